@@ -94,7 +94,8 @@ func (r *Repo) Bind(ctx context.Context, binding Binding) error {
 		return err
 	}
 	defer unlock()
-	file, spare := bindingFile{Version: bindingVersion, Binding: binding}, r.spareBindingPath()
+	file := bindingFile{Version: bindingVersion, Binding: binding}
+	spare := r.spareBindingPath()
 	if binding.Actor == "" {
 		for _, path := range []string{spare, r.bindingPath()} {
 			if err := os.Remove(path); err != nil && !isAbsent(err) {

@@ -26,7 +26,8 @@ func (h *History) ChangedOnlyBy(ctx context.Context, base, tip string, files []s
 	if err != nil {
 		return nil, err
 	}
-	ids, finishing := map[string]bool{}, map[string]bool{}
+	ids := map[string]bool{}
+	finishing := map[string]bool{}
 	for _, blocker := range blockers {
 		ids[h.dialect.Key(blocker.ID)] = true
 		if err := h.noteFinishing(ctx, ahead, blocker, finished, finishing); err != nil {
@@ -95,7 +96,8 @@ func (h *History) noteFinishing(ctx context.Context, s *span, blocker Blocker, f
 }
 
 func (s *span) changedOnlyBy(file string, theirs func(commit string) bool) bool {
-	own, merges := 0, 0
+	own := 0
+	merges := 0
 	for _, commit := range s.changing(file) {
 		switch {
 		case theirs(commit):

@@ -77,7 +77,8 @@ func (v *view) pages(ctx context.Context) []Page {
 	var wanted []version
 	for i := range v.rows {
 		if r := &v.rows[i]; !r.hidden {
-			if shown = append(shown, r); r.theirs != nil && (r.source == Behind || r.source == Both) {
+			shown = append(shown, r)
+			if r.theirs != nil && (r.source == Behind || r.source == Both) {
 				wanted = append(wanted, *r.theirs)
 			}
 		}
@@ -87,9 +88,12 @@ func (v *view) pages(ctx context.Context) []Page {
 	inParallel(len(shown), func(from, to int) {
 		var reader cache.Reader
 		for i := from; i < to; i++ {
-			r, page := shown[i], &pages[i]
-			page.Path, page.Source = r.path, r.source
-			page.Missing, page.OnTarget = r.work == nil || r.work.sparse, r.theirs != nil
+			r := shown[i]
+			page := &pages[i]
+			page.Path = r.path
+			page.Source = r.source
+			page.Missing = r.work == nil || r.work.sparse
+			page.OnTarget = r.theirs != nil
 			if r.source == Both && r.theirs != nil {
 				page.Theirs = &Page{Path: r.theirs.path, Source: Behind, OnTarget: true}
 				theirs[r.theirs.path].decode(page.Theirs, &reader)
@@ -110,7 +114,8 @@ func (h *History) parseOrExplain(ctx context.Context, versions []version) map[st
 	parses, err := h.parseAll(ctx, versions)
 	byPath := make(map[string]parse, len(versions))
 	for i, v := range versions {
-		if byPath[v.path] = parses[i]; parses[i] == "" {
+		byPath[v.path] = parses[i]
+		if parses[i] == "" {
 			byPath[v.path] = encodePage(new(problemPage(h.dialect, v.path, err)))
 		}
 	}

@@ -30,7 +30,8 @@ func newBoardLog(changes []objects.Change) *boardLog {
 		removed: map[string][]version{}, origins: map[string]map[string]version{},
 	}
 	for i, c := range slices.Backward(changes) {
-		log.older[i], log.newest[c.Path] = log.newest[c.Path], i+1
+		log.older[i] = log.newest[c.Path]
+		log.newest[c.Path] = i + 1
 		if c.After == "" && c.Before != "" {
 			log.removed[c.Commit] = append(log.removed[c.Commit], version{path: c.Path, blob: c.Before})
 		}
@@ -42,7 +43,8 @@ func writeChanges(w *cache.Writer, changes []objects.Change) {
 	w.Int(len(changes))
 	commit := ""
 	for _, c := range changes {
-		if w.Bool(c.Commit != commit); c.Commit != commit {
+		w.Bool(c.Commit != commit)
+		if c.Commit != commit {
 			commit = c.Commit
 			w.String(commit)
 			w.Bool(c.Merge)
@@ -58,9 +60,12 @@ func readChanges(r *cache.Reader) []objects.Change {
 	var c objects.Change
 	for i := range changes {
 		if r.Bool() {
-			c.Commit, c.Merge = r.Text(), r.Bool()
+			c.Commit = r.Text()
+			c.Merge = r.Bool()
 		}
-		c.Path, c.Before, c.After = r.Text(), r.Text(), r.Text()
+		c.Path = r.Text()
+		c.Before = r.Text()
+		c.After = r.Text()
 		changes[i] = c
 	}
 	return changes
@@ -121,7 +126,8 @@ func (h *History) wholeLog(ctx context.Context, tip string) (*boardLog, error) {
 		return log, nil
 	}
 	if h.ahead != nil && h.ahead.tip == tip {
-		if <-h.ahead.done; h.ahead.log != nil {
+		<-h.ahead.done
+		if h.ahead.log != nil {
 			return h.ahead.log, nil
 		}
 	}
@@ -142,7 +148,8 @@ func (h *History) targetChanges(ctx context.Context, tip string) ([]objects.Chan
 	key := h.key("whole-log")
 	stored, _ := h.cache.Get(key)
 	r := cache.NewReader(stored)
-	known, changes := r.Text(), readChanges(r)
+	known := r.Text()
+	changes := readChanges(r)
 	if known == tip {
 		return changes, nil
 	}
@@ -175,7 +182,8 @@ func (h *History) branchChanges(ctx context.Context, tip string) ([]objects.Chan
 	if err != nil {
 		return nil, err
 	}
-	added, kept := readChanges(answer), answer.Int()
+	added := readChanges(answer)
+	kept := answer.Int()
 	return append(added, target.changes[len(target.changes)-kept:]...), nil
 }
 
@@ -187,13 +195,16 @@ func (h *History) divergence(ctx context.Context, known string, count int, tip s
 			known = ""
 		}
 		var changes []objects.Change
-		if changes, tip, err = h.scanLog(ctx, known, tip); err != nil {
+		changes, tip, err = h.scanLog(ctx, known, tip)
+		if err != nil {
 			return nil, 0, err
 		}
-		if added = append(added, changes...); tip == known || tip == "" {
+		added = append(added, changes...)
+		if tip == known || tip == "" {
 			break
 		}
-		if changes, known, err = h.scanLog(ctx, tip, known); err != nil {
+		changes, known, err = h.scanLog(ctx, tip, known)
+		if err != nil {
 			return nil, 0, err
 		}
 		count -= len(changes)

@@ -26,14 +26,16 @@ func (v *view) compare(ctx context.Context, files []workFile) error {
 	h := v.history
 	if v.tip != "" {
 		var err error
-		if _, v.head, err = h.repo.Head(ctx); err != nil {
+		_, v.head, err = h.repo.Head(ctx)
+		if err != nil {
 			return err
 		}
 	}
 	// With no fork point, every difference counts as a change on both sides.
 	if v.head != "" {
 		var err error
-		if v.fork, err = h.repo.mergeBase(ctx, h.cache, h.store, v.head, v.tip); err != nil {
+		v.fork, err = h.repo.mergeBase(ctx, h.cache, h.store, v.head, v.tip)
+		if err != nil {
 			return err
 		}
 	}
@@ -63,7 +65,8 @@ func join(files []workFile, base, theirs listing) []row {
 	rows := make([]row, 0, max(len(files), len(theirs))+64)
 	take := func(l *listing, path string) (v *version) {
 		if len(*l) > 0 && (*l)[0].path == path {
-			v, *l = &(*l)[0], (*l)[1:]
+			v = &(*l)[0]
+			*l = (*l)[1:]
 		}
 		return v
 	}
@@ -78,7 +81,8 @@ func join(files []workFile, base, theirs listing) []row {
 			}
 		}
 		if len(files) > 0 && files[0].path == r.path {
-			r.work, files = &files[0], files[1:]
+			r.work = &files[0]
+			files = files[1:]
 		}
 		r.base, r.theirs = take(&base, r.path), take(&theirs, r.path)
 		rows = append(rows, r)
@@ -97,11 +101,14 @@ func (r *row) holds(v *version) bool {
 func (r *row) classify() {
 	switch {
 	case r.holds(r.theirs):
-		r.source, r.hidden = Same, r.work == nil
+		r.source = Same
+		r.hidden = r.work == nil
 	case r.holds(r.base):
-		r.source, r.hidden = Behind, r.theirs == nil
+		r.source = Behind
+		r.hidden = r.theirs == nil
 	case r.base == r.theirs || r.base != nil && r.theirs != nil && r.base.blob == r.theirs.blob:
-		r.source, r.hidden = Here, r.work == nil
+		r.source = Here
+		r.hidden = r.work == nil
 	default:
 		r.source = Both
 	}
@@ -168,7 +175,8 @@ func (v *view) pairRenames(ctx context.Context) {
 	}
 	parses := v.history.parseOrExplain(ctx, versions)
 	key := func(encoded parse) string { return v.history.dialect.Key(encoded.id()) }
-	here, there := map[string]*row{}, map[string]*row{}
+	here := map[string]*row{}
+	there := map[string]*row{}
 	for _, r := range addedHere {
 		here[key(r.work.parse)] = r
 	}
@@ -177,7 +185,8 @@ func (v *view) pairRenames(ctx context.Context) {
 	}
 	for _, r := range orphans {
 		id := key(parses[r.path])
-		mine, theirs := r, r
+		mine := r
+		theirs := r
 		if r.work == nil {
 			mine = here[id]
 			delete(here, id)
@@ -188,7 +197,9 @@ func (v *view) pairRenames(ctx context.Context) {
 		}
 		switch {
 		case mine != nil && theirs != nil:
-			mine.source, mine.theirs, theirs.hidden = Both, theirs.theirs, true
+			mine.source = Both
+			mine.theirs = theirs.theirs
+			theirs.hidden = true
 		case mine != nil:
 			mine.source = Both
 		case theirs != nil:

@@ -81,7 +81,8 @@ func (h *History) measure(ctx context.Context, base, tip string) (Drift, error) 
 	stock, ok := h.store.Stock(base)
 	if !ok {
 		var err error
-		if stock, err = h.resolveBase(ctx, base, tip); err != nil {
+		stock, err = h.resolveBase(ctx, base, tip)
+		if err != nil {
 			return Drift{}, err
 		}
 	}

@@ -56,7 +56,8 @@ type examination struct {
 }
 
 func (e *examination) sharedState(ctx context.Context) {
-	r, leases := e.repo, e.repo.Leases()
+	r := e.repo
+	leases := e.repo.Leases()
 	if !present(r.StateDir()) {
 		e.writable(r.CommonDir)
 		return
@@ -158,7 +159,8 @@ func (e *examination) report(path string, err error) bool {
 	}
 	fault := Fault{StateError: cause}
 	if e.repair && errors.Is(err, ErrDamaged) {
-		if fault.SetAside, err = e.setAside(path); err != nil {
+		fault.SetAside, err = e.setAside(path)
+		if err != nil {
 			fault.Err = fmt.Errorf("%s, and it cannot be set aside: %w", fault.Err.Error(), err)
 		}
 	}

@@ -132,7 +132,8 @@ func (r *Repo) fetchRef(ctx context.Context, remote, source, tracking string) er
 func (r *Repo) fetchSpecs(ctx context.Context, remote string, specs ...string) error {
 	cmd := r.gitForRemote("fetch", "--quiet", "--no-tags", "--no-prune", "--no-write-fetch-head", "--no-auto-gc",
 		"--no-write-commit-graph", "--no-recurse-submodules", "--refmap=", "--", remote)
-	cmd.Args, cmd.Network = append(cmd.Args, specs...), true
+	cmd.Args = append(cmd.Args, specs...)
+	cmd.Network = true
 	return blameDisk(runPatiently(ctx, cmd))
 }
 

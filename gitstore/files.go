@@ -82,12 +82,14 @@ func (r *Repo) CreateFile(root, path string, data []byte) error {
 func (r *Repo) land(name string, data []byte, mode fs.FileMode, check func() error) (err error) {
 	beside := filepath.Join(filepath.Dir(name), ".pull-work.tmp")
 	for _, staged := range []string{filepath.Join(r.StateDir(), "page.tmp"), beside} {
-		if err = disk.Stage(staged, data, mode); err != nil {
+		err = disk.Stage(staged, data, mode)
+		if err != nil {
 			continue
 		}
 		refusal := check()
 		if refusal == nil {
-			if err = disk.Rename(staged, name); err == nil {
+			err = disk.Rename(staged, name)
+			if err == nil {
 				disk.SyncFolder(filepath.Dir(name))
 				return nil
 			}

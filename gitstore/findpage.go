@@ -73,7 +73,8 @@ func (h *History) place(n int, path, key func(i int) string) map[string]int {
 // FindPage returns an item's working file in the worktree at root: the one at
 // path, else the one with its id.
 func (h *History) FindPage(ctx context.Context, root, path, id string) (page Page, found bool) {
-	if page, _, found = ReadPage(h.dialect, root, path); found || id == "" {
+	page, _, found = ReadPage(h.dialect, root, path)
+	if found || id == "" {
 		return page, found
 	}
 	files, scanned := h.worktrees[root]

@@ -54,7 +54,8 @@ func (c gitConfig) add(key, value string) {
 
 // canonicalKey folds the case of a key's section and name, not its subsection.
 func canonicalKey(key string) string {
-	first, last := strings.IndexByte(key, '.'), strings.LastIndexByte(key, '.')
+	first := strings.IndexByte(key, '.')
+	last := strings.LastIndexByte(key, '.')
 	if first < 0 {
 		return key
 	}
@@ -103,7 +104,8 @@ func (c gitConfig) readGlobal() bool {
 	if path, ok := os.LookupEnv("GIT_CONFIG_GLOBAL"); ok {
 		return filepath.IsAbs(path) && c.readFile(path)
 	}
-	home, xdg := os.Getenv("HOME"), os.Getenv("XDG_CONFIG_HOME")
+	home := os.Getenv("HOME")
+	xdg := os.Getenv("XDG_CONFIG_HOME")
 	if xdg == "" {
 		xdg = filepath.Join(home, ".config")
 	}

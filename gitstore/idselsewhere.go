@@ -34,8 +34,10 @@ func (h *History) IDsElsewhere(ctx context.Context, t Target) ([]string, error) 
 	var ids []string
 	seen := map[string]bool{}
 	for _, name := range paths {
-		if name = strings.TrimLeft(name, "\n"); !seen[name] && h.dialect.IsPage(name) {
-			seen[name], ids = true, append(ids, parsePage(h.dialect, name, nil).Item.ID)
+		name = strings.TrimLeft(name, "\n")
+		if !seen[name] && h.dialect.IsPage(name) {
+			seen[name] = true
+			ids = append(ids, parsePage(h.dialect, name, nil).Item.ID)
 		}
 	}
 	return ids, nil

@@ -26,7 +26,8 @@ const journalProof = 1 << 10
 // leases has shown.
 func (t *JournalTail) Next(ctx context.Context, r *Repo) ([]Event, error) {
 	started := t.started
-	current, older := filepath.Join(r.StateDir(), journalName), filepath.Join(r.StateDir(), olderJournalName)
+	current := filepath.Join(r.StateDir(), journalName)
+	older := filepath.Join(r.StateDir(), olderJournalName)
 	if !present(current) && !present(older) {
 		*t = JournalTail{started: true}
 		return nil, nil
@@ -42,13 +43,16 @@ func (t *JournalTail) Next(ctx context.Context, r *Repo) ([]Event, error) {
 			data, _ = t.after(older)
 		}
 		rest, _ := os.ReadFile(current) // the journal only explains, so an unreadable one says nothing
-		data, t.offset, t.last = append(data, rest...), int64(len(rest)), nil
+		data = append(data, rest...)
+		t.offset = int64(len(rest))
+		t.last = nil
 		t.remember(rest)
 	} else {
 		t.offset += int64(len(data))
 		t.remember(data)
 	}
-	if t.started = true; !started {
+	t.started = true
+	if !started {
 		return nil, nil
 	}
 	var events []Event
@@ -74,10 +78,12 @@ func (t *JournalTail) after(path string) (data []byte, same bool) {
 		return nil, false
 	}
 	defer func() { _ = file.Close() }()
-	if data, err = io.ReadAll(io.NewSectionReader(file, t.offset-int64(len(t.last)), 1<<40)); err != nil {
+	data, err = io.ReadAll(io.NewSectionReader(file, t.offset-int64(len(t.last)), 1<<40))
+	if err != nil {
 		return nil, false
 	}
-	if data, same = bytes.CutPrefix(data, t.last); !same {
+	data, same = bytes.CutPrefix(data, t.last)
+	if !same {
 		return nil, false
 	}
 	return data, true

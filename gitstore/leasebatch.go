@@ -32,7 +32,8 @@ func (s *Leases) stagedFile(position int) string {
 }
 
 func (s *Leases) commit(changed []*entry) error {
-	b, mode := batch{Version: batchVersion}, s.repo.fileMode()
+	b := batch{Version: batchVersion}
+	mode := s.repo.fileMode()
 	for _, e := range changed {
 		name := ""
 		if e.kept() {

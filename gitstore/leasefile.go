@@ -113,13 +113,15 @@ type Query struct {
 // Add asks for the record of a path, or of its item if that is not empty. It
 // keeps the two side by side, which is how a [Remote] knows the ref to lock.
 func (q *Query) Add(path, item string) {
-	q.Paths, q.Items = append(q.Paths, path), append(q.Items, item)
+	q.Paths = append(q.Paths, path)
+	q.Items = append(q.Items, item)
 }
 
 // nameFilter returns a test of a file's name that passes every file that q may
 // want. A name in another shape could be anything, so it always passes.
 func (q Query) nameFilter() func(name string) bool {
-	paths, items := map[string]bool{}, map[string]bool{}
+	paths := map[string]bool{}
+	items := map[string]bool{}
 	for _, p := range q.Paths {
 		paths[digest(p, pathDigits)] = true
 	}

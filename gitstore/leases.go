@@ -39,7 +39,8 @@ func (s *Leases) Read(ctx context.Context, q Query) (*Ledger, error) {
 		return s.readThroughBatch(q)
 	}
 	names, err := s.list(q)
-	if unlock(); err != nil {
+	unlock()
+	if err != nil {
 		return nil, err
 	}
 	ledger, err := s.load(names)

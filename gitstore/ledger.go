@@ -37,7 +37,8 @@ func (e *entry) unpublished() bool { return e.kept() && e.record.Revision != e.r
 
 func (l *Ledger) add(record selection.Record, name string) *entry {
 	if l.byPath == nil {
-		l.byPath, l.byItem = map[string][]*entry{}, map[string][]*entry{}
+		l.byPath = map[string][]*entry{}
+		l.byItem = map[string][]*entry{}
 	}
 	e := &entry{record: record, name: name}
 	if name != "" {

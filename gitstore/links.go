@@ -28,7 +28,8 @@ func (h *History) RealPath(ctx context.Context, commit, name string) (string, er
 
 func (h *History) followLinks(ctx context.Context, commit, name string) (string, error) {
 	const maxLinks = 40
-	resolved, rest := ".", name
+	resolved := "."
+	rest := name
 	for links := 0; rest != ""; {
 		var step string
 		step, rest, _ = strings.Cut(rest, "/")
@@ -45,7 +46,8 @@ func (h *History) followLinks(ctx context.Context, commit, name string) (string,
 			continue
 		}
 		target, err := h.content(ctx, version{path: next, blob: entry.ID})
-		if links++; err != nil || links > maxLinks || path.IsAbs(string(target)) {
+		links++
+		if err != nil || links > maxLinks || path.IsAbs(string(target)) {
 			return name, err
 		}
 		rest = string(target) + "/" + rest

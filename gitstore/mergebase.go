@@ -44,7 +44,8 @@ func (r *Repo) mergeBase(ctx context.Context, answers *cache.Dir, store *objects
 	if a == b {
 		return a, nil
 	}
-	pair, latest := answers.Key("merge-base", store.Shape(), a, b), answers.Key("latest-merge-base", store.Shape(), a)
+	pair := answers.Key("merge-base", store.Shape(), a, b)
+	latest := answers.Key("latest-merge-base", store.Shape(), a)
 	if base, ok := answers.Get(pair); ok {
 		return base, nil
 	}
@@ -55,7 +56,8 @@ func (r *Repo) mergeBase(ctx context.Context, answers *cache.Dir, store *objects
 	}
 	if base == "" || !r.keepsBase(ctx, answers, store, a, base, earlier, b) {
 		var err error
-		if base, err = ask(); err != nil {
+		base, err = ask()
+		if err != nil {
 			return "", err
 		}
 		answers.Put(pair, []byte(base))
@@ -93,7 +95,8 @@ func (r *Repo) commitsAhead(ctx context.Context, answers *cache.Dir, store *obje
 		for line := range strings.Lines(out) {
 			ids = append(ids, line[:len(to)])
 		}
-		if slices.Sort(ids); len(ids) <= mostAhead && strings.Contains(out, " "+from) {
+		slices.Sort(ids)
+		if len(ids) <= mostAhead && strings.Contains(out, " "+from) {
 			w.Strings(ids)
 		}
 		return err

@@ -133,7 +133,8 @@ func readRegular(full string, buffer []byte) ([]byte, error) {
 			data = append(make([]byte, 0, min(4*len(data)+4096, markdown.MaxPageSize+1)), data...)
 		}
 		n, err := file.Read(data[len(data):cap(data)])
-		if data = data[:len(data)+n]; errors.Is(err, io.EOF) {
+		data = data[:len(data)+n]
+		if errors.Is(err, io.EOF) {
 			return data, nil
 		} else if err != nil {
 			return nil, err

@@ -13,7 +13,8 @@ type parse string
 
 func encodePage(p *Page) parse {
 	w := make(cache.Writer, 0, 256)
-	if w.Bool(p.Problem != nil); p.Problem != nil {
+	w.Bool(p.Problem != nil)
+	if p.Problem != nil {
 		w.Int(p.Problem.Line)
 		w.String(p.Problem.Message)
 	}
@@ -49,8 +50,10 @@ func (encoded parse) decode(p *Page, r *cache.Reader) {
 	for _, list := range itemLists(it) {
 		*list = r.Strings()
 	}
-	it.Priority, it.Archived = r.Int(), r.Bool()
-	it.PlannedAt, it.ClaimedUntil = readTime(r), readTime(r)
+	it.Priority = r.Int()
+	it.Archived = r.Bool()
+	it.PlannedAt = readTime(r)
+	it.ClaimedUntil = readTime(r)
 	if n := r.Int(); n > 0 {
 		it.Other = make([]markdown.Field, n)
 		for i := range it.Other {
@@ -63,7 +66,8 @@ func (encoded parse) decode(p *Page, r *cache.Reader) {
 func (encoded parse) id() string {
 	r := cache.NewReader(string(encoded))
 	if r.Bool() {
-		_, _ = r.Int(), r.Text()
+		_ = r.Int()
+		_ = r.Text()
 	}
 	return r.Text()
 }
@@ -80,7 +84,8 @@ func itemLists(it *markdown.Item) [7]*[]string {
 }
 
 func writeTime(w *cache.Writer, t time.Time) {
-	if w.Bool(!t.IsZero()); !t.IsZero() {
+	w.Bool(!t.IsZero())
+	if !t.IsZero() {
 		_, offset := t.Zone()
 		w.Uint(uint64(t.Unix()))
 		w.Int(t.Nanosecond())

@@ -92,7 +92,8 @@ func (h *History) workFiles(root string, digits int) ([]workFile, error) {
 	var index []workFile
 	var loading sync.WaitGroup
 	loading.Go(func() {
-		if index = h.loadIndex(root, digits); len(index) > 0 || h.repo.Main == root {
+		index = h.loadIndex(root, digits)
+		if len(index) > 0 || h.repo.Main == root {
 			return
 		}
 		// A new worktree has mostly the main one's blobs, and so its parses.
@@ -102,7 +103,8 @@ func (h *History) workFiles(root string, digits int) ([]workFile, error) {
 		}
 	})
 	listed, err := scan.Walk(root, dir)
-	if loading.Wait(); err != nil {
+	loading.Wait()
+	if err != nil {
 		return nil, err
 	}
 
@@ -117,7 +119,8 @@ func (h *History) workFiles(root string, digits int) ([]workFile, error) {
 			for i := from; i < to; i++ {
 				f := &files[stale[i].at]
 				before[i] = *f
-				if h.refresh(f, root, stale[i].file, digits, buffer); f.blob != "" && stale[i].file.Stamp.Settled(now) {
+				h.refresh(f, root, stale[i].file, digits, buffer)
+				if f.blob != "" && stale[i].file.Stamp.Settled(now) {
 					f.stamp = stale[i].file.Stamp
 				}
 			}
@@ -194,7 +197,8 @@ func (h *History) refresh(f *workFile, root string, file *scan.File, digits int,
 	case file.Stamp.Size > markdown.MaxPageSize:
 		err = errTooLarge
 	case file.Kind == scan.Regular:
-		if data, err = readRegular(full, buffer); err == nil {
+		data, err = readRegular(full, buffer)
+		if err == nil {
 			f.blob = blobID(data, digits)
 			if crlf := []byte("\r\n"); bytes.Contains(data, crlf) {
 				f.unixBlob = blobID(bytes.ReplaceAll(data, crlf, crlf[1:]), digits)

@@ -31,13 +31,15 @@ func (h *History) edits(ctx context.Context, log *boardLog, path string, within 
 				return nil, err
 			}
 			if origin.blob != "" {
-				e.before, next = origin, log.newest[origin.path]
+				e.before = origin
+				next = log.newest[origin.path]
 				for next > 0 && (next < at || log.changes[next-1].Commit == c.Commit) {
 					next = log.older[next-1]
 				}
 			}
 		}
-		edits, at = append(edits, e), next
+		edits = append(edits, e)
+		at = next
 	}
 	return edits, nil
 }
@@ -115,7 +117,8 @@ func (h *History) LastCommit(ctx context.Context, tip, path string) (string, err
 			if at == 0 {
 				return "", nil
 			}
-			if tip = log.changes[at-1].Commit; !log.changes[at-1].Merge {
+			tip = log.changes[at-1].Commit
+			if !log.changes[at-1].Merge {
 				return tip, nil
 			}
 		}

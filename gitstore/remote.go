@@ -117,7 +117,8 @@ func (r *Repo) CloneID(ctx context.Context) (string, error) {
 			return "", lockErr
 		}
 		defer unlock()
-		if id, err = read(); errors.Is(err, fs.ErrNotExist) {
+		id, err = read()
+		if errors.Is(err, fs.ErrNotExist) {
 			id = strings.ToLower(rand.Text()[:16])
 			err = disk.Replace(path+".tmp", path, []byte(version+id+"\n"), r.fileMode())
 		}

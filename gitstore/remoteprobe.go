@@ -29,10 +29,12 @@ func (m *Remote) Probe(ctx context.Context) error {
 	for step := 0; step < 2 && err == nil; step++ {
 		record.Revision = newRevision()
 		swap := &refstore.Swap{Ref: ref, Expected: at}
-		if swap.Data, err = encodeRecord(record, publication{}); err != nil {
+		swap.Data, err = encodeRecord(record, publication{})
+		if err != nil {
 			return err
 		}
-		if err = store.Push(ctx, []*refstore.Swap{swap}); err == nil {
+		err = store.Push(ctx, []*refstore.Swap{swap})
+		if err == nil {
 			at = swap.Commit
 		}
 	}

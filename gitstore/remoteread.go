@@ -51,9 +51,11 @@ func (m *Remote) refresh(ctx context.Context) (refs map[string]string, vanished 
 	const batch = 64 // bounds each hold of the lock
 	for chunk := range slices.Chunk(stale, batch) {
 		err := m.local.Update(ctx, Query{All: true}, func(ledger *Ledger) error {
-			current, now := entriesByRef(ledger), m.now()
+			current := entriesByRef(ledger)
+			now := m.now()
 			for _, ref := range chunk {
-				was, e := known[ref], current[ref]
+				was := known[ref]
+				e := current[ref]
 				switch {
 				case (was == nil) != (e == nil), e != nil && e.remote != was.remote:
 				case refs[ref] != "":
@@ -91,7 +93,8 @@ func (m *Remote) download(ctx context.Context, known map[string]*entry) (refs ma
 	}
 	byCommit := map[string]refstore.Document{}
 	for attempt := 1; ; attempt++ {
-		if refs, err = store.List(ctx); err != nil {
+		refs, err = store.List(ctx)
+		if err != nil {
 			return nil, nil, err
 		}
 		var wanted, missing []string
@@ -146,7 +149,8 @@ func (l *Ledger) mirror(e *entry, ref, commit string, document refstore.Document
 		e = l.add(record, "")
 	} else if err == nil && (e.unpublished() || e.atStake(clone, now)) && local.Revision != record.Revision {
 		var publish bool
-		if record, publish = selection.Arbitrate(local, record, clone, now); publish {
+		record, publish = selection.Arbitrate(local, record, clone, now)
+		if publish {
 			record.Revision = newRevision()
 		}
 	}
@@ -155,7 +159,8 @@ func (l *Ledger) mirror(e *entry, ref, commit string, document refstore.Document
 		if loss.Clone == clone && (old == nil || !old.At.Equal(loss.At)) {
 			event := Event{At: now, Event: "superseded", Actor: loss.By, Path: record.Path, ID: record.ID, Reason: loss.Reason}
 			if loss.Verdict != "" {
-				event.Event, event.Actor = "conceded", loss.Actor
+				event.Event = "conceded"
+				event.Actor = loss.Actor
 				event.Settlement = &Settlement{Verdict: loss.Verdict, Winner: loss.By, Loser: loss.Actor, Conceded: true}
 			}
 			l.Log(event)
@@ -166,13 +171,16 @@ func (l *Ledger) mirror(e *entry, ref, commit string, document refstore.Document
 			})
 		}
 	}
-	e.record, e.remote, e.mirrored = record, published, true
+	e.record = record
+	e.remote = published
+	e.mirrored = true
 }
 
 // atStake reports whether e has this clone's live lease or work. A ref
 // that was deleted and made again by another clone knows nothing of those.
 func (e *entry) atStake(clone string, now time.Time) bool {
-	lease, merge := e.record.Lease, e.record.Merge
+	lease := e.record.Lease
+	merge := e.record.Merge
 	return lease.Live(now) && lease.Clone == clone || merge != nil && merge.Clone == clone || e.putAsideIn(clone)
 }
 
@@ -185,11 +193,13 @@ func (e *entry) putAsideIn(clone string) bool {
 // This clone's lease or finished work stays, since whoever ends those for it
 // says so in the ref, and it reports whether that happened.
 func (e *entry) forgetRef(clone string, now time.Time) (vanished bool) {
-	lease, merge := e.record.Lease, e.record.Merge
+	lease := e.record.Lease
+	merge := e.record.Merge
 	ownLease := lease != nil && lease.Clone == clone
 	if !ownLease && (merge == nil || merge.Clone != clone) && !e.putAsideIn(clone) {
 		e.record = selection.Record{Path: e.record.Path}
 	}
-	e.remote, e.mirrored = publication{}, true
+	e.remote = publication{}
+	e.mirrored = true
 	return ownLease && lease.Live(now)
 }

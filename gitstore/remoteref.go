@@ -29,9 +29,11 @@ func refOf(path, item string) string {
 	if item == "" && strings.HasPrefix(path, refPrefix) {
 		return path // the stand-in for a ref that names nothing
 	}
-	prefix, key := pathRefPrefix, path
+	prefix := pathRefPrefix
+	key := path
 	if item != "" {
-		prefix, key = itemRefPrefix, item
+		prefix = itemRefPrefix
+		key = item
 	}
 	var name strings.Builder
 	for _, c := range []byte(key) {
@@ -110,7 +112,8 @@ func standIn(ref, commit string, known selection.Record, problem error, now time
 	record := selection.Record{Path: cmp.Or(known.Path, ref), ID: known.ID, Item: known.Item, Revision: commit}
 	if name, err := url.PathUnescape(ref[strings.LastIndexByte(ref, '/')+1:]); err == nil && known.Path == "" {
 		if refOf("", name) == ref {
-			record.ID, record.Item = name, name
+			record.ID = name
+			record.Item = name
 		} else if refOf(name, "") == ref && fs.ValidPath(name) {
 			record.Path = name
 		}

@@ -30,7 +30,8 @@ func (m *Remote) swap(ctx context.Context, ledger *Ledger) (landed bool, err err
 		return false, err
 	}
 	if len(swaps) > 0 {
-		if landed, err = m.push(ctx, swaps); !landed {
+		landed, err = m.push(ctx, swaps)
+		if !landed {
 			return false, err
 		}
 	}
@@ -47,7 +48,8 @@ func (m *Remote) swapsFor(ledger *Ledger, changed []*entry, clone string) ([]*re
 		e.sign(clone, m.now())
 		expected := e.remote.Commit
 		if expected != "" && (e.record.Empty() || e.publishedRef() != e.ref()) {
-			swaps, expected = append(swaps, &refstore.Swap{Ref: e.publishedRef(), Expected: expected}), ""
+			swaps = append(swaps, &refstore.Swap{Ref: e.publishedRef(), Expected: expected})
+			expected = ""
 		}
 		if e.record.Empty() {
 			continue
@@ -140,12 +142,15 @@ func (m *Remote) storeLanded(ctx context.Context, changed []*entry, swaps []*ref
 		for _, e := range changed {
 			for _, old := range ledger.entries {
 				if !old.mirrored && (old.name == e.name || old.remote.Ref == e.ref() && commits[e.ref()] != "") {
-					old.record, old.remote, old.mirrored = selection.Record{Path: old.record.Path}, publication{}, true
+					old.record = selection.Record{Path: old.record.Path}
+					old.remote = publication{}
+					old.mirrored = true
 				}
 			}
 			if !e.record.Empty() {
 				landed := ledger.add(e.record, "")
-				landed.remote, landed.mirrored = publication{Ref: e.ref(), Commit: commits[e.ref()], Revision: e.record.Revision}, true
+				landed.remote = publication{Ref: e.ref(), Commit: commits[e.ref()], Revision: e.record.Revision}
+				landed.mirrored = true
 			}
 		}
 		ledger.events = events

@@ -60,7 +60,8 @@ func (m *Remote) Publish(ctx context.Context, prune func(*selection.Record)) (pa
 			for _, e := range ledger.entries {
 				if e.unpublished() {
 					prune(&e.record)
-					e.record.Revision, e.mirrored = newRevision(), true
+					e.record.Revision = newRevision()
+					e.mirrored = true
 					if e.kept() {
 						pushed = append(pushed, e.record.Path)
 					}

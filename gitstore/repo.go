@@ -74,7 +74,8 @@ func askLocation(ctx context.Context, dir string, env []string) (*Repo, error) {
 		return nil, fmt.Errorf("cannot locate the repository of %q: it needs git 2.31 or later, and a path without line breaks", dir)
 	}
 	for i := range paths {
-		if paths[i], err = realPath(paths[i]); err != nil {
+		paths[i], err = realPath(paths[i])
+		if err != nil {
 			return nil, err
 		}
 	}

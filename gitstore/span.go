@@ -39,7 +39,8 @@ func (s *span) lander(commit string) string {
 	}
 	var line []string
 	for id := s.tip; s.commits[id] != nil; id = s.commits[id].Parents[0] {
-		if line = append(line, id); len(s.commits[id].Parents) == 0 {
+		line = append(line, id)
+		if len(s.commits[id].Parents) == 0 {
 			break
 		}
 	}
@@ -49,7 +50,8 @@ func (s *span) lander(commit string) string {
 		s.places[lander] = len(s.places)
 		for stack := []string{lander}; len(stack) > 0; {
 			id := stack[len(stack)-1]
-			if stack = stack[:len(stack)-1]; s.commits[id] != nil && s.landedBy[id] == "" {
+			stack = stack[:len(stack)-1]
+			if s.commits[id] != nil && s.landedBy[id] == "" {
 				s.landedBy[id] = lander
 				stack = append(stack, s.commits[id].Parents...)
 			}

@@ -32,7 +32,9 @@ func (r *Repo) Staged(ctx context.Context, meanwhile func()) ([]string, error) {
 
 func (r *Repo) stagedSince(ctx context.Context, tree string, env []string, meanwhile func()) ([]string, error) {
 	cmd := r.git("diff-index", "--cached", "--name-only", "-z", "--no-renames", "--ita-invisible-in-index", tree, "--")
-	cmd.KeepIndex, cmd.Env, cmd.Meanwhile = true, env, meanwhile
+	cmd.KeepIndex = true
+	cmd.Env = env
+	cmd.Meanwhile = meanwhile
 	return cmd.Fields(ctx)
 }
 
@@ -64,7 +66,8 @@ func (r *Repo) Operation() Operation {
 			}
 		}
 	}
-	if heads = objectNames(heads...); len(heads) > 0 {
+	heads = objectNames(heads...)
+	if len(heads) > 0 {
 		return Operation{Merge: true, Carried: heads}
 	}
 	if _, log, ok := strings.Cut(read("SQUASH_MSG"), "\ncommit "); ok {
@@ -103,7 +106,8 @@ func (r *Repo) StagedBeyond(ctx context.Context, op Operation) (paths []string, 
 		onto := "HEAD"
 		if op.replay {
 			// With this parent, the merge's base is the one that a replay uses.
-			if onto, err = r.scratchCommit(ctx, env, "HEAD^{tree}", op.Carried[0]+"^"); err != nil {
+			onto, err = r.scratchCommit(ctx, env, "HEAD^{tree}", op.Carried[0]+"^")
+			if err != nil {
 				return err
 			}
 		}

@@ -36,7 +36,8 @@ func (e *StateError) Unwrap() error { return e.Err }
 
 func stateError(path string, err error) error {
 	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
-		path, err = pathErr.Path, pathErr.Err
+		path = pathErr.Path
+		err = pathErr.Err
 	}
 	return &StateError{Path: path, Err: err}
 }
@@ -92,7 +93,8 @@ func (r *Repo) MakeState() error {
 func (r *Repo) Relink() {
 	links := filepath.Join(r.Root, filepath.FromSlash(stateLinks))
 	for _, name := range []string{claimsFolder, handoffsFolder} {
-		shared, link := filepath.Join(r.StateDir(), name), filepath.Join(links, name)
+		shared := filepath.Join(r.StateDir(), name)
+		link := filepath.Join(links, name)
 		if _, err := os.Stat(shared); err != nil || !hideFolder(links) {
 			continue
 		}

@@ -18,7 +18,8 @@ import (
 // both names of a renamed one. If under is given, only those files and folders
 // count. Paths are relative to the worktree's top.
 func (r *Repo) Dirty(ctx context.Context, worktree string, under ...string) ([]string, error) {
-	if worktree = r.worktreePath(worktree); worktree == r.Root {
+	worktree = r.worktreePath(worktree)
+	if worktree == r.Root {
 		return status(ctx, r.git(), under)
 	}
 	gitDir := gitDirAt(worktree)
@@ -49,13 +50,16 @@ func (r *Repo) dirtyElsewhere(ctx context.Context, worktree, gitDir string, unde
 	stored, _ := answers.Get(key)
 	last := cache.NewReader(stored)
 	quiet := last.Text() == state && scan.Untouched(worktree, under, time.Unix(0, int64(last.Uint())))
-	whole, files := last.Bool(), last.Strings()
+	whole := last.Bool()
+	files := last.Strings()
 	if !quiet || !whole {
-		asked, began := under, answers.Now()
+		asked := under
+		began := answers.Now()
 		if quiet {
 			asked = nil
 		}
-		if files, err = status(ctx, git.Cmd{Dir: worktree}, asked); err != nil {
+		files, err = status(ctx, git.Cmd{Dir: worktree}, asked)
+		if err != nil {
 			return nil, err
 		}
 		var w cache.Writer

@@ -37,7 +37,8 @@ func (r *Repo) Target(ctx context.Context, configured string) (Target, error) {
 	}
 	candidates := config.namedBy(configured)
 	if configured == "" {
-		if candidates, err = r.usualTargets(ctx); err != nil {
+		candidates, err = r.usualTargets(ctx)
+		if err != nil {
 			return Target{}, err
 		}
 	}
@@ -93,7 +94,8 @@ func (r *Repo) usualTargets(ctx context.Context) ([]targetName, error) {
 // readTarget leaves SHA empty if the clone has no copy of the branch.
 func (r *Repo) readTarget(ctx context.Context, config gitConfig, name targetName) (t Target, err error) {
 	t.Branch = name.branch
-	if t.localSHA, err = r.BranchTip(ctx, t.Branch); err != nil {
+	t.localSHA, err = r.BranchTip(ctx, t.Branch)
+	if err != nil {
 		return t, err
 	}
 	remotes := []string{cmp.Or(name.remote, config.get("branch."+t.Branch+".remote"))}
@@ -102,17 +104,20 @@ func (r *Repo) readTarget(ctx context.Context, config gitConfig, name targetName
 	}
 	var tracking string
 	for _, remote := range remotes {
-		if _, tracking = config.upstream(remote, t.Branch); tracking == "" {
+		_, tracking = config.upstream(remote, t.Branch)
+		if tracking == "" {
 			continue
 		}
 		t.Remote = remote
-		if t.UpstreamSHA, err = r.resolveRef(ctx, tracking); err != nil {
+		t.UpstreamSHA, err = r.resolveRef(ctx, tracking)
+		if err != nil {
 			return t, err
 		} else if t.UpstreamSHA != "" {
 			break
 		}
 	}
-	t.Ref, t.SHA = t.Branch, t.localSHA
+	t.Ref = t.Branch
+	t.SHA = t.localSHA
 	if t.UpstreamSHA == "" || t.UpstreamSHA == t.localSHA {
 		return t, nil
 	}
@@ -123,7 +128,8 @@ func (r *Repo) readTarget(ctx context.Context, config gitConfig, name targetName
 		}
 		t.Diverged = base != t.localSHA
 	}
-	t.Ref, t.SHA = strings.TrimPrefix(tracking, remotePrefix), t.UpstreamSHA
+	t.Ref = strings.TrimPrefix(tracking, remotePrefix)
+	t.SHA = t.UpstreamSHA
 	return t, nil
 }
 

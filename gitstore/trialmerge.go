@@ -35,7 +35,8 @@ func (r *Repo) trialMerge(ctx context.Context, env []string, onto string, others
 			return "", err
 		}
 		if i < len(others)-1 {
-			if onto, err = r.scratchCommit(ctx, env, tree, onto, other); err != nil {
+			onto, err = r.scratchCommit(ctx, env, tree, onto, other)
+			if err != nil {
 				return "", err
 			}
 		}

@@ -21,7 +21,8 @@ func (r *Repo) Unmerged(ctx context.Context, commit, target string) (bool, error
 	if err := r.pin(ctx, &commit, &target); err != nil {
 		return false, err
 	}
-	answers, store := r.openCache(), objects.New(r.CommonDir, r.git)
+	answers := r.openCache()
+	store := objects.New(r.CommonDir, r.git)
 	defer answers.Trim()
 	fork, err := r.mergeBase(ctx, answers, store, commit, target)
 	if err != nil || fork == commit || fork == "" {
@@ -39,7 +40,8 @@ func (r *Repo) Unmerged(ctx context.Context, commit, target string) (bool, error
 		line, _ = r.firstParents(ctx, answers, store, search.upTo, target) // git may have dropped that commit
 	}
 	if len(line) == 0 || line[0].parent != search.upTo {
-		if search, err = r.newSearch(ctx, fork, commit); err == nil && !search.landed {
+		search, err = r.newSearch(ctx, fork, commit)
+		if err == nil && !search.landed {
 			line, err = r.firstParents(ctx, answers, store, fork, target)
 		}
 	}
@@ -128,7 +130,8 @@ func (r *Repo) searchLine(ctx context.Context, s *landingSearch, commit string, 
 		matters := false
 		for _, change := range step.changes {
 			if s.ours[change.path] != "" {
-				s.theirs[change.path], matters = change.state, true
+				s.theirs[change.path] = change.state
+				matters = true
 			}
 		}
 		if matters && len(s.theirs) == len(s.ours) && s.tried < maxLandings {
@@ -174,7 +177,8 @@ func (r *Repo) firstParents(ctx context.Context, answers *cache.Dir, store *obje
 	if at := slices.IndexFunc(longest, func(step landing) bool { return step.parent == from }); at >= 0 {
 		return longest[at:], nil
 	}
-	if line, err = between(from); len(line) > len(longest) {
+	line, err = between(from)
+	if len(line) > len(longest) {
 		answers.Put(longestKey, []byte(from))
 	}
 	return line, err
@@ -222,7 +226,8 @@ func (r *Repo) writeFirstParents(ctx context.Context, w *cache.Writer, from, to 
 // SHA, and then the commit to compare it with, unless that is its only parent.
 func (r *Repo) changesByCommit(ctx context.Context, input string) (map[string][]fileChange, error) {
 	cmd := r.git("diff-tree", "--stdin", "-r", "-z", "--root", "--raw", "--no-abbrev", "--no-renames", "--ignore-submodules=none")
-	cmd.Stdin, cmd.Env = strings.NewReader(input), []string{"GIT_FLUSH=0"}
+	cmd.Stdin = strings.NewReader(input)
+	cmd.Env = []string{"GIT_FLUSH=0"}
 	fields, err := cmd.Fields(ctx)
 	changes := map[string][]fileChange{}
 	var commit string
@@ -247,7 +252,8 @@ func (r *Repo) addsNothingToAny(ctx context.Context, commit string, landings []l
 	}
 	err = r.withScratchObjects(func(env []string) error {
 		cmd := r.git("merge-tree", "--stdin", "--name-only", "--no-messages")
-		cmd.Stdin, cmd.Env = strings.NewReader(pairs.String()), env
+		cmd.Stdin = strings.NewReader(pairs.String())
+		cmd.Env = env
 		out, err := cmd.Line(ctx)
 		// Each result is "1" if clean, the tree, any conflicts, and an empty field.
 		results := strings.Split(out, "\x00\x00")

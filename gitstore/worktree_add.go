@@ -77,7 +77,8 @@ func (w *newWorktree) register(ctx context.Context) error {
 	}
 	// Killed halfway, git would leave a locked record that nothing prunes.
 	err := runPatiently(context.WithoutCancel(ctx), r.git("worktree", "add", "--quiet", "--no-checkout", "--", w.path, w.branch))
-	if w.registered = err == nil; w.registered {
+	w.registered = err == nil
+	if w.registered {
 		w.share()
 	} else if git.Said(err, filepath.Base(r.CommonDir)+"/worktrees") {
 		return blameDisk(err)

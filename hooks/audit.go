@@ -70,7 +70,8 @@ func (a audit) violations(ctx context.Context, commits []gitstore.Outgoing) ([]V
 				return nil, err
 			} else if !carried {
 				violation := a.violation(path, barred[path])
-				violation.Commit, violation.Subject = commit.SHA, commit.Subject
+				violation.Commit = commit.SHA
+				violation.Subject = commit.Subject
 				found = append(found, violation)
 			}
 		}

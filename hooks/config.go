@@ -53,7 +53,8 @@ func uninstallFromConfig(ctx context.Context, repo *gitstore.Repo) (wrote bool, 
 	for _, hook := range Names() {
 		for _, setting := range []string{"event", "command"} {
 			if key := configKey(hook, setting); err == nil && repo.GitConfig(ctx, key) != "" {
-				wrote, err = true, repo.SetGitConfig(ctx, key, "")
+				wrote = true
+				err = repo.SetGitConfig(ctx, key, "")
 			}
 		}
 	}

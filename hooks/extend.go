@@ -44,7 +44,8 @@ func (g Gate) extendEdited(ctx context.Context, keys []gitstore.Key) error {
 
 // extend renews a lease for its holder, and if asked moves it to the actor's place.
 func (g Gate) extend(ledger *gitstore.Ledger, record *selection.Record, move bool) {
-	lease, before := record.Lease, *record.Lease
+	lease := record.Lease
+	before := *record.Lease
 	// An inferred name may be a sibling's too, whose commit is no news of this lease's worktree.
 	sibling := g.Actor.Inferred && lease.Linked && !g.here(lease.Holder) && lease.Branch != g.Actor.Branch
 	if move && !sibling {

@@ -62,7 +62,8 @@ func (s hookDir) report(ctx context.Context, changed []string) Report {
 	for _, path := range changed {
 		report.Changed = append(report.Changed, s.show(path))
 	}
-	config, reachable := &configHooks{repo: s.repo}, programReachable(ctx, s.repo)
+	config := &configHooks{repo: s.repo}
+	reachable := programReachable(ctx, s.repo)
 	for _, name := range Names() {
 		hook := s.inspect(ctx, name, config, reachable)
 		report.Active = report.Active && hook.Active
@@ -85,14 +86,20 @@ func (s hookDir) inspect(ctx context.Context, name string, config *configHooks, 
 			hook.Kept = s.show(kept)
 		}
 	case hook.InConfig:
-		hook.File, hook.Manager, stop = s.show(configFile(s.repo)), "", obstacle{}
+		hook.File = s.show(configFile(s.repo))
+		hook.Manager = ""
+		stop = obstacle{}
 	case !config.unsupported && (s.used || s.blank) && s.repo.GitConfig(ctx, configKey(name, "event")) == "":
-		stop.fix, stop.lines = "run `git pull-work hooks install`", ""
+		stop.fix = "run `git pull-work hooks install`"
+		stop.lines = ""
 	}
 	if stop == (obstacle{}) && !reachable {
 		stop = obstacle{problem: "git-pull-work is not on PATH", fix: "put it on PATH, or " + s.installHint()}
 	}
-	hook.Active, hook.Problem, hook.Fix, hook.Lines = stop == obstacle{}, stop.problem, stop.fix, stop.lines
+	hook.Active = stop == obstacle{}
+	hook.Problem = stop.problem
+	hook.Fix = stop.fix
+	hook.Lines = stop.lines
 	return hook
 }
 

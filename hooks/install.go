@@ -34,7 +34,8 @@ func Install(ctx context.Context, repo *gitstore.Repo, dir, program string) (Rep
 		return Report{}, err
 	}
 	_, inConfig := githooks.Configured(ctx, repo.Root, preCommitHook)
-	inConfig, inFolder := inConfig && dir == "", dir != "" || !s.foreign() && !s.mainOnly()
+	inConfig = inConfig && dir == ""
+	inFolder := dir != "" || !s.foreign() && !s.mainOnly()
 	if !inFolder && !inConfig {
 		if s.mainOnly() {
 			stop := s.obstacle(s.slot(preCommitHook))
@@ -50,7 +51,8 @@ func Install(ctx context.Context, repo *gitstore.Repo, dir, program string) (Rep
 	defer unlock()
 	var changed []string
 	if inFolder {
-		if changed, err = s.installAll(); err != nil {
+		changed, err = s.installAll()
+		if err != nil {
 			return Report{}, err
 		}
 	}
@@ -61,7 +63,8 @@ func Install(ctx context.Context, repo *gitstore.Repo, dir, program string) (Rep
 			changed = append(changed, configFile(repo))
 		}
 	}
-	if program = filepath.ToSlash(program); repo.GitConfig(ctx, script.ProgramKey) != program {
+	program = filepath.ToSlash(program)
+	if repo.GitConfig(ctx, script.ProgramKey) != program {
 		err = repo.SetGitConfig(ctx, script.ProgramKey, program)
 	}
 	return s.report(ctx, changed), err

@@ -79,7 +79,9 @@ func (c lefthookConfig) entry(hook string) (gate lefthookJob, listed, conditiona
 		}
 		for _, job := range group.Jobs {
 			if job.Script == lefthookScript {
-				gate, listed, conditional = job, true, conditional || job.conditional()
+				gate = job
+				listed = true
+				conditional = conditional || job.conditional()
 			}
 		}
 	}

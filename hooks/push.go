@@ -42,8 +42,11 @@ func (g Gate) Push(ctx context.Context, push Push) ([]Violation, error) {
 		} else if len(fields) < 4 {
 			return nil, fmt.Errorf("the input of pre-push has the line %q, not git's four fields", strings.TrimSpace(line))
 		}
-		local, rest := fields[0], fields[len(fields)-3:]
-		tip, remoteRef, theirs := rest[0], rest[1], rest[2]
+		local := fields[0]
+		rest := fields[len(fields)-3:]
+		tip := rest[0]
+		remoteRef := rest[1]
+		theirs := rest[2]
 		if strings.Trim(tip, "0") == "" {
 			continue // a deletion
 		}
@@ -58,7 +61,8 @@ func (g Gate) Push(ctx context.Context, push Push) ([]Violation, error) {
 		lost = append(lost, g.lostWork(ledger, names, push.Target, commits)...)
 		for _, commit := range commits {
 			if !seen[commit.SHA] {
-				seen[commit.SHA], outgoing = true, append(outgoing, commit)
+				seen[commit.SHA] = true
+				outgoing = append(outgoing, commit)
 			}
 		}
 	}

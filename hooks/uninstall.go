@@ -41,7 +41,8 @@ func Uninstall(ctx context.Context, repo *gitstore.Repo, dir string) (Report, er
 			return Report{}, err
 		}
 		var wrote bool
-		if wrote, err = uninstallFromConfig(ctx, repo); wrote {
+		wrote, err = uninstallFromConfig(ctx, repo)
+		if wrote {
 			done.changed = append(done.changed, configFile(repo))
 		}
 	}

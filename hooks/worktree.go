@@ -21,7 +21,8 @@ func Inactive(ctx context.Context, repo *gitstore.Repo) (Hook, bool) {
 	if !wanted {
 		return Hook{}, false
 	}
-	config, reachable := &configHooks{repo: repo}, programReachable(ctx, repo)
+	config := &configHooks{repo: repo}
+	reachable := programReachable(ctx, repo)
 	for _, name := range []string{preCommitHook, PrePush} {
 		if reachable && s.obstacle(s.slot(name)) == (obstacle{}) {
 			continue

@@ -43,7 +43,8 @@ func (d *Dialect) states(p *page, e edit) bool {
 }
 
 func (d *Dialect) bodySplice(p *page, b bodyKey, e edit) (splice, bool) {
-	first, last := b.values[0], b.values[len(b.values)-1]
+	first := b.values[0]
+	last := b.values[len(b.values)-1]
 	value := strings.Join(e.Values, ", ")
 	switch {
 	case e.key == keyStatus && value == "":
@@ -71,7 +72,8 @@ func (d *Dialect) bodySplice(p *page, b bodyKey, e edit) (splice, bool) {
 	value = caseLike(value, word.text)
 	if _, alone := d.Status(word.text); b.below && !alone && e.key == keyStatus {
 		// The line is the start of a story, which stays.
-		start, eol := strings.LastIndexByte(p.text[:first.at], '\n')+1, source.EOL(p.text)
+		start := strings.LastIndexByte(p.text[:first.at], '\n') + 1
+		eol := source.EOL(p.text)
 		return splice{start, start, value + eol + eol}, true
 	}
 	return splice{word.at, word.end(), value}, true

@@ -107,7 +107,8 @@ func (d *Dialect) bodyKeys(p *page) []bodyKey {
 	s := bodyScanner{d: d, text: p.text}
 	inComment := false
 	for start, text := range outsideFences(p.text, p.body) {
-		if inComment = inComment || strings.HasPrefix(strings.TrimLeft(text, blanks), "<!--"); inComment {
+		inComment = inComment || strings.HasPrefix(strings.TrimLeft(text, blanks), "<!--")
+		if inComment {
 			inComment = !strings.Contains(text, "-->")
 		} else if text != "" {
 			s.line(excerpt{text, start})
@@ -127,7 +128,8 @@ func (s *bodyScanner) line(line excerpt) {
 	case level > 0 && strings.HasPrefix(strings.ReplaceAll(content.text[level:], "\u00a0", " "), " "):
 		s.heading(level, content.trim(blanks+"#"))
 	case isRule(content.text):
-		if s.open = s.open && len(s.keys[len(s.keys)-1].values) == 0; !s.open && s.about > aboutTopic {
+		s.open = s.open && len(s.keys[len(s.keys)-1].values) == 0
+		if !s.open && s.about > aboutTopic {
 			s.about = aboutTopic
 		}
 	case s.about == aboutNothing:
@@ -180,15 +182,18 @@ func (s *bodyScanner) heading(level int, title excerpt) {
 	} else if nested && about == aboutTopic {
 		about = aboutPart
 	}
-	if s.titled = s.titled || k == keyOther; !nested || about > s.about {
-		s.about, s.level = about, level
+	s.titled = s.titled || k == keyOther
+	if !nested || about > s.about {
+		s.about = about
+		s.level = level
 	}
 	s.merged = s.merged || strings.HasPrefix(title.text, mergedFrom)
 	if k != keyOther {
 		s.add(k, label, value)
 	}
 	if k == keyBlockedBy && !nested {
-		s.about, s.level = aboutTopic, level
+		s.about = aboutTopic
+		s.level = level
 	}
 }
 
@@ -235,10 +240,12 @@ func (s *bodyScanner) labelled(line excerpt) (found bool) {
 	}
 	const mostLabels = 12
 	for n := 0; line.text != "" && n < mostLabels; n++ {
-		field, rest := line, excerpt{}
+		field := line
+		rest := excerpt{}
 		if strings.Count(line.text, ":") > 1 && (strings.ContainsAny(line.text, "|·•<") || strings.Count(line.text, "**") > 2) {
 			if at := nextLabel().FindStringSubmatchIndex(line.text); at != nil && at[0] > 0 {
-				field, rest = line.cut(0, at[0]), line.cut(max(at[2], at[4]), len(line.text))
+				field = line.cut(0, at[0])
+				rest = line.cut(max(at[2], at[4]), len(line.text))
 			}
 		}
 		label, value, _ := cutLabel(field)
@@ -263,12 +270,14 @@ func (s *bodyScanner) means(k key, label string, value excerpt) bool {
 }
 
 func (s *bodyScanner) add(k key, label string, value excerpt) {
-	if s.open = false; s.merged && !keyTable[k].list {
+	s.open = false
+	if s.merged && !keyTable[k].list {
 		return
 	}
 	value = value.trim(blanks)
 	found := bodyKey{key: k, about: s.about, below: value.trim(emphasis).text == ""}
-	if s.open = found.below; !found.below {
+	s.open = found.below
+	if !found.below {
 		found.values = []excerpt{withoutStrayMarks(label, value)}
 	}
 	name := fold(label)
@@ -306,7 +315,8 @@ func (s *bodyScanner) row(line excerpt) {
 		return
 	}
 	s.open = false
-	labels, ruler := cells(line), s.lineAfter(line)
+	labels := cells(line)
+	ruler := s.lineAfter(line)
 	header := strings.Contains(ruler.text, "-") && strings.Trim(ruler.text, blanks+"|:-") == ""
 	if len(labels) == 2 && (!header || s.d.leadingStatus(labels[1].text) != "") {
 		s.addCell(labels[0], labels[1])
@@ -336,7 +346,8 @@ func (s *bodyScanner) addPartStatus(label string, value excerpt) {
 		return
 	}
 	if status := s.d.leadingStatus(value.text); status != "" && !isStartable(status) {
-		s.keys, s.open = append(s.keys, bodyKey{key: keyStatus, values: []excerpt{value.trim(blanks)}, about: aboutPart}), false
+		s.keys = append(s.keys, bodyKey{key: keyStatus, values: []excerpt{value.trim(blanks)}, about: aboutPart})
+		s.open = false
 	}
 }
 
@@ -348,6 +359,7 @@ func cells(row excerpt) []excerpt {
 		if i < 0 {
 			return append(found, row.trim(blanks))
 		}
-		found, row = append(found, row.cut(0, i).trim(blanks)), row.cut(i+1, len(row.text))
+		found = append(found, row.cut(0, i).trim(blanks))
+		row = row.cut(i+1, len(row.text))
 	}
 }

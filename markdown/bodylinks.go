@@ -69,7 +69,8 @@ func (f *linkFinder) Parse(_ ast.Node, block text.Reader, _ parser.Context) ast.
 	if !isWiki || end < 0 || !bytes.HasPrefix(rest[end:], []byte("]]")) || bytes.HasPrefix(rest[end:], []byte("]](")) {
 		return nil
 	}
-	inner, lead := string(rest[:end]), len(line)-len(rest)
+	inner := string(rest[:end])
+	lead := len(line) - len(rest)
 	// In a table, the bar before an alias is escaped.
 	target := linkTarget("[[" + strings.Replace(inner, `\|`, "|", 1))
 	if target != "" && !strings.HasPrefix(inner, "#") {

@@ -34,7 +34,8 @@ func namesOf(lists []bodyKey) (sure, maybe []string) {
 		for _, name := range list.names() {
 			target := strings.Clone(name.target)
 			if name.sure && !seen[target] {
-				sure, seen[target] = append(sure, target), true
+				sure = append(sure, target)
+				seen[target] = true
 			} else if !name.sure {
 				maybe = append(maybe, target)
 			}

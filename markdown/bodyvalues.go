@@ -149,7 +149,8 @@ func wordsOf(e excerpt, most int) []excerpt {
 			break
 		}
 		to := len(e.text) - len(strings.TrimLeftFunc(e.text[from:], inWord))
-		words, e = append(words, e.cut(from, to)), e.cut(to, len(e.text))
+		words = append(words, e.cut(from, to))
+		e = e.cut(to, len(e.text))
 	}
 	return words
 }

@@ -47,7 +47,8 @@ func (d *Dialect) newEdit(k key, values ...string) edit {
 	if own := d.spec.Keys[e.name]; len(own) > 0 {
 		e.name = own[0]
 	}
-	e.Values, e.List = values, keyTable[k].list
+	e.Values = values
+	e.List = keyTable[k].list
 	switch k {
 	case keyOther, keyPriority, keyBlocked, keyPlannedAt, keyClaimedAt:
 		e.Typed = true
@@ -74,7 +75,8 @@ func (d *Dialect) translate(c Change, item Item) ([]edit, error) {
 		if !utf8.ValidString(v) {
 			return nil, fmt.Errorf("the value for %s is not UTF-8 text", name)
 		}
-		if v = strings.TrimSpace(v); v != "" {
+		v = strings.TrimSpace(v)
+		if v != "" {
 			values = append(values, v)
 		}
 	}
@@ -93,7 +95,8 @@ func (d *Dialect) translate(c Change, item Item) ([]edit, error) {
 	}
 	for i, v := range values {
 		var err error
-		if values[i], err = d.spell(k, v, item); err != nil {
+		values[i], err = d.spell(k, v, item)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -118,7 +121,8 @@ func splitList(value string) []string {
 
 // flagAndReason parks an item on a board whose `blocked` key can only be true or false.
 func (d *Dialect) flagAndReason(values []string) []edit {
-	flag, why := d.newEdit(keyBlocked), d.newEdit(keyBlockReason)
+	flag := d.newEdit(keyBlocked)
+	why := d.newEdit(keyBlockReason)
 	if reason := parkedReason(strings.Join(values, "")); reason != "" {
 		flag.Values = []string{"true"}
 		if reason != "blocked" {

@@ -36,7 +36,8 @@ func compile(s *spec, o Options) (*Dialect, error) {
 		return nil, err
 	}
 	// The counter moves with every new page, and changes no page's meaning.
-	s.NextID, s.configure = 0, nil
+	s.NextID = 0
+	s.configure = nil
 	sum := sha256.Sum256(fmt.Appendf(nil, "%d %#v %#v %#v", readerVersion, *s, d.statuses, d.onPages))
 	d.fingerprint = hex.EncodeToString(sum[:12])
 	return d, nil
@@ -196,7 +197,8 @@ func (d *Dialect) compileFolders() error {
 			}
 			f.Status = neutral
 		}
-		if f.Path = path.Join(d.spec.Dir, f.Path) + "/"; f.Path == "./" {
+		f.Path = path.Join(d.spec.Dir, f.Path) + "/"
+		if f.Path == "./" {
 			f.Path = ""
 		}
 		d.folders = append(d.folders, f)

@@ -69,7 +69,8 @@ func tooDense(body string) bool {
 	var scans, nodes, marks, columns int64
 	for line := range strings.Lines(body) {
 		if strings.Trim(line, " \t\r\n") == "" {
-			marks, columns = 0, 0
+			marks = 0
+			columns = 0
 			continue
 		}
 		var n int64

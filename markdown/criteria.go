@@ -98,7 +98,8 @@ func criterion(s string) Criterion {
 	var c Criterion
 	for _, box := range []string{"[ ]", "[]", "[x]", "[X]"} {
 		if rest, ok := strings.CutPrefix(s, box); ok && !strings.HasPrefix(rest, "(") {
-			s, c.Done = strings.TrimSpace(rest), strings.EqualFold(box, "[x]")
+			s = strings.TrimSpace(rest)
+			c.Done = strings.EqualFold(box, "[x]")
 			break
 		}
 	}

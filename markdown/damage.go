@@ -31,7 +31,8 @@ func (d *Dialect) checkMisplaced(p *page) error {
 	if line == "```markdown" || line == "```md" { // the whole page, pasted from a chat
 		pos = next
 	}
-	keyAt, seen := -1, 0
+	keyAt := -1
+	seen := 0
 	for start, line := range outsideFences(p.text, pos) {
 		name, _, isKey := strings.Cut(line, ": ")
 		switch k := d.keyOf(name); {
@@ -42,7 +43,8 @@ func (d *Dialect) checkMisplaced(p *page) error {
 		case isKey && keyAt < 0 && (k == keyStatus || k == keyBlockedBy) && unicode.IsLetter(rune(name[0])):
 			keyAt = start
 		}
-		if seen++; seen == lookAt {
+		seen++
+		if seen == lookAt {
 			break
 		}
 	}

@@ -49,7 +49,8 @@ func Detect(root fs.FS, o Options) (*Dialect, error) {
 	if err != nil {
 		return nil, err
 	}
-	if s.Dir = path.Clean(s.Dir); !isInside(s.Dir) {
+	s.Dir = path.Clean(s.Dir)
+	if !isInside(s.Dir) {
 		return nil, fmt.Errorf("the %s config puts its board at %q, outside the repository: name a folder inside it with config `board`", s.Name, s.Dir)
 	}
 	return compile(s, o)
@@ -82,7 +83,8 @@ func choose(root fs.FS, name, board string) (*spec, error) {
 		if err != nil {
 			return nil, err
 		}
-		if _, err = s.find(root, board); err == nil && board != "" && !s.livesIn(board) {
+		_, err = s.find(root, board)
+		if err == nil && board != "" && !s.livesIn(board) {
 			s.Dir = board
 		}
 		return s, err
@@ -93,7 +95,9 @@ func choose(root fs.FS, name, board string) (*spec, error) {
 	for _, s := range all[1:] {
 		ok, err := s.find(root, board)
 		if ok && (board == "" || s.livesIn(board)) {
-			found, names, broken = append(found, s), append(names, s.Name), errors.Join(broken, err)
+			found = append(found, s)
+			names = append(names, s.Name)
+			broken = errors.Join(broken, err)
 		}
 	}
 	own := all[0]
@@ -139,8 +143,10 @@ func (s *spec) find(root fs.FS, board string) (bool, error) {
 		there := *s
 		there.Folders = slices.Clone(s.Folders)
 		ok, err := there.findAtTop(below, "")
-		if there.Dir = path.Join(project, there.Dir); ok && there.livesIn(board) {
-			if *s = there; err != nil {
+		there.Dir = path.Join(project, there.Dir)
+		if ok && there.livesIn(board) {
+			*s = there
+			if err != nil {
 				return true, fmt.Errorf("in %s: %w", project, err)
 			}
 			return true, nil

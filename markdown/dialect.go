@@ -104,10 +104,12 @@ func (d *Dialect) Key(id string) string {
 // dropZeros turns draft-007.01 into draft-7.1.
 func dropZeros(id string) string {
 	var out []byte
-	from, leading := 0, true
+	from := 0
+	leading := true
 	for i := range len(id) {
 		if leading && id[i] == '0' && i+1 < len(id) && isDigits(id[i+1:i+2]) {
-			out, from = append(out, id[from:i]...), i+1
+			out = append(out, id[from:i]...)
+			from = i + 1
 			continue
 		}
 		leading = id[i] == '.' || id[i] == '-'
@@ -134,7 +136,8 @@ func (d *Dialect) Status(word string) (neutral string, ok bool) { return lookup(
 // Priority returns the priority, 1 to 5, that a person means by a word. The
 // digits 1 to 5 are always themselves, even on a board that counts from 0.
 func (d *Dialect) Priority(word string) (int, bool) {
-	if word = strings.TrimSpace(word); len(word) == 1 && '1' <= word[0] && word[0] <= '5' {
+	word = strings.TrimSpace(word)
+	if len(word) == 1 && '1' <= word[0] && word[0] <= '5' {
 		return int(word[0] - '0'), true
 	}
 	return d.pagePriority(word)

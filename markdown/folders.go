@@ -83,7 +83,8 @@ func (r *reading) file(path string, it *Item) {
 	it.Archived = f.Archived
 	if r.d.spec.NeutralWords && it.StatusText == "" &&
 		(r.says("done", "true") || r.says("completed", "true") || isMarkedDone(it.Title, pageStem(baseName(path)))) {
-		it.Status, it.StatusText = statusDone, statusDone
+		it.Status = statusDone
+		it.StatusText = statusDone
 	}
 	if status := r.d.FolderStatus(path); status != "" && !r.has[keyStatus] && outweighsBody(status, it) {
 		it.Status = status

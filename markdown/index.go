@@ -59,9 +59,11 @@ func (r *indexReader) read(line excerpt) {
 	case level > 0:
 		title, _, _ := strings.Cut(line.text[level:], "(")
 		if _, names := r.d.Status(title); names && level > 1 {
-			r.heading, r.level = strings.Trim(title, emphasis), level
+			r.heading = strings.Trim(title, emphasis)
+			r.level = level
 		} else if level <= r.level {
-			r.heading, r.level = "", 0
+			r.heading = ""
+			r.level = 0
 		}
 	case line.text[0] == '|':
 		r.tableRow(cells(line))
@@ -98,7 +100,8 @@ func (r *indexReader) tableRow(row []excerpt) {
 }
 
 func (r *indexReader) listItem(item excerpt) {
-	rest, status := withoutBox(item), r.heading
+	rest := withoutBox(item)
+	status := r.heading
 	switch {
 	case rest != item && item.text[1] != ' ', strings.HasPrefix(rest.text, "✅"), strings.HasSuffix(rest.text, "✅"):
 		status = statusDone
@@ -110,7 +113,8 @@ func (r *indexReader) listItem(item excerpt) {
 
 // add takes the name that leads each cell, or the link just after it.
 func (r *indexReader) add(about []string, status string) {
-	if status = strings.Trim(status, emphasis); strings.Trim(status, "-–—: ") == "" {
+	status = strings.Trim(status, emphasis)
+	if strings.Trim(status, "-–—: ") == "" {
 		return
 	}
 	var links, words []string

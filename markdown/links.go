@@ -80,17 +80,23 @@ func (d *Dialect) links(path string, data []byte) (p page, found []link, err err
 
 // placeLinks gives each link its Span, in one pass over the text.
 func placeLinks(text string, links []link) {
-	line, start, seen := 1, 0, 0
+	line := 1
+	start := 0
+	seen := 0
 	for i := range links {
 		l := &links[i]
 		if l.from < seen { // the body's links follow those of its comment
-			line, start, seen = 1, 0, 0
+			line = 1
+			start = 0
+			seen = 0
 		}
 		if n := strings.Count(text[seen:l.from], "\n"); n > 0 {
-			line, start = line+n, seen+strings.LastIndexByte(text[seen:l.from], '\n')+1
+			line += n
+			start = seen + strings.LastIndexByte(text[seen:l.from], '\n') + 1
 		}
 		written, _, _ := strings.Cut(text[l.from:l.to], "\n")
-		seen, l.Span = l.from, Span{line, l.from - start, l.from - start + len(strings.TrimSuffix(written, "\r"))}
+		seen = l.from
+		l.Span = Span{line, l.from - start, l.from - start + len(strings.TrimSuffix(written, "\r"))}
 	}
 }
 
@@ -126,7 +132,9 @@ func (e linkEntry) written() []string {
 
 func (e linkEntry) links() []link {
 	var links []link
-	text, value, pos := e.region.Text, 0, e.From
+	text := e.region.Text
+	value := 0
+	pos := e.From
 	for _, written := range e.written() {
 		for value < len(e.Values)-1 && (pos >= e.Values[value].End || !strings.Contains(e.Values[value].Text, written)) {
 			value++
@@ -136,9 +144,12 @@ func (e linkEntry) links() []link {
 		l := link{Link: Link{Kind: e.kind, Target: linkTarget(written)}, from: v.Start, to: v.End, inexact: true}
 		if i := strings.Index(text[pos:v.End], written); i >= 0 {
 			l.from = pos + i + strings.Index(written, l.Target)
-			l.to, l.inexact, pos = l.from+len(l.Target), false, pos+i+len(written)
+			l.to = l.from + len(l.Target)
+			l.inexact = false
+			pos += i + len(written)
 		}
-		l.from, l.to = l.from+e.region.start, l.to+e.region.start
+		l.from += e.region.start
+		l.to += e.region.start
 		links = append(links, l)
 	}
 	return links

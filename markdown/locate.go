@@ -21,7 +21,9 @@ func (d *Dialect) Locate(data []byte, key, value string) (Span, bool) {
 	wanted := edit{key: d.keyOf(key), name: key}
 	for _, r := range []*region{&p.comment, &p.matter} {
 		for _, e := range d.find(r, wanted) {
-			from, to, ok := e.From, e.To, true
+			from := e.From
+			to := e.To
+			ok := true
 			if value != "" {
 				from, to, ok = d.locateItem(r.Text, e, value)
 			}

@@ -44,7 +44,8 @@ func (d *Dialect) Merge(into, from Rewrite) ([]byte, error) {
 		return nil, err
 	}
 	for _, e := range d.unions(&ours, &theirs, &before, &joined) {
-		if data, err = d.apply(data, e); err != nil {
+		data, err = d.apply(data, e)
+		if err != nil {
 			return nil, unsafeEdit(err)
 		}
 	}
@@ -129,7 +130,8 @@ func checkLabels(ours, theirs string) error {
 			clashes = append(clashes, fmt.Sprintf("[%s]", ref.Label()))
 		}
 	}
-	if slices.Sort(clashes); clashes != nil {
+	slices.Sort(clashes)
+	if clashes != nil {
 		return errors.New("both pages define the link " + strings.Join(clashes, ", ") + "; give it another label in one of them")
 	}
 	return nil
@@ -189,7 +191,8 @@ func (p *page) appendSection(title, yaml, body string) []byte {
 		}
 		section += "\n" + marker + "yaml\n" + yaml + marker + "\n"
 	}
-	if body = strings.Trim(body, "\r\n"); body != "" {
+	body = strings.Trim(body, "\r\n")
+	if body != "" {
 		section += "\n" + body + "\n"
 	}
 	section = strings.ReplaceAll(strings.ReplaceAll(section, "\r\n", "\n"), "\n", source.EOL(p.text))

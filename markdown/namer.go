@@ -63,7 +63,8 @@ func (n *Namer) free(title, words string) (id, path string, err error) {
 		case try > 0:
 			name += "-" + strconv.Itoa(try+1)
 		}
-		if id, path = n.spell(n.prefix, name, title); !n.used[n.d.Key(id)] && n.canHold(path) && !n.taken(path) {
+		id, path = n.spell(n.prefix, name, title)
+		if !n.used[n.d.Key(id)] && n.canHold(path) && !n.taken(path) {
 			return id, path, nil
 		}
 	}
@@ -73,7 +74,9 @@ func (n *Namer) free(title, words string) (id, path string, err error) {
 // spell returns the id and the path that the board's tool would make of a name.
 func (n *Namer) spell(prefix, name, title string) (id, path string) {
 	s := &n.d.spec
-	id, inName, words := prefix+name, prefix+name, slug(title, s.TitleCase)
+	id = prefix + name
+	inName := prefix + name
+	words := slug(title, s.TitleCase)
 	switch s.IDs {
 	case idsNumber:
 		whole, _, _ := strings.Cut(name, ".")
@@ -108,7 +111,8 @@ func (n *Namer) name(title, chosen string) (id, path string, err error) {
 	}
 	s := &n.d.spec
 	key := n.d.Key(chosen)
-	prefix, name := "", chosen
+	prefix := ""
+	name := chosen
 	if len(s.IDPrefixes) > 0 {
 		prefix = s.IDPrefixes[0]
 		if len(name) > len(prefix) && strings.EqualFold(name[:len(prefix)], prefix) {
@@ -117,13 +121,15 @@ func (n *Namer) name(title, chosen string) (id, path string, err error) {
 	}
 	if s.IDs == idsNumber {
 		// Only a tool that writes a prefix reads 7.1 as an id.
-		if name = key; !idShapes().number.MatchString(name) || prefix == "" && !isDigits(name) {
+		name = key
+		if !idShapes().number.MatchString(name) || prefix == "" && !isDigits(name) {
 			return "", "", fmt.Errorf("%q is not an id on this board: its ids are numbers, such as %s%d", shorten(chosen), prefix, n.number)
 		}
 	} else if len(name) > longest || !idShapes().word.MatchString(name) {
 		return "", "", fmt.Errorf("%q cannot be an id: use up to %d bytes of letters and digits, with . _ or - between them", shorten(chosen), longest)
 	}
-	switch id, path = n.spell(prefix, name, title); {
+	id, path = n.spell(prefix, name, title)
+	switch {
 	case !n.canHold(path), s.IDs == idsRandom && n.d.idInName(pageStem(baseName(path))) != id:
 		return "", "", fmt.Errorf("%q cannot be an id: %s would not be its page; choose another", shorten(chosen), path)
 	case n.used[n.d.Key(id)]:

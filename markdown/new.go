@@ -69,10 +69,12 @@ func (d *Dialect) newBody(draft Draft) string {
 	}
 	count := 0
 	for _, c := range draft.Criteria {
-		if c = noComments(oneLine(c)); c == "" {
+		c = noComments(oneLine(c))
+		if c == "" {
 			continue
 		}
-		if count++; d.spec.Sections {
+		count++
+		if d.spec.Sections {
 			c = "#" + strconv.Itoa(count) + " " + c
 		}
 		list.WriteString("- [ ] " + c + "\n")
@@ -96,10 +98,12 @@ func (d *Dialect) idPrefix(ids []string) string {
 	if d.spec.IDs != idsRandom {
 		return ""
 	}
-	best, counts := "", map[string]int{}
+	best := ""
+	counts := map[string]int{}
 	for _, id := range ids {
 		prefix := id[:strings.LastIndexByte(id, '-')+1]
-		if counts[prefix]++; counts[prefix] > counts[best] && slug(prefix, true)+"-" == prefix {
+		counts[prefix]++
+		if counts[prefix] > counts[best] && slug(prefix, true)+"-" == prefix {
 			best = prefix
 		}
 	}

@@ -115,7 +115,8 @@ func closeFence(text string) string {
 func inertLines(text string) []string {
 	var lines []string
 	for line := range strings.Lines(strings.ToValidUTF8(text, "\uFFFD")) {
-		if line = noComments(oneLine(line)); line == "" {
+		line = noComments(oneLine(line))
+		if line == "" {
 			continue
 		}
 		if len(lines) > 0 {

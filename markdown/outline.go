@@ -74,7 +74,8 @@ func headings(body string) []heading {
 	var all []heading
 	for n := blocks(body).FirstChild(); n != nil; n = n.NextSibling() {
 		if h, ok := n.(*ast.Heading); ok && h.Lines().Len() > 0 {
-			start, end := h.Lines().At(0).Start, h.Lines().At(h.Lines().Len()-1).Stop
+			start := h.Lines().At(0).Start
+			end := h.Lines().At(h.Lines().Len() - 1).Stop
 			all = append(all, heading{ownText(h, body), h.Level, start, start + len(strings.TrimRight(body[start:end], " \t\r\n"))})
 		}
 	}

@@ -39,7 +39,8 @@ func split(data []byte) (page, error) {
 		return p, source.Errorf(1, "the page is over the limit of 4 MiB; move logs and data into files of their own")
 	}
 	var err error
-	if p.text, p.encoding, err = source.Decode(data); err != nil {
+	p.text, p.encoding, err = source.Decode(data)
+	if err != nil {
 		return p, err
 	}
 	start, line, next := firstLine(p.text, 0)
@@ -93,10 +94,12 @@ func (d *Dialect) open(data []byte) (page, error) {
 		err = p.scan(&p.matter, d)
 	}
 	// A conflict explains whatever else is wrong.
-	if err = cmp.Or(p.checkConflict(), err); err != nil {
+	err = cmp.Or(p.checkConflict(), err)
+	if err != nil {
 		return p, err
 	}
-	if err = cmp.Or(d.checkMisplaced(&p), p.findComment()); err != nil {
+	err = cmp.Or(d.checkMisplaced(&p), p.findComment())
+	if err != nil {
 		return p, err
 	}
 	return p, p.scan(&p.comment, d)
@@ -124,7 +127,8 @@ func (p *page) findComment() error {
 		} else if !p.comment.present {
 			_, next := source.Line(p.text, start)
 			var ok bool
-			if p.comment, ok = enclosed(p.text, start, next, func(s string) bool { return s == commentClose }); ok {
+			p.comment, ok = enclosed(p.text, start, next, func(s string) bool { return s == commentClose })
+			if ok {
 				continue
 			}
 			fault = "never closes; add a line with --> after its last key"

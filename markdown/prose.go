@@ -20,7 +20,8 @@ func (d *Dialect) SetBody(path string, data []byte, body string) ([]byte, error)
 	if !utf8.ValidString(body) {
 		return nil, errors.New("the text is not UTF-8")
 	}
-	if body = strings.ReplaceAll(body, "\r\n", "\n"); body != "" && !strings.HasSuffix(body, "\n") {
+	body = strings.ReplaceAll(body, "\r\n", "\n")
+	if body != "" && !strings.HasSuffix(body, "\n") {
 		body += "\n"
 	}
 	p, _ := split(data)

@@ -129,9 +129,11 @@ func (r *reading) list(k key, values []string, merge bool) {
 	var field *[]string
 	switch k {
 	case keyBlockedBy:
-		field, values = &r.item.BlockedBy, linkTargets(values)
+		field = &r.item.BlockedBy
+		values = linkTargets(values)
 	case keyBlocks:
-		field, values = &r.item.Blocks, linkTargets(values)
+		field = &r.item.Blocks
+		values = linkTargets(values)
 	case keyAssignee:
 		field = &r.item.Assignees
 	case keyLabels:
@@ -167,7 +169,8 @@ func (r *reading) scalar(k key, value string) (err error) {
 		if rank, ok := r.d.pagePriority(value); ok {
 			it.Priority = rank
 		} else if r.d.spec.Cards && value == "0" {
-			it.Priority, it.Order = 1, cmp.Or(it.Order, r.d.orderKey("-Inf"))
+			it.Priority = 1
+			it.Order = cmp.Or(it.Order, r.d.orderKey("-Inf"))
 		} else if r.d.spec.NeutralWords {
 			err = unknownPriority(value)
 		}

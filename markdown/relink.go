@@ -81,7 +81,8 @@ func (d *Dialect) relinkEntry(e linkEntry, links []link, targets []string) []spl
 	content := front.Content{List: e.kind != ParentLink, KeepScalar: true, Typed: d.newEdit(keyParent).Typed}
 	inPlace := true
 	for i, written := range e.written() {
-		l, target := links[i], targets[i]
+		l := links[i]
+		target := targets[i]
 		if target != "" {
 			content.Values = append(content.Values, strings.Replace(written, l.Target, target, 1))
 		}

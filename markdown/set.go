@@ -34,11 +34,13 @@ func (d *Dialect) set(path string, data []byte, changes []Change, apply func([]b
 			return nil, err
 		}
 		for _, e := range append(edits, d.stamps(item, edits[0])...) {
-			if data, err = apply(data, e); err != nil {
+			data, err = apply(data, e)
+			if err != nil {
 				return nil, unsafeEdit(err)
 			}
 		}
-		if item, err = d.Parse(path, data); err != nil {
+		item, err = d.Parse(path, data)
+		if err != nil {
 			return nil, unsafeEdit(err)
 		}
 	}
@@ -80,10 +82,12 @@ func (d *Dialect) apply(data []byte, e edit) ([]byte, error) {
 		if !changed {
 			break
 		}
-		if p, err = d.open(next); err != nil {
+		p, err = d.open(next)
+		if err != nil {
 			return nil, err
 		}
-		if data = next; turns == 0 {
+		data = next
+		if turns == 0 {
 			return nil, fmt.Errorf("%s would have another value", e.name)
 		}
 	}
@@ -95,7 +99,8 @@ func (d *Dialect) apply(data []byte, e edit) ([]byte, error) {
 
 // step makes the next splice that an edit needs, if it needs one.
 func (d *Dialect) step(p *page, e edit, inComment bool) (data []byte, changed bool) {
-	home, away := &p.matter, &p.comment
+	home := &p.matter
+	away := &p.comment
 	if inComment {
 		home, away = away, home
 	}

@@ -13,7 +13,8 @@ import (
 func (d *Dialect) spell(k key, value string, item Item) (string, error) {
 	switch k {
 	case keyTitle:
-		if value = oneLine(value); value == "" {
+		value = oneLine(value)
+		if value == "" {
 			return "", errors.New("the title is empty: give it some text")
 		}
 	case keyStatus:
@@ -21,7 +22,8 @@ func (d *Dialect) spell(k key, value string, item Item) (string, error) {
 	case keyPriority:
 		return d.spellPriority(value)
 	case keyRisk:
-		if value = strings.ToLower(value); !slices.Contains(risks[:], value) {
+		value = strings.ToLower(value)
+		if !slices.Contains(risks[:], value) {
 			return "", unknownWord("risk", value, risks[:])
 		}
 	case keyPlannedAt, keyClaimedAt:
@@ -54,12 +56,14 @@ func (d *Dialect) spellLink(value string) (string, error) {
 	case id == "":
 		return "", fmt.Errorf("%q names no item: give an id", shorten(value))
 	case len(prefixes) > 0 && !strings.ContainsAny(id, "-/:") && !strings.HasPrefix(strings.ToLower(id), strings.ToLower(prefixes[0])):
-		if id = prefixes[0] + id; d.spec.UpperIDs {
+		id = prefixes[0] + id
+		if d.spec.UpperIDs {
 			id = strings.ToUpper(id)
 		}
 	case len(prefixes) == 0 && d.spec.IDs == idsNumber:
 		// One word among its numbers would make the tool skip the whole page.
-		if id = d.Key(id); !isDigits(id) {
+		id = d.Key(id)
+		if !isDigits(id) {
 			return "", fmt.Errorf("%q is not an id on this board: its ids are numbers", shorten(value))
 		}
 	}

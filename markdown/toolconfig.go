@@ -29,7 +29,8 @@ func configureBacklog(s *spec, file string, text []byte) error {
 		switch value := e.Values[0].Text; fold(e.Key) {
 		case "statuses":
 			if columns := listOf(e); len(columns) > 0 {
-				s.Columns, s.Final = columns, columns[len(columns)-1:]
+				s.Columns = columns
+				s.Final = columns[len(columns)-1:]
 			}
 		case "priorities":
 			s.rankPriorities(listOf(e))
@@ -90,10 +91,12 @@ func configureKanban(s *spec, file string, text []byte) error {
 	if err := front.Unmarshal(text, &config); err != nil {
 		return err
 	}
-	s.Dir, s.NextID = path.Dir(file), config.NextID
+	s.Dir = path.Dir(file)
+	s.NextID = config.NextID
 	s.Folders[0].Path = path.Clean(cmp.Or(config.TasksDir, "tasks"))
 	if !isInside(s.Folders[0].Path) {
-		s.Dir, s.Folders[0].Path = path.Join(s.Dir, config.TasksDir), "."
+		s.Dir = path.Join(s.Dir, config.TasksDir)
+		s.Folders[0].Path = "."
 	}
 	for _, c := range config.Statuses {
 		s.Columns = append(s.Columns, c.Name)
@@ -108,7 +111,8 @@ func configureKanban(s *spec, file string, text []byte) error {
 	s.rankPriorities(config.Priorities)
 	if config.ClaimTimeout != "" {
 		var err error
-		if s.ClaimTimeout, err = time.ParseDuration(config.ClaimTimeout); err != nil {
+		s.ClaimTimeout, err = time.ParseDuration(config.ClaimTimeout)
+		if err != nil {
 			return fmt.Errorf("claim_timeout: %w", err)
 		}
 	}
@@ -130,7 +134,8 @@ func configureKiwi(s *spec, _ string, text []byte) error {
 		return err
 	}
 	for _, state := range workflow.States {
-		if s.Columns = append(s.Columns, state.Name); state.Terminal {
+		s.Columns = append(s.Columns, state.Name)
+		if state.Terminal {
 			s.Final = append(s.Final, state.Name)
 		}
 	}

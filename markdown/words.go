@@ -160,10 +160,12 @@ func lookup[T any](table map[string]T, word string) (T, bool) {
 // unknownWord names the choices, and the nearest if the word looks like a slip.
 func unknownWord(what, word string, choices []string) error {
 	word = shorten(word)
-	best, least := "", max(2, len(word)/3)+1
+	best := ""
+	least := max(2, len(word)/3) + 1
 	for _, choice := range choices {
 		if n := levenshtein.ComputeDistance(fold(word), fold(choice)); n < least && n < len(choice) {
-			best, least = choice, n
+			best = choice
+			least = n
 		}
 	}
 	if best != "" {

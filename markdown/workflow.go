@@ -14,7 +14,8 @@ import (
 func (d *Dialect) CheckMove(item Item, status string) error {
 	to, _ := d.spellStatus(status, item.StatusText) // Set refuses a status that the board lacks
 	from := d.column(item.StatusText)
-	if to = d.column(to); d.spec.Moves == nil || from == "" || to == "" || from == to {
+	to = d.column(to)
+	if d.spec.Moves == nil || from == "" || to == "" || from == to {
 		return nil
 	}
 	allowed := slices.Clone(d.spec.Moves[from])
@@ -65,7 +66,8 @@ func (d *Dialect) stamps(item Item, status edit) []edit {
 		return nil
 	}
 	stamp := d.newEdit(keyOther)
-	if stamp.name = d.spec.FinishedAt; finished {
+	stamp.name = d.spec.FinishedAt
+	if finished {
 		stamp.Values = []string{d.now().UTC().Format(time.RFC3339)}
 	}
 	return []edit{stamp}

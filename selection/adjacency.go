@@ -45,15 +45,18 @@ func (a adjacency) of(node int32) []int32 { return a.to[a.start[node]:a.start[no
 func (a adjacency) components() (nodes, ends []int32) {
 	const placed = -1
 	count := int32(len(a.start) - 1)
-	nodes, ends = make([]int32, 0, count), make([]int32, 0, count)
-	number, low := make([]int32, count), make([]int32, count)
+	nodes = make([]int32, 0, count)
+	ends = make([]int32, 0, count)
+	number := make([]int32, count)
+	low := make([]int32, count)
 	type frame struct{ node, next int32 }
 	var calls []frame
 	var open []int32
 	var clock int32
 	enter := func(node int32) {
 		clock++
-		number[node], low[node] = clock, clock
+		number[node] = clock
+		low[node] = clock
 		open = append(open, node)
 		calls = append(calls, frame{node, a.start[node]})
 	}
@@ -81,7 +84,8 @@ func (a adjacency) components() (nodes, ends []int32) {
 				continue
 			}
 			for member := int32(-1); member != node; {
-				member, open = open[len(open)-1], open[:len(open)-1]
+				member = open[len(open)-1]
+				open = open[:len(open)-1]
 				number[member] = placed
 				nodes = append(nodes, member)
 			}

@@ -26,13 +26,15 @@ const (
 func Arbitrate(local, remote Record, clone string, now time.Time) (joined Record, publish bool) {
 	joined = remote.Clone()
 	ours := func(h Holder) bool { return h.Clone == clone || h.Clone == "" }
-	mine, theirs := local.Lease, joined.Lease
+	mine := local.Lease
+	theirs := joined.Lease
 	if theirs != nil && theirs.GivenUp {
 		theirs = nil
 	}
 	if merge := local.Merge; merge != nil && ours(merge.Holder) && joined.Merge == nil && merge.At.After(joined.Voided) {
 		// Finished work is never forgotten, even if another has begun it since.
-		joined.Merge, publish = new(*merge), true
+		joined.Merge = new(*merge)
+		publish = true
 		if theirs != nil && ours(theirs.Holder) {
 			joined.Lease = nil
 		}
@@ -40,13 +42,15 @@ func Arbitrate(local, remote Record, clone string, now time.Time) (joined Record
 	publish = joinFeedback(&joined, local, ours) || publish
 	switch {
 	case mine == nil && theirs != nil && ours(theirs.Holder) && theirs.Swept:
-		joined.Lease, publish = nil, true // it was released here, and only swept there
+		joined.Lease = nil
+		publish = true // it was released here, and only swept there
 		return joined, publish
 	case mine == nil || !ours(mine.Holder) || mine.GivenUp:
 		return joined, publish
 	case theirs != nil && theirs.Actor == mine.Actor && theirs.ClaimedAt.Equal(mine.ClaimedAt) && (ours(theirs.Holder) || !mine.Advisory && !theirs.Advisory):
 		if mine.ExpiresAt.After(theirs.ExpiresAt) {
-			joined.Lease, publish = new(*mine), true
+			joined.Lease = new(*mine)
+			publish = true
 		}
 		return joined, publish
 	}

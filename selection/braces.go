@@ -32,7 +32,8 @@ func spellOut(glob string, room *int) bool {
 	*room -= len(glob)
 	for _, choice := range choices {
 		next := before + choice + after
-		if *room -= len(next) + 1; *room < 0 || !spellOut(next, room) {
+		*room -= len(next) + 1
+		if *room < 0 || !spellOut(next, room) {
 			return false
 		}
 	}
@@ -42,17 +43,21 @@ func spellOut(glob string, room *int) bool {
 // firstBraces splits a glob around its first pair of braces, if it has one.
 // Inside a class such as [{,] nothing is special.
 func firstBraces(glob string) (before string, choices []string, after string) {
-	depth, from := 0, 0
+	depth := 0
+	from := 0
 	for i := 0; i < len(glob); i++ {
 		switch c := glob[i]; {
 		case c == '[':
 			i = classEnd(glob, i, depth > 0)
 		case c == '{':
-			if depth++; depth == 1 {
-				before, from = glob[:i], i+1
+			depth++
+			if depth == 1 {
+				before = glob[:i]
+				from = i + 1
 			}
 		case c == ',' && depth == 1:
-			choices, from = append(choices, glob[from:i]), i+1
+			choices = append(choices, glob[from:i])
+			from = i + 1
 		case c == '}' && depth == 1:
 			return before, append(choices, glob[from:i]), glob[i+1:]
 		case c == '}' && depth > 1:

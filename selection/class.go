@@ -97,32 +97,44 @@ func (p Policy) Classify(s Subject, caller string, now time.Time, repo Inspector
 
 	switch {
 	case lease != nil && lease.Actor == caller:
-		st.Class, st.Why = Mine, "you hold it"
+		st.Class = Mine
+		st.Why = "you hold it"
 	case lease != nil && !IsPerson(lease.Actor) && now.Before(lease.ExpiresAt.Add(p.Grace)):
-		st.Class, st.Why = Held, "held by "+lease.Actor
+		st.Class = Held
+		st.Why = "held by " + lease.Actor
 	case s.BoardClaim != "" && !p.Same(s.BoardClaim, caller):
-		st.Class, st.Why = Held, "claimed on the board by "+s.BoardClaim
+		st.Class = Held
+		st.Why = "claimed on the board by " + s.BoardClaim
 	case h.awaiting != nil && !st.Overdue:
-		st.Class, st.Why = Held, "finished by "+h.awaiting.Actor+", awaiting merge"
+		st.Class = Held
+		st.Why = "finished by " + h.awaiting.Actor + ", awaiting merge"
 	case len(agents) > 0:
-		st.Class, st.Why = Held, "assigned to "+agents[0]
+		st.Class = Held
+		st.Why = "assigned to " + agents[0]
 	case lease != nil && IsPerson(lease.Actor):
-		st.Class, st.Why = HumanHeld, "held by "+lease.Actor
+		st.Class = HumanHeld
+		st.Why = "held by " + lease.Actor
 	case st.Overdue:
-		st.Class, st.Why = Reclaimable, "finished by "+h.awaiting.Actor+", and the merge is overdue"
+		st.Class = Reclaimable
+		st.Why = "finished by " + h.awaiting.Actor + ", and the merge is overdue"
 	case h.abandoned != nil:
-		st.Class, st.Started = Reclaimable, h.abandoned
+		st.Class = Reclaimable
+		st.Started = h.abandoned
 		st.Why = h.abandoned.Actor + " left it: " + h.work
 		// A person whose lapsed lease a direct claim replaced never agreed to leave.
 		if old := h.abandoned; IsPerson(old.Actor) && !old.GivenUp && old.Actor != caller {
 			st.Owners = []string{old.Actor}
 		}
 	case s.LapsedClaim != "":
-		st.Class, st.namedOnly, st.Why = Reclaimable, true, "the claim on the board by "+s.LapsedClaim+" has lapsed"
+		st.Class = Reclaimable
+		st.namedOnly = true
+		st.Why = "the claim on the board by " + s.LapsedClaim + " has lapsed"
 	case len(people) > 0:
-		st.Class, st.Why = HumanHeld, "assigned to "+people[0]
+		st.Class = HumanHeld
+		st.Why = "assigned to " + people[0]
 	default:
-		st.Class, st.Started = Free, nil
+		st.Class = Free
+		st.Started = nil
 	}
 	if aside := s.Record.WorkPutAside(); aside != nil && (st.Started == nil || st.Class == Free) {
 		st.Started = &Lease{Holder: *aside, GivenUp: true}
@@ -169,7 +181,9 @@ func (p Policy) history(r *Record, now time.Time, repo Inspector) history {
 				h.standing = nil
 			}
 		case trace.Work != "" && (!trace.Unsure || !sure):
-			h.abandoned, h.work, sure = &ended[at], trace.Work, !trace.Unsure
+			h.abandoned = &ended[at]
+			h.work = trace.Work
+			sure = !trace.Unsure
 		}
 	}
 	return h

@@ -71,7 +71,8 @@ func (t Thresholds) Judge(plan Plan, now time.Time) Freshness {
 		f.AgeDays = new(max(0, int(now.Sub(plan.PlannedAt)/(24*time.Hour))))
 	}
 	verdict := func(c Classification, why string) Freshness {
-		f.Classification, f.Why = c, why
+		f.Classification = c
+		f.Why = why
 		return f
 	}
 	switch {
@@ -85,7 +86,8 @@ func (t Thresholds) Judge(plan Plan, now time.Time) Freshness {
 		return verdict(Fresh, "no file changed since "+abbreviate(plan.Base))
 	}
 
-	f.Intersections, f.Contracts = Intersect(plan.Scope, plan.Changed), Intersect(t.Contracts, plan.Changed)
+	f.Intersections = Intersect(plan.Scope, plan.Changed)
+	f.Contracts = Intersect(t.Contracts, plan.Changed)
 	relied := slices.Compact(slices.Sorted(slices.Values(slices.Concat(f.Intersections, f.Contracts))))
 	if len(relied) > 0 && plan.ByBlockers != nil {
 		f.expected = slices.Sorted(slices.Values(plan.ByBlockers(relied)))

@@ -31,7 +31,8 @@ func NewGraph(items []Item, board string, key func(id string) string) *Graph {
 	var waits, family []edge
 	var found []int32
 	for index := range items {
-		i, page := int32(index), items[index].Path
+		i := int32(index)
+		page := items[index].Path
 		g.parent[i] = noParent
 		for version := &items[i]; version != nil; version = version.Other {
 			for _, text := range version.BlockedBy {
@@ -58,7 +59,8 @@ func NewGraph(items []Item, board string, key func(id string) string) *Graph {
 				}
 			}
 			if version.Parent != "" && g.parent[i] == noParent {
-				if found = g.names.appendLinked(found[:0], version.Parent, page); len(found) > 0 {
+				found = g.names.appendLinked(found[:0], version.Parent, page)
+				if len(found) > 0 {
 					g.parent[i] = found[0]
 					family = append(family, edge{found[0], i})
 				}

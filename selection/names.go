@@ -30,7 +30,8 @@ func newNames(items []Item, board string, key func(string) string) *names {
 		duplicate:  make([]bool, len(items)),
 	}
 	for index := range items {
-		i, id := int32(index), key(items[index].ID)
+		i := int32(index)
+		id := key(items[index].ID)
 		first, taken := n.byID[id]
 		switch {
 		case !taken, items[first].Archived && !items[i].Archived:
@@ -85,7 +86,8 @@ func (n *names) indexOtherNames() {
 	n.byPath = make(map[string]int32, len(n.items))
 	n.byName = make(map[string][]int32, 2*len(n.items))
 	for index := range n.items {
-		i, item := int32(index), &n.items[index]
+		i := int32(index)
+		item := &n.items[index]
 		stem := trimExtension(strings.ToLower(item.Path))
 		n.byPath[stem] = i
 		spellings := []string{strings.ToLower(n.ref(index))}

@@ -28,7 +28,8 @@ func IsPerson(actor string) bool { return strings.HasPrefix(actor, personPrefix)
 
 // Same reports whether two names, as pages and flags write them, mean one actor.
 func (p Policy) Same(a, b string) bool {
-	a, b = bareName(a), bareName(b)
+	a = bareName(a)
+	b = bareName(b)
 	return a == b || slices.ContainsFunc(p.Aliases, func(group []string) bool {
 		return hasName(group, a) && hasName(group, b)
 	})

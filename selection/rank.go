@@ -159,7 +159,8 @@ func compareNatural(a, b string) int {
 		if left, right := lowerByte(a[0]), lowerByte(b[0]); left != right {
 			return cmp.Compare(left, right)
 		}
-		a, b = a[1:], b[1:]
+		a = a[1:]
+		b = b[1:]
 	}
 	return cmp.Compare(len(a), len(b))
 }

@@ -63,7 +63,8 @@ func (g *Graph) WhyNotBut(i int, excused func(Status) bool) []WhyNot {
 // accepts each unfinished child of i, and each unfinished blocker of i and of its
 // ancestors. No other item's reasons change.
 func (g *Graph) Excuse(i int, done func(item int) bool) {
-	awaited, seen := g.Children(i), map[int]bool{}
+	awaited := g.Children(i)
+	seen := map[int]bool{}
 	for at, more := i, true; more && !seen[at]; at, more = g.Parent(at) {
 		seen[at] = true
 		awaited = append(awaited, g.Blockers(at)...)
@@ -156,7 +157,8 @@ func (g *Graph) ownObstacles(i int32) obstacle {
 // inheritObstacles hands each gate's obstacles down to its item and to all its
 // descendants. A gate is revisited only when it gains one, so loops end.
 func (g *Graph) inheritObstacles() {
-	own, gates := g.obstacles[:len(g.items)], g.obstacles[len(g.items):]
+	own := g.obstacles[:len(g.items)]
+	gates := g.obstacles[len(g.items):]
 	var pending []int32
 	for i, found := range gates {
 		if found != 0 {

@@ -140,7 +140,8 @@ func (r *Record) Clone() Record {
 	}
 	if r.Return != nil {
 		c.Return = new(*r.Return)
-		c.Return.Files, c.Return.Earlier = slices.Clone(r.Return.Files), slices.Clone(r.Return.Earlier)
+		c.Return.Files = slices.Clone(r.Return.Files)
+		c.Return.Earlier = slices.Clone(r.Return.Earlier)
 		c.Return.Objections = slices.Clone(r.Return.Objections)
 	}
 	if r.Question != nil {
@@ -152,7 +153,8 @@ func (r *Record) Clone() Record {
 	if r.Pull != nil {
 		c.Pull = new(*r.Pull)
 	}
-	c.Left, c.Lost = slices.Clone(r.Left), slices.Clone(r.Lost)
+	c.Left = slices.Clone(r.Left)
+	c.Lost = slices.Clone(r.Lost)
 	return c
 }
 

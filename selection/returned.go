@@ -95,7 +95,8 @@ func (r *Record) Conflicted() bool {
 func (r *Record) SendBack(back Return) {
 	back.Attempts = 1
 	if old := r.Return; old != nil {
-		back.Attempts, back.Earlier = old.Attempts+1, slices.Clone(old.Earlier)
+		back.Attempts = old.Attempts + 1
+		back.Earlier = slices.Clone(old.Earlier)
 		if back.Objections == nil {
 			back.Objections = old.Objections
 		}
@@ -115,7 +116,9 @@ func (r *Record) Ask(q Question) error {
 		return err
 	}
 	r.voidMerge(q.At)
-	r.Lease, r.Left, r.Question = nil, nil, &q
+	r.Lease = nil
+	r.Left = nil
+	r.Question = &q
 	return nil
 }
 

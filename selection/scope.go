@@ -28,7 +28,8 @@ func newPattern(entry string) pattern {
 	}
 	p := pattern{text: text, base: text, folder: strings.HasSuffix(entry, "/") || path.Ext(text) == ""}
 	if at := strings.IndexAny(text, "*?[{"); at >= 0 {
-		p.glob, p.base = true, text[:max(0, strings.LastIndexByte(text[:at], '/'))]
+		p.glob = true
+		p.base = text[:max(0, strings.LastIndexByte(text[:at], '/'))]
 		p.boundless = CheckGlobs([]string{text}) != nil
 	}
 	return p
@@ -60,7 +61,8 @@ func (p pattern) meets(q pattern) bool {
 	case !q.glob:
 		return p.matches(q.text) || within(p.base, q.text) || q.folder && p.reachesInto(q.text)
 	}
-	left, right := p.tail(), q.tail()
+	left := p.tail()
+	right := q.tail()
 	nested := p.base == q.base || p.reachesInto(q.base) || q.reachesInto(p.base)
 	// What a folder holds may end in anything.
 	return nested && (p.folder || q.folder || p.boundless || q.boundless || strings.HasSuffix(left, right) || strings.HasSuffix(right, left))
@@ -130,7 +132,9 @@ type expectation struct {
 // Add records that the claim, a number of the caller's choice, covers entries.
 func (o *Overlap) Add(claim int, entries []string) {
 	if o.at == nil {
-		o.at, o.below, o.known = map[string][]expectation{}, map[string][]expectation{}, map[string]bool{}
+		o.at = map[string][]expectation{}
+		o.below = map[string][]expectation{}
+		o.known = map[string]bool{}
 	}
 	clear(o.known)
 	for _, entry := range entries {
@@ -160,10 +164,12 @@ func (o *Overlap) Any(entries []string) bool {
 
 // Claims returns, for each claim that overlaps entries, its entries that do.
 func (o *Overlap) Claims(entries []string) map[int][]string {
-	found, listed := map[int][]string{}, map[expectation]bool{}
+	found := map[int][]string{}
+	listed := map[expectation]bool{}
 	for _, entry := range entries {
 		o.each(newPattern(entry), func(e expectation) bool {
-			if e.folder = false; !listed[e] { // a/ and a are one entry
+			e.folder = false
+			if !listed[e] { // a/ and a are one entry
 				listed[e] = true
 				found[e.claim] = append(found[e.claim], path.Clean(e.text))
 			}

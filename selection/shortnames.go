@@ -78,7 +78,8 @@ func leadingNumbers(name string) (numbers []string, whole bool) {
 		}
 		name = rest[len(digits)+len(suffix):]
 		key += letters + strings.TrimLeft(strings.TrimRight(digits, "."), "0") + suffix
-		if numbers = append(numbers, key); name == "" {
+		numbers = append(numbers, key)
+		if name == "" {
 			return numbers, true
 		}
 	}

@@ -46,7 +46,8 @@ func (r *Record) Claim(h Holder, now time.Time, term time.Duration) (renewed boo
 			// A supervisor that renews from the main worktree does not move the work there.
 			previous.Holder = h
 		}
-		previous.Seconds, previous.ExpiresAt = int64(term.Seconds()), now.Add(term)
+		previous.Seconds = int64(term.Seconds())
+		previous.ExpiresAt = now.Add(term)
 		return true, nil, nil
 	}
 	if previous != nil && r.Item != "" {
@@ -91,7 +92,8 @@ func (r *Record) Supersede(h Holder, now time.Time, term time.Duration, reason s
 		r.Return.Holder = h
 	}
 	if r.Remark != nil {
-		if r.Remark.Failure = ""; r.Remark.Text == "" {
+		r.Remark.Failure = ""
+		if r.Remark.Text == "" {
 			r.Remark = nil
 		}
 	}
@@ -109,7 +111,9 @@ func (r *Record) Concede(to string, now time.Time, reason string) {
 
 func (r *Record) grant(h Holder, now time.Time, term time.Duration, loss Loss) {
 	if old := r.Lease; old != nil && !old.GivenUp {
-		loss.Holder, loss.By, loss.At = old.Holder, h.Actor, now
+		loss.Holder = old.Holder
+		loss.By = h.Actor
+		loss.At = now
 		r.recordLoss(loss)
 	}
 	r.forgetLoss(h.Actor)
@@ -134,7 +138,8 @@ func (r *Record) Renew(actor string, now time.Time, term time.Duration) bool {
 	}
 	lease := r.Lease
 	if term != 0 {
-		lease.Seconds, lease.ExpiresAt = int64(term.Seconds()), now
+		lease.Seconds = int64(term.Seconds())
+		lease.ExpiresAt = now
 	}
 	if until := now.Add(time.Duration(lease.Seconds) * time.Second); until.After(lease.ExpiresAt) {
 		lease.ExpiresAt = until
@@ -177,7 +182,9 @@ func (r *Record) Release(actor string, now time.Time, workLeft bool, note string
 		r.Lease = nil
 		return nil
 	}
-	r.Lease.GivenUp, r.Lease.Note, r.Lease.ExpiresAt = true, note, now
+	r.Lease.GivenUp = true
+	r.Lease.Note = note
+	r.Lease.ExpiresAt = now
 	return nil
 }
 
@@ -190,8 +197,13 @@ func (r *Record) Finish(actor string, now time.Time, merge *Merge) error {
 	if old := r.Lease; old != nil && !old.GivenUp && old.Actor != actor {
 		r.recordLoss(Loss{Holder: old.Holder, By: actor, At: now, Reason: "the item was finished"})
 	}
-	r.Lease, r.Left, r.Merge, r.Voided = nil, nil, merge, time.Time{}
-	r.Question, r.Remark, r.StaleBase = nil, nil, ""
+	r.Lease = nil
+	r.Left = nil
+	r.Merge = merge
+	r.Voided = time.Time{}
+	r.Question = nil
+	r.Remark = nil
+	r.StaleBase = ""
 	if merge == nil {
 		r.Return = nil
 	}
@@ -204,7 +216,9 @@ func (r *Record) Reopen(now time.Time) {
 	if aside := r.WorkPutAside(); aside != nil && aside.Clone != "" {
 		r.Voided = now
 	}
-	r.Left, r.Return, r.Question = nil, nil, nil
+	r.Left = nil
+	r.Return = nil
+	r.Question = nil
 	r.voidMerge(now)
 	if !r.Lease.Live(now) {
 		r.Lease = nil
@@ -214,7 +228,8 @@ func (r *Record) Reopen(now time.Time) {
 // voidMerge drops finished work that was never merged.
 func (r *Record) voidMerge(now time.Time) {
 	if merge := r.Merge; merge != nil && merge.Clone != "" {
-		if r.Voided = now; merge.At.After(now) {
+		r.Voided = now
+		if merge.At.After(now) {
 			r.Voided = merge.At // the finisher's clock runs ahead
 		}
 	}

@@ -26,7 +26,8 @@ type adopted struct {
 func (w Worktree) Adopt(ctx context.Context, from, to, path string) Edit {
 	var here string
 	if _, err := os.Lstat(filepath.Join(string(w), filepath.FromSlash(path))); !errors.Is(err, fs.ErrNotExist) {
-		if here, err = w.git("hash-object", "--", path).Line(ctx); err != nil {
+		here, err = w.git("hash-object", "--", path).Line(ctx)
+		if err != nil {
 			return nil
 		}
 	}

@@ -30,7 +30,8 @@ const branchPrefix = "refs/heads/"
 // at neither commit, and with [ErrInTheWay] if git refuses.
 func Advance(ctx context.Context, repo *gitstore.Repo, branch, from, to string) (err error) {
 	for pause := 25 * time.Millisecond; ; pause *= 2 {
-		if err = advance(ctx, repo, branch, from, to); err == nil {
+		err = advance(ctx, repo, branch, from, to)
+		if err == nil {
 			return nil
 		}
 		switch now, tipErr := repo.BranchTip(ctx, branch); {
@@ -106,7 +107,8 @@ func (w Worktree) Upstream(ctx context.Context, remote, branch string) string {
 func (w Worktree) Push(ctx context.Context, remote, branch, from, to string) error {
 	ref := branchPrefix + branch
 	cmd := w.git("push", "--quiet", "--no-follow-tags", "--force-with-lease="+ref+":"+from, "--", remote, to+":"+ref)
-	cmd.Network, cmd.Env = true, []string{git.UsualPathspecs}
+	cmd.Network = true
+	cmd.Env = []string{git.UsualPathspecs}
 	_, err := cmd.Output(ctx)
 	return err
 }

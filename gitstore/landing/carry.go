@@ -38,7 +38,8 @@ func (w Worktree) Carry(ctx context.Context, from, to, path string, resolve Reso
 	if errors.Join(baseErr, theirErr, err) != nil {
 		return nil
 	}
-	if c.edited, c.merged = edited, resolve(path, base, edited, theirs); c.merged == nil {
+	c.edited, c.merged = edited, resolve(path, base, edited, theirs)
+	if c.merged == nil {
 		return nil
 	}
 	return c

@@ -50,7 +50,9 @@ func (w Worktree) Uncommitted(ctx context.Context, folder string) ([]Change, err
 	entries, err := w.git("status", "--porcelain", "-z", "--no-renames", "--untracked-files=all", "--", folder).Fields(ctx)
 	changes := make([]Change, len(entries))
 	for at, entry := range entries {
-		state, staged, working := entry[:2], entry[0], entry[1]
+		state := entry[:2]
+		staged := entry[0]
+		working := entry[1]
 		changes[at] = Change{
 			Path: entry[len("XY "):], Added: staged == '?' || strings.Contains(state, "A"), Removed: strings.Contains(state, "D"),
 			Unmerged:      strings.Contains(state, "U") || state == "AA" || state == "DD",

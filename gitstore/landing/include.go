@@ -48,7 +48,8 @@ func (w Worktree) Ignored(ctx context.Context, named []string) ([]string, error)
 		return nil, nil
 	}
 	cmd := w.git("check-ignore", "-z", "--stdin")
-	cmd.Stdin, cmd.Env = strings.NewReader(strings.Join(slices.Compact(present), "\x00")), []string{git.UsualPathspecs}
+	cmd.Stdin = strings.NewReader(strings.Join(slices.Compact(present), "\x00"))
+	cmd.Env = []string{git.UsualPathspecs}
 	paths, err := cmd.Fields(ctx)
 	if git.Exited(err, 1) {
 		return nil, nil

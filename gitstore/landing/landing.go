@@ -24,7 +24,8 @@ func (w Worktree) git(args ...string) git.Cmd { return git.Cmd{Dir: string(w), A
 // a partial clone. It is left to finish, whatever becomes of its caller.
 func (w Worktree) whole(ctx context.Context, args ...string) error {
 	cmd := w.git(args...)
-	cmd.Network, cmd.Env = true, []string{git.UsualPathspecs}
+	cmd.Network = true
+	cmd.Env = []string{git.UsualPathspecs}
 	_, err := cmd.Output(context.WithoutCancel(ctx))
 	return err
 }
@@ -83,7 +84,8 @@ func (w Worktree) Log(ctx context.Context, base, tip string, since time.Time, li
 			commits = append(commits, Commit{SHA: lines[0], Subject: lines[1], Items: slices.DeleteFunc(lines[2:], func(id string) bool { return id == "" })})
 		} else if i++; i < len(fields) && len(commits) > 0 {
 			c := &commits[len(commits)-1]
-			if c.Files = append(c.Files, fields[i]); strings.HasSuffix(field, " A") {
+			c.Files = append(c.Files, fields[i])
+			if strings.HasSuffix(field, " A") {
 				c.Added = append(c.Added, fields[i])
 			}
 		}

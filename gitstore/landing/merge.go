@@ -107,8 +107,10 @@ func (w Worktree) CommitTree(ctx context.Context, d Draft) (string, error) {
 	if w.config(ctx, "--type=bool", "commit.gpgSign") == "true" {
 		args = append(args, "--gpg-sign")
 	}
-	cmd, date := w.git(args...), d.At.Local().Format(time.RFC3339)
-	cmd.Stdin, cmd.Env = strings.NewReader(d.Message), []string{"GIT_AUTHOR_DATE=" + date, "GIT_COMMITTER_DATE=" + date}
+	cmd := w.git(args...)
+	date := d.At.Local().Format(time.RFC3339)
+	cmd.Stdin = strings.NewReader(d.Message)
+	cmd.Env = []string{"GIT_AUTHOR_DATE=" + date, "GIT_COMMITTER_DATE=" + date}
 	if d.AuthorOf != "" {
 		author, err := w.git("log", "-1", "--no-show-signature", "--format=%an%n%ae", d.AuthorOf, "--").Line(ctx)
 		if err != nil {
@@ -176,7 +178,8 @@ func (w Worktree) MergeLines(ctx context.Context, base, ours, theirs []byte) []b
 	if failure, ran := errors.AsType[*git.Error](err); err != nil && (!ran || failure.Code < 1 || failure.Code > 127 || len(out) == 0) {
 		return nil
 	}
-	merged, part := []byte{}, -1
+	merged := []byte{}
+	part := -1
 	var sides [3][]string
 	for line := range strings.Lines(string(out)) {
 		switch marker := strings.IndexByte("<|=>", line[0]); {
@@ -191,7 +194,9 @@ func (w Worktree) MergeLines(ctx context.Context, base, ours, theirs []byte) []b
 		case len(sides[1]) > 0:
 			return nil
 		default:
-			merged, part, sides = append(merged, strings.Join(bothAdded(sides[0], sides[2]), "")...), -1, [3][]string{}
+			merged = append(merged, strings.Join(bothAdded(sides[0], sides[2]), "")...)
+			part = -1
+			sides = [3][]string{}
 		}
 	}
 	return merged
@@ -200,7 +205,8 @@ func (w Worktree) MergeLines(ctx context.Context, base, ours, theirs []byte) []b
 // bothAdded joins two runs of new lines. What they both start or end with, such
 // as a heading, stands once.
 func bothAdded(ours, theirs []string) []string {
-	start, end := 0, 0
+	start := 0
+	end := 0
 	for start < min(len(ours), len(theirs)) && ours[start] == theirs[start] {
 		start++
 	}

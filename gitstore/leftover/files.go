@@ -71,7 +71,8 @@ func (r repository) checkUnwatched(ctx context.Context, entries string) error {
 	defer os.RemoveAll(scratch)
 	env := []string{"GIT_INDEX_FILE=" + filepath.Join(scratch, "index")}
 	fill := r.git("-c", "core.ignoreStat=false", "-c", "core.splitIndex=false", "update-index", "-z", "--index-info")
-	fill.Env, fill.Stdin = env, strings.NewReader(entries)
+	fill.Env = env
+	fill.Stdin = strings.NewReader(entries)
 	if _, err := fill.Output(ctx); err != nil {
 		return err
 	}

@@ -27,7 +27,8 @@ func LastWithTrailer(ctx context.Context, root, tip, trailer string) (Range, err
 	line, err := r.git(nil, "rev-list", "--first-parent", "--parents", "--max-count=1", "--extended-regexp",
 		"--grep=^"+regexp.QuoteMeta(trailer)+"$", "--end-of-options", tip).Line(ctx)
 	if commits := strings.Fields(line); len(commits) > 1 {
-		r.Tip, r.Base = commits[0], commits[1]
+		r.Tip = commits[0]
+		r.Base = commits[1]
 	}
 	return r, err
 }
@@ -88,7 +89,8 @@ func (r Range) Files(ctx context.Context) (files []File, err error) {
 		file.Added, _ = strconv.Atoi(added) // a binary file has no lines
 		file.Removed, _ = strconv.Atoi(removed)
 		if path == "" && at+2 < len(fields) {
-			file.From, file.Path = fields[at+1], fields[at+2]
+			file.From = fields[at+1]
+			file.Path = fields[at+2]
 			at += 2
 		}
 		files = append(files, file)

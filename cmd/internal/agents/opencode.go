@@ -15,7 +15,8 @@ func permitOpencode(job Job) permissions {
 	if job.has("--auto") || job.variable(opencodeRules) != "" {
 		return permissions{}
 	}
-	commands, folders := job.commands(), job.outsideBoard()
+	commands := job.commands()
+	folders := job.outsideBoard()
 	for i := range commands {
 		commands[i] += " *"
 	}

@@ -67,7 +67,8 @@ func (p *Preset) Transcript(out io.Writer) *Transcript { return &Transcript{read
 // cannot be written does not stop the agent: Close reports that.
 func (t *Transcript) Write(data []byte) (int, error) {
 	for piece := range bytes.Lines(data) {
-		if t.overlong = t.overlong || len(t.event)+len(piece) > longestEvent; !t.overlong {
+		t.overlong = t.overlong || len(t.event)+len(piece) > longestEvent
+		if !t.overlong {
 			t.event = append(t.event, piece...)
 		}
 		if piece[len(piece)-1] == '\n' {
@@ -101,12 +102,14 @@ func (t *Transcript) endEvent() {
 	} else if t.read(t, t.event) != nil {
 		t.say(string(t.event))
 	}
-	t.event, t.overlong = t.event[:0], false
+	t.event = t.event[:0]
+	t.overlong = false
 }
 
 func (t *Transcript) line(text string) {
 	if t.err == nil && strings.TrimSpace(text) != "" {
-		t.last, t.failed = plain.Line(strings.TrimRight(text, "\r\n")), false
+		t.last = plain.Line(strings.TrimRight(text, "\r\n"))
+		t.failed = false
 		_, t.err = io.WriteString(t.out, t.last+"\n")
 	}
 }
@@ -121,7 +124,8 @@ func (t *Transcript) say(text string) {
 // speak is say for a piece of a message.
 func (t *Transcript) speak(piece string) {
 	for line := range strings.Lines(piece) {
-		if t.speech += line; strings.HasSuffix(line, "\n") || len(t.speech) > widestLine {
+		t.speech += line
+		if strings.HasSuffix(line, "\n") || len(t.speech) > widestLine {
 			t.endSpeech()
 		}
 	}

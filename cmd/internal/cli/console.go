@@ -50,7 +50,8 @@ func (c *console) say(write func(*printer)) {
 	if c.drawn > 0 {
 		fmt.Fprintf(&p.err, "\r\x1b[%dA\x1b[J", c.drawn)
 	}
-	if write(p); c.status != nil {
+	write(p)
+	if c.status != nil {
 		c.drawTable(p, c.status())
 	} else {
 		c.drawn = 0
@@ -80,7 +81,8 @@ func (c *console) warn(p *printer, warnings api.Warnings) {
 func (c *console) drawTable(p *printer, s runner.Status) {
 	width, height, _ := term.GetSize(int(c.stderr.Fd()))
 	if width == 0 || height == 0 {
-		width, height = 80, 24
+		width = 80
+		height = 24
 	}
 	rows := [][]span{{{dim, "JOB"}, {dim, "ITEM"}, {dim, "TIME"}, {dim, "LAST LINE"}}}
 	for _, job := range s.Jobs {
@@ -109,7 +111,8 @@ func (c *console) Began(status func() runner.Status) {
 		return
 	}
 	c.say(func(*printer) { c.status = status })
-	tick, done := time.NewTicker(250*time.Millisecond), make(chan struct{})
+	tick := time.NewTicker(250 * time.Millisecond)
+	done := make(chan struct{})
 	go func() {
 		for {
 			select {

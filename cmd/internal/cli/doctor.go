@@ -22,7 +22,8 @@ func (a *app) doctorCommand() *cobra.Command {
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			done := a.showProgress(cmd.Name())
 			result, err := doctor.Diagnose(cmd.Context(), a.options, repair)
-			if done(); err != nil {
+			done()
+			if err != nil {
 				return err
 			}
 			if a.json {
@@ -47,9 +48,11 @@ func printDiagnosis(p *printer, r *doctor.Diagnosis) {
 		p.say("Nothing is wrong.")
 	}
 	for _, f := range r.Findings {
-		lead, label := span{yellow, pad(string(f.Severity), 12)}, "fix"
+		lead := span{yellow, pad(string(f.Severity), 12)}
+		label := "fix"
 		if f.Repaired {
-			lead, label = span{green, pad("repaired", 12)}, "done"
+			lead = span{green, pad("repaired", 12)}
+			label = "done"
 		} else if f.Severity == doctor.Blocking {
 			lead.style = red
 		}

@@ -28,12 +28,14 @@ func (a *app) newCommand() *cobra.Command {
 			if bodyFile != "" && req.Body != "" {
 				return api.Usage("--body and --body-file exclude each other", "give one of them")
 			} else if bodyFile != "" {
-				if req.Body, err = a.readText(cmd.Context(), bodyFile, markdown.MaxPageSize); err != nil {
+				req.Body, err = a.readText(cmd.Context(), bodyFile, markdown.MaxPageSize)
+				if err != nil {
 					return err
 				}
 			}
 			// A page's list is read from one value, at the commas that are not in a glob's braces.
-			req.Scope, req.ExpectedFiles = []string{strings.Join(req.Scope, ",")}, []string{strings.Join(req.ExpectedFiles, ",")}
+			req.Scope = []string{strings.Join(req.Scope, ",")}
+			req.ExpectedFiles = []string{strings.Join(req.ExpectedFiles, ",")}
 			return answer(a, cmd, func(ctx context.Context, ws *workspace.Workspace) (*edit.Edited, error) {
 				return edit.New(ctx, ws, req)
 			}, printEdited("Created"))

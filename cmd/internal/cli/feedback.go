@@ -19,7 +19,8 @@ func (a *app) giveText(
 	cmd *cobra.Command, name, text string, change func(context.Context, *workspace.Workspace, string, string) (*edit.Edited, error), show func(*printer, *edit.Edited),
 ) (err error) {
 	if text == "-" {
-		if text, err = a.readText(cmd.Context(), text, longestFeedback); err != nil {
+		text, err = a.readText(cmd.Context(), text, longestFeedback)
+		if err != nil {
 			return err
 		}
 	}

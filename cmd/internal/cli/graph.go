@@ -36,7 +36,8 @@ func (a *app) graphCommand() *cobra.Command {
 				return api.Usage("--mermaid and --json are two formats", "choose one")
 			}
 			if len(args) > 0 {
-				if req.Item = args[0]; req.Item == "" {
+				req.Item = args[0]
+				if req.Item == "" {
 					return api.Usage("the item's name is empty", "name an item, or leave it out for the whole board")
 				}
 			}
@@ -100,17 +101,21 @@ func (t *blockerTree) tree(root int) {
 }
 
 func (t *blockerTree) branch(n int, indent string, depth int) {
-	t.expanded[n], t.above[n] = true, true
+	t.expanded[n] = true
+	t.above[n] = true
 	for at, edge := range t.waitsOn[n] {
-		fork, trunk := "├─ ", "│  "
+		fork := "├─ "
+		trunk := "│  "
 		if at == len(t.waitsOn[n])-1 {
-			fork, trunk = "└─ ", "   "
+			fork = "└─ "
+			trunk = "   "
 		}
 		var notes []string
 		if edge.Child {
 			notes = append(notes, "child")
 		}
-		next, descend := edge.Blocker, false
+		next := edge.Blocker
+		descend := false
 		switch {
 		case len(t.waitsOn[next]) == 0:
 		case t.above[next]:
@@ -119,7 +124,8 @@ func (t *blockerTree) branch(n int, indent string, depth int) {
 			notes = append(notes, "repeated")
 		case depth == deepestBranch:
 			notes = append(notes, "continued below")
-			t.expanded[next], t.queued = true, append(t.queued, next)
+			t.expanded[next] = true
+			t.queued = append(t.queued, next)
 		default:
 			descend = true
 		}
@@ -157,7 +163,8 @@ func (t *blockerTree) node(lead string, n int, note string) {
 func printMermaid(p *printer, g *kanban.BlockerGraph) {
 	p.out.WriteString("flowchart LR\n")
 	for n, node := range g.Nodes {
-		label, class := node.ID, "missing"
+		label := node.ID
+		class := "missing"
 		if node.Title != "" && node.Title != node.ID {
 			label += ": " + node.Title
 		}

@@ -133,11 +133,16 @@ func (a *app) judge(passed string, call func(*gate.Hooks) (*gate.Answer, error))
 func printHooks(p *printer, r gate.Report) {
 	var rows [][]span
 	var fixes []string
-	lines, listed, firing := map[string]string{}, map[string]bool{}, 0
+	lines := map[string]string{}
+	listed := map[string]bool{}
+	firing := 0
 	for _, hook := range r.Hooks {
-		state, detail := span{red, "off"}, hook.Problem
+		state := span{red, "off"}
+		detail := hook.Problem
 		if hook.Active {
-			state, detail, firing = span{green, "on"}, hook.File, firing+1
+			state = span{green, "on"}
+			detail = hook.File
+			firing++
 			listed[hook.File] = true
 			if hook.Manager != "" {
 				detail += ", through " + hook.Manager

@@ -27,8 +27,10 @@ func (a *app) importCommand() *cobra.Command {
 			"  git pull-work import - --prefix auth < plan.md",
 		Args: arguments(1, 1),
 		RunE: func(cmd *cobra.Command, args []string) (err error) {
-			req.File, a.options.Quiet = args[0], req.DryRun
-			if req.Data, err = a.readInput(cmd.Context(), req.File, importer.MaxBytes); err != nil {
+			req.File = args[0]
+			a.options.Quiet = req.DryRun
+			req.Data, err = a.readInput(cmd.Context(), req.File, importer.MaxBytes)
+			if err != nil {
 				return err
 			}
 			return answer(a, cmd, func(ctx context.Context, ws *workspace.Workspace) (*importer.Imported, error) {
@@ -49,7 +51,8 @@ func printImported(p *printer, r *importer.Imported) {
 	if r.DryRun {
 		verb = "Would create "
 	}
-	where, next := r.Board, api.Run("").Line()
+	where := r.Board
+	next := api.Run("").Line()
 	if r.Files {
 		where += "/"
 	}
@@ -61,7 +64,8 @@ func printImported(p *printer, r *importer.Imported) {
 	} else {
 		p.out.line(span{bold, verb + plain.Count(len(r.Created), "item")}, span{text: fmt.Sprintf(" in %s, %d ready", where, r.Ready)})
 	}
-	if p.field("read as", r.Format); !r.DryRun {
+	p.field("read as", r.Format)
+	if !r.DryRun {
 		p.field("created", plain.Some(r.Created, 5))
 	}
 	p.field("unchanged", plain.Some(r.Unchanged, 5))

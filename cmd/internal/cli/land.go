@@ -33,7 +33,8 @@ func (a *app) landCommand() *cobra.Command {
 			if err := refuseBlank(cmd, "check", "setup"); err != nil {
 				return err
 			}
-			req.Items, a.options.Quiet = args, req.DryRun
+			req.Items = args
+			a.options.Quiet = req.DryRun
 			ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM)
 			defer stop()
 			result, err := respond(a, cmd, func(_ context.Context, ws *workspace.Workspace) (*land.Result, error) {
@@ -74,7 +75,8 @@ func printLanded(p *printer, r *land.Result) {
 	for _, e := range r.Items {
 		count[e.Outcome]++
 	}
-	landed, inReview := count[land.Landed], count[land.InReview]
+	landed := count[land.Landed]
+	inReview := count[land.InReview]
 	after := ", after " + plain.Count(r.ChecksRun, "check")
 	if r.ChecksRun == 0 && slices.ContainsFunc(r.Items, func(e land.Entry) bool { return e.Pull != "" }) {
 		after = ""

@@ -56,7 +56,8 @@ func (a *app) makeNext(cmd *cobra.Command) {
 
 // next runs a pass, or with patience as many as it takes, and prints the last.
 func (a *app) next(cmd *cobra.Command, req api.NextRequest, wait patience) error {
-	a.options.Quiet, a.options.Offline = req.DryRun, a.options.Offline || req.Offline
+	a.options.Quiet = req.DryRun
+	a.options.Offline = a.options.Offline || req.Offline
 	pass := func(ctx context.Context, ws *workspace.Workspace) (*api.Selection, error) {
 		return pick.Next(ctx, ws, req)
 	}
@@ -150,9 +151,11 @@ func (a *app) printSelection(p *printer, r *api.Selection) {
 }
 
 func printSelected(p *printer, item api.Selected) {
-	verb, until := "Would claim ", ""
+	verb := "Would claim "
+	until := ""
 	if item.Claim != nil && item.Class == selection.Mine {
-		verb, until = "Claimed ", "until "+api.Clock(item.Claim.ExpiresAt, p.now)
+		verb = "Claimed "
+		until = "until " + api.Clock(item.Claim.ExpiresAt, p.now)
 	}
 	p.table([][]span{{{bold, verb + item.ID}, {text: item.Title}, {dim, until}}})
 	p.field("why", item.Rationale)
@@ -171,7 +174,8 @@ func printSelected(p *printer, item api.Selected) {
 
 // afterSelection is the command that follows the work, as this caller must type it.
 func (a *app) afterSelection(p *printer, r *api.Selection) string {
-	id, actor := plain.Arg(r.Items[0].ID), ""
+	id := plain.Arg(r.Items[0].ID)
+	actor := ""
 	if a.options.Actor != "" {
 		actor = " --actor " + plain.Arg(a.options.Actor)
 	}

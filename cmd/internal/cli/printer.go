@@ -57,12 +57,15 @@ func (a *app) printer(ws *workspace.Workspace) *printer {
 	colours := os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"
 	width, outIsTerminal := terminalWidth(a.stdout)
 	_, errIsTerminal := terminalWidth(a.stderr)
-	p.width, p.out.colour, p.err.colour = width, colours && outIsTerminal, colours && errIsTerminal
+	p.width = width
+	p.out.colour = colours && outIsTerminal
+	p.err.colour = colours && errIsTerminal
 	if columns, err := strconv.Atoi(os.Getenv("COLUMNS")); err == nil && columns > 0 {
 		p.width = columns
 	}
 	if ws != nil {
-		p.root, p.now = ws.Root(), ws.Now()
+		p.root = ws.Root()
+		p.now = ws.Now()
 	}
 	return p
 }
@@ -135,7 +138,8 @@ func (p *printer) hanging(to *stream, lead span, text string) {
 	for word := range strings.SplitSeq(plain.Line(text), " ") {
 		if line != "" && p.width > 0 && indent+uniseg.StringWidth(line+" "+word) > p.width {
 			to.line(lead, span{text: line})
-			lead, line = span{text: strings.Repeat(" ", indent)}, ""
+			lead = span{text: strings.Repeat(" ", indent)}
+			line = ""
 		}
 		if line != "" {
 			line += " "
@@ -160,7 +164,8 @@ func (p *printer) table(rows [][]span) {
 		}
 	}
 	for p.width > 0 {
-		total, widest := -gap, 0
+		total := -gap
+		widest := 0
 		for column, width := range widths {
 			total += width + gap
 			if width >= widths[widest] {
@@ -195,9 +200,11 @@ func fit(text string, width int) string {
 	if uniseg.StringWidth(text) <= width {
 		return text
 	}
-	kept, used := 0, 1
+	kept := 0
+	used := 1
 	for characters := uniseg.NewGraphemes(text); characters.Next(); {
-		if used += characters.Width(); used > width {
+		used += characters.Width()
+		if used > width {
 			break
 		}
 		_, kept = characters.Positions()

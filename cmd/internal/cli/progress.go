@@ -11,7 +11,8 @@ func (a *app) showProgress(command string) (done func()) {
 	if _, ok := terminalWidth(a.stderr); !ok {
 		return func() {}
 	}
-	stop, stopped := make(chan struct{}), make(chan struct{})
+	stop := make(chan struct{})
+	stopped := make(chan struct{})
 	go func() {
 		defer close(stopped)
 		ticker := time.NewTicker(time.Second)

@@ -35,9 +35,11 @@ func (a *app) pruneCommand() *cobra.Command {
 }
 
 func printPruned(p *printer, r *lease.Pruned) {
-	verb, label := "Removed ", "removed"
+	verb := "Removed "
+	label := "removed"
 	if r.DryRun {
-		verb, label = "Would remove ", "remove"
+		verb = "Would remove "
+		label = "remove"
 	}
 	if len(r.Removed) == 0 {
 		p.say("Nothing to remove.")

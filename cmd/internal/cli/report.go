@@ -47,9 +47,11 @@ func printReport(p *printer, r *report.Report) {
 		p.out.line(span{bold, fmt.Sprintf("Needs you: %d", len(r.NeedsYou))})
 	}
 	for _, need := range r.NeedsYou {
-		label, message := string(need.Kind), need.Message
+		label := string(need.Kind)
+		message := need.Message
 		if need.Kind == report.TargetBroken {
-			label, message = "target", r.Target+": "+message
+			label = "target"
+			message = r.Target + ": " + message
 		} else if need.ID != "" {
 			message = need.ID + ": " + message
 		}
@@ -84,7 +86,8 @@ func printSome[T any](p *printer, heading string, list []T, row func(T) []span) 
 		cells[0].text = "  " + cells[0].text
 		rows = append(rows, cells)
 	}
-	if p.table(rows); len(list) > few {
+	p.table(rows)
+	if len(list) > few {
 		p.out.line(span{dim, fmt.Sprintf("  and %d more; --json lists all", len(list)-few)})
 	}
 }

@@ -36,7 +36,8 @@ type restructureCall = func(context.Context, *workspace.Workspace, restructure.R
 
 func (a *app) restructureCommand(call restructureCall, cmd *cobra.Command) *cobra.Command {
 	var dryRun, finish, undo bool
-	cmd.GroupID, cmd.ValidArgsFunction = groupBoard, a.completeItems
+	cmd.GroupID = groupBoard
+	cmd.ValidArgsFunction = a.completeItems
 	cmd.Args = func(cmd *cobra.Command, args []string) error {
 		switch {
 		case finish && undo, dryRun && (finish || undo):
@@ -71,9 +72,11 @@ func printRestructured(p *printer, r *restructure.Result) {
 		restructure.Undone:  {"Undid the move of", "Undid the merge of"},
 	}[r.Status]
 	for _, move := range r.Moves {
-		verb, to := verbs[0], " to "
+		verb := verbs[0]
+		to := " to "
 		if move.Merged {
-			verb, to = verbs[1], " into "
+			verb = verbs[1]
+			to = " into "
 		}
 		p.out.line(span{bold, verb + " "}, span{text: move.From + to + move.To})
 		if r.Status != restructure.Undone && move.FromID != move.ToID && !move.Merged {

@@ -57,7 +57,8 @@ func (a *app) runCommand() *cobra.Command {
 			}
 			a.options.Offline = a.options.Offline || plan.Request.Offline
 			plan.Options = a.options
-			if plan.Complete(); plan.Request.DryRun {
+			plan.Complete()
+			if plan.Request.DryRun {
 				a.options = plan.Options
 				return a.next(cmd, plan.Request, wait)
 			}
@@ -83,7 +84,8 @@ func (a *app) runCommand() *cobra.Command {
 func readCommand(cmd *cobra.Command, plan *runner.Plan, args []string, agent string) error {
 	plan.Request.Items = args
 	if dash := cmd.ArgsLenAtDash(); dash >= 0 {
-		plan.Request.Items, plan.Command = args[:dash], args[dash:]
+		plan.Request.Items = args[:dash]
+		plan.Command = args[dash:]
 	}
 	if !cmd.Flags().Changed("agent") {
 		if len(plan.Command) == 0 {
@@ -93,7 +95,8 @@ func readCommand(cmd *cobra.Command, plan *runner.Plan, args []string, agent str
 	} else if err := refuseBlank(cmd, "agent"); err != nil {
 		return err
 	}
-	if plan.Agent = agents.Find(agent); plan.Agent == nil {
+	plan.Agent = agents.Find(agent)
+	if plan.Agent == nil {
 		return api.Usage("there is no client named "+agent, "use one of "+strings.Join(agents.Names(), ", ")+"; run any other as `-- CMD`")
 	} else if len(plan.Command) > 0 && !strings.HasPrefix(plan.Command[0], "-") {
 		// The client would take it for its prompt, or for one more value of the preset's last flag.
@@ -125,7 +128,10 @@ func checkRunFlags(cmd *cobra.Command, plan *runner.Plan) error {
 
 // run keeps stdout for the command, or with --json for the one object.
 func (a *app) run(cmd *cobra.Command, plan runner.Plan, wait patience) error {
-	plan.Wait, plan.Stdin, plan.Stdout, plan.Stderr = time.Duration(wait), os.Stdin, os.Stdout, os.Stderr
+	plan.Wait = time.Duration(wait)
+	plan.Stdin = os.Stdin
+	plan.Stdout = os.Stdout
+	plan.Stderr = os.Stderr
 	if a.json {
 		plan.Stdout = os.Stderr
 	}
@@ -134,9 +140,11 @@ func (a *app) run(cmd *cobra.Command, plan runner.Plan, wait patience) error {
 		plan.Line += " " + plain.Arg(word)
 	}
 	console := a.console(&plan)
-	plan.Observer, plan.Options.Announce = console, console.Note
+	plan.Observer = console
+	plan.Options.Announce = console.Note
 	result, err := runner.Run(cmd.Context(), plan)
-	if console.stop(); err != nil {
+	console.stop()
+	if err != nil {
 		return err
 	}
 	if result.Error != nil {

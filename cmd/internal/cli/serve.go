@@ -39,7 +39,8 @@ func (a *app) serveCommand() *cobra.Command {
 			if err := refuseBlank(cmd, "addr", "token-file"); err != nil {
 				return err
 			}
-			if config.Token, err = readToken(tokenFile); err != nil {
+			config.Token, err = readToken(tokenFile)
+			if err != nil {
 				return err
 			}
 			if err := secret.Withhold(config.Token); err != nil {
@@ -62,7 +63,8 @@ func (a *app) serve(ctx context.Context, config rest.Config) error {
 		return err
 	}
 	config.Warn = a.warnOfTrouble
-	if config.MCP, err = mcp.Handler(host, programVersion()); err != nil {
+	config.MCP, err = mcp.Handler(host, programVersion())
+	if err != nil {
 		return err
 	}
 	server, err := rest.Listen(host, config)
@@ -98,13 +100,15 @@ func (a *app) warnOfTrouble(err error) {
 
 func readToken(file string) (string, error) {
 	const hint = "use one line of letters, digits and punctuation, such as the output of `openssl rand -hex 32`"
-	source, token := secret.ServeVariable, os.Getenv(secret.ServeVariable)
+	source := secret.ServeVariable
+	token := os.Getenv(secret.ServeVariable)
 	if file != "" {
 		data, err := os.ReadFile(file)
 		if err != nil {
 			return "", api.Usage("cannot read --token-file: "+err.Error(), "name a file that holds the token")
 		}
-		source, token = file, markdown.DecodeText(data)
+		source = file
+		token = markdown.DecodeText(data)
 	}
 	token = strings.TrimSpace(token)
 	switch {

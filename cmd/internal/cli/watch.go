@@ -27,7 +27,8 @@ func (a *app) watchCommand() *cobra.Command {
 			defer stop()
 			var unwritten error
 			err := watch.Run(ctx, a.options, func(event watch.Event) {
-				if unwritten = a.printEvent(event); unwritten != nil {
+				unwritten = a.printEvent(event)
+				if unwritten != nil {
 					stop()
 				}
 			})
@@ -46,17 +47,20 @@ func (a *app) printEvent(e watch.Event) error {
 	text := e.Path
 	switch e.Event {
 	case watch.Claimed, watch.Renewed, watch.Superseded:
-		if text += "  " + e.Actor + " until " + api.Clock(e.ExpiresAt, e.At); e.Previous != "" {
+		text += "  " + e.Actor + " until " + api.Clock(e.ExpiresAt, e.At)
+		if e.Previous != "" {
 			text += ", from " + e.Previous
 		}
 	case watch.Released, watch.Expired:
-		if text += "  " + e.Actor; e.Outcome != "" {
+		text += "  " + e.Actor
+		if e.Outcome != "" {
 			text += ", " + e.Outcome
 		}
 	case watch.TargetMoved:
 		text = e.Ref + " is at " + short(e.SHA)
 	case watch.Failed:
-		if text = e.Error.Error(); e.Hint != nil {
+		text = e.Error.Error()
+		if e.Hint != nil {
 			text += "; " + e.Hint.String()
 		}
 	case watch.Watching:

@@ -70,7 +70,8 @@ func readDocument(data []byte) (string, []entry, *Error) {
 			return "", nil, &Error{Message: "has aliases that expand past the limit of 64 KiB", Hint: "write the values out"}
 		}
 		var fault *Error
-		if top, fault = (entry{name: "the file", key: root, value: root}).members(normalize); fault != nil {
+		top, fault = (entry{name: "the file", key: root, value: root}).members(normalize)
+		if fault != nil {
 			return "", nil, fault
 		}
 	}
@@ -82,7 +83,8 @@ const maxAliased = 64 << 10
 // whether there was enough.
 func fits(n *yaml.Node, aliased bool, room *int) bool {
 	aliased = aliased || n.Kind == yaml.AliasNode
-	if n = resolve(n); aliased {
+	n = resolve(n)
+	if aliased {
 		*room -= len(n.Value) + 1
 	}
 	for _, child := range n.Content {

@@ -31,7 +31,8 @@ func ParseDuration(s string) (time.Duration, error) {
 	}
 	var tail time.Duration
 	if rest != "" {
-		if tail, err = time.ParseDuration(rest); err != nil {
+		tail, err = time.ParseDuration(rest)
+		if err != nil {
 			return 0, bad
 		}
 	}

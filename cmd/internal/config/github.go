@@ -42,7 +42,8 @@ func (g GitHub) ReadyMark() string {
 func repository(to *github.Repo) setter {
 	return scalar(func(e entry, text string) *Error {
 		var err error
-		if *to, err = github.ParseRepo(text); err != nil {
+		*to, err = github.ParseRepo(text)
+		if err != nil {
 			return e.fault(fmt.Sprintf("cannot be %q", text), "write it as owner/name")
 		}
 		return nil

@@ -14,7 +14,10 @@ type Sharing struct{ Remote, Prefix string }
 func (c *Config) Sharing() Sharing { return Sharing{c.ClaimsRemote, c.ClaimsPrefix} }
 
 // Share sets those keys.
-func (c *Config) Share(s Sharing) { c.ClaimsRemote, c.ClaimsPrefix = s.Remote, s.Prefix }
+func (c *Config) Share(s Sharing) {
+	c.ClaimsRemote = s.Remote
+	c.ClaimsPrefix = s.Prefix
+}
 
 // SharingIn returns how a config file's text shares leases. A fault in another key,
 // such as one that only a newer build knows, does not hide that.

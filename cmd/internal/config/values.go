@@ -89,7 +89,8 @@ func count(to *int, least int) setter {
 func boolean(to *bool) setter {
 	return scalar(func(e entry, text string) *Error {
 		var ok bool
-		if *to, ok = truth(text); !ok {
+		*to, ok = truth(text)
+		if !ok {
 			return e.fault(fmt.Sprintf("cannot be %q", text), "write true or false")
 		}
 		return nil
@@ -119,7 +120,8 @@ func list(to *[]string) setter {
 			values = strings.Split(e.value.Value, ",")
 		case e.value.Kind == yaml.SequenceNode:
 			for _, item := range e.value.Content {
-				if item = resolve(item); item.Kind != yaml.ScalarNode {
+				item = resolve(item)
+				if item.Kind != yaml.ScalarNode {
 					return &Error{Line: item.Line, Message: e.name + " takes a list of plain values", Hint: "put quotes around a value that has brackets or a colon"}
 				}
 				values = append(values, item.Value)
@@ -128,7 +130,8 @@ func list(to *[]string) setter {
 			return e.fault("takes a list", "write it as [one, two]")
 		}
 		for _, v := range values {
-			if v = strings.TrimSpace(v); v != "" {
+			v = strings.TrimSpace(v)
+			if v != "" {
 				*to = append(*to, v)
 			}
 		}
@@ -195,7 +198,8 @@ func shellLine(to *string) setter {
 
 func oneOf(to *string, words ...string) setter {
 	return scalar(func(e entry, text string) *Error {
-		if *to = strings.ToLower(text); !slices.Contains(words, *to) {
+		*to = strings.ToLower(text)
+		if !slices.Contains(words, *to) {
 			return e.fault(fmt.Sprintf("cannot be %q", text), "write "+strings.Join(words, " or "))
 		}
 		return nil

@@ -120,10 +120,16 @@ type repository struct {
 // Status is the document which says that the claim's actor holds the item.
 func (s Start) Status() []byte {
 	doc := status{Role: "AssignmentStatus", Provider: s.provider(), Assignment: assignment{SubjectID: s.Claim.SubjectID, Provider: s.provider(), Record: s.Claim}}
-	doc.Effective.State, doc.Effective.Why, doc.Effective.Holder.Actor = "held", "self_is_holder", s.Claim.ActorKey
+	doc.Effective.State = "held"
+	doc.Effective.Why = "self_is_holder"
+	doc.Effective.Holder.Actor = s.Claim.ActorKey
 	if a, issue := &doc.Assignment, s.Issue; issue != nil {
-		a.Assignee, a.CommentAuthor, a.CommentID, a.HasClaimLabel = issue.Assignee, issue.Assignee, strconv.FormatInt(issue.CommentID, 10), true
-		a.Repository, a.IssueNumber = &repository{issue.Owner, issue.Name}, issue.Number
+		a.Assignee = issue.Assignee
+		a.CommentAuthor = issue.Assignee
+		a.CommentID = strconv.FormatInt(issue.CommentID, 10)
+		a.HasClaimLabel = true
+		a.Repository = &repository{issue.Owner, issue.Name}
+		a.IssueNumber = issue.Number
 	}
 	data, _ := json.MarshalIndent(doc, "", "  ") // its fields always encode
 	return append(data, '\n')

@@ -94,8 +94,10 @@ func (c *Claim) Extend(until time.Time) { c.TTLSeconds = int64(until.Sub(c.Claim
 // End releases the claim or, with a successor, marks it as superseded.
 func (c *Claim) End(at time.Time, successor *Actor, reason string) {
 	change := Transition{At: at.Format(time.RFC3339), Transition: "release", From: new(c.Actor), To: successor, Reason: reason}
-	if c.Status = Released; successor != nil {
-		c.Status, change.Transition = Superseded, "supersede"
+	c.Status = Released
+	if successor != nil {
+		c.Status = Superseded
+		change.Transition = "supersede"
 	}
 	c.AuditTrail = append(c.AuditTrail, change)
 }

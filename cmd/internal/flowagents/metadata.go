@@ -66,7 +66,8 @@ func (r *issueRef) UnmarshalJSON(data []byte) error {
 		Number      json.Number
 	}
 	err := json.Unmarshal(data, &parts)
-	if *r = issueRef("#" + parts.Number); parts.Owner != "" {
+	*r = issueRef("#" + parts.Number)
+	if parts.Owner != "" {
 		*r = issueRef(parts.Owner+"/"+parts.Repo) + *r
 	}
 	return err
@@ -127,7 +128,8 @@ func ReadMetadata(body, repo string) (Metadata, error) {
 type object map[string]json.RawMessage
 
 func set[T any](o object, key string, value T, present bool) {
-	if delete(o, key); present {
+	delete(o, key)
+	if present {
 		o[key], _ = json.Marshal(value) // only strings and what was decoded get here
 	}
 }

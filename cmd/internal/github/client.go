@@ -84,7 +84,8 @@ func (c *Client) CanWrite(ctx context.Context, login string) (bool, error) {
 		return known == true, nil
 	}
 	level, _, err := c.api.Repositories.GetPermissionLevel(ctx, c.Repo.Owner, c.Repo.Name, login)
-	if err = c.failure(err, "tell whether %s has write access", login); err != nil && !Gone(err) {
+	err = c.failure(err, "tell whether %s has write access", login)
+	if err != nil && !Gone(err) {
 		return false, err
 	}
 	writes := slices.Contains([]string{"admin", "maintain", "write", "push"}, level.GetPermission())

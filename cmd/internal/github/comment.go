@@ -41,7 +41,9 @@ func (c *Client) ReadComments(ctx context.Context, issue *Issue) error {
 	if err != nil {
 		return err
 	}
-	issue.Claims, issue.Discussion, issue.CommentCount = nil, nil, len(all)
+	issue.Claims = nil
+	issue.Discussion = nil
+	issue.CommentCount = len(all)
 	for _, raw := range all {
 		author := raw.GetUser().GetLogin()
 		if !flowagents.IsClaim(raw.GetBody()) {
@@ -60,7 +62,8 @@ func (c *Client) ReadComments(ctx context.Context, issue *Issue) error {
 func claimFrom(raw *gh.IssueComment) ClaimComment {
 	comment := ClaimComment{ID: raw.GetID(), Author: raw.GetUser().GetLogin()}
 	var err error
-	if comment.Claim, err = flowagents.ParseClaim(raw.GetBody()); err != nil {
+	comment.Claim, err = flowagents.ParseClaim(raw.GetBody())
+	if err != nil {
 		comment.Problem = err.Error()
 		comment.Claim = flowagents.Claim{ActorKey: comment.Author, ClaimedAt: raw.GetUpdatedAt().Time, Status: flowagents.Claimed}
 	}

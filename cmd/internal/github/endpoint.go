@@ -25,7 +25,8 @@ type endpoint struct {
 }
 
 func findEndpoint() (endpoint, error) {
-	address, host := variable("GITHUB_API_URL"), cmp.Or(variable("GH_HOST"), publicHost)
+	address := variable("GITHUB_API_URL")
+	host := cmp.Or(variable("GH_HOST"), publicHost)
 	switch {
 	case address != "":
 	case hosted(host):
@@ -40,7 +41,8 @@ func findEndpoint() (endpoint, error) {
 			Hint:    "set GH_HOST to a host's name, or GITHUB_API_URL to an address such as https://HOST/api/v3",
 		}
 	}
-	if host = rest.Host; hosted(strings.TrimPrefix(host, "api.")) {
+	host = rest.Host
+	if hosted(strings.TrimPrefix(host, "api.")) {
 		host = strings.TrimPrefix(host, "api.")
 	}
 	return endpoint{rest, host}, nil

@@ -87,7 +87,9 @@ func (c *Client) refusal(answer *gh.ErrorResponse) Error {
 	case status == http.StatusUnprocessableEntity:
 		e.Hint = "if GitHub names no fault, it may have taken the request for spam: try again later"
 	case status >= http.StatusInternalServerError:
-		e.Hint, e.Passing, e.inDoubt = "try again later", true, true
+		e.Hint = "try again later"
+		e.Passing = true
+		e.inDoubt = true
 	}
 	return e
 }

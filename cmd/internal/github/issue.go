@@ -139,7 +139,8 @@ func (c *Client) listIssues(ctx context.Context, state string, since time.Time) 
 		if len(page) == 0 || resp.NextPage == 0 && resp.After == "" || !issues[len(issues)-1].Updated.After(since) {
 			return issues, fresh, nil
 		}
-		options.ListOptions.Page, options.After = resp.NextPage, resp.After
+		options.ListOptions.Page = resp.NextPage
+		options.After = resp.After
 	}
 }
 
@@ -151,7 +152,8 @@ func (c *Client) ClosedIssues(ctx context.Context) ([]*Issue, error) {
 
 // readLinks fills in the blockers that GitHub knows.
 func (c *Client) readLinks(ctx context.Context, issue *Issue) error {
-	if issue.Linked = nil; issue.LinkedCount == 0 {
+	issue.Linked = nil
+	if issue.LinkedCount == 0 {
 		return nil
 	}
 	blockers, err := collect(c.api.Issues.ListBlockedByIter(ctx, c.Repo.Owner, c.Repo.Name, int64(issue.Number), &gh.ListOptions{PerPage: perPage}))

@@ -155,7 +155,8 @@ func (c *Client) Link(ctx context.Context, number int, blocker Ref) error {
 		return &Error{Status: http.StatusNotFound, Message: blocker.String() + " is a pull request"}
 	}
 	_, _, err = c.api.Issues.AddBlockedBy(ctx, c.Repo.Owner, c.Repo.Name, int64(number), gh.IssueDependencyRequest{IssueID: other.ID})
-	if err = c.failure(err, "make %s block #%d", blocker, number); hasStatus(err, http.StatusUnprocessableEntity) {
+	err = c.failure(err, "make %s block #%d", blocker, number)
+	if hasStatus(err, http.StatusUnprocessableEntity) {
 		// An earlier try may have worked. The links are read as seen from the blocker's repository.
 		if now := (&Issue{Number: number, LinkedCount: 1, URL: other.URL}); c.readLinks(ctx, now) == nil && slices.Contains(now.Linked, Ref{Number: blocker.Number}) {
 			return nil
@@ -179,7 +180,8 @@ func (c *Client) Unlink(ctx context.Context, number int, blocker Ref) error {
 func (c *Client) Adopt(ctx context.Context, parent Ref, child *Issue) error {
 	repo := c.repoOf(parent)
 	_, _, err := c.api.SubIssue.Add(ctx, repo.Owner, repo.Name, int64(parent.Number), gh.SubIssueRequest{SubIssueID: child.ID, ReplaceParent: new(true)})
-	if err = c.failure(err, "make #%d a sub-issue of %s", child.Number, parent); hasStatus(err, http.StatusUnprocessableEntity) {
+	err = c.failure(err, "make #%d a sub-issue of %s", child.Number, parent)
+	if hasStatus(err, http.StatusUnprocessableEntity) {
 		// An earlier try may have worked.
 		if now, readErr := c.getIssue(ctx, Ref{Number: child.Number}); readErr == nil && now.Parent != nil && *now.Parent == parent {
 			return nil

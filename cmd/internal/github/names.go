@@ -81,7 +81,8 @@ func (r Ref) MarshalText() ([]byte, error) { return []byte(r.String()), nil }
 // UnmarshalText implements [encoding.TextUnmarshaler].
 func (r *Ref) UnmarshalText(text []byte) error {
 	ref, ok := ParseRef(string(text), Repo{})
-	if *r = ref; !ok {
+	*r = ref
+	if !ok {
 		return fmt.Errorf("%q names no issue", text)
 	}
 	return nil

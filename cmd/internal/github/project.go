@@ -145,7 +145,8 @@ func (c *Client) cards(ctx context.Context, number int) (map[string]*Card, error
 				cards[node.Content.ID] = card
 			}
 		}
-		if after = page.Items.PageInfo.EndCursor; !page.Items.PageInfo.HasNextPage || after == "" {
+		after = page.Items.PageInfo.EndCursor
+		if !page.Items.PageInfo.HasNextPage || after == "" {
 			return cards, nil
 		}
 	}

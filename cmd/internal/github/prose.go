@@ -23,7 +23,8 @@ func blockersInProse(body string, home Repo) []Ref {
 	var refs []Ref
 	listed := false
 	for line := range strings.Lines(notProse().ReplaceAllString(body, " ")) {
-		if line = strings.TrimRight(line, " \r\n"); line == "" {
+		line = strings.TrimRight(line, " \r\n")
+		if line == "" {
 			continue
 		}
 		if listed {

@@ -29,10 +29,12 @@ const (
 func (t *Tracker) refresh(ctx context.Context, s *Snapshot) error {
 	now := t.transport.now()
 	var open []*Issue
-	relist, start := !within(now, s.ListedAt, relistAfter), s.Newest
+	relist := !within(now, s.ListedAt, relistAfter)
+	start := s.Newest
 	if relist {
 		var err error
-		if open, _, err = t.listIssues(ctx, "open", time.Time{}); err != nil {
+		open, _, err = t.listIssues(ctx, "open", time.Time{})
+		if err != nil {
 			return err
 		}
 		if start.IsZero() {

@@ -43,7 +43,8 @@ func save[T any](path string, value T) {
 	err = json.NewEncoder(file).Encode(value)
 	if file.Close() != nil || err != nil || os.Rename(file.Name(), path) != nil {
 		// What stayed behind would be out of date.
-		_, _ = os.Remove(file.Name()), os.Remove(path)
+		_ = os.Remove(file.Name())
+		_ = os.Remove(path)
 	}
 }
 

@@ -113,7 +113,9 @@ func (t *Tracker) IssueAgain(ctx context.Context, number int, earlier *Issue) (*
 		return nil, err
 	}
 	if earlier != nil && issue.Updated.Equal(earlier.Updated) && issue.CommentCount == earlier.CommentCount && issue.LinkedCount == earlier.LinkedCount {
-		issue.Linked, issue.Claims, issue.Discussion = earlier.Linked, earlier.Claims, earlier.Discussion
+		issue.Linked = earlier.Linked
+		issue.Claims = earlier.Claims
+		issue.Discussion = earlier.Discussion
 	} else if err := t.readDetails(ctx, issue); err != nil {
 		return nil, err
 	}

@@ -104,7 +104,8 @@ func (t *transport) RoundTrip(req *http.Request) (*http.Response, error) {
 	switch {
 	case err != nil:
 	case resp.StatusCode == http.StatusNotModified && known:
-		resp.StatusCode, resp.Body = http.StatusOK, io.NopCloser(bytes.NewReader(old.Body))
+		resp.StatusCode = http.StatusOK
+		resp.Body = io.NopCloser(bytes.NewReader(old.Body))
 		resp.Header.Set("Link", old.Link)
 		resp.Header.Set(fromCache, "1")
 	case resp.StatusCode == http.StatusOK && resp.Header.Get("ETag") != "":
@@ -115,7 +116,8 @@ func (t *transport) RoundTrip(req *http.Request) (*http.Response, error) {
 
 // persist sends a request until it has an answer that another try would not change.
 func (t *transport) persist(req *http.Request) (*http.Response, []byte, error) {
-	ctx, limitFile := req.Context(), t.store.path(t.token, t.endpoint.host, "limit")
+	ctx := req.Context()
+	limitFile := t.store.path(t.token, t.endpoint.host, "limit")
 	var wait time.Duration
 	patience := longestWait
 	if ctx.Value(patientKey{}) != nil {

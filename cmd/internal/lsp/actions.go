@@ -68,7 +68,8 @@ func (s *server) act(ctx context.Context, name uri.URI, do func(context.Context,
 		return err
 	})
 	if err != nil {
-		message.Type, message.Message = protocol.MessageTypeError, describeFailure(err)
+		message.Type = protocol.MessageTypeError
+		message.Message = describeFailure(err)
 	}
 	s.update(name, func(d *document) { d.due = true })
 	s.wakeUp()

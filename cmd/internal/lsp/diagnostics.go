@@ -71,7 +71,8 @@ func (s *server) takeDue() []document {
 	var due []document
 	for _, d := range s.documents {
 		if d.due {
-			due, d.due = append(due, *d), false
+			due = append(due, *d)
+			d.due = false
 		}
 	}
 	return due

@@ -40,7 +40,11 @@ func (s *server) DidChange(_ context.Context, params *protocol.DidChangeTextDocu
 		if !ok {
 			return errors.New("the editor sent part of a document, but this server asked for the whole")
 		}
-		s.update(params.TextDocument.URI, func(d *document) { d.text, d.version, d.due = whole.Text, params.TextDocument.Version, true })
+		s.update(params.TextDocument.URI, func(d *document) {
+			d.text = whole.Text
+			d.version = params.TextDocument.Version
+			d.due = true
+		})
 	}
 	s.wakeUp()
 	return nil

@@ -91,7 +91,8 @@ func (s *server) handler(warn func(error)) jsonrpc2.Handler {
 }
 
 func (s *server) Initialize(_ context.Context, params *protocol.InitializeParams) (*protocol.InitializeResult, error) {
-	s.can, s.initialized = abilitiesOf(params.Capabilities), true
+	s.can = abilitiesOf(params.Capabilities)
+	s.initialized = true
 	return &protocol.InitializeResult{
 		ServerInfo: protocol.ServerInfo{Name: serverName},
 		Capabilities: protocol.ServerCapabilities{

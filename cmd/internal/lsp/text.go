@@ -24,7 +24,8 @@ func splitLines(text string) lines {
 		if strings.HasPrefix(text[end:], "\r\n") {
 			end++
 		}
-		all, text = append(all, text[:end+1]), text[end+1:]
+		all = append(all, text[:end+1])
+		text = text[end+1:]
 	}
 }
 
@@ -72,12 +73,15 @@ func (l lines) rangeOf(span markdown.Span) protocol.Range {
 // cursor and any marks stay where they are.
 func (l lines) editTo(text string) protocol.TextEdit {
 	wanted := splitLines(text)
-	start, end, wantedEnd := 0, len(l), len(wanted)
+	start := 0
+	end := len(l)
+	wantedEnd := len(wanted)
 	for start < end-1 && start < wantedEnd-1 && l[start] == wanted[start] {
 		start++
 	}
 	for end > start && wantedEnd > start && l[end-1] == wanted[wantedEnd-1] {
-		end, wantedEnd = end-1, wantedEnd-1
+		end--
+		wantedEnd--
 	}
 	to := protocol.Position{Line: uint32(end)}
 	if end == len(l) {

@@ -45,7 +45,8 @@ func (s *stdio) settle(b *batch, answer []byte) error {
 	if answer != nil {
 		b.answers = append(b.answers, bytes.Clone(bytes.TrimSpace(answer)))
 	}
-	if b.open--; b.open > 0 || len(b.answers) == 0 {
+	b.open--
+	if b.open > 0 || len(b.answers) == 0 {
 		return nil
 	}
 	_, err := fmt.Fprintf(s.out, "[%s]\n", bytes.Join(b.answers, []byte(",")))

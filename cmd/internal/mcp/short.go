@@ -116,7 +116,8 @@ type shortDetail struct {
 
 func shortenDetail(d *backlog.Detail) *shortDetail {
 	short := &shortDetail{Detail: d, UnblocksCount: len(d.Unblocks), ChildrenCount: len(d.Children)}
-	d.Unblocks, d.Children = first(d.Unblocks, longestList), first(d.Children, longestList)
+	d.Unblocks = first(d.Unblocks, longestList)
+	d.Children = first(d.Children, longestList)
 	d.Body, short.BodyCut = shortenBody(d.Body)
 	if d.NotOffered != nil {
 		d.NotOffered.Hint = inTools(d.NotOffered.Hint)
@@ -132,7 +133,8 @@ type shortDrift struct {
 
 func shortenDrift(d backlog.DriftReport, longestFiles int) shortDrift {
 	short := shortDrift{DriftReport: d, ChangedCount: len(d.ChangedFiles), IntersectionCount: len(d.Intersections)}
-	short.ChangedFiles, short.Intersections = first(d.ChangedFiles, longestFiles), first(d.Intersections, longestFiles)
+	short.ChangedFiles = first(d.ChangedFiles, longestFiles)
+	short.Intersections = first(d.Intersections, longestFiles)
 	return short
 }
 

@@ -44,7 +44,8 @@ func (s *stdio) relay(in io.Reader, to io.Writer) error {
 	var ended error
 	for lines := bufio.NewReader(in); ended == nil; {
 		var line []byte
-		if line, ended = readLine(lines); len(line) > longestLine {
+		line, ended = readLine(lines)
+		if len(line) > longestLine {
 			s.refuse(fmt.Sprintf("the line is over %d bytes", longestLine))
 			continue
 		}
@@ -72,7 +73,8 @@ func (s *stdio) relay(in io.Reader, to io.Writer) error {
 func readLine(in *bufio.Reader) (line []byte, err error) {
 	for err = bufio.ErrBufferFull; errors.Is(err, bufio.ErrBufferFull); {
 		var piece []byte
-		if piece, err = in.ReadSlice('\n'); len(line) <= longestLine {
+		piece, err = in.ReadSlice('\n')
+		if len(line) <= longestLine {
 			line = append(line, piece...)
 		}
 	}
@@ -126,7 +128,8 @@ func (s *stdio) note(request *jsonrpc.Request, from *batch) {
 		s.takesBatches = json.Unmarshal(request.Params, &params) == nil && params.ProtocolVersion < firstWithoutBatches
 	}
 	if request.IsCall() && !s.isUnanswered(request.ID) {
-		if s.unanswered[request.ID] = from; from != nil {
+		s.unanswered[request.ID] = from
+		if from != nil {
 			from.open++
 		}
 	}

@@ -12,7 +12,8 @@ import (
 func Decode(data []byte) (text string, badLine int) {
 	text = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(markdown.DecodeText(data))
 	for line := range strings.Lines(text) {
-		if badLine++; !utf8.ValidString(line) || strings.Contains(line, "\x00") {
+		badLine++
+		if !utf8.ValidString(line) || strings.Contains(line, "\x00") {
 			return "", badLine
 		}
 	}

@@ -29,7 +29,8 @@ func Guard(args []string) (status int, isGuard bool) {
 	}
 	unix.CloseOnExec(leashFile)
 	unix.CloseOnExec(newsFile)
-	leash, news := os.NewFile(leashFile, "leash"), os.NewFile(newsFile, "news")
+	leash := os.NewFile(leashFile, "leash")
+	news := os.NewFile(newsFile, "news")
 	CatchSignals(make(chan os.Signal, 1)) // they reach the command too, which decides
 	adoptOrphans()
 	if args[1] != "" {
@@ -44,7 +45,9 @@ func Guard(args []string) (status int, isGuard bool) {
 	}
 	_ = news.Close()
 
-	exited, childless, released := make(chan int, 1), make(chan struct{}), make(chan struct{})
+	exited := make(chan int, 1)
+	childless := make(chan struct{})
+	released := make(chan struct{})
 	go reap(command.Pid, exited, childless)
 	go func() { _, _ = io.Copy(io.Discard, leash); close(released) }()
 	select {

@@ -50,8 +50,10 @@ type Spec struct {
 // Shell is the spec of a line for the system's shell, in a worktree.
 func Shell(line, worktree string) Spec {
 	spec := Spec{Args: []string{"sh", "-c", line}, Dir: worktree, Env: WithoutGit(os.Environ())}
-	if spec.Path, _ = exec.LookPath("sh"); spec.Path == "" && runtime.GOOS == "windows" {
-		spec.Path, spec.Args = os.Getenv("ComSpec"), []string{"cmd", "/c", line}
+	spec.Path, _ = exec.LookPath("sh")
+	if spec.Path == "" && runtime.GOOS == "windows" {
+		spec.Path = os.Getenv("ComSpec")
+		spec.Args = []string{"cmd", "/c", line}
 	}
 	return spec
 }

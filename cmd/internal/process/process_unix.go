@@ -81,9 +81,12 @@ func Start(spec Spec) (*Process, error) {
 		tty = openTerminal()
 	}
 	if tty != nil && tty.wantedBy(s.files[0], s.files[1]) {
-		cmd.SysProcAttr.Foreground, cmd.SysProcAttr.Ctty, p.hadTerminal = true, tty.fd, true
+		cmd.SysProcAttr.Foreground = true
+		cmd.SysProcAttr.Ctty = tty.fd
+		p.hadTerminal = true
 	}
-	if err = cmd.Start(); err == nil {
+	err = cmd.Start()
+	if err == nil {
 		p.pid = cmd.Process.Pid
 		_ = cmd.Process.Release() // wait reaps it, since os/exec does not report a stop
 	}

@@ -30,7 +30,9 @@ func connect(spec Spec) (*streams, error) {
 		if slot == 0 {
 			from, to = to, from
 		}
-		s.files[slot], s.theirs, s.ours = to, append(s.theirs, to), append(s.ours, from)
+		s.files[slot] = to
+		s.theirs = append(s.theirs, to)
+		s.ours = append(s.ours, from)
 		return from, nil
 	}
 	if file, ok := spec.Stdin.(*os.File); ok {

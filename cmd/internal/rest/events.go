@@ -58,7 +58,8 @@ func (s *Server) streamEvents(w http.ResponseWriter, r *http.Request) error {
 	}
 	w.Header().Set("Content-Type", eventsMedia)
 	w.Header().Set("X-Accel-Buffering", "no")
-	control, ticker := http.NewResponseController(w), time.NewTicker(heartbeat)
+	control := http.NewResponseController(w)
+	ticker := time.NewTicker(heartbeat)
 	defer ticker.Stop()
 	for data, open := frame(s.started), r.Method != http.MethodHead; open; {
 		_ = control.SetWriteDeadline(time.Now().Add(stallTimeout)) // it fails only if the write will

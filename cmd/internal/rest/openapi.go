@@ -87,13 +87,16 @@ func describe(table []route) (*apiDocument, error) {
 	}
 	for _, rt := range table {
 		operation := apiOperation{ID: rt.operationID(), Summary: rt.summary}
-		if operation.Parameters, err = rt.describeParameters(); err != nil {
+		operation.Parameters, err = rt.describeParameters()
+		if err != nil {
 			return nil, err
 		}
-		if operation.Body, err = rt.describeBody(); err != nil {
+		operation.Body, err = rt.describeBody()
+		if err != nil {
 			return nil, err
 		}
-		if operation.Responses, err = rt.describeResponses(); err != nil {
+		operation.Responses, err = rt.describeResponses()
+		if err != nil {
 			return nil, err
 		}
 		if document.Paths[rt.path] == nil {

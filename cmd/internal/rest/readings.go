@@ -70,7 +70,8 @@ func (rs *readings) join(asked question) (*queue, *reading) {
 		q = &queue{turn: make(chan struct{}, 1)}
 		rs.queues[asked] = q
 	}
-	if q.members++; q.next == nil {
+	q.members++
+	if q.next == nil {
 		q.next = &reading{done: make(chan struct{})}
 	}
 	return q, q.next
@@ -80,7 +81,8 @@ func (rs *readings) leave(asked question) {
 	rs.mu.Lock()
 	defer rs.mu.Unlock()
 	q := rs.queues[asked]
-	if q.members--; q.members == 0 {
+	q.members--
+	if q.members == 0 {
 		delete(rs.queues, asked)
 	}
 }

@@ -108,7 +108,8 @@ func (s *Server) Serve(ctx context.Context) error {
 	running, ctx := errgroup.WithContext(ctx)
 	overdue, giveUp := context.WithCancel(context.WithoutCancel(ctx))
 	defer giveUp()
-	s.stopping, s.overdue = ctx.Done(), overdue
+	s.stopping = ctx.Done()
+	s.overdue = overdue
 	running.Go(func() error { return s.watch(ctx) })
 	running.Go(func() error {
 		if err := server.Serve(s.listener); !errors.Is(err, http.ErrServerClosed) {
@@ -134,7 +135,8 @@ func routes() []route {
 }
 
 func (s *Server) handler() http.Handler {
-	mux, allowed := http.NewServeMux(), map[string][]string{}
+	mux := http.NewServeMux()
+	allowed := map[string][]string{}
 	for _, rt := range routes() {
 		mux.Handle(rt.method+" "+rt.path, rt.handler(s))
 		allowed[rt.path] = append(allowed[rt.path], rt.method)

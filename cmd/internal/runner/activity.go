@@ -24,10 +24,12 @@ func (a *attempt) snapshot() (s snapshot) {
 		return s
 	}
 	defer here.Close()
-	if _, s.head, err = here.Repo.Head(a.ctx); err != nil || a.fleet.tally.breaker == nil || a.before.known && a.before.head != s.head {
+	_, s.head, err = here.Repo.Head(a.ctx)
+	if err != nil || a.fleet.tally.breaker == nil || a.before.known && a.before.head != s.head {
 		return s
 	}
-	if s.known = a.taken.Spare && a.log.Load() == nil; s.known {
+	s.known = a.taken.Spare && a.log.Load() == nil
+	if s.known {
 		return s // the pass has just looked, and the command has not started
 	}
 	files, err := a.ws.Repo.Dirty(a.ctx, a.folder())
@@ -39,7 +41,8 @@ func (a *attempt) snapshot() (s snapshot) {
 		}
 		dirty.WriteByte(0)
 	}
-	s.dirty, s.known = dirty.String(), err == nil
+	s.dirty = dirty.String()
+	s.known = err == nil
 	return s
 }
 

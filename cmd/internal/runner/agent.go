@@ -31,8 +31,11 @@ func (a *attempt) launch(spec *process.Spec) (string, error) {
 		return "", err
 	}
 	// A client may edit only below where it starts. Without a terminal, a question of its own fails at once.
-	spec.Dir, spec.Alone = here.Repo.Root, false
-	spec.Args, spec.Env, spec.Stdin = launch.Args, append(spec.Env, launch.Env...), strings.NewReader(launch.Stdin)
+	spec.Dir = here.Repo.Root
+	spec.Alone = false
+	spec.Args = launch.Args
+	spec.Env = append(spec.Env, launch.Env...)
+	spec.Stdin = strings.NewReader(launch.Stdin)
 	// Later ones differ only in their folders, and each is in its log.
 	a.fleet.announce.Do(func() { a.fleet.Observer.Note("agent", launch.String()) })
 	return launch.String(), nil

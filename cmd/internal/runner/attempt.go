@@ -61,9 +61,12 @@ type attempt struct {
 // work makes the attempt. It ends early with run only while it sets up.
 func (a *attempt) work(run context.Context) {
 	o := a.fleet.Options
-	o.Actor, a.ctx, a.mark = a.taken.Actor, context.WithoutCancel(run), rand.Text()
+	o.Actor = a.taken.Actor
+	a.ctx = context.WithoutCancel(run)
+	a.mark = rand.Text()
 	var err error
-	if a.ws, err = workspace.Open(o); err != nil {
+	a.ws, err = workspace.Open(o)
+	if err != nil {
 		a.fatal = api.AsError(err)
 		return
 	}
@@ -78,7 +81,8 @@ func (a *attempt) work(run context.Context) {
 		a.run()
 		a.after = a.snapshot()
 	}
-	if a.settle(run); a.fatal == nil {
+	a.settle(run)
+	if a.fatal == nil {
 		a.job.slot.Clear() // otherwise the next run ends what leases are left
 	}
 }
@@ -125,12 +129,14 @@ func (a *attempt) run() {
 	log := logs.Of(a.ws.Repo, a.keepers[0].Key().Item).Start("attempt", title, a.ws.Now())
 	a.log.Store(log)
 	out := a.connect(log)
-	spec.Stdout, spec.Stderr = out.stdout, out.stderr
+	spec.Stdout = out.stdout
+	spec.Stderr = out.stderr
 	f.mu.Lock()
 	interrupt := f.interrupt
 	var p *process.Process
 	if interrupt == nil && err == nil {
-		if p, err = process.Start(spec); err == nil {
+		p, err = process.Start(spec)
+		if err == nil {
 			f.running[p] = true
 		}
 	}
@@ -139,7 +145,8 @@ func (a *attempt) run() {
 	case interrupt != nil:
 		a.code = process.StatusOf(interrupt)
 	case err != nil:
-		a.code, a.failure = cannotRun, api.Fail(cannotRun, api.ReasonCommandFailed, "cannot run "+f.Command[0]+": "+err.Error(), "")
+		a.code = cannotRun
+		a.failure = api.Fail(cannotRun, api.ReasonCommandFailed, "cannot run "+f.Command[0]+": "+err.Error(), "")
 		a.fatal = a.failure
 	default:
 		a.supervise(p, out)
@@ -197,7 +204,8 @@ func (a *attempt) overdue(started time.Time, out *output) *api.Error {
 		return api.Fail(timedOut, api.ReasonTimedOut, "it was stopped after "+api.Span(f.Timeout), "allow it longer with %s", api.Flag("timeout"))
 	}
 	if f.Idle > 0 && out.quietFor() >= f.Idle {
-		if out.saw(lastChange(a.folder())); out.quietFor() >= f.Idle {
+		out.saw(lastChange(a.folder()))
+		if out.quietFor() >= f.Idle {
 			return api.Fail(timedOut, api.ReasonTimedOut, "it was stopped after "+api.Span(f.Idle)+" with no output and no file changed",
 				"allow it longer with %s", api.Flag("idle"))
 		}
@@ -220,12 +228,16 @@ func (a *attempt) ending() ending {
 		return e
 	}
 	r := a.results[0]
-	e.key, e.failed = a.keepers[0].Key(), r.Failed
-	e.complete, e.asked, e.lost = r.Outcome.Complete(), r.Outcome == lease.Asked, r.Outcome == lease.Taken
+	e.key = a.keepers[0].Key()
+	e.failed = r.Failed
+	e.complete = r.Outcome.Complete()
+	e.asked = r.Outcome == lease.Asked
+	e.lost = r.Outcome == lease.Taken
 	if !e.failed {
 		return e
 	}
-	if e.why = a.note(e.complete); r.Error != nil {
+	e.why = a.note(e.complete)
+	if r.Error != nil {
 		e.why = r.Error.Error()
 	}
 	if log := a.log.Load(); log != nil && log.LastLine() != "" && (a.code != 0 || !e.complete) {

@@ -28,12 +28,14 @@ func (t *tally) agentsWork(e ending) bool {
 	wasPaused := b.paused()
 	for _, item := range t.items {
 		if item.excused > 0 && !e.began.Before(item.failedAt) {
-			if item.blamed = true; wasPaused {
+			item.blamed = true
+			if wasPaused {
 				item.excused = 0
 			}
 		}
 	}
-	if *b = (breaker{}); wasPaused {
+	*b = (breaker{})
+	if wasPaused {
 		t.inARow = 0
 	}
 	return wasPaused
@@ -49,7 +51,8 @@ func (t *tally) probeLasted(now time.Time) bool {
 func (t *tally) excuse(e ending, now time.Time) (v verdict) {
 	b := t.breaker
 	counts, pause := b.fail(e, now)
-	if v.pause = pause; counts && (!e.limit || !t.patient) {
+	v.pause = pause
+	if counts && (!e.limit || !t.patient) {
 		t.inARow++
 	}
 	v.tooMany = b.paused() && now.Sub(b.since) > longestOutageOfAgents
@@ -58,7 +61,8 @@ func (t *tally) excuse(e ending, now time.Time) (v verdict) {
 		for _, id := range b.items {
 			t.items[id].used, t.items[id].due = t.attempts, time.Time{}
 		}
-		v.givenUp, v.pause = b.items, 0
+		v.givenUp = b.items
+		v.pause = 0
 		*b = breaker{}
 	}
 	return v

@@ -38,12 +38,16 @@ func (b *breaker) paused() bool { return !b.since.IsZero() }
 
 func (b *breaker) mayProbe(now time.Time) bool { return b.probe == "" && !now.Before(b.probeAt) }
 
-func (b *breaker) startProbe(id string, now time.Time) { b.probe, b.probeAt = id, now.Add(probeProof) }
+func (b *breaker) startProbe(id string, now time.Time) {
+	b.probe = id
+	b.probeAt = now.Add(probeProof)
+}
 
 // withdraw forgets a probe that never started its agent. b may be nil.
 func (b *breaker) withdraw(id string, now time.Time) {
 	if b != nil && b.probe == id {
-		b.probe, b.probeAt = "", now.Add(firstProbe)
+		b.probe = ""
+		b.probeAt = now.Add(firstProbe)
 	}
 }
 
@@ -57,11 +61,13 @@ func (b *breaker) fail(e ending, now time.Time) (counts bool, pause time.Duratio
 	}
 	switch {
 	case b.probe == e.id:
-		b.probe, b.probes = "", b.probes+1
+		b.probe = ""
+		b.probes++
 	case b.paused(), repeat && !e.alone:
 		return false, 0
 	default:
-		if b.failures++; b.failures < tripAfter {
+		b.failures++
+		if b.failures < tripAfter {
 			return true, 0
 		}
 		b.since = now

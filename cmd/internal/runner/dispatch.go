@@ -55,7 +55,8 @@ func (f *fleet) dispatch(ctx context.Context) {
 		case l := <-f.lander.done:
 			f.endLanding(ctx, l)
 		case err := <-changes:
-			if f.lander.look(); err != nil {
+			f.lander.look()
+			if err != nil {
 				f.abort(api.AsError(err))
 			}
 		case <-look.C:
@@ -122,7 +123,8 @@ func (f *fleet) fill(ctx context.Context) {
 			}
 			return
 		case len(taken.Items) > 0:
-			f.outage, f.waiting = backoff{}, ""
+			f.outage = backoff{}
+			f.waiting = ""
 			f.start(ctx, j, taken)
 		case !f.tookNothing(taken, now):
 			return
@@ -132,17 +134,20 @@ func (f *fleet) fill(ctx context.Context) {
 
 // pull makes a pass for a job. A probe tries an item that has not just failed, if there is one.
 func (f *fleet) pull(ctx context.Context, j *job, now time.Time) (taken *api.Selection, err error) {
-	o, req := f.Options, f.Request
+	o := f.Options
+	req := f.Request
 	if f.Jobs > 0 {
 		o.Actor = j.actor
 	}
-	req.Supervised, req.Contested = true, f.lander.contested
+	req.Supervised = true
+	req.Contested = f.lander.contested
 	if f.Land != nil {
 		req.Slot = j.slot.Number
 	}
 	f.tally.narrow(&req, now)
 	if !f.Loop && len(f.report.Items) > 0 && len(req.Items) == 0 {
-		req.Items, req.Resume = []string{f.report.Items[0].ID}, false
+		req.Items = []string{f.report.Items[0].ID}
+		req.Resume = false
 	}
 	err = f.with(func(ws *workspace.Workspace) error {
 		// Whoever finds this job dead can then tell its leases from its actor's earlier ones.
@@ -153,7 +158,8 @@ func (f *fleet) pull(ctx context.Context, j *job, now time.Time) (taken *api.Sel
 	}
 	for _, except := range slices.CompactFunc([][]string{slices.Concat(req.Except, f.tally.suspects()), req.Except}, slices.Equal) {
 		req.Except = except
-		if taken, err = pick.Pull(context.WithoutCancel(ctx), o, req); err != nil || len(taken.Items) > 0 {
+		taken, err = pick.Pull(context.WithoutCancel(ctx), o, req)
+		if err != nil || len(taken.Items) > 0 {
 			break
 		}
 	}
@@ -172,7 +178,8 @@ func (f *fleet) tookNothing(empty *api.Selection, now time.Time) bool {
 	if f.outlast(empty.Unreachable(), empty.Message) {
 		return false
 	}
-	f.report.Last, f.outage = empty, backoff{}
+	f.report.Last = empty
+	f.outage = backoff{}
 	f.tally.foundNothing(now)
 	switch {
 	case f.Loop && !empty.Exhausted():

@@ -71,10 +71,14 @@ func (f *fleet) startLanding(ctx context.Context) {
 	if f.Land == nil || l.running || !l.due && !retry || time.Now().Before(l.outage.retryAt) {
 		return
 	}
-	l.running, l.due, l.outage.retryAt, l.poll.retryAt = true, false, time.Time{}, time.Time{}
+	l.running = true
+	l.due = false
+	l.outage.retryAt = time.Time{}
+	l.poll.retryAt = time.Time{}
 	f.count(func(s *Status) { s.LandingSince = time.Now() })
 	req := *f.Land
-	req.Fleet, req.Decided = true, func(e land.Entry) { l.decided <- e }
+	req.Fleet = true
+	req.Decided = func(e land.Entry) { l.decided <- e }
 	go func() {
 		var end landed
 		end.err = f.with(func(ws *workspace.Workspace) (err error) {
@@ -86,16 +90,21 @@ func (f *fleet) startLanding(ctx context.Context) {
 }
 
 func (f *fleet) endLanding(ctx context.Context, end landed) {
-	l, now := &f.lander, time.Now()
+	l := &f.lander
+	now := time.Now()
 	f.count(func(s *Status) { s.LandingSince = time.Time{} })
-	if l.running = false; end.result == nil {
+	l.running = false
+	if end.result == nil {
 		if ctx.Err() == nil {
 			f.abort(api.AsError(end.err))
 		}
 		return
 	}
-	r, before := end.result, l.stop
-	l.stop, l.stoppedAt, l.target = nil, now, r.TargetSHA
+	r := end.result
+	before := l.stop
+	l.stop = nil
+	l.stoppedAt = now
+	l.target = r.TargetSHA
 	if r.Verdict == api.NotVerified && ctx.Err() == nil {
 		l.stop = r.Error
 	}
@@ -104,7 +113,8 @@ func (f *fleet) endLanding(ctx context.Context, end landed) {
 	} else {
 		l.outage = backoff{}
 	}
-	if r.Items = l.news(r.Items, now); l.poll.retryAt.Before(l.outage.retryAt) {
+	r.Items = l.news(r.Items, now)
+	if l.poll.retryAt.Before(l.outage.retryAt) {
 		l.poll.retryAt = time.Time{}
 	}
 	for _, e := range r.Items {

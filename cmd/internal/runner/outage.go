@@ -37,13 +37,15 @@ func (f *fleet) patience() time.Duration {
 // outlast reports whether a pass failed in a way that the run is to wait out. A remote
 // that has never answered is more likely misnamed than down.
 func (f *fleet) outlast(unreachable bool, message string) bool {
-	now, first := time.Now(), f.outage.since.IsZero()
+	now := time.Now()
+	first := f.outage.since.IsZero()
 	answered := f.report.Last != nil || len(f.report.Items) > 0 || f.working()
 	if !unreachable || !answered || f.patience() == 0 || !first && now.Sub(f.outage.since) >= f.patience() {
 		f.outage = backoff{}
 		return false
 	}
-	if f.outage.extend(now); first {
+	f.outage.extend(now)
+	if first {
 		f.Observer.Note("waiting", message)
 	}
 	return true

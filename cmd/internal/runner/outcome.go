@@ -47,8 +47,10 @@ func (f *fleet) end(ctx context.Context, a *attempt) {
 		f.abort(a.fatal)
 	}
 	e := a.ending()
-	e.interrupted, e.alone = f.interrupted() != nil, !f.working()
-	if f.lander.look(); e.complete {
+	e.interrupted = f.interrupted() != nil
+	e.alone = !f.working()
+	f.lander.look()
+	if e.complete {
 		f.lander.due = true
 	}
 	if e.complete && e.failed && !e.interrupted {

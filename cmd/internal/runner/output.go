@@ -33,7 +33,8 @@ type output struct {
 // connect sends the command's output to its log and to the caller. A lone command on
 // a terminal gets the terminal itself, since it may need one, unless its silence is watched.
 func (a *attempt) connect(log *logs.Log) *output {
-	f, out := a.fleet, &output{log: log}
+	f := a.fleet
+	out := &output{log: log}
 	out.saw(time.Now())
 	if !f.Alone() || f.Agent != nil {
 		stdout, stderr := f.Observer.Output(a.taken.Items[0].ID)
@@ -46,7 +47,8 @@ func (a *attempt) connect(log *logs.Log) *output {
 	}
 	out.stdout, out.stderr = &tee{out, log, f.Stdout}, &tee{out, log, f.Stderr}
 	if f.Idle == 0 && term.IsTerminal(int(f.Stdout.Fd())) {
-		out.stdout, out.stderr = f.Stdout, f.Stderr
+		out.stdout = f.Stdout
+		out.stderr = f.Stderr
 		fmt.Fprintln(log, "(it had the terminal, so its output was not kept)")
 	} else if sameFile(f.Stdout, f.Stderr) {
 		out.stderr = out.stdout // so that the lines keep their order
@@ -101,7 +103,8 @@ type lines struct {
 func (l *lines) Write(data []byte) (int, error) {
 	for piece := range bytes.Lines(data) {
 		text, ended := bytes.CutSuffix(piece, []byte("\n"))
-		if l.rest = append(l.rest, text...); ended || len(l.rest) >= longestLine {
+		l.rest = append(l.rest, text...)
+		if ended || len(l.rest) >= longestLine {
 			_, _ = io.WriteString(l.to, secret.Hide(string(l.rest))) // as in a tee
 			l.rest = l.rest[:0]
 		}

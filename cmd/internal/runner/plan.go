@@ -51,10 +51,14 @@ type Plan struct {
 func (p *Plan) Complete() {
 	if p.Land != nil {
 		p.Request.Crowd = landCrowd
-		p.Jobs, p.Options.Siblings, p.Request.Reclaim, p.Request.CatchUp = max(p.Jobs, 1), true, true, true
+		p.Jobs = max(p.Jobs, 1)
+		p.Options.Siblings = true
+		p.Request.Reclaim = true
+		p.Request.CatchUp = true
 	}
 	if p.Jobs > 0 {
-		p.Loop, p.Request.Worktree = true, true
+		p.Loop = true
+		p.Request.Worktree = true
 	}
 }
 

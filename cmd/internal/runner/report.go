@@ -60,7 +60,8 @@ func (f *fleet) conclude() *Report {
 	if !f.Loop && r.Error == nil {
 		last := slices.DeleteFunc(slices.Clone(r.Items), func(item Result) bool { return item.Attempt < r.Items[len(r.Items)-1].Attempt })
 		for _, item := range last {
-			if r.ExitCode = item.ExitCode; r.Error == nil && item.Error != nil && item.Reason != api.ReasonUncommitted {
+			r.ExitCode = item.ExitCode
+			if r.Error == nil && item.Error != nil && item.Reason != api.ReasonUncommitted {
 				r.Error = item.Error
 			}
 		}
@@ -68,7 +69,8 @@ func (f *fleet) conclude() *Report {
 	switch sig := f.interrupted(); {
 	case r.Error != nil:
 	case sig != nil && (f.Loop || len(r.Items) == 0):
-		if r.Error = api.Fail(api.Kind(process.StatusOf(sig)), api.ReasonInterrupted, "stopped by a signal: "+sig.String(), ""); f.Land != nil {
+		r.Error = api.Fail(api.Kind(process.StatusOf(sig)), api.ReasonInterrupted, "stopped by a signal: "+sig.String(), "")
+		if f.Land != nil {
 			r.Hint = api.Advise("nothing is lost: run the same command again, and it goes on where it stopped")
 		}
 	case f.Loop && len(r.Failed) > 0:

@@ -57,7 +57,8 @@ func Run(ctx context.Context, plan Plan) (*Report, error) {
 	plan.Complete()
 	f := &fleet{Plan: plan, report: Report{Items: []Result{}}, tally: newTally(&plan), running: map[*process.Process]bool{}, ended: make(chan *attempt)}
 	var err error
-	if f.program, err = plan.findProgram(); err != nil {
+	f.program, err = plan.findProgram()
+	if err != nil {
 		return nil, err
 	}
 	defer func() {
@@ -101,13 +102,16 @@ func (f *fleet) begin(ctx context.Context, ws *workspace.Workspace) (err error) 
 			return err
 		}
 		progress.ForgetEndedRuns(ws.Repo)
-		f.lander.due, f.lander.done, f.lander.decided = true, make(chan landed), make(chan land.Entry)
+		f.lander.due = true
+		f.lander.done = make(chan landed)
+		f.lander.decided = make(chan land.Entry)
 	}
 	f.report.Began = ws.Now().Truncate(time.Second)
 	f.settleDead(ctx, ws)
 	actors := []string{f.Options.Actor}
 	if f.Jobs > 0 {
-		if actors, err = ws.FleetActors(ctx, f.Jobs); err != nil {
+		actors, err = ws.FleetActors(ctx, f.Jobs)
+		if err != nil {
 			return err
 		}
 	} else if who, err := ws.Identity(ctx); err == nil { // otherwise the pass says so
@@ -225,7 +229,9 @@ func (f *fleet) status() Status {
 	for _, j := range f.jobs {
 		row := JobStatus{Slot: j.slot.Number}
 		if a := j.attempt; a != nil {
-			row.Item, row.Since, row.LastLine = a.taken.Items[0].ID, a.began, "setting up"
+			row.Item = a.taken.Items[0].ID
+			row.Since = a.began
+			row.LastLine = "setting up"
 			if log := a.log.Load(); log != nil {
 				row.LastLine = log.LastLine()
 			}

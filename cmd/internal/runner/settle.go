@@ -18,7 +18,8 @@ func (a *attempt) settle(run context.Context) {
 		defer fresh.Close()
 		ws = fresh
 	}
-	setupFailed, tidy := a.failedBy(api.ReasonSetupFailed), a.fleet.tally.breaker != nil
+	setupFailed := a.failedBy(api.ReasonSetupFailed)
+	tidy := a.fleet.tally.breaker != nil
 	if a.taken.NewWorktree && (setupFailed || tidy && a.unchanged() && a.before.dirty != "" && a.code != 0) {
 		_ = lease.Discard(a.ctx, ws, a.taken.Worktree) // what is left is then reported as left
 	}
@@ -59,13 +60,15 @@ func (a *attempt) settle(run context.Context) {
 
 func (a *attempt) settleOne(ws *workspace.Workspace, keeper *lease.Keeper, result *Result) (err error) {
 	if loss, _ := keeper.Check(a.ctx, ws); loss != nil {
-		result.Outcome, result.Error = lease.Taken, loss.Error
+		result.Outcome = lease.Taken
+		result.Error = loss.Error
 		return nil
 	}
 	ws.ChooseLeases() // a provider asks its remote only once
 	worked := a.code == 0 && a.failure == nil && a.before.head != a.after.head
 	settled, err := keeper.Settle(a.ctx, ws, a.note(false), worked)
-	if result.Outcome = settled.Outcome; settled.Lacks != "" && result.Error == nil {
+	result.Outcome = settled.Outcome
+	if settled.Lacks != "" && result.Error == nil {
 		result.Error = api.Fail(api.Refused, api.ReasonUncommitted, "it is marked done, but not committed: "+settled.Lacks,
 			"commit it in %s, or have %s return it to an agent", api.Text(a.folder()), api.Run("land"))
 	}

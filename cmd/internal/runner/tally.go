@@ -79,7 +79,8 @@ type verdict struct {
 func newTally(plan *Plan) *tally {
 	t := &tally{attempts: cmp.Or(plan.Attempts, 1), maxFailures: plan.MaxFailures, patient: plan.MaxFailures == 0, items: map[string]*tries{}}
 	if plan.Land != nil {
-		t.attempts, t.maxFailures = cmp.Or(plan.Attempts, landAttempts), cmp.Or(plan.MaxFailures, landMaxFailures)
+		t.attempts = cmp.Or(plan.Attempts, landAttempts)
+		t.maxFailures = cmp.Or(plan.MaxFailures, landMaxFailures)
 	}
 	if t.maxFailures > 0 && plan.Loop {
 		t.breaker = &breaker{}
@@ -99,7 +100,8 @@ func (t *tally) failed() []string {
 
 // narrow tells a pass which items to leave, and which to take again.
 func (t *tally) narrow(req *api.NextRequest, now time.Time) {
-	req.Spent, req.GivenUp = map[string]string{}, map[string]int{}
+	req.Spent = map[string]string{}
+	req.GivenUp = map[string]int{}
 	for id, item := range t.items {
 		switch {
 		case item.running, now.Before(item.due):
@@ -181,8 +183,12 @@ func (t *tally) start(taken *api.Selection, now time.Time) int {
 	if back := first.Returned; back != nil {
 		item.returns = back.Attempts
 	}
-	item.started, item.used = item.started+1, item.used+1
-	item.running, item.complete, item.target, item.due = true, false, taken.TargetSHA, time.Time{}
+	item.started++
+	item.used++
+	item.running = true
+	item.complete = false
+	item.target = taken.TargetSHA
+	item.due = time.Time{}
 	if b := t.breaker; b != nil && b.paused() {
 		b.startProbe(first.ID, now)
 	}
@@ -192,7 +198,11 @@ func (t *tally) start(taken *api.Selection, now time.Time) int {
 // end counts an ending.
 func (t *tally) end(e ending, now time.Time) (v verdict) {
 	item := t.items[e.id]
-	item.key, item.running, item.complete, item.lost, item.why = e.key, false, e.complete, e.lost, e.why
+	item.key = e.key
+	item.running = false
+	item.complete = e.complete
+	item.lost = e.lost
+	item.why = e.why
 	if !e.setupFailed {
 		t.setupFailures = 0
 	}
@@ -203,10 +213,12 @@ func (t *tally) end(e ending, now time.Time) (v verdict) {
 	case e.interrupted:
 		return v
 	case e.setupFailed:
-		item.used, t.setupFailures = item.used-1, t.setupFailures+1
+		item.used--
+		t.setupFailures++
 		t.breaker.withdraw(e.id, now)
 	case !e.failed:
-		if t.inARow = 0; e.asked {
+		t.inARow = 0
+		if e.asked {
 			item.used--
 		}
 		v.resumed = t.agentsWork(e)
@@ -216,15 +228,18 @@ func (t *tally) end(e ending, now time.Time) (v verdict) {
 			t.inARow++
 		}
 		if e.unchanged {
-			item.used, item.excused = item.used+item.excused, 0
+			item.used += item.excused
+			item.excused = 0
 		} else {
 			v.resumed = t.agentsWork(e)
 		}
 	default:
-		item.used, item.excused = item.used-1, item.excused+1
+		item.used--
+		item.excused++
 		v = t.excuse(e, now)
 	}
-	if item.failedAt = now; !t.spent(item) && !e.complete {
+	item.failedAt = now
+	if !t.spent(item) && !e.complete {
 		item.due = now.Add(min(firstPause<<min(item.started-1, 10), longestPause))
 		if t.breaker != nil && t.breaker.paused() {
 			item.due = now // the run's pause is enough
@@ -242,7 +257,8 @@ func (t *tally) landed(e land.Entry) (givenUp bool) {
 	if item == nil || !item.complete {
 		return false
 	}
-	if item.why = ""; !e.Outcome.Returned() || !t.spent(item) || selection.UsesNoAttempt(selection.ReturnReason(e.Outcome), item.target != e.Onto) {
+	item.why = ""
+	if !e.Outcome.Returned() || !t.spent(item) || selection.UsesNoAttempt(selection.ReturnReason(e.Outcome), item.target != e.Onto) {
 		return false
 	}
 	item.why = "it could not land: " + e.Message

@@ -30,7 +30,8 @@ func Nearest(word string, options []string) string {
 		// The lengths' difference is a lower bound, and far cheaper.
 		if gap := utf8.RuneCountInString(folded) - length; max(gap, -gap) <= limit {
 			if d := distance(word, folded); d <= limit {
-				best, limit = option, d-1
+				best = option
+				limit = d - 1
 			}
 		}
 		if length >= minPrefix && strings.HasPrefix(folded, word) && (completion == "" || len(option) < len(completion)) {
@@ -49,7 +50,8 @@ func distance(a, b string) int {
 	if d != 2 {
 		return d
 	}
-	x, y := []rune(a), []rune(b)
+	x := []rune(a)
+	y := []rune(b)
 	for i := range min(len(x), len(y)) - 1 {
 		if x[i] != y[i] {
 			x[i], x[i+1] = x[i+1], x[i]

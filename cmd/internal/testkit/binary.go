@@ -63,9 +63,11 @@ var build = sync.OnceValues(func() (string, error) {
 	if err := dependOnSources(root); err != nil {
 		return "", err
 	}
-	dir, args := filepath.Join(root, "bin", "test"), []string{"build", "-buildvcs=false"}
+	dir := filepath.Join(root, "bin", "test")
+	args := []string{"build", "-buildvcs=false"}
 	if info, ok := debug.ReadBuildInfo(); ok && slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
-		dir, args = dir+"-race", append(args, "-race")
+		dir += "-race"
+		args = append(args, "-race")
 	}
 	binary := filepath.Join(dir, "git-pull-work")
 	if runtime.GOOS == "windows" {
@@ -79,7 +81,8 @@ var build = sync.OnceValues(func() (string, error) {
 		return "", err
 	}
 	cmd := exec.Command("go", append(args, "-o", binary, "./cmd/git-pull-work")...)
-	cmd.Dir, cmd.Env = root, startEnv
+	cmd.Dir = root
+	cmd.Env = startEnv
 	out, err := cmd.CombinedOutput()
 	if err != nil {
 		err = fmt.Errorf("building git-pull-work: %w\n%s", err, out)

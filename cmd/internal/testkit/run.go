@@ -44,7 +44,8 @@ func Decode[T any](t testing.TB, res Result) T {
 // to it or signals it. It is killed when the test ends.
 func (r *Repo) Command(program string, args ...string) *exec.Cmd {
 	cmd := exec.CommandContext(r.t.Context(), program, args...)
-	cmd.Dir, cmd.Env = r.Dir, r.Env
+	cmd.Dir = r.Dir
+	cmd.Env = r.Env
 	return cmd
 }
 
@@ -59,7 +60,8 @@ func (r *Repo) Tool(args ...string) *exec.Cmd {
 func (r *Repo) Exec(program string, args ...string) Result {
 	var stdout, stderr strings.Builder
 	cmd := r.Command(program, args...)
-	cmd.Stdout, cmd.Stderr = &stdout, &stderr
+	cmd.Stdout = &stdout
+	cmd.Stderr = &stderr
 	var exit *exec.ExitError
 	if err := cmd.Run(); err != nil && !errors.As(err, &exit) {
 		stderr.WriteString(err.Error() + "\n")

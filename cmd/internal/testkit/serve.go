@@ -39,7 +39,8 @@ func (r *Repo) Serve(flags ...string) *Server {
 		_ = cmd.Wait() // it was killed, or has been waited for
 	})
 	line, _ := bufio.NewReader(out).ReadString('\n')
-	if s.URL = Decode[struct{ URL string }](r.t, Result{Stdout: line}).URL; s.URL == "" {
+	s.URL = Decode[struct{ URL string }](r.t, Result{Stdout: line}).URL
+	if s.URL == "" {
 		r.t.Fatalf("serve did not start: %s", line)
 	}
 	return s

@@ -50,7 +50,8 @@ func await(
 				return result, err
 			}
 		}
-		if result, err = pass(); err != nil || !result.MayChange() && !result.Unreachable() {
+		result, err = pass()
+		if err != nil || !result.MayChange() && !result.Unreachable() {
 			return result, err
 		}
 	}

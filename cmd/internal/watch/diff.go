@@ -33,13 +33,15 @@ func leaseOf(mark backlog.LeaseMark) holding {
 // leases, another snapshot is needed to be sure of them.
 func (d *differ) advance(next *backlog.Snapshot) (events []Event, again bool) {
 	if d.last == nil {
-		d.last, d.leases = next, map[string]holding{}
+		d.last = next
+		d.leases = map[string]holding{}
 		for path, mark := range next.Leases {
 			d.leases[path] = leaseOf(mark)
 		}
 	}
 	last := d.last
-	d.last, d.events = next, nil
+	d.last = next
+	d.events = nil
 	if last.TargetSHA != next.TargetSHA || last.TargetRef != next.TargetRef {
 		d.add(Event{Event: TargetMoved, Ref: next.TargetRef, SHA: next.TargetSHA})
 	}
@@ -53,7 +55,8 @@ func (d *differ) advance(next *backlog.Snapshot) (events []Event, again bool) {
 	}
 	for _, path := range union(d.leases, next.Leases) {
 		if journaled[path] {
-			mark, known := next.Leases[path], d.leases[path]
+			mark := next.Leases[path]
+			known := d.leases[path]
 			again = again || mark.ClaimedBy != known.actor || !mark.ExpiresAt.Equal(known.expiresAt)
 		} else {
 			d.compareLease(path, next)

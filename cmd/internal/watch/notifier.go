@@ -108,7 +108,8 @@ func (n *notifier) arm(p workspace.Places) bool {
 func (n *notifier) watchAll(p workspace.Places) (complete bool) {
 	n.places.Store(&p)
 	complete = true
-	wanted, files := map[string]bool{}, 0
+	wanted := map[string]bool{}
+	files := 0
 	add := func(folder string) {
 		if wanted[folder] || !complete {
 			return
@@ -118,7 +119,8 @@ func (n *notifier) watchAll(p workspace.Places) (complete bool) {
 			entries, _ := os.ReadDir(folder) // Add reports one that cannot be listed
 			files += len(entries)
 		}
-		if complete = files <= n.maxFiles; complete {
+		complete = files <= n.maxFiles
+		if complete {
 			err := n.files.Add(folder)
 			complete = err == nil || errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR)
 		}

@@ -90,7 +90,8 @@ func (w *watcher) look(ctx context.Context) time.Duration {
 	}
 	w.failure = ""
 	for _, event := range events {
-		if w.emit(event); event.Event == Expired {
+		w.emit(event)
+		if event.Event == Expired {
 			w.sweepAt = time.Time{}
 		}
 	}

@@ -34,7 +34,8 @@ var build = sync.OnceValue(func() string {
 	stamp, err := scan.Identify("/proc/self/exe")
 	if err != nil {
 		var program string
-		if program, err = os.Executable(); err == nil {
+		program, err = os.Executable()
+		if err == nil {
 			stamp, err = scan.Identify(program)
 		}
 	}

@@ -50,7 +50,8 @@ func (t *Table) Get(key string) (string, bool) {
 func (t *Table) Put(key, value string) {
 	if _, ok := t.Get(key); !ok {
 		t.index[key] = len(t.rows)
-		t.rows, t.grown = append(t.rows, row{key, value, true}), true
+		t.rows = append(t.rows, row{key, value, true})
+		t.grown = true
 	}
 }
 
@@ -63,7 +64,8 @@ func (t *Table) Save() {
 	for _, row := range t.rows {
 		w := &used
 		if !row.used {
-			if w = &spare; len(spare)+len(row.value) > spareBytes {
+			w = &spare
+			if len(spare)+len(row.value) > spareBytes {
 				continue
 			}
 		}

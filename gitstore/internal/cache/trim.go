@@ -51,7 +51,8 @@ func dropOldest(folder string, names []string, count int, size int64) {
 	}
 	slices.SortFunc(files, func(a, b fs.FileInfo) int { return b.ModTime().Compare(a.ModTime()) })
 	for i, file := range files {
-		if size -= file.Size(); i >= count && size <= 0 {
+		size -= file.Size()
+		if i >= count && size <= 0 {
 			_ = os.Remove(filepath.Join(folder, file.Name()))
 		}
 	}

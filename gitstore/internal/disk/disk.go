@@ -30,10 +30,12 @@ func Stage(name string, data []byte, mode fs.FileMode) error {
 		return err
 	}
 	_ = file.Chmod(mode) // some file systems have no modes
-	if err = write(file, data); err == nil {
+	err = write(file, data)
+	if err == nil {
 		err = flush(file)
 	}
-	if err = errors.Join(err, file.Close()); err != nil {
+	err = errors.Join(err, file.Close())
+	if err != nil {
 		_ = os.Remove(name) // the first error is the one to report
 	}
 	return err
@@ -99,7 +101,8 @@ func Publish(name string, data []byte, mode fs.FileMode) error {
 		return err
 	}
 	_ = file.Chmod(mode) // some file systems have no modes
-	if err = errors.Join(write(file, data), file.Close()); err == nil {
+	err = errors.Join(write(file, data), file.Close())
+	if err == nil {
 		err = Rename(file.Name(), name)
 	}
 	if err != nil {

@@ -12,7 +12,10 @@ import (
 // and terminal. All that it prints goes to the caller's stderr.
 func Attached(ctx context.Context, dir string, stdin io.Reader, args ...string) error {
 	cmd := exec.CommandContext(ctx, "git", args...)
-	cmd.Dir, cmd.Stdin, cmd.Stdout, cmd.Stderr = dir, stdin, os.Stderr, os.Stderr
+	cmd.Dir = dir
+	cmd.Stdin = stdin
+	cmd.Stdout = os.Stderr
+	cmd.Stderr = os.Stderr
 	if err := cmd.Run(); err != nil {
 		return fmt.Errorf("git %s: %w", subcommand(args), err)
 	}

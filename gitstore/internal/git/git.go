@@ -77,8 +77,11 @@ const pipeGrace = time.Second
 func (c Cmd) Output(ctx context.Context) ([]byte, error) {
 	var stdout, stderr bytes.Buffer
 	cmd := exec.CommandContext(ctx, "git", c.Args...)
-	cmd.Dir, cmd.Env = c.Dir, c.environ()
-	cmd.Stdin, cmd.Stdout, cmd.Stderr = c.Stdin, &stdout, &stderr
+	cmd.Dir = c.Dir
+	cmd.Env = c.environ()
+	cmd.Stdin = c.Stdin
+	cmd.Stdout = &stdout
+	cmd.Stderr = &stderr
 	if held, ok := ctx.Value(heldKey{}).(*os.File); ok && c.Stdin == nil {
 		cmd.Stdin = held
 	}

@@ -46,7 +46,8 @@ func (s *Store) Blobs(ctx context.Context, ids []string, each func(i int, data [
 				return fmt.Errorf("this clone lacks the file %s", id)
 			}
 			each(done, rest[:size:size])
-			done, out = done+1, rest[size+1:]
+			done++
+			out = rest[size+1:]
 		}
 	}
 	return nil

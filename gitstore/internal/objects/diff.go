@@ -52,7 +52,8 @@ func (s *Store) diff(pair treePair) ([]string, error) {
 	}
 	for len(left)+len(right) > 0 {
 		if n := bytes.IndexByte(left, 0) + 1 + len(pair.from); n <= len(left) && bytes.HasPrefix(right, left[:n]) {
-			left, right = left[n:], right[n:]
+			left = left[n:]
+			right = right[n:]
 			continue
 		}
 		a, afterA, errA := cutEntry(left)
@@ -63,11 +64,15 @@ func (s *Store) diff(pair treePair) ([]string, error) {
 		entry := b
 		switch order := compareEntries(a, b); {
 		case order < 0:
-			entry, left, b = a, afterA, treeEntry{}
+			entry = a
+			left = afterA
+			b = treeEntry{}
 		case order > 0:
-			right, a = afterB, treeEntry{}
+			right = afterB
+			a = treeEntry{}
 		default:
-			left, right = afterA, afterB
+			left = afterA
+			right = afterB
 		}
 		if !entry.isFolder() {
 			paths = append(paths, pair.prefix+string(entry.name))

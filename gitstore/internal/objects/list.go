@@ -75,7 +75,8 @@ func (s *Store) list(entries []Entry, prefix string, id plumbing.Hash) ([]Entry,
 	tree, err := s.tree(id)
 	for err == nil && len(tree) > 0 {
 		var e treeEntry
-		switch e, tree, err = cutEntry(tree); {
+		e, tree, err = cutEntry(tree)
+		switch {
 		case err != nil || string(e.mode) == modeSubmodule:
 		case e.isFolder():
 			entries, err = s.list(entries, prefix+string(e.name)+"/", e.id)

@@ -32,7 +32,8 @@ func (s *Store) FirstParents(ctx context.Context, from, to, dir string) (changes
 	merges := map[string]bool{}
 	for line := range strings.SplitSeq(out, "\n") {
 		ids := append(strings.Fields(line), "")
-		if reached = ids[1]; len(ids) > 3 {
+		reached = ids[1]
+		if len(ids) > 3 {
 			merges[ids[0]] = true
 		}
 		pairs.WriteString(strings.TrimSpace(ids[0]+" "+reached) + "\n")

@@ -36,9 +36,11 @@ func (s *Store) Commits(ctx context.Context, abbreviation, like string) ([]strin
 			}
 		}
 	}
-	if names = []string{abbreviation}; len(abbreviation) < len(like) {
+	names = []string{abbreviation}
+	if len(abbreviation) < len(like) {
 		out, err := s.git("rev-parse", "--disambiguate="+abbreviation).Line(ctx)
-		if names = strings.Fields(out); err != nil || len(names) == 0 {
+		names = strings.Fields(out)
+		if err != nil || len(names) == 0 {
 			return nil, err
 		}
 	}

@@ -110,12 +110,15 @@ func (s *Store) open(id string) bool {
 	if len(id) != 2*len(plumbing.ZeroHash) || s.readShape().replaced != "" {
 		return false
 	}
-	if s.processes++; s.processes*indexBytesPerProcess < s.indexBytes() {
+	s.processes++
+	if s.processes*indexBytesPerProcess < s.indexBytes() {
 		return false
 	}
 	s.storage = filesystem.NewObjectStorageWithOptions(
 		dotgit.New(osfs.New(s.commonDir)), cache.NewObjectLRU(8*cache.MiByte), filesystem.Options{KeepDescriptors: true})
-	s.commits, s.trees, s.diffs = map[plumbing.Hash]*commit{}, map[plumbing.Hash][]byte{}, map[treePair][]string{}
+	s.commits = map[plumbing.Hash]*commit{}
+	s.trees = map[plumbing.Hash][]byte{}
+	s.diffs = map[treePair][]string{}
 	return true
 }
 

@@ -34,11 +34,13 @@ func cutEntry(tree []byte) (e treeEntry, rest []byte, err error) {
 	if len(tree) == 0 {
 		return e, nil, nil
 	}
-	space, end := bytes.IndexByte(tree, ' '), bytes.IndexByte(tree, 0)
+	space := bytes.IndexByte(tree, ' ')
+	end := bytes.IndexByte(tree, 0)
 	if space < 0 || end < space || len(tree) <= end+len(e.id) {
 		return e, nil, errTree
 	}
-	e.mode, e.name = tree[:space], tree[space+1:end]
+	e.mode = tree[:space]
+	e.name = tree[space+1 : end]
 	switch string(e.mode) {
 	case "100644", "100755", modeFolder, modeLink, modeSubmodule:
 		return e, tree[end+1+copy(e.id[:], tree[end+1:]):], nil
@@ -73,7 +75,8 @@ func (s *Store) tree(id plumbing.Hash) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	if s.treeBytes += len(data); s.treeBytes > maxTreeBytes {
+	s.treeBytes += len(data)
+	if s.treeBytes > maxTreeBytes {
 		clear(s.trees)
 		s.treeBytes = len(data)
 	}

@@ -69,7 +69,8 @@ func (s *Store) walk(ctx context.Context, base, tip plumbing.Hash) ([]*visit, er
 		if !checked && w.allDescendFrom(base, counted) {
 			break
 		}
-		if checked = true; w.queue[0].time < counted[len(counted)-1].time {
+		checked = true
+		if w.queue[0].time < counted[len(counted)-1].time {
 			spare--
 		}
 	}
@@ -118,7 +119,8 @@ func (w *rangeWalk) markOld(start *visit) {
 		if v.old {
 			continue
 		}
-		if v.old = true; !v.walked {
+		v.old = true
+		if !v.walked {
 			w.pending--
 			continue
 		}

@@ -106,7 +106,8 @@ func (s Store) Get(ctx context.Context, commits []string) (map[string]Document, 
 	if git.Exited(err, 1) || git.Exited(err, 128) {
 		// Some servers give out only what a ref points at right now.
 		var now map[string]string
-		if now, err = s.List(ctx); err == nil {
+		now, err = s.List(ctx)
+		if err == nil {
 			err = s.fetchCurrent(now, commits, fetch)
 		}
 	}

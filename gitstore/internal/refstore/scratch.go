@@ -24,7 +24,8 @@ func (s Store) newScratch() (scratch, error) {
 		return scratch{}, err
 	}
 	made := scratch{s, dir}
-	if err = os.Mkdir(filepath.Join(dir, "info"), 0o700); err == nil {
+	err = os.Mkdir(filepath.Join(dir, "info"), 0o700)
+	if err == nil {
 		err = os.WriteFile(filepath.Join(dir, "info", "alternates"), []byte(s.Objects+"\n"), 0o600)
 	}
 	if err != nil {
@@ -55,7 +56,8 @@ func (s scratch) write(ctx context.Context, swaps []*Swap) error {
 			cmd := s.git("hash-object", "-t", "tree", "-w", "--stdin")
 			cmd.Stdin = strings.NewReader("")
 			var err error
-			if tree, err = cmd.Line(ctx); err != nil {
+			tree, err = cmd.Line(ctx)
+			if err != nil {
 				return err
 			}
 		}
@@ -65,7 +67,8 @@ func (s scratch) write(ctx context.Context, swaps []*Swap) error {
 		if err := os.WriteFile(file, commit, 0o600); err != nil {
 			return err
 		}
-		files, written = append(files, file), append(written, swap)
+		files = append(files, file)
+		written = append(written, swap)
 	}
 	if len(files) == 0 {
 		return nil
@@ -92,7 +95,8 @@ func (s scratch) read(ctx context.Context, objects []string) (map[string]Documen
 	if err != nil {
 		return nil, err
 	}
-	documents, sizes := map[string]Document{}, map[string]int{}
+	documents := map[string]Document{}
+	sizes := map[string]int{}
 	var readable []string
 	for line := range strings.Lines(string(out)) {
 		var name, kind string
@@ -104,10 +108,12 @@ func (s scratch) read(ctx context.Context, objects []string) (map[string]Documen
 		case size > MaxSize:
 			documents[name] = Document{Problem: fmt.Sprintf("it is oversized (%d bytes, and the limit is %d)", size, MaxSize)}
 		default:
-			readable, sizes[name] = append(readable, name), size
+			readable = append(readable, name)
+			sizes[name] = size
 		}
 	}
-	if out, err = s.catFile(ctx, "--batch", readable); err != nil {
+	out, err = s.catFile(ctx, "--batch", readable)
+	if err != nil {
 		return nil, err
 	}
 	for _, name := range readable {
@@ -116,7 +122,8 @@ func (s scratch) read(ctx context.Context, objects []string) (map[string]Documen
 			return nil, fmt.Errorf("git cat-file cut %s short", name)
 		}
 		_, message, _ := bytes.Cut(out[:sizes[name]], []byte("\n\n"))
-		documents[name], out = Document{Data: message}, out[sizes[name]+1:]
+		documents[name] = Document{Data: message}
+		out = out[sizes[name]+1:]
 	}
 	return documents, nil
 }

@@ -133,7 +133,8 @@ func describe(folder *os.File, prefix string, names []string, files []File) {
 	for i, name := range names {
 		f := &files[i]
 		f.Path = prefix + name
-		if f.Stamp, f.Kind, f.Err = lstat(folder, name); f.Kind != Regular {
+		f.Stamp, f.Kind, f.Err = lstat(folder, name)
+		if f.Kind != Regular {
 			f.Stamp = Stamp{} // a link's says nothing of the file behind it
 		}
 	}
@@ -159,9 +160,11 @@ func merge(batches [][]File) []*File {
 	order := make([]*File, 0, len(left)+len(right))
 	for len(left) > 0 && len(right) > 0 {
 		if left[0].Path < right[0].Path {
-			order, left = append(order, left[0]), left[1:]
+			order = append(order, left[0])
+			left = left[1:]
 		} else {
-			order, right = append(order, right[0]), right[1:]
+			order = append(order, right[0])
+			right = right[1:]
 		}
 	}
 	return append(append(order, left...), right...)

@@ -60,7 +60,8 @@ func (w *watchman) below(name string) bool {
 	}
 	defer func() { _ = folder.Close() }()
 	names, err := folder.Readdirnames(0)
-	if w.looks -= len(names); err != nil || w.looks < 0 {
+	w.looks -= len(names)
+	if err != nil || w.looks < 0 {
 		return false
 	}
 	for _, entry := range names {

@@ -38,11 +38,13 @@ func Shim(hook string) string { return shebang + block(hook, true) }
 func Block(hook string) string { return block(hook, false) }
 
 func block(hook string, shim bool) string {
-	version, feed := "1", ""
+	version := "1"
+	feed := ""
 	var lines []string
 	add := func(more ...string) { lines = append(lines, more...) }
 	if hook == prePush {
-		version, feed = "2", "pull_work_refs | "
+		version = "2"
+		feed = "pull_work_refs | "
 		add(`pull_work_input=$(cat)`, `pull_work_refs() { [ -z "$pull_work_input" ] || printf '%s\n' "$pull_work_input"; }`)
 	}
 	if shim {

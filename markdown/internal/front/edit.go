@@ -36,14 +36,17 @@ func (b *Block) Replace(e *Entry, c Content) string {
 	if e.Kind == BlockList && !e.byLibrary && len(e.Values) > 0 && len(c.Values) > 0 {
 		return b.replaceItems(e, c, source.EOL(b.Text[e.Start:]))
 	}
-	from, to, value := e.From, e.To, b.inline(e, c)
+	from := e.From
+	to := e.To
+	value := b.inline(e, c)
 	line, next := source.Line(b.Text, e.Start)
 	if end := e.Start + len(line); next < e.End && (from >= end || b.Text[from] == '#') {
 		// The old value starts on a later line; the key's line may end in a comment.
 		return b.Text[:e.afterColon] + " " + value + b.Text[e.afterColon:next] + b.Text[e.End:]
 	}
 	if from == to {
-		from, to = e.afterColon, e.afterColon
+		from = e.afterColon
+		to = e.afterColon
 	}
 	if from == e.afterColon {
 		value = " " + value
@@ -84,7 +87,8 @@ func (b *Block) inline(e *Entry, c Content) string {
 	}
 	items := make([]string, len(c.Values))
 	for i, v := range c.Values {
-		if items[i] = kept[v]; items[i] == "" {
+		items[i] = kept[v]
+		if items[i] == "" {
 			items[i] = format(v, quote, c.Typed, true)
 		}
 	}
@@ -103,18 +107,22 @@ func (b *Block) replaceItems(e *Entry, c Content, eol string) string {
 	pos := lineStart(first)
 	var out strings.Builder
 	out.WriteString(b.Text[:pos])
-	bullet, above, kept := b.Text[pos:first], "", map[string]string{}
+	bullet := b.Text[pos:first]
+	above := ""
+	kept := map[string]string{}
 	for _, v := range e.Values {
 		start := lineStart(v.Start)
 		above += b.Text[pos:start]
 		_, pos = source.Line(b.Text, start)
 		if wanted[v.Text] && kept[v.Text] == "" {
-			kept[v.Text], above = above+b.Text[start:pos], ""
+			kept[v.Text] = above + b.Text[start:pos]
+			above = ""
 		}
 	}
 	for _, v := range c.Values {
 		line := kept[v]
-		if delete(kept, v); line == "" {
+		delete(kept, v)
+		if line == "" {
 			line = bullet + format(v, b.Text[first], c.Typed, false) + eol
 		}
 		out.WriteString(line)

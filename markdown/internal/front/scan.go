@@ -89,7 +89,8 @@ func (b *Block) split(number int) error {
 	inScalar := false // in a value of several lines, where an indented # is text
 	for pos := 0; pos < len(b.Text); number++ {
 		line, next := source.Line(b.Text, pos)
-		start, depth := pos, skipBlanks(line, 0)
+		start := pos
+		depth := skipBlanks(line, 0)
 		pos = next
 		if depth == len(line) {
 			continue
@@ -104,14 +105,16 @@ func (b *Block) split(number int) error {
 		if n := len(b.Entries); n > 0 {
 			last = &b.Entries[n-1]
 		}
-		rest, deeper := line[depth:], depth > len(b.indent)
+		rest := line[depth:]
+		deeper := depth > len(b.indent)
 		if rest[0] == '#' && (!deeper || !inScalar) {
 			continue
 		}
 		key, width := cutKey(rest)
 		inScalar = inScalar && deeper || opensBlockScalar(rest) || opensQuote(rest[width:])
 		if last != nil && (deeper || isItem(rest) || width == 0 && continues(b.Text, last)) {
-			last.End, last.To = next, start+len(line)
+			last.End = next
+			last.To = start + len(line)
 			continue
 		}
 		if width == 0 {
@@ -140,7 +143,8 @@ func opensQuote(s string) bool {
 	s = strings.TrimLeft(s, "- \t")
 	flow := strings.HasPrefix(s, "[")
 	for s != "" {
-		switch s = strings.TrimLeft(s, "[, \t"); {
+		s = strings.TrimLeft(s, "[, \t")
+		switch {
 		case s == "" || s[0] == '#':
 			return false
 		case s[0] == '\'' || s[0] == '"':

@@ -28,7 +28,8 @@ func (r *reader) read() bool {
 	if e.From < end && r.text[e.From] == '[' {
 		to, ok := r.flowList(e.From, end)
 		if ok {
-			e.Kind, e.To = FlowList, to
+			e.Kind = FlowList
+			e.To = to
 			return true
 		}
 		r.values = r.values[:0]
@@ -228,7 +229,8 @@ func (r *reader) blockList(pos int) bool {
 				return false
 			}
 			if indent < 0 {
-				indent, r.entry.From = i, pos+i
+				indent = i
+				r.entry.From = pos + i
 			}
 			from := skipBlanks(line, i+1)
 			if s := line[from:]; s != "" && (isCollection(s) || opensQuote(s)) {
@@ -270,7 +272,8 @@ func (r *reader) folded(pos int) bool {
 			text.WriteByte(' ')
 		}
 		text.WriteString(line[i:])
-		indent, pos = i, next
+		indent = i
+		pos = next
 	}
 	r.values = append(r.values, Value{text.String(), r.entry.From, r.entry.To})
 	return true

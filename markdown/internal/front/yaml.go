@@ -65,7 +65,8 @@ func Unmarshal(text []byte, into any) error {
 }
 
 func explain(err error, hard []*Entry) error {
-	cause, line := strings.TrimPrefix(err.Error(), "yaml: "), 0
+	cause := strings.TrimPrefix(err.Error(), "yaml: ")
+	line := 0
 	if _, err := fmt.Sscanf(cause, "line %d:", &line); err == nil {
 		_, cause, _ = strings.Cut(cause, ": ")
 	}
@@ -84,10 +85,12 @@ func explain(err error, hard []*Entry) error {
 // measure walks a value as if its aliases were expanded, and stops at a limit.
 func measure(n *yaml.Node, depth int, aliased bool, budget *int) error {
 	if n.Kind == yaml.AliasNode {
-		n, aliased = n.Alias, true
+		n = n.Alias
+		aliased = true
 	}
 	if aliased {
-		if *budget -= len(n.Value) + 1; *budget < 0 {
+		*budget -= len(n.Value) + 1
+		if *budget < 0 {
 			return errLarge
 		}
 	}
@@ -106,7 +109,8 @@ func (e *Entry) fill(n *yaml.Node) {
 	n = resolve(n)
 	items := []*yaml.Node{n}
 	if n.Kind == yaml.SequenceNode {
-		items, e.Kind = n.Content, BlockList
+		items = n.Content
+		e.Kind = BlockList
 		if n.Style&yaml.FlowStyle != 0 {
 			e.Kind = FlowList
 		}
@@ -117,7 +121,8 @@ func (e *Entry) fill(n *yaml.Node) {
 			item = resolve(item.Content[0])
 		}
 		if item.Kind != yaml.ScalarNode {
-			e.Kind, e.Values = Nested, nil
+			e.Kind = Nested
+			e.Values = nil
 			return
 		}
 		if item.ShortTag() != "!!null" {

@@ -66,11 +66,13 @@ func savedAs(data []byte) encoding.Encoding {
 // file with mixed line ends is written back as it was. It never guesses at a
 // legacy encoding: a wrong guess would be written back as damage.
 func Decode(data []byte) (string, Encoding, error) {
-	text, enc := Text(data), Encoding{saved: savedAs(data)}
+	text := Text(data)
+	enc := Encoding{saved: savedAs(data)}
 	if enc.saved != nil && enc.saved != unicode.UTF8BOM && !bytes.Equal(enc.Encode(text), data) {
 		return "", enc, Errorf(LineOf(text, firstInvalid(text)), "the file is damaged UTF-16; save it as UTF-8")
 	}
-	if enc.onlyCR = !strings.Contains(text, "\n") && strings.Contains(text, "\r"); enc.onlyCR {
+	enc.onlyCR = !strings.Contains(text, "\n") && strings.Contains(text, "\r")
+	if enc.onlyCR {
 		text = strings.ReplaceAll(text, "\r", "\n")
 	}
 	if i := strings.IndexByte(text, 0); i >= 0 {
@@ -109,9 +111,11 @@ func LineOf(text string, offset int) int { return 1 + strings.Count(text[:offset
 // Line returns the line that starts at an offset, less its line end and
 // trailing blanks, and the offset of the next line.
 func Line(text string, start int) (line string, next int) {
-	line, next = text[start:], len(text)
+	line = text[start:]
+	next = len(text)
 	if i := strings.IndexByte(line, '\n'); i >= 0 {
-		line, next = line[:i], start+i+1
+		line = line[:i]
+		next = start + i + 1
 	}
 	n := len(line)
 	for n > 0 && (line[n-1] == ' ' || line[n-1] == '\t' || line[n-1] == '\r') {

@@ -45,7 +45,8 @@ func pagePath(i int) string { return "tasks/" + pageID(i) + ".md" }
 
 // generate makes the repository in a new folder of the lab.
 func (l *lab) generate(name string, s shape) (repo, error) {
-	s.files, s.bases = max(s.files, 2*filesPerFolder), max(s.bases, 1)
+	s.files = max(s.files, 2*filesPerFolder)
+	s.bases = max(s.bases, 1)
 	s.commits = max(s.commits, s.bases, 5)
 	r := l.in(filepath.Join(l.dir, name))
 	if _, err := l.in(l.dir).git("init", "-q", "-b", "main", r.dir); err != nil {
@@ -99,12 +100,16 @@ func (s shape) writePages(h *history, shas []string) {
 }
 
 func (s shape) page(i int, shas []string) string {
-	status, priority, blocker, scope := "todo", 2+i%4, "", fmt.Sprintf("src/pkg%d/", s.evenFolder(i))
+	status := "todo"
+	priority := 2 + i%4
+	blocker := ""
+	scope := fmt.Sprintf("src/pkg%d/", s.evenFolder(i))
 	switch {
 	case s.independent:
 		scope = pageID(i) + ".txt"
 	case i < s.stale:
-		priority, scope = 1, "src/"
+		priority = 1
+		scope = "src/"
 	case i%10 < 3:
 		status = "done"
 	case i%10 >= 7:

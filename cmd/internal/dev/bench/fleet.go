@@ -31,7 +31,8 @@ type night struct {
 // runNight lands a board of independent items in a new repository of so many files.
 func (l *lab) runNight(items, files, jobs int, work time.Duration) (r repo, n night, err error) {
 	times := filepath.Join(l.dir, "times")
-	if r, err = l.generate("repo", shape{pages: items, files: files, independent: true}); err != nil {
+	r, err = l.generate("repo", shape{pages: items, files: files, independent: true})
+	if err != nil {
 		return r, n, err
 	} else if err := os.Mkdir(times, 0o755); err != nil {
 		return r, n, err
@@ -51,7 +52,8 @@ func (l *lab) runNight(items, files, jobs int, work time.Duration) (r repo, n ni
 		if err := errors.Join(beganErr, endedErr); err != nil {
 			return r, n, err
 		}
-		n.began, n.ended = append(n.began, began.ModTime()), append(n.ended, ended.ModTime())
+		n.began = append(n.began, began.ModTime())
+		n.ended = append(n.ended, ended.ModTime())
 	}
 	return r, n, nil
 }
@@ -68,7 +70,8 @@ func (n night) inAgents(from, to time.Time) (total time.Duration) {
 // time in agents, the ratio is 1.11.
 func benchFleet(l *lab) ([]row, error) {
 	const jobs = 8
-	items, start := max(l.pages/50, jobs), time.Now()
+	items := max(l.pages/50, jobs)
+	start := time.Now()
 	_, n, err := l.runNight(items, 0, jobs, 2*time.Second)
 	if err != nil {
 		return nil, err
@@ -88,7 +91,8 @@ func benchItem(l *lab) ([]row, error) {
 		return nil, err
 	}
 	starts := slices.SortedFunc(slices.Values(n.began), time.Time.Compare)
-	from, to := starts[warmUp], starts[items-1]
+	from := starts[warmUp]
+	to := starts[items-1]
 	each := (to.Sub(from) - n.inAgents(from, to)) / (items - 1 - warmUp)
 
 	add := r.probe("git worktree add", []string{"git", "worktree", "add", "-q", "--detach", "../added"})

@@ -20,7 +20,8 @@ type lab struct {
 
 func newLab(o options, dir string) (*lab, error) {
 	var err error
-	if o.binary, err = filepath.Abs(o.binary); err != nil {
+	o.binary, err = filepath.Abs(o.binary)
+	if err != nil {
 		return nil, err
 	}
 	l := &lab{options: o, dir: dir, floor: filepath.Join(dir, "floor")}
@@ -79,7 +80,8 @@ func (l *lab) fewRuns() *lab {
 
 func (r repo) command(argv ...string) *exec.Cmd {
 	cmd := exec.Command(argv[0], argv[1:]...)
-	cmd.Dir, cmd.Env = r.dir, r.lab.env
+	cmd.Dir = r.dir
+	cmd.Env = r.lab.env
 	return cmd
 }
 

@@ -25,7 +25,8 @@ func benchLand(l *lab) (rows []row, err error) {
 		{"the same with --no-overlap", []string{"--no-overlap"}, 1},
 	} {
 		starts := filepath.Join(l.dir, fmt.Sprint("starts-", n))
-		r, backlog := l.in(filepath.Join(l.dir, fmt.Sprint("repo-", n))).with("STARTS="+starts, "WORK_SECONDS=0.3"), workload.New(1, items)
+		r := l.in(filepath.Join(l.dir, fmt.Sprint("repo-", n))).with("STARTS="+starts, "WORK_SECONDS=0.3")
+		backlog := workload.New(1, items)
 		if err := r.start(backlog); err != nil {
 			return rows, err
 		}

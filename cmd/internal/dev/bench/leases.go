@@ -12,7 +12,8 @@ func init() {
 // busy generates a large board with a live lease on every tenth page, each
 // renewed twice for a long journal.
 func (l *lab) busy() (r repo, leases int, err error) {
-	if r, err = l.generate("repo", shape{pages: l.pages}); err != nil {
+	r, err = l.generate("repo", shape{pages: l.pages})
+	if err != nil {
 		return r, 0, err
 	}
 	leases = l.pages / 10
@@ -42,7 +43,8 @@ func benchHook(l *lab) ([]row, error) {
 	if err != nil {
 		return nil, err
 	}
-	page, source := pagePath(4), "src/pkg0/file0.go"
+	page := pagePath(4)
+	source := "src/pkg0/file0.go"
 	for _, path := range []string{page, source} {
 		if err := r.edit(path); err != nil {
 			return nil, err

@@ -45,7 +45,8 @@ func (p liveProcess) cpu() (total float64, err error) {
 	}
 	for _, field := range strings.Fields(string(text[strings.LastIndexByte(string(text), ')'):]))[12:16] {
 		ticks, parseErr := strconv.ParseFloat(field, 64)
-		total, err = total+ticks*msPerTick, errors.Join(err, parseErr)
+		total += ticks * msPerTick
+		err = errors.Join(err, parseErr)
 	}
 	return total, err
 }
@@ -84,7 +85,8 @@ func benchLoop(l *lab) ([]row, error) {
 func (r repo) follow(do func(liveProcess, *bufio.Scanner) error, args ...string) error {
 	cmd := r.command(r.tool(args...)...)
 	out, err := cmd.StdoutPipe()
-	if cmd.Stderr = cmd.Stdout; err == nil {
+	cmd.Stderr = cmd.Stdout
+	if err == nil {
 		err = cmd.Start()
 	}
 	if err != nil {
@@ -105,7 +107,9 @@ func (r repo) memoryOfALoop(first, last int) (early, late float64, err error) {
 				continue
 			}
 			now, err := p.megabytes("RssAnon")
-			if late, started = max(late, now), started+1; started == first {
+			late = max(late, now)
+			started++
+			if started == first {
 				early = late
 			}
 			if err != nil || started == last {
@@ -124,7 +128,8 @@ func (r repo) cpuForASave(jobs int) (ms float64, err error) {
 		before, err := p.idleCPU()
 		after := before
 		for i := 0; i < saves && err == nil; i++ {
-			if err = r.edit(pagePath(0)); err == nil {
+			err = r.edit(pagePath(0))
+			if err == nil {
 				after, err = p.idleCPU()
 			}
 		}

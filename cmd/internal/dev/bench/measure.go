@@ -82,7 +82,8 @@ func (r repo) probe(name string, argvs ...[]string) probe {
 		var peak int64
 		for _, argv := range argvs {
 			cmd := r.command(argv...)
-			cmd.Stdout, cmd.Stderr = out, out
+			cmd.Stdout = out
+			cmd.Stderr = out
 			if err := cmd.Run(); err != nil {
 				text, _ := os.ReadFile(r.printed())
 				return 0, fmt.Errorf("%q: %w\n%.2000s", argv, err, text)

@@ -58,7 +58,8 @@ func (l *lab) backlogBoard(pages int) (repo, error) {
 		h.commit()
 		h.file("backlog/config.yml", backlogConfig)
 		for i := 1; i <= pages; i++ {
-			status, blocker := "To Do", ""
+			status := "To Do"
+			blocker := ""
 			if i%10 < 3 {
 				status = "Done"
 			} else if i%10 >= 7 {

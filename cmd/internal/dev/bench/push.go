@@ -17,7 +17,8 @@ func benchPush(l *lab) ([]row, error) {
 	if err != nil {
 		return nil, err
 	}
-	page, holder := pagePath(3), l.in(filepath.Join(l.dir, "holder")).with("KIWI_ACTOR=agent:holder")
+	page := pagePath(3)
+	holder := l.in(filepath.Join(l.dir, "holder")).with("KIWI_ACTOR=agent:holder")
 	text, err := r.git("show", "main:"+page)
 	if err != nil {
 		return nil, err

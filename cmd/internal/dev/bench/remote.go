@@ -85,7 +85,8 @@ func (l *lab) contenders(s shape) (claimRace, error) {
 		if err := running.Wait(); err != nil {
 			return 0, 0, err
 		}
-		elapsed, total := time.Since(start), float64(team*claims)
+		elapsed := time.Since(start)
+		total := float64(team * claims)
 		traced, err := os.ReadFile(trace)
 		return total / elapsed.Seconds(), float64(bytes.Count(traced, []byte("built-in: git push "))) / total, err
 	}, nil

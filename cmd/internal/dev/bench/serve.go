@@ -102,7 +102,10 @@ func benchServeBoard(l *lab) ([]row, error) {
 	return append([]row{timeRow(s[0], 3, s[1]), timeRow(s[2], 0, s[1])}, memoryRows(sample{name: "serve", peak: s[2].peak}, 1, sample{name: "the budget", peak: 200 * megabyte})...), nil
 }
 
-func stop(server *exec.Cmd) { _, _ = server.Process.Kill(), server.Wait() }
+func stop(server *exec.Cmd) {
+	_ = server.Process.Kill()
+	_ = server.Wait()
+}
 
 // serve starts a server on a free loopback port.
 func (r repo) serve() (url string, cmd *exec.Cmd, err error) {

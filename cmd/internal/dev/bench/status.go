@@ -14,7 +14,8 @@ func init() {
 // benchWorktrees has two equal repositories, in one of which agents hold items, each
 // with an uncommitted edit in a worktree of its own.
 func benchWorktrees(l *lab) ([]row, error) {
-	s, agents := shape{pages: max(l.pages/10, 100)}, l.pages/50
+	s := shape{pages: max(l.pages/10, 100)}
+	agents := l.pages / 50
 	quiet, err := l.generate("quiet", s)
 	if err != nil {
 		return nil, err

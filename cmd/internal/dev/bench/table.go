@@ -42,7 +42,8 @@ func printTable(out io.Writer, rows []row) error {
 	fmt.Fprintln(w, "| ---\t| ---\t| ---\t| ---\t| ---\t| ---\t| ---\t|")
 	for _, r := range rows {
 		ratio := r.value / r.baseline
-		goal, peak := "", ""
+		goal := ""
+		peak := ""
 		if r.goal > 0 && ratio <= r.goal {
 			goal = fmt.Sprintf("%g× met", r.goal)
 		} else if r.goal > 0 {

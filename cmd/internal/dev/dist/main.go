@@ -61,9 +61,13 @@ func run(platforms []string) error {
 func release(platform string) (name string, archive []byte, err error) {
 	goos, goarch, _ := strings.Cut(platform, "/")
 	name = strings.TrimSuffix("git-pull-work_"+*version, "_") + "_" + goos + "_" + goarch
-	program, extension, pack := "git-pull-work", ".tar.gz", packTar
+	program := "git-pull-work"
+	extension := ".tar.gz"
+	pack := packTar
 	if goos == "windows" {
-		program, extension, pack = program+".exe", ".zip", packZip
+		program += ".exe"
+		extension = ".zip"
+		pack = packZip
 	}
 	stage, err := os.MkdirTemp("", "pull-work-dist-")
 	if err != nil {

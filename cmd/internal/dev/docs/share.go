@@ -39,7 +39,9 @@ func writeShare(root *cobra.Command, dir string) error {
 	// The generator reads Long as markdown. Its own lists of flags lose the
 	// values' names, so they are written there and then hidden from it.
 	for cmd := range commands(root) {
-		cmd.Long, cmd.Example, cmd.DisableAutoGenTag = description(cmd), dedent(cmd.Example), true
+		cmd.Long = description(cmd)
+		cmd.Example = dedent(cmd.Example)
+		cmd.DisableAutoGenTag = true
 	}
 	for cmd := range commands(root) {
 		cmd.InitDefaultHelpFlag()

@@ -29,10 +29,13 @@ func readAnthropic(body []byte) (turn, error) {
 }
 
 func answerAnthropic(w io.Writer, id string, call *Call) {
-	block, delta, stop := `{"type":"text","text":""}`, `{"type":"text_delta","text":`+Quote(Farewell)+`}`, "end_turn"
+	block := `{"type":"text","text":""}`
+	delta := `{"type":"text_delta","text":` + Quote(Farewell) + `}`
+	stop := "end_turn"
 	if call != nil {
 		block = fmt.Sprintf(`{"type":"tool_use","id":"toolu_%s","name":%q,"input":{}}`, id, call.Tool)
-		delta, stop = `{"type":"input_json_delta","partial_json":`+Quote(call.Input)+`}`, "tool_use"
+		delta = `{"type":"input_json_delta","partial_json":` + Quote(call.Input) + `}`
+		stop = "tool_use"
 	}
 	event(w, "message_start", `,"message":{"id":"msg_%s","type":"message","role":"assistant","model":"claude-sonnet-4-5","content":[],`+
 		`"usage":{"input_tokens":%d,"cache_read_input_tokens":%d,"output_tokens":1}}`, id, InputTokens-CachedTokens, CachedTokens)

@@ -130,7 +130,9 @@ func (m *Model) next(t turn, body []byte) (call *Call, refusal string) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	if !t.aside {
-		if m.results, m.request = t.results, string(body); len(t.results) < len(m.script) {
+		m.results = t.results
+		m.request = string(body)
+		if len(t.results) < len(m.script) {
 			call = &m.script[len(t.results)]
 		}
 	}

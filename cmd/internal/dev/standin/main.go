@@ -75,7 +75,9 @@ func serve(dir string) error {
 		return fmt.Errorf("%w\nrun it at the top of the repository, after `make peers`", err)
 	}
 	defer proxy.Close()
-	origin, clone, env := filepath.Join(dir, "acme", "widgets.git"), filepath.Join(dir, "widgets"), filepath.Join(dir, "env")
+	origin := filepath.Join(dir, "acme", "widgets.git")
+	clone := filepath.Join(dir, "widgets")
+	env := filepath.Join(dir, "env")
 	if err := os.Mkdir(dir, 0o755); err != nil {
 		return err
 	}

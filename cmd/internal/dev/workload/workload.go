@@ -55,7 +55,8 @@ func New(seed uint64, items int) Backlog {
 			it.blocker = b.items[n-1-random.IntN(min(n, 3))].id
 		}
 		for _, file := range it.files {
-			b.Code[file], b.Lines[file] = "start\n", append(b.Lines[file], it.id)
+			b.Code[file] = "start\n"
+			b.Lines[file] = append(b.Lines[file], it.id)
 		}
 		b.items = append(b.items, it)
 	}

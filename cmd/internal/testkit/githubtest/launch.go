@@ -45,7 +45,9 @@ type Proxy struct {
 func Launch(modules string) (*Proxy, error) {
 	node := exec.Command("node", "--input-type=module", "--eval", standIn, seed)
 	var stderr bytes.Buffer
-	node.Dir, node.Env, node.Stderr = filepath.Dir(modules), []string{}, &stderr
+	node.Dir = filepath.Dir(modules)
+	node.Env = []string{}
+	node.Stderr = &stderr
 	stdin, inErr := node.StdinPipe() // it closes with this process, however that ends
 	stdout, outErr := node.StdoutPipe()
 	if err := errors.Join(inErr, outErr, node.Start()); err != nil {
@@ -56,9 +58,11 @@ func Launch(modules string) (*Proxy, error) {
 		return nil, fmt.Errorf("emulate did not start: %w\n%s", errors.Join(err, stdin.Close(), node.Wait()), &stderr)
 	}
 	front := httptest.NewServer(s)
-	s.URL, s.Close = front.URL, func() {
+	s.URL = front.URL
+	s.Close = func() {
 		front.Close()
-		_, _ = stdin.Close(), node.Wait() // it has nothing to save
+		_ = stdin.Close()
+		_ = node.Wait() // it has nothing to save
 	}
 	return s, nil
 }

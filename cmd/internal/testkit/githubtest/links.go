@@ -86,13 +86,15 @@ func (s *Proxy) link(issues ...*gh.Issue) []*gh.Issue {
 	l := &s.links
 	for _, issue := range issues {
 		number := issue.GetNumber()
-		l.numbers[issue.GetID()], l.closed[number] = number, issue.GetState() == "closed"
+		l.numbers[issue.GetID()] = number
+		l.closed[number] = issue.GetState() == "closed"
 	}
 	for _, issue := range issues {
 		var children, completed int
 		for child, parent := range l.parent {
 			if parent == issue.GetNumber() {
-				if children++; l.closed[child] {
+				children++
+				if l.closed[child] {
 					completed++
 				}
 			}

@@ -74,7 +74,8 @@ func (s *Proxy) faultFor(line string) Fault {
 // ServeHTTP implements [http.Handler].
 func (s *Proxy) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	body, _ := io.ReadAll(r.Body) // a broken request shows as bad JSON
-	line, counted := r.Method+" "+r.URL.RequestURI(), r.Header.Get(ByTest) == ""
+	line := r.Method + " " + r.URL.RequestURI()
+	counted := r.Header.Get(ByTest) == ""
 	var fault Fault
 	if counted {
 		fault = s.faultFor(line)
@@ -118,8 +119,10 @@ func (s *Proxy) answer(r *http.Request, body []byte) answer {
 	a.body = fractionOfSecond.ReplaceAll(a.body, []byte(`${1}Z"`))
 	if r.Method == http.MethodGet && a.status == http.StatusOK {
 		tag := fmt.Sprintf(`W/"%x"`, sha256.Sum256(append([]byte(login), a.body...)))
-		if a.header.Set("ETag", tag); r.Header.Get("If-None-Match") == tag {
-			a.status, a.body = http.StatusNotModified, nil
+		a.header.Set("ETag", tag)
+		if r.Header.Get("If-None-Match") == tag {
+			a.status = http.StatusNotModified
+			a.body = nil
 			a.header.Del("Link")
 		}
 	}

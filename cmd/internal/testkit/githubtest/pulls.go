@@ -116,10 +116,12 @@ func (s *Proxy) follow(pull *gh.PullRequest) *gh.PullRequest {
 	if head, ok := s.git("rev-parse", "--verify", "refs/heads/"+pull.GetHead().GetRef()); ok && pull.GetState() == "open" {
 		s.pulls.heads[number] = head
 		if _, clean := s.git("merge-tree", "--write-tree", pull.GetBase().GetRef(), head); !clean {
-			pull.Mergeable, pull.MergeableState = new(false), new("dirty")
+			pull.Mergeable = new(false)
+			pull.MergeableState = new("dirty")
 		}
 	}
-	pull.Head.SHA, pull.MergeCommitSHA = new(s.pulls.heads[number]), new(s.pulls.merges[number])
+	pull.Head.SHA = new(s.pulls.heads[number])
+	pull.MergeCommitSHA = new(s.pulls.merges[number])
 	return pull
 }
 
@@ -134,7 +136,8 @@ func (s *Proxy) addCheck(run *gh.CheckRun, log string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.pulls.lastCheck++
-	run.ID, run.Status = new(s.pulls.lastCheck), new("completed")
+	run.ID = new(s.pulls.lastCheck)
+	run.Status = new("completed")
 	s.pulls.checks[run.GetHeadSHA()] = append(s.pulls.checks[run.GetHeadSHA()], run)
 	s.pulls.logs[run.GetID()] = log
 }

@@ -193,7 +193,8 @@ func FetchFailure(remote string, err error) *Error {
 	hint := Advise("check the network and your credentials with `git fetch %s`", Text(plain.Arg(remote)))
 	reason := ReasonTargetUnreachable
 	if errors.Is(err, gitstore.ErrUnwritable) {
-		reason, hint = ReasonRepositoryUnwritable, UnwritableHint()
+		reason = ReasonRepositoryUnwritable
+		hint = UnwritableHint()
 	}
 	return Fail(Unverified, reason, err.Error(), "%s, or go on unverified with %s", hint, Flag("offline"))
 }

@@ -132,7 +132,8 @@ func (c Command) Line() string {
 		args = append(args, plain.Arg(arg))
 	}
 	for _, option := range c.Options {
-		if options = append(options, option.Flag.String()); option.Value != "" {
+		options = append(options, option.Flag.String())
+		if option.Value != "" {
 			options = append(options, plain.Arg(option.Value))
 		}
 	}

@@ -160,8 +160,12 @@ func (s *Selection) Unreachable() bool {
 
 // Stop makes e the verdict of a pass that took nothing.
 func (s *Selection) Stop(e *Error) {
-	s.kind, s.Reason, s.Message, s.Hint = e.Kind, e.Reason, e.Error(), e.Hint
-	s.Verdict, s.passing = Failed, e.Unreachable()
+	s.kind = e.Kind
+	s.Reason = e.Reason
+	s.Message = e.Error()
+	s.Hint = e.Hint
+	s.Verdict = Failed
+	s.passing = e.Unreachable()
 	if e.Kind == Unverified {
 		s.Verdict = NotVerified
 	}

@@ -30,7 +30,8 @@ type Choice struct {
 // Consider runs the checks on one candidate: readiness, class, then freshness. It
 // returns either the choice or what stopped it.
 func Consider(v *View, c selection.Candidate, req *api.NextRequest) (*Choice, *api.Skip) {
-	i, id := c.Index, v.ID(c.Index)
+	i := c.Index
+	id := v.ID(c.Index)
 	ch := &Choice{Candidate: c, Holding: v.Holding(i)}
 	override := OverrideFor(v, i, req)
 	obstacle, permitted := v.WS.Policy.Permit(ch.Holding, override)
@@ -87,7 +88,8 @@ func Consider(v *View, c selection.Candidate, req *api.NextRequest) (*Choice, *a
 // driftAccepted is the config's reason, if it has one, for taking a plan that has
 // drifted. accept.siblings covers only what other items changed.
 func driftAccepted(v *View, plan Plan) string {
-	accept, facts := v.WS.Config.Accept, plan.Facts
+	accept := v.WS.Config.Accept
+	facts := plan.Facts
 	switch {
 	case plan.Classification != selection.Drifted || facts.BySiblings == nil:
 	case accept.Drifted != "" && len(plan.Siblings) > 0,
@@ -134,16 +136,19 @@ func takeoverOf(v *View, st selection.Standing, req *api.NextRequest) *api.Takeo
 	case len(st.Owners) > 0:
 		t.Authorization = req.AuthorizedBy
 	case req.Resume:
-		t.Authorization, t.Reason = "--resume", cmp.Or(req.Reason, "the agent in this worktree restarted")
+		t.Authorization = "--resume"
+		t.Reason = cmp.Or(req.Reason, "the agent in this worktree restarted")
 	case req.Force:
 		t.Authorization = "--force"
 	case req.Reclaim || len(req.Retake) > 0:
 		t.Authorization = "--reclaim"
 	default:
-		t.Authorization, t.Reason = "config accept.reclaim", cmp.Or(req.Reason, v.WS.Config.Accept.Reclaim)
+		t.Authorization = "config accept.reclaim"
+		t.Reason = cmp.Or(req.Reason, v.WS.Config.Accept.Reclaim)
 	}
 	if old := st.Started; old != nil {
-		t.Superseded, t.Consequence = old.Actor, old.Actor+" no longer has the item"
+		t.Superseded = old.Actor
+		t.Consequence = old.Actor + " no longer has the item"
 		if old.Branch != "" && old.Branch != v.Target.Branch {
 			t.Consequence += ", and its work is on " + old.Branch
 		}

@@ -76,7 +76,8 @@ func DriftOf(v *View, i int, j Plan, content []byte) DriftReport {
 	if ref := item.BaseRef; ref != "" && v.Target.SHA != "" && !namesTarget(v, ref) {
 		d.Reasons = append(d.Reasons, "planned_base_ref is "+ref+", which is not the target "+v.Target.Branch)
 	}
-	if d.CriteriaChanged = criteriaChanged(v, i, content); d.CriteriaChanged {
+	d.CriteriaChanged = criteriaChanged(v, i, content)
+	if d.CriteriaChanged {
 		d.Reasons = append(d.Reasons, "the acceptance criteria changed after the plan was stamped")
 	}
 	return d

@@ -146,7 +146,8 @@ func closed(worktree string) bool {
 // movedHere reports whether the holder claimed in one worktree and then went to work
 // in this one. It has not if that one was made for it, or this one is for other work.
 func (v *View) movedHere(record *selection.Record) bool {
-	root, there := v.WS.Repo.Root, v.Inspector.Locate(record.Lease.Holder)
+	root := v.WS.Repo.Root
+	there := v.Inspector.Locate(record.Lease.Holder)
 	inUse := slices.ContainsFunc(v.Ledger.Records(), func(other *selection.Record) bool {
 		l := other.Lease
 		return l.Live(v.Now) && l.Worktree == root && (l.Group == "" || l.Group != record.Lease.Group) &&
@@ -160,7 +161,8 @@ func (v *View) movedHere(record *selection.Record) bool {
 		return false
 	}
 	here := progress.Place{Worktree: gitstore.Worktree{Path: root, Branch: branch, Head: head}, Branch: branch, Commit: head}
-	workHere, workThere := v.Inspector.WorkAt(here) != "", v.Inspector.WorkAt(there) != ""
+	workHere := v.Inspector.WorkAt(here) != ""
+	workThere := v.Inspector.WorkAt(there) != ""
 	if there.Worktree.Main && !v.inferred {
 		return workHere || !workThere
 	}
@@ -187,13 +189,17 @@ func (v *View) Doubt(record *selection.Record) *api.Error {
 // refuses an inferred actor whose lease is in another clone.
 func (v *View) CheckFinishHere(i int) error {
 	var h selection.Holder
-	advice, undo := "finish it on that branch, and merge that", api.Run("release", v.ID(i))
+	advice := "finish it on that branch, and merge that"
+	undo := api.Run("release", v.ID(i))
 	if record := v.Records[i]; record != nil && record.HeldBy(v.Caller) {
-		if h = record.Lease.Holder; v.inferred && v.WS.InOtherClone(h) {
+		h = record.Lease.Holder
+		if v.inferred && v.WS.InOtherClone(h) {
 			return v.Doubt(record)
 		}
 	} else if merge := v.Holding(i).Awaiting; merge != nil && merge.Actor == v.Caller {
-		h, advice, undo = merge.Holder, "it is finished on that branch, so merge that", api.Run("reopen", v.ID(i))
+		h = merge.Holder
+		advice = "it is finished on that branch, so merge that"
+		undo = api.Run("reopen", v.ID(i))
 	}
 	if h.Branch == "" || h.Branch == v.Target.Branch || v.WS.InOtherClone(h) || v.Listing.Ignored {
 		return nil

@@ -22,7 +22,8 @@ func (v *View) Find(text string) (int, error) {
 				return i, nil
 			}
 		}
-		if found = v.Graph.Find(text, path.Join(v.WS.Prefix, "_")); len(found) == 0 && err != nil {
+		found = v.Graph.Find(text, path.Join(v.WS.Prefix, "_"))
+		if len(found) == 0 && err != nil {
 			return 0, err
 		}
 	}

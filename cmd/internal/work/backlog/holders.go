@@ -88,7 +88,8 @@ func (v *View) Awaiting() []int {
 	var items []int
 	unrecorded := map[string]int{}
 	for i := range v.Listing.Pages {
-		record, reviewed := v.Records[i], v.Status(i).InReview()
+		record := v.Records[i]
+		reviewed := v.Status(i).InReview()
 		var merge *selection.Merge
 		if record != nil {
 			merge = v.Holding(i).Awaiting
@@ -116,7 +117,8 @@ func lastHeld(v *View, items map[string]int) (held []int) {
 	budget := 1000
 	_ = v.WS.Repo.Journal(func(event gitstore.Event) bool {
 		if i, ok := items[event.Path]; ok && slices.Contains([]string{"claimed", "superseded", "released", "merged"}, event.Event) {
-			if delete(items, event.Path); event.Actor == v.Caller {
+			delete(items, event.Path)
+			if event.Actor == v.Caller {
 				held = append(held, i)
 			}
 		}
@@ -174,7 +176,8 @@ func (v *View) FindOrCurrent(name string) (int, error) {
 func (v *View) ClaimedTwice() []api.Warning {
 	var found []api.Warning
 	for _, i := range v.Recorded() {
-		item, lease := &v.Page(i).Item, v.Records[i].Lease
+		item := &v.Page(i).Item
+		lease := v.Records[i].Lease
 		if lease.Live(v.Now) && v.Now.Before(item.ClaimedUntil) && !v.WS.Policy.Same(lease.Actor, item.ClaimedBy) {
 			found = append(found, api.Warning{
 				Reason:  api.ReasonClaimedTwice,

@@ -10,7 +10,8 @@ import (
 
 // Item describes item i, with its freshness if it is ready.
 func (v *View) Item(i int) api.Item {
-	page, st := v.Page(i), v.Holding(i)
+	page := v.Page(i)
+	st := v.Holding(i)
 	item := api.Item{
 		ID: page.Item.ID, Ref: v.Graph.Ref(i), Path: page.Path, Title: page.Item.Title,
 		Status: v.Status(i), Priority: page.Item.Priority,
@@ -23,7 +24,8 @@ func (v *View) Item(i int) api.Item {
 		item.URL = fetched.URL(page.Path)
 	}
 	if item.Status == "" {
-		item.Status, item.StatusText = "unknown", page.Item.StatusText
+		item.Status = "unknown"
+		item.StatusText = page.Item.StatusText
 	}
 	if parent, ok := v.Graph.Parent(i); ok {
 		item.Parent = v.ID(parent)

@@ -33,7 +33,9 @@ func ReadJournal(ctx context.Context, ws *workspace.Workspace, req JournalReques
 	if req.Item != "" {
 		// The journal outlives pages, so a name that the board lacks is still looked for.
 		about, err := SubjectOf(ctx, ws, req.Item)
-		if key, unknown = about.Key, err; err != nil {
+		key = about.Key
+		unknown = err
+		if err != nil {
 			key = gitstore.Key{Path: req.Item, ID: req.Item}
 		}
 	}

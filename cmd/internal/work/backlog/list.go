@@ -145,7 +145,8 @@ func Eligible(ctx context.Context, ws *workspace.Workspace, filter api.Filter, l
 			break
 		}
 		if v.Holding(i).Class == selection.Free && v.Judge(i).Classification != selection.Stale {
-			list.Items, list.Total = append(list.Items, v.Item(i)), list.Total+1
+			list.Items = append(list.Items, v.Item(i))
+			list.Total++
 		}
 	}
 	return list, nil

@@ -62,7 +62,8 @@ func othersOf(v *View) *others {
 }
 
 func (o *others) add(w *otherWork) {
-	o.list, o.redoing = append(o.list, w), o.redoing || w.record.Conflicted()
+	o.list = append(o.list, w)
+	o.redoing = o.redoing || w.record.Conflicted()
 	o.index(len(o.list)-1, slices.Concat(w.expected, w.changed))
 }
 
@@ -124,7 +125,9 @@ func FilesOf(v *View, i int) []string {
 
 // overlapping returns the other work that overlaps item i, and in which of its files.
 func overlapping(v *View, i int) map[*otherWork][]string {
-	o, files, found := othersOf(v), FilesOf(v, i), map[*otherWork][]string{}
+	o := othersOf(v)
+	files := FilesOf(v, i)
+	found := map[*otherWork][]string{}
 	for _, index := range []*selection.Overlap{&o.live, &o.unlanded} {
 		for at, shared := range index.Claims(files) {
 			if w := o.list[at]; w.record != v.Records[i] && !v.stackedOn(v.Records[i], w.record) {
@@ -141,7 +144,8 @@ func overlaps(v *View, i int) (some, onlyUnlanded bool) {
 	if record := v.Records[i]; record != nil && !record.Lease.Live(v.Now) {
 		onlyUnlanded = true
 		for w := range overlapping(v, i) {
-			some, onlyUnlanded = true, onlyUnlanded && !w.live
+			some = true
+			onlyUnlanded = onlyUnlanded && !w.live
 		}
 		return some, onlyUnlanded
 	} else if len(expected) == 0 {
@@ -156,7 +160,8 @@ func overlaps(v *View, i int) (some, onlyUnlanded bool) {
 // a scope it looks only there, which is quicker, and has to look again next time.
 // It is advice, so a worktree that cannot be examined is left out.
 func lookInWorktrees(v *View, scope []string) {
-	o, dirty := othersOf(v), map[string]*[]string{}
+	o := othersOf(v)
+	dirty := map[string]*[]string{}
 	var statuses errgroup.Group
 	statuses.SetLimit(4)
 	places := make([]string, len(o.list))
@@ -165,7 +170,9 @@ func lookInWorktrees(v *View, scope []string) {
 			continue
 		}
 		path := v.Inspector.Locate(w.holder).Worktree.Path
-		if places[at], w.looked = path, scope == nil; path != "" && dirty[path] == nil {
+		places[at] = path
+		w.looked = scope == nil
+		if path != "" && dirty[path] == nil {
 			files := new([]string)
 			dirty[path] = files
 			statuses.Go(func() error {
@@ -206,7 +213,8 @@ func conflictsOf(v *View, i int) []api.Conflict {
 // conflict is redone with nothing that overlaps it under way, so that it conflicts once.
 func overlapSkip(v *View, i int, req *api.NextRequest) *api.Skip {
 	waits := req.NoOverlap || v.WS.Config.Overlap == config.OverlapWait
-	own, redone := v.Records[i].Returned() != nil, v.Records[i].Conflicted()
+	own := v.Records[i].Returned() != nil
+	redone := v.Records[i].Conflicted()
 	switch {
 	case req.Resume || req.Force || !waits && len(req.Items) > 0 || len(FilesOf(v, i)) == 0:
 		return nil
@@ -215,7 +223,8 @@ func overlapSkip(v *View, i int, req *api.NextRequest) *api.Skip {
 	case req.Crowd == 0:
 		return nil
 	}
-	found, crowd := overlapping(v, i), map[string]int{}
+	found := overlapping(v, i)
+	crowd := map[string]int{}
 	for _, w := range othersOf(v).list {
 		files := found[w]
 		crowded := func() (full bool) {

@@ -29,7 +29,10 @@ func (v *View) Judge(i int) Plan {
 		plan.Unknown = gitstore.ErrNoCommits.Error()
 	default:
 		drift := v.WS.History.Drift(v.Ctx, plan.Base, v.Target.SHA, page.Path)
-		plan.Unknown, plan.Rebased, plan.Commits, plan.Changed = drift.Unknown, drift.Rebased, drift.Commits, drift.Files
+		plan.Unknown = drift.Unknown
+		plan.Rebased = drift.Rebased
+		plan.Commits = drift.Commits
+		plan.Changed = drift.Files
 		if drift.Unknown == "" {
 			plan.Base = drift.Base
 		}

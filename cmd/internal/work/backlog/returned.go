@@ -21,14 +21,16 @@ func (v *View) applyRecords(items []selection.Item) {
 		if !found {
 			continue
 		}
-		page, status := v.Page(i), v.Status(i)
+		page := v.Page(i)
+		status := v.Status(i)
 		switch ownEdit := page.Source == gitstore.Here || page.Source == gitstore.Both; {
 		case awaitsCode:
 			if status == selection.Done && !v.Inspector.Landed(record, *record.Merge) {
 				items[i].Status = selection.Review
 			}
 		case ownEdit && status == selection.Done, !record.Lease.Live(v.Now) && (status == selection.InProgress || ownEdit && status.Delivered()):
-			page.Item.Status, items[i].Status = string(selection.Todo), selection.Todo
+			page.Item.Status = string(selection.Todo)
+			items[i].Status = selection.Todo
 		}
 		items[i].Asked = record.Question != nil && !items[i].Status.Finished()
 	}
@@ -87,7 +89,8 @@ func describeRecord(item *api.Item, record *selection.Record) {
 
 // returnSkip says why returned item i cannot be resumed yet, or nil.
 func returnSkip(v *View, i int, req *api.NextRequest) *api.Skip {
-	record, id := v.Records[i], v.ID(i)
+	record := v.Records[i]
+	id := v.ID(i)
 	back := record.Returned()
 	switch {
 	case back == nil || req.Force || req.Resume || record.Lease.Live(v.Now):

@@ -45,7 +45,8 @@ func ClassSkip(v *View, i int, st selection.Standing, obstacle selection.Class) 
 		}
 		skip.Hint = api.Advise("finish it with %s, or give it back with %s", api.Run("done", id), api.Run("release", id))
 		if doubt := v.Doubt(v.Records[i]); doubt != nil {
-			skip.Message, skip.Hint = doubt.Message, doubt.Hint
+			skip.Message = doubt.Message
+			skip.Hint = doubt.Hint
 		}
 		return skip
 	case selection.Held:

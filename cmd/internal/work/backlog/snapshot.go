@@ -87,7 +87,8 @@ func TakeSnapshot(ctx context.Context, ws *workspace.Workspace, tail *JournalTai
 			snap.expect(record.Merge.At.Add(ws.Config.MergeWait))
 		}
 	}
-	if snap.Journal, err = tail.Next(ctx, ws.Repo); err != nil {
+	snap.Journal, err = tail.Next(ctx, ws.Repo)
+	if err != nil {
 		return nil, err
 	}
 	return snap, nil
@@ -99,7 +100,8 @@ func markPages(v *View, snap *Snapshot) error {
 		return err
 	}
 	for i := range v.Listing.Pages {
-		page, st := v.Page(i), v.Holding(i)
+		page := v.Page(i)
+		st := v.Holding(i)
 		revision, still := revisions[page.Path]
 		if !still {
 			continue

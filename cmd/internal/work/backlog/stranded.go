@@ -43,7 +43,8 @@ func (v *View) Stranded(i int) *Stranded {
 		if place.Branch == "" || place.Branch == v.Target.Branch || place.Actor == v.Caller {
 			continue
 		}
-		if place.What = v.lackedHere(place.Holder); place.What != "" {
+		place.What = v.lackedHere(place.Holder)
+		if place.What != "" {
 			return &place
 		}
 	}
@@ -53,7 +54,8 @@ func (v *View) Stranded(i int) *Stranded {
 // Abandoned returns who last had item i, if they died, failed or gave up before it was
 // finished, and otherwise nil. Another person's lapsed lease is theirs to give up.
 func (v *View) Abandoned(i int) *selection.Holder {
-	record, st := v.Records[i], v.Holding(i)
+	record := v.Records[i]
+	st := v.Holding(i)
 	switch {
 	case record == nil || record.Lease.Live(v.Now) || record.Question != nil || st.Awaiting != nil || v.Status(i).Delivered():
 		return nil
@@ -72,7 +74,8 @@ func (v *View) Abandoned(i int) *selection.Holder {
 // lackedHere words what h's branch or worktree has that neither the target nor this
 // worktree does. An uncommitted edit of a page is no work.
 func (v *View) lackedHere(h selection.Holder) string {
-	at, elsewhere := v.Inspector.Locate(h), v.WS.InOtherClone(h)
+	at := v.Inspector.Locate(h)
+	elsewhere := v.WS.InOtherClone(h)
 	if elsewhere {
 		at.Commit = v.WS.Repo.PushedTip(v.Ctx, h.Branch)
 	}

@@ -90,7 +90,8 @@ func linkedPage(v *View, i int) *api.Error {
 }
 
 func fileSubject(ctx context.Context, ws *workspace.Workspace, path string) (Subject, error) {
-	isPage, file := ws.Board.IsPage(path), filepath.Join(ws.Repo.Root, filepath.FromSlash(path))
+	isPage := ws.Board.IsPage(path)
+	file := filepath.Join(ws.Repo.Root, filepath.FromSlash(path))
 	if isPage {
 		file = ws.PageFile(ctx, "", path)
 	}

@@ -58,7 +58,8 @@ func NewView(ctx context.Context, ws *workspace.Workspace, ledger *gitstore.Ledg
 		Records: map[int]*selection.Record{}, ItemOf: map[*selection.Record]int{}, holdings: map[int]selection.Standing{},
 	}
 	v.Inspector = progress.Inspect(ctx, ws, tip)
-	v.Inspector.Listing, v.Inspector.Seen = view, v.targetVersion
+	v.Inspector.Listing = view
+	v.Inspector.Seen = v.targetVersion
 	v.showMerged()
 	items := make([]selection.Item, len(view.Pages))
 	for i := range view.Pages {
@@ -128,7 +129,8 @@ func (v *View) joinRecords() {
 		}
 		for _, i := range items {
 			if found := v.Ledger.Find(v.Key(i)); found != nil {
-				v.Records[i], v.ItemOf[found] = found, i
+				v.Records[i] = found
+				v.ItemOf[found] = i
 			}
 		}
 	}
@@ -149,7 +151,8 @@ func (v *View) followMoves() {
 			continue
 		}
 		if v.Inspector.HasPage(record) {
-			v.Records[i], v.ItemOf[record] = record, i
+			v.Records[i] = record
+			v.ItemOf[record] = i
 			v.movedKeys[i] = KeyOf(record)
 		}
 	}

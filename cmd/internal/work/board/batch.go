@@ -64,7 +64,8 @@ func (p *Pages) Begin(ctx context.Context, draft Draft, dryRun bool) (Batch, err
 		b.Close()
 		return nil, err
 	}
-	b.existing, b.namer = slices.Clip(names.listed), p.dialect.Namer(names.ids, names.taken(b.root))
+	b.existing = slices.Clip(names.listed)
+	b.namer = p.dialect.Namer(names.ids, names.taken(b.root))
 	for _, other := range names.unmerged {
 		if page, _, found := gitstore.ReadPage(p.dialect, other.Worktree, other.Path); found {
 			b.existing = append(b.existing, page)

@@ -63,7 +63,8 @@ func (p *Pages) Create(ctx context.Context, draft Draft) (string, error) {
 	}
 	release := func() {}
 	if draft.Reserve != nil {
-		if release, err = draft.Reserve(gitstore.Key{Path: path, ID: item.ID, Item: p.Key(item.ID)}); err != nil {
+		release, err = draft.Reserve(gitstore.Key{Path: path, ID: item.ID, Item: p.Key(item.ID)})
+		if err != nil {
 			return "", err
 		}
 	}
@@ -92,7 +93,10 @@ func (n *names) taken(root string) func(path string) bool {
 // on other branches.
 func (p *Pages) namesInUse(ctx context.Context, draft Draft) (*names, error) {
 	n := &names{paths: map[string]bool{}}
-	use := func(id, path string) { n.ids, n.paths[strings.ToLower(path)] = append(n.ids, id), true }
+	use := func(id, path string) {
+		n.ids = append(n.ids, id)
+		n.paths[strings.ToLower(path)] = true
+	}
 	taken, err := draft.Taken()
 	if err != nil {
 		return nil, err

@@ -35,7 +35,9 @@ func (p *Pages) readIndexes(listing *gitstore.Board) {
 				names = p.namesOf(listing)
 			}
 			if page := pageOfRow(listing, names, file, row); page != nil && lacksStatus(page) {
-				page.Item.Status, page.Item.StatusText, page.IndexFile = row.Status, row.StatusText, file
+				page.Item.Status = row.Status
+				page.Item.StatusText = row.StatusText
+				page.IndexFile = file
 			}
 		}
 	}

@@ -11,7 +11,9 @@ import (
 // MergeEdits joins two edits of one page, or returns nil if they conflict. The
 // front matter is merged key by key, and the rest by mergeLines.
 func MergeEdits(base, ours, theirs []byte, mergeLines func(base, ours, theirs []byte) []byte) []byte {
-	was, left, right := splitPage(base), splitPage(ours), splitPage(theirs)
+	was := splitPage(base)
+	left := splitPage(ours)
+	right := splitPage(theirs)
 	var page strings.Builder
 	for _, key := range joinKeys(left.keys, right.keys) {
 		switch a, b := left.entries[key], right.entries[key]; {
@@ -29,7 +31,8 @@ func MergeEdits(base, ours, theirs []byte, mergeLines func(base, ours, theirs []
 	if left.body == was.body {
 		body = []byte(right.body)
 	} else if right.body != was.body && right.body != left.body {
-		if body = mergeLines([]byte(endLine(was.body)), []byte(endLine(left.body)), []byte(endLine(right.body))); body == nil {
+		body = mergeLines([]byte(endLine(was.body)), []byte(endLine(left.body)), []byte(endLine(right.body)))
+		if body == nil {
 			return nil
 		}
 	}
@@ -53,7 +56,9 @@ type pageParts struct {
 
 func splitPage(data []byte) pageParts {
 	text := markdown.DecodeText(data)
-	parts, key, used := pageParts{entries: map[string]string{}}, "", 0
+	parts := pageParts{entries: map[string]string{}}
+	key := ""
+	used := 0
 	for line := range strings.Lines(text) {
 		used += len(line)
 		fence := strings.TrimSpace(line) == "---"
@@ -64,7 +69,8 @@ func splitPage(data []byte) pageParts {
 			parts.open = line
 			continue
 		case fence:
-			parts.shut, parts.body = line, text[used:]
+			parts.shut = line
+			parts.body = text[used:]
 			return parts
 		case isKey && !strings.ContainsRune(" \t#-", rune(line[0])):
 			key = strings.ToLower(strings.TrimSpace(name))
@@ -79,12 +85,14 @@ func splitPage(data []byte) pageParts {
 
 // joinKeys is ours, with each key that only theirs has after the one that it follows there.
 func joinKeys(ours, theirs []string) []string {
-	keys, at := slices.Clone(ours), 0
+	keys := slices.Clone(ours)
+	at := 0
 	for _, key := range theirs {
 		if found := slices.Index(keys, key); found >= 0 {
 			at = found + 1
 		} else {
-			keys, at = slices.Insert(keys, at, key), at+1
+			keys = slices.Insert(keys, at, key)
+			at++
 		}
 	}
 	return keys

@@ -68,7 +68,8 @@ func (p *Pages) Root(ctx context.Context) string {
 
 // Copies implements [Board]. A board that git ignores is central.
 func (p *Pages) Copies(ctx context.Context) Copies {
-	if p.Root(ctx); p.ignored {
+	p.Root(ctx)
+	if p.ignored {
 		return nil
 	}
 	return p.history
@@ -78,7 +79,8 @@ func (p *Pages) Copies(ctx context.Context) Copies {
 func (p *Pages) List(ctx context.Context, target gitstore.Target) (*gitstore.Board, error) {
 	listing, err := p.listWhole(ctx, target)
 	if err == nil {
-		p.root, p.ignored = listing.Root, listing.Ignored
+		p.root = listing.Root
+		p.ignored = listing.Ignored
 		p.readIndexes(listing)
 		err = checkOwnRepository(listing, p.Dir())
 	}

@@ -71,7 +71,8 @@ func Hook(ctx context.Context, o workspace.Options, name string, input io.Reader
 			return Reply{}, err
 		}
 	}
-	o.Dir, o.Quiet = cmp.Or(o.Dir, e.Dir), true
+	o.Dir = cmp.Or(o.Dir, e.Dir)
+	o.Quiet = true
 	switch e.Name {
 	case startEvent:
 		return c.start(ctx, o, e)

@@ -26,7 +26,8 @@ func addElement(text []byte, value, marker string, keys ...string) ([]byte, erro
 			return fmt.Errorf("%s is not a list", strings.Join(keys, "."))
 		}
 		live := found.Clone()
-		if live.Minimize(); bytes.Contains(live.Pack(), []byte(marker)) {
+		live.Minimize()
+		if bytes.Contains(live.Pack(), []byte(marker)) {
 			return nil
 		}
 		element, err := indent.value(value)
@@ -46,13 +47,15 @@ func editJSON(text []byte, value string, keys []string, change func(*hujson.Valu
 	if err != nil {
 		return nil, errors.New(strings.TrimPrefix(err.Error(), "hujson: "))
 	}
-	at, indent := &root, newIndenter(text)
+	at := &root
+	indent := newIndenter(text)
 	for i, key := range keys {
 		object, ok := at.Value.(*hujson.Object)
 		if !ok {
 			return nil, fmt.Errorf("%s is not an object", cmp.Or(strings.Join(keys[:i], "."), "the file"))
 		}
-		if at = member(object, key); at == nil {
+		at = member(object, key)
+		if at == nil {
 			err = indent.addMember(object, keys[i:], value)
 			return root.Pack(), err
 		}
@@ -127,7 +130,8 @@ func valueAt[T any](text []byte, keys ...string) (value T) {
 		if !ok {
 			return value
 		}
-		if at = member(object, key); at == nil {
+		at = member(object, key)
+		if at == nil {
 			return value
 		}
 	}

@@ -95,7 +95,8 @@ func (s *Setup) settings(c *client) []setting {
 		}
 		return appendSection(old, s.playbook), nil
 	}}
-	settings, own := slices.Clone(c.settings), s.file(playbook)
+	settings := slices.Clone(c.settings)
+	own := s.file(playbook)
 	switch text := s.read(own); {
 	case !s.exists(sharedPlaybook) || hasPlaybook(text):
 	case !s.exists(own):
@@ -129,7 +130,8 @@ func (s *Setup) file(setting setting) string {
 func (s *Setup) edited(setting setting) (file string, lacks bool, err error) {
 	file = s.file(setting)
 	var old, edited []byte
-	if _, err = gitstore.Canonical(s.repo.Root, file); err == nil && s.exists(file) {
+	_, err = gitstore.Canonical(s.repo.Root, file)
+	if err == nil && s.exists(file) {
 		old, err = os.ReadFile(s.path(file))
 	}
 	if err == nil {
@@ -142,7 +144,8 @@ func (s *Setup) edited(setting setting) (file string, lacks bool, err error) {
 }
 
 func (s *Setup) write(setting setting) (file string, changed bool, err error) {
-	if file, changed, err = s.edited(setting); err != nil || !changed {
+	file, changed, err = s.edited(setting)
+	if err != nil || !changed {
 		return file, false, err
 	}
 	if s.exists(file) {

@@ -17,12 +17,14 @@ import (
 // checkBoardAndLeases looks at the board even if the leases cannot be read, and
 // the other way round.
 func (d *checkup) checkBoardAndLeases(ctx context.Context) {
-	ledger, leasesErr := &gitstore.Ledger{}, error(nil)
+	ledger := &gitstore.Ledger{}
+	leasesErr := error(nil)
 	stateBroken := slices.ContainsFunc(d.result.Findings, func(f Finding) bool {
 		return f.Check == "state" && f.Severity == Blocking && !f.Repaired
 	})
 	if !stateBroken {
-		if ledger, leasesErr = d.ws.Leases.Read(ctx, gitstore.Query{All: true}); leasesErr != nil {
+		ledger, leasesErr = d.ws.Leases.Read(ctx, gitstore.Query{All: true})
+		if leasesErr != nil {
 			ledger = &gitstore.Ledger{}
 		}
 	}
@@ -152,7 +154,8 @@ func cycleGroups(v *backlog.View) map[int][]int {
 			}
 			for _, other := range near {
 				if left[other] {
-					left[other], group = false, append(group, other)
+					left[other] = false
+					group = append(group, other)
 				}
 			}
 		}
@@ -212,7 +215,8 @@ func (d *checkup) checkLease(v *backlog.View, record *selection.Record) {
 }
 
 func (d *checkup) dropLease(v *backlog.View, seen *selection.Record, why string, f *Finding) {
-	key, actor := backlog.KeyOf(seen), d.repairer(v.Ctx)
+	key := backlog.KeyOf(seen)
+	actor := d.repairer(v.Ctx)
 	err := d.ws.Leases.Update(v.Ctx, key.Query(), func(ledger *gitstore.Ledger) error {
 		record := ledger.Open(key)
 		if record.Revision != seen.Revision {
@@ -225,7 +229,8 @@ func (d *checkup) dropLease(v *backlog.View, seen *selection.Record, why string,
 		record.Lease = nil
 		return nil
 	})
-	if f.Repaired = err == nil; f.Repaired {
+	f.Repaired = err == nil
+	if f.Repaired {
 		f.Fix = "dropped it"
 	} else {
 		f.Fix = "it could not be dropped (" + api.AsError(err).Error() + "); try again"

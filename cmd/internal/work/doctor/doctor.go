@@ -133,9 +133,11 @@ func (d *checkup) checkState(ctx context.Context) {
 			Fix: "run " + api.Run("doctor").With("repair").String(), Repairable: true,
 		}
 		if !slices.Contains(still, link) {
-			f.Fix, f.Repaired = "linked it again", true
+			f.Fix = "linked it again"
+			f.Repaired = true
 		} else if d.repair {
-			f.Fix, f.Repairable = "move away whatever has that name, or allow symbolic links here", false
+			f.Fix = "move away whatever has that name, or allow symbolic links here"
+			f.Repairable = false
 		}
 		d.find(f)
 	}
@@ -155,15 +157,21 @@ func (d *checkup) faultFinding(ctx context.Context, fault gitstore.Fault) Findin
 	}
 	switch {
 	case fault.SetAside != "":
-		f.Reason, f.Fix, f.Repairable, f.Repaired = api.ReasonStateDamaged, "moved it to "+fault.SetAside+after, true, true
+		f.Reason = api.ReasonStateDamaged
+		f.Fix = "moved it to " + fault.SetAside + after
+		f.Repairable = true
+		f.Repaired = true
 		event := gitstore.Event{At: d.ws.Now(), Event: "repaired", Reason: "set " + fault.Path + " aside as " + fault.SetAside}
 		if fault.Last != nil {
-			event.Path, event.ID = fault.Last.Path, fault.Last.ID
+			event.Path = fault.Last.Path
+			event.ID = fault.Last.ID
 		}
 		event.Actor = d.repairer(ctx)
 		_ = d.ws.Repo.Log(ctx, event) // the repair stands either way
 	case errors.Is(fault, gitstore.ErrDamaged):
-		f.Reason, f.Fix, f.Repairable = api.ReasonStateDamaged, "run "+api.Run("doctor").With("repair").String()+" to set it aside"+after, true
+		f.Reason = api.ReasonStateDamaged
+		f.Fix = "run " + api.Run("doctor").With("repair").String() + " to set it aside" + after
+		f.Repairable = true
 	case errors.Is(fault, gitstore.ErrNewerFormat):
 		f.Reason = api.ReasonStateNewer
 	case errors.Is(fault, gitstore.ErrLockTimeout):

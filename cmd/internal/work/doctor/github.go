@@ -17,7 +17,8 @@ func turnOnGitHub(ctx context.Context, ws *workspace.Workspace, name string, res
 	repo, found := ws.GitHubRepo(ctx)
 	if name != "" {
 		var err error
-		if repo, err = github.ParseRepo(name); err != nil {
+		repo, err = github.ParseRepo(name)
+		if err != nil {
 			return api.Usage(err.Error(), "name it as in %s", api.Run("init").Set("github", "acme/widgets"))
 		}
 	} else if !found {

@@ -71,7 +71,8 @@ func Init(ctx context.Context, ws *workspace.Workspace, req InitRequest) (*Initi
 	if err != nil {
 		return nil, err
 	}
-	result.Board, result.Dialect = ws.Board.Dir(), ws.Board.Name()
+	result.Board = ws.Board.Dir()
+	result.Dialect = ws.Board.Name()
 	if req.ClaimsRemote != "" {
 		if err := turnOnRemote(ctx, ws, req.ClaimsRemote, result); err != nil {
 			return nil, err
@@ -84,7 +85,8 @@ func Init(ctx context.Context, ws *workspace.Workspace, req InitRequest) (*Initi
 		}
 		result.HooksInstalled = true
 	}
-	if result.Agents, err = clients.Apply(ctx, &result.Warnings); err != nil {
+	result.Agents, err = clients.Apply(ctx, &result.Warnings)
+	if err != nil {
 		return nil, err
 	}
 
@@ -94,7 +96,8 @@ func Init(ctx context.Context, ws *workspace.Workspace, req InitRequest) (*Initi
 	}
 	result.Importable = importer.Find(ws, v.Listing.Pages)
 	counts := v.Count(backlog.AnyPage)
-	result.Pages, result.Ready = counts.Pages, counts.Ready
+	result.Pages = counts.Pages
+	result.Ready = counts.Ready
 	for i := range v.Listing.Pages {
 		if page := v.Page(i); page.Problem == nil && page.Item.Status == "" && !plain.ContainsFold(result.UnmappedStatuses, page.Item.StatusText) {
 			result.UnmappedStatuses = append(result.UnmappedStatuses, page.Item.StatusText)
@@ -141,7 +144,8 @@ func setUpPages(ctx context.Context, ws *workspace.Workspace, files board.Files,
 }
 
 func createConfig(ctx context.Context, ws *workspace.Workspace, data []byte, result *Initialized) error {
-	result.Config, result.Created = filepath.Join(ws.Repo.Root, filepath.FromSlash(config.Path)), append(result.Created, config.Path)
+	result.Config = filepath.Join(ws.Repo.Root, filepath.FromSlash(config.Path))
+	result.Created = append(result.Created, config.Path)
 	unlock, err := ws.Repo.LockPages(ctx)
 	if err != nil {
 		return err

@@ -17,7 +17,8 @@ func (d *checkup) checkRemote(ctx context.Context) {
 	d.begin("remote")
 	// The check of the state has reported any other error.
 	if failure, ok := errors.AsType[*gitstore.RemoteError](d.ws.Remote.Refs.Probe(ctx)); ok {
-		e, severity := api.AsError(failure), Advisory
+		e := api.AsError(failure)
+		severity := Advisory
 		if failure.RefusedPrefix != "" {
 			severity = Blocking
 		}

@@ -30,9 +30,11 @@ func suggest(root string) (s config.Suggested) {
 	}
 	switch {
 	case board.Exists(root, "go.mod"):
-		s.Check, s.Setup = cmp.Or(s.Check, "go test ./..."), "go mod download"
+		s.Check = cmp.Or(s.Check, "go test ./...")
+		s.Setup = "go mod download"
 	case board.Exists(root, "Cargo.toml"):
-		s.Check, s.Setup = cmp.Or(s.Check, "cargo test"), "cargo fetch"
+		s.Check = cmp.Or(s.Check, "cargo test")
+		s.Setup = "cargo fetch"
 	case json.Unmarshal(read("package.json"), &manifest) == nil:
 		tool := "npm"
 		s.Setup = "npm install --no-package-lock"
@@ -40,7 +42,8 @@ func suggest(root string) (s config.Suggested) {
 			{"package-lock.json", "npm", "npm ci"}, {"yarn.lock", "yarn", "yarn install --frozen-lockfile"}, {"pnpm-lock.yaml", "pnpm", "pnpm install --frozen-lockfile"},
 		} {
 			if board.Exists(root, lock[0]) {
-				tool, s.Setup = lock[1], lock[2]
+				tool = lock[1]
+				s.Setup = lock[2]
 			}
 		}
 		if manifest.Scripts.Test != "" {

@@ -100,7 +100,8 @@ func create(ctx context.Context, ws *workspace.Workspace, draft board.Draft, h s
 	var id string
 	draft.Taken = func() ([]gitstore.Key, error) { return RecordedItems(ctx, ws) }
 	draft.Reserve = func(key gitstore.Key) (release func(), err error) {
-		if id = key.ID; term == 0 {
+		id = key.ID
+		if term == 0 {
 			return func() {}, nil
 		}
 		_, _, err = lease.Grant(ctx, ws, key, h, term)

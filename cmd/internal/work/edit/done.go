@@ -36,7 +36,8 @@ func Done(ctx context.Context, ws *workspace.Workspace, item Subject) (*Edited, 
 // pinnedAgainst refuses a status that the page cannot have, on a board where its
 // folder outweighs whatever it says.
 func (e *editing) pinnedAgainst(want selection.Status) *api.Error {
-	path, current := e.view.Page(e.index).Path, e.view.Status(e.index)
+	path := e.view.Page(e.index).Path
+	current := e.view.Status(e.index)
 	files, ok := e.ws.Board.(board.Files)
 	if !ok || current == want || current.Finished() && want.Finished() {
 		return nil
@@ -105,7 +106,8 @@ func (e *editing) finish(status selection.Status, edit board.Edit) (*Edited, err
 		return nil, err
 	}
 	err = e.ws.Leases.Update(e.view.Ctx, key.Query(), func(ledger *gitstore.Ledger) error {
-		record, now := ledger.Open(key), e.ws.Now()
+		record := ledger.Open(key)
+		now := e.ws.Now()
 		if m := record.Merge; m != nil && m.Actor != e.view.Caller && backlog.TagOf(record) != backlog.TagOf(seen) {
 			return backlog.LeaseChanged(key.ID) // another has just finished it
 		}
@@ -135,7 +137,8 @@ func (e *editing) finish(status selection.Status, edit board.Edit) (*Edited, err
 // checkNoQuestion refuses a finish that would erase another's open question. Whoever
 // has claimed the item since has taken the question on.
 func (e *editing) checkNoQuestion(record *selection.Record) error {
-	q, id := record.Question, e.view.ID(e.index)
+	q := record.Question
+	id := e.view.ID(e.index)
 	if q == nil || q.Holder.Actor == e.view.Caller || record.HeldBy(e.view.Caller) {
 		return nil
 	}
@@ -146,7 +149,8 @@ func (e *editing) checkNoQuestion(record *selection.Record) error {
 // checkBoardClaim refuses an item that another holds by the board's own claim. On
 // a board that mirrors leases, such a claim has overruled the caller's lease.
 func (e *editing) checkBoardClaim(seen *selection.Record) error {
-	v, page := e.view, e.view.Page(e.index)
+	v := e.view
+	page := e.view.Page(e.index)
 	if e.ws.Mirror() != nil {
 		live, err := e.ws.Board.Get(v.Ctx, page.Path)
 		if err != nil && !errors.Is(err, board.ErrNoItem) {
@@ -195,7 +199,8 @@ func Reopen(ctx context.Context, ws *workspace.Workspace, item Subject, reason s
 			return backlog.LeaseChanged(key.ID)
 		}
 		record := ledger.Open(key)
-		if record.Reopen(ws.Now()); remark != "" {
+		record.Reopen(ws.Now())
+		if remark != "" {
 			record.Remark = &selection.Remark{Actor: e.view.Caller, Text: remark, At: ws.Now()}
 		}
 		ledger.Log(gitstore.Event{At: ws.Now(), Event: "reopened", Actor: e.view.Caller, Path: key.Path, ID: key.ID, Reason: reason})

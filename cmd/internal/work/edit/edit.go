@@ -103,10 +103,12 @@ func checkReadBack(ws *workspace.Workspace, edited *Edited, field Field) {
 	case field.Value == "":
 	case sameKey("priority", key):
 		priority, _ := ws.Board.Priority(field.Value)
-		asked, got = "priority "+strconv.Itoa(priority), "priority "+strconv.Itoa(edited.Priority)
+		asked = "priority " + strconv.Itoa(priority)
+		got = "priority " + strconv.Itoa(edited.Priority)
 	case isStatusKey(key) && !slices.ContainsFunc(edited.Warnings, func(w api.Warning) bool { return w.Reason == api.ReasonStatusByFolder }):
 		if status, known := ws.Board.Status(field.Value); known {
-			asked, got = "status "+status, "status "+string(edited.Status)
+			asked = "status " + status
+			got = "status " + string(edited.Status)
 			if edited.AwaitingMerge != nil && string(edited.AwaitingMerge.Status) == status {
 				got = asked // the board is told once it is merged
 			} else if ws.Config.GitHub.On() && selection.Status(status).Startable() && edited.Status.Startable() {
@@ -210,7 +212,8 @@ func beginAt(v *backlog.View, i int, expect board.Precondition) (*editing, error
 	if err != nil {
 		return nil, err
 	}
-	e, page := &editing{ws: v.WS, view: v, index: i, expect: expect, holder: holder, warnings: api.Warnings{}}, v.Page(i)
+	e := &editing{ws: v.WS, view: v, index: i, expect: expect, holder: holder, warnings: api.Warnings{}}
+	page := v.Page(i)
 	switch {
 	case backlog.OutsideSparse(v, i) != nil:
 		return nil, backlog.OutsideSparse(v, i)

@@ -73,7 +73,8 @@ func Answer(ctx context.Context, ws *workspace.Workspace, name, tag, text string
 	}
 	if record := v.Records[i]; record != nil && record.Question != nil {
 		q := record.Question
-		if back.Commit = v.Inspector.Unlanded(q.Holder); ws.InOtherClone(q.Holder) {
+		back.Commit = v.Inspector.Unlanded(q.Holder)
+		if ws.InOtherClone(q.Holder) {
 			back.Commit = cmp.Or(back.Commit, q.Commit)
 		}
 	}
@@ -86,9 +87,12 @@ func Answer(ctx context.Context, ws *workspace.Workspace, name, tag, text string
 			return api.Fail(api.Refused, api.ReasonLeaseChanged, v.ID(i)+" now has another question: "+plain.Clip(plain.Line(q.Text), 200),
 				"read it, and answer that one; nothing was changed")
 		case q != nil:
-			back.Question, back.Holder = q.Text, q.Holder
+			back.Question = q.Text
+			back.Holder = q.Holder
 		case record.Returned() != nil && record.Return.Reason == selection.Answered && record.Lease == nil:
-			back.Question, back.Holder, back.Commit = record.Return.Question, record.Return.Holder, record.Return.Commit // nobody has read the first yet
+			back.Question = record.Return.Question
+			back.Holder = record.Return.Holder
+			back.Commit = record.Return.Commit // nobody has read the first yet
 		default:
 			return api.Fail(api.Refused, api.ReasonNoQuestion, "nobody waits for an answer about "+v.ID(i),
 				"to leave a remark on its page, run %s", api.Run("note", v.ID(i), "TEXT"))
@@ -105,7 +109,9 @@ func Reject(ctx context.Context, ws *workspace.Workspace, item Subject, feedback
 	if err != nil {
 		return nil, err
 	}
-	record, merge, id := v.Records[i], v.Holding(i).Awaiting, v.ID(i)
+	record := v.Records[i]
+	merge := v.Holding(i).Awaiting
+	id := v.ID(i)
 	switch {
 	case item.LeaseTag != "" && item.LeaseTag != v.LeaseTag(i):
 		return nil, backlog.LeaseChanged(id)
@@ -117,7 +123,8 @@ func Reject(ctx context.Context, ws *workspace.Workspace, item Subject, feedback
 	case merge != nil && !v.Inspector.Landed(record, *merge):
 		back.Holder = merge.Holder
 	case record.Returned() != nil && record.Question == nil && !v.Graph.Finished(i):
-		back.Holder, back.Files = record.Return.Holder, record.Return.Files
+		back.Holder = record.Return.Holder
+		back.Files = record.Return.Files
 	case v.Abandoned(i) != nil:
 		back.Holder = *v.Abandoned(i)
 	case merge != nil || v.Status(i).Delivered():
@@ -161,7 +168,9 @@ func beginReturn(ctx context.Context, ws *workspace.Workspace, name string, reas
 	if err != nil {
 		return nil, 0, back, err
 	}
-	back.Reason, back.By, back.At = reason, who.Actor, ws.Now()
+	back.Reason = reason
+	back.By = who.Actor
+	back.At = ws.Now()
 	back.Text, back.Log = lease.Fit(ws, v.Key(i).Item, string(reason), text)
 	return v, i, back, nil
 }
@@ -174,7 +183,8 @@ func SendBack(v *backlog.View, seen *selection.Record, back selection.Return) er
 	// A central board has the finish itself. If this dies in between, the item is only held.
 	if i, listed := v.ItemOf[seen]; listed && v.Listing.Ignored && v.Status(i).Delivered() {
 		var err error
-		if undo, err = v.WS.Board.Update(v.Ctx, v.Page(i).Path, board.Precondition{}, board.SetStatus(selection.Todo)); err != nil {
+		undo, err = v.WS.Board.Update(v.Ctx, v.Page(i).Path, board.Precondition{}, board.SetStatus(selection.Todo))
+		if err != nil {
 			return err
 		}
 	}
@@ -194,8 +204,10 @@ func SendBack(v *backlog.View, seen *selection.Record, back selection.Return) er
 }
 
 func sendBack(ledger *gitstore.Ledger, record *selection.Record, back selection.Return) {
-	if record.SendBack(back); record.Remark != nil && record.Remark.Failure != "" {
-		if record.Remark.Failure = ""; record.Remark.Text == "" {
+	record.SendBack(back)
+	if record.Remark != nil && record.Remark.Failure != "" {
+		record.Remark.Failure = ""
+		if record.Remark.Text == "" {
 			record.Remark = nil // somebody has dealt with the failure
 		}
 	}

@@ -37,13 +37,15 @@ func ReadFile(ctx context.Context, ws *workspace.Workspace, name string) (*File,
 
 // locatePage accepts only a path that, links resolved, is a page of the board.
 func locatePage(ctx context.Context, ws *workspace.Workspace, name string) (files board.Files, path string, err error) {
-	if files, err = board.FilesOf(ws.Board, "a raw file"); err != nil {
+	files, err = board.FilesOf(ws.Board, "a raw file")
+	if err != nil {
 		return nil, "", err
 	}
 	if strings.TrimSpace(name) == "" {
 		return nil, "", api.Usage("the path is empty", "name a page by its path from the repository's root")
 	}
-	if path, err = gitstore.Canonical(files.Root(ctx), name); err != nil {
+	path, err = gitstore.Canonical(files.Root(ctx), name)
+	if err != nil {
 		return nil, "", err
 	}
 	if !ws.Board.IsPage(path) {
@@ -81,7 +83,8 @@ func WriteFile(ctx context.Context, ws *workspace.Workspace, name string, data [
 	root := files.Root(ctx)
 	err = ws.Repo.EditFile(root, path, func(old []byte) ([]byte, error) { return data, p.Check(path, board.ETag(old)) })
 	if errors.Is(err, fs.ErrNotExist) {
-		if err = p.Check(path, ""); err == nil {
+		err = p.Check(path, "")
+		if err == nil {
 			err = ws.Repo.CreateFile(root, path, data)
 		}
 	}
@@ -111,7 +114,8 @@ func beforeWrite(ctx context.Context, ws *workspace.Workspace, path string) (api
 	}
 	e := &editing{ws: ws, view: v, index: i, warnings: api.Warnings{}}
 	if page := v.Page(i); page.Missing || page.Problem == nil {
-		if e, err = beginAt(v, i, board.Precondition{}); err != nil {
+		e, err = beginAt(v, i, board.Precondition{})
+		if err != nil {
 			return nil, err
 		}
 	}

@@ -25,7 +25,8 @@ func Reoffer(ctx context.Context, ws *workspace.Workspace, item Subject) (*Edite
 	if holder == nil {
 		return nil, api.Fail(api.Refused, api.ReasonNothingToResume, "nobody has abandoned "+v.ID(i), "see who has it with %s", api.Run("show", v.ID(i)))
 	}
-	if back.Holder = *holder; v.Records[i].Returned() != nil {
+	back.Holder = *holder
+	if v.Records[i].Returned() != nil {
 		back.Files = v.Records[i].Return.Files
 	}
 	if err := SendBack(v, v.Records[i], back); errors.Is(err, lease.ErrChanged) {

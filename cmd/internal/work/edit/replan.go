@@ -45,7 +45,8 @@ func Replan(ctx context.Context, ws *workspace.Workspace, names []string, stale 
 			return nil, err
 		}
 		e.warnIfHeld()
-		result.Items, result.Warnings = append(result.Items, drift), append(result.Warnings, e.warnings...)
+		result.Items = append(result.Items, drift)
+		result.Warnings = append(result.Warnings, e.warnings...)
 		_ = ws.Repo.Log(ctx, gitstore.Event{ // the page is stamped, and the journal only explains it
 			At: v.Now, Event: "replanned", Actor: v.Caller, Path: page.Path, ID: page.Item.ID,
 			Reason: "it was " + string(drift.Classification) + ": " + drift.Summary,

@@ -34,13 +34,15 @@ func OpenPage(ctx context.Context, o workspace.Options, file string) (ws *worksp
 	for !board.Exists(there.Dir, ".") && there.Dir != filepath.Dir(there.Dir) {
 		there.Dir = filepath.Dir(there.Dir)
 	}
-	if ws, err = workspace.Open(there); errors.Is(err, gitstore.ErrNotRepository) {
+	ws, err = workspace.Open(there)
+	if errors.Is(err, gitstore.ErrNotRepository) {
 		return nil, "", ErrNotPage
 	} else if err != nil {
 		return nil, "", err
 	}
 	ws.Prefix = ""
-	if path, err = gitstore.Canonical(ws.Repo.Root, file); err != nil || !ws.Board.IsPage(path) {
+	path, err = gitstore.Canonical(ws.Repo.Root, file)
+	if err != nil || !ws.Board.IsPage(path) {
 		ws.History.Close()
 		return nil, "", ErrNotPage
 	}
@@ -76,14 +78,18 @@ func NewBuffer(ctx context.Context, ws *workspace.Workspace, path string, text [
 	b := &Buffer{dialect: files.Dialect(), text: text}
 	b.links, _ = b.dialect.Links(path, text) // Parse says what is wrong
 	page := gitstore.Page{Path: path, Source: gitstore.Here}
-	if page.Item, err = b.dialect.Parse(path, text); err != nil {
+	page.Item, err = b.dialect.Parse(path, text)
+	if err != nil {
 		page.Problem, _ = errors.AsType[*markdown.Problem](err)
 	}
 	view := saved.Listing
 	index, found := saved.IndexOf(path)
-	if b.index = index; found {
+	b.index = index
+	if found {
 		old := view.Pages[b.index]
-		page.OnTarget, page.Theirs, b.behind = old.OnTarget, old.Theirs, old.Source == gitstore.Behind || old.Source == gitstore.Both
+		page.OnTarget = old.OnTarget
+		page.Theirs = old.Theirs
+		b.behind = old.Source == gitstore.Behind || old.Source == gitstore.Both
 		if old.Source == gitstore.Same || old.Source == gitstore.Behind {
 			page.Theirs = &old
 		}
@@ -142,11 +148,13 @@ func (b *Buffer) resolve(link markdown.Link) []int {
 }
 
 func (b *Buffer) mention(i int, span markdown.Span) Mention {
-	m, text := Mention{Span: span, Item: b.view.Item(i)}, b.text
+	m := Mention{Span: span, Item: b.view.Item(i)}
+	text := b.text
 	if i != b.index {
 		text = b.view.Content(i)
 	}
-	if m.Criteria = backlog.CriteriaOf(text); !b.view.Graph.Finished(i) {
+	m.Criteria = backlog.CriteriaOf(text)
+	if !b.view.Graph.Finished(i) {
 		m.Waiting = backlog.Explain(b.view, i)
 	}
 	if !b.view.Page(i).Missing {
@@ -189,12 +197,14 @@ type Abilities struct{ Claim, Release, Finish bool }
 
 // Abilities leaves out what would be refused, or would change nothing.
 func (b *Buffer) Abilities() Abilities {
-	v, page := b.view, b.view.Page(b.index)
+	v := b.view
+	page := b.view.Page(b.index)
 	record := v.Records[b.index]
 	if record != nil && record.Excludes(v.Caller, v.Now) || !board.Exists(v.Listing.Root, page.Path) {
 		return Abilities{}
 	}
-	mine, open := record != nil && record.HeldBy(v.Caller), !v.Status(b.index).Finished()
+	mine := record != nil && record.HeldBy(v.Caller)
+	open := !v.Status(b.index).Finished()
 	return Abilities{
 		Claim: open && (!mine || !record.Lease.Live(v.Now)), Release: mine,
 		Finish: page.Problem == nil && (open || mine && v.Status(b.index) == selection.Done) && v.CheckHeldHere(b.index) == nil,

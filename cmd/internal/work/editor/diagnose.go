@@ -32,7 +32,8 @@ type Diagnostic struct {
 
 // Diagnose checks the buffer's text against the board, the leases and the target.
 func (b *Buffer) Diagnose() []Diagnostic {
-	v, page := b.view, b.view.Page(b.index)
+	v := b.view
+	page := b.view.Page(b.index)
 	found := b.holders()
 	if b.behind {
 		found = append(found, Diagnostic{firstLine, Notable, api.ReasonPageBehind, v.Target.Ref + " has a newer version of this page"})
@@ -64,7 +65,8 @@ func (b *Buffer) spanOf(key string) markdown.Span {
 // holders gives a lease's end as a time of day only, since a finding stays on
 // the screen until something changes.
 func (b *Buffer) holders() []Diagnostic {
-	v, item := b.view, &b.view.Page(b.index).Item
+	v := b.view
+	item := &b.view.Page(b.index).Item
 	var found []Diagnostic
 	if record := v.Records[b.index]; record != nil && record.Lease.Live(v.Now) {
 		lease := record.Lease
@@ -93,7 +95,8 @@ func (b *Buffer) danglingLinks() []Diagnostic {
 		// Only an unknown blocker keeps the item from being ready.
 		finding := Diagnostic{link.Span, Doubtful, api.ReasonUnknownItem, "no item is named " + link.Target}
 		if link.Kind == markdown.BlockedByLink {
-			finding.Severity, finding.Reason = Broken, api.Reason(selection.UnknownBlocker)
+			finding.Severity = Broken
+			finding.Reason = api.Reason(selection.UnknownBlocker)
 		}
 		if near := b.view.NearestID(link.Target); near != "" && near != b.view.ID(b.index) {
 			finding.Message += "; did you mean " + near + "?"

@@ -27,7 +27,8 @@ func Open(o workspace.Options) (*Hooks, error) {
 		return &Hooks{WS: ws}, nil
 	}
 	failure := api.AsError(err)
-	if ws, err = workspace.Unconfigured(o); err != nil {
+	ws, err = workspace.Unconfigured(o)
+	if err != nil {
 		return nil, err
 	}
 	return &Hooks{WS: ws, Unconfigured: failure}, nil

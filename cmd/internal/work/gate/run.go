@@ -130,7 +130,8 @@ func (h *Hooks) Check(ctx context.Context, revisions string) (*Answer, error) {
 		return nil, unchecked(err)
 	}
 	answer := &Answer{Violations: []Violation{}, Warnings: api.Warnings{}}
-	if h.judge(answer, hooks.PrePush, found, nil); answer.Error != nil {
+	h.judge(answer, hooks.PrePush, found, nil)
+	if answer.Error != nil {
 		answer.Hint = api.Advise("take those edits out of the commits, or check again once the lease has ended")
 	}
 	return answer, nil
@@ -147,7 +148,9 @@ func (h *Hooks) gate(ctx context.Context) (hooks.Gate, error) {
 	actor, err := ws.Holder(ctx)
 	if err != nil && api.AsError(err).Reason == api.ReasonNoActor {
 		// Git can commit without user.email. Such a caller holds nothing.
-		actor.Actor, actor.Worktree, err = "unknown", ws.Repo.Root, nil
+		actor.Actor = "unknown"
+		actor.Worktree = ws.Repo.Root
+		err = nil
 	}
 	var dialect *markdown.Dialect
 	if files, ok := ws.Board.(board.Files); ok {

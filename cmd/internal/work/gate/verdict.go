@@ -41,10 +41,12 @@ func (h *Hooks) judge(answer *Answer, hook string, found []hooks.Violation, err 
 	for _, violation := range found {
 		answer.Violations = append(answer.Violations, Violation{violation, describeViolation(violation, h.WS.Now())})
 	}
-	reason, hint := api.ReasonClaimed, api.Advise("leave it out with `git restore --staged PATH` and commit without -a, or wait for its release")
+	reason := api.ReasonClaimed
+	hint := api.Advise("leave it out with `git restore --staged PATH` and commit without -a, or wait for its release")
 	switch {
 	case slices.ContainsFunc(found, func(v hooks.Violation) bool { return v.Superseded }):
-		reason, hint = api.ReasonLeaseLost, api.Advise("stop working on it, keep your branch, and take other work with %s", api.Run(""))
+		reason = api.ReasonLeaseLost
+		hint = api.Advise("stop working on it, keep your branch, and take other work with %s", api.Run(""))
 	case hook == hooks.PrePush:
 		hint = api.Advise("take the edit out of that commit, or let its holder push it")
 	}

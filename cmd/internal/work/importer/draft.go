@@ -181,7 +181,8 @@ func (d *drafter) scope(f *fields, task newTask) {
 		}
 		return d.stale[entry]
 	})
-	if f.set("planning_scope_refs", steady...); len(steady) < len(named) {
+	f.set("planning_scope_refs", steady...)
+	if len(steady) < len(named) {
 		f.set("expected_files", named...)
 	}
 }

@@ -47,7 +47,8 @@ func Find(ws *workspace.Workspace, pages []gitstore.Page) []Found {
 	if _, canImport := ws.Board.(board.Batcher); !canImport {
 		return found
 	}
-	titles, items := map[string]bool{}, map[string]bool{}
+	titles := map[string]bool{}
+	items := map[string]bool{}
 	for i := range pages {
 		titles[plan.Slug(pages[i].Item.Title)] = true
 		items[pages[i].Path], items[pages[i].IndexFile] = true, true // an index's checkboxes are the pages

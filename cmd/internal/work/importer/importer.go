@@ -90,14 +90,17 @@ func Import(ctx context.Context, ws *workspace.Workspace, req Request) (*Importe
 	}
 	im := &importing{ws: ws, origin: originOf(ws, req.File), ids: map[string]string{}}
 	var err error
-	if im.plan, err = im.read(req); err != nil {
+	im.plan, err = im.read(req)
+	if err != nil {
 		return nil, err
 	}
-	if im.target, err = ws.Target(ctx); err != nil {
+	im.target, err = ws.Target(ctx)
+	if err != nil {
 		return nil, err
 	}
 	taken := func() ([]gitstore.Key, error) { return edit.RecordedItems(ctx, ws) }
-	if im.batch, err = batcher.Begin(ctx, board.Draft{Target: im.target, Taken: taken}, req.DryRun); err != nil {
+	im.batch, err = batcher.Begin(ctx, board.Draft{Target: im.target, Taken: taken}, req.DryRun)
+	if err != nil {
 		return nil, err
 	}
 	defer im.batch.Close()
@@ -116,7 +119,8 @@ func Import(ctx context.Context, ws *workspace.Workspace, req Request) (*Importe
 		return nil, err
 	}
 	slices.SortStableFunc(im.plan.Skipped, func(a, b plan.Skip) int { return a.Line - b.Line })
-	im.result.Skipped, im.result.Prefix = api.OrEmpty(slices.Compact(im.plan.Skipped)), im.plan.Prefix
+	im.result.Skipped = api.OrEmpty(slices.Compact(im.plan.Skipped))
+	im.result.Prefix = im.plan.Prefix
 	return im.result, nil
 }
 
@@ -178,7 +182,8 @@ func (im *importing) write(ctx context.Context) error {
 	if err := im.batch.Write(ctx); err != nil {
 		return err
 	}
-	if im.describe(); len(im.result.Items) == 0 {
+	im.describe()
+	if len(im.result.Items) == 0 {
 		return nil
 	}
 	event := gitstore.Event{At: im.ws.Now(), Event: "created", Actor: who.Actor, Branch: who.Branch, Worktree: who.Worktree, Reason: "imported from " + im.origin.shown}
@@ -187,7 +192,8 @@ func (im *importing) write(ctx context.Context) error {
 	}
 	events := make([]gitstore.Event, len(im.result.Items))
 	for i, item := range im.result.Items {
-		event.ID, event.Path = item.ID, item.Path
+		event.ID = item.ID
+		event.Path = item.Path
 		events[i] = event
 	}
 	_ = im.ws.Repo.Log(ctx, events...) // the items exist, and the journal only explains them

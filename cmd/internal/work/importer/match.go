@@ -57,7 +57,8 @@ func newKnown(terms board.Terms, pages []gitstore.Page) *known {
 		k.byID[terms.Key(page.Item.ID)] = page
 		if rest, imported := strings.CutPrefix(page.Item.Ref, refScheme); imported {
 			prefix := rest[:max(0, strings.IndexByte(rest, '/'))]
-			k.byRef[page.Item.Ref], k.byPrefix[prefix] = page, append(k.byPrefix[prefix], page)
+			k.byRef[page.Item.Ref] = page
+			k.byPrefix[prefix] = append(k.byPrefix[prefix], page)
 		} else if page.Problem != nil {
 			k.unreadable[plan.Slug(page.Item.Title)] = page
 		}
@@ -105,7 +106,8 @@ func (im *importing) recognisePlan() error {
 // matchTasks returns the item that each task already has. An id and a title that
 // both agree come first, then a title where ids shift, and then an id alone.
 func (im *importing) matchTasks() map[*plan.Task]*gitstore.Page {
-	matches, used := map[*plan.Task]*gitstore.Page{}, map[*gitstore.Page]bool{}
+	matches := map[*plan.Task]*gitstore.Page{}
+	used := map[*gitstore.Page]bool{}
 	byTitle := map[string][]*gitstore.Page{}
 	for _, page := range im.known.byPrefix[ascii(im.plan.Prefix)] {
 		if title := plan.Slug(page.Item.Title); im.plan.Renumbered {
@@ -128,7 +130,8 @@ func (im *importing) matchTasks() map[*plan.Task]*gitstore.Page {
 			if task := &im.plan.Tasks[i]; matches[task] == nil {
 				pages := candidates(task)
 				if at := slices.IndexFunc(pages, func(page *gitstore.Page) bool { return page != nil && !used[page] }); at >= 0 {
-					matches[task], used[pages[at]] = pages[at], true
+					matches[task] = pages[at]
+					used[pages[at]] = true
 				}
 			}
 		}
@@ -158,7 +161,8 @@ func (im *importing) nameTasks() error {
 	for i := range im.plan.Tasks {
 		task := &im.plan.Tasks[i]
 		if page := matches[task]; page != nil {
-			im.ids[task.ID], im.result.Unchanged = page.Item.ID, append(im.result.Unchanged, page.Item.ID)
+			im.ids[task.ID] = page.Item.ID
+			im.result.Unchanged = append(im.result.Unchanged, page.Item.ID)
 			if page.Problem == nil && !sameTitle(page, task) {
 				im.plan.Skip(task.Line, "%s is on the board as %s, and stays so; if this is another plan, give --prefix", page.Item.ID, plan.Quote(page.Item.Title))
 			}
@@ -173,7 +177,9 @@ func (im *importing) nameTasks() error {
 		if err != nil {
 			return im.failure(task, err)
 		}
-		refs[name], im.ids[task.ID], im.fresh = true, id, append(im.fresh, newTask{task, refOf(im.plan.Prefix, name)})
+		refs[name] = true
+		im.ids[task.ID] = id
+		im.fresh = append(im.fresh, newTask{task, refOf(im.plan.Prefix, name)})
 	}
 	return nil
 }
@@ -181,7 +187,8 @@ func (im *importing) nameTasks() error {
 // find returns the board's id for a task of the plan, a task of an earlier
 // import of it, or another item of the board.
 func (im *importing) find(name string) (id string, found bool) {
-	if id, found = im.ids[name]; found {
+	id, found = im.ids[name]
+	if found {
 		return id, true
 	}
 	slug := plan.Slug(name)

@@ -37,7 +37,8 @@ func originOf(ws *workspace.Workspace, file string) origin {
 	// name of the repository's folder differs between clones.
 	common := stem == "tasks" || o.path != "" && slices.Contains([]string{"plan", "todo", "readme", "implementation-plan"}, stem)
 	atTop := o.path != "" && slices.Contains([]string{".", "doc", "docs"}, path.Dir(o.path))
-	if o.name = stem; common && !atTop && folder != "" {
+	o.name = stem
+	if common && !atTop && folder != "" {
 		o.name = folder
 	}
 	return o

@@ -44,7 +44,8 @@ func (b *Board) Begin(ctx context.Context, _ board.Draft, dryRun bool) (_ board.
 	}
 	t := &batch{board: b, unlock: func() {}, opened: map[string]int{}}
 	if !dryRun {
-		if t.unlock, err = b.options.LockBatches(ctx); err != nil {
+		t.unlock, err = b.options.LockBatches(ctx)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -122,7 +123,8 @@ func (t *batch) Add(draft markdown.Draft) error {
 		return err
 	}
 	wanted.item.ID = draft.ID
-	t.drafts, t.added = append(t.drafts, draft), append(t.added, gitstore.Page{Path: draft.ID, Item: wanted.item})
+	t.drafts = append(t.drafts, draft)
+	t.added = append(t.added, gitstore.Page{Path: draft.ID, Item: wanted.item})
 	return nil
 }
 
@@ -163,7 +165,8 @@ func asIssue(draft markdown.Draft, ids map[string]string, parked bool) markdown.
 	if why != "" {
 		fields = append(fields, markdown.Change{Key: "blocked", Values: []string{why}})
 	}
-	draft.ID, draft.Fields = "", fields
+	draft.ID = ""
+	draft.Fields = fields
 	return draft
 }
 
@@ -196,7 +199,8 @@ func (t *batch) vet(ctx context.Context) error {
 }
 
 func (t *batch) write(ctx context.Context) error {
-	b, ids := t.board, map[string]string{}
+	b := t.board
+	ids := map[string]string{}
 	for _, draft := range t.drafts {
 		ref := valueOf(draft, "ref")
 		if t.opened[ref] == 0 {

@@ -60,10 +60,12 @@ func (b *Board) formOf(ctx context.Context, issue *github.Issue, changes ...mark
 	if err != nil {
 		return was, wanted, api.PageFailure(path, &markdown.Problem{Message: err.Error()})
 	}
-	if was, err = b.readForm(path, page); err != nil || len(changes) == 0 {
+	was, err = b.readForm(path, page)
+	if err != nil || len(changes) == 0 {
 		return was, was, err
 	}
-	if page, err = b.options.Dialect.Set(pagePath, page, changes...); err != nil {
+	page, err = b.options.Dialect.Set(pagePath, page, changes...)
+	if err != nil {
 		return was, wanted, api.PageFailure(path, err)
 	}
 	wanted, err = b.readForm(path, page)
@@ -112,7 +114,8 @@ func (b *Board) Update(ctx context.Context, path string, expect board.Preconditi
 		b.revert(ctx, path, "", was, 0)
 		return nil, err
 	}
-	if issue, err = b.read(ctx, path); err != nil {
+	issue, err = b.read(ctx, path)
+	if err != nil {
 		b.Expire(ctx) // the edit stands, and the next fetch shows it
 		return func() { b.revert(ctx, path, "", was, note.ID) }, nil
 	}
@@ -209,7 +212,8 @@ func (b *Board) change(ctx context.Context, issue *github.Issue, wanted form) (r
 }
 
 func (b *Board) fillIn(ctx context.Context, issue *github.Issue, wanted form, draft board.Draft) error {
-	path, id := b.path(issue.Number), strconv.Itoa(issue.Number)
+	path := b.path(issue.Number)
+	id := strconv.Itoa(issue.Number)
 	change, err := b.change(ctx, issue, wanted)
 	if err != nil {
 		return err
@@ -217,7 +221,8 @@ func (b *Board) fillIn(ctx context.Context, issue *github.Issue, wanted form, dr
 	b.remember(ctx, issue)
 	release := func() {}
 	if draft.Reserve != nil {
-		if release, err = draft.Reserve(gitstore.Key{Path: path, ID: id, Item: id}); err != nil {
+		release, err = draft.Reserve(gitstore.Key{Path: path, ID: id, Item: id})
+		if err != nil {
 			return err
 		}
 	}

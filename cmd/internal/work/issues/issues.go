@@ -149,8 +149,10 @@ func (b *Board) fetch(ctx context.Context) (err error) {
 	if b.snapshot != nil && now.Sub(b.listedAt) < oneCommand {
 		return nil
 	}
-	if b.listedAt = now; b.options.Offline() {
-		if b.snapshot = b.tracker.Cached(); b.snapshot == nil {
+	b.listedAt = now
+	if b.options.Offline() {
+		b.snapshot = b.tracker.Cached()
+		if b.snapshot == nil {
 			return offline("have never been fetched here")
 		}
 		return nil
@@ -174,7 +176,8 @@ func (b *Board) dropProject() bool {
 	if !b.bypassed || b.tracker.Project == 0 {
 		return false
 	}
-	b.tracker.Project, b.snapshot = 0, nil
+	b.tracker.Project = 0
+	b.snapshot = nil
 	return true
 }
 
@@ -245,7 +248,8 @@ func (b *Board) Text(ctx context.Context, _ *gitstore.Board, _ gitstore.Target, 
 	issue := b.snapshot.Issues[number]
 	if issue == nil || issue.CommentCount > len(issue.Claims) {
 		var err error
-		if issue, err = b.recent(ctx, page.Path); err != nil {
+		issue, err = b.recent(ctx, page.Path)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -307,7 +311,8 @@ func (b *Board) readAgain(ctx context.Context, path string, earlier *github.Issu
 		// A repository that is hidden from the token answers the same, and then the list fails.
 		delete(b.live, number)
 		b.tracker.Forget(ctx, number)
-		if b.Expire(ctx); b.fetch(ctx) == nil {
+		b.Expire(ctx)
+		if b.fetch(ctx) == nil {
 			return nil, board.ErrNoItem
 		}
 	}

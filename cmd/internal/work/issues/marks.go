@@ -92,7 +92,8 @@ func assigned(comment *github.ClaimComment, login string) bool {
 
 // holderName differs from every actor of this clone, even one of the same name.
 func holderName(comment *github.ClaimComment) string {
-	claim, name := &comment.Claim, comment.Claim.ActorKey
+	claim := &comment.Claim
+	name := comment.Claim.ActorKey
 	if claim.Lease != nil {
 		name = claim.Lease.Actor
 	}
@@ -114,6 +115,7 @@ func (b *Board) showHolder(item *markdown.Item, m marks) {
 	case rival.Claim.Actor.Human != "":
 		item.Assignees = append(without(item.Assignees, []string{rival.Author}), rival.Author)
 	default:
-		item.ClaimedBy, item.ClaimedUntil = holderName(rival), rival.Claim.Until()
+		item.ClaimedBy = holderName(rival)
+		item.ClaimedUntil = rival.Claim.Until()
 	}
 }

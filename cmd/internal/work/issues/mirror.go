@@ -43,7 +43,8 @@ func (b *Board) Announce(ctx context.Context, path string, lease selection.Lease
 		return Failure(err)
 	}
 	after := *issue
-	if err = b.readBack(ctx, &after, comment, before); err == nil {
+	err = b.readBack(ctx, &after, comment, before)
+	if err == nil {
 		err = b.takeOver(ctx, &after, comment, &claim, w)
 	}
 	if err != nil {
@@ -136,7 +137,10 @@ func (b *Board) mark(ctx context.Context, issue *github.Issue, login string) err
 		now, err = b.tracker.Issue(ctx, issue.Number) // an app cannot be assigned
 	}
 	if err == nil {
-		issue.Closed, issue.Labels, issue.Assignees, issue.Updated = now.Closed, now.Labels, now.Assignees, now.Updated
+		issue.Closed = now.Closed
+		issue.Labels = now.Labels
+		issue.Assignees = now.Assignees
+		issue.Updated = now.Updated
 	}
 	return err
 }
@@ -202,8 +206,10 @@ func (b *Board) Renew(ctx context.Context, path string, lease selection.Lease, w
 		return nil
 	}
 	own.Claim.Extend(shownUntil(lease, m.now))
-	own.Claim.Branch, own.Claim.Lease.WrittenAt = lease.Branch, m.now
-	if err = b.tracker.EditComment(ctx, own.ID, own.Claim.Comment()); err == nil && !issue.HasLabel(flowagents.ClaimLabel) {
+	own.Claim.Branch = lease.Branch
+	own.Claim.Lease.WrittenAt = m.now
+	err = b.tracker.EditComment(ctx, own.ID, own.Claim.Comment())
+	if err == nil && !issue.HasLabel(flowagents.ClaimLabel) {
 		err = b.mark(ctx, issue, own.Author)
 	}
 	if err == nil {
@@ -246,7 +252,8 @@ func (b *Board) End(ctx context.Context, path string, end board.Ending) error {
 		if !m.ours(own) || own.Claim.Lease.Actor != end.Actor && own.Claim.Lease.Waiting == "" && m.live(own) {
 			continue
 		}
-		if own.Claim.Lease.WrittenAt = m.now; end.Waiting != "" {
+		own.Claim.Lease.WrittenAt = m.now
+		if end.Waiting != "" {
 			own.Claim.Lease.Waiting = end.Waiting
 			own.Claim.Extend(m.now.Add(b.options.Config.MergeWait))
 		} else {

@@ -104,7 +104,9 @@ func (b *Board) page(ctx context.Context, issue *github.Issue, childrenElsewhere
 		page.Item, err = b.options.Dialect.Parse(pagePath, front)
 	}
 	item := &page.Item
-	item.ID, item.Ref, item.Title = strconv.Itoa(issue.Number), page.Path, plain.Line(issue.Title)
+	item.ID = strconv.Itoa(issue.Number)
+	item.Ref = page.Path
+	item.Title = plain.Line(issue.Title)
 	if issue.Closed {
 		item.Status = b.words.status(issue, false) // whatever its text says
 		return page, nil

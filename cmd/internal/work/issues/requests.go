@@ -87,7 +87,8 @@ func (p *planner) names(list []string) []string {
 }
 
 func (p *planner) blockers() error {
-	was, wanted := p.names(p.was.item.BlockedBy), p.names(p.wanted.item.BlockedBy)
+	was := p.names(p.was.item.BlockedBy)
+	wanted := p.names(p.wanted.item.BlockedBy)
 	for _, gone := range without(was, wanted) {
 		ref, _ := p.ref(gone)
 		if slices.Contains(p.issue.Mentioned, ref) {
@@ -167,7 +168,8 @@ func (p *planner) assignees() {
 }
 
 func (p *planner) addLabels(labels ...string) {
-	if labels = without(labels, append([]string{""}, p.issue.Labels...)); len(labels) > 0 {
+	labels = without(labels, append([]string{""}, p.issue.Labels...))
+	if len(labels) > 0 {
 		p.add(func(ctx context.Context) error { return p.github.AddLabels(ctx, p.issue.Number, labels...) })
 	}
 }
@@ -182,7 +184,8 @@ func (p *planner) removeLabels(unwanted func(label string) bool) {
 
 // labels leaves those that hold the status and the priority to their own keys.
 func (p *planner) labels() {
-	words, gone := p.board.words, without(p.was.item.Labels, p.wanted.item.Labels)
+	words := p.board.words
+	gone := without(p.was.item.Labels, p.wanted.item.Labels)
 	p.removeLabels(func(label string) bool {
 		return slices.Contains(gone, label) && words.labelStatus(label) == "" && words.labelPriority(label) == 0
 	})
@@ -205,7 +208,8 @@ func (p *planner) choose(ctx context.Context, field string, fits func(name strin
 }
 
 func (p *planner) priority(ctx context.Context) error {
-	words, wanted := p.board.words, p.wanted.item.Priority
+	words := p.board.words
+	wanted := p.wanted.item.Priority
 	if wanted == p.was.item.Priority {
 		return nil
 	}
@@ -227,7 +231,9 @@ func (p *planner) priority(ctx context.Context) error {
 }
 
 func (p *planner) status(ctx context.Context) error {
-	words, number, wanted := p.board.words, p.issue.Number, selection.Status(p.wanted.item.Status)
+	words := p.board.words
+	number := p.issue.Number
+	wanted := selection.Status(p.wanted.item.Status)
 	if wanted.Startable() {
 		wanted = selection.Todo
 	}

@@ -90,7 +90,8 @@ func (w words) statusLabel(status selection.Status) string {
 func cutScope(label, scope string) (word string, found bool) {
 	label = strings.ToLower(label)
 	rest, found := strings.CutPrefix(label, scope)
-	if word = strings.TrimLeft(rest, ":/-_ "); !found || word == rest {
+	word = strings.TrimLeft(rest, ":/-_ ")
+	if !found || word == rest {
 		return label, false
 	}
 	return word, true

@@ -45,7 +45,8 @@ func Blockers(ctx context.Context, ws *workspace.Workspace, req BlockersRequest)
 		return nil, err
 	}
 	g := &blockerGraph{view: v, all: req.All, numbers: map[int]int{}, missing: map[string]int{}}
-	g.found.Nodes, g.found.Edges = []BlockerNode{}, []BlockerEdge{}
+	g.found.Nodes = []BlockerNode{}
+	g.found.Edges = []BlockerEdge{}
 	var within map[int]bool
 	if req.Item != "" {
 		i, err := v.Find(req.Item)
@@ -142,7 +143,8 @@ func (g *blockerGraph) number(i int) int {
 	number, ok := g.numbers[i]
 	if !ok {
 		number = len(g.found.Nodes)
-		g.numbers[i], g.found.Nodes = number, append(g.found.Nodes, blockerNode(g.view, i))
+		g.numbers[i] = number
+		g.found.Nodes = append(g.found.Nodes, blockerNode(g.view, i))
 	}
 	return number
 }

@@ -82,9 +82,12 @@ func (l *layout) card(i int) Card {
 
 func (l *layout) describe(i int) Card {
 	card := Card{Item: l.view.Item(i), Column: columnOf(l.view, i), Stuck: l.troubles[i], Need: l.needs[i]}
-	card.LeaseTag, card.Actions, card.Caution = l.view.LeaseTag(i), actionsOn(l.view, i, cmp.Or(card.Need, card.Stuck)), caution(l.view, i, card.Stuck)
+	card.LeaseTag = l.view.LeaseTag(i)
+	card.Actions = actionsOn(l.view, i, cmp.Or(card.Need, card.Stuck))
+	card.Caution = caution(l.view, i, card.Stuck)
 	if card.Column != ColumnDone {
-		card.Progress, card.OpenPull = lastNote(holdersNotes(l.view, i)), l.openPull(i)
+		card.Progress = lastNote(holdersNotes(l.view, i))
+		card.OpenPull = l.openPull(i)
 	}
 	if card.OpenPull == "" && slices.Contains(card.Actions, CanLand) {
 		card.Commit = l.view.Inspector.Tip(l.view.Holding(i).Awaiting.Holder)

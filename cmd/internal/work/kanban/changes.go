@@ -57,7 +57,8 @@ func ReadChanges(ctx context.Context, ws *workspace.Workspace, req ChangesReques
 		return nil, err
 	}
 	c := &Changes{Branch: span.branch, Base: span.Base, Commit: span.Tip, Command: span.command(span.Paths...)}
-	if c.Commits, c.TotalCommits, err = span.Commits(ctx, changedCommits); err != nil {
+	c.Commits, c.TotalCommits, err = span.Commits(ctx, changedCommits)
+	if err != nil {
 		return nil, err
 	}
 	files, err := span.Files(ctx)
@@ -65,9 +66,12 @@ func ReadChanges(ctx context.Context, ws *workspace.Workspace, req ChangesReques
 		return nil, err
 	}
 	for _, file := range files {
-		c.Added, c.Removed = c.Added+file.Added, c.Removed+file.Removed
+		c.Added += file.Added
+		c.Removed += file.Removed
 	}
-	c.Commits, c.Files, c.TotalFiles = api.OrEmpty(c.Commits), api.OrEmpty(files[:min(len(files), changedFiles)]), len(files)
+	c.Commits = api.OrEmpty(c.Commits)
+	c.Files = api.OrEmpty(files[:min(len(files), changedFiles)])
+	c.TotalFiles = len(files)
 	if span.worktree != "" {
 		dirty, _ := ws.Repo.Dirty(ctx, span.worktree) // the commits can be read without it
 		c.Uncommitted = plain.Some(dirty, 10)
@@ -101,7 +105,8 @@ func ReadDiff(ctx context.Context, ws *workspace.Workspace, req DiffRequest) (*D
 	if err != nil {
 		return nil, err
 	}
-	if paths, err = span.realNames(ctx, paths); err != nil {
+	paths, err = span.realNames(ctx, paths)
+	if err != nil {
 		return nil, err
 	}
 	text, cut, err := span.Text(ctx, diffBytes, paths...)
@@ -212,7 +217,8 @@ func workSpan(v *backlog.View, i int, h selection.Holder) (span, error) {
 		return span{}, api.Fail(api.NotFound, api.ReasonNotFound, "the branch "+h.Branch+" is gone", "")
 	}
 	var err error
-	if s.Base, err = repo.MergeBase(v.Ctx, s.Tip, v.Target.SHA); err == nil && s.Base == "" {
+	s.Base, err = repo.MergeBase(v.Ctx, s.Tip, v.Target.SHA)
+	if err == nil && s.Base == "" {
 		err = api.Fail(api.Unverified, api.ReasonNotVerified, h.Branch+" has no history in common with "+v.Target.Ref+" in this clone", "")
 	}
 	return s, err

@@ -50,7 +50,9 @@ func columnNamed(id ColumnID) (columnSpec, error) {
 
 // columnOf places item i. Leases count as well as the page, since claiming edits none.
 func columnOf(v *backlog.View, i int) ColumnID {
-	status, st, item := v.Status(i), v.Holding(i), &v.Page(i).Item
+	status := v.Status(i)
+	st := v.Holding(i)
+	item := &v.Page(i).Item
 	claim := api.ClaimOf(v.Records[i])
 	switch {
 	case v.Graph.Finished(i):

@@ -28,7 +28,9 @@ func formOf(v *backlog.View, i int) *Form {
 	if fetched, ok := v.WS.Board.(board.Fetched); ok {
 		form.ETag = fetched.Revision(page.Path)
 	} else if now, err := v.WS.Board.Get(v.Ctx, page.Path); err == nil {
-		page, form.ETag, form.Text = &now.Page, now.Revision, new(markdown.Body(now.Text))
+		page = &now.Page
+		form.ETag = now.Revision
+		form.Text = new(markdown.Body(now.Text))
 	}
 	if form.ETag == "" || page.Problem != nil {
 		return nil

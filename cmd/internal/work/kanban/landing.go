@@ -73,7 +73,8 @@ func (l *layout) landing() Landing {
 		} else if e.Reason == api.ReasonQueued {
 			landing.Ready++
 		}
-		if landing.Total++; landing.Total <= glanceCards {
+		landing.Total++
+		if landing.Total <= glanceCards {
 			landing.Queue = append(landing.Queue, queued)
 		}
 	}

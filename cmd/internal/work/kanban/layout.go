@@ -48,7 +48,8 @@ func newLayout(v *backlog.View, filter api.Filter, passes, inScope func(*gitstor
 	l.uncommitted, _ = uncommittedPages(v)   // the board is of use without the marks
 	since, _ := report.ParseSince("", v.Now) // the default always parses
 	var err error
-	if l.report, err = report.Of(v, since); err != nil {
+	l.report, err = report.Of(v, since)
+	if err != nil {
 		return nil, err
 	}
 	l.reported, l.alerts = needsOf(v, l.report, len(l.uncommitted.pages) > 0)
@@ -67,10 +68,12 @@ func newLayout(v *backlog.View, filter api.Filter, passes, inScope func(*gitstor
 			l.columns[column] = append(l.columns[column], i)
 		}
 		if trouble := troubleOf(v, i, l.isUncommitted(i)); trouble != nil {
-			l.troubles[i], l.stuck[trouble.Kind] = trouble, append(l.stuck[trouble.Kind], i)
+			l.troubles[i] = trouble
+			l.stuck[trouble.Kind] = append(l.stuck[trouble.Kind], i)
 		}
 		if need := l.needOf(i); need != nil {
-			l.needs[i], l.needing[need.Kind] = need, append(l.needing[need.Kind], i)
+			l.needs[i] = need
+			l.needing[need.Kind] = append(l.needing[need.Kind], i)
 		}
 		if leased(l.view, i) {
 			l.working = append(l.working, i)
@@ -92,7 +95,8 @@ func latestFirst(v *backlog.View, finished []int) {
 	if len(finished) < 2 {
 		return
 	}
-	recency, left := map[int]int{}, recentEvents
+	recency := map[int]int{}
+	left := recentEvents
 	_ = v.WS.Repo.Journal(func(event gitstore.Event) bool {
 		if i, ok := v.IndexOf(event.Path); ok && recency[i] == 0 {
 			recency[i] = left

@@ -37,7 +37,8 @@ func MoveCard(ctx context.Context, ws *workspace.Workspace, item edit.Subject, t
 		return nil, err
 	}
 	path := before.Page(i).Path
-	if item.Name = path; item.LeaseTag != "" && item.LeaseTag != before.LeaseTag(i) {
+	item.Name = path
+	if item.LeaseTag != "" && item.LeaseTag != before.LeaseTag(i) {
 		return nil, backlog.LeaseChanged(before.ID(i))
 	}
 	if column.status.InReview() && before.Records[i].Returned() != nil && !leased(before, i) {
@@ -46,7 +47,8 @@ func MoveCard(ctx context.Context, ws *workspace.Workspace, item edit.Subject, t
 	}
 	// What is decided below holds only for the lease as it is now.
 	item.LeaseTag = before.LeaseTag(i)
-	was, status := before.Status(i), []edit.Field{{Key: "status", Value: string(column.status)}}
+	was := before.Status(i)
+	status := []edit.Field{{Key: "status", Value: string(column.status)}}
 	var edited *edit.Edited
 	if !reopens(before, i, column) {
 		edited, err = edit.Set(ctx, ws, item, status)
@@ -60,7 +62,8 @@ func MoveCard(ctx context.Context, ws *workspace.Workspace, item edit.Subject, t
 	if err != nil {
 		return nil, err
 	}
-	if i, err = v.Find(path); err != nil {
+	i, err = v.Find(path)
+	if err != nil {
 		return nil, err
 	}
 	moved := &MovedCard{*edited, columnOf(v, i), edited.Status != was || v.LeaseTag(i) != item.LeaseTag}

@@ -38,7 +38,8 @@ type Alert struct {
 // needsOf sorts the report's needs into those of items, and the rest. Where pages
 // are marked as uncommitted, their commit is not asked for twice.
 func needsOf(v *backlog.View, r *report.Report, marked bool) (map[int]report.Need, []Alert) {
-	needs, alerts := map[int]report.Need{}, []Alert{}
+	needs := map[int]report.Need{}
+	alerts := []Alert{}
 	for _, need := range r.NeedsYou {
 		if need.Commit && marked {
 			continue
@@ -56,7 +57,8 @@ func needsOf(v *backlog.View, r *report.Report, marked bool) (map[int]report.Nee
 // needOf is why item i needs a person, or nil. That is what the report says, and also
 // work that was abandoned, which no plain pass takes.
 func (l *layout) needOf(i int) *Trouble {
-	v, trouble := l.view, l.troubles[i]
+	v := l.view
+	trouble := l.troubles[i]
 	need, reported := l.reported[i]
 	kind := TroubleKind(need.Kind)
 	switch {

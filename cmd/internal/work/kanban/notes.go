@@ -15,7 +15,8 @@ import (
 // being worked on: in its worktree, or else on its branch.
 func holdersNotes(v *backlog.View, i int) string {
 	files, ok := v.WS.Board.(board.Files)
-	h, path := workplace(v, i), v.Page(i).Path
+	h := workplace(v, i)
+	path := v.Page(i).Path
 	switch record := v.Records[i]; {
 	case !ok || record == nil:
 		return ""

@@ -39,7 +39,8 @@ func Fetch(ctx context.Context, ws *workspace.Workspace) (*Fetched, error) {
 			branches = append(branches, h.Branch)
 		}
 	}
-	if err = ws.Repo.Fetch(ctx, v.Target, v.Now, fetchedLately); err == nil {
+	err = ws.Repo.Fetch(ctx, v.Target, v.Now, fetchedLately)
+	if err == nil {
 		err = ws.Repo.FetchBranches(ctx, v.Target.Remote, branches)
 	}
 	if err != nil {

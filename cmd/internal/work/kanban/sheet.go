@@ -74,7 +74,8 @@ func OpenSheet(ctx context.Context, ws *workspace.Workspace, name string) (*Shee
 	if err != nil {
 		return nil, err
 	}
-	page, content := v.Page(i), v.Content(i)
+	page := v.Page(i)
+	content := v.Content(i)
 	only := func(other *gitstore.Page) bool { return other == page }
 	l, err := newLayout(v, api.Filter{}, only, only)
 	if err != nil {
@@ -92,7 +93,8 @@ func OpenSheet(ctx context.Context, ws *workspace.Workspace, name string) (*Shee
 	}
 	if page.Problem == nil && !v.Graph.Finished(i) {
 		plan := v.Judge(i)
-		sheet.Drift, sheet.PlanChanges = new(backlog.DriftOf(v, i, plan, content)), len(plan.Intersections)+len(plan.Contracts) > 0
+		sheet.Drift = new(backlog.DriftOf(v, i, plan, content))
+		sheet.PlanChanges = len(plan.Intersections)+len(plan.Contracts) > 0
 	}
 	if note, err := pick.ReadHandoff(ctx, ws, page.Path); err == nil {
 		sheet.HandoffHTML = markdown.HTML([]byte(note.Markdown))
@@ -113,13 +115,15 @@ func linksTo(v *backlog.View, items []int, relation string) []Link {
 
 func waitsFor(v *backlog.View, i int) []Link {
 	var links []Link
-	seen, relation := map[int]bool{}, ""
+	seen := map[int]bool{}
+	relation := ""
 	for at, ok := i, true; ok && !seen[at]; at, ok = v.Graph.Parent(at) {
 		for _, name := range v.Graph.UnknownBlockers(at) {
 			links = append(links, Link{BlockerNode{ID: name}, relation})
 		}
 		links = append(links, linksTo(v, v.Graph.Blockers(at), relation)...)
-		seen[at], relation = true, "inherited"
+		seen[at] = true
+		relation = "inherited"
 	}
 	return append(links, linksTo(v, v.Graph.Children(i), "child")...)
 }

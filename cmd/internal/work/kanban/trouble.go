@@ -49,7 +49,9 @@ var troubleKinds = []kindName{
 // troubleOf returns what item i is stuck on, or nil. uncommitted is set if its page
 // was changed here.
 func troubleOf(v *backlog.View, i int, uncommitted bool) *Trouble {
-	st, id, why := v.Holding(i), v.ID(i), v.Graph.WhyNot(i)
+	st := v.Holding(i)
+	id := v.ID(i)
+	why := v.Graph.WhyNot(i)
 	claim := api.ClaimOf(v.Records[i])
 	live := claim != nil && claim.ExpiresAt.After(v.Now)
 	switch {
@@ -91,7 +93,8 @@ func troubleOf(v *backlog.View, i int, uncommitted bool) *Trouble {
 }
 
 func mergeTrouble(v *backlog.View, i int, st selection.Standing) *Trouble {
-	id, merge := v.ID(i), st.Awaiting
+	id := v.ID(i)
+	merge := st.Awaiting
 	trouble := &Trouble{Kind: AwaitingMerge, Label: "awaiting merge", Message: "finished by " + merge.Actor}
 	if st.Overdue {
 		trouble.Label = "merge overdue"

@@ -165,7 +165,8 @@ func Commit(ctx context.Context, ws *workspace.Workspace, req CommitRequest) (*C
 		}
 		changed = changed.only(v.Page(i).Path)
 	}
-	paths, described := changed.paths(), changed.describe(v)
+	paths := changed.paths()
+	described := changed.describe(v)
 	if len(paths) == 0 {
 		return &Committed{[]string{}}, nil
 	}

@@ -132,7 +132,8 @@ func (r *round) landedSince(w *work, onto string, files []string) (ids []string)
 			continue
 		}
 		for _, id := range commit.Items {
-			if id = strings.TrimSpace(id); !slices.Contains(ids, id) && !slices.Contains(w.ids(), id) {
+			id = strings.TrimSpace(id)
+			if !slices.Contains(ids, id) && !slices.Contains(w.ids(), id) {
 				ids = append(ids, id)
 			}
 		}

@@ -28,7 +28,8 @@ func (r *round) chain(queue []*work) (chain []link, err error) {
 	var where string
 	var edited []string
 	if !r.commands.Push { // after a push the worktree may stay behind, so nothing is in the way
-		if where, edited, err = r.localEdits(); err != nil {
+		where, edited, err = r.localEdits()
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -54,7 +55,8 @@ func (r *round) chain(queue []*work) (chain []link, err error) {
 			r.report(w, *e)
 			continue
 		}
-		chain, onto = append(chain, *l), l.commit
+		chain = append(chain, *l)
+		onto = l.commit
 	}
 	return chain, nil
 }
@@ -65,7 +67,8 @@ func (r *round) merge(onto string, w *work) (*link, []string, error) {
 	if err != nil || len(conflicts) > 0 {
 		return nil, conflicts, err
 	}
-	if tree, err = r.acceptReviews(tree, w); err != nil {
+	tree, err = r.acceptReviews(tree, w)
+	if err != nil {
 		return nil, nil, err
 	}
 	draft := landing.Draft{Tree: tree, Parents: []string{onto, w.tip}, Message: w.message(nil), At: r.ws.Now()}
@@ -74,7 +77,9 @@ func (r *round) merge(onto string, w *work) (*link, []string, error) {
 		if err != nil {
 			return nil, nil, err
 		}
-		draft.Parents, draft.AuthorOf, draft.Message = draft.Parents[:1], w.tip, w.message(squashed)
+		draft.Parents = draft.Parents[:1]
+		draft.AuthorOf = w.tip
+		draft.Message = w.message(squashed)
 	}
 	commit, err := r.git.CommitTree(r.ctx, draft)
 	if err != nil {
@@ -95,7 +100,8 @@ func (r *round) acceptReviews(tree string, w *work) (string, error) {
 		if text, err := r.git.File(r.ctx, tree, it.record.Path); err != nil {
 			return "", err
 		} else if text != nil {
-			if pages[it.record.Path], err = board.SetStatus(selection.Done).Apply(files.Dialect(), it.record.Path, text); err != nil {
+			pages[it.record.Path], err = board.SetStatus(selection.Done).Apply(files.Dialect(), it.record.Path, text)
+			if err != nil {
 				return "", err
 			}
 		}

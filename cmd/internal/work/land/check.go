@@ -71,9 +71,11 @@ func (c *checker) passesAfresh(commit string) (passed bool, err error) {
 
 // passes runs the check on base with links on top of it.
 func (c *checker) passes(base string, links []link) (bool, error) {
-	commit, ids := base, []string{}
+	commit := base
+	ids := []string{}
 	for _, l := range links {
-		commit, ids = l.commit, append(ids, l.ids()...)
+		commit = l.commit
+		ids = append(ids, l.ids()...)
 	}
 	if c.commands.Check == "" {
 		return true, nil
@@ -97,11 +99,13 @@ func (c *checker) passes(base string, links []link) (bool, error) {
 	ran, err := c.prepare(commit, job)
 	if err == nil && ran.Failure == "" {
 		c.result.ChecksRun++
-		if ran, err = pick.RunLogged(c.ctx, c.ws, job, "check", c.commands.Check); err == nil && ran.Failure == "" {
+		ran, err = pick.RunLogged(c.ctx, c.ws, job, "check", c.commands.Check)
+		if err == nil && ran.Failure == "" {
 			c.warnOfChanges()
 		}
 	}
-	if c.ran[commit] = ran; ran.Failure != "" {
+	c.ran[commit] = ran
+	if ran.Failure != "" {
 		if c.lastFailure.Failure == "" {
 			c.setUpsAtFailure = c.setUps
 		}
@@ -123,7 +127,8 @@ func (c *checker) outdates(prepared, commit string) bool {
 func (c *checker) prepare(commit string, job pick.Job) (pick.Ran, error) {
 	table := state.Table[prepared]{Folder: state.FolderOf(c.ws.Repo, "landing/prepared")}
 	last, known := table.Get(current)
-	if known = known && c.checkout.Exists() && last.Setup == c.commands.Setup; known && last.Setup != "" {
+	known = known && c.checkout.Exists() && last.Setup == c.commands.Setup
+	if known && last.Setup != "" {
 		known = !c.outdates(last.Commit, commit)
 	}
 	if !known {

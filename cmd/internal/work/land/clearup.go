@@ -27,7 +27,9 @@ func leftovers(ws *workspace.Workspace) state.Table[leftover] {
 
 // clearUp drops the records, worktrees and branches of what has landed.
 func (r *round) clearUp() {
-	rows, tips, unsure := leftovers(r.ws).All(), map[string]string{}, map[string]bool{}
+	rows := leftovers(r.ws).All()
+	tips := map[string]string{}
+	unsure := map[string]bool{}
 	for commit, row := range rows {
 		if arrived, err := r.ws.Repo.Reaches(r.ctx, r.v.Target.SHA, commit); arrived {
 			tips[row.Branch] = row.Tip

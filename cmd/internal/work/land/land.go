@@ -64,8 +64,10 @@ type round struct {
 func Land(ctx context.Context, ws *workspace.Workspace, req Request) (*Result, error) {
 	j := &job{req: req, result: &Result{Items: []Entry{}, Warnings: api.Warnings{}, DryRun: req.DryRun, tell: req.Decided}}
 	var err error
-	if j.commands, err = commandsFor(ctx, ws, req); err != nil && api.AsError(err).Reason == api.ReasonNoCheck && hasPulls(ctx, ws) {
-		j.noCheck, err = err, nil
+	j.commands, err = commandsFor(ctx, ws, req)
+	if err != nil && api.AsError(err).Reason == api.ReasonNoCheck && hasPulls(ctx, ws) {
+		j.noCheck = err
+		err = nil
 	}
 	if err == nil {
 		err = cmp.Or(j.run(ctx, ws), j.trouble)
@@ -74,16 +76,20 @@ func Land(ctx context.Context, ws *workspace.Workspace, req Request) (*Result, e
 	if ctx.Err() != nil {
 		stop = api.Fail(interrupted, api.ReasonInterrupted, "stopped by a signal", "nothing is lost: run it again")
 	} else if err != nil {
-		if stop = api.AsError(err); stop.Kind != api.Unverified {
+		stop = api.AsError(err)
+		if stop.Kind != api.Unverified {
 			return nil, stop
 		}
 	}
 	if tip, err := ws.Target(context.WithoutCancel(ctx)); err == nil {
-		j.result.Target, j.result.TargetSHA = tip.Branch, tip.SHA
+		j.result.Target = tip.Branch
+		j.result.TargetSHA = tip.SHA
 	}
 	for at := range j.result.Items {
 		if e := &j.result.Items[at]; e.Reason == api.ReasonQueued && stop != nil {
-			e.Reason, e.Message, e.Hint = stop.Reason, "it is not at fault, and waits for the next landing", nil
+			e.Reason = stop.Reason
+			e.Message = "it is not at fault, and waits for the next landing"
+			e.Hint = nil
 		}
 	}
 	j.result.conclude(stop)
@@ -105,7 +111,8 @@ func commandsFor(ctx context.Context, ws *workspace.Workspace, req Request) (wor
 	if err != nil {
 		return commands, err
 	}
-	if commands.Push = commands.Push || req.Push; req.Squash {
+	commands.Push = commands.Push || req.Push
+	if req.Squash {
 		commands.Style = config.StyleSquash
 	} else if req.PR {
 		commands.Style = config.StylePR
@@ -161,7 +168,8 @@ func (j *job) run(ctx context.Context, ws *workspace.Workspace) (err error) {
 		again, err := j.round(ctx, ws.Options)
 		switch {
 		case !errors.Is(err, errRaced):
-			if races = 0; !again || err != nil {
+			races = 0
+			if !again || err != nil {
 				return err
 			}
 		case races == mostRaces:
@@ -201,7 +209,8 @@ func (j *job) round(ctx context.Context, o workspace.Options) (again bool, err e
 	if err != nil {
 		return false, err
 	}
-	if queue, err = r.propose(queue); err != nil || !merges && len(queue) == 0 {
+	queue, err = r.propose(queue)
+	if err != nil || !merges && len(queue) == 0 {
 		return false, err
 	} else if !merges {
 		return false, j.noCheck

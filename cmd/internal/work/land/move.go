@@ -59,7 +59,8 @@ func (r *round) confirm(links []link) error {
 	if err != nil {
 		return err
 	}
-	in, now := progress.Inspect(r.ctx, r.ws, r.v.Target), r.ws.Now()
+	in := progress.Inspect(r.ctx, r.ws, r.v.Target)
+	now := r.ws.Now()
 	for _, l := range links {
 		if tip := in.Tip(l.holder); tip != l.tip && tip != "" {
 			return errRaced

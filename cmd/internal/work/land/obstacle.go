@@ -41,8 +41,10 @@ func (w *work) stillAtWork(v *backlog.View) *Entry {
 }
 
 func (w *work) outOfReach(v *backlog.View) *Entry {
-	first, h := w.items[0], w.holder
-	id, foreign := first.record.ID, v.WS.InOtherClone(h)
+	first := w.items[0]
+	h := w.holder
+	id := first.record.ID
+	foreign := v.WS.InOtherClone(h)
 	switch {
 	case foreign && (w.tip == "" || w.predatesReturn(v) || !w.committed(v)):
 		return waits(api.ReasonNotPushed, "it was finished on "+h.Host+", and has not been pushed",

@@ -32,7 +32,8 @@ func (w *work) declined() bool { return w.pull() != nil && w.pull().Declined == 
 
 // pullEntry is what the record says of the work's pull request, or nil if it has none.
 func (w *work) pullEntry() *Entry {
-	pull, id := w.pull(), w.items[0].record.ID
+	pull := w.pull()
+	id := w.items[0].record.ID
 	switch {
 	case pull == nil:
 		return nil
@@ -89,7 +90,8 @@ func pullFailure(err error) error {
 // setAside keeps trouble with one pull request from holding up other work. It
 // returns the errors that have to end the round.
 func (r *round) setAside(err error) error {
-	if err = pullFailure(err); err == nil || errors.Is(err, errRaced) || r.ctx.Err() != nil || api.AsError(err).Kind != api.Unverified {
+	err = pullFailure(err)
+	if err == nil || errors.Is(err, errRaced) || r.ctx.Err() != nil || api.AsError(err).Kind != api.Unverified {
 		return err
 	}
 	if r.commands.Style != config.StylePR {
@@ -136,7 +138,8 @@ func (r *round) propose(queue []*work) (rest []*work, err error) {
 		case r.req.DryRun:
 			r.report(w, *cmp.Or(w.pullEntry(), &Entry{Outcome: InReview, Message: "a pull request would be opened"}))
 		default:
-			if err = r.follow(w); err != nil && !errors.Is(err, errRaced) {
+			err = r.follow(w)
+			if err != nil && !errors.Is(err, errRaced) {
 				failure := api.AsError(pullFailure(err))
 				r.report(w, Entry{Outcome: Waiting, Reason: failure.Reason, Message: failure.Error(), Hint: failure.Hint})
 			}
@@ -164,14 +167,16 @@ func (r *round) follow(w *work) error {
 	case pull.Closed && kept.Declined != "" && (w.named || !w.declined()):
 		return r.open(w)
 	case pull.Closed:
-		if kept.Declined = w.tip; pull.Merged {
+		kept.Declined = w.tip
+		if pull.Merged {
 			kept.Into = pull.Base
 		}
 		err = r.remember(w, kept)
 		r.report(w, *w.pullEntry())
 		return err
 	}
-	if kept.Declined = ""; w.tip != kept.Tip && !r.ws.InOtherClone(w.holder) {
+	kept.Declined = ""
+	if w.tip != kept.Tip && !r.ws.InOtherClone(w.holder) {
 		return r.update(w, kept)
 	}
 	if err := r.remember(w, kept); err != nil {
@@ -190,7 +195,8 @@ func (r *round) remember(w *work, pull selection.PullRequest) error {
 		raced := false
 		err := r.ws.Leases.Update(r.ctx, key.Query(), func(ledger *gitstore.Ledger) error {
 			record := ledger.Open(key)
-			if raced = record.Revision != it.record.Revision; record.Pull == nil || record.Pull.Number != pull.Number {
+			raced = record.Revision != it.record.Revision
+			if record.Pull == nil || record.Pull.Number != pull.Number {
 				ledger.Log(gitstore.Event{At: r.ws.Now(), Event: "proposed", Actor: r.by, Path: key.Path, ID: key.ID, Branch: pull.Branch, Reason: pull.URL})
 			}
 			record.Pull = &pull
@@ -199,7 +205,8 @@ func (r *round) remember(w *work, pull selection.PullRequest) error {
 		if err != nil {
 			return err
 		}
-		if it.record.Pull = &pull; raced {
+		it.record.Pull = &pull
+		if raced {
 			return errRaced
 		}
 	}

@@ -173,7 +173,8 @@ func (r *round) update(w *work, kept selection.PullRequest) error {
 	head := w.tip
 	if theirs != "" && theirs != kept.Tip && !r.reaches(w.tip, theirs) {
 		var conflicts []string
-		if head, conflicts, err = r.join(theirs, w.tip, w.holder.Branch); err != nil {
+		head, conflicts, err = r.join(theirs, w.tip, w.holder.Branch)
+		if err != nil {
 			return err
 		} else if len(conflicts) > 0 {
 			message := "it conflicts with what was added to " + kept.URL + " in " + plain.Some(conflicts, 10)
@@ -190,7 +191,8 @@ func (r *round) update(w *work, kept selection.PullRequest) error {
 	} else if now.Closed {
 		return errRaced
 	}
-	kept.Tip, kept.At = w.tip, r.ws.Now()
+	kept.Tip = w.tip
+	kept.At = r.ws.Now()
 	r.report(w, *inReview(kept.URL, isOpen))
 	return r.remember(w, kept)
 }
@@ -198,7 +200,8 @@ func (r *round) update(w *work, kept selection.PullRequest) error {
 // reconcile deals with a conflict that GitHub has found. Edits of a page that are no
 // conflict here are one there, so the merge that settles them is pushed.
 func (r *round) reconcile(w *work, pull *github.Pull) error {
-	branch, base := w.pull().Branch, r.v.Target.UpstreamSHA
+	branch := w.pull().Branch
+	base := r.v.Target.UpstreamSHA
 	theirs, err := r.remoteTip(branch)
 	if err != nil || theirs == "" {
 		return err

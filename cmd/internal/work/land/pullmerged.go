@@ -35,7 +35,8 @@ func (r *round) settleMerged() (again bool, err error) {
 			}
 			again = again || err == nil
 		case !slices.Contains(r.refetched, pull.Number):
-			again, r.refetched = true, append(r.refetched, pull.Number) // it may have been merged since this round's fetch
+			again = true
+			r.refetched = append(r.refetched, pull.Number) // it may have been merged since this round's fetch
 		}
 		if err := r.setAside(err); err != nil {
 			return false, err
@@ -48,12 +49,14 @@ func (r *round) settleMerged() (again bool, err error) {
 // was added after its last push stays on record, and gets a pull request of its own.
 func (r *round) settle(seen *selection.Record, pull *github.Pull) error {
 	e := Entry{ID: seen.ID, Branch: seen.Pull.Branch, Outcome: Landed, Commit: pull.MergeCommit, Pull: pull.URL}
-	whole, holder := true, seen.WorkPutAside()
+	whole := true
+	holder := seen.WorkPutAside()
 	if seen.Merge != nil {
 		holder = &seen.Merge.Holder
 	}
 	if holder != nil {
-		e.Branch, whole = holder.Branch, r.hasAll(seen, *holder, pull)
+		e.Branch = holder.Branch
+		whole = r.hasAll(seen, *holder, pull)
 	}
 	if err := errors.Join(progress.NoteMerge(r.ws.Repo, e.Commit, e.ID), leftovers(r.ws).Put(e.Commit, leftover{Branch: e.Branch, Tip: seen.Pull.Tip})); err != nil {
 		return err
@@ -80,7 +83,8 @@ func (r *round) settle(seen *selection.Record, pull *github.Pull) error {
 		if record.Revision != seen.Revision {
 			return errRaced
 		}
-		if record.Pull = nil; whole {
+		record.Pull = nil
+		if whole {
 			record.Reopen(r.ws.Now())
 			record.Remark = nil
 		}

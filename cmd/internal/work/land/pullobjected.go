@@ -46,11 +46,16 @@ func (r *round) returnObjected(w *work, pull *github.Pull, objections []github.O
 		if err != nil {
 			return err
 		}
-		if summaries, texts, known = append(summaries, o.Summary), append(texts, text), append(slices.Clip(known), o.Key); o.Reviewer != "" {
-			e.Outcome, e.by = Rejected, o.Reviewer
+		summaries = append(summaries, o.Summary)
+		texts = append(texts, text)
+		known = append(slices.Clip(known), o.Key)
+		if o.Reviewer != "" {
+			e.Outcome = Rejected
+			e.by = o.Reviewer
 		}
 	}
-	e.Message, e.objections = plain.Some(summaries, 3), known[max(0, len(known)-objectionsKept):]
+	e.Message = plain.Some(summaries, 3)
+	e.objections = known[max(0, len(known)-objectionsKept):]
 	first, err := r.catchUpAdvice(w, pull)
 	if err != nil {
 		return err

@@ -32,7 +32,9 @@ func (r *round) expireBoard(ledger *gitstore.Ledger) {
 // had landed. To name it overrules that, unless it was cancelled.
 func (w *work) closedOnBoard(v *backlog.View) *Entry {
 	for _, it := range w.items {
-		id, status, mirrored := it.record.ID, closedAs(v, it.record), v.WS.Mirror() != nil
+		id := it.record.ID
+		status := closedAs(v, it.record)
+		mirrored := v.WS.Mirror() != nil
 		drop := api.Run("set", id, "status=cancelled")
 		var e *Entry
 		switch {
@@ -46,7 +48,8 @@ func (w *work) closedOnBoard(v *backlog.View) *Entry {
 			continue
 		}
 		if pull := w.pull(); pull != nil && pull.Declined == "" {
-			e.Pull, e.Message = pull.URL, e.Message+"; "+pull.URL+" is still open"
+			e.Pull = pull.URL
+			e.Message += "; " + pull.URL + " is still open"
 		}
 		return e
 	}
@@ -56,13 +59,17 @@ func (w *work) closedOnBoard(v *backlog.View) *Entry {
 // unwanted returns the open pull requests of finished items that are not among works.
 func unwanted(v *backlog.View, works []*work) (entries []Entry) {
 	for _, record := range v.Ledger.Records() {
-		status, pull := closedAs(v, record), record.Pull
+		status := closedAs(v, record)
+		pull := record.Pull
 		if pull == nil || status == "" || !pull.Unwanted && (status != selection.Cancelled || pull.Declined != "") ||
 			slices.ContainsFunc(works, func(w *work) bool { return w.has(record) }) {
 			continue
 		}
 		e := waits(api.ReasonItemClosed, "it is "+string(status)+", and "+pull.URL+" is still open", "close that on GitHub")
-		e.ID, e.Title, e.Branch, e.Pull = record.ID, v.Page(v.ItemOf[record]).Item.Title, pull.Branch, pull.URL
+		e.ID = record.ID
+		e.Title = v.Page(v.ItemOf[record]).Item.Title
+		e.Branch = pull.Branch
+		e.Pull = pull.URL
 		entries = append(entries, *e)
 	}
 	return entries
@@ -75,7 +82,8 @@ func (r *round) noteUnwanted(seen *selection.Record, pull *github.Pull) (bool, e
 	// On a board that mirrors no leases, a page is finished before its work lands.
 	awaited := r.ws.Mirror() == nil && slices.ContainsFunc(finished(r.v), func(w *work) bool { return w.has(seen) && w.closedOnBoard(r.v) == nil })
 	kept := new(*seen.Pull)
-	if kept.Unwanted = status != "" && !awaited; kept.Unwanted && pull.Closed {
+	kept.Unwanted = status != "" && !awaited
+	if kept.Unwanted && pull.Closed {
 		kept = nil
 	} else if *kept == *seen.Pull {
 		return false, nil

@@ -13,7 +13,8 @@ import (
 // Queue returns the finished items that have not landed, in the order in which they
 // would, each with the reason why it waits: `queued` if nothing holds it.
 func Queue(v *backlog.View) []Entry {
-	entries, works := []Entry{}, finished(v)
+	entries := []Entry{}
+	works := finished(v)
 	for _, w := range works {
 		_ = w.look(v) // this is only a forecast
 		entries = append(entries, w.entries(*cmp.Or(w.obstacle(v), w.pullEntry(), &queued))...)
@@ -86,15 +87,19 @@ func (r *round) overtaken(was Entry) Entry {
 	e := Entry{ID: was.ID, Title: was.Title, Branch: was.Branch}
 	for _, record := range r.v.Ledger.Records() {
 		if back := record.Returned(); record.ID == e.ID && back != nil && back.Reason != selection.Answered {
-			e.Outcome, e.Message = Outcome(back.Reason), "it was returned meanwhile, by "+cmp.Or(back.By, "another")
+			e.Outcome = Outcome(back.Reason)
+			e.Message = "it was returned meanwhile, by " + cmp.Or(back.By, "another")
 			return e
 		}
 	}
 	if i, err := r.v.Find(e.ID); err == nil && r.v.Graph.Finished(i) {
-		e.Outcome, e.Message = Landed, "it was finished in "+r.v.Target.Ref+" meanwhile"
+		e.Outcome = Landed
+		e.Message = "it was finished in " + r.v.Target.Ref + " meanwhile"
 		return e
 	}
-	e.Outcome, e.Reason, e.Message = Waiting, api.ReasonNotFinished, "it was reopened or taken meanwhile"
+	e.Outcome = Waiting
+	e.Reason = api.ReasonNotFinished
+	e.Message = "it was reopened or taken meanwhile"
 	e.Hint = api.Advise("see %s", api.Run("show", e.ID))
 	return e
 }
@@ -137,7 +142,8 @@ func (r *round) chooseNamed(works []*work, name string) error {
 	if notFound != nil {
 		return notFound
 	}
-	id, record := r.v.ID(i), r.v.Records[i]
+	id := r.v.ID(i)
+	record := r.v.Records[i]
 	switch {
 	case record.Returned() != nil:
 		return api.Fail(api.Refused, api.ReasonNotFinished, id+" was returned, and has not been finished again", "resume it with %s", api.Run("next", id).With("reclaim"))

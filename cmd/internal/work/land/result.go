@@ -96,7 +96,8 @@ type Result struct {
 
 // put adds an entry, or replaces what an earlier round said of its item.
 func (r *Result) put(e Entry) {
-	e.ID, e.Title = strings.Clone(e.ID), strings.Clone(e.Title) // a run keeps its entries, which must not keep the page index
+	e.ID = strings.Clone(e.ID)
+	e.Title = strings.Clone(e.Title) // a run keeps its entries, which must not keep the page index
 	r.Items = append(slices.DeleteFunc(r.Items, func(old Entry) bool { return old.ID == e.ID }), e)
 	if r.tell != nil && e.Outcome != Waiting && e.Outcome != InReview {
 		r.tell(e)
@@ -123,15 +124,20 @@ func (r *Result) conclude(stop *api.Error) {
 	}
 	switch {
 	case stop != nil:
-		r.Verdict, r.Error = api.NotVerified, stop
+		r.Verdict = api.NotVerified
+		r.Error = stop
 	case len(returned) > 0:
-		verb, hint := " returned: ", api.Advise("%s resumes returned work on its branch, with the feedback", api.Run("next"))
+		verb := " returned: "
+		hint := api.Advise("%s resumes returned work on its branch, with the feedback", api.Run("next"))
 		if r.DryRun {
-			verb, hint = " would be returned: ", api.Advise("%s lands the rest, and returns that to an agent", api.Run("land"))
+			verb = " would be returned: "
+			hint = api.Advise("%s lands the rest, and returns that to an agent", api.Run("land"))
 		}
-		r.Verdict, r.Error = api.Failed, api.Fail(api.Refused, api.ReasonReturned, plain.Count(len(returned), "item")+verb+plain.Some(returned, 5), "%s", hint)
+		r.Verdict = api.Failed
+		r.Error = api.Fail(api.Refused, api.ReasonReturned, plain.Count(len(returned), "item")+verb+plain.Some(returned, 5), "%s", hint)
 	case blocked != nil && !moved:
-		r.Verdict, r.Error = api.NotVerified, blocked.inTheWay()
+		r.Verdict = api.NotVerified
+		r.Error = blocked.inTheWay()
 	default:
 		r.Verdict = api.Pass
 	}

@@ -69,7 +69,8 @@ func (r *round) landChain(chain []link) error {
 			return err
 		} else if sound {
 			r.warn(api.ReasonFlaky, "a check left ignored files that made the next one fail, so they were removed")
-			if found, err = sift(len(chain), passes); err != nil {
+			found, err = sift(len(chain), passes)
+			if err != nil {
 				return err
 			}
 		}
@@ -110,7 +111,8 @@ func (r *round) triedOnBroken() []string {
 // mend lands a piece of work that alone makes a broken target pass, if there is one.
 func (r *round) mend(checker *checker, chain []link) error {
 	base := r.v.Target.SHA
-	failure, tried := checker.ran[base], r.triedOnBroken()
+	failure := checker.ran[base]
+	tried := r.triedOnBroken()
 	for _, l := range chain {
 		if len(chain) > 1 && !slices.Contains(tried, l.tip) {
 			alone, _, err := r.merge(base, l.work)

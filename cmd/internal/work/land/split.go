@@ -25,7 +25,8 @@ func (w *work) split(v *backlog.View) *Entry {
 	} else if len(places) == 0 {
 		return nil
 	}
-	first, there := w.items[0].record.ID, plain.Some(places, 5)
+	first := w.items[0].record.ID
+	there := plain.Some(places, 5)
 	mend := api.Run("reject", first).Set("feedback", "Your branch lacks the commits on "+there+". Merge them if they are part of the work, or else ask.")
 	e := waits(api.ReasonOtherBranch, "it was finished on "+w.holder.Branch+", which lacks the commits for it on "+there,
 		"have an agent merge them with %s, or land without them with %s", mend, Command(v.Ctx, v.WS, first))
@@ -130,7 +131,8 @@ func (w *work) detours(v *backlog.View) (found []landing.Stray, err error) {
 	for _, place := range committedAway(log, w.holder.Branch, given) {
 		s := landing.Stray{Branch: place, SHA: place}
 		if !isCommit(place) {
-			if s.SHA, err = v.WS.Repo.BranchTip(v.Ctx, place); err != nil {
+			s.SHA, err = v.WS.Repo.BranchTip(v.Ctx, place)
+			if err != nil {
 				return nil, err
 			}
 		}
@@ -145,7 +147,8 @@ func (w *work) detours(v *backlog.View) (found []landing.Stray, err error) {
 // something was committed on the way to home, from home itself or from another start.
 func committedAway(log []landing.RefChange, home string, isStart func(branch string) bool) (places []string) {
 	var trip []string
-	away, committed := false, false
+	away := false
+	committed := false
 	for _, change := range log {
 		move, moved := strings.CutPrefix(change.Action, "checkout: moving from ")
 		if !moved {
@@ -153,11 +156,15 @@ func committedAway(log []landing.RefChange, home string, isStart func(branch str
 			continue
 		}
 		from, to, _ := strings.Cut(move, " to ")
-		if away = away || from == home || isStart(from); away && committed && from != home {
+		away = away || from == home || isStart(from)
+		if away && committed && from != home {
 			trip = append(trip, from)
 		}
-		if committed = false; to == home {
-			places, trip, away = append(places, trip...), nil, false
+		committed = false
+		if to == home {
+			places = append(places, trip...)
+			trip = nil
+			away = false
 		}
 	}
 	return places

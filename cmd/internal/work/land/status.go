@@ -36,7 +36,8 @@ func (r *round) show(a Activity) { _ = activities(r.ws).Put(current, a) } // it 
 // Now returns what a landing in this clone is running, or nil.
 func Now(ws *workspace.Workspace) *Activity {
 	a, found := activities(ws).Get(current)
-	if a.Mark = ""; !found || !folder(ws).Held(lockName) {
+	a.Mark = ""
+	if !found || !folder(ws).Held(lockName) {
 		return nil
 	}
 	return &a

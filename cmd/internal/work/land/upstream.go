@@ -89,7 +89,8 @@ func (r *round) needsRejoin() bool {
 		return false
 	}
 	var err error
-	if tip.SHA, err = r.ws.Repo.BranchTip(r.ctx, tip.Branch); err != nil || !r.commands.Push {
+	tip.SHA, err = r.ws.Repo.BranchTip(r.ctx, tip.Branch)
+	if err != nil || !r.commands.Push {
 		return len(finished(r.v)) > 0
 	}
 	return r.hasLanded(tip) && len(finished(r.v)) > 0 && !r.hasLanded(r.v.Target)

@@ -38,8 +38,11 @@ func (w *work) ids() (ids []string) {
 
 func (w *work) entries(e Entry) (entries []Entry) {
 	for _, it := range w.items {
-		e.ID, e.Title, e.Branch = it.record.ID, it.title, w.holder.Branch
-		if e.Failure = ""; it.record.Remark != nil {
+		e.ID = it.record.ID
+		e.Title = it.title
+		e.Branch = w.holder.Branch
+		e.Failure = ""
+		if it.record.Remark != nil {
 			e.Failure = it.record.Remark.Failure
 		}
 		entries = append(entries, e)
@@ -104,7 +107,8 @@ func (w *work) movedAway(old item) bool {
 // look finds the work's commit and files.
 func (w *work) look(v *backlog.View) (err error) {
 	if v.Inspector.OwnBranch(w.holder) {
-		if w.tip = v.Inspector.Tip(w.holder); w.tip == "" {
+		w.tip = v.Inspector.Tip(w.holder)
+		if w.tip == "" {
 			w.tip = w.items[0].merge.Commit
 		}
 		w.files, err = v.Inspector.ChangedBy(w.tip)

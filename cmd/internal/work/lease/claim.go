@@ -30,7 +30,8 @@ type Claimed struct {
 // Term reads a lease's duration. Empty means the default.
 func Term(text string) (time.Duration, error) {
 	const hint = "give a duration of at most 24h, such as 45m or 2h"
-	if text = strings.TrimSpace(text); text == "" {
+	text = strings.TrimSpace(text)
+	if text == "" {
 		return selection.Term(0)
 	}
 	asked, err := config.ParseDuration(text)
@@ -77,7 +78,8 @@ func Grant(ctx context.Context, ws *workspace.Workspace, key gitstore.Key, h sel
 	var result *Claimed
 	var before, after selection.Record
 	err := ws.Leases.Update(ctx, key.Query(), func(ledger *gitstore.Ledger) error {
-		record, now := ledger.Open(key), ws.Now()
+		record := ledger.Open(key)
+		now := ws.Now()
 		before = record.Clone()
 		renewed, previous, err := record.Claim(h, now, term)
 		if err != nil {
@@ -86,7 +88,9 @@ func Grant(ctx context.Context, ws *workspace.Workspace, key gitstore.Key, h sel
 		name := "renewed"
 		if !renewed {
 			name = "claimed"
-			record.Path, record.ID, record.Item = key.Path, key.ID, key.Item
+			record.Path = key.Path
+			record.ID = key.ID
+			record.Item = key.Item
 			record.Lease.Advisory = ws.Advisory()
 		}
 		ledger.Log(Event(name, record, h.Actor, now))
@@ -135,7 +139,9 @@ func warnAboutItem(ctx context.Context, ws *workspace.Workspace, w *api.Warnings
 func Event(name string, record *selection.Record, actor string, now time.Time) gitstore.Event {
 	event := gitstore.Event{At: now, Event: name, Actor: actor, Path: record.Path, ID: record.ID}
 	if lease := record.Lease; lease != nil {
-		event.Branch, event.Worktree, event.ExpiresAt = lease.Branch, lease.Worktree, lease.ExpiresAt
+		event.Branch = lease.Branch
+		event.Worktree = lease.Worktree
+		event.ExpiresAt = lease.ExpiresAt
 	}
 	return event
 }
@@ -156,7 +162,8 @@ func List(ctx context.Context, ws *workspace.Workspace) (*ClaimList, error) {
 	if err := ws.RequireLive(); err != nil {
 		return nil, err
 	}
-	list, now := &ClaimList{Claims: []api.Claim{}, Problems: backlog.RemoteProblems(ledger)}, ws.Now()
+	list := &ClaimList{Claims: []api.Claim{}, Problems: backlog.RemoteProblems(ledger)}
+	now := ws.Now()
 	for _, record := range ledger.Records() {
 		if record.Lease.Live(now) && record.Lease.Problem == "" {
 			list.Claims = append(list.Claims, *api.ClaimOf(record))

@@ -46,7 +46,8 @@ func settleDead(ctx context.Context, ws *workspace.Workspace, a progress.Attempt
 		}
 		keeper := Keep(ws, api.ClaimOf(record))
 		settled, err := keeper.Settle(ctx, ws, "its run was killed", false)
-		if keeper.Close(); err != nil {
+		keeper.Close()
+		if err != nil {
 			return err
 		}
 		if settled.Outcome == Freed && h.Linked {

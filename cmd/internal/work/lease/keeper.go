@@ -87,7 +87,8 @@ func (k *Keeper) Check(ctx context.Context, ws *workspace.Workspace) (*Loss, err
 	if err == nil {
 		return loss, nil
 	}
-	if k.failedAt = time.Now(); !k.overdue(ws) {
+	k.failedAt = time.Now()
+	if !k.overdue(ws) {
 		return nil, err
 	}
 	cause := api.AsError(err)
@@ -133,15 +134,18 @@ func (k *Keeper) renew(ctx context.Context, ws *workspace.Workspace) (*Loss, err
 	case k.ended:
 		k.listen()
 	}
-	k.until, k.ended = seen.Lease.ExpiresAt, false
+	k.until = seen.Lease.ExpiresAt
+	k.ended = false
 	if k.until.Sub(ws.Now()) > time.Duration(seen.Lease.Seconds)*time.Second*3/4 {
 		return nil, nil
 	}
 	k.table.Touch(k.name)
 	var renewed *selection.Record
 	err = ws.Leases.Update(ctx, k.key.Query(), func(ledger *gitstore.Ledger) error {
-		record, now := ledger.Open(k.key), ws.Now()
-		if renewed = nil; k.holds(record) && record.Renew(k.actor, now, 0) {
+		record := ledger.Open(k.key)
+		now := ws.Now()
+		renewed = nil
+		if k.holds(record) && record.Renew(k.actor, now, 0) {
 			renewed = new(record.Clone())
 			ledger.Log(Event("renewed", record, k.actor, now))
 		}
@@ -172,7 +176,8 @@ func (k *Keeper) whyEnded(ws *workspace.Workspace, record *selection.Record) *Lo
 		return &Loss{lost, api.LostLease(lost)}
 	}
 	told, _ := k.table.Get(k.name)
-	if k.ended = told.Ended || record.Principal() == k.actor; k.ended {
+	k.ended = told.Ended || record.Principal() == k.actor
+	if k.ended {
 		return nil
 	}
 	return k.gone(ws, "has gone, though you did not release it", api.Advise("see %s", api.Run("log")))
@@ -208,11 +213,13 @@ func (k *Keeper) Settle(ctx context.Context, ws *workspace.Workspace, note strin
 		if err != nil {
 			return Settled{}, err
 		}
-		if end.supervised = true; end.outcome == AwaitingMerge || closed {
+		end.supervised = true
+		if end.outcome == AwaitingMerge || closed {
 			note = ""
 		}
 		err = ws.Leases.Update(ctx, k.key.Query(), func(ledger *gitstore.Ledger) error {
-			if record = ledger.Open(k.key); !record.HeldBy(k.actor) {
+			record = ledger.Open(k.key)
+			if !record.HeldBy(k.actor) {
 				return nil
 			}
 			return end.apply(ledger, record, note, ws)

@@ -37,7 +37,10 @@ func TellEnded(ws *workspace.Workspace, record *selection.Record, actor string) 
 
 // TellMoved tells the keepers of actor's lease that its page is about to get a new name.
 func TellMoved(ws *workspace.Workspace, actor string, move gitstore.FileMove) {
-	tell(ws, actor, move.From, move.FromID, func(k *kept) { k.Path, k.ID = move.To, move.ToID })
+	tell(ws, actor, move.From, move.FromID, func(k *kept) {
+		k.Path = move.To
+		k.ID = move.ToID
+	})
 }
 
 // tell may fail: a keeper that is not told takes its lease for lost, which is safe.

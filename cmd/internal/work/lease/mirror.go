@@ -61,7 +61,8 @@ func showRenewal(ctx context.Context, ws *workspace.Workspace, record *selection
 		}
 		return false, nil
 	}
-	key, actor := backlog.KeyOf(record), record.Lease.Actor
+	key := backlog.KeyOf(record)
+	actor := record.Lease.Actor
 	return true, ws.Leases.Update(ctx, key.Query(), func(ledger *gitstore.Ledger) error {
 		if current := ledger.Open(key); current.HeldBy(actor) {
 			current.Concede(outbid.By, ws.Now(), "their claim on the board counts")

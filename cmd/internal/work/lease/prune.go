@@ -103,18 +103,21 @@ func prune(ctx context.Context, ws *workspace.Workspace, dryRun bool, wanted fun
 		}
 	}
 	var running errgroup.Group
-	if running.SetLimit(prunedAtOnce); nested(chosen) {
+	running.SetLimit(prunedAtOnce)
+	if nested(chosen) {
 		running.SetLimit(1)
 	}
 	for at := range chosen {
 		place := &chosen[at]
 		if record := cmp.Or(leases[place.Worktree], leases[place.Branch]); record != nil {
-			place.Reason, place.Message = api.ReasonLeased, api.DescribeLease(record, v.Now)
+			place.Reason = api.ReasonLeased
+			place.Message = api.DescribeLease(record, v.Now)
 			continue
 		}
 		running.Go(func() error {
 			if err := pruneOne(v, place, dryRun); err != nil {
-				place.Reason, place.Message = reasonToKeep(err), err.Error()
+				place.Reason = reasonToKeep(err)
+				place.Message = err.Error()
 			}
 			return nil
 		})
@@ -220,7 +223,8 @@ func leasesByPlace(v *backlog.View) map[string]*selection.Record {
 func pruneOne(v *backlog.View, place *Workplace, dryRun bool) error {
 	tree := place.tree
 	keep := func(reason api.Reason, message string) error {
-		place.Reason, place.Message = reason, message
+		place.Reason = reason
+		place.Message = message
 		return nil
 	}
 	switch {

@@ -221,7 +221,8 @@ func examine(ctx context.Context, ws *workspace.Workspace, record *selection.Rec
 	}
 	for _, h := range places {
 		if delivered := in.DeliveredAgain(record, h, in.Locate(h)); delivered != nil && (record.Returned() == nil || how.again(delivered)) {
-			if delivered.At = ws.Now(); in.Merged(record, *delivered) {
+			delivered.At = ws.Now()
+			if in.Merged(record, *delivered) {
 				return ending{outcome: Freed, holder: h}, nil
 			}
 			return ending{outcome: AwaitingMerge, holder: h, merge: delivered}, nil
@@ -246,7 +247,9 @@ func (e ending) apply(ledger *gitstore.Ledger, record *selection.Record, note st
 	now := ws.Now()
 	record.Lease.Holder = e.holder
 	event := Event("released", record, e.holder.Actor, now)
-	event.Reason, event.Outcome, event.ExpiresAt = note, string(e.outcome), time.Time{}
+	event.Reason = note
+	event.Outcome = string(e.outcome)
+	event.ExpiresAt = time.Time{}
 	ledger.Log(event)
 	note, _ = Fit(ws, record.Item, "note", note)
 	TellEnded(ws, record, e.holder.Actor)

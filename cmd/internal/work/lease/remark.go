@@ -48,7 +48,8 @@ func FitEnd(text string) string {
 func fitting(runes iter.Seq2[int, rune]) int {
 	size := 0
 	for at, r := range runes {
-		if size += utf8.RuneLen(r); strings.ContainsRune("<>&", r) {
+		size += utf8.RuneLen(r)
+		if strings.ContainsRune("<>&", r) {
 			size += len(`u003c`)
 		} else if strings.ContainsRune("\"\\\n\t", r) {
 			size++
@@ -65,7 +66,8 @@ func fitting(runes iter.Seq2[int, rune]) int {
 func MarkFailed(ctx context.Context, ws *workspace.Workspace, key gitstore.Key, actor, why string) error {
 	why, _ = Fit(ws, key.Item, "failure", why)
 	return ws.Leases.Update(ctx, key.Query(), func(ledger *gitstore.Ledger) error {
-		record, now := ledger.Open(key), ws.Now()
+		record := ledger.Open(key)
+		now := ws.Now()
 		if !record.Lease.Live(now) {
 			record.Remark = failed(record.Remark, actor, why, now)
 		}

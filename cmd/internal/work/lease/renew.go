@@ -38,7 +38,8 @@ func Renew(ctx context.Context, ws *workspace.Workspace, lease string) (*Renewal
 	if err != nil {
 		return nil, err
 	}
-	query, ended := gitstore.Query{Actor: h.Actor}, map[string]bool{}
+	query := gitstore.Query{Actor: h.Actor}
+	ended := map[string]bool{}
 	for _, record := range seen.Records() {
 		if record.HeldBy(h.Actor) || record.LossOf(h.Actor) != nil {
 			query.Add(record.Path, record.Item)
@@ -53,12 +54,14 @@ func Renew(ctx context.Context, ws *workspace.Workspace, lease string) (*Renewal
 	err = ws.Leases.Update(ctx, query, func(ledger *gitstore.Ledger) error {
 		now := ws.Now()
 		renewed = nil
-		result.Claims, result.Lost = []api.Claim{}, backlog.LossesOf(ledger, h.Actor)
+		result.Claims = []api.Claim{}
+		result.Lost = backlog.LossesOf(ledger, h.Actor)
 		for _, record := range ledger.Records() {
 			// An inferred name may be another machine's too, and its lease is not this one's to keep alive.
 			elsewhere := h.Inferred && record.Lease != nil && ws.InOtherClone(record.Lease.Holder)
 			if !ended[record.Revision] && !elsewhere && record.Renew(h.Actor, now, term) {
-				result.Claims, renewed = append(result.Claims, *api.ClaimOf(record)), append(renewed, record.Clone())
+				result.Claims = append(result.Claims, *api.ClaimOf(record))
+				renewed = append(renewed, record.Clone())
 				ledger.Log(Event("renewed", record, h.Actor, now))
 			}
 			if loss := record.LossOf(h.Actor); loss != nil {
@@ -112,7 +115,8 @@ func Touch(ctx context.Context, ws *workspace.Workspace, key gitstore.Key, h sel
 	})
 	if err == nil && renewed != nil {
 		var lost bool
-		if lost, err = showRenewal(ctx, ws, renewed); lost {
+		lost, err = showRenewal(ctx, ws, renewed)
+		if lost {
 			w.Add(api.ReasonLeaseLost, "another holder has taken "+key.Path+" over, so stop working on it")
 		}
 	}

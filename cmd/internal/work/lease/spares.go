@@ -19,7 +19,8 @@ const rememberedBranches = 500
 // spare for its next item.
 func RecycleLanded(ctx context.Context, ws *workspace.Workspace, tips map[string]string) (*Pruned, error) {
 	return prune(ctx, ws, false, func(place *Workplace) bool {
-		place.landed, place.recycle = tips[place.Branch], true
+		place.landed = tips[place.Branch]
+		place.recycle = true
 		return place.landed != ""
 	})
 }
@@ -41,7 +42,8 @@ func clearAway(ctx context.Context, ws *workspace.Workspace, place *Workplace) e
 	if !place.recycle {
 		return ws.Repo.RemoveWorktree(ctx, w.Path, "")
 	}
-	tree.Vacated, tree.Landed = w.Head, append(tree.Landed[max(0, len(tree.Landed)-rememberedBranches):], w.Branch)
+	tree.Vacated = w.Head
+	tree.Landed = append(tree.Landed[max(0, len(tree.Landed)-rememberedBranches):], w.Branch)
 	if err := progress.JobTrees(ws.Repo).Put(w.Path, tree); err != nil {
 		return err
 	}
@@ -63,7 +65,8 @@ func RemoveSpares(ctx context.Context, ws *workspace.Workspace, dryRun bool, own
 		}
 		if !slices.Contains(own, tree.Slot) {
 			slot, lockErr := progress.TrySlot(ws.Repo, tree.Slot)
-			if err = cmp.Or(err, lockErr); slot == nil {
+			err = cmp.Or(err, lockErr)
+			if slot == nil {
 				continue
 			}
 			defer slot.Lock.Unlock()
@@ -71,7 +74,8 @@ func RemoveSpares(ctx context.Context, ws *workspace.Workspace, dryRun bool, own
 		}
 		place := Workplace{Worktree: w.Path}
 		if err := removeSpare(ctx, ws, w.Path, dryRun); err != nil {
-			place.Reason, place.Message = reasonToKeep(err), err.Error()
+			place.Reason = reasonToKeep(err)
+			place.Message = err.Error()
 		}
 		places = append(places, place)
 	}

@@ -12,7 +12,8 @@ import (
 // Strays returns the branches that passes made whose work nothing will land: their
 // item is no longer on the board, and no lease or wait for a merge leads to them.
 func Strays(v *backlog.View) (strays []Workplace) {
-	made, leases := madeBranches(v.WS).All(), leasesByPlace(v)
+	made := madeBranches(v.WS).All()
+	leases := leasesByPlace(v)
 	for _, branch := range slices.Sorted(maps.Keys(made)) {
 		id := made[branch].ID
 		if len(v.Graph.WithID(id)) > 0 || leases[branch] != nil || slices.ContainsFunc(v.Ledger.Records(), func(r *selection.Record) bool {

@@ -108,11 +108,19 @@ func sweepOne(v *backlog.View, seen *selection.Record, expiries bool) swept {
 		record.Merge = nil
 	}
 	if record.Merge != nil && v.Inspector.Merged(seen, *record.Merge) {
-		after.merged, record.Merge, record.Return, record.Remark = record.Merge, nil, nil, nil
+		after.merged = record.Merge
+		record.Merge = nil
+		record.Return = nil
+		record.Remark = nil
 	}
 	open := record.Lease != nil || len(record.Left) > 0 || record.WorkPutAside() != nil || record.Remark != nil
 	if open && !record.Lease.Live(v.Now) && closedOnTarget(v, seen) {
-		record.Lease, record.Left, record.Return, record.Question, record.Remark, record.StaleBase = nil, nil, nil, nil, nil, ""
+		record.Lease = nil
+		record.Left = nil
+		record.Return = nil
+		record.Question = nil
+		record.Remark = nil
+		record.StaleBase = ""
 	}
 	// A landing has yet to learn of a merge that git has shown, and to clear up after it.
 	if pull := record.Pull; pull != nil && after.merged != nil {
@@ -154,14 +162,16 @@ func applySweep(v *backlog.View, batch []swept, result *Swept) error {
 			if m := after.merged; m != nil {
 				ledger.Log(gitstore.Event{At: v.Now, Event: "merged", Actor: m.Actor, Path: record.Path, ID: record.ID, Branch: m.Branch, Worktree: m.Worktree})
 			}
-			if *record = after.record.Clone(); record.Empty() {
+			*record = after.record.Clone()
+			if record.Empty() {
 				done.Cleared++
 			}
 		}
 		return nil
 	})
 	if err == nil {
-		result.Expired, result.Cleared = append(result.Expired, done.Expired...), result.Cleared+done.Cleared
+		result.Expired = append(result.Expired, done.Expired...)
+		result.Cleared += done.Cleared
 	}
 	return err
 }

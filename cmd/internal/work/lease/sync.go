@@ -62,14 +62,17 @@ func Sync(ctx context.Context, ws *workspace.Workspace) (*Synced, error) {
 	if err != nil {
 		return nil, err
 	}
-	if v, err = backlog.ReadEvenWithoutBoard(ctx, ws); err != nil {
+	v, err = backlog.ReadEvenWithoutBoard(ctx, ws)
+	if err != nil {
 		return nil, err
 	}
 	claims, err := List(ctx, ws)
 	if err != nil {
 		return nil, err
 	}
-	result.Published, result.Cleared, result.Claims = api.OrEmpty(published), swept.Cleared, claims.Claims
+	result.Published = api.OrEmpty(published)
+	result.Cleared = swept.Cleared
+	result.Claims = claims.Claims
 	result.Problems = api.OrEmpty(backlog.RemoteProblems(v.Ledger))
 	reportSettlements(v, result)
 	return result, nil

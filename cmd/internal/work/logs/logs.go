@@ -41,7 +41,8 @@ type Shelf struct{ folder state.Folder }
 
 // Of returns the logs of the item with a key, as [board.Terms] gives it, or of [Target].
 func Of(repo *gitstore.Repo, key string) Shelf {
-	sum, slug := sha256.Sum256([]byte(key)), handoff.Slug(key)
+	sum := sha256.Sum256([]byte(key))
+	slug := handoff.Slug(key)
 	name := fmt.Sprintf("%s-%x", strings.ToValidUTF8(slug[:min(len(slug), 60)], ""), sum[:4])
 	if key == Target {
 		name = "target"
@@ -101,7 +102,8 @@ func (s Shelf) Start(kind, title string, at time.Time) *Log {
 	// The name is by the system's clock, which tells apart what the tool's may not.
 	name := time.Now().UTC().Format("20060102-150405.000000000") + "-" + kind + ".log"
 	if file, err := s.folder.Create(name); err == nil {
-		l.Path, l.file = file.Name(), file
+		l.Path = file.Name()
+		l.file = file
 	}
 	fmt.Fprintf(l, "== %s  %s\n", at.Format(time.RFC3339), plain.Line(title))
 	l.tail = nil
@@ -123,7 +125,9 @@ func (l *Log) add(data []byte) {
 	l.tail = l.tail[max(0, len(l.tail)-keptTail):]
 	if l.file != nil {
 		n, _ := l.file.Write(data)
-		if l.size, l.written = l.size+int64(n), l.written+int64(n); l.size > mostBytes {
+		l.size += int64(n)
+		l.written += int64(n)
+		if l.size > mostBytes {
 			l.cut()
 		}
 	}
@@ -131,12 +135,15 @@ func (l *Log) add(data []byte) {
 
 // cut replaces the file by its two ends. If it cannot, the log ends here.
 func (l *Log) cut() {
-	head, tail := make([]byte, headBytes), make([]byte, tailBytes)
+	head := make([]byte, headBytes)
+	tail := make([]byte, tailBytes)
 	_, headErr := l.file.ReadAt(head, 0)
 	_, tailErr := l.file.ReadAt(tail, l.size-tailBytes)
 	data := slices.Concat(head, fmt.Appendf(nil, gap, l.written-headBytes-tailBytes), tail)
 	err := errors.Join(headErr, tailErr, l.file.Close())
-	if l.file, l.size = nil, int64(len(data)); err == nil && l.folder.Write(filepath.Base(l.Path), data) == nil {
+	l.file = nil
+	l.size = int64(len(data))
+	if err == nil && l.folder.Write(filepath.Base(l.Path), data) == nil {
 		l.file, _ = os.OpenFile(l.Path, os.O_RDWR|os.O_APPEND, 0)
 	}
 }
@@ -163,7 +170,8 @@ func (l *Log) Close(how string) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	l.add([]byte(l.held))
-	if l.held = ""; l.file == nil {
+	l.held = ""
+	if l.file == nil {
 		return
 	}
 	if len(l.tail) > 0 && !bytes.HasSuffix(l.tail, []byte("\n")) {
@@ -179,7 +187,8 @@ func (l *Log) Close(how string) {
 // Read returns a log from an offset on, and the offset of what will follow. Offsets
 // count all that was written, so they hold while the log is cut.
 func Read(path string, offset int64) (data []byte, next int64, err error) {
-	if data, err = os.ReadFile(path); err != nil {
+	data, err = os.ReadFile(path)
+	if err != nil {
 		return nil, offset, err
 	}
 	var dropped int64
@@ -208,7 +217,8 @@ func Trim(repo *gitstore.Repo) {
 		name = filepath.Join(state.FolderOf(repo, "logs").Path, name)
 		if info, err := os.Stat(name); err == nil {
 			// Even an empty log takes a block of the disk.
-			if size += max(info.Size(), 4<<10); size > allBytes {
+			size += max(info.Size(), 4<<10)
+			if size > allBytes {
 				_ = os.Remove(name)
 				_ = os.Remove(filepath.Dir(name)) // if that was its last
 			}

@@ -57,7 +57,8 @@ func writeStatus(start flowagents.Start) error {
 	status := start.Status()
 	if kept, err := os.ReadFile(start.SnapshotFile()); err == nil {
 		// flow-agents resumes a run only from the very bytes that started it.
-		if status = kept; !start.Resumes(kept) {
+		status = kept
+		if !start.Resumes(kept) {
 			return errors.New(start.Session() + " has the run of another holder or branch, which flow-agents does not hand over")
 		}
 	}

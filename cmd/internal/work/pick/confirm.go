@@ -35,7 +35,8 @@ func (p *pass) confirm(group []*backlog.Choice) (*api.Skip, error) {
 		if err != nil {
 			return nil, err
 		}
-		unchanged, p.outdated = unchanged && same, p.outdated || !same
+		unchanged = unchanged && same
+		p.outdated = p.outdated || !same
 	}
 	if unchanged {
 		return nil, nil

@@ -15,7 +15,8 @@ import (
 )
 
 func (p *pass) nothingReady() error {
-	message, hint := "no item is ready", api.Advise("triage the board: %s says what holds each item back", api.Run("list"))
+	message := "no item is ready"
+	hint := api.Advise("triage the board: %s says what holds each item back", api.Run("list"))
 	reasons := map[string]int{}
 	for i := range p.view.Listing.Pages {
 		if !p.view.Graph.Ready(i) && !p.view.Status(i).Finished() {
@@ -53,7 +54,8 @@ func fetchAdvice() api.Hint {
 }
 
 func (p *pass) nothingEligible() error {
-	kind, hint := api.Refused, api.Advise("wait for work with %s, or add some with %s", api.Run("next").With("wait"), api.Run("new", "TITLE"))
+	kind := api.Refused
+	hint := api.Advise("wait for work with %s, or add some with %s", api.Run("next").With("wait"), api.Run("new", "TITLE"))
 	reasons := map[string]int{}
 	awaiting := map[string]bool{}
 	for _, i := range p.view.Unmerged() {
@@ -79,7 +81,8 @@ func (p *pass) nothingEligible() error {
 		hint = hint.Or(fetchAdvice())
 	}
 	if actionable != nil {
-		message, hint = message+"; "+actionable.ID+": "+actionable.Message, actionable.Hint
+		message += "; " + actionable.ID + ": " + actionable.Message
+		hint = actionable.Hint
 	} else if names := backlog.UnclassedAssignees(p.view); reasons[string(selection.HumanHeld)] > 0 && len(names) > 0 {
 		hint = api.Advise("%s; %s", hint, backlog.AssigneeAdvice(names))
 	}

@@ -27,7 +27,8 @@ func (p *pass) readFetched(ctx context.Context) (*backlog.View, error) {
 	if err != nil {
 		return nil, err
 	}
-	if tip, err = p.fetch(ctx, tip); err != nil {
+	tip, err = p.fetch(ctx, tip)
+	if err != nil {
 		return nil, err
 	}
 	if err := p.checkRemoteInUse(ctx, tip); err != nil {
@@ -64,12 +65,14 @@ func (p *pass) fetch(ctx context.Context, tip gitstore.Target) (_ gitstore.Targe
 		p.fetched = "nothing to fetch (no upstream)"
 	case p.req.DryRun:
 		var moved bool
-		if moved, err = ws.Repo.UpstreamMoved(ctx, tip, ws.Now(), ttl); moved {
+		moved, err = ws.Repo.UpstreamMoved(ctx, tip, ws.Now(), ttl)
+		if moved {
 			p.result.Warnings.Add(api.ReasonNotFetched, tip.Remote+" has new commits, which a real pass would fetch first")
 		}
 	default:
 		p.fetched = "fetched from " + tip.Remote + " within " + ttl.String()
-		if err = ws.Repo.Fetch(ctx, tip, ws.Now(), ttl); err == nil {
+		err = ws.Repo.Fetch(ctx, tip, ws.Now(), ttl)
+		if err == nil {
 			return ws.CommittedTarget(ctx)
 		}
 	}

@@ -9,10 +9,12 @@ import (
 // checkGates warns if the gates were installed but cannot fire where the caller
 // will work. A worktree that the pass hands over first gets what they need.
 func (p *pass) checkGates() {
-	ctx, repo := p.view.Ctx, p.ws.Repo
+	ctx := p.view.Ctx
+	repo := p.ws.Repo
 	if worktree := p.result.Worktree; worktree != "" && !p.req.DryRun {
 		var err error
-		if repo, err = gitstore.Open(worktree); err == nil {
+		repo, err = gitstore.Open(worktree)
+		if err == nil {
 			err = hooks.Equip(ctx, repo)
 		}
 		if err != nil {

@@ -69,7 +69,8 @@ func (p *pass) handoffNote(starts []flowagents.Start) []byte {
 }
 
 func (p *pass) noteVerdict(note *handoff.Note) {
-	r, ws := p.result, p.ws
+	r := p.result
+	ws := p.ws
 	because := r.Message
 	if len(r.Items) > 0 && r.Route == api.IdeaToBacklog {
 		because = "an item is claimed whose plan is stale, and has to be corrected before any change"

@@ -41,7 +41,8 @@ func (p *pass) decideIsolation(spot workplace) {
 	case h.Linked && len(iso.Others) == 0:
 		iso.Reason = "nobody else has a claim in this worktree"
 	case len(iso.Conflicts) == 0:
-		iso.Mode, iso.Reason = "shared", "no live claim overlaps it"
+		iso.Mode = "shared"
+		iso.Reason = "no live claim overlaps it"
 	default:
 		first := iso.Conflicts[0]
 		iso.Reason = "it overlaps " + first.Actor + "'s work in " + plain.Some(first.Files, 2) + ", so work on it in a worktree of your own"
@@ -56,7 +57,8 @@ func (p *pass) decideIsolation(spot workplace) {
 // warnIfNoTask points out a page with no status among pages that state one, which
 // is often a note or a log.
 func (p *pass) warnIfNoTask(i int) {
-	page, stated := p.view.Page(i), 0
+	page := p.view.Page(i)
+	stated := 0
 	if page.Item.StatusText != "" || page.Item.BaseSHA != "" {
 		return
 	}

@@ -23,7 +23,8 @@ import (
 // planJobTree moves a new workplace to one of the job's spare worktrees, or else to a new
 // one of the job's. It does neither where a worktree is prepared for its item.
 func (p *pass) planJobTree(spot *workplace) {
-	ctx, folder := p.view.Ctx, filepath.Dir(spot.holder.Worktree)
+	ctx := p.view.Ctx
+	folder := filepath.Dir(spot.holder.Worktree)
 	commands, err := p.ws.Commands(ctx)
 	if err != nil || p.ws.Config.Builder || slices.ContainsFunc([]string{"KIWI_ITEM", "KIWI_PAGE", "KIWI_HANDOFF"}, func(name string) bool {
 		return strings.Contains(commands.Setup, name)
@@ -38,7 +39,8 @@ func (p *pass) planJobTree(spot *workplace) {
 			continue
 		}
 		if tree.Recipe == spot.recipe && !OutdatesSetUp(ctx, p.ws, commands.Setup, tree.SetUpAt, spot.start) && p.untouched(w) {
-			spot.holder.Worktree, spot.spare = w.Path, true
+			spot.holder.Worktree = w.Path
+			spot.spare = true
 			return
 		}
 		_ = lease.RemoveSpare(ctx, p.ws, w.Path) // prune says why one is kept
@@ -85,10 +87,13 @@ func (p *pass) untouched(w gitstore.Worktree) bool {
 
 // makeWorktree checks the holder's branch out, in a spare or in a new worktree.
 func (p *pass) makeWorktree(spot *workplace, id string) error {
-	ctx, h := p.view.Ctx, spot.holder
+	ctx := p.view.Ctx
+	h := spot.holder
 	trees := progress.JobTrees(p.ws.Repo)
 	tree, _ := progress.JobTreeAt(p.ws.Repo, h.Worktree)
-	tree.Slot, tree.Vacated, tree.Landed = p.req.Slot, "", slices.DeleteFunc(tree.Landed, func(branch string) bool { return branch == h.Branch })
+	tree.Slot = p.req.Slot
+	tree.Vacated = ""
+	tree.Landed = slices.DeleteFunc(tree.Landed, func(branch string) bool { return branch == h.Branch })
 	if spot.spare {
 		if err := lease.RecordMade(p.ws, h, id); err != nil {
 			return err
@@ -102,7 +107,9 @@ func (p *pass) makeWorktree(spot *workplace, id string) error {
 		}
 		spot.spare = false
 	}
-	if tree.Recipe, tree.SetUpAt = spot.recipe, spot.start; spot.recipe != "" {
+	tree.Recipe = spot.recipe
+	tree.SetUpAt = spot.start
+	if spot.recipe != "" {
 		if err := trees.Put(h.Worktree, tree); err != nil {
 			return err
 		}
@@ -118,7 +125,8 @@ func (p *pass) makeWorktree(spot *workplace, id string) error {
 
 // discardSpare removes one whose checkout failed, with the branch if that made it.
 func (p *pass) discardSpare(spot workplace) error {
-	ctx, h := p.view.Ctx, spot.holder
+	ctx := p.view.Ctx
+	h := spot.holder
 	if err := lease.Discard(ctx, p.ws, h.Worktree); err != nil {
 		return err
 	}

@@ -28,7 +28,8 @@ func (p *pass) announce(group []*backlog.Choice) (*api.Skip, error) {
 		takeover := chosen.Takeover != nil && (p.req.Force || p.req.AuthorizedBy != "")
 		err := mirror.Announce(p.view.Ctx, key.Path, *record.Lease, takeover, &chosen.Warnings)
 		if outbid, ok := errors.AsType[*board.Outbid](err); ok {
-			p.outbid, p.outdated = p.req.Force, true
+			p.outbid = p.req.Force
+			p.outdated = true
 			return &api.Skip{ID: key.ID, Reason: api.ReasonConflict, Message: outbid.By + " got to it first"}, nil
 		} else if err != nil {
 			return nil, err

@@ -58,7 +58,8 @@ type pass struct {
 // and writes the handoff. A pass that selects nothing is still a Selection,
 // whose Err says why. The error is for a request that is wrong in itself.
 func Next(ctx context.Context, ws *workspace.Workspace, req api.NextRequest) (*api.Selection, error) {
-	if req.Offline = req.Offline || ws.Options.Offline; req.Offline {
+	req.Offline = req.Offline || ws.Options.Offline
+	if req.Offline {
 		ws.Options.Offline = true
 		ws.ChooseLeases()
 	}
@@ -71,7 +72,8 @@ func Next(ctx context.Context, ws *workspace.Workspace, req api.NextRequest) (*a
 	} else if err != nil {
 		return nil, err
 	}
-	if p.view, err = p.readFetched(ctx); err == nil {
+	p.view, err = p.readFetched(ctx)
+	if err == nil {
 		err = p.run(ctx)
 	}
 	if err := p.conclude(err); err != nil {
@@ -115,7 +117,8 @@ func emptySelection(req *api.NextRequest, actor string) *api.Selection {
 func (p *pass) run(ctx context.Context) error {
 	for try := 1; ; try++ {
 		raced := len(p.conflicts)
-		p.skips, p.outdated = nil, false
+		p.skips = nil
+		p.outdated = false
 		err := p.attempt(try == attempts)
 		for errors.Is(err, errOverlap) {
 			p.queue(ctx)
@@ -179,7 +182,8 @@ func (p *pass) attempt(last bool) error {
 		candidate := p.ranked[at]
 		chosen, skip := backlog.Consider(p.view, candidate, p.req)
 		if skip == nil {
-			if skip, err = p.take([]*backlog.Choice{chosen}); skip == nil {
+			skip, err = p.take([]*backlog.Choice{chosen})
+			if skip == nil {
 				return err
 			}
 			if !last && p.refetch() {
@@ -233,7 +237,8 @@ func (p *pass) conclude(err error) error {
 		r.Skipped = append(r.Skipped, *skip)
 	}
 	if p.view != nil {
-		r.TargetSHA, r.Open = p.view.Target.SHA, p.counts.Open
+		r.TargetSHA = p.view.Target.SHA
+		r.Open = p.counts.Open
 		p.warnAboutBoard()
 	}
 	if p.req.BypassBoard != "" {
@@ -251,14 +256,17 @@ func (p *pass) conclude(err error) error {
 		}
 		return nil
 	}
-	r.Verdict, r.Route = api.Pass, api.PickupProbe
+	r.Verdict = api.Pass
+	r.Route = api.PickupProbe
 	if slices.ContainsFunc(p.taken, func(c *backlog.Choice) bool { return c.Replan }) {
 		r.Route = api.IdeaToBacklog
 	}
 	if p.req.BypassBoard != "" {
-		r.Verdict, r.Reason = api.NotVerified, api.ReasonBoardProviderBypassed
+		r.Verdict = api.NotVerified
+		r.Reason = api.ReasonBoardProviderBypassed
 	} else if p.req.Offline {
-		r.Verdict, r.Reason = api.NotVerified, api.ReasonOffline
+		r.Verdict = api.NotVerified
+		r.Reason = api.ReasonOffline
 	}
 	return nil
 }

@@ -31,7 +31,8 @@ func Foresee(v *backlog.View, filter api.Filter, passes func(*gitstore.Page) boo
 		}
 		p.skips = append(p.skips, skip)
 	}
-	if p.counts = v.Count(passes); len(p.skips) == 0 {
+	p.counts = v.Count(passes)
+	if len(p.skips) == 0 {
 		outlook.Nothing = api.AsError(p.nothingReady())
 	} else {
 		outlook.Nothing = api.AsError(p.nothingEligible())
@@ -47,7 +48,8 @@ func Preview(ctx context.Context, ws *workspace.Workspace) (*api.Selection, *bac
 	if err != nil {
 		return nil, nil, err
 	}
-	if p.view, err = backlog.Read(ctx, ws); err != nil {
+	p.view, err = backlog.Read(ctx, ws)
+	if err != nil {
 		return nil, nil, err
 	}
 	err = p.run(ctx)

@@ -19,7 +19,8 @@ import (
 // noteFeedback opens the handoff with whatever came back with the items.
 func (p *pass) noteFeedback(note *handoff.Note) {
 	for _, chosen := range p.taken {
-		record, id := p.view.Records[chosen.Index], p.view.ID(chosen.Index)
+		record := p.view.Records[chosen.Index]
+		id := p.view.ID(chosen.Index)
 		if back := record.Returned(); back != nil {
 			note.Section("Read this first")
 			sayFeedback(note, id, back.Feedback)
@@ -69,8 +70,10 @@ func (p *pass) nextAction(builderStarts bool) string {
 	if len(r.Items) == 0 {
 		return cmp.Or(r.Hint.String(), "triage the board")
 	}
-	item, chosen := r.Items[0], p.taken[0]
-	where, work := "in "+item.Claim.Worktree, "check the plan below against the code; do the work"
+	item := r.Items[0]
+	chosen := p.taken[0]
+	where := "in " + item.Claim.Worktree
+	work := "check the plan below against the code; do the work"
 	if p.ownWorktreeNeeded() {
 		where = "this work overlaps another's, so first get a worktree of your own: run " + api.Run("release", item.ID).String() + " and " +
 			api.Run("next", item.ID).With("worktree").String() + "; in the folder that it prints"
@@ -111,7 +114,8 @@ func (p *pass) notePrompt(note *handoff.Note) {
 // noteBranch describes the work that is being resumed.
 func (p *pass) noteBranch(note *handoff.Note) {
 	const shown = 30
-	claim, tip := p.result.Items[0].Claim, p.view.Target
+	claim := p.result.Items[0].Claim
+	tip := p.view.Target
 	if p.result.Worktree == "" || p.taken[0].Holding.Started == nil {
 		return
 	}
@@ -145,7 +149,8 @@ func (p *pass) noteBranch(note *handoff.Note) {
 
 // noteChanges says what the item's blockers and siblings did, and what made its plan stale.
 func (p *pass) noteChanges(note *handoff.Note, chosen *backlog.Choice) {
-	plan, i := chosen.Plan, chosen.Index
+	plan := chosen.Plan
+	i := chosen.Index
 	relied := slices.Compact(slices.Sorted(slices.Values(slices.Concat(plan.Intersections, plan.Contracts))))
 	blockers := p.view.IDs(p.view.Graph.Prerequisites(i))
 	files := relied

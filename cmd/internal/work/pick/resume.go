@@ -50,15 +50,18 @@ func reattach(branch string) string {
 // mergeTarget brings returned work up to date. The main worktree is everybody's,
 // so it is left alone.
 func (p *pass) mergeTarget(spot workplace) {
-	h, tip := spot.holder, p.view.Target
+	h := spot.holder
+	tip := p.view.Target
 	returned := slices.ContainsFunc(p.taken, func(c *backlog.Choice) bool { return p.view.Records[c.Index].Returned() != nil })
-	if p.catchUp.detached = spot.detached; spot.former == nil || spot.detached || !h.Linked || !p.view.Inspector.OwnBranch(h) || !returned && !p.req.CatchUp {
+	p.catchUp.detached = spot.detached
+	if spot.former == nil || spot.detached || !h.Linked || !p.view.Inspector.OwnBranch(h) || !returned && !p.req.CatchUp {
 		return
 	}
 	var err error
 	p.catchUp.merging, p.catchUp.files, err = landing.Worktree(h.Worktree).CatchUp(p.view.Ctx, tip.SHA,
 		"Merge "+tip.Branch+" into "+h.Branch, progress.PageMerger(p.view.Ctx, p.ws))
-	if p.catchUp.failed = err != nil && !p.catchUp.merging; p.catchUp.failed {
+	p.catchUp.failed = err != nil && !p.catchUp.merging
+	if p.catchUp.failed {
 		p.result.Warnings.Add(api.ReasonNotCaughtUp, tip.Ref+" was not merged into "+h.Branch+"; commit what is there, then merge it: "+err.Error())
 	}
 }

@@ -42,7 +42,8 @@ func (p *pass) resumeFromRemote(spot *workplace, chosen *backlog.Choice) (bool, 
 	if err := p.planWorktree(spot, p.view.ID(chosen.Index)); err != nil {
 		return false, err
 	}
-	spot.start, spot.former = pushed, &old.Holder
+	spot.start = pushed
+	spot.former = &old.Holder
 	// A local branch of that name may be other work, so it is never moved.
 	local, err := p.ws.Repo.BranchTip(p.view.Ctx, old.Branch)
 	if local == "" {
@@ -57,7 +58,8 @@ var errFinished = errors.New("its old holder finished it and pushed, so it await
 // noticeFinished looks at the page on the branch that a lapsed holder pushed.
 // If that is finished, it records so for every clone, and returns errFinished.
 func (p *pass) noticeFinished(chosen *backlog.Choice, pushed string) error {
-	old, seen := chosen.Holding.Started, p.view.Records[chosen.Index]
+	old := chosen.Holding.Started
+	seen := p.view.Records[chosen.Index]
 	merge := p.view.Inspector.Delivered(seen, old.Holder, progress.Place{Branch: old.Branch, Commit: pushed})
 	if merge == nil || chosen.Holding.Awaiting != nil || p.req.Force || p.view.Inspector.Merged(seen, *merge) {
 		return nil

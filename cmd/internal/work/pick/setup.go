@@ -38,7 +38,8 @@ type Job struct {
 
 // SetUp is [RunSetUp] for an item's new worktree. Its failure is setup_failed.
 func SetUp(ctx context.Context, ws *workspace.Workspace, job Job) (err error) {
-	if job.Commands, err = ws.Commands(ctx); err != nil {
+	job.Commands, err = ws.Commands(ctx)
+	if err != nil {
 		return err
 	}
 	ran, err := RunSetUp(ctx, ws, job)
@@ -89,7 +90,8 @@ func OutdatesSetUp(ctx context.Context, ws *workspace.Workspace, setup, ranOn, c
 // namedPaths are the words of a shell line, each as the file, folder or glob that it may be.
 func namedPaths(line string) (paths []string) {
 	for _, word := range strings.FieldsFunc(line, func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune(`;&|<>()='"`, r) }) {
-		if word = path.Clean(word); word != "." && filepath.IsLocal(word) {
+		word = path.Clean(word)
+		if word != "." && filepath.IsLocal(word) {
 			paths = append(paths, word)
 		}
 	}
@@ -128,12 +130,17 @@ func RunLogged(ctx context.Context, ws *workspace.Workspace, job Job, kind, line
 		job.Started(kind, log.Path)
 	}
 	spec := process.Shell(line, job.Worktree)
-	spec.Env, spec.Mark, spec.Lock, spec.Stdout, spec.Stderr = append(spec.Env, job.Env...), job.Mark, job.Lock, log, log
+	spec.Env = append(spec.Env, job.Env...)
+	spec.Mark = job.Mark
+	spec.Lock = job.Lock
+	spec.Stdout = log
+	spec.Stderr = log
 	status, err := process.Run(ctx, spec, job.Commands.Timeout, job.Meanwhile)
 	ran := Ran{Kind: kind, Log: log.Path, Tail: log.Tail(), LastLine: log.LastLine()}
 	switch {
 	case errors.Is(err, process.ErrTimedOut):
-		ran.Failure, err = "did not end within "+api.Span(job.Commands.Timeout)+", and was stopped", nil
+		ran.Failure = "did not end within " + api.Span(job.Commands.Timeout) + ", and was stopped"
+		err = nil
 	case err != nil:
 		ran.Failure = "did not run to its end: " + err.Error()
 	case status != 0:

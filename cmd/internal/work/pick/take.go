@@ -42,11 +42,16 @@ func (p *pass) take(group []*backlog.Choice) (*api.Skip, error) {
 	for at, chosen := range group {
 		item := p.view.Item(chosen.Index)
 		// A loop keeps these names for its report, and each is a slice of the whole page index.
-		item.ID, item.Path = strings.Clone(item.ID), strings.Clone(item.Path)
+		item.ID = strings.Clone(item.ID)
+		item.Path = strings.Clone(item.Path)
 		item.Freshness = new(chosen.Plan.Brief())
 		if chosen.Claim != nil {
-			chosen.Claim.ID, chosen.Claim.Path = strings.Clone(chosen.Claim.ID), strings.Clone(chosen.Claim.Path)
-			item.Class, item.ClassReason, item.Claim, item.AwaitingMerge = selection.Mine, "", chosen.Claim, nil
+			chosen.Claim.ID = strings.Clone(chosen.Claim.ID)
+			chosen.Claim.Path = strings.Clone(chosen.Claim.Path)
+			item.Class = selection.Mine
+			item.ClassReason = ""
+			item.Claim = chosen.Claim
+			item.AwaitingMerge = nil
 			item.Previous = api.PreviousOf(chosen.Holding.Started)
 			p.result.Reclaimable = slices.DeleteFunc(p.result.Reclaimable, func(other api.Item) bool { return other.Path == item.Path })
 		}
@@ -58,7 +63,8 @@ func (p *pass) take(group []*backlog.Choice) (*api.Skip, error) {
 		p.result.Warnings = append(p.result.Warnings, chosen.Warnings...)
 	}
 	if !p.req.DryRun {
-		p.result.NewWorktree, p.result.Spare = spot.create && !spot.spare, spot.spare
+		p.result.NewWorktree = spot.create && !spot.spare
+		p.result.Spare = spot.spare
 		p.mergeTarget(spot)
 	}
 	p.decideIsolation(spot)
@@ -89,11 +95,13 @@ func (p *pass) acquire(group []*backlog.Choice, gaps []*api.Gap, spot *workplace
 		return skip, err
 	}
 	p.makeWay()
-	if skip, err = p.confirm(group); skip == nil && err == nil {
+	skip, err = p.confirm(group)
+	if skip == nil && err == nil {
 		skip, err = p.announce(group)
 	}
 	if skip == nil && err == nil {
-		if err = p.prepare(spot, p.view.ID(group[0].Index)); err == nil {
+		err = p.prepare(spot, p.view.ID(group[0].Index))
+		if err == nil {
 			err = p.setUp(*spot, group)
 		}
 		if err == nil {
@@ -135,9 +143,11 @@ const overlapTurn = ".kiwi/overlap"
 // claimGroup claims every item whose record is still the one that was judged,
 // and returns the records as they were.
 func (p *pass) claimGroup(group []*backlog.Choice, gaps []*api.Gap, spot *workplace) (before []selection.Record, skip *api.Skip, err error) {
-	h, query := spot.holder, p.groupQuery(group)
+	h := spot.holder
+	query := p.groupQuery(group)
 	resumes := spot.former != nil && h.Linked
-	query.Actor, query.All = p.view.Caller, resumes
+	query.Actor = p.view.Caller
+	query.All = resumes
 	var items []int
 	for _, chosen := range group {
 		items = append(items, chosen.Index)
@@ -152,7 +162,9 @@ func (p *pass) claimGroup(group []*backlog.Choice, gaps []*api.Gap, spot *workpl
 	}
 	var tries []time.Time // the remote tries again after a push that lost
 	err = p.ws.Leases.Update(p.view.Ctx, query, func(ledger *gitstore.Ledger) error {
-		before, skip, tries = nil, nil, append(tries, time.Now())
+		before = nil
+		skip = nil
+		tries = append(tries, time.Now())
 		if err := p.recheckWIP(ledger, group); err != nil {
 			return err
 		}
@@ -177,27 +189,34 @@ func (p *pass) claimGroup(group []*backlog.Choice, gaps []*api.Gap, spot *workpl
 			before = append(before, record.Clone())
 			event := gitstore.Event{Takeover: chosen.Takeover, Gap: gaps[at], Event: "claimed", Reason: p.req.Rationale}
 			if chosen.Takeover != nil {
-				event.Event, event.Reason = "superseded", chosen.Takeover.Reason
+				event.Event = "superseded"
+				event.Reason = chosen.Takeover.Reason
 			} else if p.req.BypassBoard != "" {
 				event.Reason = "board_provider_bypassed: " + p.req.BypassBoard
 			}
 			if chosen.Holding.Class != selection.Mine || !record.Touch(h, now) {
 				record.Supersede(h, now, p.term, lossReason(chosen))
-				record.Path, record.ID, record.Item, record.Lease.Group = key.Path, key.ID, key.Item, unit
+				record.Path = key.Path
+				record.ID = key.ID
+				record.Item = key.Item
+				record.Lease.Group = unit
 				record.Lease.Advisory = p.ws.Advisory()
 			}
 			if chosen.Replan {
 				record.StaleBase = p.view.Page(chosen.Index).Item.BaseSHA
 			}
 			logged := lease.Event(event.Event, record, p.view.Caller, now)
-			logged.Reason, logged.Takeover, logged.Gap = event.Reason, event.Takeover, event.Gap
+			logged.Reason = event.Reason
+			logged.Takeover = event.Takeover
+			logged.Gap = event.Gap
 			ledger.Log(logged)
 			chosen.Claim = api.ClaimOf(record)
 		}
 		return nil
 	})
 	if errors.Is(err, lease.ErrChanged) {
-		if err = nil; len(tries) > 1 && len(p.req.Items) == 0 {
+		err = nil
+		if len(tries) > 1 && len(p.req.Items) == 0 {
 			err = p.giveWay(time.Since(tries[len(tries)-2]))
 		}
 	}

@@ -12,7 +12,9 @@ import (
 )
 
 func (p *pass) reportHoldings() {
-	p.result.WIP, p.result.Awaiting, p.result.Reclaimable = p.view.Items(p.view.Mine()), p.view.Items(p.view.Awaiting()), p.view.Items(p.view.Reclaimable())
+	p.result.WIP = p.view.Items(p.view.Mine())
+	p.result.Awaiting = p.view.Items(p.view.Awaiting())
+	p.result.Reclaimable = p.view.Items(p.view.Reclaimable())
 }
 
 // units are work in progress: the ids in each group, or of each single item.

@@ -52,17 +52,23 @@ func (p *pass) chooseWorkplace(group []*backlog.Choice) (workplace, error) {
 			continue
 		}
 		old := &chosen.Holding.Started.Holder
-		w, tenant := at.Worktree, p.tenantOf(at.Worktree.Path, old.Actor)
+		w := at.Worktree
+		tenant := p.tenantOf(at.Worktree.Path, old.Actor)
 		ownBranch := at.Commit != "" && at.Branch != p.view.Target.Branch
 		if w.Path != "" && !w.Main && tenant == "" && !workspace.Writable(w.Path) {
-			spot.former, spot.start, spot.unwritable = old, w.Head, w.Path
+			spot.former = old
+			spot.start = w.Head
+			spot.unwritable = w.Path
 			chosen.Warnings.Add(api.ReasonWorktreeInUse, "you cannot write to "+w.Path+", so you get a new worktree and branch with a copy of its work")
 			err := p.planWorktree(&spot, p.view.ID(chosen.Index))
 			return spot, err
 		}
 		if ownBranch && tenant == "" && p.leftDetached(*at) {
-			spot.former, spot.detached = old, true
-			spot.holder.Worktree, spot.holder.Branch, spot.holder.Linked = w.Path, at.Branch, true
+			spot.former = old
+			spot.detached = true
+			spot.holder.Worktree = w.Path
+			spot.holder.Branch = at.Branch
+			spot.holder.Linked = true
 			chosen.Warnings.Add(api.ReasonNotCaughtUp, old.Actor+" left "+w.Path+" on a detached HEAD; "+reattach(at.Branch))
 			return spot, nil
 		}
@@ -71,7 +77,9 @@ func (p *pass) chooseWorkplace(group []*backlog.Choice) (workplace, error) {
 		if w.Path != "" && tenant == "" &&
 			(w.Branch == at.Branch || !ownBranch || p.view.Inspector.WorkAt(progress.Place{Branch: at.Branch, Commit: at.Commit}) == "") {
 			spot.former = old
-			spot.holder.Worktree, spot.holder.Branch, spot.holder.Linked = w.Path, w.Branch, !w.Main
+			spot.holder.Worktree = w.Path
+			spot.holder.Branch = w.Branch
+			spot.holder.Linked = !w.Main
 			return spot, nil
 		}
 		if !ownBranch {
@@ -84,7 +92,8 @@ func (p *pass) chooseWorkplace(group []*backlog.Choice) (workplace, error) {
 			chosen.Warnings.Add(api.ReasonWorktreeInUse, tenant+" now works in "+w.Path+", so you get a new branch from "+at.Branch)
 			return spot, err
 		}
-		if spot.holder.Branch = at.Branch; at.Pushed {
+		spot.holder.Branch = at.Branch
+		if at.Pushed {
 			spot.start = at.Commit
 		}
 		return spot, err
@@ -118,7 +127,8 @@ func (p *pass) newTenant(ledger *gitstore.Ledger, h selection.Holder) string {
 		if !record.Excludes(p.view.Caller, p.view.Now) || p.ws.InOtherClone(record.Lease.Holder) {
 			continue
 		}
-		now, seen := record.Lease, p.view.Ledger.Find(gitstore.Key{Path: record.Path})
+		now := record.Lease
+		seen := p.view.Ledger.Find(gitstore.Key{Path: record.Path})
 		there := now.Worktree == h.Worktree || now.Branch != "" && now.Branch == h.Branch
 		if there && (seen == nil || !seen.Lease.Live(p.view.Now) || seen.Lease.Actor != now.Actor) {
 			return now.Actor
@@ -131,7 +141,8 @@ func (p *pass) newTenant(ledger *gitstore.Ledger, h selection.Holder) string {
 // a number, so nothing that exists is touched.
 func (p *pass) planWorktree(spot *workplace, id string) error {
 	folder := resolved(p.ws.WorktreeFolder())
-	actor, item := lease.ShortSlug(p.view.Caller), lease.ShortSlug(id)
+	actor := lease.ShortSlug(p.view.Caller)
+	item := lease.ShortSlug(id)
 	for n := 1; ; n++ {
 		name := item
 		if n > 1 {
@@ -144,7 +155,9 @@ func (p *pass) planWorktree(spot *workplace, id string) error {
 		}
 		if taken == "" && !board.Exists(folder, actor+"-"+name) {
 			spot.create = true
-			spot.holder.Worktree, spot.holder.Branch, spot.holder.Linked = filepath.Join(folder, actor+"-"+name), branch, true
+			spot.holder.Worktree = filepath.Join(folder, actor+"-"+name)
+			spot.holder.Branch = branch
+			spot.holder.Linked = true
 			return nil
 		}
 	}

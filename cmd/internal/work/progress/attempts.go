@@ -57,7 +57,8 @@ func TakeSlot(repo *gitstore.Repo) (*Slot, error) {
 // TrySlot takes the slot with a number. It is nil if a live job has it.
 func TrySlot(repo *gitstore.Repo, number int) (_ *Slot, err error) {
 	slot := &Slot{Number: number, table: attempts(repo), repo: repo}
-	if slot.Lock, err = slot.table.Folder.TryLock(slot.name()); slot.Lock == nil {
+	slot.Lock, err = slot.table.Folder.TryLock(slot.name())
+	if slot.Lock == nil {
 		return nil, err
 	}
 	return slot, nil
@@ -79,7 +80,8 @@ func (s *Slot) Clear() { s.table.Delete(s.name()) }
 func EachDead(repo *gitstore.Repo, settle func(Attempt) error) (ending bool, err error) {
 	for _, seen := range attempts(repo).All() {
 		slot, lockErr := TrySlot(repo, seen.Slot)
-		if err = errors.Join(err, lockErr); slot == nil {
+		err = errors.Join(err, lockErr)
+		if slot == nil {
 			ending = ending || lockErr == nil && attempts(repo).Folder.Orphaned(strconv.Itoa(seen.Slot))
 			continue
 		}

@@ -71,13 +71,15 @@ func (in *Inspector) Locate(h selection.Holder) Place {
 	}
 	var err error
 	if in.worktrees == nil {
-		if in.worktrees, err = in.ws.Repo.Worktrees(in.ctx); err != nil {
+		in.worktrees, err = in.ws.Repo.Worktrees(in.ctx)
+		if err != nil {
 			return Place{lost: true}
 		}
 	}
 	at := Place{Branch: h.Branch}
 	if h.Branch != "" {
-		if at.Commit, err = in.ws.Repo.BranchTip(in.ctx, h.Branch); err != nil {
+		at.Commit, err = in.ws.Repo.BranchTip(in.ctx, h.Branch)
+		if err != nil {
 			return Place{lost: true}
 		}
 		if at.Commit == "" {

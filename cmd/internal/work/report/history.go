@@ -32,28 +32,34 @@ type Created struct {
 // history reads the target's commits, which every clone has, and then the journal
 // for what they do not name. Both lists are oldest first.
 func history(v *backlog.View, since time.Time) (landed []Landed, created []Created, err error) {
-	landed, created = []Landed{}, []Created{}
+	landed = []Landed{}
+	created = []Created{}
 	var commits []landing.Commit
 	if v.Target.SHA != "" {
-		if commits, err = landing.Worktree(v.WS.Repo.Root).Log(v.Ctx, "", v.Target.SHA, since, mostCommits); err != nil {
+		commits, err = landing.Worktree(v.WS.Repo.Root).Log(v.Ctx, "", v.Target.SHA, since, mostCommits)
+		if err != nil {
 			return nil, nil, err
 		}
 	}
-	seen, filed := map[int]bool{}, map[string]bool{}
+	seen := map[int]bool{}
+	filed := map[string]bool{}
 	add := func(id, commit string) {
 		for _, i := range v.Graph.WithID(id) {
 			if !seen[i] && v.Graph.Finished(i) && (v.Listing.Ignored || v.Page(i).OnTarget) {
-				seen[i], landed = true, append(landed, Landed{v.ID(i), v.Page(i).Item.Title, commit})
+				seen[i] = true
+				landed = append(landed, Landed{v.ID(i), v.Page(i).Item.Title, commit})
 			}
 		}
 	}
 	file := func(path, id, by string) {
 		entry := Created{ID: id, By: by}
 		if i, listed := v.IndexOf(path); listed {
-			entry.ID, entry.Title = v.ID(i), v.Page(i).Item.Title
+			entry.ID = v.ID(i)
+			entry.Title = v.Page(i).Item.Title
 		}
 		if entry.ID != "" && !filed[path] {
-			filed[path], created = true, append(created, entry)
+			filed[path] = true
+			created = append(created, entry)
 		}
 	}
 	lastChange := map[string]string{}

@@ -49,7 +49,8 @@ func OpenLogs(ctx context.Context, ws *workspace.Workspace, name string) (*Reade
 	}
 	v, i, err := backlog.ReadItem(ctx, ws, name)
 	if err == nil {
-		r.id, r.key = v.ID(i), v.Key(i).Item
+		r.id = v.ID(i)
+		r.key = v.Key(i).Item
 	} else if r.id, r.key = name, ws.Board.Key(name); len(logs.Of(ws.Repo, r.key).Paths()) == 0 { // logs outlive a page
 		return nil, err
 	}
@@ -71,7 +72,8 @@ func (r *Reader) Next(running bool) (*Logs, error) {
 		if running {
 			text = text[:strings.LastIndexAny(text, "\r\n")+1]
 		}
-		if r.offsets[path] = next - int64(len(data)-len(text)); text != "" {
+		r.offsets[path] = next - int64(len(data)-len(text))
+		if text != "" {
 			name := strings.TrimSuffix(filepath.Base(path), ".log")
 			found.Logs = append(found.Logs, Log{name[strings.LastIndexByte(name, '-')+1:], path, plain.Text(text)})
 		}

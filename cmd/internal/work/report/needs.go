@@ -45,7 +45,9 @@ type Need struct {
 
 // needOf is what an open item that nobody holds needs, apart from its plan, or nil.
 func needOf(v *backlog.View, i int) *Need {
-	id, record, why := v.ID(i), v.Records[i], v.Graph.WhyNot(i)
+	id := v.ID(i)
+	record := v.Records[i]
+	why := v.Graph.WhyNot(i)
 	switch {
 	case record != nil && record.Question != nil:
 		return &Need{Kind: Question, Message: record.Question.Text, Hint: api.Run("answer", id, "TEXT").Line()}
@@ -72,21 +74,33 @@ func (r *Report) addQueued(v *backlog.View, e land.Entry) {
 	need := Need{ID: e.ID, Title: e.Title, Message: e.Message}
 	switch {
 	case e.Reason == api.ReasonItemClosed:
-		need.Kind, need.Message, need.Hint = Review, e.Message+"; "+e.Hint.String(), api.Run("show", e.ID).Line()
+		need.Kind = Review
+		need.Message = e.Message + "; " + e.Hint.String()
+		need.Hint = api.Run("show", e.ID).Line()
 	case e.Failure != "" && e.Reason != api.ReasonRunning:
-		need.Kind, need.Message, need.Hint = Failed, e.Failure, api.Run("logs", e.ID).Line()
+		need.Kind = Failed
+		need.Message = e.Failure
+		need.Hint = api.Run("logs", e.ID).Line()
 	case e.Mend != nil:
-		need.Kind, need.Hint = Review, e.Mend.Line()
+		need.Kind = Review
+		need.Hint = e.Mend.Line()
 	case e.Reason == api.ReasonReview, e.Reason == api.ReasonPerson, e.Reason == api.ReasonChangesCheck, e.Reason == api.ReasonOtherBranch:
-		need.Kind, need.Hint = Review, land.Command(v.Ctx, v.WS, e.ID).Line()
+		need.Kind = Review
+		need.Hint = land.Command(v.Ctx, v.WS, e.ID).Line()
 	case e.Outcome == land.InReview:
-		need.Kind, need.Message, need.Hint = Review, e.Pull+" waits to be merged on GitHub", land.Command(v.Ctx, v.WS).Line()
+		need.Kind = Review
+		need.Message = e.Pull + " waits to be merged on GitHub"
+		need.Hint = land.Command(v.Ctx, v.WS).Line()
 	case e.Reason == api.ReasonPullClosed:
-		need.Kind, need.Hint = Review, api.Run("reject", e.ID).Set("feedback", "TEXT").Line()
+		need.Kind = Review
+		need.Hint = api.Run("reject", e.ID).Set("feedback", "TEXT").Line()
 	case e.Reason == api.ReasonNoBranch && isAgentsWork(v, e.ID):
-		need.Kind, need.Message, need.Hint = Review, e.Message+"; "+e.Hint.String(), api.Run("show", e.ID).Line()
+		need.Kind = Review
+		need.Message = e.Message + "; " + e.Hint.String()
+		need.Hint = api.Run("show", e.ID).Line()
 	case e.Reason == api.ReasonBranchGone:
-		need.Kind, need.Hint = Failed, api.Run("reopen", e.ID).Line()
+		need.Kind = Failed
+		need.Hint = api.Run("reopen", e.ID).Line()
 	default:
 		r.Waiting = append(r.Waiting, Waiting{e.ID, e.Title, e.Reason, e.Message})
 		return
@@ -126,7 +140,8 @@ func (r *Report) addUncommitted(v *backlog.View) {
 	var ids, folders []string
 	for _, w := range r.Waiting {
 		if w.Reason == api.ReasonNotOnTarget {
-			ids, folders = append(ids, w.ID), append(folders, plain.Arg(":/"+path.Dir(v.Page(v.Graph.WithID(w.ID)[0]).Path)))
+			ids = append(ids, w.ID)
+			folders = append(folders, plain.Arg(":/"+path.Dir(v.Page(v.Graph.WithID(w.ID)[0]).Path)))
 		}
 	}
 	if len(ids) == 0 {
@@ -159,7 +174,8 @@ func (r *Report) addRuns(v *backlog.View) {
 		case len(r.Waiting)+len(r.Working) == 0, run.Alive && run.Trouble == "":
 			continue
 		case run.Alive:
-			need.Message, need.Hint = "the run is paused, and tries again by itself: "+run.Trouble, api.Run("report").Line()
+			need.Message = "the run is paused, and tries again by itself: " + run.Trouble
+			need.Hint = api.Run("report").Line()
 		case run.Trouble != "":
 			need.Message = "the run stopped: " + run.Trouble + "; mend that, and start it again"
 		}
@@ -171,7 +187,8 @@ func (r *Report) addProblems(v *backlog.View) {
 	for _, problem := range v.Problems() {
 		need := Need{Kind: Unreadable, Message: problem.String(), Hint: api.Run("doctor").Line()}
 		if i, listed := v.IndexOf(problem.Path); listed {
-			need.ID, need.Hint = v.ID(i), api.Run("show", problem.Path).Line()
+			need.ID = v.ID(i)
+			need.Hint = api.Run("show", problem.Path).Line()
 		}
 		r.NeedsYou = append(r.NeedsYou, need)
 	}

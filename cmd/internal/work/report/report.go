@@ -84,11 +84,13 @@ func Of(v *backlog.View, since time.Time) (_ *Report, err error) {
 	defer func(accept string) { v.WS.Config.Accept.Siblings = accept }(v.WS.Config.Accept.Siblings)
 	v.WS.AcceptSiblings()
 	r := &Report{Since: since, Target: v.Target.Branch, NeedsYou: []Need{}, Working: []Working{}, Waiting: []Waiting{}, Landing: land.Now(v.WS)}
-	if r.Landed, r.Created, err = history(v, since); err != nil {
+	r.Landed, r.Created, err = history(v, since)
+	if err != nil {
 		return nil, err
 	}
 	r.Usage = usageSince(v.WS, since)
-	r.Queue, r.Unfetched = land.Queue(v), v.Unfetched()
+	r.Queue = land.Queue(v)
+	r.Unfetched = v.Unfetched()
 	r.addStop(v, r.Queue)
 	queued := map[string]bool{}
 	for _, e := range r.Queue {
@@ -110,7 +112,10 @@ func Of(v *backlog.View, since time.Time) (_ *Report, err error) {
 
 // addItem files an item that does not wait to land.
 func (r *Report) addItem(v *backlog.View, i int) {
-	id, title, record, status := v.ID(i), v.Page(i).Item.Title, v.Records[i], v.Status(i)
+	id := v.ID(i)
+	title := v.Page(i).Item.Title
+	record := v.Records[i]
+	status := v.Status(i)
 	switch {
 	case v.Graph.Finished(i) || v.Page(i).Item.Archived:
 		return
@@ -119,7 +124,8 @@ func (r *Report) addItem(v *backlog.View, i int) {
 		return
 	}
 	if need := needOf(v, i); need != nil {
-		need.ID, need.Title = id, title
+		need.ID = id
+		need.Title = title
 		r.NeedsYou = append(r.NeedsYou, *need)
 		return
 	}
@@ -133,11 +139,14 @@ func (r *Report) addItem(v *backlog.View, i int) {
 		r.NeedsYou = append(r.NeedsYou, staleNeed(id, title, skip))
 		return
 	case skip != nil:
-		waiting.Reason, waiting.Message = skip.Reason, skip.Message
+		waiting.Reason = skip.Reason
+		waiting.Message = skip.Message
 	case back != nil:
-		waiting.Reason, waiting.Message = api.ReasonReturned, "it was returned ("+strings.ReplaceAll(string(back.Reason), "_", " ")+"), and is ready"
+		waiting.Reason = api.ReasonReturned
+		waiting.Message = "it was returned (" + strings.ReplaceAll(string(back.Reason), "_", " ") + "), and is ready"
 	case st.Class == selection.Reclaimable:
-		waiting.Reason, waiting.Message = api.Reason(st.Class), st.Why
+		waiting.Reason = api.Reason(st.Class)
+		waiting.Message = st.Why
 	}
 	r.Waiting = append(r.Waiting, waiting)
 }

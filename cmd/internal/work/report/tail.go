@@ -66,7 +66,8 @@ func ReadTail(ctx context.Context, ws *workspace.Workspace, req TailRequest) (*T
 	if err != nil {
 		return nil, err
 	}
-	command, paths := api.Run("logs"), logs.Of(ws.Repo, reader.key).Paths()
+	command := api.Run("logs")
+	paths := logs.Of(ws.Repo, reader.key).Paths()
 	if reader.id != "" {
 		command = api.Run("logs", reader.id)
 	}
@@ -81,7 +82,8 @@ func ReadTail(ctx context.Context, ws *workspace.Workspace, req TailRequest) (*T
 	at := newest
 	switch from := indexOf(last); {
 	case req.Log != "":
-		if at = indexOf(req.Log); at < 0 {
+		at = indexOf(req.Log)
+		if at < 0 {
 			return nil, api.Fail(api.NotFound, api.ReasonNotFound, "there is no log "+req.Log, "leave it out for the newest")
 		}
 	case len(paths) == 0:
@@ -91,7 +93,8 @@ func ReadTail(ctx context.Context, ws *workspace.Workspace, req TailRequest) (*T
 	case last != "":
 		tail.Skipped = from < 0 || from < newest-1
 	}
-	if tail.Log = tail.Logs[at].Name; tail.Log != last {
+	tail.Log = tail.Logs[at].Name
+	if tail.Log != last {
 		offset = 0
 	}
 	data, next, err := logs.Read(paths[at], offset)
@@ -105,13 +108,15 @@ func ReadTail(ctx context.Context, ws *workspace.Workspace, req TailRequest) (*T
 	}
 	if at == newest {
 		cut := halfWritten(data)
-		data, next = data[:len(data)-cut], next-int64(cut)
+		data = data[:len(data)-cut]
+		next = next - int64(cut)
 	}
 	whole := bytes.LastIndexByte(data, '\n') + 1
 	if len(data)-whole > unfinishedBytes || at < newest { // a command that was killed never ends its line
 		whole = len(data)
 	}
-	tail.Text, tail.Unfinished = plain.Text(string(data[:whole])), plain.Text(string(data[whole:]))
+	tail.Text = plain.Text(string(data[:whole]))
+	tail.Unfinished = plain.Text(string(data[whole:]))
 	tail.Next = tail.Log + ":" + strconv.FormatInt(next-int64(len(data)-whole), 10)
 	return tail, nil
 }

@@ -55,10 +55,12 @@ func usageSince(ws *workspace.Workspace, since time.Time) *Usage {
 		return nil
 	}
 	slices.SortFunc(attempts, func(a, b attemptUsage) int { return a.Ended.Compare(b.Ended) })
-	total, items := &Usage{}, map[string]ItemUsage{}
+	total := &Usage{}
+	items := map[string]ItemUsage{}
 	for _, attempt := range attempts {
 		item := items[attempt.Item]
-		item.ID, item.Attempts = attempt.ID, item.Attempts+1
+		item.ID = attempt.ID
+		item.Attempts++
 		item.Add(attempt.Usage)
 		total.Add(attempt.Usage)
 		items[attempt.Item] = item

@@ -20,7 +20,8 @@ func (r *retargeter) keepEdges(merge Moved, joined []byte) ([]byte, error) {
 		{"blocks", func(it *markdown.Item) (sure, maybe []string) { return it.Blocks, nil }},
 	} {
 		into, _ := r.view.IndexOf(merge.To)
-		self, want := r.becomes[into], map[int]bool{}
+		self := r.becomes[into]
+		want := map[int]bool{}
 		for _, name := range []string{merge.To, merge.From} {
 			at, _ := r.view.IndexOf(name)
 			sure, maybe := list.read(&r.view.Page(at).Item)
@@ -35,7 +36,8 @@ func (r *retargeter) keepEdges(merge Moved, joined []byte) ([]byte, error) {
 		sure, maybe := list.read(&item)
 		have := linked(r.after, merge.To, slices.Concat(sure, maybe))
 		delete(want, self)
-		if delete(have, self); maps.Equal(want, have) {
+		delete(have, self)
+		if maps.Equal(want, have) {
 			continue
 		}
 		values := slices.DeleteFunc(slices.Clone(sure), func(name string) bool {
@@ -47,7 +49,8 @@ func (r *retargeter) keepEdges(merge Moved, joined []byte) ([]byte, error) {
 				values = append(values, r.nameOf(i, merge.To))
 			}
 		}
-		if joined, err = r.dialect.Set(merge.To, joined, markdown.Change{Key: list.key, Values: values}); err != nil {
+		joined, err = r.dialect.Set(merge.To, joined, markdown.Change{Key: list.key, Values: values})
+		if err != nil {
 			return nil, err
 		}
 	}

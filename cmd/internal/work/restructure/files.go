@@ -20,7 +20,8 @@ func (p *planner) relink() error {
 	if err != nil {
 		return err
 	}
-	r, merge := p.newRetargeter(files), p.plan.Moves[0]
+	r := p.newRetargeter(files)
+	merge := p.plan.Moves[0]
 	for _, name := range files {
 		if merge.Merged && (name == merge.From || name == merge.To) {
 			continue
@@ -39,7 +40,8 @@ func (p *planner) relink() error {
 // markdownFiles lists the board's files, ignored or not, and the worktree's others.
 func (p *planner) markdownFiles() (files []string, err error) {
 	if p.view.Listing.Root == p.view.WS.Repo.Root { // another worktree's own files are not ours to edit
-		if files, err = p.view.WS.Repo.MarkdownFiles(p.view.Ctx); err != nil {
+		files, err = p.view.WS.Repo.MarkdownFiles(p.view.Ctx)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -145,7 +147,8 @@ func (p *planner) relinkMerged(r *retargeter, merge Moved) error {
 		p.links = append(p.links, changedLinks(name, links, targets)...)
 		pages = append(pages, markdown.Rewrite{Path: name, Data: data, Targets: targets})
 	}
-	into, from := pages[0], pages[1]
+	into := pages[0]
+	from := pages[1]
 	joined, err := p.dialect.Merge(into, from)
 	if err == nil {
 		joined, err = r.keepEdges(merge, joined)

@@ -52,7 +52,8 @@ func (p *planner) checkRecords() error {
 	for at := range p.plan.Moves {
 		move := &p.plan.Moves[at]
 		fromKey, toKey := moveKeys(p.view.WS, p.plan, *move)
-		from, to := p.view.Ledger.Find(fromKey), p.view.Ledger.Find(toKey)
+		from := p.view.Ledger.Find(fromKey)
+		to := p.view.Ledger.Find(toKey)
 		for _, record := range []*selection.Record{from, to} {
 			if record != nil && record.Excludes(p.view.Caller, p.view.Now) {
 				return heldPage(record, p.view.Now)
@@ -70,7 +71,8 @@ func (p *planner) checkRecords() error {
 		if from == nil || from.Lease == nil {
 			continue
 		}
-		if move.Claimed = from.HeldBy(p.view.Caller) && (!move.Merged || to == nil || !to.HeldBy(p.view.Caller)); from.Lease.Actor != p.view.Caller {
+		move.Claimed = from.HeldBy(p.view.Caller) && (!move.Merged || to == nil || !to.HeldBy(p.view.Caller))
+		if from.Lease.Actor != p.view.Caller {
 			p.warnings.Add(api.ReasonLeftWork, from.Lease.Actor+" worked on "+move.From+", and its branch still has that name")
 		}
 	}
@@ -131,7 +133,8 @@ func guard(ctx context.Context, ws *workspace.Workspace, plan *gitstore.Restruct
 					Holder: plan.Holder, ClaimedAt: now, ExpiresAt: now.Add(guardTerm), Seconds: int64(guardTerm.Seconds()), Group: guardGroup,
 				}
 				if record.Lease != nil {
-					record.Left, guard.Note = append(record.Left, *record.Lease), displaced
+					record.Left = append(record.Left, *record.Lease)
+					guard.Note = displaced
 				}
 				record.Lease = guard
 			}
@@ -147,7 +150,8 @@ func unguard(record *selection.Record, plan *gitstore.Restructuring) {
 	if guard := record.Lease; guard != nil && isGuard(*guard) {
 		record.Lease = nil
 		if last := len(record.Left) - 1; guard.Note == displaced && last >= 0 {
-			record.Lease, record.Left = new(record.Left[last]), record.Left[:last]
+			record.Lease = new(record.Left[last])
+			record.Left = record.Left[:last]
 		}
 	}
 }
@@ -175,7 +179,8 @@ func settleRecords(ctx context.Context, ws *workspace.Workspace, plan *gitstore.
 	return ws.Leases.Update(ctx, planQuery(ws, plan), func(ledger *gitstore.Ledger) error {
 		for at, move := range plan.Moves {
 			fromKey, toKey := moveKeys(ws, plan, move)
-			from, to := ledger.Open(fromKey), ledger.Open(toKey)
+			from := ledger.Open(fromKey)
+			to := ledger.Open(toKey)
 			unguard(from, plan)
 			unguard(to, plan)
 			if !applied {
@@ -190,7 +195,8 @@ func settleRecords(ctx context.Context, ws *workspace.Workspace, plan *gitstore.
 			}
 			// Other branches still have the old id, and must not be offered work that has begun.
 			if removal := removals[at]; carry(from, to, move, plan) && removal != nil && removal.OnTarget && from.Merge == nil {
-				if from.Merge = removal; !move.Merged {
+				from.Merge = removal
+				if !move.Merged {
 					to.MovedFrom = move.From
 				}
 			}
@@ -207,7 +213,8 @@ func settleRecords(ctx context.Context, ws *workspace.Workspace, plan *gitstore.
 // carry moves what one record remembers to another, and reports whether that
 // was any work.
 func carry(from, to *selection.Record, move Moved, plan *gitstore.Restructuring) bool {
-	to.Path, to.ID = move.To, move.ToID
+	to.Path = move.To
+	to.ID = move.ToID
 	if from == to {
 		return false
 	}
@@ -218,10 +225,12 @@ func carry(from, to *selection.Record, move Moved, plan *gitstore.Restructuring)
 	finished := from.Merge != nil && !leftBehind(from, plan) && !move.Merged
 	work := finished || from.Lease != nil || len(from.Left) > 0
 	if finished {
-		to.Merge, from.Merge = from.Merge, nil
+		to.Merge = from.Merge
+		from.Merge = nil
 	}
 	if !move.Merged {
-		to.MovedFrom, from.MovedFrom = from.MovedFrom, ""
+		to.MovedFrom = from.MovedFrom
+		from.MovedFrom = ""
 	}
 	to.Left = append(to.Left, from.Left...)
 	if lease := from.Lease; lease != nil {
@@ -232,7 +241,8 @@ func carry(from, to *selection.Record, move Moved, plan *gitstore.Restructuring)
 			to.Left = append(to.Left, *lease)
 		}
 	}
-	from.Lease, from.Left = nil, nil
+	from.Lease = nil
+	from.Left = nil
 	return work
 }
 
@@ -242,7 +252,8 @@ func takeBack(from, to *selection.Record, move Moved, plan *gitstore.Restructuri
 	case !move.Merged && (from == to || from.Lease == nil && !to.Excludes(plan.Holder.Actor, plan.At)):
 		carry(to, from, Moved{To: move.From, ToID: move.FromID}, plan)
 	case move.Claimed && from.Lease == nil && to.HeldBy(plan.Holder.Actor):
-		from.Lease, to.Lease = to.Lease, nil
+		from.Lease = to.Lease
+		to.Lease = nil
 	}
 	if leftBehind(from, plan) {
 		from.Merge = nil

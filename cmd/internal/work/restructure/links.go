@@ -44,7 +44,8 @@ func (p *planner) newRetargeter(files []string) *retargeter {
 	r := &retargeter{planner: p, view: p.view, dialect: p.dialect, moved: map[string]string{}, others: map[string]bool{}, becomes: make([]int, len(p.view.Listing.Pages))}
 	moves := map[string]Moved{}
 	for _, move := range p.plan.Moves {
-		moves[move.From], r.moved[move.From] = move, move.To
+		moves[move.From] = move
+		r.moved[move.From] = move.To
 		r.oldNames = append(r.oldNames, []byte(strings.ToLower(path.Base(board.StemOf(move.From)))))
 		if move.FromID != "" {
 			r.oldNames = append(r.oldNames, []byte(p.dialect.Key(move.FromID)))
@@ -61,9 +62,11 @@ func (p *planner) newRetargeter(files []string) *retargeter {
 		if move, ok := moves[item.Path]; move.Merged {
 			continue
 		} else if ok {
-			item.Path, item.ID = move.To, move.ToID
+			item.Path = move.To
+			item.ID = move.ToID
 		}
-		places[item.Path], r.items = len(r.items), append(r.items, item)
+		places[item.Path] = len(r.items)
+		r.items = append(r.items, item)
 	}
 	for i := range r.becomes {
 		r.becomes[i] = places[r.newPath(p.view.Page(i).Path)]
@@ -100,10 +103,12 @@ func (r *retargeter) targets(file string, links []markdown.Link, seen map[linkTo
 			continue
 		}
 		var item int
-		if targets[i], item = r.itemTarget(file, link); item < 0 || !merge.Merged || !link.Kind.InFrontMatter() {
+		targets[i], item = r.itemTarget(file, link)
+		if item < 0 || !merge.Merged || !link.Kind.InFrontMatter() {
 			continue
 		}
-		edge, toMerged := linkTo{link.Kind, item}, r.items[item].Path == merge.To
+		edge := linkTo{link.Kind, item}
+		toMerged := r.items[item].Path == merge.To
 		if merged && toMerged || seen[edge] && (toMerged || file == merge.From) {
 			targets[i] = ""
 		}
@@ -114,10 +119,13 @@ func (r *retargeter) targets(file string, links []markdown.Link, seen map[linkTo
 
 // itemTarget also returns the item that the link will name, or -1.
 func (r *retargeter) itemTarget(file string, link markdown.Link) (string, int) {
-	text, newFile := link.Target, r.newPath(file)
-	found, findAfter := r.view.Graph.Find(text, file), r.after.Find
+	text := link.Target
+	newFile := r.newPath(file)
+	found := r.view.Graph.Find(text, file)
+	findAfter := r.after.Find
 	if len(found) == 0 && r.planner.inBoard(file) { // a short name stays while it means the same
-		found, findAfter = r.view.Graph.FindLink(text, file), r.after.FindLink
+		found = r.view.Graph.FindLink(text, file)
+		findAfter = r.after.FindLink
 	}
 	switch {
 	case link.Kind == markdown.WikiLink && len(found) == 0:
@@ -146,9 +154,11 @@ func (r *retargeter) itemTarget(file string, link markdown.Link) (string, int) {
 // sameStyle names the page that i becomes in the way that text names i.
 func (r *retargeter) sameStyle(file, text string, i int) string {
 	item := r.becomes[i]
-	oldPath, newPath := r.view.Page(i).Path, r.items[item].Path
+	oldPath := r.view.Page(i).Path
+	newPath := r.items[item].Path
 	if !board.IsMarkdown(text) {
-		oldPath, newPath = board.StemOf(oldPath), board.StemOf(newPath)
+		oldPath = board.StemOf(oldPath)
+		newPath = board.StemOf(newPath)
 	}
 	switch {
 	case len(r.view.Graph.WithID(text)) > 0, !board.IsMarkdown(text) && len(r.view.Graph.Find(text, file)) == 0:
@@ -180,8 +190,10 @@ func (r *retargeter) embedTarget(file, text string) string {
 // fileTarget reads a path from the file's folder, as markdown does. Where that
 // finds nothing, it tries the repository's root, as people often mean.
 func (r *retargeter) fileTarget(file, text string) string {
-	newFile, fromRoot := r.newPath(file), path.Join(".", text)
-	old, rooted := board.LinkedPath(file, text), strings.HasPrefix(text, "/")
+	newFile := r.newPath(file)
+	fromRoot := path.Join(".", text)
+	old := board.LinkedPath(file, text)
+	rooted := strings.HasPrefix(text, "/")
 	if r.follow(old) == old && r.follow(fromRoot) == fromRoot && path.Dir(newFile) == path.Dir(file) {
 		return text
 	}
@@ -224,7 +236,8 @@ func relativeLink(file, to, like string) string {
 	if err != nil {
 		return like
 	}
-	if link = filepath.ToSlash(link); strings.HasPrefix(like, "./") && !strings.HasPrefix(link, "..") {
+	link = filepath.ToSlash(link)
+	if strings.HasPrefix(like, "./") && !strings.HasPrefix(link, "..") {
 		return "./" + link
 	}
 	return link

@@ -160,7 +160,9 @@ func (p *planner) addMove(from, to string) error {
 		if item.LeftOut != "" {
 			p.warnings.Add(api.ReasonLeftOut, "as "+to+", "+old.Item.ID+" is left out of the board ("+item.LeftOut+")")
 		}
-		if move.FromID, move.ToID = old.Item.ID, item.ID; item.Status != old.Item.Status {
+		move.FromID = old.Item.ID
+		move.ToID = item.ID
+		if item.Status != old.Item.Status {
 			p.warnings.Add(api.ReasonStatusChanged, "in "+path.Dir(to)+", "+item.ID+" counts as "+cmp.Or(item.Status, item.StatusText))
 		}
 	} else if err := p.checkPlainFile(from); err != nil {

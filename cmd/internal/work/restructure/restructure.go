@@ -122,7 +122,8 @@ func carryOut(ctx context.Context, ws *workspace.Workspace, plan *gitstore.Restr
 }
 
 func undo(ctx context.Context, ws *workspace.Workspace, plan *gitstore.Restructuring) (kept []string, err error) {
-	if kept, err = ws.Repo.RevertRestructuring(plan); err != nil {
+	kept, err = ws.Repo.RevertRestructuring(plan)
+	if err != nil {
 		return nil, stepFailure(plan, err, api.Advise("put that right, then run %s again", api.Run("mv").With("abort")))
 	}
 	return kept, conclude(ctx, ws, plan, false)

@@ -21,7 +21,8 @@ type Lock struct {
 // lockFiles makes a lock's files past the umask. They are never removed: a waiter
 // would lock the unlinked file while a newcomer locks a new one.
 func (f Folder) lockFiles(name string) (own, guard string, err error) {
-	own, guard = filepath.Join(f.Path, name+".lock"), filepath.Join(f.Path, name+".guard")
+	own = filepath.Join(f.Path, name+".lock")
+	guard = filepath.Join(f.Path, name+".guard")
 	if err := f.Make(); err != nil {
 		return "", "", err
 	}
@@ -39,7 +40,8 @@ func (f Folder) TryLock(name string) (*Lock, error) {
 	if err != nil {
 		return nil, err
 	}
-	lock, commands := &Lock{flock.New(own), guard}, flock.New(guard)
+	lock := &Lock{flock.New(own), guard}
+	commands := flock.New(guard)
 	defer commands.Close()
 	taken, err := lock.file.TryLock()
 	if taken {

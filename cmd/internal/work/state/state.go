@@ -76,7 +76,8 @@ func (f Folder) Write(name string, data []byte) error {
 	}
 	defer os.Remove(file.Name())
 	_, err = file.Write(data)
-	if err = errors.Join(err, file.Chmod(f.mode()&0o666), file.Close()); err == nil {
+	err = errors.Join(err, file.Chmod(f.mode()&0o666), file.Close())
+	if err == nil {
 		err = robustio.Rename(file.Name(), filepath.Join(f.Path, name))
 	}
 	return failure(filepath.Join(f.Path, name), err)

@@ -48,7 +48,8 @@ func withWarnings(object json.RawMessage, more api.Warnings) (_ json.RawMessage,
 			own.Warnings = append(own.Warnings, warning)
 		}
 	}
-	if fields["warnings"], err = Encode(own.Warnings); err != nil {
+	fields["warnings"], err = Encode(own.Warnings)
+	if err != nil {
 		return nil, err
 	}
 	return Encode(fields)

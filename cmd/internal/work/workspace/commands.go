@@ -17,7 +17,8 @@ type Commands struct {
 // worktree has another branch, which may be one to land, what the branch has committed
 // gives way to the target's. So no branch can choose what is run.
 func (ws *Workspace) Commands(ctx context.Context) (Commands, error) {
-	main, err := ws.Config, error(nil)
+	main := ws.Config
+	err := error(nil)
 	if ws.Repo.Linked() && ws.Repo.Main == "" {
 		main, err = ws.targetConfig(ctx)
 	} else if ws.Repo.Linked() {
@@ -27,7 +28,8 @@ func (ws *Workspace) Commands(ctx context.Context) (Commands, error) {
 		return Commands{}, err
 	}
 	if main.Check != "" || main.Setup != "" || main.Land.Push || main.Land.Style == config.StylePR {
-		if main, err = ws.unlessFromBranch(ctx, main); err != nil {
+		main, err = ws.unlessFromBranch(ctx, main)
+		if err != nil {
 			return Commands{}, err
 		}
 	}
@@ -68,7 +70,8 @@ func (ws *Workspace) targetConfig(ctx context.Context) (config.Config, error) {
 	}
 	var data []byte // none is an empty config
 	if tip.SHA != "" {
-		if data, _, err = ws.committedConfig(ctx, tip.SHA); err != nil {
+		data, _, err = ws.committedConfig(ctx, tip.SHA)
+		if err != nil {
 			return config.Config{}, err
 		}
 	}

@@ -16,7 +16,8 @@ import (
 // that a sparse checkout keeps off the disk.
 func (ws *Workspace) readConfig(ctx context.Context) (err error) {
 	repo := ws.Repo
-	if ws.Config, err = config.Load(repo.Root, repo.Main); err != nil {
+	ws.Config, err = config.Load(repo.Root, repo.Main)
+	if err != nil {
 		return err
 	}
 	if ws.Config.File == "" {
@@ -81,7 +82,8 @@ func (ws *Workspace) mainIsAt(ctx context.Context, commit string) bool {
 	main := ws.Repo
 	if main.Linked() {
 		var err error
-		if main, err = gitstore.Open(main.Main); err != nil {
+		main, err = gitstore.Open(main.Main)
+		if err != nil {
 			return false
 		}
 	}

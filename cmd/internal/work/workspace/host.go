@@ -63,7 +63,8 @@ func Call[T any](ctx context.Context, h *Host, c Caller, do func(context.Context
 	options := h.options
 	if c.Worktree != "" {
 		var err error
-		if options.Dir, err = h.worktree(ctx, c.Worktree); err != nil {
+		options.Dir, err = h.worktree(ctx, c.Worktree)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -84,7 +85,8 @@ func Call[T any](ctx context.Context, h *Host, c Caller, do func(context.Context
 		if _, err := ws.Identity(ctx); err != nil {
 			return nil, err
 		}
-		if ws.identity.Source = "the request"; c.Remote {
+		ws.identity.Source = "the request"
+		if c.Remote {
 			ws.identity.runtime = ""
 		}
 	}

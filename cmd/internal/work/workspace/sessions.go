@@ -20,7 +20,8 @@ func (ws *Workspace) sessions() state.Table[string] {
 // StartClaudeSession notes that Claude Code has begun the session id, at its
 // start or by clearing the one before.
 func (ws *Workspace) StartClaudeSession(id string, cleared bool) error {
-	table, pid := ws.sessions(), Variable("CLAUDE_PID")
+	table := ws.sessions()
+	pid := Variable("CLAUDE_PID")
 	if id == "" || pid == "" {
 		return nil
 	}

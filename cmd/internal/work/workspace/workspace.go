@@ -128,7 +128,10 @@ func (ws *Workspace) At(root string) (*Workspace, error) {
 	if err != nil {
 		return nil, err
 	}
-	other.identity, other.Prefix, other.Leases, other.Remote = ws.identity, ws.Prefix, ws.Leases, ws.Remote
+	other.identity = ws.identity
+	other.Prefix = ws.Prefix
+	other.Leases = ws.Leases
+	other.Remote = ws.Remote
 	ws.others = append(ws.others, other)
 	return other, nil
 }
@@ -170,7 +173,8 @@ func (ws *Workspace) detectBoard(ctx context.Context) (*markdown.Dialect, error)
 	if err != nil {
 		return nil, err
 	}
-	options.Board, options.Now = cmp.Or(chosen, options.Board), ws.Now
+	options.Board = cmp.Or(chosen, options.Board)
+	options.Now = ws.Now
 	dialect, err := ws.detectIn(ctx, ws.Repo.Root, options)
 	if err == nil && ws.Repo.Linked() && ws.Repo.Main != "" && !board.Exists(ws.Repo.Root, dialect.Dir()) {
 		dialect, err = ws.detectIn(ctx, ws.Repo.Main, options)

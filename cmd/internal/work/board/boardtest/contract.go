@@ -157,7 +157,8 @@ func reservesFirst(u user) {
 		u.t.Errorf("%+v was reserved for %s", reserved, page.Path)
 	}
 	refusal := errors.New("no")
-	d.Title, d.Reserve = "Refused", func(gitstore.Key) (func(), error) { return nil, refusal }
+	d.Title = "Refused"
+	d.Reserve = func(gitstore.Key) (func(), error) { return nil, refusal }
 	if _, err := u.open().Create(u.t.Context(), d); !errors.Is(err, refusal) {
 		u.t.Errorf("a refused name gave %v", err)
 	}
@@ -171,7 +172,8 @@ func reservesFirst(u user) {
 
 func editsWhole(u user) {
 	path := u.create(draft("Edited"))
-	before, mark := u.get(path), u.mark(path)
+	before := u.get(path)
+	mark := u.mark(path)
 	_, err := u.update(path, board.Precondition{}, board.Edit{Changes: []markdown.Change{set("priority", "1"), set("status", "no such status")}})
 	if err == nil || api.AsError(err).Kind != api.Invalid || u.get(path).Revision != before.Revision {
 		u.t.Errorf("a bad edit gave %v, and left %+v", err, u.get(path).Page.Item)
@@ -194,7 +196,8 @@ func checksRevisions(u user) {
 	expect := board.Precondition{Match: []string{u.get(path).Revision}}
 	_, err := u.update(path, expect, board.SetStatus(selection.Done))
 	u.must(err)
-	if _, err = u.update(path, expect, board.SetStatus(selection.Cancelled)); err == nil || api.AsError(err).Reason != api.ReasonPageChanged {
+	_, err = u.update(path, expect, board.SetStatus(selection.Cancelled))
+	if err == nil || api.AsError(err).Reason != api.ReasonPageChanged {
 		u.t.Errorf("an edit of an old revision gave %v", err)
 	}
 	u.wantStatus(path, selection.Done)

@@ -99,7 +99,8 @@ func decode(p *plan.Plan, values iter.Seq2[string, jsonat.Value]) []issue {
 			p.Skip(issues[at].line, "%s is given again on line %d, which counts", r.ID, number)
 			issues[at] = issue{number, r}
 		default:
-			position[r.ID], issues = len(issues), append(issues, issue{number, r})
+			position[r.ID] = len(issues)
+			issues = append(issues, issue{number, r})
 		}
 	}
 	return issues

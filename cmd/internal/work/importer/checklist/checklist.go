@@ -72,7 +72,8 @@ func checkSize(text string) error {
 	const mostLines, longestLine = 500_000, 1 << 20
 	number := 0
 	for line := range strings.Lines(text) {
-		if number++; number > mostLines {
+		number++
+		if number > mostLines {
 			return plan.OverLimit(mostLines, "lines")
 		} else if len(line) > longestLine {
 			return &plan.Error{Line: number, Fault: plan.TooLarge, Message: "the line is over the limit of 1 MiB", Hint: "keep logs and data in files of their own"}
@@ -131,7 +132,8 @@ func (r *reader) findBlockers(sections []*section, inOrder bool) {
 
 // wait makes e wait on others, unless the plan is over its limit already.
 func (r *reader) wait(e *entry, others []*entry) {
-	if r.links += len(others); r.links <= plan.MaxLinks {
+	r.links += len(others)
+	if r.links <= plan.MaxLinks {
 		e.waits = append(e.waits, others...)
 	}
 }
@@ -147,7 +149,8 @@ func (r *reader) giveIDs() {
 		e.task.ID = cmp.Or(plan.Slug(e.label), plan.ShortSlug(e.task.Title))
 		count[e.task.ID]++
 	}
-	used, tries := map[string]bool{}, map[string]int{}
+	used := map[string]bool{}
+	tries := map[string]int{}
 	for _, e := range r.entries {
 		id := e.task.ID
 		if count[id] > 1 && r.specKit {
@@ -174,11 +177,13 @@ func (r *reader) writeTasks() {
 	}
 	contexts := map[*section]string{}
 	for i, e := range r.entries {
-		task, detail := e.task, join(e.detail)
+		task := e.task
+		detail := join(e.detail)
 		if _, known := contexts[e.section]; !known {
 			contexts[e.section] = r.context(e.section)
 		}
-		task.Body, task.Scope = plan.Paragraphs(detail, contexts[e.section]), plan.Paths(e.text, detail)
+		task.Body = plan.Paragraphs(detail, contexts[e.section])
+		task.Scope = plan.Paths(e.text, detail)
 		if e.text != task.Title {
 			task.Body = plan.Paragraphs(e.text, task.Body)
 		}

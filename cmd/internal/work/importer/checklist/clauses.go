@@ -97,14 +97,16 @@ func startsWithClause(text string) bool {
 // withoutClauses returns the words of a title. It does not depend on what the
 // clauses name, so adding one never changes a task's id.
 func withoutClauses(text string) string {
-	kept, from := "", 0
+	kept := ""
+	from := 0
 	for _, c := range clauses(text) {
 		if !c.apart || c.start < from {
 			continue
 		}
 		before := kept + text[from:c.start]
 		if title := strings.TrimRight(before, " *_([-–—,;.|·"); title != "" {
-			kept, from = title, len(text)-len(strings.TrimLeft(text[c.end:], ")]"))
+			kept = title
+			from = len(text) - len(strings.TrimLeft(text[c.end:], ")]"))
 		}
 	}
 	return kept + text[from:]
@@ -215,9 +217,11 @@ func (r *reader) readClauses(e *entry, line int, all []clause) {
 // file, so that it makes no cycle. What is left over is listed as a mention.
 func (r *reader) orderWeakly(e *entry, named []*entry, inverse bool) {
 	for _, other := range named {
-		later, earlier := e, other
+		later := e
+		earlier := other
 		if inverse {
-			later, earlier = other, e
+			later = other
+			earlier = e
 		}
 		if earlier.first.number < later.first.number && !isFamily(e, other) {
 			r.wait(later, []*entry{earlier})
@@ -306,7 +310,8 @@ func (r *reader) order(later, earlier []*entry, line int) {
 		return
 	}
 	if len(later)+len(earlier) > 2 {
-		if r.notes++; r.notes > mostNotes {
+		r.notes++
+		if r.notes > mostNotes {
 			return
 		}
 	}
@@ -327,14 +332,17 @@ func (r *reader) order(later, earlier []*entry, line int) {
 // ends returns the open tasks of a group that wait on no other of them, and
 // those that no other waits on. Links between the ends order whole groups.
 func ends(group []*entry) (firsts, lasts []*entry) {
-	open, waiting, awaited := map[*entry]bool{}, map[*entry]bool{}, map[*entry]bool{}
+	open := map[*entry]bool{}
+	waiting := map[*entry]bool{}
+	awaited := map[*entry]bool{}
 	for _, e := range group {
 		open[e] = isOpen(e)
 	}
 	for _, e := range group {
 		for _, other := range e.waits {
 			if open[e] && open[other] {
-				waiting[e], awaited[other] = true, true
+				waiting[e] = true
+				awaited[other] = true
 			}
 		}
 	}

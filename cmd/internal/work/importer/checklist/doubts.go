@@ -72,7 +72,8 @@ func (r *reader) waitsOn(from, goal *entry) bool {
 			if e == goal {
 				return true
 			} else if !seen[e] {
-				seen[e], queue = true, append(queue, e)
+				seen[e] = true
+				queue = append(queue, e)
 			}
 		}
 	}
@@ -92,7 +93,8 @@ func (r *reader) listEmptyPhases(sections []*section) {
 // isUnordered reports whether a plan counts its tasks or phases, as one that is to
 // be read from the top does, and yet none waits on another.
 func (r *reader) isUnordered(sections []*section) bool {
-	numbered, phases := 0, 0
+	numbered := 0
+	phases := 0
 	for _, e := range r.entries {
 		if len(e.waits)+len(e.task.BlockedBy) > 0 {
 			return false

@@ -53,7 +53,8 @@ var (
 // setText takes the id and the markers off the start of a task's text.
 func (e *entry) setText(text string) {
 	if inner, struck := strings.CutPrefix(text, "~~"); struck && strings.Contains(inner, "~~") {
-		if text = strings.Replace(inner, "~~", "", 1); strings.HasSuffix(inner, "~~") {
+		text = strings.Replace(inner, "~~", "", 1)
+		if strings.HasSuffix(inner, "~~") {
 			e.task.Status = selection.Cancelled
 		}
 	}
@@ -65,13 +66,15 @@ func (e *entry) setText(text string) {
 	e.text = e.takeMarkers(strings.TrimLeft(text, " :–—"))
 	e.text = strings.TrimPrefix(e.text, "- ")
 	if rest, found := strings.CutSuffix(e.text, " [P]"); found {
-		e.text, e.parallel = rest, true
+		e.text = rest
+		e.parallel = true
 	}
 }
 
 func (e *entry) takeMarkers(text string) string {
 	if found := laterParallel().FindStringSubmatch(text); found != nil {
-		e.parallel, text = true, found[1]+text[len(found[0]):]
+		e.parallel = true
+		text = found[1] + text[len(found[0]):]
 	}
 	for {
 		found := marker().FindStringSubmatch(text)
@@ -99,7 +102,8 @@ func box(l line) (e *entry, mark string) {
 		return nil, ""
 	}
 	e = &entry{first: l, position: found[1]}
-	switch mark = strings.TrimSuffix(found[2], "\ufe0f"); mark {
+	mark = strings.TrimSuffix(found[2], "\ufe0f")
+	switch mark {
 	case "":
 		e.task.Status = selection.Todo
 	case "x", "X", "✓", "✔", "✅":
@@ -115,7 +119,8 @@ func box(l line) (e *entry, mark string) {
 }
 
 func (r *reader) add(e *entry, s *section) {
-	e.section, e.task.Line = s, e.first.number
+	e.section = s
+	e.task.Line = e.first.number
 	r.entries = append(r.entries, e)
 	for ; s != nil; s = s.parent {
 		s.tasks = append(s.tasks, e)
@@ -130,16 +135,19 @@ func (r *reader) readHeadingTask(s *section) *entry {
 		return nil
 	}
 	e := &entry{first: s.heading, detail: s.lines}
-	ticked, boxes := 0, 0
+	ticked := 0
+	boxes := 0
 	// Below the first step, every checkbox is a step or a part of one.
 	inner := false
 	for _, l := range s.lines {
 		inner = inner || criteriaName().MatchString(l.text)
 		if b, _ := box(l); b != nil {
-			if inner = inner || step().MatchString(b.text); b.label != "" || !r.specKit && !inner && l.indent == 0 {
+			inner = inner || step().MatchString(b.text)
+			if b.label != "" || !r.specKit && !inner && l.indent == 0 {
 				return nil
 			}
-			if boxes++; b.task.Status == selection.Done {
+			boxes++
+			if b.task.Status == selection.Done {
 				ticked++
 			}
 		}
@@ -148,7 +156,8 @@ func (r *reader) readHeadingTask(s *section) *entry {
 	if strings.EqualFold(found[1], "x") || strings.Contains(s.heading.text, "✅") || boxes > 0 && ticked == boxes {
 		e.task.Status = selection.Done
 	}
-	if e.setText(s.heading.text[len(found[0])-len(found[2]):]); e.label == "" {
+	e.setText(s.heading.text[len(found[0])-len(found[2]):])
+	if e.label == "" {
 		return nil
 	}
 	r.add(e, s.parent)

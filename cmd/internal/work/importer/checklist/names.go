@@ -37,12 +37,15 @@ func newNames(entries []*entry, sections []*section) *names {
 	}
 	for _, e := range entries {
 		title := plan.Slug(withoutClauses(e.text))
-		n.titles, n.byTitle[title] = append(n.titles, "-"+title+"-"), append(n.byTitle[title], e)
+		n.titles = append(n.titles, "-"+title+"-")
+		n.byTitle[title] = append(n.byTitle[title], e)
 		if found := leadingName().FindStringSubmatch(e.label); found != nil {
 			key := labelKey(e.label)
-			n.byLabel[key], n.stems[strings.ToLower(found[2])] = append(n.byLabel[key], e), true
+			n.byLabel[key] = append(n.byLabel[key], e)
+			n.stems[strings.ToLower(found[2])] = true
 		} else if e.position != "" {
-			n.byPosition[e.position], n.stems[""] = append(n.byPosition[e.position], e), true
+			n.byPosition[e.position] = append(n.byPosition[e.position], e)
+			n.stems[""] = true
 		}
 	}
 	for _, s := range sections {
@@ -85,12 +88,14 @@ func (n *names) find(name string, from *entry) (found []*entry, id string) {
 		return titled, ""
 	}
 	if ends := nameRange().FindStringSubmatch(name); ends != nil {
-		if found = n.between(n.withID(ends[1], from), n.withID(ends[2], from)); found != nil {
+		found = n.between(n.withID(ends[1], from), n.withID(ends[2], from))
+		if found != nil {
 			return found, ""
 		}
 	}
 	if at := sectionLead().FindStringIndex(name); at != nil && at[0] == 0 {
-		if found = n.bySection[sectionKeys(name)[0]]; found != nil {
+		found = n.bySection[sectionKeys(name)[0]]
+		if found != nil {
 			return found, ""
 		}
 	}
@@ -148,7 +153,8 @@ func (n *names) byWords(name string, from *entry) []*entry {
 	var found []*entry
 	for i, title := range n.titles {
 		if n.entries[i] != from && strings.Contains(title, words) {
-			if found = append(found, n.entries[i]); len(found) > 1 {
+			found = append(found, n.entries[i])
+			if len(found) > 1 {
 				return nil
 			}
 		}

@@ -105,7 +105,8 @@ func visibleLines(p *plan.Plan, text string) []line {
 	var lines []line
 	var fence plan.Fence
 	var closer string // of the comment or front matter that is open
-	number, opened := 0, 0
+	number := 0
+	opened := 0
 	for raw := range strings.Lines(text) {
 		number++
 		l := newLine(number, raw)
@@ -146,7 +147,8 @@ func newLine(number int, raw string) line {
 	text := strings.TrimLeft(raw, " \t")
 	l := line{number: number, text: strings.TrimSpace(text)}
 	for _, blank := range raw[:len(raw)-len(text)] {
-		if l.indent++; blank == '\t' {
+		l.indent++
+		if blank == '\t' {
 			l.indent += (tab - l.indent%tab) % tab
 		}
 	}

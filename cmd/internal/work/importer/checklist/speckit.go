@@ -63,7 +63,8 @@ func (r *reader) orderPhases() {
 		case isStory(phase, tasks):
 			stories = append(stories, r.chain(shared, tasks)...)
 		case stories != nil:
-			shared, stories = r.chain(stories, tasks), nil
+			shared = r.chain(stories, tasks)
+			stories = nil
 		default:
 			shared = r.chain(shared, tasks)
 		}
@@ -96,7 +97,8 @@ func runs(entries []*entry, together func(a, b *entry) bool) [][]*entry {
 	start := 0
 	for i := range entries {
 		if i+1 == len(entries) || !together(entries[i], entries[i+1]) {
-			all, start = append(all, entries[start:i+1]), i+1
+			all = append(all, entries[start:i+1])
+			start = i + 1
 		}
 	}
 	return all

@@ -59,12 +59,14 @@ func (r *reader) findStatuses() {
 		if e.task.Status != selection.Todo {
 			continue
 		}
-		status, where := r.ownStatus(e), "its text"
+		status := r.ownStatus(e)
+		where := "its text"
 		for s := e.section; status == "" && s.level > 1; s = s.parent {
 			if _, known := byHeading[s]; !known {
 				byHeading[s] = headingStatus(s)
 			}
-			status, where = byHeading[s], "the heading "+plan.Quote(s.heading.text)
+			status = byHeading[s]
+			where = "the heading " + plan.Quote(s.heading.text)
 		}
 		if status != "" {
 			e.task.Status = status

@@ -56,7 +56,8 @@ func (v Value) Parts() iter.Seq2[string, Value] {
 			}
 			end := int(decoder.InputOffset())
 			start := end - len(raw)
-			line, counted = line+strings.Count(v.Text[counted:start], "\n"), start
+			line += strings.Count(v.Text[counted:start], "\n")
+			counted = start
 			if !yield(name, Value{line, v.Text[start:end]}) {
 				return
 			}
@@ -69,7 +70,8 @@ func (v Value) EachLine() iter.Seq2[string, Value] {
 	return func(yield func(string, Value) bool) {
 		number := v.Line
 		for line := range strings.Lines(v.Text) {
-			if line = strings.TrimSpace(line); line != "" && !yield("", Value{number, line}) {
+			line = strings.TrimSpace(line)
+			if line != "" && !yield("", Value{number, line}) {
 				return
 			}
 			number++

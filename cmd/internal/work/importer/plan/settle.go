@@ -72,7 +72,9 @@ func (p *Plan) settleIDs() {
 	count := map[string]int{}
 	kept := p.Tasks[:0]
 	for _, task := range p.Tasks {
-		task.ID, task.Parent, task.Title = Slug(task.ID), Slug(task.Parent), OneLine(task.Title)
+		task.ID = Slug(task.ID)
+		task.Parent = Slug(task.Parent)
+		task.Title = OneLine(task.Title)
 		earlier, taken := first[task.ID]
 		switch {
 		case task.ID == "" || len(task.ID) > longestID:
@@ -88,11 +90,13 @@ func (p *Plan) settleIDs() {
 		for id := task.ID; taken; {
 			count[id]++
 			task.ID = id + "-" + strconv.Itoa(count[id]+1)
-			if _, taken = first[task.ID]; !taken {
+			_, taken = first[task.ID]
+			if !taken {
 				p.Skip(task.Line, "line %d has the id %s too, so this task is %s", earlier.Line, id, task.ID)
 			}
 		}
-		first[task.ID], kept = task, append(kept, task)
+		first[task.ID] = task
+		kept = append(kept, task)
 	}
 	p.Tasks = kept
 }
@@ -147,7 +151,8 @@ func newFamily(tasks []Task) *family {
 		if !found {
 			parent = none
 		}
-		f.parent, children[parent] = append(f.parent, parent), append(children[parent], i)
+		f.parent = append(f.parent, parent)
+		children[parent] = append(children[parent], i)
 	}
 	clock := 0
 	var visit func(parent int)
@@ -179,7 +184,8 @@ func (p *Plan) checkCycles() error {
 	line := 0
 	for i, task := range p.Tasks {
 		if !graph.Finished(i) && slices.Contains(graph.WhyNot(i), selection.Cycle) {
-			names, line = append(names, fmt.Sprintf("%s (line %d)", task.ID, task.Line)), cmp.Or(line, task.Line)
+			names = append(names, fmt.Sprintf("%s (line %d)", task.ID, task.Line))
+			line = cmp.Or(line, task.Line)
 		}
 	}
 	if names == nil {

@@ -84,7 +84,8 @@ func Section(heading, text string) string {
 func Paragraphs(parts ...string) string {
 	var kept []string
 	for _, part := range parts {
-		if part = strings.TrimSpace(part); part != "" {
+		part = strings.TrimSpace(part)
+		if part != "" {
 			kept = append(kept, part)
 		}
 	}

@@ -55,7 +55,8 @@ func Read(data []byte, o Options) (*plan.Plan, error) {
 	if p.Format == checklist.Markdown && holdsJSON().MatchString(text) {
 		empty.Hint = "if it is JSON, remove the comment or code fence around that"
 	} else if len(p.Skipped) > 0 {
-		empty.Line, empty.Message = p.Skipped[0].Line, "it has no tasks: "+p.Skipped[0].Reason
+		empty.Line = p.Skipped[0].Line
+		empty.Message = "it has no tasks: " + p.Skipped[0].Reason
 	}
 	return nil, empty
 }
@@ -107,9 +108,11 @@ func checkOptions(format string, o Options) error {
 	var flag, reads string
 	switch {
 	case o.Tag != "" && format != taskmaster.Format:
-		flag, reads = "--tag", "Taskmaster's tasks.json"
+		flag = "--tag"
+		reads = "Taskmaster's tasks.json"
 	case o.InOrder && format != checklist.Markdown && format != checklist.SpecKit:
-		flag, reads = "--in-order", "a markdown plan"
+		flag = "--in-order"
+		reads = "a markdown plan"
 	default:
 		return nil
 	}

@@ -140,13 +140,15 @@ func readSubtasks(p *plan.Plan, parent plan.Task, list jsonat.Value) {
 		if task.ID != "" && !strings.HasPrefix(task.ID, parent.ID+".") {
 			task.ID = parent.ID + "." + task.ID
 		}
-		task.Parent, task.Priority = parent.ID, cmp.Or(task.Priority, parent.Priority)
+		task.Parent = parent.ID
+		task.Priority = cmp.Or(task.Priority, parent.Priority)
 		// Taskmaster offers no subtask of a task that is finished or put off.
 		if !task.Status.Finished() && (parent.Status.Finished() || parent.Status == selection.Backlog) && task.Status != parent.Status {
 			p.Skip(task.Line, "%s takes the status %s from its task, in place of %s", task.ID, parent.Status, task.Status)
 			task.Status = parent.Status
 		}
-		siblings[task.ID], p.Tasks = true, append(p.Tasks, task)
+		siblings[task.ID] = true
+		p.Tasks = append(p.Tasks, task)
 	}
 	for _, task := range p.Tasks[first:] {
 		for i, id := range task.BlockedBy {
