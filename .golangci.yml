@@ -39,7 +39,8 @@ linters:
       require-specific: true
 
     # Imports run one way: front ends -> work -> hooks -> gitstore, with
-    # selection and markdown as leaves.
+    # selection and markdown as leaves. The order among the use cases is a table in
+    # docs/architecture.md, which a test holds them to.
     depguard:
       rules:
         processes:
@@ -47,7 +48,7 @@ linters:
             - $all
             - "!$test"
             - "!**/gitstore/internal/git/**"
-            - "!**/cmd/internal/{process,runner}/**"
+            - "!**/cmd/internal/{process,fleet/runner}/**"
             - "!**/cmd/internal/github/endpoint.go"
             - "!**/cmd/internal/testkit/**"
             - "!**/cmd/internal/dev/**"
@@ -87,71 +88,13 @@ linters:
           deny:
             - {pkg: pullwork/cmd, desc: the service imports hooks}
         service:
-          files: ["**/cmd/internal/work/**", "!$test"]
+          files: ["**/cmd/internal/{work,fleet,github,importer,setup}/**", "!$test"]
           deny:
             - {pkg: pullwork/cmd/internal/cli, desc: front ends import the service}
             - {pkg: pullwork/cmd/internal/rest, desc: front ends import the service}
             - {pkg: pullwork/cmd/internal/mcp, desc: front ends import the service}
             - {pkg: pullwork/cmd/internal/lsp, desc: front ends import the service}
             - {pkg: pullwork/cmd/internal/web, desc: front ends import the service}
-        # A use case imports only those above it here.
-        no-state-above-it:
-          files: ["**/cmd/internal/work/api/**", "!$test"]
-          deny: [{pkg: pullwork/cmd/internal/work/state$, desc: it comes later}]
-        no-logs-above-it:
-          files: ["**/cmd/internal/work/{api,state}/**", "!$test"]
-          deny: [{pkg: pullwork/cmd/internal/work/logs$, desc: it comes later}]
-        no-board-above-it:
-          files: ["**/cmd/internal/work/{api,state,logs}/**", "!$test"]
-          deny: [{pkg: pullwork/cmd/internal/work/board$, desc: it comes later}]
-        no-issues-above-it:
-          files: ["**/cmd/internal/work/{api,state,logs,board}/**", "!$test"]
-          deny: [{pkg: pullwork/cmd/internal/work/issues$, desc: it comes later}]
-        no-workspace-above-it:
-          files: ["**/cmd/internal/work/{api,state,logs,board,issues}/**", "!$test"]
-          deny: [{pkg: pullwork/cmd/internal/work/workspace$, desc: it comes later}]
-        no-progress-above-it:
-          files: ["**/cmd/internal/work/{api,state,logs,board,issues,workspace}/**", "!$test"]
-          deny: [{pkg: pullwork/cmd/internal/work/progress$, desc: it comes later}]
-        no-backlog-above-it:
-          files: ["**/cmd/internal/work/{api,state,logs,board,issues,workspace,progress}/**", "!$test"]
-          deny: [{pkg: pullwork/cmd/internal/work/backlog$, desc: it comes later}]
-        no-lease-above-it:
-          files: ["**/cmd/internal/work/{api,state,logs,board,issues,workspace,progress,backlog}/**", "!$test"]
-          deny: [{pkg: pullwork/cmd/internal/work/lease$, desc: it comes later}]
-        no-pick-above-it:
-          files: ["**/cmd/internal/work/{api,state,logs,board,issues,workspace,progress,backlog,lease}/**", "!$test"]
-          deny: [{pkg: pullwork/cmd/internal/work/pick$, desc: it comes later}]
-        no-edit-above-it:
-          files: ["**/cmd/internal/work/{api,state,logs,board,issues,workspace,progress,backlog,lease,pick}/**", "!$test"]
-          deny: [{pkg: pullwork/cmd/internal/work/edit$, desc: it comes later}]
-        no-land-above-it:
-          files: ["**/cmd/internal/work/{api,state,logs,board,issues,workspace,progress,backlog,lease,pick,edit}/**", "!$test"]
-          deny: [{pkg: pullwork/cmd/internal/work/land$, desc: it comes later}]
-        no-report-above-it:
-          files: ["**/cmd/internal/work/{api,state,logs,board,issues,workspace,progress,backlog,lease,pick,edit,land}/**", "!$test"]
-          deny: [{pkg: pullwork/cmd/internal/work/report$, desc: it comes later}]
-        no-importer-above-it:
-          files: ["**/cmd/internal/work/{api,state,logs,board,issues,workspace,progress,backlog,lease,pick,edit,land,report}/**", "!$test"]
-          deny: [{pkg: pullwork/cmd/internal/work/importer$, desc: it comes later}]
-        no-restructure-above-it:
-          files: ["**/cmd/internal/work/{api,state,logs,board,issues,workspace,progress,backlog,lease,pick,edit,land,report,importer}/**", "!$test"]
-          deny: [{pkg: pullwork/cmd/internal/work/restructure$, desc: it comes later}]
-        no-kanban-above-it:
-          files: ["**/cmd/internal/work/{api,state,logs,board,issues,workspace,progress,backlog,lease,pick,edit,land,report,importer,restructure}/**", "!$test"]
-          deny: [{pkg: pullwork/cmd/internal/work/kanban$, desc: it comes later}]
-        no-editor-above-it:
-          files: ["**/cmd/internal/work/{api,state,logs,board,issues,workspace,progress,backlog,lease,pick,edit,land,report,importer,restructure,kanban}/**", "!$test"]
-          deny: [{pkg: pullwork/cmd/internal/work/editor$, desc: it comes later}]
-        no-gate-above-it:
-          files: ["**/cmd/internal/work/{api,state,logs,board,issues,workspace,progress,backlog,lease,pick,edit,land,report,importer,restructure,kanban,editor}/**", "!$test"]
-          deny: [{pkg: pullwork/cmd/internal/work/gate$, desc: it comes later}]
-        no-client-above-it:
-          files: ["**/cmd/internal/work/{api,state,logs,board,issues,workspace,progress,backlog,lease,pick,edit,land,report,importer,restructure,kanban,editor,gate}/**", "!$test"]
-          deny: [{pkg: pullwork/cmd/internal/work/client$, desc: it comes later}]
-        no-doctor-above-it:
-          files: ["**/cmd/internal/work/{api,state,logs,board,issues,workspace,progress,backlog,lease,pick,edit,land,report,importer,restructure,kanban,editor,gate,client}/**", "!$test"]
-          deny: [{pkg: pullwork/cmd/internal/work/doctor$, desc: it comes later}]
         front-ends:
           files: ["**/cmd/internal/{cli,rest,mcp,lsp,web}/**", "!$test"]
           deny:

@@ -5,7 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"pullwork/cmd/internal/work/client"
+	"pullwork/cmd/internal/setup/client"
 )
 
 func (a *app) hookAgentCommand() *cobra.Command {

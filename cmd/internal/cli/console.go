@@ -12,8 +12,8 @@ import (
 
 	"golang.org/x/term"
 
+	"pullwork/cmd/internal/fleet/runner"
 	"pullwork/cmd/internal/plain"
-	"pullwork/cmd/internal/runner"
 	"pullwork/cmd/internal/work/api"
 	"pullwork/cmd/internal/work/land"
 	"pullwork/cmd/internal/work/lease"

@@ -5,7 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"pullwork/cmd/internal/work/doctor"
+	"pullwork/cmd/internal/setup/doctor"
 )
 
 func (a *app) doctorCommand() *cobra.Command {

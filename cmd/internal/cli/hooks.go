@@ -8,11 +8,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"pullwork/cmd/internal/work/gate"
+	"pullwork/cmd/internal/work/guard"
 )
 
 func (a *app) hooksCommand() *cobra.Command {
-	status := a.hookSetupCommand((*gate.Hooks).Status, printHooks, &cobra.Command{
+	status := a.hookSetupCommand((*guard.Hooks).Status, printHooks, &cobra.Command{
 		Use:     "status",
 		Short:   "Say whether each gate fires in this worktree, and if not, why",
 		Example: "  git pull-work hooks status",
@@ -29,7 +29,7 @@ func (a *app) hooksCommand() *cobra.Command {
 		RunE:    status.RunE,
 	}
 	group.AddCommand(
-		a.hookSetupCommand((*gate.Hooks).Install, printHooks, &cobra.Command{
+		a.hookSetupCommand((*guard.Hooks).Install, printHooks, &cobra.Command{
 			Use:   "install",
 			Short: "Put the gates where git runs hooks",
 			Long: "Put the gates where git runs hooks. Existing hooks keep running, core.hooksPath is\n" +
@@ -37,7 +37,7 @@ func (a *app) hooksCommand() *cobra.Command {
 				"git 2.54 or later the gates also go in git's config, and fire whatever that path is.",
 			Example: "  git pull-work hooks install\n  git pull-work hooks install --dir .githooks",
 		}),
-		a.hookSetupCommand((*gate.Hooks).Uninstall, printUninstalled, &cobra.Command{
+		a.hookSetupCommand((*guard.Hooks).Uninstall, printUninstalled, &cobra.Command{
 			Use:     "uninstall",
 			Short:   "Take the gates out, and put earlier hooks back",
 			Example: "  git pull-work hooks uninstall",
@@ -48,7 +48,7 @@ func (a *app) hooksCommand() *cobra.Command {
 }
 
 func (a *app) hookSetupCommand(
-	call func(*gate.Hooks, context.Context, string) (gate.Report, error), show func(*printer, gate.Report), cmd *cobra.Command,
+	call func(*guard.Hooks, context.Context, string) (guard.Report, error), show func(*printer, guard.Report), cmd *cobra.Command,
 ) *cobra.Command {
 	dir := cmd.Flags().String("dir", "", "use the hooks folder `DIR`, from the repository's root (default: where git looks)")
 	cmd.Args = arguments(0, 0)
@@ -56,7 +56,7 @@ func (a *app) hookSetupCommand(
 		if err := refuseBlank(cmd, "dir"); err != nil {
 			return err
 		}
-		_, err := respondHooks(a, func(h *gate.Hooks) (gate.Report, error) { return call(h, cmd.Context(), *dir) }, show)
+		_, err := respondHooks(a, func(h *guard.Hooks) (guard.Report, error) { return call(h, cmd.Context(), *dir) }, show)
 		return err
 	}
 	return cmd
@@ -69,7 +69,7 @@ func (a *app) hookCheckCommand() *cobra.Command {
 		Example: "  git pull-work hooks check origin/main..HEAD",
 		Args:    arguments(1, 1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			return a.judge("No commit in "+args[0]+" edits a path that another actor holds.", func(h *gate.Hooks) (*gate.Answer, error) {
+			return a.judge("No commit in "+args[0]+" edits a path that another actor holds.", func(h *guard.Hooks) (*guard.Answer, error) {
 				return h.Check(cmd.Context(), args[0])
 			})
 		},
@@ -82,16 +82,16 @@ func (a *app) hookRunCommand() *cobra.Command {
 		Short:     "Run one gate, as an installed hook does",
 		Example:   "  git pull-work hooks run pre-push -- \"$@\"",
 		Args:      arguments(1, -1),
-		ValidArgs: gate.Names(),
+		ValidArgs: guard.Names(),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			return a.judge("", func(h *gate.Hooks) (*gate.Answer, error) { return h.Run(cmd.Context(), args[0], args[1:], a.stdin) })
+			return a.judge("", func(h *guard.Hooks) (*guard.Answer, error) { return h.Run(cmd.Context(), args[0], args[1:], a.stdin) })
 		},
 	}
 }
 
 // respondHooks is [respond] for the commands that work whatever the config says.
-func respondHooks[T any](a *app, call func(*gate.Hooks) (T, error), show func(*printer, T)) (result T, err error) {
-	h, err := gate.Open(a.options)
+func respondHooks[T any](a *app, call func(*guard.Hooks) (T, error), show func(*printer, T)) (result T, err error) {
+	h, err := guard.Open(a.options)
 	if err == nil {
 		result, err = call(h)
 	}
@@ -107,8 +107,8 @@ func respondHooks[T any](a *app, call func(*gate.Hooks) (T, error), show func(*p
 }
 
 // judge prints a gate's answer, which is passed if it has nothing against.
-func (a *app) judge(passed string, call func(*gate.Hooks) (*gate.Answer, error)) error {
-	verdict, err := respondHooks(a, call, func(p *printer, verdict *gate.Answer) {
+func (a *app) judge(passed string, call func(*guard.Hooks) (*guard.Answer, error)) error {
+	verdict, err := respondHooks(a, call, func(p *printer, verdict *guard.Answer) {
 		p.warn(verdict.Warnings)
 		if verdict.Error == nil {
 			if passed != "" {
@@ -130,7 +130,7 @@ func (a *app) judge(passed string, call func(*gate.Hooks) (*gate.Answer, error))
 	return err
 }
 
-func printHooks(p *printer, r gate.Report) {
+func printHooks(p *printer, r guard.Report) {
 	var rows [][]span
 	var fixes []string
 	lines := map[string]string{}
@@ -178,7 +178,7 @@ func printHooks(p *printer, r gate.Report) {
 	}
 }
 
-func printUninstalled(p *printer, r gate.Report) {
+func printUninstalled(p *printer, r guard.Report) {
 	if len(r.Changed) == 0 {
 		p.say("Nothing was removed")
 	} else {
@@ -192,7 +192,7 @@ func printUninstalled(p *printer, r gate.Report) {
 	printHookChanges(p, "changed", r)
 }
 
-func printHookChanges(p *printer, label string, r gate.Report) {
+func printHookChanges(p *printer, label string, r guard.Report) {
 	p.field(label, strings.Join(r.Changed, ", "))
 	for _, note := range r.Notes {
 		p.remark(yellow, "note", note)

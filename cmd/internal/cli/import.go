@@ -8,9 +8,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"pullwork/cmd/internal/importer"
 	"pullwork/cmd/internal/plain"
 	"pullwork/cmd/internal/work/api"
-	"pullwork/cmd/internal/work/importer"
 	"pullwork/cmd/internal/work/workspace"
 )
 

@@ -10,9 +10,9 @@ import (
 
 	"pullwork/cmd/internal/config"
 	"pullwork/cmd/internal/plain"
+	"pullwork/cmd/internal/setup/client"
+	"pullwork/cmd/internal/setup/doctor"
 	"pullwork/cmd/internal/work/api"
-	"pullwork/cmd/internal/work/client"
-	"pullwork/cmd/internal/work/doctor"
 	"pullwork/cmd/internal/work/workspace"
 )
 

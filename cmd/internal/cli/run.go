@@ -9,9 +9,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"pullwork/cmd/internal/agents"
+	"pullwork/cmd/internal/fleet/agents"
+	"pullwork/cmd/internal/fleet/runner"
 	"pullwork/cmd/internal/plain"
-	"pullwork/cmd/internal/runner"
 	"pullwork/cmd/internal/work/api"
 	"pullwork/cmd/internal/work/land"
 	"pullwork/cmd/internal/work/report"

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"strconv"
 
-	"pullwork/cmd/internal/agents"
+	"pullwork/cmd/internal/fleet/agents"
 	"pullwork/cmd/internal/plain"
 	"pullwork/cmd/internal/work/report"
 )

@@ -7,8 +7,8 @@ import (
 	"strings"
 	"testing"
 
-	"pullwork/cmd/internal/agents"
 	"pullwork/cmd/internal/dev/model"
+	"pullwork/cmd/internal/fleet/agents"
 	"pullwork/cmd/internal/testkit"
 	"pullwork/cmd/internal/testkit/githubtest"
 	"pullwork/cmd/internal/work/report"

@@ -128,7 +128,7 @@ func codes(_ *testing.T, src source, l listing) {
 		}
 	}
 	for folder, u := range src {
-		if !strings.HasPrefix(folder, "cmd/internal/work/") && folder != "cmd/internal/watch" && folder != "selection" {
+		if !holdsRules(folder) {
 			continue
 		}
 		for literal := range below[*ast.BasicLit](u.files...) {
@@ -151,6 +151,12 @@ func codes(_ *testing.T, src source, l listing) {
 			}
 		}
 	}
+}
+
+// holdsRules reports whether a folder is one whose words reach users' scripts.
+func holdsRules(folder string) bool {
+	useCase := regexp.MustCompile(`^cmd/internal/(work/|importer|setup/|github/|watch$)`)
+	return folder == "selection" || useCase.MatchString(folder)
 }
 
 // assignments yields what each call, struct literal and assignment gives to

@@ -8,10 +8,10 @@ import (
 	"strings"
 	"time"
 
+	"pullwork/cmd/internal/fleet/logs"
 	"pullwork/cmd/internal/plain"
 	"pullwork/cmd/internal/work/edit"
 	"pullwork/cmd/internal/work/lease"
-	"pullwork/cmd/internal/work/logs"
 	"pullwork/cmd/internal/work/pick"
 	"pullwork/cmd/internal/work/progress"
 	"pullwork/selection"

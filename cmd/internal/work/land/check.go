@@ -9,10 +9,10 @@ import (
 	"strconv"
 
 	"pullwork/cmd/internal/config"
+	"pullwork/cmd/internal/fleet/logs"
 	"pullwork/cmd/internal/plain"
 	"pullwork/cmd/internal/process"
 	"pullwork/cmd/internal/work/api"
-	"pullwork/cmd/internal/work/logs"
 	"pullwork/cmd/internal/work/pick"
 	"pullwork/cmd/internal/work/progress"
 	"pullwork/cmd/internal/work/state"

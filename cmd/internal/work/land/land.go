@@ -8,10 +8,10 @@ import (
 	"slices"
 
 	"pullwork/cmd/internal/config"
+	"pullwork/cmd/internal/fleet/logs"
 	"pullwork/cmd/internal/github"
 	"pullwork/cmd/internal/work/api"
 	"pullwork/cmd/internal/work/backlog"
-	"pullwork/cmd/internal/work/logs"
 	"pullwork/cmd/internal/work/state"
 	"pullwork/cmd/internal/work/workspace"
 	"pullwork/gitstore"

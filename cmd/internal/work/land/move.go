@@ -5,11 +5,11 @@ import (
 	"errors"
 	"time"
 
+	"pullwork/cmd/internal/fleet/logs"
 	"pullwork/cmd/internal/plain"
 	"pullwork/cmd/internal/work/api"
 	"pullwork/cmd/internal/work/backlog"
 	"pullwork/cmd/internal/work/board"
-	"pullwork/cmd/internal/work/logs"
 	"pullwork/cmd/internal/work/progress"
 	"pullwork/gitstore"
 	"pullwork/gitstore/landing"

@@ -9,9 +9,9 @@ import (
 	"time"
 	"unicode/utf8"
 
+	"pullwork/cmd/internal/fleet/logs"
 	"pullwork/cmd/internal/plain"
 	"pullwork/cmd/internal/secret"
-	"pullwork/cmd/internal/work/logs"
 	"pullwork/cmd/internal/work/workspace"
 	"pullwork/gitstore"
 	"pullwork/selection"

@@ -15,9 +15,9 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"pullwork/cmd/internal/fleet/logs"
 	"pullwork/cmd/internal/plain"
 	"pullwork/cmd/internal/work/api"
-	"pullwork/cmd/internal/work/logs"
 	"pullwork/cmd/internal/work/workspace"
 	"pullwork/gitstore"
 )

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"time"
 
-	"pullwork/cmd/internal/agents"
+	"pullwork/cmd/internal/fleet/agents"
 	"pullwork/cmd/internal/work/state"
 	"pullwork/cmd/internal/work/workspace"
 )

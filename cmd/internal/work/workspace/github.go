@@ -7,8 +7,8 @@ import (
 
 	"pullwork/cmd/internal/config"
 	"pullwork/cmd/internal/github"
+	"pullwork/cmd/internal/github/issues"
 	"pullwork/cmd/internal/work/api"
-	"pullwork/cmd/internal/work/issues"
 	"pullwork/markdown"
 )
 

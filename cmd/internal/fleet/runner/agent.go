@@ -1,0 +1,70 @@
+package runner
+
+import (
+	"fmt"
+	"io"
+	"strings"
+
+	"pullwork/cmd/internal/fleet/agents"
+	"pullwork/cmd/internal/process"
+	"pullwork/cmd/internal/work/api"
+	"pullwork/cmd/internal/work/report"
+)
+
+// launch turns the spec of a command into that of the plan's agent, and returns it as a line for the shell.
+func (a *attempt) launch(spec *process.Spec) (string, error) {
+	here, err := a.ws.At(a.folder())
+	if err != nil {
+		return "", err
+	}
+	defer here.Close()
+	commands, err := a.ws.Commands(a.ctx)
+	if err != nil {
+		return "", err
+	}
+	launch, err := a.fleet.Agent.Launch(agents.Job{
+		Handoff: a.taken.Artifact, Worktree: here.Repo.Root, GitDir: here.Repo.GitDir(), CommonDir: here.Repo.CommonDir,
+		Board: a.ws.PageFile(a.ctx, a.taken.Worktree, a.ws.Board.Dir()), Check: commands.Check, Args: a.fleet.Command[1:], Environ: spec.Env,
+		Remote: a.ws.Remote != nil || a.ws.Config.GitHub.On(),
+	})
+	if err != nil {
+		return "", err
+	}
+	// A client may edit only below where it starts. Without a terminal, a question of its own fails at once.
+	spec.Dir = here.Repo.Root
+	spec.Alone = false
+	spec.Args = launch.Args
+	spec.Env = append(spec.Env, launch.Env...)
+	spec.Stdin = strings.NewReader(launch.Stdin)
+	// Later ones differ only in their folders, and each is in its log.
+	a.fleet.announce.Do(func() { a.fleet.Observer.Note("agent", launch.String()) })
+	return launch.String(), nil
+}
+
+// transcribe puts what the agent says and does in the place of its client's events.
+func (o *output) transcribe(agent *agents.Preset) {
+	o.transcript = agent.Transcript(o.stdout)
+	// An event that makes no line, such as a thought, is still a sign of life.
+	o.stdout = &tee{o, io.Discard, o.transcript}
+}
+
+// endTranscript makes the client's own error the log's last line, which the report and
+// the breaker read. A stack trace on its other stream may have come after it.
+func (o *output) endTranscript() {
+	_ = o.transcript.Close() // it writes to a tee
+	if failure := o.transcript.Failure(); failure != "" && !strings.HasSuffix(o.log.Tail(), failure) {
+		fmt.Fprintln(o.log, failure)
+	}
+}
+
+// recordUsage keeps what the agent used for the report, under the attempt's first item.
+func (a *attempt) recordUsage(out *output) {
+	if out.transcript == nil || out.transcript.Usage() == (agents.Usage{}) {
+		return
+	}
+	a.usage = out.transcript.Usage()
+	id := a.taken.Items[0].ID
+	if err := report.RecordUsage(a.ws, a.keepers[0].Key().Item, id, a.usage); err != nil {
+		a.fleet.Observer.Note("warning", "the report will not count what this attempt of "+id+" used: "+api.AsError(err).Error())
+	}
+}

@@ -1,0 +1,264 @@
+package runner
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync/atomic"
+	"time"
+
+	"pullwork/cmd/internal/fleet/agents"
+	"pullwork/cmd/internal/fleet/logs"
+	"pullwork/cmd/internal/plain"
+	"pullwork/cmd/internal/process"
+	"pullwork/cmd/internal/work/api"
+	"pullwork/cmd/internal/work/lease"
+	"pullwork/cmd/internal/work/pick"
+	"pullwork/cmd/internal/work/progress"
+	"pullwork/cmd/internal/work/workspace"
+)
+
+const (
+	// checkEvery is how soon the loss of a lease, or a time limit, is noticed.
+	checkEvery = 500 * time.Millisecond
+	// cannotRun is a shell's status for a command that was found and did not start.
+	cannotRun = 126
+	// timedOut is the status of timeout(1) for a command that it stopped.
+	timedOut = 124
+)
+
+// An attempt is one start of the command, for what one pass took.
+type attempt struct {
+	fleet  *fleet
+	job    *job
+	taken  *api.Selection
+	number int
+	began  time.Time
+	// log is nil until the command starts.
+	log atomic.Pointer[logs.Log]
+
+	// ctx outlives a stop of the run, since an attempt always ends its leases.
+	ctx     context.Context //nolint:containedctx // it lasts as long as the attempt
+	ws      *workspace.Workspace
+	keepers []*lease.Keeper
+	mark    string
+	// before and after are the worktree around the command.
+	before, after snapshot
+
+	// code is the command's status, and failure why it was stopped or never started.
+	code    int
+	failure *api.Error
+	// fatal is what keeps the run from going on.
+	fatal   *api.Error
+	usage   agents.Usage
+	results []Result
+}
+
+// work makes the attempt. It ends early with run only while it sets up.
+func (a *attempt) work(run context.Context) {
+	o := a.fleet.Options
+	o.Actor = a.taken.Actor
+	a.ctx = context.WithoutCancel(run)
+	a.mark = rand.Text()
+	var err error
+	a.ws, err = workspace.Open(o)
+	if err != nil {
+		a.fatal = api.AsError(err)
+		return
+	}
+	defer a.ws.Close()
+	for _, item := range a.taken.Items {
+		keeper := lease.Keep(a.ws, item.Claim)
+		defer keeper.Close()
+		keeper.Regrants, a.keepers = true, append(a.keepers, keeper)
+	}
+	if a.setUp(run) {
+		a.before = a.snapshot()
+		a.run()
+		a.after = a.snapshot()
+	}
+	a.settle(run)
+	if a.fatal == nil {
+		a.job.slot.Clear() // otherwise the next run ends what leases are left
+	}
+}
+
+// show tells other processes what the job holds.
+func (a *attempt) show(unprepared bool) {
+	shown := progress.Attempt{Actor: a.taken.Actor, Since: a.taken.Items[0].Claim.ClaimedAt, Worktree: a.folder(), Unprepared: unprepared, Mark: a.mark}
+	for _, keeper := range a.keepers {
+		shown.Items = append(shown.Items, keeper.Key().Item)
+	}
+	if err := a.job.slot.Show(shown); err != nil {
+		a.fleet.Observer.Note("warning", "others cannot see that "+a.taken.Items[0].ID+" is running: "+api.AsError(err).Error())
+	}
+}
+
+// folder is the top of the worktree that the command works in.
+func (a *attempt) folder() string { return cmp.Or(a.taken.Worktree, a.ws.Repo.Root) }
+
+// setUp prepares a new worktree, and reports whether the command may start.
+func (a *attempt) setUp(run context.Context) bool {
+	if a.taken.NewWorktree {
+		a.show(true)
+		err := pick.SetUp(run, a.ws, pick.Job{
+			Worktree: a.taken.Worktree, Item: a.keepers[0].Key().Item, About: a.taken.Items[0].ID, Env: a.variables(), Mark: a.mark, Lock: a.job.slot.Lock.Guard,
+			Meanwhile: func() { _ = a.lost() }, // a loss is still there when the command starts
+		})
+		if err != nil {
+			a.failure = api.Fail(api.Unverified, api.ReasonSetupFailed, api.AsError(err).Error(), "%s", api.AsError(err).Hint)
+			return false
+		}
+	}
+	a.show(false)
+	return true
+}
+
+// run starts the command, and returns once it has ended.
+func (a *attempt) run() {
+	f := a.fleet
+	title := fmt.Sprintf("attempt %d of %s, as %s in %s", a.number, a.taken.Items[0].ID, a.taken.Actor, a.folder())
+	spec, line, err := a.command()
+	if line != "" {
+		title += ": " + line
+	}
+	log := logs.Of(a.ws.Repo, a.keepers[0].Key().Item).Start("attempt", title, a.ws.Now())
+	a.log.Store(log)
+	out := a.connect(log)
+	spec.Stdout = out.stdout
+	spec.Stderr = out.stderr
+	f.mu.Lock()
+	interrupt := f.interrupt
+	var p *process.Process
+	if interrupt == nil && err == nil {
+		p, err = process.Start(spec)
+		if err == nil {
+			f.running[p] = true
+		}
+	}
+	f.mu.Unlock()
+	switch {
+	case interrupt != nil:
+		a.code = process.StatusOf(interrupt)
+	case err != nil:
+		a.code = cannotRun
+		a.failure = api.Fail(cannotRun, api.ReasonCommandFailed, "cannot run "+f.Command[0]+": "+err.Error(), "")
+		a.fatal = a.failure
+	default:
+		a.supervise(p, out)
+	}
+	out.close()
+	a.recordUsage(out)
+	if a.failure != nil {
+		log.Close(a.failure.Error())
+	} else {
+		log.Close(fmt.Sprintf("it exited %d", a.code))
+	}
+}
+
+func (a *attempt) supervise(p *process.Process, out *output) {
+	check := time.NewTicker(checkEvery)
+	defer check.Stop()
+	started := time.Now()
+	for alive := true; alive && a.failure == nil; {
+		select {
+		case <-p.Ended():
+			alive = false
+		case <-check.C:
+			a.failure = cmp.Or(a.lost(), a.overdue(started, out))
+		}
+	}
+	if a.failure != nil {
+		p.Stop()
+	}
+	a.code = p.Status()
+	f := a.fleet
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	delete(f.running, p)
+	// Ctrl-C reaches only a command that has the terminal, but is meant for the loop too.
+	if p.HadTerminal() && a.code == process.StatusOf(os.Interrupt) {
+		f.interrupt = os.Interrupt
+		f.stop()
+	}
+}
+
+// lost keeps the leases alive, and returns the first loss.
+func (a *attempt) lost() *api.Error {
+	for _, keeper := range a.keepers {
+		if loss, _ := keeper.Check(a.ctx, a.ws); loss != nil { // trouble counts once it has cost the lease
+			return loss.Error
+		}
+	}
+	return nil
+}
+
+// overdue is the time limit that the command has reached, or nil.
+func (a *attempt) overdue(started time.Time, out *output) *api.Error {
+	f := a.fleet
+	if f.Timeout > 0 && time.Since(started) >= f.Timeout {
+		return api.Fail(timedOut, api.ReasonTimedOut, "it was stopped after "+api.Span(f.Timeout), "allow it longer with %s", api.Flag("timeout"))
+	}
+	if f.Idle > 0 && out.quietFor() >= f.Idle {
+		out.saw(lastChange(a.folder()))
+		if out.quietFor() >= f.Idle {
+			return api.Fail(timedOut, api.ReasonTimedOut, "it was stopped after "+api.Span(f.Idle)+" with no output and no file changed",
+				"allow it longer with %s", api.Flag("idle"))
+		}
+	}
+	return nil
+}
+
+// unchanged reports whether the command left the worktree as it found it.
+func (a *attempt) unchanged() bool { return a.before.known && a.before == a.after }
+
+func (a *attempt) failedBy(reason api.Reason) bool {
+	return a.failure != nil && a.failure.Reason == reason
+}
+
+// ending sums the attempt up, by its first item.
+func (a *attempt) ending() ending {
+	e := ending{id: a.taken.Items[0].ID, began: a.began, failed: true, setupFailed: a.failedBy(api.ReasonSetupFailed)}
+	if len(a.results) == 0 {
+		e.why = a.fatal.Error()
+		return e
+	}
+	r := a.results[0]
+	e.key = a.keepers[0].Key()
+	e.failed = r.Failed
+	e.complete = r.Outcome.Complete()
+	e.asked = r.Outcome == lease.Asked
+	e.lost = r.Outcome == lease.Taken
+	if !e.failed {
+		return e
+	}
+	e.why = a.note(e.complete)
+	if r.Error != nil {
+		e.why = r.Error.Error()
+	}
+	if log := a.log.Load(); log != nil && log.LastLine() != "" && (a.code != 0 || !e.complete) {
+		lines := strings.Split(log.Tail(), "\n")
+		e.why += "; its last line: " + plain.Clip(log.LastLine(), 200)
+		e.limit = looksLikeLimit(strings.ReplaceAll(strings.Join(lines[max(0, len(lines)-5):], "\n"), e.id, ""))
+	}
+	byItself := !e.complete && a.failure == nil && !e.lost
+	e.limit = e.limit && byItself
+	e.unchanged = byItself && a.unchanged() && (a.code != 0 || e.limit) // otherwise the agent got in, and chose to do nothing
+	return e
+}
+
+// note says how the command ended, for whoever takes the item next.
+func (a *attempt) note(complete bool) string {
+	name := filepath.Base(a.fleet.Command[0])
+	switch {
+	case a.failure != nil:
+		return a.failure.Error()
+	case complete:
+		return fmt.Sprintf("%s exited %d after finishing it", name, a.code)
+	}
+	return fmt.Sprintf("%s exited %d without finishing it", name, a.code)
+}

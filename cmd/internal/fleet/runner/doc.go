@@ -1,0 +1,8 @@
+// Package runner ties a lease to the life of a process. It pulls an item, runs
+// the user's command for it, keeps the lease while the command lives, stops the
+// command if the lease is lost, and settles the item when the command ends.
+//
+// One goroutine, the dispatcher, makes every pass and every decision. Attempts and
+// landings run beside it, and tell it how they ended. What a lease or an outcome
+// means is decided by the use cases.
+package runner

@@ -1,0 +1,113 @@
+package runner
+
+import (
+	"bytes"
+	"fmt"
+	"io"
+	"os"
+	"sync/atomic"
+	"time"
+
+	"golang.org/x/term"
+
+	"pullwork/cmd/internal/fleet/agents"
+	"pullwork/cmd/internal/fleet/logs"
+	"pullwork/cmd/internal/secret"
+)
+
+// longestLine is where a command's line is split.
+const longestLine = 1 << 20
+
+// An output is where one command writes.
+type output struct {
+	stdout, stderr io.Writer
+	log            *logs.Log
+	// transcript is nil unless the command is an agent's client.
+	transcript *agents.Transcript
+	// unfinished are the writers that may hold part of a line.
+	unfinished []*lines
+	// active is when the command last gave a sign of life, in nanoseconds.
+	active atomic.Int64
+}
+
+// connect sends the command's output to its log and to the caller. A lone command on
+// a terminal gets the terminal itself, since it may need one, unless its silence is watched.
+func (a *attempt) connect(log *logs.Log) *output {
+	f := a.fleet
+	out := &output{log: log}
+	out.saw(time.Now())
+	if !f.Alone() || f.Agent != nil {
+		stdout, stderr := f.Observer.Output(a.taken.Items[0].ID)
+		out.unfinished = []*lines{{to: stdout}, {to: stderr}}
+		out.stdout, out.stderr = &tee{out, log, out.unfinished[0]}, &tee{out, log, out.unfinished[1]}
+		if f.Agent != nil {
+			out.transcribe(f.Agent)
+		}
+		return out
+	}
+	out.stdout, out.stderr = &tee{out, log, f.Stdout}, &tee{out, log, f.Stderr}
+	if f.Idle == 0 && term.IsTerminal(int(f.Stdout.Fd())) {
+		out.stdout = f.Stdout
+		out.stderr = f.Stderr
+		fmt.Fprintln(log, "(it had the terminal, so its output was not kept)")
+	} else if sameFile(f.Stdout, f.Stderr) {
+		out.stderr = out.stdout // so that the lines keep their order
+	}
+	return out
+}
+
+func sameFile(a, b *os.File) bool {
+	left, leftErr := a.Stat()
+	right, rightErr := b.Stat()
+	return leftErr == nil && rightErr == nil && os.SameFile(left, right)
+}
+
+func (o *output) saw(at time.Time) {
+	if !at.IsZero() && at.UnixNano() > o.active.Load() {
+		o.active.Store(at.UnixNano())
+	}
+}
+
+func (o *output) quietFor() time.Duration { return time.Since(time.Unix(0, o.active.Load())) }
+
+func (o *output) close() {
+	if o.transcript != nil {
+		o.endTranscript()
+	}
+	for _, l := range o.unfinished {
+		if len(l.rest) > 0 {
+			_, _ = l.Write([]byte("\n"))
+		}
+	}
+}
+
+// A tee never fails, since the work matters more than whoever reads about it.
+type tee struct {
+	out     *output
+	log, to io.Writer
+}
+
+func (t *tee) Write(data []byte) (int, error) {
+	t.out.saw(time.Now())
+	_, _ = t.log.Write(data)
+	_, _ = t.to.Write(data)
+	return len(data), nil
+}
+
+// lines passes on one whole line at a time, without its end.
+type lines struct {
+	to   io.Writer
+	rest []byte
+}
+
+func (l *lines) Write(data []byte) (int, error) {
+	for piece := range bytes.Lines(data) {
+		text, ended := bytes.CutSuffix(piece, []byte("\n"))
+		l.rest = append(l.rest, text...)
+		if ended || len(l.rest) >= longestLine {
+			_, _ = io.WriteString(l.to, secret.Hide(string(l.rest))) // as in a tee
+			l.rest = l.rest[:0]
+		}
+	}
+	return len(data), nil
+}

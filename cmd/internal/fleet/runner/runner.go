@@ -1,0 +1,242 @@
+package runner
+
+import (
+	"cmp"
+	"context"
+	"os"
+	"os/signal"
+	"sync"
+	"time"
+
+	"pullwork/cmd/internal/fleet/logs"
+	"pullwork/cmd/internal/process"
+	"pullwork/cmd/internal/work/api"
+	"pullwork/cmd/internal/work/land"
+	"pullwork/cmd/internal/work/lease"
+	"pullwork/cmd/internal/work/progress"
+	"pullwork/cmd/internal/work/workspace"
+)
+
+// A job runs one attempt at a time, under its own name.
+type job struct {
+	actor string
+	slot  *progress.Slot
+	// attempt is nil while the job is free.
+	attempt *attempt
+}
+
+// A fleet is one run. Only the dispatcher uses it, but for what mu guards.
+type fleet struct {
+	Plan
+	program string
+	// announce prints how the agent is started.
+	announce sync.Once
+	// stop ends the waits, the set-ups and the landing, but never a pass or a release.
+	stop context.CancelFunc
+
+	tally   *tally
+	lander  lander
+	ended   chan *attempt
+	report  Report
+	outage  backoff
+	waiting string
+	// branches are those of the attempts, to prune at the end.
+	branches []string
+
+	mu sync.Mutex
+	// jobs are written by the dispatcher, under mu.
+	jobs    []*job
+	counts  Status
+	running map[*process.Process]bool
+	// interrupt is the signal that stopped the run.
+	interrupt os.Signal
+}
+
+// Run carries the plan out. The error is for one that could not begin.
+func Run(ctx context.Context, plan Plan) (*Report, error) {
+	plan.Complete()
+	f := &fleet{Plan: plan, report: Report{Items: []Result{}}, tally: newTally(&plan), running: map[*process.Process]bool{}, ended: make(chan *attempt)}
+	var err error
+	f.program, err = plan.findProgram()
+	if err != nil {
+		return nil, err
+	}
+	defer func() {
+		for _, j := range f.jobs {
+			j.slot.Lock.Unlock()
+		}
+	}()
+	if err := f.with(func(ws *workspace.Workspace) error { return f.begin(ctx, ws) }); err != nil {
+		return nil, err
+	}
+
+	ctx, f.stop = context.WithCancel(ctx)
+	defer f.stop()
+	signals := make(chan os.Signal, 8)
+	process.CatchSignals(signals)
+	defer func() { signal.Stop(signals); close(signals) }()
+	go f.relay(signals)
+
+	f.Observer.Began(f.status)
+	f.show("")
+	f.dispatch(ctx)
+	f.showEnd()
+	_ = f.with(func(ws *workspace.Workspace) error { return f.clearUp(context.WithoutCancel(ctx), ws) }) // prune finds what is left
+	return f.conclude(), nil
+}
+
+// with lends a workspace that sees the repository as it is now.
+func (f *fleet) with(do func(*workspace.Workspace) error) error {
+	ws, err := workspace.Open(f.Options)
+	if err != nil {
+		return err
+	}
+	defer ws.Close()
+	return do(ws)
+}
+
+// begin refuses a run that could land nothing, settles what killed runs left, and makes the jobs.
+func (f *fleet) begin(ctx context.Context, ws *workspace.Workspace) (err error) {
+	if f.Land != nil {
+		if err := land.Ready(ctx, ws, *f.Land); err != nil {
+			return err
+		}
+		progress.ForgetEndedRuns(ws.Repo)
+		f.lander.due = true
+		f.lander.done = make(chan landed)
+		f.lander.decided = make(chan land.Entry)
+	}
+	f.report.Began = ws.Now().Truncate(time.Second)
+	f.settleDead(ctx, ws)
+	actors := []string{f.Options.Actor}
+	if f.Jobs > 0 {
+		actors, err = ws.FleetActors(ctx, f.Jobs)
+		if err != nil {
+			return err
+		}
+	} else if who, err := ws.Identity(ctx); err == nil { // otherwise the pass says so
+		actors[0] = who.Actor
+	}
+	for _, actor := range actors {
+		slot, err := progress.TakeSlot(ws.Repo)
+		if err != nil {
+			return err
+		}
+		f.jobs = append(f.jobs, &job{actor: actor, slot: slot})
+	}
+	return nil
+}
+
+// show leaves word for the report, should the run be killed or be in trouble.
+func (f *fleet) show(trouble string) {
+	if f.Land == nil {
+		return
+	}
+	if err := f.jobs[0].slot.ShowRun(progress.Run{Line: f.Line, Trouble: trouble}); err != nil {
+		f.Observer.Note("warning", "the report will not show how this run went: "+api.AsError(err).Error())
+	}
+}
+
+// showEnd keeps the word of a run that gave up, unless the report has its failed items to show.
+func (f *fleet) showEnd() {
+	switch why := f.report.Error; {
+	case why != nil && why.Reason != api.ReasonTooManyFailures:
+		f.show(why.Error())
+	case f.interrupted() == nil || f.tally.breaker == nil || !f.tally.breaker.paused():
+		f.jobs[0].slot.ClearRun()
+	}
+}
+
+// resumed says that a pause is over.
+func (f *fleet) resumed() {
+	f.Observer.Note("resumed", "agents work again")
+	f.show("")
+}
+
+func (f *fleet) settleDead(ctx context.Context, ws *workspace.Workspace) {
+	if err := lease.SettleDead(ctx, ws); err != nil && ctx.Err() == nil {
+		f.Observer.Note("warning", "the leases of a run that was killed are left to lapse: "+api.AsError(err).Error())
+	}
+}
+
+// clearUp prunes the branches that others landed, or that came to nothing.
+func (f *fleet) clearUp(ctx context.Context, ws *workspace.Workspace) error {
+	logs.Trim(ws.Repo)
+	if f.Land == nil {
+		return nil
+	}
+	if _, err := lease.PruneBranches(ctx, ws, f.branches...); err != nil {
+		return err
+	}
+	var slots []int
+	for _, j := range f.jobs {
+		slots = append(slots, j.slot.Number)
+	}
+	spares, err := lease.RemoveSpares(ctx, ws, false, slots...)
+	if err != nil {
+		return err
+	}
+	for _, spare := range spares {
+		if spare.Reason != "" {
+			f.Observer.Note("kept", spare.Worktree+": "+spare.Message)
+		}
+	}
+	_, err = lease.Sweep(ctx, ws)
+	return err
+}
+
+func (f *fleet) relay(signals <-chan os.Signal) {
+	for sig := range signals {
+		f.mu.Lock()
+		again := f.interrupt != nil
+		if process.Terminates(sig) {
+			f.interrupt = sig
+			f.stop()
+		}
+		for p := range f.running {
+			if f.Land != nil && process.Terminates(sig) && !again {
+				go p.Stop() // nobody may be there to press Ctrl-C again
+			} else {
+				p.Signal(sig)
+			}
+		}
+		f.mu.Unlock()
+	}
+}
+
+func (f *fleet) interrupted() os.Signal {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	return f.interrupt
+}
+
+// abort lets running commands end, and starts no more.
+func (f *fleet) abort(why *api.Error) {
+	f.report.Error = cmp.Or(f.report.Error, why)
+	f.stop()
+}
+
+func (f *fleet) count(change func(*Status)) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	change(&f.counts)
+}
+
+func (f *fleet) status() Status {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	status := f.counts
+	for _, j := range f.jobs {
+		row := JobStatus{Slot: j.slot.Number}
+		if a := j.attempt; a != nil {
+			row.Item = a.taken.Items[0].ID
+			row.Since = a.began
+			row.LastLine = "setting up"
+			if log := a.log.Load(); log != nil {
+				row.LastLine = log.LastLine()
+			}
+		}
+		status.Jobs = append(status.Jobs, row)
+	}
+	return status
+}

@@ -1,0 +1,156 @@
+// Package ghissues reads what `gh issue list --json` prints.
+package ghissues
+
+import (
+	"cmp"
+	"strconv"
+	"strings"
+
+	"pullwork/cmd/internal/importer/jsonat"
+	"pullwork/cmd/internal/importer/plan"
+	"pullwork/selection"
+)
+
+// Format names this kind of source.
+const Format = "github"
+
+// Command prints issues with all the fields that every recent gh has.
+const Command = "gh issue list --state all --limit 10000 --json number,title,body,state,stateReason,labels,assignees,milestone,url"
+
+type record struct {
+	Number                               jsonat.Word
+	Title, Body, State, StateReason, URL string
+	Closed                               bool
+
+	Labels    []struct{ Name string }
+	Assignees []struct{ Login string }
+	Milestone struct{ Title string }
+
+	Parent    link
+	BlockedBy struct {
+		Nodes      []link
+		TotalCount jsonat.Word
+	}
+}
+
+type link struct {
+	Number     jsonat.Word
+	URL, State string
+}
+
+// Read returns the issues of a JSON array.
+func Read(list jsonat.Value) *plan.Plan {
+	p := &plan.Plan{Format: Format, Prefix: "gh"}
+	for _, value := range list.Parts() {
+		switch r, err := jsonat.Decode[record](value); {
+		case p.Full():
+			return p
+		case err != nil:
+			p.Skip(value.Line, "the issue is left out: %v", err)
+		case r.Number == "" || strings.Trim(string(r.Number), "0123456789") != "" || r.Title == "":
+			p.Skip(value.Line, "an issue lacks its number or its title: ask gh for both")
+		case strings.Contains(r.URL, "/pull/"):
+			p.Skip(value.Line, "#%s is a pull request", r.Number)
+		default:
+			p.Tasks = append(p.Tasks, r.task(p, value.Line))
+		}
+	}
+	return p
+}
+
+func (r *record) task(p *plan.Plan, line int) plan.Task {
+	task := plan.Task{
+		Line: line, ID: string(r.Number), Title: r.Title, Body: plan.Paragraphs(r.Body, r.URL), Milestone: r.Milestone.Title,
+		Status: r.status(p, line), Parent: r.id(r.Parent), BlockedBy: r.blockersInBody(), Scope: plan.Paths(r.Title, r.Body),
+	}
+	for _, label := range r.Labels {
+		task.Labels = append(task.Labels, label.Name)
+		if task.Status == selection.Todo && heldLabel().MatchString(label.Name) {
+			p.Skip(line, "#%s has the label %s, so it goes to the backlog", r.Number, plan.Quote(label.Name))
+			task.Status = selection.Backlog
+		}
+		if found := priorityLabel().FindStringSubmatch(label.Name); found != nil && task.Priority == 0 {
+			task.Priority = p.Priority(line, cmp.Or(found[1], found[2]))
+		}
+	}
+	for _, assignee := range r.Assignees {
+		task.Assignees = append(task.Assignees, assignee.Login)
+	}
+	for _, blocker := range r.BlockedBy.Nodes {
+		if !strings.EqualFold(blocker.State, "closed") {
+			task.BlockedBy = append(task.BlockedBy, r.id(blocker))
+		}
+	}
+	if total, _ := strconv.Atoi(string(r.BlockedBy.TotalCount)); total > len(r.BlockedBy.Nodes) {
+		p.Skip(line, "gh printed only %d of the %d blockers of #%s", len(r.BlockedBy.Nodes), total, r.Number)
+	}
+	return task
+}
+
+func (r *record) status(p *plan.Plan, line int) selection.Status {
+	status := p.Status(line, r.State)
+	if r.Closed {
+		status = selection.Done
+	}
+	switch strings.ToLower(r.StateReason) {
+	case "not_planned", "duplicate":
+		if status == selection.Done {
+			return selection.Cancelled
+		}
+	}
+	return status
+}
+
+// id returns a linked issue's number, or owner/name#N if its repository is
+// known to be another.
+func (r *record) id(l link) string {
+	if theirs, ours := repository(l.URL), repository(r.URL); theirs != "" && ours != "" && theirs != ours {
+		return theirs + "#" + string(l.Number)
+	}
+	return string(l.Number)
+}
+
+func repository(url string) string {
+	if found := issueURL().FindStringSubmatch(url); found != nil {
+		return strings.ToLower(found[1])
+	}
+	return ""
+}
+
+const mention = `(?:https?://[^/\s]+/([\w.-]+/[\w.-]+)/issues/|([\w.-]+/[\w.-]+)?#)(\d+)`
+
+var (
+	priorityLabel = plan.Pattern(`(?i)^(?:(p[0-4])|priority\W+(p[0-4]|critical|high|medium|low))$`)
+	issueURL      = plan.Pattern(`([^/]+/[^/]+)/issues/\d+$`)
+	oneMention    = plan.Pattern(mention)
+	heldLabel     = plan.Pattern(`(?i)^\W*(?:status\W+)?(?:blocked|on.hold|won'?t.?(?:fix|do)|duplicate|invalid|question|deferred|icebox|in.progress|in.review)$`)
+	// The mentions may be in a list below the words. An unticked box is a part of a tracking issue.
+	waitsOn = plan.Pattern(`(?im)(not |n't |no longer )?(?:\bdepend(?:s|ent)?[ -](?:up)?on|\bblocked[ -](?:by|on)|\brequires|\bwait(?:s|ing) (?:on|for)|^\W*(?:after|needs|dependenc(?:y|ies)|prerequisites?|blockers?)|^[ \t]*[-*+] \[ \])((?:(?:[\s,:&*_-]|\[[ x]\]|and\b|issues?\b)*` + mention + `)+)`)
+)
+
+func (r *record) blockersInBody() []string {
+	if !strings.Contains(r.Body, "#") && !strings.Contains(r.Body, "/issues/") {
+		return nil
+	}
+	var prose strings.Builder
+	var fence plan.Fence
+	for line := range strings.Lines(r.Body) {
+		if !fence.Step(line) {
+			prose.WriteString(line)
+		}
+	}
+	var ids []string
+	for _, phrase := range waitsOn().FindAllStringSubmatch(prose.String(), -1) {
+		if negated := phrase[1] != ""; negated {
+			continue
+		}
+		for _, found := range oneMention().FindAllStringSubmatch(phrase[2], -1) {
+			id := found[3]
+			if theirs := strings.ToLower(cmp.Or(found[1], found[2])); theirs != "" && theirs != repository(r.URL) {
+				id = theirs + "#" + id
+			}
+			ids = append(ids, id)
+		}
+	}
+	return ids
+}

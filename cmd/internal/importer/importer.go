@@ -1,0 +1,201 @@
+// Package importer turns a plan into items of the board.
+//
+// The packages below it read the formats. This one finds the tasks that an
+// earlier import made items of, by the ref that each such item has, and creates
+// the rest as one batch.
+package importer
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+
+	"pullwork/cmd/internal/importer/plan"
+	"pullwork/cmd/internal/importer/source"
+	"pullwork/cmd/internal/work/api"
+	"pullwork/cmd/internal/work/board"
+	"pullwork/cmd/internal/work/edit"
+	"pullwork/cmd/internal/work/workspace"
+	"pullwork/gitstore"
+)
+
+// MaxBytes is the size of the largest plan.
+const MaxBytes = plan.MaxBytes
+
+// A Request is a plan, and how to import it.
+type Request struct {
+	// File is the plan's path as the caller gave it, or "-".
+	File string
+	Data []byte
+
+	Prefix, Tag     string
+	InOrder, DryRun bool
+}
+
+// Imported says what became of a plan.
+type Imported struct {
+	// Created and Unchanged are ids of the board, in the plan's order.
+	Created   []string    `json:"created"`
+	Unchanged []string    `json:"unchanged"`
+	Skipped   []plan.Skip `json:"skipped"`
+
+	Format string `json:"format"`
+	Prefix string `json:"prefix"`
+	Board  string `json:"board"`
+	DryRun bool   `json:"dry_run"`
+	// Files is set if the items are files, in the folder Board.
+	Files bool `json:"-"`
+	// Tracked is set if they are to be committed.
+	Tracked bool `json:"-"`
+	// Ready counts the created items that can start at once.
+	Ready int `json:"ready"`
+	// Items describe the created ones.
+	Items    []Item       `json:"items"`
+	Warnings api.Warnings `json:"warnings"`
+}
+
+// An Item is one that was created, and where it came from.
+type Item struct {
+	ID        string   `json:"id"`
+	Line      int      `json:"line"`
+	Title     string   `json:"title"`
+	Path      string   `json:"path"`
+	Status    string   `json:"status"`
+	Parent    string   `json:"parent,omitempty"`
+	BlockedBy []string `json:"blocked_by"`
+}
+
+// An importing is one import under way.
+type importing struct {
+	ws     *workspace.Workspace
+	origin origin
+	plan   *plan.Plan
+	target gitstore.Target
+	batch  board.Batch
+	known  *known
+
+	// ids has the board's id for each task of the plan, and fresh the tasks to create.
+	ids    map[string]string
+	fresh  []newTask
+	result *Imported
+}
+
+// Import creates an item for each task that has none, or else changes nothing.
+func Import(ctx context.Context, ws *workspace.Workspace, req Request) (*Imported, error) {
+	batcher, ok := ws.Board.(board.Batcher)
+	if !ok {
+		return nil, api.Fail(api.Invalid, api.ReasonNotSupported, "import cannot add to a board of the kind "+ws.Board.Name(),
+			"add each item with %s", api.Run("new", "TITLE"))
+	}
+	im := &importing{ws: ws, origin: originOf(ws, req.File), ids: map[string]string{}}
+	var err error
+	im.plan, err = im.read(req)
+	if err != nil {
+		return nil, err
+	}
+	im.target, err = ws.Target(ctx)
+	if err != nil {
+		return nil, err
+	}
+	taken := func() ([]gitstore.Key, error) { return edit.RecordedItems(ctx, ws) }
+	im.batch, err = batcher.Begin(ctx, board.Draft{Target: im.target, Taken: taken}, req.DryRun)
+	if err != nil {
+		return nil, err
+	}
+	defer im.batch.Close()
+	im.result = &Imported{
+		Created: []string{}, Unchanged: []string{}, Items: []Item{}, Warnings: api.Warnings{},
+		Format: im.plan.Format, Board: ws.Board.Dir(), DryRun: req.DryRun,
+	}
+	_, im.result.Files = ws.Board.(board.Files)
+	im.result.Tracked = ws.Board.Copies(ctx) != nil
+	if err := im.prepare(ctx, req); err != nil {
+		return nil, err
+	}
+	if req.DryRun {
+		im.describe()
+	} else if err := im.write(ctx); err != nil {
+		return nil, err
+	}
+	slices.SortStableFunc(im.plan.Skipped, func(a, b plan.Skip) int { return a.Line - b.Line })
+	im.result.Skipped = api.OrEmpty(slices.Compact(im.plan.Skipped))
+	im.result.Prefix = im.plan.Prefix
+	return im.result, nil
+}
+
+func (im *importing) read(req Request) (*plan.Plan, error) {
+	const longestPrefix = 48
+	prefix := plan.Slug(req.Prefix)
+	if req.Prefix != "" && (prefix == "" || len(prefix) > longestPrefix) {
+		return nil, api.Usage("the prefix "+plan.Quote(req.Prefix)+" cannot start an id", "give %s up to 48 letters, digits and hyphens", api.Flag("prefix"))
+	}
+	p, err := source.Read(req.Data, source.Options{Name: im.origin.name, Tag: req.Tag, InOrder: req.InOrder, Now: im.ws.Now()})
+	if refusal, ok := errors.AsType[*plan.Error](err); ok {
+		reason := map[plan.Fault]api.Reason{plan.Unreadable: api.ReasonBadPlan, plan.TooLarge: api.ReasonTooLarge, plan.Cycle: api.ReasonCycle}[refusal.Fault]
+		return nil, api.Fail(api.Invalid, reason, api.At(im.origin.shown, refusal.Line)+": "+refusal.Message, refusal.Hint)
+	} else if err != nil {
+		return nil, err
+	}
+	p.Prefix = cmp.Or(prefix, plan.ShortSlug(p.Prefix))
+	return p, nil
+}
+
+// prepare makes every new page in memory, so that any refusal comes before the
+// first write.
+func (im *importing) prepare(ctx context.Context, req Request) error {
+	im.known = newKnown(im.ws.Board, im.batch.Existing())
+	if req.Prefix == "" {
+		if err := im.recognisePlan(); err != nil {
+			return err
+		}
+	}
+	if err := im.nameTasks(); err != nil {
+		return err
+	}
+	pending, err := im.pendingFiles(ctx)
+	if err != nil {
+		return err
+	}
+	d := drafter{importing: im, pending: pending, stale: map[string]bool{}, takes: map[[2]string]bool{}, parents: parentsOf(im.plan)}
+	for _, task := range im.fresh {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		if err := im.batch.Add(d.draft(task)); err != nil {
+			return im.failure(task.Task, err)
+		}
+	}
+	return nil
+}
+
+func (im *importing) failure(task *plan.Task, err error) error {
+	return api.Fail(api.Invalid, api.ReasonBadPlan, api.At(im.origin.shown, task.Line)+": "+task.ID+" cannot be a page: "+err.Error(),
+		"change that task, and import again; nothing was written")
+}
+
+func (im *importing) write(ctx context.Context) error {
+	who, err := im.ws.Holder(ctx)
+	if err != nil {
+		return err
+	}
+	if err := im.batch.Write(ctx); err != nil {
+		return err
+	}
+	im.describe()
+	if len(im.result.Items) == 0 {
+		return nil
+	}
+	event := gitstore.Event{At: im.ws.Now(), Event: "created", Actor: who.Actor, Branch: who.Branch, Worktree: who.Worktree, Reason: "imported from " + im.origin.shown}
+	if files, ok := im.ws.Board.(board.Files); ok {
+		event.Worktree = files.Root(ctx)
+	}
+	events := make([]gitstore.Event, len(im.result.Items))
+	for i, item := range im.result.Items {
+		event.ID = item.ID
+		event.Path = item.Path
+		events[i] = event
+	}
+	_ = im.ws.Repo.Log(ctx, events...) // the items exist, and the journal only explains them
+	return nil
+}

@@ -1,0 +1,204 @@
+package importer
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"pullwork/cmd/internal/importer/checklist"
+	"pullwork/cmd/internal/importer/plan"
+	"pullwork/cmd/internal/work/api"
+	"pullwork/cmd/internal/work/board"
+	"pullwork/gitstore"
+)
+
+const refScheme = "import:"
+
+// refOf returns the ref of the item that a task becomes. It is the same on every
+// board, whatever id the item gets there.
+func refOf(prefix, id string) string {
+	if prefix == "" {
+		return refScheme + ascii(id)
+	}
+	return refScheme + ascii(prefix) + "/" + ascii(id)
+}
+
+// ascii makes a slug fit a ref. One that has to change gains a hash of itself.
+func ascii(slug string) string {
+	words := strings.FieldsFunc(slug, func(r rune) bool { return r > unicode.MaxASCII })
+	if len(words) == 1 && words[0] == slug {
+		return slug
+	}
+	sum := sha256.Sum256([]byte(slug))
+	return plan.Slug(fmt.Sprintf("%s-%x", strings.Join(words, "-"), sum[:4]))
+}
+
+// known is what the board has already.
+type known struct {
+	terms       board.Terms
+	byID, byRef map[string]*gitstore.Page
+	// byPrefix has the imported pages of each plan.
+	byPrefix map[string][]*gitstore.Page
+	// unreadable pages show no ref, and are known by their titles.
+	unreadable map[string]*gitstore.Page
+}
+
+func newKnown(terms board.Terms, pages []gitstore.Page) *known {
+	k := &known{
+		terms: terms, byID: map[string]*gitstore.Page{}, byRef: map[string]*gitstore.Page{},
+		byPrefix: map[string][]*gitstore.Page{}, unreadable: map[string]*gitstore.Page{},
+	}
+	for i := range pages {
+		page := &pages[i]
+		k.byID[terms.Key(page.Item.ID)] = page
+		if rest, imported := strings.CutPrefix(page.Item.Ref, refScheme); imported {
+			prefix := rest[:max(0, strings.IndexByte(rest, '/'))]
+			k.byRef[page.Item.Ref] = page
+			k.byPrefix[prefix] = append(k.byPrefix[prefix], page)
+		} else if page.Problem != nil {
+			k.unreadable[plan.Slug(page.Item.Title)] = page
+		}
+	}
+	return k
+}
+
+func sameTitle(page *gitstore.Page, task *plan.Task) bool {
+	return page != nil && plan.Slug(page.Item.Title) == plan.Slug(task.Title)
+}
+
+// wish is the id that a task gets on a board whose ids are words.
+func (im *importing) wish(id string) string {
+	return strings.TrimPrefix(im.plan.Prefix+"-"+id, "-")
+}
+
+// recognisePlan keeps a markdown plan from being imported twice, once it has been
+// renamed or comes through a pipe. Features of spec-kit differ by their folders.
+func (im *importing) recognisePlan() error {
+	named := im.origin.name != ""
+	if len(im.known.byPrefix[ascii(im.plan.Prefix)]) > 0 || im.plan.Format != checklist.Markdown && (named || im.plan.Format != checklist.SpecKit) {
+		return nil
+	}
+	for _, prefix := range slices.Sorted(maps.Keys(im.known.byPrefix)) {
+		same := 0
+		for i := range im.plan.Tasks {
+			if task := &im.plan.Tasks[i]; sameTitle(im.known.byRef[refOf(prefix, task.ID)], task) {
+				same++
+			}
+		}
+		switch {
+		case prefix == "" || same < len(im.known.byPrefix[prefix]):
+		case !named:
+			im.plan.Prefix = prefix
+			return nil
+		case same > 1:
+			again := api.Run("import", im.origin.shown)
+			return api.Fail(api.Invalid, api.ReasonAmbiguousPlan, im.origin.shown+" has every task of the plan that was imported with the prefix "+prefix,
+				"if it is that plan, run %s; if it is another, run %s", again.Set("prefix", prefix), again.Set("prefix", im.plan.Prefix))
+		}
+	}
+	return nil
+}
+
+// matchTasks returns the item that each task already has. An id and a title that
+// both agree come first, then a title where ids shift, and then an id alone.
+func (im *importing) matchTasks() map[*plan.Task]*gitstore.Page {
+	matches := map[*plan.Task]*gitstore.Page{}
+	used := map[*gitstore.Page]bool{}
+	byTitle := map[string][]*gitstore.Page{}
+	for _, page := range im.known.byPrefix[ascii(im.plan.Prefix)] {
+		if title := plan.Slug(page.Item.Title); im.plan.Renumbered {
+			byTitle[title] = append(byTitle[title], page)
+		}
+	}
+	withRef := func(task *plan.Task) *gitstore.Page { return im.known.byRef[refOf(im.plan.Prefix, task.ID)] }
+	ifSameTitle := func(page *gitstore.Page, task *plan.Task) []*gitstore.Page {
+		if !sameTitle(page, task) {
+			return nil
+		}
+		return []*gitstore.Page{page}
+	}
+	for _, candidates := range []func(task *plan.Task) []*gitstore.Page{
+		func(task *plan.Task) []*gitstore.Page { return ifSameTitle(withRef(task), task) },
+		func(task *plan.Task) []*gitstore.Page { return byTitle[plan.Slug(task.Title)] },
+		func(task *plan.Task) []*gitstore.Page { return []*gitstore.Page{withRef(task), im.withoutRef(task)} },
+	} {
+		for i := range im.plan.Tasks {
+			if task := &im.plan.Tasks[i]; matches[task] == nil {
+				pages := candidates(task)
+				if at := slices.IndexFunc(pages, func(page *gitstore.Page) bool { return page != nil && !used[page] }); at >= 0 {
+					matches[task] = pages[at]
+					used[pages[at]] = true
+				}
+			}
+		}
+	}
+	return matches
+}
+
+// withoutRef returns a task's page if that has lost its ref or cannot be read.
+func (im *importing) withoutRef(task *plan.Task) *gitstore.Page {
+	page := im.known.byID[im.known.terms.Key(im.wish(task.ID))]
+	if page != nil && page.Item.Ref == "" && (page.Problem != nil || sameTitle(page, task)) {
+		return page
+	}
+	return im.known.unreadable[plan.Slug(task.Title)]
+}
+
+// A newTask is a task that has no item yet.
+type newTask struct {
+	*plan.Task
+	ref string
+}
+
+// nameTasks gives every task its id on the board.
+func (im *importing) nameTasks() error {
+	matches := im.matchTasks()
+	refs := map[string]bool{}
+	for i := range im.plan.Tasks {
+		task := &im.plan.Tasks[i]
+		if page := matches[task]; page != nil {
+			im.ids[task.ID] = page.Item.ID
+			im.result.Unchanged = append(im.result.Unchanged, page.Item.ID)
+			if page.Problem == nil && !sameTitle(page, task) {
+				im.plan.Skip(task.Line, "%s is on the board as %s, and stays so; if this is another plan, give --prefix", page.Item.ID, plan.Quote(page.Item.Title))
+			}
+			continue
+		}
+		// A task that was renumbered keeps its ref, which this one then cannot have.
+		name := task.ID
+		for n := 2; im.known.byRef[refOf(im.plan.Prefix, name)] != nil || refs[name]; n++ {
+			name = task.ID + "-" + strconv.Itoa(n)
+		}
+		id, err := im.batch.Name(task.Title, im.wish(name))
+		if err != nil {
+			return im.failure(task, err)
+		}
+		refs[name] = true
+		im.ids[task.ID] = id
+		im.fresh = append(im.fresh, newTask{task, refOf(im.plan.Prefix, name)})
+	}
+	return nil
+}
+
+// find returns the board's id for a task of the plan, a task of an earlier
+// import of it, or another item of the board.
+func (im *importing) find(name string) (id string, found bool) {
+	id, found = im.ids[name]
+	if found {
+		return id, true
+	}
+	slug := plan.Slug(name)
+	page := im.known.byRef[refOf(im.plan.Prefix, slug)]
+	// A number is the plan's own, even on a board whose ids are numbers.
+	if page == nil && strings.ContainsFunc(name, unicode.IsLetter) {
+		page = im.known.byID[im.known.terms.Key(strings.Trim(name, "[]"))]
+	}
+	if page == nil {
+		return "", false
+	}
+	return page.Item.ID, true
+}

@@ -1,2 +1,0 @@
-// Package gate installs the git hooks, and runs them.
-package gate

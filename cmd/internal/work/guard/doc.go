@@ -1,0 +1,2 @@
+// Package guard installs the git hooks, and runs them.
+package guard
