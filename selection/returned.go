@@ -17,12 +17,6 @@ const (
 	Answered    ReturnReason = "answered"     // its question has an answer
 )
 
-// UsesNoAttempt reports whether work that was returned for a reason is started again
-// whatever its count of attempts: a person asked for it, or the target moved under it.
-func UsesNoAttempt(reason ReturnReason, targetMoved bool) bool {
-	return reason == Rejected || reason == Answered || reason == Conflicted && targetMoved
-}
-
 // Feedback is what the next holder of returned work has to read first.
 type Feedback struct {
 	Reason ReturnReason `json:"reason"`

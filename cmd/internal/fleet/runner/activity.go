@@ -25,7 +25,7 @@ func (a *attempt) snapshot() (s snapshot) {
 	}
 	defer here.Close()
 	_, s.head, err = here.Repo.Head(a.ctx)
-	if err != nil || a.fleet.tally.breaker == nil || a.before.known && a.before.head != s.head {
+	if err != nil || !a.fleet.rules.Pauses() || a.before.known && a.before.head != s.head {
 		return s
 	}
 	s.known = a.taken.Spare && a.log.Load() == nil

@@ -6,14 +6,11 @@ import (
 	"crypto/rand"
 	"fmt"
 	"os"
-	"path/filepath"
-	"strings"
 	"sync/atomic"
 	"time"
 
 	"pullwork/cmd/internal/fleet/agents"
 	"pullwork/cmd/internal/fleet/logs"
-	"pullwork/cmd/internal/plain"
 	"pullwork/cmd/internal/process"
 	"pullwork/cmd/internal/work/api"
 	"pullwork/cmd/internal/work/lease"
@@ -199,16 +196,16 @@ func (a *attempt) lost() *api.Error {
 
 // overdue is the time limit that the command has reached, or nil.
 func (a *attempt) overdue(started time.Time, out *output) *api.Error {
-	f := a.fleet
-	if f.Timeout > 0 && time.Since(started) >= f.Timeout {
-		return api.Fail(timedOut, api.ReasonTimedOut, "it was stopped after "+api.Span(f.Timeout), "allow it longer with %s", api.Flag("timeout"))
+	rules := a.fleet.rules
+	if rules.TimedOut(time.Since(started)) {
+		return api.Fail(timedOut, api.ReasonTimedOut, "it was stopped after "+api.Span(rules.Timeout), "allow it longer with %s", api.Flag("timeout"))
 	}
-	if f.Idle > 0 && out.quietFor() >= f.Idle {
-		out.saw(lastChange(a.folder()))
-		if out.quietFor() >= f.Idle {
-			return api.Fail(timedOut, api.ReasonTimedOut, "it was stopped after "+api.Span(f.Idle)+" with no output and no file changed",
-				"allow it longer with %s", api.Flag("idle"))
-		}
+	if rules.Idled(out.quietFor()) {
+		out.saw(lastChange(a.folder())) // this walks the worktree, so it comes second
+	}
+	if rules.Idled(out.quietFor()) {
+		return api.Fail(timedOut, api.ReasonTimedOut, "it was stopped after "+api.Span(rules.Idle)+" with no output and no file changed",
+			"allow it longer with %s", api.Flag("idle"))
 	}
 	return nil
 }
@@ -218,47 +215,4 @@ func (a *attempt) unchanged() bool { return a.before.known && a.before == a.afte
 
 func (a *attempt) failedBy(reason api.Reason) bool {
 	return a.failure != nil && a.failure.Reason == reason
-}
-
-// ending sums the attempt up, by its first item.
-func (a *attempt) ending() ending {
-	e := ending{id: a.taken.Items[0].ID, began: a.began, failed: true, setupFailed: a.failedBy(api.ReasonSetupFailed)}
-	if len(a.results) == 0 {
-		e.why = a.fatal.Error()
-		return e
-	}
-	r := a.results[0]
-	e.key = a.keepers[0].Key()
-	e.failed = r.Failed
-	e.complete = r.Outcome.Complete()
-	e.asked = r.Outcome == lease.Asked
-	e.lost = r.Outcome == lease.Taken
-	if !e.failed {
-		return e
-	}
-	e.why = a.note(e.complete)
-	if r.Error != nil {
-		e.why = r.Error.Error()
-	}
-	if log := a.log.Load(); log != nil && log.LastLine() != "" && (a.code != 0 || !e.complete) {
-		lines := strings.Split(log.Tail(), "\n")
-		e.why += "; its last line: " + plain.Clip(log.LastLine(), 200)
-		e.limit = looksLikeLimit(strings.ReplaceAll(strings.Join(lines[max(0, len(lines)-5):], "\n"), e.id, ""))
-	}
-	byItself := !e.complete && a.failure == nil && !e.lost
-	e.limit = e.limit && byItself
-	e.unchanged = byItself && a.unchanged() && (a.code != 0 || e.limit) // otherwise the agent got in, and chose to do nothing
-	return e
-}
-
-// note says how the command ended, for whoever takes the item next.
-func (a *attempt) note(complete bool) string {
-	name := filepath.Base(a.fleet.Command[0])
-	switch {
-	case a.failure != nil:
-		return a.failure.Error()
-	case complete:
-		return fmt.Sprintf("%s exited %d after finishing it", name, a.code)
-	}
-	return fmt.Sprintf("%s exited %d without finishing it", name, a.code)
 }

@@ -2,7 +2,7 @@
 // the user's command for it, keeps the lease while the command lives, stops the
 // command if the lease is lost, and settles the item when the command ends.
 //
-// One goroutine, the dispatcher, makes every pass and every decision. Attempts and
-// landings run beside it, and tell it how they ended. What a lease or an outcome
-// means is decided by the use cases.
+// One goroutine, the dispatcher, makes every pass. Attempts and landings run beside
+// it, and tell it how they ended. It decides nothing itself: it tells package policy
+// what happened, and does what that says.
 package runner

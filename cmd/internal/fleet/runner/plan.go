@@ -6,17 +6,10 @@ import (
 	"time"
 
 	"pullwork/cmd/internal/fleet/agents"
+	"pullwork/cmd/internal/fleet/policy"
 	"pullwork/cmd/internal/work/api"
 	"pullwork/cmd/internal/work/land"
 	"pullwork/cmd/internal/work/workspace"
-)
-
-// What landing implies, unless the plan says otherwise.
-const (
-	landAttempts    = 3
-	landMaxFailures = 10
-	// landCrowd bounds the conflicts that one file can cause before the first is seen.
-	landCrowd = 3
 )
 
 // A Plan says what to run, and for which items.
@@ -50,15 +43,20 @@ type Plan struct {
 // Complete fills in what the plan's flags imply.
 func (p *Plan) Complete() {
 	if p.Land != nil {
-		p.Request.Crowd = landCrowd
 		p.Jobs = max(p.Jobs, 1)
 		p.Options.Siblings = true
 		p.Request.Reclaim = true
-		p.Request.CatchUp = true
 	}
 	if p.Jobs > 0 {
 		p.Loop = true
 		p.Request.Worktree = true
+	}
+}
+
+func (p *Plan) rules() policy.Rules {
+	return policy.Rules{
+		Jobs: max(p.Jobs, 1), Loop: p.Loop, Lands: p.Land != nil, Wait: p.Wait,
+		Attempts: p.Attempts, MaxFailures: p.MaxFailures, Timeout: p.Timeout, Idle: p.Idle,
 	}
 }
 

@@ -56,7 +56,7 @@ type Report struct {
 // conclude gives the report the error and the exit code of the whole run.
 func (f *fleet) conclude() *Report {
 	r := &f.report
-	r.Failed = f.tally.failed()
+	r.Failed = f.policy.Failed()
 	if !f.Loop && r.Error == nil {
 		last := slices.DeleteFunc(slices.Clone(r.Items), func(item Result) bool { return item.Attempt < r.Items[len(r.Items)-1].Attempt })
 		for _, item := range last {
@@ -81,8 +81,8 @@ func (f *fleet) conclude() *Report {
 		} else if at := slices.IndexFunc(r.Items, func(item Result) bool { return item.Error != nil && item.Reason == api.ReasonUncommitted }); at >= 0 {
 			r.Hint = r.Items[at].Hint
 		}
-	case f.lander.stop != nil:
-		r.Error = f.lander.stop
+	case f.landingStop != nil:
+		r.Error = f.landingStop
 	case !f.Loop && len(r.Items) == 0 && r.Last != nil:
 		r.Error = r.Last.Err()
 	}

@@ -9,12 +9,14 @@ import (
 	"time"
 
 	"pullwork/cmd/internal/fleet/logs"
+	"pullwork/cmd/internal/fleet/policy"
 	"pullwork/cmd/internal/process"
 	"pullwork/cmd/internal/work/api"
 	"pullwork/cmd/internal/work/land"
 	"pullwork/cmd/internal/work/lease"
 	"pullwork/cmd/internal/work/progress"
 	"pullwork/cmd/internal/work/workspace"
+	"pullwork/gitstore"
 )
 
 // A job runs one attempt at a time, under its own name.
@@ -34,12 +36,18 @@ type fleet struct {
 	// stop ends the waits, the set-ups and the landing, but never a pass or a release.
 	stop context.CancelFunc
 
-	tally   *tally
-	lander  lander
-	ended   chan *attempt
-	report  Report
-	outage  backoff
-	waiting string
+	rules  policy.Rules
+	policy *policy.Fleet
+	// Attempts and landings tell the dispatcher how they went.
+	ended     chan *attempt
+	decisions chan land.Entry
+	landed    chan landed
+
+	report Report
+	// keys name the lease of each item that was started, by its id.
+	keys map[string]gitstore.Key
+	// landingStop is what ended the last landing early.
+	landingStop *api.Error
 	// branches are those of the attempts, to prune at the end.
 	branches []string
 
@@ -55,7 +63,11 @@ type fleet struct {
 // Run carries the plan out. The error is for one that could not begin.
 func Run(ctx context.Context, plan Plan) (*Report, error) {
 	plan.Complete()
-	f := &fleet{Plan: plan, report: Report{Items: []Result{}}, tally: newTally(&plan), running: map[*process.Process]bool{}, ended: make(chan *attempt)}
+	f := &fleet{
+		Plan: plan, rules: plan.rules(), report: Report{Items: []Result{}},
+		keys: map[string]gitstore.Key{}, running: map[*process.Process]bool{},
+		ended: make(chan *attempt), decisions: make(chan land.Entry), landed: make(chan landed),
+	}
 	var err error
 	f.program, err = plan.findProgram()
 	if err != nil {
@@ -79,6 +91,7 @@ func Run(ctx context.Context, plan Plan) (*Report, error) {
 
 	f.Observer.Began(f.status)
 	f.show("")
+	f.policy = policy.New(f.rules, time.Now())
 	f.dispatch(ctx)
 	f.showEnd()
 	_ = f.with(func(ws *workspace.Workspace) error { return f.clearUp(context.WithoutCancel(ctx), ws) }) // prune finds what is left
@@ -102,12 +115,9 @@ func (f *fleet) begin(ctx context.Context, ws *workspace.Workspace) (err error) 
 			return err
 		}
 		progress.ForgetEndedRuns(ws.Repo)
-		f.lander.due = true
-		f.lander.done = make(chan landed)
-		f.lander.decided = make(chan land.Entry)
 	}
 	f.report.Began = ws.Now().Truncate(time.Second)
-	f.settleDead(ctx, ws)
+	f.recoverDead(ctx, ws)
 	actors := []string{f.Options.Actor}
 	if f.Jobs > 0 {
 		actors, err = ws.FleetActors(ctx, f.Jobs)
@@ -142,18 +152,12 @@ func (f *fleet) showEnd() {
 	switch why := f.report.Error; {
 	case why != nil && why.Reason != api.ReasonTooManyFailures:
 		f.show(why.Error())
-	case f.interrupted() == nil || f.tally.breaker == nil || !f.tally.breaker.paused():
+	case f.interrupted() == nil || !f.policy.Paused():
 		f.jobs[0].slot.ClearRun()
 	}
 }
 
-// resumed says that a pause is over.
-func (f *fleet) resumed() {
-	f.Observer.Note("resumed", "agents work again")
-	f.show("")
-}
-
-func (f *fleet) settleDead(ctx context.Context, ws *workspace.Workspace) {
+func (f *fleet) recoverDead(ctx context.Context, ws *workspace.Workspace) {
 	if err := lease.SettleDead(ctx, ws); err != nil && ctx.Err() == nil {
 		f.Observer.Note("warning", "the leases of a run that was killed are left to lapse: "+api.AsError(err).Error())
 	}

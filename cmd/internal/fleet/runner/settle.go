@@ -2,6 +2,7 @@ package runner
 
 import (
 	"context"
+	"time"
 
 	"pullwork/cmd/internal/work/api"
 	"pullwork/cmd/internal/work/lease"
@@ -19,7 +20,7 @@ func (a *attempt) settle(run context.Context) {
 		ws = fresh
 	}
 	setupFailed := a.failedBy(api.ReasonSetupFailed)
-	tidy := a.fleet.tally.breaker != nil
+	tidy := a.fleet.rules.Pauses()
 	if a.taken.NewWorktree && (setupFailed || tidy && a.unchanged() && a.before.dirty != "" && a.code != 0) {
 		_ = lease.Discard(a.ctx, ws, a.taken.Worktree) // what is left is then reported as left
 	}
@@ -35,7 +36,7 @@ func (a *attempt) settle(run context.Context) {
 		if log := a.log.Load(); log != nil {
 			result.Log = log.Path
 		}
-		if err := a.outlast(run, func() error { return a.settleOne(ws, a.keepers[i], &result) }); err != nil {
+		if err := a.retryWhileDown(run, func() error { return a.settleOne(ws, a.keepers[i], &result) }); err != nil {
 			result.Error = api.AsError(err)
 			a.fatal = result.Error
 		}
@@ -73,4 +74,24 @@ func (a *attempt) settleOne(ws *workspace.Workspace, keeper *lease.Keeper, resul
 			"commit it in %s, or have %s return it to an agent", api.Text(a.folder()), api.Run("land"))
 	}
 	return err
+}
+
+// retryWhileDown tries again while a remote does not answer, in a run that waits for such things.
+func (a *attempt) retryWhileDown(run context.Context, do func() error) error {
+	began := time.Now()
+	for {
+		err := do()
+		if err == nil || !api.AsError(err).Unreachable() {
+			return err
+		}
+		pause, again := a.fleet.rules.RetryRelease(time.Since(began))
+		if !again {
+			return err
+		}
+		select {
+		case <-run.Done():
+			return err
+		case <-time.After(pause):
+		}
+	}
 }

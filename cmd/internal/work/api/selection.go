@@ -3,7 +3,9 @@ package api
 import (
 	"slices"
 	"strings"
+	"time"
 
+	"pullwork/cmd/internal/fleet/policy"
 	"pullwork/gitstore"
 	"pullwork/selection"
 )
@@ -40,25 +42,20 @@ type NextRequest struct {
 
 	// MayFetch is set by a pass that is about to claim, and is online.
 	MayFetch bool `json:"-"`
+	// Job is set for a pass that a run makes.
+	Job Job `json:"-"`
+}
+
+// A Job is what a run adds to the request for one of its jobs.
+type Job struct {
+	policy.Terms
 	// Supervised leaves the set-up of a new worktree to the caller.
-	Supervised bool `json:"-"`
-	// Slot, unless it is zero, is the job whose worktrees are used again for new work.
-	Slot int `json:"-"`
-	// CatchUp merges the target into any branch that is resumed, as into a returned one.
-	CatchUp bool `json:"-"`
-	// Retake are the ids of items to take as with Reclaim.
-	Retake []string `json:"-"`
-	// Contested are files that have had a conflict, so that work on them does not overlap again.
-	Contested []string `json:"-"`
-	// Crowd, unless it is zero, is how many pieces of unlanded work may expect to change one file.
-	Crowd int `json:"-"`
-	// Except are the ids of items not to offer, such as those that just failed.
-	Except []string `json:"-"`
-	// Spent are the ids of items to offer only if they were returned in a way that uses
-	// no attempt, each with the target's commit when it was last started.
-	Spent map[string]string `json:"-"`
-	// GivenUp are the ids of items to offer only if they have been returned more than so many times.
-	GivenUp map[string]int `json:"-"`
+	Supervised bool
+	// Slot is set in a run that lands. Its worktrees are used again for new work, and the
+	// target is merged into any branch that it resumes.
+	Slot int
+	// Claiming, unless it is nil, is told of the keys of the items that h is about to claim.
+	Claiming func(h selection.Holder, items []string, now time.Time) error
 }
 
 // Validate trims the request's texts, and refuses flags that do not go together.

@@ -2,7 +2,6 @@ package backlog
 
 import (
 	"cmp"
-	"slices"
 
 	"pullwork/cmd/internal/plain"
 	"pullwork/cmd/internal/work/api"
@@ -54,7 +53,7 @@ func Consider(v *View, c selection.Candidate, req *api.NextRequest) (*Choice, *a
 		ch.Warnings.Add(api.ReasonStatus, id+" is taken though "+Explain(v, i))
 	}
 	if ch.Holding.Class != selection.Free && ch.Holding.Class != selection.Mine {
-		ch.Takeover = takeoverOf(v, ch.Holding, req)
+		ch.Takeover = takeoverOf(v, id, ch.Holding, req)
 	}
 
 	ch.Plan = v.Judge(i)
@@ -104,7 +103,7 @@ func OverrideFor(v *View, i int, req *api.NextRequest) selection.Override {
 	named := len(req.Items) > 0
 	override := selection.Override{
 		Named: named || req.Resume, Force: req.Force, AuthorizedBy: req.AuthorizedBy,
-		Reclaim: req.Reclaim || slices.Contains(req.Retake, v.ID(i)) || v.WS.Config.Accept.Reclaim != "" && !v.Holding(i).Overdue,
+		Reclaim: req.Reclaim || req.Job.Retake(v.ID(i)) || v.WS.Config.Accept.Reclaim != "" && !v.Holding(i).Overdue,
 	}
 	if req.Resume {
 		override.Force = true // resumable has checked that the lease is this worktree's
@@ -127,7 +126,7 @@ func unexcused(v *View, i int, st selection.Standing, continues bool, req *api.N
 	})
 }
 
-func takeoverOf(v *View, st selection.Standing, req *api.NextRequest) *api.Takeover {
+func takeoverOf(v *View, id string, st selection.Standing, req *api.NextRequest) *api.Takeover {
 	t := &api.Takeover{
 		Requester: v.Caller, Class: string(st.Class), Reclaimable: st.Class == selection.Reclaimable,
 		Reason: cmp.Or(req.Reason, st.Why), Consequence: "the item is taken though it is " + st.Why,
@@ -140,7 +139,7 @@ func takeoverOf(v *View, st selection.Standing, req *api.NextRequest) *api.Takeo
 		t.Reason = cmp.Or(req.Reason, "the agent in this worktree restarted")
 	case req.Force:
 		t.Authorization = "--force"
-	case req.Reclaim || len(req.Retake) > 0:
+	case req.Reclaim || req.Job.Retake(id):
 		t.Authorization = "--reclaim"
 	default:
 		t.Authorization = "config accept.reclaim"

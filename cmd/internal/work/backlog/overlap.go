@@ -218,9 +218,9 @@ func overlapSkip(v *View, i int, req *api.NextRequest) *api.Skip {
 	switch {
 	case req.Resume || req.Force || !waits && len(req.Items) > 0 || len(FilesOf(v, i)) == 0:
 		return nil
-	case waits || redone || othersOf(v).redoing || len(req.Contested) > 0:
+	case waits || redone || othersOf(v).redoing || len(req.Job.Contested) > 0:
 		lookInWorktrees(v, nil)
-	case req.Crowd == 0:
+	case req.Job.Crowd == 0:
 		return nil
 	}
 	found := overlapping(v, i)
@@ -231,7 +231,7 @@ func overlapSkip(v *View, i int, req *api.NextRequest) *api.Skip {
 			for _, file := range files {
 				if slices.Contains(w.changed, file) || namesOneFile(file) {
 					crowd[file]++
-					full = full || crowd[file] == req.Crowd
+					full = full || crowd[file] == req.Job.Crowd
 				}
 			}
 			return full
@@ -243,7 +243,7 @@ func overlapSkip(v *View, i int, req *api.NextRequest) *api.Skip {
 			continue
 		case !waits && finished && !LandsByItself(*w.record.Merge), !waits && w.live && selection.IsPerson(w.holder.Actor):
 			continue
-		case waits, redone, w.record.Conflicted(), len(selection.Intersect(files, req.Contested)) > 0, crowded():
+		case waits, redone, w.record.Conflicted(), len(selection.Intersect(files, req.Job.Contested)) > 0, crowded():
 			name := cmp.Or(w.record.ID, w.record.Path)
 			return &api.Skip{
 				ID: v.ID(i), Reason: api.ReasonOverlap, Message: "it overlaps " + name + " in " + plain.Some(files, 2),

@@ -39,7 +39,7 @@ func settleDead(ctx context.Context, ws *workspace.Workspace, a progress.Attempt
 			continue
 		}
 		h := record.Lease.Holder
-		if files, _ := os.ReadDir(h.Worktree); h.Linked && (a.Unprepared && a.Worktree == h.Worktree || a.Worktree == "" && len(files) == 1) {
+		if files, _ := os.ReadDir(h.Worktree); h.Linked && (a.Unprepared && a.Worktree == h.Worktree || a.Mark == "" && len(files) == 1) {
 			if err := Discard(ctx, ws, h.Worktree); err != nil { // it was half made, and no command had run in it
 				return err
 			}

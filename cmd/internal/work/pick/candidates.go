@@ -30,19 +30,7 @@ func (p *pass) candidates(passes func(*gitstore.Page) bool) []int {
 
 // leftOut reports whether a run has asked not to be offered item i, as it now stands.
 func (p *pass) leftOut(i int) bool {
-	id := p.view.ID(i)
-	if slices.Contains(p.req.Except, id) {
-		return true
-	}
-	if target, spent := p.req.Spent[id]; spent {
-		back := p.view.Records[i].Returned()
-		return back == nil || !selection.UsesNoAttempt(back.Reason, target != p.view.Target.SHA)
-	}
-	if returns, givenUp := p.req.GivenUp[id]; givenUp {
-		back := p.view.Records[i].Returned()
-		return back == nil || back.Attempts <= returns
-	}
-	return false
+	return !p.req.Job.Allow(p.view.ID(i), p.view.Records[i].Returned(), p.view.Target.SHA)
 }
 
 // crowdedTie is the size from which a run of equal candidates is spread out

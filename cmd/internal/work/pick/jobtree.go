@@ -35,7 +35,7 @@ func (p *pass) planJobTree(spot *workplace) {
 	worktrees, _ := p.ws.Repo.Worktrees(ctx) // without the list there is no spare
 	for _, w := range worktrees {
 		tree, _ := progress.JobTreeAt(p.ws.Repo, w.Path)
-		if tree.Slot != p.req.Slot || !tree.Spare(w) || p.inUse(w.Path) {
+		if tree.Slot != p.req.Job.Slot || !tree.Spare(w) || p.inUse(w.Path) {
 			continue
 		}
 		if tree.Recipe == spot.recipe && !OutdatesSetUp(ctx, p.ws, commands.Setup, tree.SetUpAt, spot.start) && p.untouched(w) {
@@ -46,7 +46,7 @@ func (p *pass) planJobTree(spot *workplace) {
 		_ = lease.RemoveSpare(ctx, p.ws, w.Path) // prune says why one is kept
 	}
 	for n := 1; ; n++ {
-		if name := progress.JobTreeName(p.req.Slot, n); !board.Exists(folder, name) && !p.inUse(filepath.Join(folder, name)) {
+		if name := progress.JobTreeName(p.req.Job.Slot, n); !board.Exists(folder, name) && !p.inUse(filepath.Join(folder, name)) {
 			spot.holder.Worktree = filepath.Join(folder, name)
 			return
 		}
@@ -91,7 +91,7 @@ func (p *pass) makeWorktree(spot *workplace, id string) error {
 	h := spot.holder
 	trees := progress.JobTrees(p.ws.Repo)
 	tree, _ := progress.JobTreeAt(p.ws.Repo, h.Worktree)
-	tree.Slot = p.req.Slot
+	tree.Slot = p.req.Job.Slot
 	tree.Vacated = ""
 	tree.Landed = slices.DeleteFunc(tree.Landed, func(branch string) bool { return branch == h.Branch })
 	if spot.spare {

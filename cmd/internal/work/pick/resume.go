@@ -54,7 +54,7 @@ func (p *pass) mergeTarget(spot workplace) {
 	tip := p.view.Target
 	returned := slices.ContainsFunc(p.taken, func(c *backlog.Choice) bool { return p.view.Records[c.Index].Returned() != nil })
 	p.catchUp.detached = spot.detached
-	if spot.former == nil || spot.detached || !h.Linked || !p.view.Inspector.OwnBranch(h) || !returned && !p.req.CatchUp {
+	if spot.former == nil || spot.detached || !h.Linked || !p.view.Inspector.OwnBranch(h) || !returned && p.req.Job.Slot == 0 {
 		return
 	}
 	var err error
@@ -68,7 +68,7 @@ func (p *pass) mergeTarget(spot workplace) {
 
 // setUp prepares a new worktree, and takes it away again if that fails.
 func (p *pass) setUp(spot workplace, group []*backlog.Choice) error {
-	if !spot.create || p.req.Supervised {
+	if !spot.create || p.req.Job.Supervised {
 		return nil
 	}
 	var keepers []*lease.Keeper

@@ -90,6 +90,11 @@ func (p *pass) gapRecord(chosen *backlog.Choice) *api.Gap {
 
 // acquire leaves the caller holding the whole group in its workplace, or none of it.
 func (p *pass) acquire(group []*backlog.Choice, gaps []*api.Gap, spot *workplace) (*api.Skip, error) {
+	if claiming := p.req.Job.Claiming; claiming != nil {
+		if err := claiming(spot.holder, p.groupQuery(group).Items, p.ws.Now()); err != nil {
+			return nil, err
+		}
+	}
 	before, skip, err := p.claimGroup(group, gaps, spot)
 	if skip != nil || err != nil {
 		return skip, err

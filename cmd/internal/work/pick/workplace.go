@@ -103,7 +103,7 @@ func (p *pass) chooseWorkplace(group []*backlog.Choice) (workplace, error) {
 	}
 	spot.start = p.view.Target.SHA
 	err := p.planWorktree(&spot, p.view.ID(group[0].Index))
-	if p.req.Slot != 0 && err == nil {
+	if p.req.Job.Slot != 0 && err == nil {
 		p.planJobTree(&spot)
 	}
 	return spot, err

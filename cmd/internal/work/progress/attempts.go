@@ -121,14 +121,14 @@ func (in *Inspector) anyRunning(fits func(Attempt) bool) bool {
 	if in.attempts == nil {
 		in.attempts = slices.AppendSeq([]Attempt{}, maps.Values(table.All()))
 	}
-	return slices.ContainsFunc(in.attempts, func(a Attempt) bool { return fits(a) && table.Folder.Held(strconv.Itoa(a.Slot)) })
+	return slices.ContainsFunc(in.attempts, func(a Attempt) bool { return a.Mark != "" && fits(a) && table.Folder.Held(strconv.Itoa(a.Slot)) })
 }
 
 // RunningItem reports whether a supervised command is at work on the item with a key.
 func RunningItem(repo *gitstore.Repo, key string) bool {
 	table := attempts(repo)
 	for name, a := range table.All() {
-		if slices.Contains(a.Items, key) && table.Folder.Held(name) {
+		if a.Mark != "" && slices.Contains(a.Items, key) && table.Folder.Held(name) {
 			return true
 		}
 	}

@@ -1,7 +1,6 @@
-package runner
+package policy
 
 import (
-	"regexp"
 	"slices"
 	"time"
 )
@@ -15,12 +14,13 @@ const (
 	probeProof = 2 * time.Minute
 	// loneProbes that fail put the blame on the items, if too few were tried to tell.
 	loneProbes = 2
-	// longestOutageOfAgents ends even a run that waits for a usage limit.
-	longestOutageOfAgents = 12 * time.Hour
+	// longestPauseOfRun ends even a run that waits for a usage limit.
+	longestPauseOfRun = 12 * time.Hour
 )
 
 // A breaker pauses a run whose agents fail without changing anything, as they do at a
-// usage limit or when a login is lost, and then lets one job probe. Its zero value is closed.
+// usage limit or when a login is lost. One job then probes: it starts an agent to see
+// whether that is let in. The zero value is not paused.
 type breaker struct {
 	// items are those that have failed so in a row, and failures how often they have.
 	items    []string
@@ -43,9 +43,9 @@ func (b *breaker) startProbe(id string, now time.Time) {
 	b.probeAt = now.Add(probeProof)
 }
 
-// withdraw forgets a probe that never started its agent. b may be nil.
+// withdraw forgets a probe that showed nothing about the agents.
 func (b *breaker) withdraw(id string, now time.Time) {
-	if b != nil && b.probe == id {
+	if b.probe == id {
 		b.probe = ""
 		b.probeAt = now.Add(firstProbe)
 	}
@@ -75,9 +75,4 @@ func (b *breaker) fail(e ending, now time.Time) (counts bool, pause time.Duratio
 	pause = min(firstProbe<<min(b.probes, 10), longestProbe)
 	b.probeAt = now.Add(pause)
 	return true, pause
-}
-
-// looksLikeLimit reports whether a command's last words say that its provider turned it away for now.
-func looksLikeLimit(lastLines string) bool {
-	return regexp.MustCompile(`(?i)\b((usage|rate|session|weekly|spending|hit your)[ _-]limit|limit (reached|exceeded)|quota|overloaded|too many requests)`).MatchString(lastLines)
 }

@@ -1,0 +1,97 @@
+package policy
+
+import "time"
+
+// maxLimitRetries is how often an attempt that changed files and then hit a usage limit is
+// repeated without counting as a failure. The item's own output may speak of a limit.
+const maxLimitRetries = 2
+
+// longestDoubt is how long an item's failures may go uncounted. An agent that runs for a
+// while before it speaks of a limit ends each pause, so the bound on a pause is not enough.
+const longestDoubt = 2 * longestPauseOfRun
+
+// isOwnFailure reports whether a failure is the item's, and not that of all agents for a while.
+func (t *tally) isOwnFailure(item *tries, e ending, now time.Time) bool {
+	doubtedTooLong := !item.uncountedSince.IsZero() && now.Sub(item.uncountedSince) > longestDoubt
+	switch {
+	case !t.rules.Pauses(), doubtedTooLong:
+		return true
+	case e.Unchanged:
+		return item.othersWork && !t.breaker.paused() && !e.Limit
+	case e.Limit:
+		return item.limitRetries > maxLimitRetries
+	}
+	return true
+}
+
+// countFailure takes a failure for the item's own.
+func (t *tally) countFailure(item *tries, e ending, now time.Time) verdict {
+	if e.Outcome != Lost {
+		t.inARow++
+	}
+	if !e.Unchanged {
+		return verdict{agentsWork: t.agentsWork(e.began)}
+	}
+	item.used += item.uncounted // so were those before it
+	item.uncounted = 0
+	t.breaker.withdraw(e.id, now)
+	return verdict{}
+}
+
+// doubtFailure hands the breaker a failure that may be nobody's fault.
+func (t *tally) doubtFailure(item *tries, e ending, now time.Time) (v verdict) {
+	item.used--
+	item.uncounted++
+	item.uncountedSince = earlier(item.uncountedSince, now)
+
+	// A user who chose the number of failures wants those at a usage limit counted too.
+	waitsOutLimits := t.rules.MaxFailures == 0
+	b := &t.breaker
+	counts, pause := b.fail(e, now)
+	if counts && (!e.Limit || !waitsOutLimits) {
+		t.inARow++
+	}
+	v.pause = pause
+	v.tooMany = b.paused() && now.Sub(b.since) > longestPauseOfRun
+
+	// No other item could be tried, and nothing says that agents are kept out.
+	tooFewToTell := b.probes >= loneProbes && len(b.items) < tripAfter
+	if tooFewToTell && !e.Limit && waitsOutLimits {
+		for _, id := range b.items {
+			t.items[id].used = t.rules.attempts()
+			t.items[id].due = time.Time{}
+		}
+		v.givenUp = b.items
+		v.pause = 0
+		*b = breaker{}
+	}
+	return v
+}
+
+// agentsWork takes an attempt that got somewhere as a sign that the failures before it began
+// were no outage, or that the outage is over. It reports whether that ends a pause.
+func (t *tally) agentsWork(began time.Time) bool {
+	if began.Before(t.breaker.since) {
+		return false
+	}
+	wasPaused := t.breaker.paused()
+	for _, item := range t.items {
+		if item.uncounted == 0 || began.Before(item.failedAt) {
+			continue
+		}
+		item.othersWork = true
+		if wasPaused {
+			item.uncounted = 0
+		}
+	}
+	t.breaker = breaker{}
+	if wasPaused {
+		t.inARow = 0
+	}
+	return wasPaused
+}
+
+// probeLasted ends a pause once its probe has run for long enough to have been let in.
+func (t *tally) probeLasted(now time.Time) bool {
+	return t.breaker.probe != "" && !now.Before(t.breaker.probeAt) && t.agentsWork(now)
+}

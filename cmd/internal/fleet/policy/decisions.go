@@ -1,0 +1,118 @@
+package policy
+
+import (
+	"strconv"
+	"time"
+)
+
+// A Step is what the run is to do now: [Start], [Land], [Wait] or [End].
+type Step interface{ step() }
+
+// Start asks for a pass for a job, and for an attempt on the item that it takes.
+// The answer is [Took], [FoundNothing] or [PassFailed].
+type Start struct {
+	Job   int
+	Terms Terms
+	// Avoid are items to take only if there is no other.
+	Avoid []string
+}
+
+// Land asks for a landing, beside the attempts. It ends with [LandingEnded].
+type Land struct{}
+
+// Wait asks for the next event.
+type Wait struct {
+	// Until is when to say [TimePassed]. It is zero if time alone changes nothing.
+	Until time.Time
+	// ForItem is set if the run waits for an item, so each change is worth a [Changed].
+	ForItem bool
+}
+
+// End means that nothing runs, and nothing can move.
+type End struct{}
+
+func (Start) step() {}
+func (Land) step()  {}
+func (Wait) step()  {}
+func (End) step()   {}
+
+// A Decision follows from an event. The runner records it, or tells the user.
+type Decision interface{ decision() }
+
+// GiveUp means that an item has failed for good, as far as this run goes.
+type GiveUp struct {
+	ID, Why string
+	// Starts is how often the run started it.
+	Starts int
+}
+
+// MarkFailed asks for a failure to be put on the item's record, for the morning's report.
+type MarkFailed struct {
+	ID, Why string
+}
+
+// Pause means that agents fail without changing anything, so none starts for a while.
+type Pause struct {
+	For time.Duration
+	// ID is the item that failed last, and Why says how.
+	ID, Why string
+}
+
+// Resume ends a [Pause].
+type Resume struct {
+	// AgentsWork is false if the pause ended because the items were at fault.
+	AgentsWork bool
+}
+
+// Abort ends the run for a fault, once its commands have ended.
+type Abort struct {
+	Cause Cause
+	// InARow counts the failures, of which ID was the last and Why says how.
+	InARow  int
+	ID, Why string
+}
+
+// A Cause is why a run is aborted.
+type Cause int
+
+// The causes.
+const (
+	// PassRefused is the failure of the last pass.
+	PassRefused Cause = iota
+	// SetupBroken is the failure of the last set-up.
+	SetupBroken
+	// TooManyFailures is more failures in a row than the rules allow.
+	TooManyFailures
+)
+
+// AwaitRemote means that the remote has stopped answering, and the run waits for it.
+type AwaitRemote struct{}
+
+// AwaitItem means that the run has begun to wait for an item.
+type AwaitItem struct{}
+
+// ReportStop means that landings have stopped for a new reason.
+type ReportStop struct{}
+
+// ReportPull means that there is news of an item's pull request.
+type ReportPull struct {
+	ID string
+}
+
+func (GiveUp) decision()      {}
+func (MarkFailed) decision()  {}
+func (Pause) decision()       {}
+func (Resume) decision()      {}
+func (Abort) decision()       {}
+func (AwaitRemote) decision() {}
+func (AwaitItem) decision()   {}
+func (ReportStop) decision()  {}
+func (ReportPull) decision()  {}
+
+// Summary is Why, with the number of attempts if there were several.
+func (g GiveUp) Summary() string {
+	if g.Starts > 1 {
+		return "after " + strconv.Itoa(g.Starts) + " attempts: " + g.Why
+	}
+	return g.Why
+}

@@ -1,0 +1,65 @@
+package policy
+
+import "time"
+
+// mostSetupFailures in a row end a run: the set-up itself is at fault.
+const mostSetupFailures = 3
+
+// An ending is an attempt that has ended.
+type ending struct {
+	AttemptEnded
+	attempt
+	// alone is set if no other attempt is running.
+	alone bool
+}
+
+func (e AttemptEnded) applyTo(f *Fleet, now time.Time) {
+	end := ending{AttemptEnded: e, attempt: *f.jobs[e.Job]}
+	f.jobs[e.Job] = nil
+	end.alone = !f.working()
+	f.idleSince = now
+	f.landings.look(now)
+	if e.Outcome == Finished {
+		f.landings.wanted = true
+	}
+
+	f.tally.end(end)
+	if f.signalled {
+		return
+	}
+	if e.Outcome == Finished && e.Failure != "" {
+		f.decide(MarkFailed{ID: end.id, Why: e.Failure})
+	}
+	wasPaused := f.Paused()
+	verdict := f.tally.judge(end, now)
+	for _, id := range verdict.givenUp {
+		f.giveUp(id)
+	}
+	if wasPaused && !f.Paused() {
+		f.decide(Resume{AgentsWork: verdict.agentsWork})
+	}
+
+	setupBroken := !f.rules.Loop || f.tally.setupFailures >= mostSetupFailures
+	switch {
+	case e.Outcome == SetupFailed && setupBroken:
+		f.abort(Abort{Cause: SetupBroken})
+	case verdict.tooMany:
+		f.abort(Abort{Cause: TooManyFailures, InARow: f.tally.inARow, ID: end.id, Why: e.Failure})
+		for _, id := range f.tally.failed() {
+			f.decide(MarkFailed{ID: id, Why: f.tally.items[id].why})
+		}
+	case verdict.pause > 0:
+		f.decide(Pause{For: verdict.pause, ID: end.id, Why: e.Failure})
+	}
+}
+
+// giveUp ends the run's tries of an item. One whose lease was lost is somebody else's
+// now, and a run for one item reports its failure itself, so neither is marked.
+func (f *Fleet) giveUp(id string) {
+	item := f.tally.items[id]
+	decision := GiveUp{ID: id, Why: item.why, Starts: item.started}
+	f.decide(decision)
+	if f.rules.Loop && item.outcome != Lost {
+		f.decide(MarkFailed{ID: id, Why: decision.Summary()})
+	}
+}

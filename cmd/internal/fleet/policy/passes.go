@@ -1,0 +1,122 @@
+package policy
+
+import "time"
+
+// passes is how a run's looking for items has gone.
+type passes struct {
+	// nextJob is the first job that has not had a pass since the last event.
+	nextJob int
+	// asking is the job of the last [Start], and askedAt its time.
+	asking  int
+	askedAt time.Time
+	// lastEmpty is the last pass that took nothing.
+	lastEmpty *FoundNothing
+	outage    backoff
+	// awaiting is set once the user has been told that the run waits for an item.
+	awaiting bool
+}
+
+// jobToFill returns a free job for which a pass is worth making.
+func (f *Fleet) jobToFill(now time.Time) (job int, free bool) {
+	remoteDown := now.Before(f.passes.outage.retryAt)
+	if remoteDown || f.hadLastAttempt() || !f.tally.mayStart(now) {
+		return 0, false
+	}
+	for _, due := range []time.Time{f.tally.nextDue(f.passes.askedAt), f.passes.outage.retryAt} {
+		if due.After(f.passes.askedAt) && !due.After(now) {
+			f.passes.nextJob = 0 // it came due during the last pass
+		}
+	}
+	for job := f.passes.nextJob; job < len(f.jobs); job++ {
+		if f.jobs[job] == nil {
+			f.passes.asking = job
+			f.passes.askedAt = now
+			return job, true
+		}
+	}
+	return 0, false
+}
+
+func (f *Fleet) terms(now time.Time) Terms {
+	terms := f.tally.terms(now)
+	terms.Contested = f.landings.contested
+	if f.rules.Lands {
+		terms.Crowd = landCrowd
+	}
+	if !f.rules.Loop {
+		terms.Only = f.first
+	}
+	return terms
+}
+
+// awaitsItem reports whether the run is still to wait for an item, as its rules ask.
+func (f *Fleet) awaitsItem(now time.Time) bool {
+	wantsAnother := f.rules.Loop || f.first == ""
+	if !wantsAnother || now.Sub(f.idleSince) >= f.rules.Wait {
+		return false
+	}
+	last := f.passes.lastEmpty
+	if last == nil || last.MayChange {
+		return true
+	}
+	return last.Unreachable && f.passes.outage.begun()
+}
+
+// awaitRemote reports whether the run waits for a remote that did not answer a pass. One
+// that has never answered is more likely misnamed than down.
+func (f *Fleet) awaitRemote(now time.Time) bool {
+	outage := &f.passes.outage
+	hasAnswered := f.passes.lastEmpty != nil || f.first != ""
+	patience := f.rules.patience()
+	if !hasAnswered || patience == 0 || outage.lasted(patience, now) {
+		return false
+	}
+	if !outage.begun() {
+		f.decide(AwaitRemote{})
+	}
+	outage.extend(now)
+	return true
+}
+
+func (e Took) applyTo(f *Fleet, now time.Time) {
+	f.passes.nextJob = e.Job + 1
+	f.passes.outage = backoff{}
+	f.passes.awaiting = false
+	f.landings.sawTarget(e.Target)
+	if f.first == "" {
+		f.first = e.ID
+	}
+	f.jobs[e.Job] = &attempt{id: e.ID, began: now}
+	f.tally.start(e, now)
+}
+
+func (e FoundNothing) applyTo(f *Fleet, now time.Time) {
+	f.passes.nextJob = len(f.jobs)
+	f.landings.sawTarget(e.Target)
+	if e.Unreachable && f.awaitRemote(now) {
+		return
+	}
+	f.passes.lastEmpty = &e
+	f.passes.outage = backoff{}
+	if f.tally.foundNothing(f.passes.askedAt) {
+		f.decide(Resume{})
+	}
+	if f.rules.Loop && !e.Exhausted {
+		f.abort(Abort{Cause: PassRefused})
+		return
+	}
+	if f.rules.Wait > 0 && e.MayChange && !f.passes.awaiting {
+		f.passes.awaiting = true
+		f.decide(AwaitItem{})
+	}
+	if e.Assigned {
+		f.passes.nextJob = f.passes.asking + 1
+	}
+}
+
+func (e PassFailed) applyTo(f *Fleet, now time.Time) {
+	f.passes.nextJob = len(f.jobs)
+	if !e.Unreachable || !f.awaitRemote(now) {
+		f.abort(Abort{Cause: PassRefused})
+	}
+}

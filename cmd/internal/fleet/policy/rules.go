@@ -1,0 +1,76 @@
+package policy
+
+import (
+	"cmp"
+	"time"
+)
+
+// What a run that lands gets, unless its rules say otherwise.
+const (
+	landAttempts    = 3
+	landMaxFailures = 10
+	// landCrowd is how many unlanded items may change one file. It bounds the conflicts
+	// that a file can cause before the first of them is seen.
+	landCrowd = 3
+)
+
+// longestOutage is how long a run that lands waits for a remote that is down.
+const longestOutage = 30 * time.Minute
+
+// LookEvery is how often a run that lands is to be told [Changed], so that it sees
+// what others did, such as an answer.
+const LookEvery = 10 * time.Second
+
+// Rules are what the user asked of a run.
+type Rules struct {
+	// Jobs is how many attempts may run at once. It is at least 1.
+	Jobs int
+	// Loop goes on until no work is left. Without it the run is for one item.
+	Loop bool
+	// Lands is set if finished work is landed.
+	Lands bool
+	// Wait is how long the run stays while it has no item.
+	Wait time.Duration
+	// Attempts is how often one item may fail, and MaxFailures how many failures in a
+	// row end the run. Zero means that the user gave none.
+	Attempts, MaxFailures int
+	// Timeout and Idle limit one attempt, and are off at zero.
+	Timeout, Idle time.Duration
+}
+
+func (r Rules) attempts() int {
+	if r.Lands {
+		return cmp.Or(r.Attempts, landAttempts)
+	}
+	return cmp.Or(r.Attempts, 1)
+}
+
+func (r Rules) maxFailures() int {
+	if r.Lands {
+		return cmp.Or(r.MaxFailures, landMaxFailures)
+	}
+	return r.MaxFailures
+}
+
+// Pauses reports whether the run pauses while agents fail without changing anything.
+func (r Rules) Pauses() bool { return r.Loop && r.maxFailures() > 0 }
+
+// patience is how long the run waits for a remote. It is zero for a run that does not wait.
+func (r Rules) patience() time.Duration {
+	if r.Lands {
+		return max(r.Wait, longestOutage)
+	}
+	return r.Wait
+}
+
+// RetryRelease says how long an attempt waits before it tries again to end its lease,
+// when the remote has been down for so long. It reports false once that is too long.
+func (r Rules) RetryRelease(down time.Duration) (pause time.Duration, again bool) {
+	return pauseAfter(down), down < min(r.patience(), longestOutage)
+}
+
+// TimedOut reports whether an attempt that has run for so long is to be stopped.
+func (r Rules) TimedOut(ran time.Duration) bool { return r.Timeout > 0 && ran >= r.Timeout }
+
+// Idled reports whether an attempt that has shown no life for so long is to be stopped.
+func (r Rules) Idled(quiet time.Duration) bool { return r.Idle > 0 && quiet >= r.Idle }

@@ -1,0 +1,79 @@
+package runner
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	"pullwork/cmd/internal/fleet/policy"
+	"pullwork/cmd/internal/work/api"
+	"pullwork/cmd/internal/work/land"
+	"pullwork/cmd/internal/work/lease"
+	"pullwork/cmd/internal/work/workspace"
+)
+
+// A circumstance is what the user is shown of an event, and the policy has no need of.
+type circumstance struct {
+	// failure is that of the pass, the set-up or the landing.
+	failure   *api.Error
+	emptyPass *api.Selection
+	// entries are the items of a landing.
+	entries []land.Entry
+}
+
+// tell gives the policy an event, and carries out what it decides.
+func (f *fleet) tell(ctx context.Context, event policy.Event, about circumstance) {
+	for _, decision := range f.policy.Tell(time.Now(), event) {
+		switch d := decision.(type) {
+		case policy.GiveUp:
+			f.count(func(s *Status) { s.Failed++ })
+			if d.Starts > 1 {
+				f.Observer.Note("gave up", d.ID+", "+d.Summary())
+			}
+		case policy.MarkFailed:
+			f.markFailed(ctx, d)
+		case policy.Pause:
+			f.Observer.Note("paused", "agents fail without changing anything, as at a usage limit; one job tries again in "+api.Span(d.For))
+			f.show("agents fail without changing anything; the last was " + d.ID + ": " + d.Why)
+		case policy.Resume:
+			if d.AgentsWork {
+				f.Observer.Note("resumed", "agents work again")
+			}
+			f.show("")
+		case policy.Abort:
+			f.abort(failureOf(d, about))
+		case policy.AwaitRemote:
+			f.Observer.Note("waiting", about.failure.Error())
+		case policy.AwaitItem:
+			f.Observer.Waiting(about.emptyPass)
+		case policy.ReportStop:
+			f.Observer.Note("not landed", about.failure.Error())
+		case policy.ReportPull:
+			at := slices.IndexFunc(about.entries, func(e land.Entry) bool { return e.ID == d.ID })
+			f.decided(ctx, about.entries[at])
+		}
+	}
+}
+
+func failureOf(abort policy.Abort, about circumstance) *api.Error {
+	if abort.Cause != policy.TooManyFailures {
+		return about.failure
+	}
+	message := fmt.Sprintf("%d attempts in a row failed; the last was %s: %s", abort.InARow, abort.ID, abort.Why)
+	return api.Fail(api.Refused, api.ReasonTooManyFailures, message, "see %s, mend the cause, and run again", api.Run("logs", abort.ID))
+}
+
+func (f *fleet) markFailed(ctx context.Context, d policy.MarkFailed) {
+	key, held := f.keys[d.ID]
+	if !held {
+		return // its attempt could not even open the repository
+	}
+	err := f.with(func(ws *workspace.Workspace) error {
+		return lease.MarkFailed(context.WithoutCancel(ctx), ws, key, cmp.Or(f.jobs[0].actor, "run"), d.Why)
+	})
+	if err != nil {
+		f.Observer.Note("warning", "the report will not show that "+d.ID+" failed: "+api.AsError(err).Error())
+	}
+}

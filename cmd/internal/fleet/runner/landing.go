@@ -1,0 +1,81 @@
+package runner
+
+import (
+	"context"
+	"time"
+
+	"pullwork/cmd/internal/fleet/policy"
+	"pullwork/cmd/internal/work/api"
+	"pullwork/cmd/internal/work/land"
+	"pullwork/cmd/internal/work/workspace"
+	"pullwork/selection"
+)
+
+// A landed is the end of a landing.
+type landed struct {
+	result *land.Result
+	err    error
+}
+
+// startLanding lands finished work, beside the attempts.
+func (f *fleet) startLanding(ctx context.Context) {
+	f.count(func(s *Status) { s.LandingSince = time.Now() })
+	req := *f.Land
+	req.Fleet = true
+	req.Decided = func(e land.Entry) { f.decisions <- e }
+	go func() {
+		var end landed
+		end.err = f.with(func(ws *workspace.Workspace) (err error) {
+			end.result, err = land.Land(ctx, ws, req)
+			return err
+		})
+		f.landed <- end
+	}()
+}
+
+// endLanding takes in how a landing went.
+func (f *fleet) endLanding(ctx context.Context, end landed) {
+	f.count(func(s *Status) { s.LandingSince = time.Time{} })
+	result := end.result
+	if result == nil {
+		if ctx.Err() == nil {
+			f.abort(api.AsError(end.err))
+		}
+		f.tell(ctx, policy.LandingEnded{}, circumstance{})
+		return
+	}
+	event := policy.LandingEnded{Target: result.TargetSHA, Pulls: map[string]string{}}
+	f.landingStop = nil
+	if result.Verdict == api.NotVerified && ctx.Err() == nil {
+		f.landingStop = result.Error
+		event.Stop = &policy.LandingStop{
+			Reason: string(result.Reason), Unreachable: result.Unreachable(), Cheap: result.Reason == api.ReasonTargetDirty,
+		}
+	}
+	for _, e := range result.Items {
+		switch e.Outcome {
+		case land.Waiting:
+			event.Waiting = true
+		case land.InReview:
+			event.Pulls[e.ID] = e.Message
+		default:
+			event.Moved = true
+		}
+	}
+	f.Observer.Warned(result.Warnings)
+	f.tell(ctx, event, circumstance{failure: f.landingStop, entries: result.Items})
+}
+
+// decided takes in an item that has landed, been returned or gone into review.
+func (f *fleet) decided(ctx context.Context, e land.Entry) {
+	f.Observer.Decided(e)
+	f.report.Landings = append(f.report.Landings, e)
+	event := policy.Decided{ID: e.ID, Message: e.Message, Onto: e.Onto, Files: e.Files}
+	if e.Outcome.Returned() {
+		event.Returned = selection.ReturnReason(e.Outcome)
+		f.count(func(s *Status) { s.Returned++ })
+	} else if e.Outcome == land.Landed {
+		f.count(func(s *Status) { s.Landed++ })
+	}
+	f.tell(ctx, event, circumstance{})
+}

@@ -1,0 +1,112 @@
+package runner
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"pullwork/cmd/internal/fleet/policy"
+	"pullwork/cmd/internal/work/api"
+	"pullwork/cmd/internal/work/pick"
+	"pullwork/cmd/internal/work/progress"
+	"pullwork/selection"
+)
+
+// fill makes a pass for a free job, and starts an attempt on what it takes.
+func (f *fleet) fill(ctx context.Context, start policy.Start) {
+	j := f.jobs[start.Job]
+	taken, err := f.pull(ctx, j, start.Terms.Without(start.Avoid))
+	if err == nil && len(taken.Items) == 0 && len(start.Avoid) > 0 {
+		taken, err = f.pull(ctx, j, start.Terms)
+	}
+	if err != nil {
+		j.slot.Clear()
+		failure := api.AsError(err)
+		f.tell(ctx, policy.PassFailed{Unreachable: failure.Unreachable()}, circumstance{failure: failure})
+		return
+	}
+	if taken.TargetSHA != "" {
+		f.count(func(s *Status) { s.Left = taken.Open })
+	}
+	if len(taken.Items) > 0 {
+		f.startAttempt(ctx, start.Job, taken)
+		return
+	}
+	j.slot.Clear()
+	nothing := policy.FoundNothing{
+		Target: taken.TargetSHA, Exhausted: taken.Exhausted(), MayChange: taken.MayChange(),
+		Unreachable: taken.Unreachable(), Assigned: taken.Assigned,
+	}
+	f.tell(ctx, nothing, circumstance{failure: taken.Err(), emptyPass: taken})
+	if !f.policy.AwaitsRemote() {
+		f.report.Last = taken
+	}
+}
+
+// pull makes one pass for a job.
+func (f *fleet) pull(ctx context.Context, j *job, terms policy.Terms) (*api.Selection, error) {
+	options := f.Options
+	if f.Jobs > 0 {
+		options.Actor = j.actor
+	}
+	req := f.Request
+	req.Job = api.Job{Terms: terms, Supervised: true}
+	if f.Land != nil {
+		req.Job.Slot = j.slot.Number
+	}
+	if terms.Only != "" && len(req.Items) == 0 {
+		req.Items = []string{terms.Only}
+		req.Resume = false
+	}
+	// Should the job die now, whoever finds it knows which leases were its own.
+	req.Job.Claiming = func(h selection.Holder, items []string, now time.Time) error {
+		return j.slot.Show(progress.Attempt{Actor: h.Actor, Since: now, Items: items, Worktree: h.Worktree})
+	}
+	return pick.Pull(context.WithoutCancel(ctx), options, req)
+}
+
+// startAttempt begins an attempt for what a job's pass took.
+func (f *fleet) startAttempt(ctx context.Context, job int, taken *api.Selection) {
+	first := taken.Items[0]
+	took := policy.Took{Job: job, ID: first.ID, Target: taken.TargetSHA}
+	if back := first.Returned; back != nil {
+		took.Returned = back.Reason
+		took.Returns = back.Attempts
+	}
+	f.tell(ctx, took, circumstance{})
+
+	a := &attempt{fleet: f, job: f.jobs[job], taken: taken, began: time.Now(), number: f.policy.Starts(first.ID)}
+	if taken.Worktree != "" && !slices.Contains(f.branches, first.Claim.Branch) {
+		f.branches = append(f.branches, first.Claim.Branch)
+	}
+	f.mu.Lock()
+	a.job.attempt = a
+	f.mu.Unlock()
+	f.Observer.Started(taken, a.number)
+	go func() {
+		a.work(ctx)
+		f.ended <- a
+	}()
+}
+
+// endAttempt takes in how an attempt went.
+func (f *fleet) endAttempt(ctx context.Context, a *attempt) {
+	f.mu.Lock()
+	a.job.attempt = nil
+	f.mu.Unlock()
+	for _, result := range a.results {
+		result.Interrupted = result.Failed && f.interrupted() != nil
+		f.Observer.Ended(result)
+	}
+	f.report.Items = append(f.report.Items, a.results...)
+	if len(a.keepers) > 0 {
+		f.keys[a.taken.Items[0].ID] = a.keepers[0].Key()
+	}
+	if a.fatal != nil {
+		f.abort(a.fatal)
+	}
+	f.noticeStop(ctx)
+	ending := a.ending()
+	ending.Job = slices.Index(f.jobs, a.job)
+	f.tell(ctx, ending, circumstance{failure: a.failure})
+}
