@@ -83,6 +83,10 @@ linters:
           deny:
             - {pkg: pullwork/hooks, desc: hooks import gitstore}
             - {pkg: pullwork/cmd, desc: the service imports gitstore}
+        state:
+          files: ["${base-path}/gitstore/state/**", "!$test"]
+          deny:
+            - {pkg: pullwork/gitstore$, desc: gitstore imports state}
         hooks:
           files: ["${base-path}/hooks/**", "!$test"]
           deny:

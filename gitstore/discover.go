@@ -4,6 +4,10 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+
+	"pullwork/gitstore/internal/disk"
+	"pullwork/gitstore/internal/gitconfig"
+	"pullwork/gitstore/internal/refs"
 )
 
 // discover is Open without a process. It returns nil for anything but an
@@ -18,7 +22,7 @@ func discover(dir string, env []string) *Repo {
 		return nil
 	}
 	r.CommonDir = r.gitDir
-	if common, err := readLine(filepath.Join(r.gitDir, "commondir")); err == nil {
+	if common, err := disk.ReadLine(filepath.Join(r.gitDir, "commondir")); err == nil {
 		r.CommonDir = resolveFrom(r.gitDir, common)
 	}
 	if r.CommonDir == "" || !r.looksOrdinary() {
@@ -34,13 +38,13 @@ func discover(dir string, env []string) *Repo {
 // if git's own search might end elsewhere.
 func worktreeTop(dir string) string {
 	for at := dir; ; at = filepath.Dir(at) {
-		if present(filepath.Join(at, ".git")) {
+		if disk.Exists(filepath.Join(at, ".git")) {
 			if at != dir && (os.Getenv("GIT_CEILING_DIRECTORIES") != "" || !sameDevice(at, dir)) {
 				return ""
 			}
 			return at
 		}
-		if at == filepath.Dir(at) || present(filepath.Join(at, "HEAD")) {
+		if at == filepath.Dir(at) || disk.Exists(filepath.Join(at, "HEAD")) {
 			return ""
 		}
 	}
@@ -56,7 +60,7 @@ func gitDirAt(root string) string {
 	if info.IsDir() {
 		return dotGit
 	}
-	line, err := readLine(dotGit)
+	line, err := disk.ReadLine(dotGit)
 	if path, ok := strings.CutPrefix(line, "gitdir: "); ok && err == nil {
 		return resolveFrom(root, path)
 	}
@@ -97,18 +101,18 @@ func (r *Repo) agreesWith(dir string, env []string) bool {
 // worktree and with refs stored as files.
 func (r *Repo) looksOrdinary() bool {
 	if !ownedByUser(r.Root, filepath.Join(r.Root, ".git"), r.gitDir) ||
-		!present(filepath.Join(r.CommonDir, "objects")) || !present(filepath.Join(r.CommonDir, "refs")) {
+		!disk.Exists(filepath.Join(r.CommonDir, "objects")) || !disk.Exists(filepath.Join(r.CommonDir, "refs")) {
 		return false
 	}
-	if _, ok := readHead(r.gitDir); !ok {
+	if _, ok := refs.ReadHead(r.gitDir); !ok {
 		return false
 	}
-	config := gitConfig{}
-	if !config.readRepository(r.CommonDir, r.gitDir) {
+	config := gitconfig.Config{}
+	if !config.ReadRepository(r.CommonDir, r.gitDir) {
 		return false
 	}
 	// The main worktree's own config can say that it is bare, or elsewhere.
-	if r.Linked() && !config.readFile(filepath.Join(r.CommonDir, "config.worktree")) {
+	if r.Linked() && !config.ReadFile(filepath.Join(r.CommonDir, "config.worktree")) {
 		return false
 	}
 	for key := range config {
@@ -126,7 +130,7 @@ func (r *Repo) looksOrdinary() bool {
 			return false
 		}
 	}
-	version := config.get("core.repositoryformatversion")
+	version := config.Get("core.repositoryformatversion")
 	return version == "0" || version == "1"
 }
 
@@ -158,15 +162,4 @@ func resolveFrom(base, path string) string {
 		return ""
 	}
 	return resolved
-}
-
-func present(path string) bool {
-	_, err := os.Lstat(path)
-	return err == nil
-}
-
-// readLine reads one of git's one-line files.
-func readLine(path string) (string, error) {
-	data, err := os.ReadFile(path)
-	return strings.TrimRight(string(data), "\r\n"), err
 }

@@ -1,14 +1,13 @@
-// Package gitstore is the repository as the tool sees it: the target branch,
-// the board, the drift since a plan, and the state that all worktrees share.
+// Package gitstore is the repository as the tool sees it: its refs, the target branch,
+// its worktrees, and the leases that those share.
 //
 // A [Repo] is one worktree. It answers everyday questions from git's files, and
-// runs git when a repository is unusual or the network is involved. A [History]
-// reads commits for the length of one command, with go-git and behind caches
-// that may only skip work.
+// runs git when a repository is unusual or the network is involved.
 //
-// Shared state lives under kiwi/ in git's common directory, where git clean
-// does not reach. [Leases] keeps one JSON file for each path, changed under one
-// flock and landed by rename. Those files are the only truth: they are never
-// cached, and one that cannot be trusted is a [StateError], never a free path.
-// The journal only explains them.
+// [Leases] keeps one JSON file for each path, changed under one flock and landed by
+// rename. Those files are the only truth: they are never cached, and one that cannot
+// be trusted is a [*state.Error], never a free path.
+//
+// The packages below this one each do one job in a repository, such as reading the
+// board (pages) or sharing leases with other clones (remote).
 package gitstore

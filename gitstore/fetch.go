@@ -2,15 +2,15 @@ package gitstore
 
 import (
 	"context"
-	"crypto/sha256"
 	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
 	"strings"
 	"time"
 
+	"pullwork/gitstore/internal/disk"
 	"pullwork/gitstore/internal/git"
+	"pullwork/gitstore/internal/refs"
+	"pullwork/gitstore/state"
 )
 
 // fetchDeadline covers the wait for other fetchers too, so that a dead remote
@@ -24,21 +24,21 @@ func (r *Repo) Fetch(ctx context.Context, t Target, now time.Time, ttl time.Dura
 	if t.Remote == "" {
 		return nil
 	}
-	stamp := r.fetchStampOf(t)
-	before := stamp.read()
+	stamp := r.lastFetch(t)
+	before := stamp.Read()
 	if recent(before, now, ttl) {
 		return nil
 	}
 	ctx, cancel := context.WithTimeout(ctx, fetchDeadline)
 	defer cancel()
 	err := r.inTurn(ctx, "fetch", func() error {
-		if ttl > 0 && !stamp.read().Equal(before) {
+		if ttl > 0 && !stamp.Read().Equal(before) {
 			return nil // Another process fetched while this one waited.
 		}
 		if err := r.fetchUpstream(ctx, t); err != nil {
 			return err
 		}
-		stamp.write(now, r.fileMode())
+		stamp.Write(now)
 		return nil
 	})
 	if errors.Is(err, context.DeadlineExceeded) {
@@ -57,17 +57,17 @@ func recent(fetched, now time.Time, ttl time.Duration) bool {
 // UpstreamMoved is [Repo.Fetch] for a dry run: it fails when that would, but
 // only reports whether there is something to fetch.
 func (r *Repo) UpstreamMoved(ctx context.Context, t Target, now time.Time, ttl time.Duration) (bool, error) {
-	if t.Remote == "" || recent(r.fetchStampOf(t).read(), now, ttl) {
+	if t.Remote == "" || recent(r.lastFetch(t).Read(), now, ttl) {
 		return false, nil
 	}
-	config, err := r.gitConfig(ctx)
+	config, err := r.Config(ctx)
 	if err != nil {
 		return false, err
 	}
 	ctx, cancel := context.WithTimeout(ctx, fetchDeadline)
 	defer cancel()
-	source, _ := config.upstream(t.Remote, t.Branch)
-	cmd := r.gitForRemote("ls-remote", "--", t.Remote, source)
+	source, _ := config.Upstream(t.Remote, t.Branch)
+	cmd := r.GitForRemote("ls-remote", "--", t.Remote, source)
 	cmd.Network = true
 	line, err := cmd.Line(ctx)
 	if err != nil {
@@ -78,11 +78,11 @@ func (r *Repo) UpstreamMoved(ctx context.Context, t Target, now time.Time, ttl t
 }
 
 func (r *Repo) fetchUpstream(ctx context.Context, t Target) error {
-	config, err := r.gitConfig(ctx)
+	config, err := r.Config(ctx)
 	if err != nil {
 		return err
 	}
-	source, tracking := config.upstream(t.Remote, t.Branch)
+	source, tracking := config.Upstream(t.Remote, t.Branch)
 	if tracking == "" {
 		return errors.New("the remote no longer tracks that branch")
 	}
@@ -98,13 +98,13 @@ func (r *Repo) fetchUpstream(ctx context.Context, t Target) error {
 func (r *Repo) FetchBranch(ctx context.Context, remote, branch string) (string, error) {
 	ctx, cancel := context.WithTimeout(ctx, fetchDeadline)
 	defer cancel()
-	tracking := remotePrefix + remote + "/" + branch
-	if err := r.fetchRef(ctx, remote, branchPrefix+branch, tracking); git.Said(err, "couldn't find remote ref") {
+	tracking := refs.RemotePrefix + remote + "/" + branch
+	if err := r.fetchRef(ctx, remote, refs.BranchPrefix+branch, tracking); git.Said(err, "couldn't find remote ref") {
 		return "", nil
 	} else if err != nil {
 		return "", err
 	}
-	return r.resolveRef(ctx, tracking)
+	return r.refs().Resolve(ctx, tracking)
 }
 
 // FetchBranches fetches into their remote-tracking refs, in one exchange, those of the
@@ -114,7 +114,7 @@ func (r *Repo) FetchBranches(ctx context.Context, remote string, branches []stri
 	for _, branch := range branches {
 		// A pattern that matches nothing is no error, as a name would be.
 		if !strings.ContainsAny(branch, "*:") {
-			specs = append(specs, "+"+branchPrefix+branch+"*:refs/remotes/"+remote+"/"+branch+"*")
+			specs = append(specs, "+"+refs.BranchPrefix+branch+"*:refs/remotes/"+remote+"/"+branch+"*")
 		}
 	}
 	if remote == "" || len(specs) == 0 {
@@ -130,33 +130,14 @@ func (r *Repo) fetchRef(ctx context.Context, remote, source, tracking string) er
 }
 
 func (r *Repo) fetchSpecs(ctx context.Context, remote string, specs ...string) error {
-	cmd := r.gitForRemote("fetch", "--quiet", "--no-tags", "--no-prune", "--no-write-fetch-head", "--no-auto-gc",
+	cmd := r.GitForRemote("fetch", "--quiet", "--no-tags", "--no-prune", "--no-write-fetch-head", "--no-auto-gc",
 		"--no-write-commit-graph", "--no-recurse-submodules", "--refmap=", "--", remote)
 	cmd.Args = append(cmd.Args, specs...)
 	cmd.Network = true
 	return blameDisk(runPatiently(ctx, cmd))
 }
 
-// fetchStamp is the file that holds the time of an upstream's last good fetch.
-// One that is unwritten, torn or from another version only costs a fetch.
-type fetchStamp string
-
-const fetchStampVersion = "v1 "
-
-func (r *Repo) fetchStampOf(t Target) fetchStamp {
-	key := sha256.Sum256([]byte(t.Remote + "\x00" + t.Branch))
-	return fetchStamp(filepath.Join(r.StateDir(), fmt.Sprintf("fetched-%x", key[:8])))
-}
-
-func (s fetchStamp) read() time.Time {
-	line, _ := readLine(string(s))
-	text, known := strings.CutPrefix(line, fetchStampVersion)
-	if at, err := time.Parse(time.RFC3339Nano, text); known && err == nil {
-		return at
-	}
-	return time.Time{}
-}
-
-func (s fetchStamp) write(at time.Time, mode os.FileMode) {
-	_ = os.WriteFile(string(s), []byte(fetchStampVersion+at.UTC().Format(time.RFC3339Nano)+"\n"), mode)
+// lastFetch holds the time of the last good fetch of the target's upstream.
+func (r *Repo) lastFetch(t Target) state.Stamp {
+	return r.State().Stamp("fetched-" + disk.Digest(t.Remote+"\x00"+t.Branch, 16))
 }

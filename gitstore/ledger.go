@@ -1,79 +1,40 @@
 package gitstore
 
 import (
-	"crypto/rand"
 	"reflect"
 
+	"pullwork/gitstore/internal/leasefile"
+	"pullwork/gitstore/state"
 	"pullwork/selection"
 )
 
 // A Ledger is the records that one query found, and the changes made to them.
 // Callers change a record in place; one left empty is deleted.
 type Ledger struct {
-	entries []*entry
-	byPath  map[string][]*entry
-	byItem  map[string][]*entry
-	events  []Event
+	entries []*leasefile.Entry
+	byPath  map[string][]*leasefile.Entry
+	byItem  map[string][]*leasefile.Entry
+	events  []state.Event
 }
 
-type entry struct {
-	record selection.Record
-	// stored is the record as it was read, and name its file. Both are empty
-	// for a new record.
-	stored selection.Record
-	name   string
-
-	remote publication
-	// mirrored marks a record that was set from a claims remote, and is to be
-	// stored as it is.
-	mirrored bool
-}
-
-// kept reports whether the entry needs a file. An empty record does while a
-// claims remote has yet to learn that it was emptied.
-func (e *entry) kept() bool { return !e.record.Empty() || e.remote.Commit != "" }
-
-func (e *entry) unpublished() bool { return e.kept() && e.record.Revision != e.remote.Revision }
-
-func (l *Ledger) add(record selection.Record, name string) *entry {
-	if l.byPath == nil {
-		l.byPath = map[string][]*entry{}
-		l.byItem = map[string][]*entry{}
-	}
-	e := &entry{record: record, name: name}
-	if name != "" {
-		e.stored = record.Clone()
-	}
-	l.entries = append(l.entries, e)
-	l.byPath[record.Path] = append(l.byPath[record.Path], e)
-	if record.Item != "" {
-		l.byItem[record.Item] = append(l.byItem[record.Item], e)
-	}
-	return e
-}
-
-// NewLedger returns a ledger that holds copies of the stored records. It is for an
-// assignment provider of another package.
-func NewLedger(stored []selection.Record) *Ledger {
+func ledgerOf(entries []*leasefile.Entry) *Ledger {
 	l := &Ledger{}
-	for i := range stored {
-		l.add(stored[i].Clone(), "").stored = stored[i].Clone()
+	for _, e := range entries {
+		l.insert(e)
 	}
 	return l
 }
 
-// A Change is one record as it was stored, and as it is to be. Before is empty
-// for a new record, and After for one to delete.
-type Change struct{ Before, After selection.Record }
-
-// Changes gives each changed record a new revision, and returns what an
-// assignment provider has to store and what it may journal. Call it once, after the
-// last change: another call gives other revisions.
-func (l *Ledger) Changes() (changes []Change, events []Event) {
-	for _, e := range l.revise() {
-		changes = append(changes, Change{e.stored, e.record})
+func (l *Ledger) insert(e *leasefile.Entry) {
+	if l.byPath == nil {
+		l.byPath = map[string][]*leasefile.Entry{}
+		l.byItem = map[string][]*leasefile.Entry{}
 	}
-	return changes, l.events
+	l.entries = append(l.entries, e)
+	l.byPath[e.Record.Path] = append(l.byPath[e.Record.Path], e)
+	if e.Record.Item != "" {
+		l.byItem[e.Record.Item] = append(l.byItem[e.Record.Item], e)
+	}
 }
 
 // Records returns every record in the ledger. A hash collision can bring in one
@@ -81,9 +42,33 @@ func (l *Ledger) Changes() (changes []Change, events []Event) {
 func (l *Ledger) Records() []*selection.Record {
 	records := make([]*selection.Record, len(l.entries))
 	for i, e := range l.entries {
-		records[i] = &e.record
+		records[i] = &e.Record
 	}
 	return records
+}
+
+// A Query picks the records that match any of its fields.
+type Query struct {
+	All   bool
+	Paths []string
+	// Items are ids as comparison keys.
+	Items []string
+	// Actor matches a record's [selection.Record.Principal].
+	Actor string
+}
+
+// Add asks for the record of a path, or of its item if that is not empty. It
+// keeps the two side by side, which is how a claims remote knows the ref to lock.
+func (q *Query) Add(path, item string) {
+	q.Paths = append(q.Paths, path)
+	q.Items = append(q.Items, item)
+}
+
+func (q Query) filter() leasefile.Filter {
+	if q.All {
+		return leasefile.All
+	}
+	return leasefile.Matching(q.Paths, q.Items, q.Actor)
 }
 
 // A Key names what a lease is on.
@@ -112,11 +97,11 @@ func (l *Ledger) Find(key Key) *selection.Record {
 		}
 	}
 	for _, e := range l.byPath[key.Path] {
-		consider(&e.record)
+		consider(&e.Record)
 	}
 	for _, e := range l.byItem[key.Item] {
-		if e.record.Path != key.Path && (key.Twin == nil || !key.Twin(e.record.Path)) {
-			consider(&e.record)
+		if e.Record.Path != key.Path && (key.Twin == nil || !key.Twin(e.Record.Path)) {
+			consider(&e.Record)
 		}
 	}
 	return best
@@ -127,26 +112,43 @@ func (l *Ledger) Open(key Key) *selection.Record {
 	if record := l.Find(key); record != nil {
 		return record
 	}
-	return &l.add(selection.Record{Path: key.Path, ID: key.ID, Item: key.Item}, "").record
+	return &l.Add(selection.Record{Path: key.Path, ID: key.ID, Item: key.Item}).Record
 }
 
 // Log adds an event to the journal, if the changes land.
-func (l *Ledger) Log(event Event) { l.events = append(l.events, event) }
+func (l *Ledger) Log(event state.Event) { l.events = append(l.events, event) }
 
-// revise gives each changed record a new revision, and returns their entries.
-func (l *Ledger) revise() []*entry {
-	var changed []*entry
+// The methods below are for a provider of leases, which stores what its callers changed.
+
+// Add puts a record that is not stored yet into the ledger.
+func (l *Ledger) Add(record selection.Record) *leasefile.Entry {
+	e := &leasefile.Entry{Record: record}
+	l.insert(e)
+	return e
+}
+
+// Entries returns the entry of every record. The caller must not change the slice.
+func (l *Ledger) Entries() []*leasefile.Entry { return l.entries }
+
+// EntriesOf returns the entries that came into the ledger as records of an item.
+func (l *Ledger) EntriesOf(item string) []*leasefile.Entry { return l.byItem[item] }
+
+// Events returns what was logged.
+func (l *Ledger) Events() []state.Event { return l.events }
+
+// Revise gives each changed record a new revision, and returns their entries. Call it
+// once, after the last change: another call gives other revisions.
+func (l *Ledger) Revise() []*leasefile.Entry {
+	var changed []*leasefile.Entry
 	for _, e := range l.entries {
 		switch {
-		case e.mirrored:
-		case e.record.Empty() && e.stored.Empty(), reflect.DeepEqual(e.record, e.stored):
+		case e.Mirrored:
+		case e.Record.Empty() && e.Stored.Empty(), reflect.DeepEqual(e.Record, e.Stored):
 			continue
 		default:
-			e.record.Revision = newRevision()
+			e.Record.Revision = leasefile.NewRevision()
 		}
 		changed = append(changed, e)
 	}
 	return changed
 }
-
-func newRevision() string { return rand.Text()[:16] }

@@ -10,6 +10,8 @@ import (
 	"slices"
 	"strings"
 
+	"pullwork/gitstore/state"
+
 	"golang.org/x/text/unicode/norm"
 )
 
@@ -29,7 +31,7 @@ func Canonical(root, path string) (string, error) {
 	}
 	relative, err := filepath.Rel(root, resolveLinks(filepath.Clean(full), 0))
 	written, _ := filepath.Rel(root, full) // empty if it is on another drive
-	if err != nil || !filepath.IsLocal(relative) || isPrivate(relative) || filepath.IsLocal(written) && isPrivate(written) {
+	if err != nil || !filepath.IsLocal(relative) || IsPrivate(relative) || filepath.IsLocal(written) && IsPrivate(written) {
 		return "", fmt.Errorf("%s is %w", path, ErrOutside)
 	}
 	if runtime.GOOS != "linux" {
@@ -61,9 +63,11 @@ func resolveLinks(path string, depth int) string {
 	return resolveLinks(target, depth+1)
 }
 
-func isPrivate(relative string) bool {
+// IsPrivate reports whether a path, given from a worktree's top, lies in .git or in the
+// tool's own state.
+func IsPrivate(relative string) bool {
 	lower := strings.ToLower(filepath.ToSlash(relative))
-	return slices.Contains(strings.Split(lower, "/"), ".git") || lower == stateLinks || strings.HasPrefix(lower, stateLinks+"/")
+	return slices.Contains(strings.Split(lower, "/"), ".git") || lower == state.LinksFolder || strings.HasPrefix(lower, state.LinksFolder+"/")
 }
 
 // spellingOnDisk is for file systems that ignore letter case or Unicode form.

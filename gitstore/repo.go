@@ -9,6 +9,8 @@ import (
 	"strings"
 
 	"pullwork/gitstore/internal/git"
+	"pullwork/gitstore/internal/gitconfig"
+	"pullwork/gitstore/state"
 )
 
 // These errors are returned wrapped, with the detail.
@@ -91,11 +93,11 @@ func askLocation(ctx context.Context, dir string, env []string) (*Repo, error) {
 // askMain finds the main worktree from a linked one.
 func (r *Repo) askMain(ctx context.Context) string {
 	main := Repo{Root: r.CommonDir, gitDir: r.CommonDir, CommonDir: r.CommonDir}
-	config, err := main.askConfig(ctx, "GIT_DIR="+r.CommonDir)
-	if err != nil || config.isTrue("core.bare") {
+	config, err := gitconfig.Ask(ctx, main.Git, "GIT_DIR="+r.CommonDir)
+	if err != nil || config.IsTrue("core.bare") {
 		return ""
 	}
-	if worktree := config.get("core.worktree"); worktree != "" {
+	if worktree := config.Get("core.worktree"); worktree != "" {
 		return resolveFrom(r.CommonDir, worktree)
 	}
 	return worktreeAround(r.CommonDir)
@@ -113,8 +115,8 @@ func (r *Repo) Shallow() bool {
 	return err == nil && info.Size() > 0
 }
 
-// git prepares a call of git at the top of this worktree.
-func (r *Repo) git(args ...string) git.Cmd {
+// Git prepares a call of git at the top of this worktree. It is for the packages below gitstore.
+func (r *Repo) Git(args ...string) git.Cmd {
 	cmd := git.Cmd{Dir: r.Root, Args: args}
 	if r.located {
 		cmd.Args = append([]string{"--git-dir=" + r.gitDir, "--work-tree=" + r.Root}, args...)
@@ -122,11 +124,34 @@ func (r *Repo) git(args ...string) git.Cmd {
 	return cmd
 }
 
-// gitForRemote is git for a call that names a remote. It runs in the main
+// GitForRemote is [Repo.Git] for a call that names a remote. It runs in the main
 // worktree, so that a relative path means the same remote from every worktree.
-func (r *Repo) gitForRemote(args ...string) git.Cmd {
+func (r *Repo) GitForRemote(args ...string) git.Cmd {
 	if !r.Linked() || r.Main == "" || gitDirAt(r.Main) != r.CommonDir {
-		return r.git(args...)
+		return r.Git(args...)
 	}
 	return git.Cmd{Dir: r.Main, Args: args}
 }
+
+// Abs makes a path absolute, from [Repo.Root], and resolves the symlinks in as much
+// of it as exists.
+func (r *Repo) Abs(path string) string {
+	if !filepath.IsAbs(path) {
+		path = filepath.Join(r.Root, path)
+	}
+	return resolveExisting(filepath.Clean(path))
+}
+
+// State is the folder that all worktrees share. It may not exist.
+func (r *Repo) State() state.Dir { return state.In(r.CommonDir) }
+
+// WorktreeState is the state of this worktree alone.
+func (r *Repo) WorktreeState() state.Worktree { return r.State().Worktree(r.Root, r.gitDir) }
+
+// MainWorktree returns the main worktree. [Repo.Main] must be known.
+func (r *Repo) MainWorktree() *Repo {
+	return &Repo{Root: r.Main, Main: r.Main, gitDir: r.CommonDir, CommonDir: r.CommonDir, opaqueRefs: r.opaqueRefs}
+}
+
+// OpaqueRefs reports whether refs are not stored as files, so that only git can read them.
+func (r *Repo) OpaqueRefs() bool { return r.opaqueRefs }

@@ -18,9 +18,9 @@ import (
 // both names of a renamed one. If under is given, only those files and folders
 // count. Paths are relative to the worktree's top.
 func (r *Repo) Dirty(ctx context.Context, worktree string, under ...string) ([]string, error) {
-	worktree = r.worktreePath(worktree)
+	worktree = r.Abs(worktree)
 	if worktree == r.Root {
-		return status(ctx, r.git(), under)
+		return status(ctx, r.Git(), under)
 	}
 	gitDir := gitDirAt(worktree)
 	if gitDir == "" { // git would answer for whichever repository surrounds the folder
@@ -36,9 +36,9 @@ func (r *Repo) Dirty(ctx context.Context, worktree string, under ...string) ([]s
 // changed since the last look. One that is found quiet is read whole, once, so that the
 // answer serves for any other part.
 func (r *Repo) dirtyElsewhere(ctx context.Context, worktree, gitDir string, under []string) ([]string, error) {
-	answers := r.openCache()
+	answers := cache.In(r.State())
 	defer answers.Trim()
-	_, state, err := r.checkedOut(ctx, gitDir)
+	_, state, err := r.refs().CheckedOut(ctx, gitDir)
 	if err != nil {
 		return nil, err
 	}
@@ -73,7 +73,7 @@ func (r *Repo) dirtyElsewhere(ctx context.Context, worktree, gitDir string, unde
 	}
 	if quiet {
 		files = slices.DeleteFunc(files, func(file string) bool {
-			return !slices.ContainsFunc(under, func(part string) bool { return part == "." || isBelow(file+"/", part) })
+			return !slices.ContainsFunc(under, func(part string) bool { return part == "." || scan.IsBelow(file+"/", part) })
 		})
 	}
 	return files, nil
@@ -100,7 +100,7 @@ func (r *Repo) Ignores(ctx context.Context, path string) (bool, error) {
 		path = strings.TrimSuffix(path, "/")
 	}
 	// "./" keeps a leading ":" plain.
-	cmd := r.git("check-ignore", "--quiet", "--", "./"+filepath.ToSlash(path))
+	cmd := r.Git("check-ignore", "--quiet", "--", "./"+filepath.ToSlash(path))
 	cmd.Env = []string{git.UsualPathspecs}
 	_, err := cmd.Output(ctx)
 	if git.Exited(err, 1) {
@@ -112,7 +112,7 @@ func (r *Repo) Ignores(ctx context.Context, path string) (bool, error) {
 // MarkdownFiles lists this worktree's markdown files that git does not ignore.
 // One may have been deleted since it was committed.
 func (r *Repo) MarkdownFiles(ctx context.Context) ([]string, error) {
-	cmd := r.git("ls-files", "-z", "--cached", "--others", "--exclude-standard", "--", ":(icase)*.md", ":(icase)*.markdown")
+	cmd := r.Git("ls-files", "-z", "--cached", "--others", "--exclude-standard", "--", ":(icase)*.md", ":(icase)*.markdown")
 	cmd.Env = []string{git.UsualPathspecs}
 	return cmd.Fields(ctx)
 }

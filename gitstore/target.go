@@ -4,8 +4,10 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"slices"
 	"strings"
+
+	"pullwork/gitstore/internal/gitconfig"
+	"pullwork/gitstore/internal/refs"
 )
 
 // Target is the branch that work merges into.
@@ -31,11 +33,11 @@ type Target struct {
 // master or trunk, else the main worktree's branch. The error wraps
 // [ErrNoCommits] or [ErrNoTarget] when there is no such branch.
 func (r *Repo) Target(ctx context.Context, configured string) (Target, error) {
-	config, err := r.gitConfig(ctx)
+	config, err := r.Config(ctx)
 	if err != nil {
 		return Target{}, err
 	}
-	candidates := config.namedBy(configured)
+	candidates := namedBy(config, configured)
 	if configured == "" {
 		candidates, err = r.usualTargets(ctx)
 		if err != nil {
@@ -63,10 +65,10 @@ func (r *Repo) Target(ctx context.Context, configured string) (Target, error) {
 type targetName struct{ remote, branch string }
 
 // namedBy lists the readings of a configured name, the likeliest first.
-func (c gitConfig) namedBy(configured string) []targetName {
-	names := []targetName{{branch: strings.TrimPrefix(configured, branchPrefix)}}
-	for _, remote := range c.remotes() {
-		if branch, ok := strings.CutPrefix(strings.TrimPrefix(configured, remotePrefix), remote+"/"); ok {
+func namedBy(config gitconfig.Config, configured string) []targetName {
+	names := []targetName{{branch: strings.TrimPrefix(configured, refs.BranchPrefix)}}
+	for _, remote := range config.Remotes() {
+		if branch, ok := strings.CutPrefix(strings.TrimPrefix(configured, refs.RemotePrefix), remote+"/"); ok {
 			names = append(names, targetName{remote, branch})
 		}
 	}
@@ -74,8 +76,8 @@ func (c gitConfig) namedBy(configured string) []targetName {
 }
 
 func (r *Repo) usualTargets(ctx context.Context) ([]targetName, error) {
-	const origin = remotePrefix + "origin/"
-	link, err := r.refLink(ctx, origin+"HEAD")
+	const origin = refs.RemotePrefix + "origin/"
+	link, err := r.refs().Link(ctx, origin+"HEAD")
 	if err != nil {
 		return nil, err
 	}
@@ -84,32 +86,32 @@ func (r *Repo) usualTargets(ctx context.Context) ([]targetName, error) {
 		names = append(names, targetName{branch: branch})
 	}
 	names = append(names, targetName{branch: "main"}, targetName{branch: "master"}, targetName{branch: "trunk"})
-	head, err := r.headOf(ctx, r.CommonDir)
-	if branch, ok := strings.CutPrefix(head.link, branchPrefix); ok {
+	head, err := r.refs().Head(ctx, r.CommonDir)
+	if branch, ok := strings.CutPrefix(head.Link, refs.BranchPrefix); ok {
 		names = append(names, targetName{branch: branch})
 	}
 	return names, err
 }
 
 // readTarget leaves SHA empty if the clone has no copy of the branch.
-func (r *Repo) readTarget(ctx context.Context, config gitConfig, name targetName) (t Target, err error) {
+func (r *Repo) readTarget(ctx context.Context, config gitconfig.Config, name targetName) (t Target, err error) {
 	t.Branch = name.branch
 	t.localSHA, err = r.BranchTip(ctx, t.Branch)
 	if err != nil {
 		return t, err
 	}
-	remotes := []string{cmp.Or(name.remote, config.get("branch."+t.Branch+".remote"))}
+	remotes := []string{cmp.Or(name.remote, config.Get("branch."+t.Branch+".remote"))}
 	if name.remote == "" && t.localSHA == "" {
-		remotes = config.remotes()
+		remotes = config.Remotes()
 	}
 	var tracking string
 	for _, remote := range remotes {
-		_, tracking = config.upstream(remote, t.Branch)
+		_, tracking = config.Upstream(remote, t.Branch)
 		if tracking == "" {
 			continue
 		}
 		t.Remote = remote
-		t.UpstreamSHA, err = r.resolveRef(ctx, tracking)
+		t.UpstreamSHA, err = r.refs().Resolve(ctx, tracking)
 		if err != nil {
 			return t, err
 		} else if t.UpstreamSHA != "" {
@@ -128,53 +130,7 @@ func (r *Repo) readTarget(ctx context.Context, config gitConfig, name targetName
 		}
 		t.Diverged = base != t.localSHA
 	}
-	t.Ref = strings.TrimPrefix(tracking, remotePrefix)
+	t.Ref = strings.TrimPrefix(tracking, refs.RemotePrefix)
 	t.SHA = t.UpstreamSHA
 	return t, nil
-}
-
-// remotes lists the remotes that are fetched from, origin first.
-func (c gitConfig) remotes() []string {
-	var names []string
-	for key := range c {
-		rest, isRemote := strings.CutPrefix(key, "remote.")
-		if name, ok := strings.CutSuffix(rest, ".fetch"); ok && isRemote {
-			names = append(names, name)
-		}
-	}
-	slices.Sort(names)
-	if i := slices.Index(names, "origin"); i > 0 {
-		names = slices.Insert(slices.Delete(names, i, i+1), 0, "origin")
-	}
-	return names
-}
-
-// upstream returns a branch's ref on a remote, and the ref that tracks it here.
-// tracking is "" if the remote's refspecs keep no such copy.
-func (c gitConfig) upstream(remote, branch string) (source, tracking string) {
-	source = branchPrefix + branch
-	if merge := c["branch."+branch+".merge"]; len(merge) > 0 && c.get("branch."+branch+".remote") == remote {
-		source = branchPrefix + strings.TrimPrefix(merge[0], branchPrefix)
-	}
-	for _, refspec := range c["remote."+remote+".fetch"] {
-		// A mirror's refspec lands on the local branches, which are the user's.
-		if to := mapRef(refspec, source); strings.HasPrefix(to, "refs/") && !strings.HasPrefix(to, branchPrefix) {
-			return source, to
-		}
-	}
-	return source, ""
-}
-
-// mapRef returns where a fetch refspec stores a remote's ref, or "".
-func mapRef(refspec, ref string) string {
-	from, to, _ := strings.Cut(strings.TrimPrefix(refspec, "+"), ":")
-	if from == ref {
-		return to
-	}
-	prefix, suffix, wild := strings.Cut(from, "*")
-	rest, hasPrefix := strings.CutPrefix(ref, prefix)
-	if middle, hasSuffix := strings.CutSuffix(rest, suffix); wild && hasPrefix && hasSuffix {
-		return strings.Replace(to, "*", middle, 1)
-	}
-	return ""
 }

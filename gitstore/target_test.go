@@ -8,6 +8,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"pullwork/gitstore/internal/disk"
 	"pullwork/gitstore/internal/gittest"
 )
 
@@ -83,7 +84,7 @@ func TestFetchKeepsToItsTTL(t *testing.T) {
 			t.Errorf("at %v: fetched = %v", step.at, got)
 		}
 	}
-	if present(g.Path(".git/FETCH_HEAD")) || g.Git("tag") != "" {
+	if disk.Exists(g.Path(".git/FETCH_HEAD")) || g.Git("tag") != "" {
 		t.Error("the fetch wrote FETCH_HEAD or a tag")
 	}
 	succeeds(t, os.RemoveAll(origin.Dir))

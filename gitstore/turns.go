@@ -15,7 +15,7 @@ const turnWait = 2 * time.Minute
 // Git's own locks fail instead of waiting. These are apart from the leases'
 // lock, so that a slow remote or checkout holds up no claim.
 func (r *Repo) inTurn(ctx context.Context, job string, do func() error) error {
-	unlock, err := r.lock(ctx, job+".lock", turnWait)
+	unlock, err := r.State().Lock(ctx, job+".lock", turnWait)
 	if err != nil {
 		return err
 	}

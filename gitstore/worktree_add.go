@@ -9,7 +9,9 @@ import (
 	"path/filepath"
 	"strings"
 
+	"pullwork/gitstore/internal/disk"
 	"pullwork/gitstore/internal/git"
+	"pullwork/gitstore/internal/refs"
 )
 
 // AddWorktree checks a branch out in a new linked worktree. With a start it
@@ -18,10 +20,10 @@ import (
 // at [Repo.Root]. Any number of processes may call it at once, and a call that
 // fails leaves no folder, record or branch. The error is a [*WorktreeError].
 func (r *Repo) AddWorktree(ctx context.Context, path, branch, start string) error {
-	if !validRefName(branchPrefix+branch) || strings.HasPrefix(branch, "-") {
+	if !refs.ValidName(refs.BranchPrefix+branch) || strings.HasPrefix(branch, "-") {
 		return &WorktreeError{Step: StepBranch, cause: fmt.Errorf("%q is not a valid branch name", branch)}
 	}
-	w := newWorktree{repo: r, path: r.worktreePath(path), branch: branch, start: start, step: StepRecord}
+	w := newWorktree{repo: r, path: r.Abs(path), branch: branch, start: start, step: StepRecord}
 	err := r.inTurn(ctx, "worktree", func() error { return w.register(ctx) })
 	if err == nil {
 		err = w.fill(ctx)
@@ -32,13 +34,6 @@ func (r *Repo) AddWorktree(ctx context.Context, path, branch, start string) erro
 		return &WorktreeError{Step: w.step, cause: fmt.Errorf("cannot make the worktree %s: %w", w.path, err)}
 	}
 	return nil
-}
-
-func (r *Repo) worktreePath(path string) string {
-	if !filepath.IsAbs(path) {
-		path = filepath.Join(r.Root, path)
-	}
-	return resolveExisting(filepath.Clean(path))
 }
 
 // newWorktree is a worktree in the making, and what must go if that fails.
@@ -59,7 +54,7 @@ func (w *newWorktree) register(ctx context.Context) error {
 	}
 	w.step = StepBranch
 	if w.start != "" {
-		if err := runPatiently(ctx, r.git("branch", "--no-track", "--", w.branch, w.start)); err != nil {
+		if err := runPatiently(ctx, r.Git("branch", "--no-track", "--", w.branch, w.start)); err != nil {
 			if git.Said(err, "exists; cannot create") {
 				w.step = StepName
 			}
@@ -72,11 +67,11 @@ func (w *newWorktree) register(ctx context.Context) error {
 		return fmt.Errorf("there is no branch %s", w.branch)
 	}
 	w.step = StepFolder
-	for dir := w.path; !present(dir) && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+	for dir := w.path; !disk.Exists(dir) && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
 		w.madeFolders = append(w.madeFolders, dir)
 	}
 	// Killed halfway, git would leave a locked record that nothing prunes.
-	err := runPatiently(context.WithoutCancel(ctx), r.git("worktree", "add", "--quiet", "--no-checkout", "--", w.path, w.branch))
+	err := runPatiently(context.WithoutCancel(ctx), r.Git("worktree", "add", "--quiet", "--no-checkout", "--", w.path, w.branch))
 	w.registered = err == nil
 	if w.registered {
 		w.share()
@@ -89,13 +84,13 @@ func (w *newWorktree) register(ctx context.Context) error {
 // share opens what git made under the umask to all who may write the repository: the
 // folders above the worktree, for their worktrees, and its record, to take it over.
 func (w *newWorktree) share() {
-	mode := w.repo.folderMode()
+	mode := w.repo.State().FolderMode()
 	if mode&0o022 == 0 {
 		return
 	}
 	record := gitDirAt(w.path)
 	for _, file := range []string{"gitdir", "commondir", "HEAD"} {
-		_ = os.Chmod(filepath.Join(record, file), w.repo.fileMode()) // they are this user's
+		_ = os.Chmod(filepath.Join(record, file), w.repo.State().FileMode()) // they are this user's
 	}
 	for _, dir := range append([]string{record}, w.madeFolders...) {
 		if dir != w.path {
@@ -113,7 +108,7 @@ func (w *newWorktree) forgetDeleted(ctx context.Context) error {
 	}
 	for _, old := range list {
 		if old.Missing && (old.Path == w.path || old.Branch == w.branch) {
-			err = errors.Join(err, runPatiently(ctx, w.repo.git("worktree", "remove", "--", old.Path)))
+			err = errors.Join(err, runPatiently(ctx, w.repo.Git("worktree", "remove", "--", old.Path)))
 		}
 	}
 	return err
@@ -140,7 +135,7 @@ func (w *newWorktree) fill(ctx context.Context) error {
 func (w *newWorktree) undo(ctx context.Context) error {
 	var err error
 	if w.registered {
-		err = runPatiently(ctx, w.repo.git("worktree", "remove", "--force", "--", w.path))
+		err = runPatiently(ctx, w.repo.Git("worktree", "remove", "--force", "--", w.path))
 	}
 	if w.madeBranch {
 		err = errors.Join(err, w.repo.deleteBranch(ctx, w.branch))

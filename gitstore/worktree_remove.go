@@ -3,6 +3,7 @@ package gitstore
 import (
 	"context"
 
+	"pullwork/gitstore/internal/disk"
 	"pullwork/gitstore/internal/git"
 	"pullwork/gitstore/leftover"
 )
@@ -12,7 +13,7 @@ import (
 // and [Repo.Unmerged] first. Either may be "", or already gone.
 func (r *Repo) RemoveWorktree(ctx context.Context, path, branch string) error {
 	if path != "" {
-		path = r.worktreePath(path)
+		path = r.Abs(path)
 	}
 	survivor := r
 	if path == r.Root {
@@ -20,7 +21,7 @@ func (r *Repo) RemoveWorktree(ctx context.Context, path, branch string) error {
 	}
 	return r.inTurn(ctx, "worktree", func() error {
 		if path != "" {
-			if err := r.removeFolder(ctx, path); err != nil && (present(path) || !git.Said(err, "is not a working tree")) {
+			if err := r.removeFolder(ctx, path); err != nil && (disk.Exists(path) || !git.Said(err, "is not a working tree")) {
 				return err
 			}
 		}
@@ -30,7 +31,7 @@ func (r *Repo) RemoveWorktree(ctx context.Context, path, branch string) error {
 
 func (r *Repo) removeFolder(ctx context.Context, path string) error {
 	// Git's check for untracked files obeys this setting.
-	err := runPatiently(ctx, r.git("-c", "status.showUntrackedFiles=normal", "worktree", "remove", "--", path))
+	err := runPatiently(ctx, r.Git("-c", "status.showUntrackedFiles=normal", "worktree", "remove", "--", path))
 	if !git.Said(err, "containing submodules") {
 		return err
 	}
@@ -38,12 +39,12 @@ func (r *Repo) removeFolder(ctx context.Context, path string) error {
 	if err := leftover.Check(ctx, r.CommonDir, path); err != nil {
 		return err
 	}
-	return runPatiently(ctx, r.git("worktree", "remove", "--force", "--", path))
+	return runPatiently(ctx, r.Git("worktree", "remove", "--force", "--", path))
 }
 
 func (r *Repo) deleteBranch(ctx context.Context, branch string) error {
 	if tip, err := r.BranchTip(ctx, branch); tip == "" {
 		return err
 	}
-	return runPatiently(ctx, r.git("branch", "--quiet", "-D", "--", branch))
+	return runPatiently(ctx, r.Git("branch", "--quiet", "-D", "--", branch))
 }

@@ -4,6 +4,8 @@ import (
 	"context"
 	"os"
 	"path/filepath"
+
+	"pullwork/gitstore/internal/disk"
 )
 
 // Worktree is one of a repository's working folders.
@@ -30,13 +32,13 @@ func (r *Repo) Worktrees(ctx context.Context) ([]Worktree, error) {
 	}
 	records := filepath.Join(r.CommonDir, "worktrees")
 	entries, err := os.ReadDir(records)
-	if err != nil && !isAbsent(err) {
+	if err != nil && !disk.IsAbsent(err) {
 		return nil, err
 	}
 	for _, entry := range entries {
 		gitDir := filepath.Join(records, entry.Name())
-		dotGit, err := readLine(filepath.Join(gitDir, "gitdir"))
-		if err != nil && !isAbsent(err) {
+		dotGit, err := disk.ReadLine(filepath.Join(gitDir, "gitdir"))
+		if err != nil && !disk.IsAbsent(err) {
 			return nil, err
 		}
 		if dotGit == "" {
@@ -46,7 +48,7 @@ func (r *Repo) Worktrees(ctx context.Context) ([]Worktree, error) {
 			dotGit = filepath.Join(gitDir, dotGit)
 		}
 		_, err = os.Lstat(dotGit) // another user's folder may be closed, and is not gone
-		linked, err := r.describeWorktree(ctx, Worktree{Path: resolveExisting(filepath.Dir(dotGit)), Missing: isAbsent(err)}, gitDir)
+		linked, err := r.describeWorktree(ctx, Worktree{Path: resolveExisting(filepath.Dir(dotGit)), Missing: disk.IsAbsent(err)}, gitDir)
 		if err == nil {
 			list = append(list, linked)
 		} else if !unfinishedWorktree(gitDir) {
@@ -58,14 +60,14 @@ func (r *Repo) Worktrees(ctx context.Context) ([]Worktree, error) {
 
 func (r *Repo) describeWorktree(ctx context.Context, w Worktree, gitDir string) (Worktree, error) {
 	var err error
-	w.Branch, w.Head, err = r.checkedOut(ctx, gitDir)
+	w.Branch, w.Head, err = r.refs().CheckedOut(ctx, gitDir)
 	return w, err
 }
 
 // unfinishedWorktree reports whether git is making or removing the record: it
 // keeps a new one locked until it is complete.
 func unfinishedWorktree(gitDir string) bool {
-	return present(filepath.Join(gitDir, "locked")) || !present(filepath.Join(gitDir, "HEAD"))
+	return disk.Exists(filepath.Join(gitDir, "locked")) || !disk.Exists(filepath.Join(gitDir, "HEAD"))
 }
 
 // resolveExisting resolves the symlinks in as much of a path as exists.
@@ -82,6 +84,6 @@ func resolveExisting(path string) string {
 // WorktreeLocked reports whether `git worktree lock` protects a worktree whose
 // folder exists. Git itself refuses to remove any that is locked.
 func (r *Repo) WorktreeLocked(path string) bool {
-	gitDir := gitDirAt(r.worktreePath(path))
-	return gitDir != "" && present(filepath.Join(gitDir, "locked"))
+	gitDir := gitDirAt(r.Abs(path))
+	return gitDir != "" && disk.Exists(filepath.Join(gitDir, "locked"))
 }

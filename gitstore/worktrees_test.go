@@ -6,6 +6,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"pullwork/gitstore/internal/disk"
 	"pullwork/gitstore/internal/gittest"
 )
 
@@ -32,13 +33,13 @@ func TestWorktreeLifeCycle(t *testing.T) {
 	succeeds(t, r.AddWorktree(ctx, second.Dir, "topic", ""))
 	second.Write("untracked", "")
 	g.Git("config", "status.showUntrackedFiles", "no")
-	if r.RemoveWorktree(ctx, second.Dir, "topic") == nil || !present(second.Path("work")) {
+	if r.RemoveWorktree(ctx, second.Dir, "topic") == nil || !disk.Exists(second.Path("work")) {
 		t.Fatal("a worktree with an untracked file was removed")
 	}
 	succeeds(t, os.Remove(second.Path("untracked")))
 	succeeds(t, openWorktree(t, second).RemoveWorktree(ctx, second.Dir, "topic"))
 	succeeds(t, r.RemoveWorktree(ctx, second.Dir, "topic"))
-	if present(second.Dir) || g.Git("branch") != "* main" {
+	if disk.Exists(second.Dir) || g.Git("branch") != "* main" {
 		t.Error("the worktree or its branch is still there")
 	}
 }
@@ -63,7 +64,7 @@ func TestAFailedWorktreeLeavesNothingAndTakesNothing(t *testing.T) {
 		"the hook fails on resume": {"deep/er", "old", ""},
 	} {
 		err := r.AddWorktree(t.Context(), dir.Path(args[0]), args[1], args[2])
-		if err == nil || state() != before || present(dir.Path("deep")) || !present(dir.Path("taken/file")) {
+		if err == nil || state() != before || disk.Exists(dir.Path("deep")) || !disk.Exists(dir.Path("taken/file")) {
 			t.Errorf("%s: got %v, and left\n%s", name, err, state())
 		}
 	}

@@ -8,40 +8,41 @@ import (
 	"time"
 
 	"pullwork/gitstore"
+	"pullwork/gitstore/githooks"
 	"pullwork/selection"
 )
 
 // An audit looks for edits under another's lease in commits that already exist.
 type audit struct {
-	Gate
+	Guard
 	ledger *gitstore.Ledger
 	// rewritten returns the earlier forms of rebased and amended commits. It is
 	// nil in a clone that would not have them.
-	rewritten func() ([]gitstore.Outgoing, error)
+	rewritten func() ([]githooks.Outgoing, error)
 
 	// The rest spares a git process for each commit. suspects are the commits that
 	// touch each held file, and heads those that lead to all the others.
-	suspects map[string][]gitstore.Outgoing
+	suspects map[string][]githooks.Outgoing
 	heads    []string
 	files    map[string]*heldFile
 	// beyond has, for each holder's tip, the commits that it lacks.
 	beyond map[string]map[string]bool
 }
 
-func (g Gate) newAudit(ctx context.Context, ledger *gitstore.Ledger, madeHere bool) audit {
-	a := audit{Gate: g, ledger: ledger, suspects: map[string][]gitstore.Outgoing{}, files: map[string]*heldFile{}, beyond: map[string]map[string]bool{}}
+func (g Guard) newAudit(ctx context.Context, ledger *gitstore.Ledger, madeHere bool) audit {
+	a := audit{Guard: g, ledger: ledger, suspects: map[string][]githooks.Outgoing{}, files: map[string]*heldFile{}, beyond: map[string]map[string]bool{}}
 	if madeHere {
-		a.rewritten = sync.OnceValues(func() ([]gitstore.Outgoing, error) { return g.Repo.Rewritten(ctx) })
+		a.rewritten = sync.OnceValues(func() ([]githooks.Outgoing, error) { return githooks.CommitsOf(g.Repo).Rewritten(ctx) })
 	}
 	return a
 }
 
-func (a audit) violations(ctx context.Context, commits []gitstore.Outgoing) ([]Violation, error) {
+func (a audit) violations(ctx context.Context, commits []githooks.Outgoing) ([]Violation, error) {
 	commits = a.sinceFirstLease(commits)
 	if len(commits) == 0 {
 		return nil, nil
 	}
-	touched, err := a.Repo.Touched(ctx, commits)
+	touched, err := githooks.CommitsOf(a.Repo).Touched(ctx, commits)
 	if err != nil {
 		return nil, err
 	}
@@ -59,7 +60,7 @@ func (a audit) violations(ctx context.Context, commits []gitstore.Outgoing) ([]V
 	for _, commit := range slices.Backward(commits) {
 		edited := touched[commit.SHA]
 		if len(edited) > 0 && len(commit.Parents) > 1 {
-			own, err := a.Repo.ChangedBeyond(ctx, commit, commit.Parents[1:]...)
+			own, err := githooks.CommitsOf(a.Repo).ChangedBeyond(ctx, commit, commit.Parents[1:]...)
 			if err != nil {
 				return nil, err
 			}
@@ -80,7 +81,7 @@ func (a audit) violations(ctx context.Context, commits []gitstore.Outgoing) ([]V
 }
 
 // headsOf returns the commits that are no other's parent.
-func headsOf(commits []gitstore.Outgoing) (heads []string) {
+func headsOf(commits []githooks.Outgoing) (heads []string) {
 	parents := map[string]bool{}
 	for _, commit := range commits {
 		for _, parent := range commit.Parents {
@@ -97,14 +98,14 @@ func headsOf(commits []gitstore.Outgoing) (heads []string) {
 
 // sinceFirstLease drops the commits that are older than every lease in the way,
 // so that the first push of a long history compares no trees.
-func (a audit) sinceFirstLease(commits []gitstore.Outgoing) []gitstore.Outgoing {
+func (a audit) sinceFirstLease(commits []githooks.Outgoing) []githooks.Outgoing {
 	var first time.Time
 	for _, record := range a.ledger.Records() {
 		if a.bars(record) && (first.IsZero() || record.Lease.ClaimedAt.Before(first)) {
 			first = record.Lease.ClaimedAt
 		}
 	}
-	return slices.DeleteFunc(commits, func(c gitstore.Outgoing) bool { return first.IsZero() || c.Committed.Before(first) })
+	return slices.DeleteFunc(commits, func(c githooks.Outgoing) bool { return first.IsZero() || c.Committed.Before(first) })
 }
 
 // barredAmong returns, by path, the records that keep the actor from touched files.
@@ -122,7 +123,7 @@ func (a audit) barredAmong(touched map[string][]string) map[string]*selection.Re
 
 // signed reports whether a commit's trailer marks it as the holder's. A file that
 // is no page has no trailer, so that of any item of the holder's will do.
-func (a audit) signed(commit gitstore.Outgoing, record *selection.Record) bool {
+func (a audit) signed(commit githooks.Outgoing, record *selection.Record) bool {
 	if record.Item != "" {
 		// A superseded holder's commits carry the item's trailer too.
 		return a.names(commit, record.Item) && a.loss(record) == nil

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"sync"
 
-	"pullwork/gitstore"
+	"pullwork/gitstore/githooks"
 	"pullwork/gitstore/patch"
 	"pullwork/selection"
 )
@@ -44,7 +44,7 @@ func (a audit) heldFile(ctx context.Context, path string, lease *selection.Lease
 	return a.files[path]
 }
 
-func shasOf(commits []gitstore.Outgoing) []string {
+func shasOf(commits []githooks.Outgoing) []string {
 	shas := make([]string, len(commits))
 	for i, commit := range commits {
 		shas[i] = commit.SHA
@@ -61,7 +61,7 @@ func (a audit) earlyEdits(ctx context.Context, file patch.FileHistory, lease *se
 	for _, commit := range a.suspects[file.Path] {
 		authored[commit.Authored.Unix()] = true
 	}
-	originals = slices.DeleteFunc(slices.Clone(originals), func(c gitstore.Outgoing) bool {
+	originals = slices.DeleteFunc(slices.Clone(originals), func(c githooks.Outgoing) bool {
 		return !authored[c.Authored.Unix()] || !c.Committed.Before(lease.ClaimedAt)
 	})
 	edits, err := file.Edits(ctx, shasOf(originals))
@@ -73,7 +73,7 @@ func (a audit) earlyEdits(ctx context.Context, file patch.FileHistory, lease *se
 }
 
 // carried reports whether a commit only repeats an edit that was allowed.
-func (a audit) carried(ctx context.Context, commit gitstore.Outgoing, path string, record *selection.Record) (bool, error) {
+func (a audit) carried(ctx context.Context, commit githooks.Outgoing, path string, record *selection.Record) (bool, error) {
 	if rebased, err := a.rebased(ctx, commit, path, record.Lease); rebased || err != nil {
 		return rebased, err
 	}
@@ -83,7 +83,7 @@ func (a audit) carried(ctx context.Context, commit gitstore.Outgoing, path strin
 // rebased reports whether the edit is from before the lease, in a commit that
 // has been rewritten since. The author date alone would also pass a new edit
 // amended into an old commit.
-func (a audit) rebased(ctx context.Context, commit gitstore.Outgoing, path string, lease *selection.Lease) (bool, error) {
+func (a audit) rebased(ctx context.Context, commit githooks.Outgoing, path string, lease *selection.Lease) (bool, error) {
 	if early := commit.Authored.Before(lease.ClaimedAt); !early || a.rewritten == nil {
 		return early, nil
 	}
@@ -97,7 +97,7 @@ func (a audit) rebased(ctx context.Context, commit gitstore.Outgoing, path strin
 }
 
 // squashed reports whether the edit is what merging the holder's branch gives.
-func (a audit) squashed(ctx context.Context, commit gitstore.Outgoing, path string, record *selection.Record) (bool, error) {
+func (a audit) squashed(ctx context.Context, commit githooks.Outgoing, path string, record *selection.Record) (bool, error) {
 	lease := record.Lease
 	if len(commit.Parents) != 1 || !a.thisClone(lease.Holder) {
 		return false, nil
@@ -115,12 +115,12 @@ func (a audit) squashed(ctx context.Context, commit gitstore.Outgoing, path stri
 	}
 	if !lease.Linked {
 		// Anyone commits in the main worktree, so its branch must show the holder's hand.
-		work, err := a.Repo.CommitsIn(ctx, commit.SHA+".."+tip)
-		if !slices.ContainsFunc(work, func(c gitstore.Outgoing) bool { return a.signed(c, record) }) {
+		work, err := githooks.CommitsOf(a.Repo).In(ctx, commit.SHA+".."+tip)
+		if !slices.ContainsFunc(work, func(c githooks.Outgoing) bool { return a.signed(c, record) }) {
 			return false, err
 		}
 	}
-	own, err := a.Repo.ChangedBeyond(ctx, commit, tip)
+	own, err := githooks.CommitsOf(a.Repo).ChangedBeyond(ctx, commit, tip)
 	return err == nil && !slices.Contains(own, path), err
 }
 
@@ -148,7 +148,7 @@ func (a audit) reaches(ctx context.Context, tip, commit string) (bool, error) {
 func (a audit) lackedBy(ctx context.Context, tip string) map[string]bool {
 	lacked := map[string]bool{}
 	for _, head := range a.heads {
-		commits, err := a.Repo.CommitsIn(ctx, tip+".."+head)
+		commits, err := githooks.CommitsOf(a.Repo).In(ctx, tip+".."+head)
 		if err != nil {
 			return nil
 		}

@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"pullwork/gitstore"
+	"pullwork/gitstore/githooks"
 )
 
 // A Verdict is what the commit gate found.
@@ -19,7 +20,7 @@ type Verdict struct {
 // Commit judges the commit in progress, and counts it as a sign of life on its
 // maker's leases. An error means that it could not judge, and is no reason to
 // let the commit through.
-func (g Gate) Commit(ctx context.Context) (Verdict, error) {
+func (g Guard) Commit(ctx context.Context) (Verdict, error) {
 	// Git's reading of the index and the lease's durable write are the two slow
 	// steps, so they run side by side. An attempt is a sign of life too.
 	var verdict Verdict
@@ -56,21 +57,21 @@ func (g Gate) Commit(ctx context.Context) (Verdict, error) {
 
 // edited lists the files that the commit itself changes, without those that it
 // only carries.
-func (g Gate) edited(ctx context.Context, meanwhile func()) ([]string, error) {
-	op := g.Repo.Operation()
+func (g Guard) edited(ctx context.Context, meanwhile func()) ([]string, error) {
+	op := githooks.PendingIn(g.Repo).Operation()
 	if len(op.Carried) == 0 {
-		return g.Repo.Staged(ctx, meanwhile)
+		return githooks.PendingIn(g.Repo).Staged(ctx, meanwhile)
 	}
-	beyond, err := g.Repo.StagedBeyond(ctx, op)
+	beyond, err := githooks.PendingIn(g.Repo).StagedBeyond(ctx, op)
 	if err != nil {
 		// Without the trial merge, every change counts as the commit's own.
-		return g.Repo.Staged(ctx, meanwhile)
+		return githooks.PendingIn(g.Repo).Staged(ctx, meanwhile)
 	}
 	if op.Merge {
 		// A merge that drops the other side's edit undoes it for good.
 		return beyond, nil
 	}
-	staged, err := g.Repo.Staged(ctx, meanwhile)
+	staged, err := githooks.PendingIn(g.Repo).Staged(ctx, meanwhile)
 	slices.Sort(beyond)
 	return slices.DeleteFunc(staged, func(path string) bool {
 		_, own := slices.BinarySearch(beyond, path)

@@ -51,7 +51,7 @@ type hookDir struct {
 // findDir returns the folder named dir, or for "" the one that git uses, or
 // would use if core.hooksPath were not blank.
 func findDir(ctx context.Context, repo *gitstore.Repo, dir string) (hookDir, error) {
-	used, err := repo.HooksDir(ctx)
+	used, err := githooks.Dir(ctx, repo)
 	blank := used == ""
 	if err != nil || dir == "" && !blank {
 		return hookDir{repo: repo, dir: used, used: true}, err

@@ -2,9 +2,9 @@ package hooks
 
 import "context"
 
-// Edit judges a change to paths that has yet to be made, as [Gate.Commit] would
+// Edit judges a change to paths that has yet to be made, as [Guard.Commit] would
 // judge its commit. It extends no lease.
-func (g Gate) Edit(ctx context.Context, paths ...string) ([]Violation, error) {
+func (g Guard) Edit(ctx context.Context, paths ...string) ([]Violation, error) {
 	keys := g.keys(paths)
 	ledger, err := g.Leases.Read(ctx, queryOf(keys))
 	if err != nil {

@@ -5,11 +5,12 @@ import (
 	"slices"
 
 	"pullwork/gitstore"
+	"pullwork/gitstore/state"
 	"pullwork/selection"
 )
 
 // extendOwn extends all of the actor's leases, whatever the commit changes.
-func (g Gate) extendOwn(ctx context.Context) error {
+func (g Guard) extendOwn(ctx context.Context) error {
 	return g.Leases.Update(ctx, gitstore.Query{Actor: g.Actor.Actor}, func(ledger *gitstore.Ledger) error {
 		own := slices.DeleteFunc(ledger.Records(), func(r *selection.Record) bool { return !r.HeldBy(g.Actor.Actor) })
 		for _, record := range own {
@@ -24,14 +25,14 @@ func (g Gate) extendOwn(ctx context.Context) error {
 
 // worksFromAfar reports whether editing a record's path is work on a lease that
 // extendOwn did not place here: the actor's own, or one that it stands in for.
-func (g Gate) worksFromAfar(record *selection.Record) bool {
+func (g Guard) worksFromAfar(record *selection.Record) bool {
 	if record.HeldBy(g.Actor.Actor) {
 		return !g.here(record.Lease.Holder)
 	}
 	return g.standsIn(record)
 }
 
-func (g Gate) extendEdited(ctx context.Context, keys []gitstore.Key) error {
+func (g Guard) extendEdited(ctx context.Context, keys []gitstore.Key) error {
 	return g.Leases.Update(ctx, queryOf(keys), func(ledger *gitstore.Ledger) error {
 		for _, key := range keys {
 			if record := ledger.Find(key); record != nil && g.worksFromAfar(record) {
@@ -43,7 +44,7 @@ func (g Gate) extendEdited(ctx context.Context, keys []gitstore.Key) error {
 }
 
 // extend renews a lease for its holder, and if asked moves it to the actor's place.
-func (g Gate) extend(ledger *gitstore.Ledger, record *selection.Record, move bool) {
+func (g Guard) extend(ledger *gitstore.Ledger, record *selection.Record, move bool) {
 	lease := record.Lease
 	before := *record.Lease
 	// An inferred name may be a sibling's too, whose commit is no news of this lease's worktree.
@@ -54,7 +55,7 @@ func (g Gate) extend(ledger *gitstore.Ledger, record *selection.Record, move boo
 		record.Renew(lease.Actor, g.Now, 0)
 	}
 	if *lease != before {
-		ledger.Log(gitstore.Event{
+		ledger.Log(state.Event{
 			At: g.Now, Event: "renewed", Actor: lease.Actor, Path: record.Path, ID: record.ID, Reason: "a commit",
 			Branch: lease.Branch, Worktree: lease.Worktree, ExpiresAt: lease.ExpiresAt,
 		})
@@ -63,7 +64,7 @@ func (g Gate) extend(ledger *gitstore.Ledger, record *selection.Record, move boo
 
 // placeOf is the actor as a lease should remember it. The detached HEAD of a
 // rebase does not make the lease forget its branch.
-func (g Gate) placeOf(lease *selection.Lease) selection.Holder {
+func (g Guard) placeOf(lease *selection.Lease) selection.Holder {
 	place := g.Actor
 	if place.Branch == "" && g.here(lease.Holder) {
 		place.Branch = lease.Branch

@@ -44,7 +44,7 @@ func Install(ctx context.Context, repo *gitstore.Repo, dir, program string) (Rep
 		return Report{}, fmt.Errorf("%w: core.hooksPath is %s, which other repositories may use; if you want the gates, %s", ErrNoRoom, s.dir, s.installHint())
 	}
 	// Two installers at once would each move the other's shim aside.
-	unlock, err := repo.LockPages(ctx)
+	unlock, err := repo.State().LockPages(ctx)
 	if err != nil {
 		return Report{}, err
 	}

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"pullwork/gitstore"
+	"pullwork/gitstore/githooks"
 	"pullwork/selection"
 )
 
@@ -30,9 +31,9 @@ type Message struct {
 //
 // It also leaves alone a message that is yet to be written, since git would take
 // the trailer for a message and not abort. Call it again after the editor.
-func (g Gate) PrepareMessage(ctx context.Context, m Message) error {
+func (g Guard) PrepareMessage(ctx context.Context, m Message) error {
 	if m.Source == "merge" || m.Source == "squash" || m.Source == "commit" && m.Commit != "HEAD" ||
-		len(g.Repo.Operation().Carried) > 0 || g.Repo.Replaying(ctx) {
+		len(githooks.PendingIn(g.Repo).Operation().Carried) > 0 || githooks.PendingIn(g.Repo).Replaying(ctx) {
 		return nil
 	}
 	ids, err := g.itemsInHand(ctx, m.Target)
@@ -54,7 +55,7 @@ func (g Gate) PrepareMessage(ctx context.Context, m Message) error {
 	for i, id := range ids {
 		ids[i] = gitstore.TrailerFor(id)
 	}
-	return g.Repo.AddTrailers(ctx, file, m.Edited, ids...)
+	return githooks.PendingIn(g.Repo).AddTrailers(ctx, file, m.Edited, ids...)
 }
 
 func isItemTrailer(line string) bool {
@@ -63,7 +64,7 @@ func isItemTrailer(line string) bool {
 }
 
 // written returns the lines that git counts when it asks whether a message is empty.
-func (g Gate) written(ctx context.Context, text string, comments bool) []string {
+func (g Guard) written(ctx context.Context, text string, comments bool) []string {
 	comment := "#"
 	if comments {
 		if set := cmp.Or(g.Repo.GitConfig(ctx, "core.commentString"), g.Repo.GitConfig(ctx, "core.commentChar")); set != "auto" {
@@ -82,7 +83,7 @@ func (g Gate) written(ctx context.Context, text string, comments bool) []string 
 }
 
 // template returns the lines of commit.template, which git refuses to commit unedited.
-func (g Gate) template(ctx context.Context) []string {
+func (g Guard) template(ctx context.Context) []string {
 	path := g.Repo.GitConfig(ctx, "commit.template")
 	if rest, ok := strings.CutPrefix(path, "~/"); ok {
 		path = filepath.Join(os.Getenv("HOME"), rest)
@@ -91,7 +92,7 @@ func (g Gate) template(ctx context.Context) []string {
 }
 
 // itemsInHand returns the ids of the items that a commit here is work on.
-func (g Gate) itemsInHand(ctx context.Context, target func() string) ([]string, error) {
+func (g Guard) itemsInHand(ctx context.Context, target func() string) ([]string, error) {
 	ledger, err := g.Leases.Read(ctx, gitstore.Query{Actor: g.Actor.Actor})
 	if err != nil {
 		return nil, err
@@ -126,11 +127,11 @@ func (g Gate) itemsInHand(ctx context.Context, target func() string) ([]string, 
 	return ids, nil
 }
 
-func (g Gate) onThisBranch(holder selection.Holder) bool {
+func (g Guard) onThisBranch(holder selection.Holder) bool {
 	return holder.Branch == g.Actor.Branch && (holder.Branch != "" || g.here(holder))
 }
 
-func (g Gate) uncommitted(ctx context.Context, records []*selection.Record) ([]*selection.Record, error) {
+func (g Guard) uncommitted(ctx context.Context, records []*selection.Record) ([]*selection.Record, error) {
 	if len(records) == 0 {
 		return nil, nil
 	}

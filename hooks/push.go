@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"pullwork/gitstore"
+	"pullwork/gitstore/githooks"
 	"pullwork/selection"
 )
 
@@ -23,7 +24,7 @@ type Push struct {
 // Push judges the commits that a push would bring to a remote. It finds edits
 // under another actor's live lease, and work on an item that was taken over from
 // the actor.
-func (g Gate) Push(ctx context.Context, push Push) ([]Violation, error) {
+func (g Guard) Push(ctx context.Context, push Push) ([]Violation, error) {
 	ledger, err := g.Leases.Read(ctx, gitstore.Query{All: true})
 	if err != nil {
 		return nil, err
@@ -32,7 +33,7 @@ func (g Gate) Push(ctx context.Context, push Push) ([]Violation, error) {
 		return nil, nil
 	}
 	var lost []Violation
-	var outgoing []gitstore.Outgoing
+	var outgoing []githooks.Outgoing
 	seen := map[string]bool{}
 	for line := range strings.Lines(push.Refs) {
 		// The first field is whatever the user typed, and may have spaces.
@@ -50,7 +51,7 @@ func (g Gate) Push(ctx context.Context, push Push) ([]Violation, error) {
 		if strings.Trim(tip, "0") == "" {
 			continue // a deletion
 		}
-		commits, err := g.Repo.Unpushed(ctx, push.Remote, tip, theirs)
+		commits, err := githooks.CommitsOf(g.Repo).Unpushed(ctx, push.Remote, tip, theirs)
 		if err != nil {
 			return nil, err
 		}
@@ -70,11 +71,11 @@ func (g Gate) Push(ctx context.Context, push Push) ([]Violation, error) {
 	return append(lost, edits...), err
 }
 
-// Check judges the commits of a range such as "main..HEAD" as [Gate.Push] would,
+// Check judges the commits of a range such as "main..HEAD" as [Guard.Push] would,
 // for a clone that did not make them. So it goes by when a commit was authored,
 // and cannot tell the cherry-pick of an old one from its rebase.
-func (g Gate) Check(ctx context.Context, revisions string) ([]Violation, error) {
-	commits, err := g.Repo.CommitsIn(ctx, revisions)
+func (g Guard) Check(ctx context.Context, revisions string) ([]Violation, error) {
+	commits, err := githooks.CommitsOf(g.Repo).In(ctx, revisions)
 	if err != nil {
 		return nil, err
 	}
@@ -87,7 +88,7 @@ func (g Gate) Check(ctx context.Context, revisions string) ([]Violation, error) 
 
 // lostWork finds the items taken over from the actor that pushing commits, from
 // and to the named branches, would publish work on.
-func (g Gate) lostWork(ledger *gitstore.Ledger, names []string, target func() string, commits []gitstore.Outgoing) []Violation {
+func (g Guard) lostWork(ledger *gitstore.Ledger, names []string, target func() string, commits []githooks.Outgoing) []Violation {
 	var found []Violation
 	for _, record := range ledger.Records() {
 		loss := g.loss(record)
@@ -95,14 +96,14 @@ func (g Gate) lostWork(ledger *gitstore.Ledger, names []string, target func() st
 			continue
 		}
 		inPlay := record.Principal() != ""
-		early := func(c gitstore.Outgoing) bool { return !c.Authored.After(loss.At) }
+		early := func(c githooks.Outgoing) bool { return !c.Authored.After(loss.At) }
 		var refused bool
 		if slices.Contains(names, loss.Branch) && loss.Branch != target() {
 			// The branch is the actor's again once the item is settled and
 			// nothing from before the takeover is left to publish.
 			refused = inPlay || slices.ContainsFunc(commits, early)
 		} else {
-			refused = inPlay && slices.ContainsFunc(commits, func(c gitstore.Outgoing) bool { return early(c) && g.names(c, record.Item) })
+			refused = inPlay && slices.ContainsFunc(commits, func(c githooks.Outgoing) bool { return early(c) && g.names(c, record.Item) })
 		}
 		if refused {
 			found = append(found, Violation{Path: record.Path, Holder: loss.By, Superseded: true, Branch: names[0]})
@@ -112,6 +113,6 @@ func (g Gate) lostWork(ledger *gitstore.Ledger, names []string, target func() st
 }
 
 // names reports whether a commit carries the trailer of the item with this key.
-func (g Gate) names(commit gitstore.Outgoing, item string) bool {
+func (g Guard) names(commit githooks.Outgoing, item string) bool {
 	return slices.ContainsFunc(commit.Items, func(id string) bool { return gitstore.TrailerFor(g.Pages.Key(id)) == gitstore.TrailerFor(item) })
 }

@@ -6,6 +6,7 @@ import (
 
 	"pullwork/cmd/internal/testkit"
 	"pullwork/gitstore"
+	"pullwork/gitstore/moves"
 )
 
 func TestStatusAndDoctorNameAnInterruptedMove(t *testing.T) {
@@ -17,8 +18,8 @@ func TestStatusAndDoctorNameAnInterruptedMove(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	plan := &gitstore.Restructuring{Root: repo.Root, Command: "mv a z", Moves: []gitstore.FileMove{{From: "tasks/a.md", To: "tasks/z.md"}}}
-	if err := repo.StoreRestructuring(plan); err != nil {
+	plan := &moves.Plan{Root: repo.Root, Command: "mv a z", Moves: []moves.FileMove{{From: "tasks/a.md", To: "tasks/z.md"}}}
+	if err := moves.NewStore(repo.State()).Save(plan); err != nil {
 		t.Fatal(err)
 	}
 	for command, code := range map[string]int{"status": 0, "doctor": 3} {

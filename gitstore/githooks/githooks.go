@@ -1,5 +1,3 @@
-// Package githooks asks git about the hooks that it would run, and runs the one
-// of Git LFS. Each function takes the root of a worktree, and starts one process.
 package githooks
 
 import (

@@ -23,6 +23,7 @@ import (
 
 	"pullwork/gitstore"
 	"pullwork/gitstore/internal/disk"
+	"pullwork/gitstore/state"
 )
 
 const (
@@ -128,14 +129,14 @@ func (s stage) lock(ctx context.Context) (unlock func(), err error) {
 	if !locks {
 		return func() {}, nil
 	}
-	ctx, cancel := context.WithTimeoutCause(ctx, wait, gitstore.ErrLockTimeout)
+	ctx, cancel := context.WithTimeoutCause(ctx, wait, state.ErrLockTimeout)
 	defer cancel()
 	file := flock.New(filepath.Join(string(s), "lock"), flock.SetPermissions(0o666))
 	if _, err := file.TryLockContext(ctx, 5*time.Millisecond); err != nil {
 		if ctx.Err() != nil {
 			err = context.Cause(ctx)
 		}
-		return nil, &gitstore.StateError{Path: file.Path(), Err: err}
+		return nil, &state.Error{Path: file.Path(), Err: err}
 	}
 	return func() { _ = file.Unlock() }, nil
 }
@@ -180,9 +181,9 @@ func (s stage) finish() error {
 	switch malformed := json.Unmarshal(data, &l) != nil; {
 	case err != nil:
 	case l.Version > version:
-		err = gitstore.ErrNewerFormat
+		err = state.ErrNewerFormat
 	case malformed || l.Version < 1 || !filepath.IsAbs(l.Root) || slices.ContainsFunc(l.Paths, func(path string) bool { return !fs.ValidPath(path) }):
-		err = gitstore.ErrDamaged
+		err = state.ErrDamaged
 	case exists(l.Root):
 		err = s.place(l, false)
 	}
@@ -190,7 +191,7 @@ func (s stage) finish() error {
 		err = s.clear()
 	}
 	if err != nil {
-		return &gitstore.StateError{Path: s.list(), Err: err}
+		return &state.Error{Path: s.list(), Err: err}
 	}
 	return nil
 }

@@ -13,7 +13,7 @@ import (
 	"pullwork/cmd/internal/work/api"
 	"pullwork/cmd/internal/work/board"
 	"pullwork/cmd/internal/work/workspace"
-	"pullwork/gitstore"
+	"pullwork/gitstore/pages"
 )
 
 // usualPlaces are where people and their tools keep plans.
@@ -42,7 +42,7 @@ func (f Found) String() string {
 // Find looks for plans in their usual places, below the repository's root and
 // the caller's folder. A task counts as imported if a page has its title, since
 // the prefix was the importer's choice.
-func Find(ws *workspace.Workspace, pages []gitstore.Page) []Found {
+func Find(ws *workspace.Workspace, pages []pages.Page) []Found {
 	found := []Found{}
 	if _, canImport := ws.Board.(board.Batcher); !canImport {
 		return found

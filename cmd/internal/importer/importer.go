@@ -18,6 +18,7 @@ import (
 	"pullwork/cmd/internal/work/edit"
 	"pullwork/cmd/internal/work/workspace"
 	"pullwork/gitstore"
+	"pullwork/gitstore/state"
 )
 
 // MaxBytes is the size of the largest plan.
@@ -186,16 +187,16 @@ func (im *importing) write(ctx context.Context) error {
 	if len(im.result.Items) == 0 {
 		return nil
 	}
-	event := gitstore.Event{At: im.ws.Now(), Event: "created", Actor: who.Actor, Branch: who.Branch, Worktree: who.Worktree, Reason: "imported from " + im.origin.shown}
+	event := state.Event{At: im.ws.Now(), Event: "created", Actor: who.Actor, Branch: who.Branch, Worktree: who.Worktree, Reason: "imported from " + im.origin.shown}
 	if files, ok := im.ws.Board.(board.Files); ok {
 		event.Worktree = files.Root(ctx)
 	}
-	events := make([]gitstore.Event, len(im.result.Items))
+	events := make([]state.Event, len(im.result.Items))
 	for i, item := range im.result.Items {
 		event.ID = item.ID
 		event.Path = item.Path
 		events[i] = event
 	}
-	_ = im.ws.Repo.Log(ctx, events...) // the items exist, and the journal only explains them
+	_ = im.ws.Repo.State().Journal().Log(ctx, events...) // the items exist, and the journal only explains them
 	return nil
 }

@@ -13,7 +13,7 @@ import (
 	"pullwork/cmd/internal/importer/plan"
 	"pullwork/cmd/internal/work/api"
 	"pullwork/cmd/internal/work/board"
-	"pullwork/gitstore"
+	"pullwork/gitstore/pages"
 )
 
 const refScheme = "import:"
@@ -40,20 +40,20 @@ func ascii(slug string) string {
 // known is what the board has already.
 type known struct {
 	terms       board.Terms
-	byID, byRef map[string]*gitstore.Page
+	byID, byRef map[string]*pages.Page
 	// byPrefix has the imported pages of each plan.
-	byPrefix map[string][]*gitstore.Page
+	byPrefix map[string][]*pages.Page
 	// unreadable pages show no ref, and are known by their titles.
-	unreadable map[string]*gitstore.Page
+	unreadable map[string]*pages.Page
 }
 
-func newKnown(terms board.Terms, pages []gitstore.Page) *known {
+func newKnown(terms board.Terms, all []pages.Page) *known {
 	k := &known{
-		terms: terms, byID: map[string]*gitstore.Page{}, byRef: map[string]*gitstore.Page{},
-		byPrefix: map[string][]*gitstore.Page{}, unreadable: map[string]*gitstore.Page{},
+		terms: terms, byID: map[string]*pages.Page{}, byRef: map[string]*pages.Page{},
+		byPrefix: map[string][]*pages.Page{}, unreadable: map[string]*pages.Page{},
 	}
-	for i := range pages {
-		page := &pages[i]
+	for i := range all {
+		page := &all[i]
 		k.byID[terms.Key(page.Item.ID)] = page
 		if rest, imported := strings.CutPrefix(page.Item.Ref, refScheme); imported {
 			prefix := rest[:max(0, strings.IndexByte(rest, '/'))]
@@ -66,7 +66,7 @@ func newKnown(terms board.Terms, pages []gitstore.Page) *known {
 	return k
 }
 
-func sameTitle(page *gitstore.Page, task *plan.Task) bool {
+func sameTitle(page *pages.Page, task *plan.Task) bool {
 	return page != nil && plan.Slug(page.Item.Title) == plan.Slug(task.Title)
 }
 
@@ -105,33 +105,33 @@ func (im *importing) recognisePlan() error {
 
 // matchTasks returns the item that each task already has. An id and a title that
 // both agree come first, then a title where ids shift, and then an id alone.
-func (im *importing) matchTasks() map[*plan.Task]*gitstore.Page {
-	matches := map[*plan.Task]*gitstore.Page{}
-	used := map[*gitstore.Page]bool{}
-	byTitle := map[string][]*gitstore.Page{}
+func (im *importing) matchTasks() map[*plan.Task]*pages.Page {
+	matches := map[*plan.Task]*pages.Page{}
+	used := map[*pages.Page]bool{}
+	byTitle := map[string][]*pages.Page{}
 	for _, page := range im.known.byPrefix[ascii(im.plan.Prefix)] {
 		if title := plan.Slug(page.Item.Title); im.plan.Renumbered {
 			byTitle[title] = append(byTitle[title], page)
 		}
 	}
-	withRef := func(task *plan.Task) *gitstore.Page { return im.known.byRef[refOf(im.plan.Prefix, task.ID)] }
-	ifSameTitle := func(page *gitstore.Page, task *plan.Task) []*gitstore.Page {
+	withRef := func(task *plan.Task) *pages.Page { return im.known.byRef[refOf(im.plan.Prefix, task.ID)] }
+	ifSameTitle := func(page *pages.Page, task *plan.Task) []*pages.Page {
 		if !sameTitle(page, task) {
 			return nil
 		}
-		return []*gitstore.Page{page}
+		return []*pages.Page{page}
 	}
-	for _, candidates := range []func(task *plan.Task) []*gitstore.Page{
-		func(task *plan.Task) []*gitstore.Page { return ifSameTitle(withRef(task), task) },
-		func(task *plan.Task) []*gitstore.Page { return byTitle[plan.Slug(task.Title)] },
-		func(task *plan.Task) []*gitstore.Page { return []*gitstore.Page{withRef(task), im.withoutRef(task)} },
+	for _, candidates := range []func(task *plan.Task) []*pages.Page{
+		func(task *plan.Task) []*pages.Page { return ifSameTitle(withRef(task), task) },
+		func(task *plan.Task) []*pages.Page { return byTitle[plan.Slug(task.Title)] },
+		func(task *plan.Task) []*pages.Page { return []*pages.Page{withRef(task), im.withoutRef(task)} },
 	} {
 		for i := range im.plan.Tasks {
 			if task := &im.plan.Tasks[i]; matches[task] == nil {
-				pages := candidates(task)
-				if at := slices.IndexFunc(pages, func(page *gitstore.Page) bool { return page != nil && !used[page] }); at >= 0 {
-					matches[task] = pages[at]
-					used[pages[at]] = true
+				found := candidates(task)
+				if at := slices.IndexFunc(found, func(page *pages.Page) bool { return page != nil && !used[page] }); at >= 0 {
+					matches[task] = found[at]
+					used[found[at]] = true
 				}
 			}
 		}
@@ -140,7 +140,7 @@ func (im *importing) matchTasks() map[*plan.Task]*gitstore.Page {
 }
 
 // withoutRef returns a task's page if that has lost its ref or cannot be read.
-func (im *importing) withoutRef(task *plan.Task) *gitstore.Page {
+func (im *importing) withoutRef(task *plan.Task) *pages.Page {
 	page := im.known.byID[im.known.terms.Key(im.wish(task.ID))]
 	if page != nil && page.Item.Ref == "" && (page.Problem != nil || sameTitle(page, task)) {
 		return page

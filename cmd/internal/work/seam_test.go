@@ -28,23 +28,30 @@ type memoryLeases struct {
 	events  []string
 }
 
+func (m *memoryLeases) ledger() *gitstore.Ledger {
+	ledger := &gitstore.Ledger{}
+	for _, record := range m.records {
+		ledger.Add(record.Clone()).Stored = record.Clone()
+	}
+	return ledger
+}
+
 func (m *memoryLeases) Read(context.Context, gitstore.Query) (*gitstore.Ledger, error) {
-	return gitstore.NewLedger(m.records), nil
+	return m.ledger(), nil
 }
 
 func (m *memoryLeases) Update(_ context.Context, _ gitstore.Query, change func(*gitstore.Ledger) error) error {
-	ledger := gitstore.NewLedger(m.records)
+	ledger := m.ledger()
 	if err := change(ledger); err != nil {
 		return err
 	}
-	changes, events := ledger.Changes()
-	for _, c := range changes {
-		m.records = slices.DeleteFunc(m.records, func(r selection.Record) bool { return r.Revision == c.Before.Revision })
-		if !c.After.Empty() {
-			m.records = append(m.records, c.After)
+	for _, c := range ledger.Revise() {
+		m.records = slices.DeleteFunc(m.records, func(r selection.Record) bool { return r.Revision == c.Stored.Revision })
+		if !c.Record.Empty() {
+			m.records = append(m.records, c.Record)
 		}
 	}
-	for _, event := range events {
+	for _, event := range ledger.Events() {
 		m.events = append(m.events, event.Event+" "+event.ID)
 	}
 	return nil
@@ -115,7 +122,7 @@ func TestUseCasesRunOnABoardAndLeasesInMemory(t *testing.T) {
 type losingLeases struct{ memoryLeases }
 
 func (l *losingLeases) Update(ctx context.Context, q gitstore.Query, change func(*gitstore.Ledger) error) error {
-	if err := change(gitstore.NewLedger(l.records)); err != nil {
+	if err := change(l.ledger()); err != nil {
 		return err
 	}
 	return l.memoryLeases.Update(ctx, q, change)

@@ -15,6 +15,7 @@ import (
 	"unsafe"
 
 	"pullwork/gitstore/internal/scan"
+	"pullwork/gitstore/state"
 )
 
 const (
@@ -60,6 +61,15 @@ type Dir struct {
 // is to make it and say what permissions its files get.
 func Open(path string, mkdir func(subfolder string) (fs.FileMode, error)) *Dir {
 	return &Dir{path: path, build: build(), mkdir: mkdir, grown: map[string]bool{}, modes: map[string]fs.FileMode{}}
+}
+
+// In returns the cache in a clone's state folder.
+func In(dir state.Dir) *Dir {
+	const folder = "cache"
+	return Open(dir.Path(folder), func(subfolder string) (fs.FileMode, error) {
+		_, err := dir.Make(folder, subfolder)
+		return dir.FileMode(), err
+	})
 }
 
 // A Key names an answer.

@@ -154,3 +154,6 @@ func subcommand(args []string) string {
 	}
 	return strings.Join(args, " ")
 }
+
+// A Prepare makes a call of git in one repository.
+type Prepare func(args ...string) Cmd

@@ -3,6 +3,7 @@
 package gittest
 
 import (
+	"flag"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -149,4 +150,17 @@ func (r *Repo) Worktree(branch string) *Repo {
 	dir := TempDir(r.t)
 	r.Git("worktree", "add", "-q", "-b", branch, dir)
 	return At(r.t, dir)
+}
+
+// FewChecks makes a property that runs git quick and repeatable, unless flags ask for more.
+func FewChecks(t *testing.T, checks string) {
+	given := map[string]bool{}
+	flag.Visit(func(f *flag.Flag) { given[f.Name] = true })
+	for name, value := range map[string]string{"rapid.checks": checks, "rapid.seed": "1"} {
+		if option := flag.Lookup(name).Value; !given[name] {
+			old := option.String()
+			must(option.Set(value))
+			t.Cleanup(func() { must(option.Set(old)) })
+		}
+	}
 }

@@ -169,3 +169,8 @@ func merge(batches [][]File) []*File {
 	}
 	return append(append(order, left...), right...)
 }
+
+// IsBelow reports whether a path with slashes lies inside the folder dir.
+func IsBelow(path, dir string) bool {
+	return len(path) > len(dir) && path[len(dir)] == '/' && path[:len(dir)] == dir
+}

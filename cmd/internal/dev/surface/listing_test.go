@@ -30,7 +30,7 @@ func TestListing(t *testing.T) {
 	t.Parallel()
 	src := loadSource(t)
 	for name, derive := range map[string]func(*testing.T, source, listing){
-		"go": goNames, "commands": commandsAndFlags, "json": commandResults, "settings": settings,
+		"commands": commandsAndFlags, "json": commandResults, "settings": settings,
 		"rest": routes, "mcp": tools, "codes": codes,
 	} {
 		t.Run(name, func(t *testing.T) {

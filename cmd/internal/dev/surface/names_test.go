@@ -13,59 +13,6 @@ import (
 	"pullwork/markdown"
 )
 
-// goNames lists what every importable package exports.
-func goNames(_ *testing.T, src source, l listing) {
-	for folder, u := range src {
-		if strings.Contains(folder, "internal") {
-			continue
-		}
-		for _, name := range u.Scope().Names() {
-			if !ast.IsExported(name) {
-				continue
-			}
-			full := folder + "." + name
-			switch object := u.Scope().Lookup(name).(type) {
-			case *types.Const:
-				l.add(full, "const", typeName(object.Type()), "=", object.Val().ExactString())
-			case *types.Var:
-				l.add(full, "var", typeName(object.Type()))
-			case *types.Func:
-				l.add(full, typeName(object.Type()))
-			case *types.TypeName:
-				goType(l, full, object.Type())
-			}
-		}
-	}
-}
-
-func goType(l listing, name string, t types.Type) {
-	switch shape := t.Underlying().(type) {
-	case *types.Struct:
-		l.add(name, "struct")
-		for i := range shape.NumFields() {
-			if field := shape.Field(i); field.Exported() {
-				l.add(name+"."+field.Name(), "field", typeName(field.Type()), shape.Tag(i))
-			}
-		}
-	case *types.Interface:
-		// One line names them all, because a new method breaks whoever implements it.
-		line := []string{name, "interface"}
-		for method := range shape.Methods() {
-			line = append(line, method.Name())
-		}
-		l.add(line...)
-	default:
-		l.add(name, "type", typeName(shape))
-	}
-	for _, receiver := range []types.Type{t, types.NewPointer(t)} {
-		for method := range types.NewMethodSet(receiver).Methods() {
-			if method.Obj().Exported() {
-				l.add(name+"."+method.Obj().Name(), typeName(method.Type()))
-			}
-		}
-	}
-}
-
 // settings lists the keys of config, git config and pages, and the environment
 // variables that the tool reads or passes on, less git's own.
 func settings(_ *testing.T, src source, l listing) {
@@ -108,7 +55,8 @@ func yamlKeys(l listing, path string, t reflect.Type) {
 
 // codes lists the exit codes, and the fixed words that scripts match: each
 // constant that is given to a parameter, field or variable named reason, event
-// or outcome, the service's exported ones, and any other in snake case.
+// or outcome, the exported ones of the service and of selection, and any other
+// in snake case.
 func codes(_ *testing.T, src source, l listing) {
 	word := regexp.MustCompile(`^[a-zA-Z]+([_-][a-zA-Z]+)*$`)
 	for _, u := range src {
@@ -141,7 +89,7 @@ func codes(_ *testing.T, src source, l listing) {
 		for _, object := range u.Defs {
 			c, ok := object.(*types.Const)
 			switch {
-			case !ok || !c.Exported() || u == src["selection"]: // go.txt has its exported ones
+			case !ok || !c.Exported():
 			case typeName(c.Type()) == "api.Reason":
 				l.add("reason", constant.StringVal(c.Val()))
 			case typeName(c.Type()) == "api.Kind":

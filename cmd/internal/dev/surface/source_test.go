@@ -114,20 +114,4 @@ func lastName(e ast.Expr) string {
 	return ""
 }
 
-func typeName(t types.Type) string { return types.TypeString(unnamed(t), (*types.Package).Name) }
-
-// unnamed takes the names of parameters, which no caller relies on, out of a function's type.
-func unnamed(t types.Type) types.Type {
-	signature, ok := t.(*types.Signature)
-	if !ok {
-		return t
-	}
-	strip := func(tuple *types.Tuple) *types.Tuple {
-		var list []*types.Var
-		for v := range tuple.Variables() {
-			list = append(list, types.NewParam(token.NoPos, nil, "", unnamed(v.Type())))
-		}
-		return types.NewTuple(list...)
-	}
-	return types.NewSignatureType(nil, nil, nil, strip(signature.Params()), strip(signature.Results()), signature.Variadic())
-}
+func typeName(t types.Type) string { return types.TypeString(t, (*types.Package).Name) }

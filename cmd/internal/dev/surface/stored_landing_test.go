@@ -32,7 +32,7 @@ func TestStoredRemoteQuestion(t *testing.T) {
 }
 
 // An earlier release in another worktree has to go on reading what it can.
-func TestLeasesStayInTheOldestFormatThatHoldsThem(t *testing.T) {
+func TestAnOlderLeaseIsUpgradedOnlyWhenItChanges(t *testing.T) {
 	r := boardRepo(t)
 	before := map[string]string{}
 	for _, file := range restore(t, r, "leases-v1", "journal-v1") {
@@ -48,7 +48,7 @@ func TestLeasesStayInTheOldestFormatThatHoldsThem(t *testing.T) {
 		}
 	}
 	r.Actor("agent:builder-1").OK("renew")
-	holds(t, r.Read(".git/kiwi/claims/lease-live.513777a8fa304bae247610f4f3b89e4d.json"), `{"version": 1, "lease": {"expires_at": "2026-10-19T09:50:00Z"}}`)
+	holds(t, r.Read(".git/kiwi/claims/lease-live.513777a8fa304bae247610f4f3b89e4d.json"), `{"version": 2, "lease": {"expires_at": "2026-10-19T09:50:00Z"}}`)
 }
 
 func TestStoredLogs(t *testing.T) {

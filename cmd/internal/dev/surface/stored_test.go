@@ -137,7 +137,7 @@ func TestStoredBinding(t *testing.T) {
 
 	repo, err := gitstore.Open(linked.Dir)
 	check(t, err)
-	binding, err := repo.Binding()
+	binding, err := repo.WorktreeState().Binding()
 	check(t, err)
 	holds(t, encode(t, binding), less(t, r.Read(file), "version"))
 }

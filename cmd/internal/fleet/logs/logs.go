@@ -19,8 +19,8 @@ import (
 	"pullwork/cmd/internal/handoff"
 	"pullwork/cmd/internal/plain"
 	"pullwork/cmd/internal/secret"
-	"pullwork/cmd/internal/work/state"
 	"pullwork/gitstore"
+	"pullwork/gitstore/state"
 )
 
 const (
@@ -47,7 +47,7 @@ func Of(repo *gitstore.Repo, key string) Shelf {
 	if key == Target {
 		name = "target"
 	}
-	return Shelf{state.FolderOf(repo, filepath.Join("logs", name))}
+	return Shelf{repo.State().Folder(filepath.Join("logs", name))}
 }
 
 // Paths returns the logs, oldest first.
@@ -210,11 +210,11 @@ func Read(path string, offset int64) (data []byte, next int64, err error) {
 
 // Trim removes the oldest logs of all, while together they are over their bound.
 func Trim(repo *gitstore.Repo) {
-	paths, _ := fs.Glob(os.DirFS(state.FolderOf(repo, "logs").Path), "*/*.log")
+	paths, _ := fs.Glob(os.DirFS(repo.State().Folder("logs").Path), "*/*.log")
 	slices.SortFunc(paths, func(a, b string) int { return strings.Compare(path.Base(b), path.Base(a)) })
 	var size int64
 	for _, name := range paths {
-		name = filepath.Join(state.FolderOf(repo, "logs").Path, name)
+		name = filepath.Join(repo.State().Folder("logs").Path, name)
 		if info, err := os.Stat(name); err == nil {
 			// Even an empty log takes a block of the disk.
 			size += max(info.Size(), 4<<10)

@@ -13,7 +13,7 @@ import (
 	"pullwork/cmd/internal/github"
 	"pullwork/cmd/internal/work/api"
 	"pullwork/cmd/internal/work/board"
-	"pullwork/gitstore"
+	"pullwork/gitstore/pages"
 	"pullwork/markdown"
 )
 
@@ -30,7 +30,7 @@ type batch struct {
 	board  *Board
 	unlock func()
 
-	existing, added []gitstore.Page
+	existing, added []pages.Page
 	drafts          []markdown.Draft
 	named           int
 	// opened has the numbers of the issues that are not complete yet, by their drafts' refs.
@@ -101,9 +101,9 @@ func (t *batch) take(ctx context.Context, issue *github.Issue) error {
 	return nil
 }
 
-func (t *batch) Existing() []gitstore.Page { return t.existing }
-func (t *batch) Added() []gitstore.Page    { return t.added }
-func (t *batch) Close()                    { t.unlock() }
+func (t *batch) Existing() []pages.Page { return t.existing }
+func (t *batch) Added() []pages.Page    { return t.added }
+func (t *batch) Close()                 { t.unlock() }
 
 // Name returns a stand-in for the number that GitHub will give.
 func (t *batch) Name(string, string) (string, error) {
@@ -124,7 +124,7 @@ func (t *batch) Add(draft markdown.Draft) error {
 	}
 	wanted.item.ID = draft.ID
 	t.drafts = append(t.drafts, draft)
-	t.added = append(t.added, gitstore.Page{Path: draft.ID, Item: wanted.item})
+	t.added = append(t.added, pages.Page{Path: draft.ID, Item: wanted.item})
 	return nil
 }
 
@@ -224,7 +224,7 @@ func (t *batch) write(ctx context.Context) error {
 				return err
 			}
 			item.ID = ids[draft.ID]
-			t.added[at] = gitstore.Page{Path: b.path(number), Item: item}
+			t.added[at] = pages.Page{Path: b.path(number), Item: item}
 		}
 	}
 	return nil

@@ -24,6 +24,7 @@ import (
 	"pullwork/cmd/internal/work/api"
 	"pullwork/cmd/internal/work/board"
 	"pullwork/gitstore"
+	"pullwork/gitstore/pages"
 	"pullwork/markdown"
 	"pullwork/selection"
 )
@@ -205,11 +206,11 @@ func editFailure(err error) error {
 }
 
 // List implements [board.Board]: the open issues, and those that closed lately.
-func (b *Board) List(ctx context.Context, _ gitstore.Target) (*gitstore.Board, error) {
+func (b *Board) List(ctx context.Context, _ gitstore.Target) (*pages.Board, error) {
 	if err := b.fetch(ctx); err != nil {
 		return nil, err
 	}
-	listing := &gitstore.Board{Ignored: true, Pages: make([]gitstore.Page, 0, len(b.snapshot.Issues))}
+	listing := &pages.Board{Ignored: true, Pages: make([]pages.Page, 0, len(b.snapshot.Issues))}
 	numbers := make([]string, 0, len(b.snapshot.Issues))
 	for number := range b.snapshot.Issues {
 		numbers = append(numbers, strconv.Itoa(number))
@@ -228,7 +229,7 @@ func (b *Board) List(ctx context.Context, _ gitstore.Target) (*gitstore.Board, e
 }
 
 // Marks implements [board.Board]. They are the items' revisions.
-func (b *Board) Marks(ctx context.Context, _ *gitstore.Board, _ gitstore.Target) (map[string]string, error) {
+func (b *Board) Marks(ctx context.Context, _ *pages.Board, _ gitstore.Target) (map[string]string, error) {
 	if err := b.fetch(ctx); err != nil {
 		return nil, err
 	}
@@ -240,7 +241,7 @@ func (b *Board) Marks(ctx context.Context, _ *gitstore.Board, _ gitstore.Target)
 }
 
 // Text implements [board.Board]. It asks GitHub only for an issue that has comments to show.
-func (b *Board) Text(ctx context.Context, _ *gitstore.Board, _ gitstore.Target, page *gitstore.Page) ([]byte, error) {
+func (b *Board) Text(ctx context.Context, _ *pages.Board, _ gitstore.Target, page *pages.Page) ([]byte, error) {
 	if err := b.fetch(ctx); err != nil {
 		return nil, err
 	}

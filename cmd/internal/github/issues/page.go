@@ -16,7 +16,7 @@ import (
 	"pullwork/cmd/internal/github"
 	"pullwork/cmd/internal/plain"
 	"pullwork/cmd/internal/work/board"
-	"pullwork/gitstore"
+	"pullwork/gitstore/pages"
 	"pullwork/markdown"
 	"pullwork/selection"
 )
@@ -92,8 +92,8 @@ func (b *Board) blockers(issue *github.Issue, meta flowagents.Metadata) []string
 }
 
 // page returns an issue as selection sees it.
-func (b *Board) page(ctx context.Context, issue *github.Issue, childrenElsewhere bool) (gitstore.Page, error) {
-	page := gitstore.Page{Path: b.path(issue.Number), OnTarget: true}
+func (b *Board) page(ctx context.Context, issue *github.Issue, childrenElsewhere bool) (pages.Page, error) {
+	page := pages.Page{Path: b.path(issue.Number), OnTarget: true}
 	if !issue.Insider && b.words.status(issue, b.tracker.Project != 0) == string(selection.Backlog) {
 		// Nobody has vouched for this text, so it must not block other items or reach a warning.
 		unvouched := *issue

@@ -12,6 +12,7 @@ import (
 	"pullwork/cmd/internal/work/api"
 	"pullwork/cmd/internal/work/workspace"
 	"pullwork/gitstore"
+	"pullwork/gitstore/workfile"
 	"pullwork/markdown"
 )
 
@@ -59,7 +60,7 @@ func (s *Setup) Apply(ctx context.Context, warnings *api.Warnings) ([]Result, er
 	if len(s.clients) == 0 {
 		return nil, nil
 	}
-	unlock, err := s.repo.LockPages(ctx)
+	unlock, err := s.repo.State().LockPages(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -149,11 +150,11 @@ func (s *Setup) write(setting setting) (file string, changed bool, err error) {
 		return file, false, err
 	}
 	if s.exists(file) {
-		return file, true, api.WriteFailure(file, s.repo.EditFile(s.repo.Root, file, setting.edit))
+		return file, true, api.WriteFailure(file, workfile.NewWriter(s.repo.State()).Edit(s.repo.Root, file, setting.edit))
 	}
 	content, err := setting.edit(nil)
 	if err == nil {
-		err = s.repo.CreateFile(s.repo.Root, file, content)
+		err = workfile.NewWriter(s.repo.State()).Create(s.repo.Root, file, content)
 	}
 	return file, true, api.WriteFailure(file, err)
 }

@@ -11,6 +11,7 @@ import (
 	"pullwork/cmd/internal/work/lease"
 	"pullwork/cmd/internal/work/restructure"
 	"pullwork/gitstore"
+	"pullwork/gitstore/state"
 	"pullwork/selection"
 )
 
@@ -222,7 +223,7 @@ func (d *checkup) dropLease(v *backlog.View, seen *selection.Record, why string,
 		if record.Revision != seen.Revision {
 			return lease.ErrChanged
 		}
-		ledger.Log(gitstore.Event{
+		ledger.Log(state.Event{
 			At: v.Now, Event: "repaired", Actor: actor, Path: key.Path, ID: key.ID,
 			Reason: "dropped the lapsed lease of " + record.Lease.Actor + ": " + why,
 		})

@@ -10,7 +10,8 @@ import (
 	"pullwork/cmd/internal/work/api"
 	"pullwork/cmd/internal/work/guard"
 	"pullwork/cmd/internal/work/workspace"
-	"pullwork/gitstore"
+	"pullwork/gitstore/faults"
+	"pullwork/gitstore/state"
 )
 
 // A Severity says whether a finding stops work.
@@ -119,14 +120,14 @@ func (d *checkup) checkConfig(failure *api.Error) {
 
 func (d *checkup) checkState(ctx context.Context) {
 	d.begin("state")
-	for _, fault := range d.ws.Repo.Faults(ctx, d.repair) {
+	for _, fault := range faults.Find(ctx, d.ws.Repo.CommonDir, d.repair) {
 		d.find(d.faultFinding(ctx, fault))
 	}
-	broken := d.ws.Repo.BrokenLinks()
+	broken := d.ws.Repo.WorktreeState().BrokenLinks()
 	if d.repair && len(broken) > 0 {
-		d.ws.Repo.Relink()
+		d.ws.Repo.WorktreeState().Relink()
 	}
-	still := d.ws.Repo.BrokenLinks()
+	still := d.ws.Repo.WorktreeState().BrokenLinks()
 	for _, link := range broken {
 		f := Finding{
 			Severity: Advisory, Reason: api.ReasonMissingLink, Path: link, Message: link + " does not lead to the shared state; no lease depends on it",
@@ -143,8 +144,8 @@ func (d *checkup) checkState(ctx context.Context) {
 	}
 }
 
-func (d *checkup) faultFinding(ctx context.Context, fault gitstore.Fault) Finding {
-	f := Finding{Severity: Blocking, Reason: api.ReasonStateUnusable, Path: fault.Path, Message: fault.Error(), Fix: api.StateFailure(fault.StateError).Hint.String()}
+func (d *checkup) faultFinding(ctx context.Context, fault faults.Fault) Finding {
+	f := Finding{Severity: Blocking, Reason: api.ReasonStateUnusable, Path: fault.Cause.Path, Message: fault.Cause.Error(), Fix: api.StateFailure(fault.Cause).Hint.String()}
 	after := ""
 	if last := fault.Last; last != nil {
 		f.Message += "; the journal last has " + last.Path + " " + last.Event + " by " + last.Actor
@@ -161,20 +162,20 @@ func (d *checkup) faultFinding(ctx context.Context, fault gitstore.Fault) Findin
 		f.Fix = "moved it to " + fault.SetAside + after
 		f.Repairable = true
 		f.Repaired = true
-		event := gitstore.Event{At: d.ws.Now(), Event: "repaired", Reason: "set " + fault.Path + " aside as " + fault.SetAside}
+		event := state.Event{At: d.ws.Now(), Event: "repaired", Reason: "set " + fault.Cause.Path + " aside as " + fault.SetAside}
 		if fault.Last != nil {
 			event.Path = fault.Last.Path
 			event.ID = fault.Last.ID
 		}
 		event.Actor = d.repairer(ctx)
-		_ = d.ws.Repo.Log(ctx, event) // the repair stands either way
-	case errors.Is(fault, gitstore.ErrDamaged):
+		_ = d.ws.Repo.State().Journal().Log(ctx, event) // the repair stands either way
+	case errors.Is(fault.Cause, state.ErrDamaged):
 		f.Reason = api.ReasonStateDamaged
 		f.Fix = "run " + api.Run("doctor").With("repair").String() + " to set it aside" + after
 		f.Repairable = true
-	case errors.Is(fault, gitstore.ErrNewerFormat):
+	case errors.Is(fault.Cause, state.ErrNewerFormat):
 		f.Reason = api.ReasonStateNewer
-	case errors.Is(fault, gitstore.ErrLockTimeout):
+	case errors.Is(fault.Cause, state.ErrLockTimeout):
 		f.Reason = api.ReasonLockStuck
 	}
 	return f
@@ -224,9 +225,9 @@ func (d *checkup) checkRepository() {
 			Fix: "run `git fetch --unshallow`",
 		})
 	}
-	if name := d.ws.Repo.NetworkFileSystem(); name != "" {
+	if name := d.ws.Repo.State().NetworkFileSystem(); name != "" {
 		d.find(Finding{
-			Severity: Advisory, Reason: api.ReasonNetworkFileSystem, Path: d.ws.Repo.StateDir(),
+			Severity: Advisory, Reason: api.ReasonNetworkFileSystem, Path: d.ws.Repo.State().Path(),
 			Message: "the lock is on " + name + ", where it may not keep other machines out",
 			Fix:     "give each machine its own clone on a local disk, and share leases with " + api.Run("init").With("claims-remote origin").String(),
 		})

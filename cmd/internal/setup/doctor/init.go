@@ -14,6 +14,7 @@ import (
 	"pullwork/cmd/internal/work/board"
 	"pullwork/cmd/internal/work/guard"
 	"pullwork/cmd/internal/work/workspace"
+	"pullwork/gitstore/workfile"
 )
 
 // An InitRequest says what to set up beside the config and the board.
@@ -62,7 +63,7 @@ func Init(ctx context.Context, ws *workspace.Workspace, req InitRequest) (*Initi
 	if ws.Config.Check == "" {
 		result.Suggested = suggest(ws.Repo.Root)
 	}
-	err = ws.Repo.MakeState()
+	err = ws.Repo.WorktreeState().Make()
 	if files, ok := ws.Board.(board.Files); err == nil && req.GitHub != nil {
 		err = turnOnGitHub(ctx, ws, *req.GitHub, result)
 	} else if err == nil && ok {
@@ -146,7 +147,7 @@ func setUpPages(ctx context.Context, ws *workspace.Workspace, files board.Files,
 func createConfig(ctx context.Context, ws *workspace.Workspace, data []byte, result *Initialized) error {
 	result.Config = filepath.Join(ws.Repo.Root, filepath.FromSlash(config.Path))
 	result.Created = append(result.Created, config.Path)
-	unlock, err := ws.Repo.LockPages(ctx)
+	unlock, err := ws.Repo.State().LockPages(ctx)
 	if err != nil {
 		return err
 	}
@@ -154,16 +155,16 @@ func createConfig(ctx context.Context, ws *workspace.Workspace, data []byte, res
 	if board.Exists(ws.Repo.Root, config.Path) {
 		return nil // another init got there first
 	}
-	return api.WriteFailure(config.Path, ws.Repo.CreateFile(ws.Repo.Root, config.Path, data))
+	return api.WriteFailure(config.Path, workfile.NewWriter(ws.Repo.State()).Create(ws.Repo.Root, config.Path, data))
 }
 
 func editConfig(ctx context.Context, ws *workspace.Workspace, file string, edit func(old []byte) ([]byte, error)) error {
-	unlock, err := ws.Repo.LockPages(ctx)
+	unlock, err := ws.Repo.State().LockPages(ctx)
 	if err != nil {
 		return err
 	}
 	defer unlock()
-	return api.WriteFailure(config.Path, ws.Repo.EditFile(filepath.Dir(file), filepath.Base(file), edit))
+	return api.WriteFailure(config.Path, workfile.NewWriter(ws.Repo.State()).Edit(filepath.Dir(file), filepath.Base(file), edit))
 }
 
 // turnOnRemote saves a claims remote in the config, once it has answered.

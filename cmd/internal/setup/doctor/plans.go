@@ -4,12 +4,12 @@ import (
 	"pullwork/cmd/internal/importer"
 	"pullwork/cmd/internal/work/api"
 	"pullwork/cmd/internal/work/backlog"
-	"pullwork/gitstore"
+	"pullwork/gitstore/pages"
 )
 
 // checkPlans points to import. v is nil where there is no board yet.
 func (d *checkup) checkPlans(v *backlog.View) {
-	var pages []gitstore.Page
+	var pages []pages.Page
 	if v != nil {
 		pages = v.Listing.Pages
 	}

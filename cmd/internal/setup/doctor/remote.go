@@ -5,7 +5,7 @@ import (
 	"errors"
 
 	"pullwork/cmd/internal/work/api"
-	"pullwork/gitstore"
+	"pullwork/gitstore/remote"
 )
 
 // checkRemote tries the claims remote with real pushes, since a host that gives its
@@ -16,7 +16,7 @@ func (d *checkup) checkRemote(ctx context.Context) {
 	}
 	d.begin("remote")
 	// The check of the state has reported any other error.
-	if failure, ok := errors.AsType[*gitstore.RemoteError](d.ws.Remote.Refs.Probe(ctx)); ok {
+	if failure, ok := errors.AsType[*remote.Error](d.ws.Remote.Refs.Probe(ctx)); ok {
 		e := api.AsError(failure)
 		severity := Advisory
 		if failure.RefusedPrefix != "" {

@@ -3,7 +3,7 @@ package api
 import (
 	"time"
 
-	"pullwork/gitstore"
+	"pullwork/gitstore/state"
 	"pullwork/selection"
 )
 
@@ -100,11 +100,11 @@ func LostLease(lost Lost) *Error {
 }
 
 // An Event is one line of the journal.
-type Event = gitstore.Event
+type Event = state.Event
 
 // Settled is how a path that two clones held at once was given to one.
 type Settled struct {
 	Path string `json:"path"`
 	ID   string `json:"id,omitempty"`
-	gitstore.Settlement
+	state.Settlement
 }

@@ -12,6 +12,9 @@ import (
 	"pullwork/cmd/internal/config"
 	"pullwork/cmd/internal/plain"
 	"pullwork/gitstore"
+	"pullwork/gitstore/pages"
+	"pullwork/gitstore/remote"
+	"pullwork/gitstore/state"
 	"pullwork/markdown"
 )
 
@@ -69,10 +72,10 @@ func AsError(err error) *Error {
 	if e, ok := errors.AsType[*Error](err); ok {
 		return e
 	}
-	if e, ok := errors.AsType[*gitstore.StateError](err); ok {
+	if e, ok := errors.AsType[*state.Error](err); ok {
 		return StateFailure(e)
 	}
-	if e, ok := errors.AsType[*gitstore.RemoteError](err); ok {
+	if e, ok := errors.AsType[*remote.Error](err); ok {
 		return remoteFailure(e)
 	}
 	if e, ok := errors.AsType[*config.Error](err); ok {
@@ -86,9 +89,9 @@ func AsError(err error) *Error {
 		return Fail(Unverified, ReasonNoCommits, err.Error(), "make a first commit, such as `git add -A && git commit -m 'Start'`")
 	case errors.Is(err, gitstore.ErrNoTarget):
 		return Fail(Unverified, ReasonTargetUnreachable, err.Error(), "set `target` in "+config.Path+" to the branch that work merges into")
-	case errors.Is(err, gitstore.ErrNoBoard) && errors.Is(err, gitstore.ErrOutside):
+	case errors.Is(err, pages.ErrNoBoard) && errors.Is(err, gitstore.ErrOutside):
 		return Fail(Unverified, ReasonBoardUnreadable, err.Error(), "put the folder of pages in the link's place, and have git ignore it if it is private")
-	case errors.Is(err, gitstore.ErrNoBoard):
+	case errors.Is(err, pages.ErrNoBoard):
 		return Fail(Unverified, ReasonBoardUnreadable, err.Error(),
 			"run %s to start a board, or set `board` in %s", Run("init"), Text(config.Path))
 	case errors.Is(err, gitstore.ErrOutside):
@@ -104,13 +107,13 @@ func AsError(err error) *Error {
 const CodexCommand = `codex --add-dir "$(git rev-parse --path-format=absolute --git-common-dir)" --add-dir "$(git rev-parse --absolute-git-dir)"`
 
 // StateFailure words state that cannot be opened or trusted.
-func StateFailure(e *gitstore.StateError) *Error {
+func StateFailure(e *state.Error) *Error {
 	const message = "claims not enabled"
 	hint := Advise("run %s to see what is wrong, and %s to set damaged files aside", Run("doctor"), Run("doctor").With("repair"))
 	switch {
-	case errors.Is(e, gitstore.ErrLockTimeout):
+	case errors.Is(e, state.ErrLockTimeout):
 		hint = Advise("another git pull-work process is stopped or stuck while it holds the lock; resume or end it, then try again")
-	case errors.Is(e, gitstore.ErrNewerFormat):
+	case errors.Is(e, state.ErrNewerFormat):
 		hint = Advise("upgrade git pull-work")
 	case errors.Is(e, syscall.ENOSPC):
 		hint = Advise("free some disk space, then try again; nothing was changed")
@@ -170,7 +173,7 @@ func OrEmpty[S ~[]E, E any](list S) S {
 // NegativeLimit refuses a count below zero.
 func NegativeLimit() *Error { return Usage("--limit is negative", "give a count, or 0 for all") }
 
-func remoteFailure(e *gitstore.RemoteError) *Error {
+func remoteFailure(e *remote.Error) *Error {
 	hint := Advise("check the network and your credentials, or go on with %s and run %s later", Flag("offline"), Run("sync"))
 	switch _, local := errors.AsType[*fs.PathError](e); {
 	case local:

@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"pullwork/cmd/internal/fleet/policy"
-	"pullwork/gitstore"
+	"pullwork/gitstore/state"
 	"pullwork/selection"
 )
 
@@ -216,7 +216,7 @@ func (s *Skip) Failure() *Error {
 func (s *Skip) Is(c selection.Classification) bool { return s.Reason == Reason(c) }
 
 // A Gap is an accepted gap, which callers see as the journal records it.
-type Gap = gitstore.Gap
+type Gap = state.Gap
 
 // A Takeover is an override, which callers see as the journal records it.
-type Takeover = gitstore.Takeover
+type Takeover = state.Takeover

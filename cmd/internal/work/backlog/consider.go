@@ -5,7 +5,7 @@ import (
 
 	"pullwork/cmd/internal/plain"
 	"pullwork/cmd/internal/work/api"
-	"pullwork/gitstore"
+	"pullwork/gitstore/pages"
 	"pullwork/selection"
 )
 
@@ -191,11 +191,11 @@ func targetGraph(v *View) *selection.Graph {
 		page := v.Page(i)
 		theirs := page
 		switch {
-		case page.Source == gitstore.Both:
+		case page.Source == pages.Both:
 			theirs = page.Theirs
 		case !page.OnTarget:
 			theirs = nil
-		case page.Source == gitstore.Here:
+		case page.Source == pages.Here:
 			theirs = nil
 			if found, ok, err := v.WS.Board.Copies(v.Ctx).PageAt(v.Ctx, v.Target.SHA, page.Path, page.Item.ID); ok && err == nil {
 				theirs = &found

@@ -1,6 +1,6 @@
 package backlog
 
-import "pullwork/gitstore"
+import "pullwork/gitstore/pages"
 
 // Counts sizes up the board. Ready counts only items that pass the filter.
 type Counts struct {
@@ -14,7 +14,7 @@ type Counts struct {
 }
 
 // Count sizes up the board, with a filter.
-func (v *View) Count(passes func(*gitstore.Page) bool) Counts {
+func (v *View) Count(passes func(*pages.Page) bool) Counts {
 	counts := Counts{Pages: len(v.Listing.Pages)}
 	for i := range v.Listing.Pages {
 		page := v.Page(i)

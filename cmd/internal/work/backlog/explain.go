@@ -5,7 +5,7 @@ import (
 
 	"pullwork/cmd/internal/plain"
 	"pullwork/cmd/internal/work/api"
-	"pullwork/gitstore"
+	"pullwork/gitstore/pages"
 	"pullwork/selection"
 )
 
@@ -108,7 +108,7 @@ func unfinished(v *View, items []int) []string {
 }
 
 // InIndex says where a page's status stands, if that is in another file.
-func InIndex(page *gitstore.Page) string {
+func InIndex(page *pages.Page) string {
 	if page.IndexFile == "" {
 		return ""
 	}

@@ -7,11 +7,11 @@ import (
 	"pullwork/cmd/internal/plain"
 	"pullwork/cmd/internal/work/api"
 	"pullwork/cmd/internal/work/workspace"
-	"pullwork/gitstore"
+	"pullwork/gitstore/pages"
 )
 
 // Matcher returns the filter as a test of a page.
-func Matcher(ws *workspace.Workspace, f api.Filter) (func(*gitstore.Page) bool, error) {
+func Matcher(ws *workspace.Workspace, f api.Filter) (func(*pages.Page) bool, error) {
 	var priorities []int
 	for _, word := range f.Priorities {
 		priority, ok := ws.Board.Priority(word)
@@ -28,7 +28,7 @@ func Matcher(ws *workspace.Workspace, f api.Filter) (func(*gitstore.Page) bool, 
 		}
 		folders = append([]string{ws.Board.Dir() + "/" + paths[0]}, paths...)
 	}
-	return func(page *gitstore.Page) bool {
+	return func(page *pages.Page) bool {
 		item := &page.Item
 		return (priorities == nil || slices.Contains(priorities, item.Priority)) &&
 			!slices.ContainsFunc(f.Labels, func(label string) bool { return !plain.ContainsFold(item.Labels, label) }) &&
@@ -41,4 +41,4 @@ func Matcher(ws *workspace.Workspace, f api.Filter) (func(*gitstore.Page) bool, 
 }
 
 // AnyPage is the filter that passes everything.
-func AnyPage(*gitstore.Page) bool { return true }
+func AnyPage(*pages.Page) bool { return true }

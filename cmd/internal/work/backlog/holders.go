@@ -10,6 +10,7 @@ import (
 	"pullwork/cmd/internal/work/api"
 	"pullwork/cmd/internal/work/progress"
 	"pullwork/gitstore"
+	"pullwork/gitstore/state"
 	"pullwork/selection"
 )
 
@@ -115,7 +116,7 @@ func lastHeld(v *View, items map[string]int) (held []int) {
 		return nil
 	}
 	budget := 1000
-	_ = v.WS.Repo.Journal(func(event gitstore.Event) bool {
+	_ = v.WS.Repo.State().Journal().Read(func(event state.Event) bool {
 		if i, ok := items[event.Path]; ok && slices.Contains([]string{"claimed", "superseded", "released", "merged"}, event.Event) {
 			delete(items, event.Path)
 			if event.Actor == v.Caller {

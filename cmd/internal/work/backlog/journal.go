@@ -40,7 +40,7 @@ func ReadJournal(ctx context.Context, ws *workspace.Workspace, req JournalReques
 		}
 	}
 	log := &Journal{Events: []api.Event{}}
-	err := ws.Repo.Journal(func(event api.Event) bool {
+	err := ws.Repo.State().Journal().Read(func(event api.Event) bool {
 		about := req.Item == "" || event.Path == key.Path || key.ID != "" && strings.EqualFold(event.ID, key.ID)
 		if about && (req.By == "" || event.Actor == req.By) {
 			log.Events = append(log.Events, event)

@@ -7,7 +7,7 @@ import (
 	"pullwork/cmd/internal/work/api"
 	"pullwork/cmd/internal/work/board"
 	"pullwork/cmd/internal/work/workspace"
-	"pullwork/gitstore"
+	"pullwork/gitstore/pages"
 	"pullwork/markdown"
 	"pullwork/selection"
 )
@@ -62,7 +62,7 @@ func (v *View) Unfetched() bool {
 }
 
 // listed orders the readable items that pass: ready, then open, then finished.
-func listed(v *View, passes func(*gitstore.Page) bool, readyOnly, finishedToo bool) []int {
+func listed(v *View, passes func(*pages.Page) bool, readyOnly, finishedToo bool) []int {
 	var ready, open, finished []int
 	for i := range v.Listing.Pages {
 		switch page := v.Page(i); {

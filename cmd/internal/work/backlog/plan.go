@@ -8,6 +8,7 @@ import (
 	"pullwork/cmd/internal/work/api"
 	"pullwork/cmd/internal/work/progress"
 	"pullwork/gitstore"
+	"pullwork/gitstore/pages"
 	"pullwork/markdown"
 	"pullwork/selection"
 )
@@ -50,9 +51,9 @@ func (v *View) Judge(i int) Plan {
 
 // changedByBlockers excuses nothing when it cannot tell, so the plan is stale.
 func changedByBlockers(v *View, i int, base string, files []string) []string {
-	var blockers []gitstore.Blocker
+	var blockers []pages.Blocker
 	for _, blocker := range v.Graph.Prerequisites(i) {
-		blockers = append(blockers, gitstore.Blocker{ID: v.ID(blocker), Path: v.Page(blocker).Path})
+		blockers = append(blockers, pages.Blocker{ID: v.ID(blocker), Path: v.Page(blocker).Path})
 	}
 	if len(blockers) == 0 {
 		return nil
@@ -72,11 +73,11 @@ func isFinished(item markdown.Item) bool { return selection.Status(item.Status).
 
 // ChangedByItems returns those of files that only other items than i changed since
 // base, and what each item did. It excuses nothing when it cannot tell.
-func ChangedByItems(v *View, i int, base string, files []string) (only []string, changes []gitstore.ItemChange) {
+func ChangedByItems(v *View, i int, base string, files []string) (only []string, changes []pages.ItemChange) {
 	return changedBy(v, base, files, func(other int) bool { return other != i })
 }
 
-func changedBy(v *View, base string, files []string, counts func(int) bool) (only []string, changes []gitstore.ItemChange) {
+func changedBy(v *View, base string, files []string, counts func(int) bool) (only []string, changes []pages.ItemChange) {
 	only, changes, _ = v.WS.History.ChangedByItems(v.Ctx, base, v.Target.SHA, files, func(name string) string {
 		if found := v.Graph.WithID(cmp.Or(progress.MergedAs(v.WS.Repo, name), name)); len(found) > 0 && counts(found[0]) {
 			return v.ID(found[0])

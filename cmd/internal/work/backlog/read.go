@@ -6,6 +6,7 @@ import (
 
 	"pullwork/cmd/internal/work/workspace"
 	"pullwork/gitstore"
+	"pullwork/gitstore/pages"
 )
 
 // Read looks at the leases, the target and the board.
@@ -53,8 +54,8 @@ func ReadEvenWithoutBoard(ctx context.Context, ws *workspace.Workspace) (*View, 
 		return nil, err
 	}
 	v, err := ReadAt(ctx, ws, ledger, tip)
-	if errors.Is(err, gitstore.ErrNoBoard) {
-		return NewView(ctx, ws, ledger, tip, &gitstore.Board{})
+	if errors.Is(err, pages.ErrNoBoard) {
+		return NewView(ctx, ws, ledger, tip, &pages.Board{})
 	}
 	return v, err
 }

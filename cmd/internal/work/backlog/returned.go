@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"pullwork/cmd/internal/work/api"
-	"pullwork/gitstore"
+	"pullwork/gitstore/pages"
 	"pullwork/selection"
 )
 
@@ -23,7 +23,7 @@ func (v *View) applyRecords(items []selection.Item) {
 		}
 		page := v.Page(i)
 		status := v.Status(i)
-		switch ownEdit := page.Source == gitstore.Here || page.Source == gitstore.Both; {
+		switch ownEdit := page.Source == pages.Here || page.Source == pages.Both; {
 		case awaitsCode:
 			if status == selection.Done && !v.Inspector.Landed(record, *record.Merge) {
 				items[i].Status = selection.Review

@@ -8,7 +8,7 @@ import (
 
 	"pullwork/cmd/internal/work/api"
 	"pullwork/cmd/internal/work/workspace"
-	"pullwork/gitstore"
+	"pullwork/gitstore/state"
 	"pullwork/selection"
 )
 
@@ -60,7 +60,7 @@ type LeaseMark struct {
 }
 
 // A JournalTail remembers how much of the journal has been reported.
-type JournalTail = gitstore.JournalTail
+type JournalTail = state.JournalTail
 
 // TakeSnapshot looks at everything once. A repository with no board has no pages.
 func TakeSnapshot(ctx context.Context, ws *workspace.Workspace, tail *JournalTail) (*Snapshot, error) {
@@ -87,7 +87,7 @@ func TakeSnapshot(ctx context.Context, ws *workspace.Workspace, tail *JournalTai
 			snap.expect(record.Merge.At.Add(ws.Config.MergeWait))
 		}
 	}
-	snap.Journal, err = tail.Next(ctx, ws.Repo)
+	snap.Journal, err = tail.Next(ctx, ws.Repo.State().Journal())
 	if err != nil {
 		return nil, err
 	}

@@ -12,13 +12,14 @@ import (
 	"pullwork/cmd/internal/work/api"
 	"pullwork/cmd/internal/work/workspace"
 	"pullwork/gitstore"
+	"pullwork/gitstore/pages"
 )
 
 // A Subject is what a claim or a release is about.
 type Subject struct {
 	Key gitstore.Key
 	// Page is nil for a file that is not on the board.
-	Page *gitstore.Page
+	Page *pages.Page
 }
 
 // SubjectOf resolves a path or an item. An existing path is answered without
@@ -52,7 +53,7 @@ func SubjectOf(ctx context.Context, ws *workspace.Workspace, text string) (Subje
 		return *file, nil
 	case refusal != nil:
 		return Subject{}, refusal
-	case errors.Is(err, gitstore.ErrNoBoard):
+	case errors.Is(err, pages.ErrNoBoard):
 		return Subject{}, api.Fail(api.NotFound, api.ReasonNotFound, "no item or file is named "+text, "name a file by its path from the repository's root")
 	}
 	return Subject{}, err

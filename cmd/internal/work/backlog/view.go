@@ -14,6 +14,7 @@ import (
 	"pullwork/cmd/internal/work/progress"
 	"pullwork/cmd/internal/work/workspace"
 	"pullwork/gitstore"
+	"pullwork/gitstore/pages"
 	"pullwork/markdown"
 	"pullwork/selection"
 )
@@ -30,7 +31,7 @@ type View struct {
 
 	Ledger  *gitstore.Ledger
 	Target  gitstore.Target
-	Listing *gitstore.Board
+	Listing *pages.Board
 	Graph   *selection.Graph
 	// Records and ItemOf join the ledger to the board.
 	Records map[int]*selection.Record
@@ -47,7 +48,7 @@ type View struct {
 }
 
 // NewView joins leases, a target and a listing that have been read.
-func NewView(ctx context.Context, ws *workspace.Workspace, ledger *gitstore.Ledger, tip gitstore.Target, view *gitstore.Board) (*View, error) {
+func NewView(ctx context.Context, ws *workspace.Workspace, ledger *gitstore.Ledger, tip gitstore.Target, view *pages.Board) (*View, error) {
 	// Anyone may look at the board; only a change needs to know who they are.
 	who, err := ws.Identity(ctx)
 	if e, ok := errors.AsType[*api.Error](err); err != nil && (!ok || e.Reason != api.ReasonNoActor) {
@@ -65,7 +66,7 @@ func NewView(ctx context.Context, ws *workspace.Workspace, ledger *gitstore.Ledg
 	for i := range view.Pages {
 		page := &view.Pages[i]
 		items[i] = RuleItem(ws, page)
-		if page.Source == gitstore.Both {
+		if page.Source == pages.Both {
 			// A page that either side deleted is no longer work to hand out.
 			other := selection.Item{Status: selection.Deleted}
 			if page.Theirs != nil && !page.Missing {
@@ -85,7 +86,7 @@ func NewView(ctx context.Context, ws *workspace.Workspace, ledger *gitstore.Ledg
 }
 
 // RuleItem is what the rules need to know of a page.
-func RuleItem(ws *workspace.Workspace, page *gitstore.Page) selection.Item {
+func RuleItem(ws *workspace.Workspace, page *pages.Page) selection.Item {
 	item := &page.Item
 	return selection.Item{
 		ID: item.ID, Ref: item.Ref, Path: page.Path,
@@ -159,7 +160,7 @@ func (v *View) followMoves() {
 }
 
 // Page returns item i as it was listed.
-func (v *View) Page(i int) *gitstore.Page { return &v.Listing.Pages[i] }
+func (v *View) Page(i int) *pages.Page { return &v.Listing.Pages[i] }
 
 // ID returns item i's id.
 func (v *View) ID(i int) string { return v.Listing.Pages[i].Item.ID }
@@ -206,13 +207,13 @@ func KeyOf(record *selection.Record) gitstore.Key {
 }
 
 // targetVersion returns the target's version of a record's page, if the view has it.
-func (v *View) targetVersion(record *selection.Record) *gitstore.Page {
+func (v *View) targetVersion(record *selection.Record) *pages.Page {
 	i, ok := v.ItemOf[record]
 	if !ok {
 		return nil
 	}
 	switch page := v.Page(i); page.Source {
-	case gitstore.Same, gitstore.Behind:
+	case pages.Same, pages.Behind:
 		return page
 	default:
 		return page.Theirs

@@ -6,9 +6,10 @@ import (
 	"time"
 
 	"pullwork/cmd/internal/work/api"
-	"pullwork/cmd/internal/work/state"
 	"pullwork/gitstore"
 	"pullwork/gitstore/newfiles"
+	"pullwork/gitstore/pages"
+	"pullwork/gitstore/state"
 	"pullwork/markdown"
 )
 
@@ -23,7 +24,7 @@ type Batcher interface {
 // begins until it is closed.
 type Batch interface {
 	// Existing are the board's items, and those that are on their way to it.
-	Existing() []gitstore.Page
+	Existing() []pages.Page
 	// Name returns a free id. It is made of words if the board's ids are words.
 	Name(title, words string) (string, error)
 	// Takes reports whether an item of this board can have a value for a key.
@@ -33,13 +34,13 @@ type Batch interface {
 	// Write creates the items. None can be started before all have been made.
 	Write(ctx context.Context) error
 	// Added are the batch's own items, in order. Write may have given them other ids.
-	Added() []gitstore.Page
+	Added() []pages.Page
 	Close()
 }
 
 // A pageBatch keeps everybody else from creating a page until it is closed.
 type pageBatch struct {
-	existing, added []gitstore.Page
+	existing, added []pages.Page
 	unlock          func()
 
 	pages *Pages
@@ -52,7 +53,7 @@ type pageBatch struct {
 func (p *Pages) Begin(ctx context.Context, draft Draft, dryRun bool) (Batch, error) {
 	b := &pageBatch{pages: p, unlock: func() {}}
 	if !dryRun {
-		unlock, err := p.repo.LockPages(ctx)
+		unlock, err := p.repo.State().LockPages(ctx)
 		if err != nil {
 			return nil, err
 		}
@@ -67,16 +68,16 @@ func (p *Pages) Begin(ctx context.Context, draft Draft, dryRun bool) (Batch, err
 	b.existing = slices.Clip(names.listed)
 	b.namer = p.dialect.Namer(names.ids, names.taken(b.root))
 	for _, other := range names.unmerged {
-		if page, _, found := gitstore.ReadPage(p.dialect, other.Worktree, other.Path); found {
+		if page, _, found := pages.ReadPage(p.dialect, other.Worktree, other.Path); found {
 			b.existing = append(b.existing, page)
 		}
 	}
 	return b, nil
 }
 
-func (b *pageBatch) Existing() []gitstore.Page { return b.existing }
-func (b *pageBatch) Added() []gitstore.Page    { return b.added }
-func (b *pageBatch) Close()                    { b.unlock() }
+func (b *pageBatch) Existing() []pages.Page { return b.existing }
+func (b *pageBatch) Added() []pages.Page    { return b.added }
+func (b *pageBatch) Close()                 { b.unlock() }
 
 func (b *pageBatch) Name(title, words string) (string, error) { return b.namer.Next(title, words) }
 
@@ -92,7 +93,7 @@ func (b *pageBatch) Add(draft markdown.Draft) error {
 	if err != nil {
 		return err
 	}
-	b.added = append(b.added, gitstore.Page{Path: path, Item: item, Source: gitstore.Here})
+	b.added = append(b.added, pages.Page{Path: path, Item: item, Source: pages.Here})
 	b.files = append(b.files, newfiles.File{Path: path, Data: text})
 	return nil
 }
@@ -119,11 +120,11 @@ func (b *pageBatch) Write(ctx context.Context) error {
 	return api.Fail(api.Internal, api.ReasonWriteFailed, "cannot write the new pages: "+err.Error(), "check the permissions of "+b.pages.Dir()+" and the disk, and try again")
 }
 
-func (p *Pages) stage() state.Folder { return state.FolderOf(p.repo, "adding") }
+func (p *Pages) stage() state.Folder { return p.repo.State().Folder("adding") }
 
 // listWhole lists the pages with all of a batch or none of it. Part of one could
 // show a parent without its children, and so as ready.
-func (p *Pages) listWhole(ctx context.Context, target gitstore.Target) (listing *gitstore.Board, err error) {
+func (p *Pages) listWhole(ctx context.Context, target gitstore.Target) (listing *pages.Board, err error) {
 	var before time.Time
 	for listed := false; ; listed = true {
 		mark, unsettled := newfiles.Settle(ctx, p.stage().Path)

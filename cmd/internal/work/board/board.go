@@ -1,7 +1,7 @@
 // Package board is where items are kept. Every use case reads and changes them
 // through [Board], so that pages in git can be swapped for another store.
 //
-// An item is a [gitstore.Page] whatever the board. Its Path is the board's own
+// An item is a [pages.Page] whatever the board. Its Path is the board's own
 // name for it, which callers pass back and never take apart. What only some
 // boards can do is a small interface of its own, such as [Files].
 package board
@@ -13,6 +13,7 @@ import (
 
 	"pullwork/cmd/internal/work/api"
 	"pullwork/gitstore"
+	"pullwork/gitstore/pages"
 	"pullwork/markdown"
 	"pullwork/selection"
 )
@@ -26,11 +27,11 @@ type Board interface {
 
 	// List returns every item, in the order of their paths, as a caller whose
 	// target is at target is to see it.
-	List(ctx context.Context, target gitstore.Target) (*gitstore.Board, error)
+	List(ctx context.Context, target gitstore.Target) (*pages.Board, error)
 	// Text returns the markdown of an item as it was listed.
-	Text(ctx context.Context, listing *gitstore.Board, target gitstore.Target, page *gitstore.Page) ([]byte, error)
+	Text(ctx context.Context, listing *pages.Board, target gitstore.Target, page *pages.Page) ([]byte, error)
 	// Marks returns, by path, a value that changes whenever a listed item does.
-	Marks(ctx context.Context, listing *gitstore.Board, target gitstore.Target) (map[string]string, error)
+	Marks(ctx context.Context, listing *pages.Board, target gitstore.Target) (map[string]string, error)
 
 	// Get reads the item that Update would change, as it is at this moment.
 	Get(ctx context.Context, path string) (*Item, error)
@@ -65,7 +66,7 @@ type Terms interface {
 
 // An Item is one item as it is now.
 type Item struct {
-	Page gitstore.Page
+	Page pages.Page
 	// Text is nil, and Revision empty, if it cannot be read at all.
 	Text []byte
 	// Revision is what a [Precondition] matches.
@@ -121,8 +122,8 @@ func (e Edit) Apply(d *markdown.Dialect, path string, text []byte) (_ []byte, er
 
 // Copies are the versions of the items in other commits and worktrees.
 type Copies interface {
-	PageAt(ctx context.Context, commit, path, id string) (gitstore.Page, bool, error)
-	FindPage(ctx context.Context, worktree, path, id string) (gitstore.Page, bool)
+	PageAt(ctx context.Context, commit, path, id string) (pages.Page, bool, error)
+	FindPage(ctx context.Context, worktree, path, id string) (pages.Page, bool)
 	LastCommit(ctx context.Context, tip, path string) (string, error)
 	Touched(ctx context.Context, from, to, path string) (bool, error)
 	Versions(ctx context.Context, from, to, path string) ([]markdown.Item, error)
@@ -146,27 +147,27 @@ func FilesOf(b Board, what string) (Files, error) {
 }
 
 // Find is Get for an item that may have been renamed, which its id then finds.
-func Find(ctx context.Context, b Board, path, id string) (gitstore.Page, error) {
+func Find(ctx context.Context, b Board, path, id string) (pages.Page, error) {
 	item, err := b.Get(ctx, path)
 	if err == nil {
 		return item.Page, nil
 	} else if !errors.Is(err, ErrNoItem) {
-		return gitstore.Page{}, err
+		return pages.Page{}, err
 	}
 	listing, err := b.List(ctx, gitstore.Target{})
-	if errors.Is(err, gitstore.ErrNoBoard) {
-		return gitstore.Page{}, ErrNoItem
+	if errors.Is(err, pages.ErrNoBoard) {
+		return pages.Page{}, ErrNoItem
 	} else if err != nil {
-		return gitstore.Page{}, err
+		return pages.Page{}, err
 	}
-	var found *gitstore.Page
+	var found *pages.Page
 	for i := range listing.Pages {
 		if page := &listing.Pages[i]; b.Key(page.Item.ID) == b.Key(id) && (found == nil || found.Item.Archived) {
 			found = page
 		}
 	}
 	if found == nil {
-		return gitstore.Page{}, ErrNoItem
+		return pages.Page{}, ErrNoItem
 	}
 	return *found, nil
 }

@@ -7,8 +7,10 @@ import (
 	"strings"
 
 	"pullwork/cmd/internal/work/api"
-	"pullwork/cmd/internal/work/state"
 	"pullwork/gitstore"
+	"pullwork/gitstore/pages"
+	"pullwork/gitstore/state"
+	"pullwork/gitstore/workfile"
 )
 
 // A newPage is one that a worktree has created and the target may not have yet.
@@ -22,9 +24,9 @@ type newPage struct {
 func (n newPage) key() string { return n.Worktree + "/" + n.Path }
 
 func (p *Pages) newPages() state.Table[newPage] {
-	return state.Table[newPage]{Folder: state.FolderOf(p.repo, "created"), Earlier: func() map[string]newPage {
+	return state.Table[newPage]{Folder: p.repo.State().Folder("created"), Earlier: func() map[string]newPage {
 		pages := map[string]newPage{}
-		_ = p.repo.Journal(func(event gitstore.Event) bool { // what it has lost was lost to that release too
+		_ = p.repo.State().Journal().Read(func(event state.Event) bool { // what it has lost was lost to that release too
 			if page := (newPage{event.Worktree, event.Path, event.ID}); event.Event == "created" && Exists(page.Worktree, page.Path) {
 				pages[page.key()] = page
 			}
@@ -37,7 +39,7 @@ func (p *Pages) newPages() state.Table[newPage] {
 // Create implements [Board]. It holds the pages lock throughout, so two callers
 // never choose one id.
 func (p *Pages) Create(ctx context.Context, draft Draft) (string, error) {
-	unlock, err := p.repo.LockPages(ctx)
+	unlock, err := p.repo.State().LockPages(ctx)
 	if err != nil {
 		return "", err
 	}
@@ -68,7 +70,7 @@ func (p *Pages) Create(ctx context.Context, draft Draft) (string, error) {
 			return "", err
 		}
 	}
-	if err := p.repo.CreateFile(root, path, text); err != nil {
+	if err := workfile.NewWriter(p.repo.State()).Create(root, path, text); err != nil {
 		release()
 		return "", api.WriteFailure(path, err)
 	}
@@ -80,7 +82,7 @@ type names struct {
 	ids   []string
 	paths map[string]bool
 	// listed are the board's pages, and unmerged those of other worktrees.
-	listed   []gitstore.Page
+	listed   []pages.Page
 	unmerged []newPage
 }
 
@@ -112,7 +114,7 @@ func (p *Pages) namesInUse(ctx context.Context, draft Draft) (*names, error) {
 			use(page.Item.ID, page.Path)
 			onTarget[page.Path] = page.OnTarget || listing.Ignored
 		}
-	} else if !errors.Is(err, gitstore.ErrNoBoard) {
+	} else if !errors.Is(err, pages.ErrNoBoard) {
 		return nil, err
 	}
 	for key, page := range p.newPages().All() {

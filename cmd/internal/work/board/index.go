@@ -8,7 +8,7 @@ import (
 	"strings"
 	"unicode"
 
-	"pullwork/gitstore"
+	"pullwork/gitstore/pages"
 	"pullwork/markdown"
 	"pullwork/selection"
 )
@@ -16,7 +16,7 @@ import (
 // readIndexes gives the pages that would be offered for want of a status the one
 // that an index among them states. Where two of its lines disagree, the one that
 // holds the page back counts.
-func (p *Pages) readIndexes(listing *gitstore.Board) {
+func (p *Pages) readIndexes(listing *pages.Board) {
 	folders := map[string]bool{}
 	for i := range listing.Pages {
 		if page := &listing.Pages[i]; lacksStatus(page) {
@@ -27,7 +27,7 @@ func (p *Pages) readIndexes(listing *gitstore.Board) {
 	}
 	var names *selection.Graph
 	for _, file := range p.indexFiles(listing, folders) {
-		_, data, _ := gitstore.ReadPage(p.dialect, listing.Root, file) // one that cannot be read has no rows
+		_, data, _ := pages.ReadPage(p.dialect, listing.Root, file) // one that cannot be read has no rows
 		for _, row := range p.dialect.IndexRows(data) {
 			if selection.Status(row.Status).Startable() {
 				continue
@@ -43,17 +43,17 @@ func (p *Pages) readIndexes(listing *gitstore.Board) {
 	}
 }
 
-func lacksStatus(page *gitstore.Page) bool {
+func lacksStatus(page *pages.Page) bool {
 	return page.Problem == nil && page.Item.StatusText == "" && selection.Status(page.Item.Status).Startable()
 }
 
-func (p *Pages) indexFiles(listing *gitstore.Board, folders map[string]bool) []string {
+func (p *Pages) indexFiles(listing *pages.Board, folders map[string]bool) []string {
 	var files []string
 	for folder := range folders {
 		entries, _ := os.ReadDir(filepath.Join(listing.Root, filepath.FromSlash(folder))) // only the target may have it
 		for _, entry := range entries {
 			file := path.Join(folder, entry.Name())
-			if p.dialect.IsIndex(file) && !slices.ContainsFunc(listing.Pages, func(page gitstore.Page) bool { return page.Path == file }) {
+			if p.dialect.IsIndex(file) && !slices.ContainsFunc(listing.Pages, func(page pages.Page) bool { return page.Path == file }) {
 				files = append(files, file)
 			}
 		}
@@ -62,7 +62,7 @@ func (p *Pages) indexFiles(listing *gitstore.Board, folders map[string]bool) []s
 	return files
 }
 
-func (p *Pages) namesOf(listing *gitstore.Board) *selection.Graph {
+func (p *Pages) namesOf(listing *pages.Board) *selection.Graph {
 	items := make([]selection.Item, len(listing.Pages))
 	for i := range items {
 		items[i] = selection.Item{ID: listing.Pages[i].Item.ID, Path: listing.Pages[i].Path}
@@ -70,7 +70,7 @@ func (p *Pages) namesOf(listing *gitstore.Board) *selection.Graph {
 	return selection.NewGraph(items, p.Dir(), p.Key)
 }
 
-func pageOfRow(listing *gitstore.Board, names *selection.Graph, file string, row markdown.IndexRow) *gitstore.Page {
+func pageOfRow(listing *pages.Board, names *selection.Graph, file string, row markdown.IndexRow) *pages.Page {
 	for _, name := range row.Names {
 		found := names.FindLink(name, file)
 		if len(found) != 1 {

@@ -6,6 +6,8 @@ import (
 
 	"pullwork/cmd/internal/work/api"
 	"pullwork/gitstore"
+	"pullwork/gitstore/pages"
+	"pullwork/gitstore/workfile"
 	"pullwork/markdown"
 	"pullwork/selection"
 )
@@ -14,7 +16,7 @@ import (
 type Pages struct {
 	repo    *gitstore.Repo
 	dialect *markdown.Dialect
-	history *gitstore.History
+	history *pages.History
 
 	// root is empty until it has been asked for.
 	root    string
@@ -22,7 +24,7 @@ type Pages struct {
 }
 
 // NewPages reads the pages of a dialect through history, which the caller closes.
-func NewPages(repo *gitstore.Repo, dialect *markdown.Dialect, history *gitstore.History) *Pages {
+func NewPages(repo *gitstore.Repo, dialect *markdown.Dialect, history *pages.History) *Pages {
 	return &Pages{repo: repo, dialect: dialect, history: history}
 }
 
@@ -61,7 +63,7 @@ func (p *Pages) Dialect() *markdown.Dialect { return p.dialect }
 // Root implements [Files]. For a board that git ignores it is the main worktree.
 func (p *Pages) Root(ctx context.Context) string {
 	if p.root == "" {
-		p.root, p.ignored = p.repo.BoardRoot(ctx, p.dialect)
+		p.root, p.ignored = pages.Root(ctx, p.repo, p.dialect)
 	}
 	return p.root
 }
@@ -76,7 +78,7 @@ func (p *Pages) Copies(ctx context.Context) Copies {
 }
 
 // List implements [Board]: the target's pages, with this worktree's own edits.
-func (p *Pages) List(ctx context.Context, target gitstore.Target) (*gitstore.Board, error) {
+func (p *Pages) List(ctx context.Context, target gitstore.Target) (*pages.Board, error) {
 	listing, err := p.listWhole(ctx, target)
 	if err == nil {
 		p.root = listing.Root
@@ -88,18 +90,18 @@ func (p *Pages) List(ctx context.Context, target gitstore.Target) (*gitstore.Boa
 }
 
 // Text implements [Board].
-func (p *Pages) Text(ctx context.Context, listing *gitstore.Board, target gitstore.Target, page *gitstore.Page) ([]byte, error) {
+func (p *Pages) Text(ctx context.Context, listing *pages.Board, target gitstore.Target, page *pages.Page) ([]byte, error) {
 	return p.history.Read(ctx, listing, target, page)
 }
 
 // Marks implements [Board].
-func (p *Pages) Marks(ctx context.Context, listing *gitstore.Board, target gitstore.Target) (map[string]string, error) {
+func (p *Pages) Marks(ctx context.Context, listing *pages.Board, target gitstore.Target) (map[string]string, error) {
 	return p.history.Revisions(ctx, listing, target)
 }
 
 // Get implements [Board]: it reads the working file.
 func (p *Pages) Get(ctx context.Context, path string) (*Item, error) {
-	page, text, found := gitstore.ReadPage(p.dialect, p.Root(ctx), path)
+	page, text, found := pages.ReadPage(p.dialect, p.Root(ctx), path)
 	if !found {
 		return nil, ErrNoItem
 	}
@@ -135,10 +137,10 @@ func (p *Pages) Update(ctx context.Context, path string, expect Precondition, ed
 }
 
 func (p *Pages) rewrite(ctx context.Context, path string, edit func([]byte) ([]byte, error)) error {
-	unlock, err := p.repo.LockPages(ctx)
+	unlock, err := p.repo.State().LockPages(ctx)
 	if err != nil {
 		return err
 	}
 	defer unlock()
-	return api.WriteFailure(path, p.repo.EditFile(p.Root(ctx), path, edit))
+	return api.WriteFailure(path, workfile.NewWriter(p.repo.State()).Edit(p.Root(ctx), path, edit))
 }

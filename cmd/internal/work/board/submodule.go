@@ -7,12 +7,12 @@ import (
 	"regexp"
 
 	"pullwork/cmd/internal/work/api"
-	"pullwork/gitstore"
+	"pullwork/gitstore/pages"
 )
 
 // checkOwnRepository refuses a board whose pages another repository tracks. This one's
 // commits would never show them finished. If git ignores it, it is a central board.
-func checkOwnRepository(listing *gitstore.Board, dir string) error {
+func checkOwnRepository(listing *pages.Board, dir string) error {
 	if listing.Ignored {
 		return nil
 	}

@@ -11,6 +11,7 @@ import (
 	"pullwork/cmd/internal/work/lease"
 	"pullwork/cmd/internal/work/workspace"
 	"pullwork/gitstore"
+	"pullwork/gitstore/state"
 	"pullwork/markdown"
 	"pullwork/selection"
 )
@@ -115,11 +116,11 @@ func create(ctx context.Context, ws *workspace.Workspace, draft board.Draft, h s
 	if err != nil {
 		return "", err
 	}
-	event := gitstore.Event{At: ws.Now(), Event: "created", Actor: h.Actor, Path: path, ID: id, Branch: h.Branch, Worktree: h.Worktree}
+	event := state.Event{At: ws.Now(), Event: "created", Actor: h.Actor, Path: path, ID: id, Branch: h.Branch, Worktree: h.Worktree}
 	if files, ok := ws.Board.(board.Files); ok {
 		event.Worktree = files.Root(ctx)
 	}
-	_ = ws.Repo.Log(ctx, event) // the item exists, and the journal only explains it
+	_ = ws.Repo.State().Journal().Log(ctx, event) // the item exists, and the journal only explains it
 	return path, nil
 }
 

@@ -13,6 +13,8 @@ import (
 	"pullwork/cmd/internal/work/lease"
 	"pullwork/cmd/internal/work/workspace"
 	"pullwork/gitstore"
+	"pullwork/gitstore/pages"
+	"pullwork/gitstore/state"
 	"pullwork/markdown"
 	"pullwork/selection"
 )
@@ -118,7 +120,7 @@ func (e *editing) finish(status selection.Status, edit board.Edit) (*Edited, err
 		if record.Finish(e.view.Caller, now, merge) != nil {
 			return api.HeldByAnother(record, now)
 		}
-		event := gitstore.Event{
+		event := state.Event{
 			At: now, Event: string(status), Actor: e.view.Caller, Path: key.Path, ID: key.ID, Branch: e.holder.Branch, Worktree: e.holder.Worktree,
 		}
 		if merge != nil {
@@ -179,7 +181,7 @@ func Reopen(ctx context.Context, ws *workspace.Workspace, item Subject, reason s
 		return nil, pinned
 	}
 	// An edit of an older copy could not outweigh the target's finished page.
-	if page := e.view.Page(e.index); page.Source == gitstore.Behind || page.Source == gitstore.Both {
+	if page := e.view.Page(e.index); page.Source == pages.Behind || page.Source == pages.Both {
 		if theirs := cmp.Or(page.Theirs, page); selection.Status(theirs.Item.Status).Delivered() {
 			return nil, pageBehind(e.view, page.Path+" is "+theirs.Item.Status+" on "+e.view.Target.Ref+", and this branch has an older copy")
 		}
@@ -203,7 +205,7 @@ func Reopen(ctx context.Context, ws *workspace.Workspace, item Subject, reason s
 		if remark != "" {
 			record.Remark = &selection.Remark{Actor: e.view.Caller, Text: remark, At: ws.Now()}
 		}
-		ledger.Log(gitstore.Event{At: ws.Now(), Event: "reopened", Actor: e.view.Caller, Path: key.Path, ID: key.ID, Reason: reason})
+		ledger.Log(state.Event{At: ws.Now(), Event: "reopened", Actor: e.view.Caller, Path: key.Path, ID: key.ID, Reason: reason})
 		return nil
 	})
 	if err != nil {

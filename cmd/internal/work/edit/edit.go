@@ -15,7 +15,7 @@ import (
 	"pullwork/cmd/internal/work/board"
 	"pullwork/cmd/internal/work/lease"
 	"pullwork/cmd/internal/work/workspace"
-	"pullwork/gitstore"
+	"pullwork/gitstore/pages"
 	"pullwork/markdown"
 	"pullwork/selection"
 )
@@ -221,7 +221,7 @@ func beginAt(v *backlog.View, i int, expect board.Precondition) (*editing, error
 		return nil, pageBehind(v, page.Path+" is on "+v.Target.Ref+", but this branch lacks it")
 	case page.Problem != nil:
 		return nil, api.PageFailure(page.Path, page.Problem)
-	case page.Source == gitstore.Behind || page.Source == gitstore.Both:
+	case page.Source == pages.Behind || page.Source == pages.Both:
 		e.warnings.Add(api.ReasonPageBehind, v.Target.Ref+" has a newer "+page.Path+"; merge or rebase onto it to avoid a conflict")
 	}
 	return e, nil

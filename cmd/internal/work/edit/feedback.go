@@ -14,6 +14,7 @@ import (
 	"pullwork/cmd/internal/work/lease"
 	"pullwork/cmd/internal/work/workspace"
 	"pullwork/gitstore"
+	"pullwork/gitstore/state"
 	"pullwork/selection"
 )
 
@@ -59,7 +60,7 @@ func Ask(ctx context.Context, ws *workspace.Workspace, name, text string) (*Edit
 			asked, _ = lease.Fit(ws, key.Item, "question", open.Text+"\n\n"+text)
 		}
 		lease.TellEnded(ws, record, asker.Actor)
-		ledger.Log(gitstore.Event{At: now, Event: "asked", Actor: asker.Actor, Path: key.Path, ID: key.ID, Reason: asked, Branch: place.Branch, Worktree: place.Worktree})
+		ledger.Log(state.Event{At: now, Event: "asked", Actor: asker.Actor, Path: key.Path, ID: key.ID, Reason: asked, Branch: place.Branch, Worktree: place.Worktree})
 		return record.Ask(selection.Question{Holder: place, Text: asked, At: now, Commit: v.Inspector.Unlanded(place)})
 	})
 }
@@ -212,7 +213,7 @@ func sendBack(ledger *gitstore.Ledger, record *selection.Record, back selection.
 		}
 	}
 	first, _, _ := strings.Cut(back.Text, "\n")
-	ledger.Log(gitstore.Event{
+	ledger.Log(state.Event{
 		At: back.At, Event: "returned", Actor: back.By, Path: record.Path, ID: record.ID,
 		Outcome: string(back.Reason), Reason: plain.Clip(first, 300), Branch: back.Holder.Branch, Worktree: back.Holder.Worktree,
 	})

@@ -11,6 +11,8 @@ import (
 	"pullwork/cmd/internal/work/board"
 	"pullwork/cmd/internal/work/workspace"
 	"pullwork/gitstore"
+	"pullwork/gitstore/pages"
+	"pullwork/gitstore/workfile"
 )
 
 // A File is a page's working file.
@@ -72,7 +74,7 @@ func WriteFile(ctx context.Context, ws *workspace.Workspace, name string, data [
 	if err != nil {
 		return nil, err
 	}
-	unlock, err := ws.Repo.LockPages(ctx)
+	unlock, err := ws.Repo.State().LockPages(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -81,11 +83,11 @@ func WriteFile(ctx context.Context, ws *workspace.Workspace, name string, data [
 		return nil, api.PageFailure(path, old.Page.Problem)
 	}
 	root := files.Root(ctx)
-	err = ws.Repo.EditFile(root, path, func(old []byte) ([]byte, error) { return data, p.Check(path, board.ETag(old)) })
+	err = workfile.NewWriter(ws.Repo.State()).Edit(root, path, func(old []byte) ([]byte, error) { return data, p.Check(path, board.ETag(old)) })
 	if errors.Is(err, fs.ErrNotExist) {
 		err = p.Check(path, "")
 		if err == nil {
-			err = ws.Repo.CreateFile(root, path, data)
+			err = workfile.NewWriter(ws.Repo.State()).Create(root, path, data)
 		}
 	}
 	if err != nil {
@@ -103,7 +105,7 @@ func WriteFile(ctx context.Context, ws *workspace.Workspace, name string, data [
 // except that a page which does not parse may be replaced.
 func beforeWrite(ctx context.Context, ws *workspace.Workspace, path string) (api.Warnings, error) {
 	v, err := backlog.Read(ctx, ws)
-	if errors.Is(err, gitstore.ErrNoBoard) {
+	if errors.Is(err, pages.ErrNoBoard) {
 		return api.Warnings{}, nil
 	} else if err != nil {
 		return nil, err

@@ -9,6 +9,7 @@ import (
 	"pullwork/cmd/internal/work/board"
 	"pullwork/cmd/internal/work/workspace"
 	"pullwork/gitstore"
+	"pullwork/gitstore/state"
 	"pullwork/selection"
 )
 
@@ -47,7 +48,7 @@ func Replan(ctx context.Context, ws *workspace.Workspace, names []string, stale 
 		e.warnIfHeld()
 		result.Items = append(result.Items, drift)
 		result.Warnings = append(result.Warnings, e.warnings...)
-		_ = ws.Repo.Log(ctx, gitstore.Event{ // the page is stamped, and the journal only explains it
+		_ = ws.Repo.State().Journal().Log(ctx, state.Event{ // the page is stamped, and the journal only explains it
 			At: v.Now, Event: "replanned", Actor: v.Caller, Path: page.Path, ID: page.Item.ID,
 			Reason: "it was " + string(drift.Classification) + ": " + drift.Summary,
 		})

@@ -14,6 +14,7 @@ import (
 	"pullwork/cmd/internal/work/board"
 	"pullwork/cmd/internal/work/workspace"
 	"pullwork/gitstore"
+	"pullwork/gitstore/pages"
 	"pullwork/markdown"
 	"pullwork/selection"
 )
@@ -77,7 +78,7 @@ func NewBuffer(ctx context.Context, ws *workspace.Workspace, path string, text [
 	}
 	b := &Buffer{dialect: files.Dialect(), text: text}
 	b.links, _ = b.dialect.Links(path, text) // Parse says what is wrong
-	page := gitstore.Page{Path: path, Source: gitstore.Here}
+	page := pages.Page{Path: path, Source: pages.Here}
 	page.Item, err = b.dialect.Parse(path, text)
 	if err != nil {
 		page.Problem, _ = errors.AsType[*markdown.Problem](err)
@@ -89,8 +90,8 @@ func NewBuffer(ctx context.Context, ws *workspace.Workspace, path string, text [
 		old := view.Pages[b.index]
 		page.OnTarget = old.OnTarget
 		page.Theirs = old.Theirs
-		b.behind = old.Source == gitstore.Behind || old.Source == gitstore.Both
-		if old.Source == gitstore.Same || old.Source == gitstore.Behind {
+		b.behind = old.Source == pages.Behind || old.Source == pages.Both
+		if old.Source == pages.Same || old.Source == pages.Behind {
 			page.Theirs = &old
 		}
 		view.Pages[b.index] = page

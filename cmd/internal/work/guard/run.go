@@ -12,6 +12,8 @@ import (
 	"pullwork/cmd/internal/work/board"
 	"pullwork/cmd/internal/work/workspace"
 	"pullwork/gitstore"
+	"pullwork/gitstore/githooks"
+	"pullwork/gitstore/pages"
 	"pullwork/hooks"
 	"pullwork/markdown"
 	"pullwork/selection"
@@ -38,7 +40,7 @@ func (h *Hooks) Run(ctx context.Context, hook string, args []string, input io.Re
 	case hook == hooks.PrepareCommitMsg || hook == hooks.CommitMsg:
 		h.addTrailer(ctx, answer, args)
 	default:
-		h.decide(ctx, answer, hook, func(gate hooks.Gate) (hooks.Verdict, error) { return gate.Commit(ctx) })
+		h.decide(ctx, answer, hook, func(gate hooks.Guard) (hooks.Verdict, error) { return gate.Commit(ctx) })
 	}
 	return answer, nil
 }
@@ -58,7 +60,7 @@ func (h *Hooks) addTrailer(ctx context.Context, answer *Answer, args []string) {
 }
 
 // decide puts a gate's verdict in the answer, and applies any override.
-func (h *Hooks) decide(ctx context.Context, answer *Answer, hook string, ask func(hooks.Gate) (hooks.Verdict, error)) {
+func (h *Hooks) decide(ctx context.Context, answer *Answer, hook string, ask func(hooks.Guard) (hooks.Verdict, error)) {
 	var verdict hooks.Verdict
 	gate, err := h.gate(ctx)
 	if err == nil {
@@ -77,7 +79,7 @@ func (h *Hooks) decide(ctx context.Context, answer *Answer, hook string, ask fun
 // skips that: it is no check, but a part of the push.
 func (h *Hooks) prePush(ctx context.Context, answer *Answer, remote, url, refs string) {
 	if h.inUse() {
-		h.decide(ctx, answer, hooks.PrePush, func(gate hooks.Gate) (hooks.Verdict, error) {
+		h.decide(ctx, answer, hooks.PrePush, func(gate hooks.Guard) (hooks.Verdict, error) {
 			found, err := h.push(ctx, gate, remote, refs, &answer.Warnings)
 			return hooks.Verdict{Violations: found}, err
 		})
@@ -93,7 +95,7 @@ func (h *Hooks) prePush(ctx context.Context, answer *Answer, remote, url, refs s
 
 // push judges by live leases, where a commit makes do with the last known ones.
 // It is also when other clones learn how far commits have extended this one's.
-func (h *Hooks) push(ctx context.Context, gate hooks.Gate, remote, refs string, w *api.Warnings) ([]hooks.Violation, error) {
+func (h *Hooks) push(ctx context.Context, gate hooks.Guard, remote, refs string, w *api.Warnings) ([]hooks.Violation, error) {
 	ws := h.WS
 	if err := ws.LearnLeases(ctx); err != nil {
 		return nil, err
@@ -122,9 +124,9 @@ func (h *Hooks) Check(ctx context.Context, revisions string) (*Answer, error) {
 	}
 	found, err := gate.Check(ctx, revisions)
 	switch {
-	case errors.Is(err, gitstore.ErrBadRange):
+	case errors.Is(err, githooks.ErrBadRange):
 		return nil, api.Usage(err.Error(), hint)
-	case errors.Is(err, gitstore.ErrCutOff):
+	case errors.Is(err, githooks.ErrCutOff):
 		return nil, api.Fail(api.Unverified, api.ReasonShallowClone, err.Error(), "run `git fetch --unshallow` first")
 	case err != nil:
 		return nil, unchecked(err)
@@ -143,7 +145,7 @@ func (h *Hooks) inUse() bool {
 	return !errors.Is(err, os.ErrNotExist) || h.WS.Config.ClaimsRemote != ""
 }
 
-func (h *Hooks) gate(ctx context.Context) (hooks.Gate, error) {
+func (h *Hooks) gate(ctx context.Context) (hooks.Guard, error) {
 	ws := h.WS
 	actor, err := ws.Holder(ctx)
 	if err != nil && api.AsError(err).Reason == api.ReasonNoActor {
@@ -156,7 +158,7 @@ func (h *Hooks) gate(ctx context.Context) (hooks.Gate, error) {
 	if files, ok := ws.Board.(board.Files); ok {
 		dialect = files.Dialect()
 	}
-	return hooks.Gate{Repo: ws.Repo, Leases: ws.LocalLeases, Pages: gatePages{ws.Repo.Root, dialect}, Actor: actor, Now: ws.Now()}, err
+	return hooks.Guard{Repo: ws.Repo, Leases: ws.LocalLeases, Pages: gatePages{ws.Repo.Root, dialect}, Actor: actor, Now: ws.Now()}, err
 }
 
 // targetBranch defers finding the target, which few commits and pushes need.
@@ -177,7 +179,7 @@ func (p gatePages) ID(path string) string {
 	if p.dialect == nil || !p.dialect.IsPage(path) {
 		return ""
 	}
-	page, _, _ := gitstore.ReadPage(p.dialect, p.root, path)
+	page, _, _ := pages.ReadPage(p.dialect, p.root, path)
 	return page.Item.ID
 }
 

@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"pullwork/cmd/internal/work/api"
-	"pullwork/gitstore"
+	"pullwork/gitstore/state"
 	"pullwork/hooks"
 )
 
@@ -80,12 +80,12 @@ func describeViolation(v hooks.Violation, now time.Time) string {
 }
 
 // override turns a refusal into a warning and an entry in the journal.
-func (h *Hooks) override(ctx context.Context, answer *Answer, gate hooks.Gate, reason string) {
-	event := gitstore.Event{
+func (h *Hooks) override(ctx context.Context, answer *Answer, gate hooks.Guard, reason string) {
+	event := state.Event{
 		At: gate.Now, Event: "gate_overridden", Actor: gate.Actor.Actor, Reason: reason,
 		Branch: gate.Actor.Branch, Worktree: gate.Repo.Root,
 	}
-	var events []gitstore.Event
+	var events []state.Event
 	for _, violation := range answer.Violations {
 		event.Path = violation.Path
 		events = append(events, event)
@@ -95,7 +95,7 @@ func (h *Hooks) override(ctx context.Context, answer *Answer, gate hooks.Gate, r
 		events = append(events, event)
 		answer.Warnings.Add(api.ReasonOverridden, "overridden: "+answer.Error.Error())
 	}
-	if err := gate.Repo.Log(ctx, events...); err != nil {
+	if err := gate.Repo.State().Journal().Log(ctx, events...); err != nil {
 		answer.Warnings.Add(api.ReasonNotJournaled, "the override could not be recorded: "+err.Error())
 	}
 	answer.Error = nil

@@ -12,7 +12,7 @@ import (
 	"pullwork/cmd/internal/work/api"
 	"pullwork/cmd/internal/work/backlog"
 	"pullwork/cmd/internal/work/workspace"
-	"pullwork/gitstore"
+	"pullwork/gitstore/pages"
 )
 
 const (
@@ -113,8 +113,8 @@ func LayOut(ctx context.Context, ws *workspace.Workspace, req Request) (*Overvie
 		Working: l.cards(l.working, glanceCards), Stuck: l.byKind(troubleKinds, l.stuck),
 		NeedsYou: l.byKind(needKinds, l.needing), Alerts: l.alerts, Landing: l.landing(), Uncommitted: l.uncommitted.describe(v),
 		Shared: isShared(ws), Unpushed: unpushed(v),
-		Labels:     commonest(v, func(page *gitstore.Page) []string { return page.Item.Labels }),
-		Milestones: commonest(v, func(page *gitstore.Page) []string { return []string{page.Item.Milestone} }),
+		Labels:     commonest(v, func(page *pages.Page) []string { return page.Item.Labels }),
+		Milestones: commonest(v, func(page *pages.Page) []string { return []string{page.Item.Milestone} }),
 	}
 	if l.outlook.Next >= 0 {
 		k.Next = new(l.card(l.outlook.Next))
@@ -154,7 +154,7 @@ func (req Request) validate() error {
 }
 
 // commonest returns the values that most pages have, in alphabetical order.
-func commonest(v *backlog.View, of func(*gitstore.Page) []string) []string {
+func commonest(v *backlog.View, of func(*pages.Page) []string) []string {
 	counts := map[string]int{}
 	for i := range v.Listing.Pages {
 		for _, value := range of(v.Page(i)) {

@@ -9,7 +9,8 @@ import (
 	"pullwork/cmd/internal/work/backlog"
 	"pullwork/cmd/internal/work/pick"
 	"pullwork/cmd/internal/work/report"
-	"pullwork/gitstore"
+	"pullwork/gitstore/pages"
+	"pullwork/gitstore/state"
 	"pullwork/markdown"
 	"pullwork/selection"
 )
@@ -39,7 +40,7 @@ type layout struct {
 
 // newLayout places the items that pass. Who is working and what is stuck are told of
 // all those in scope, so that no filter hides them.
-func newLayout(v *backlog.View, filter api.Filter, passes, inScope func(*gitstore.Page) bool) (*layout, error) {
+func newLayout(v *backlog.View, filter api.Filter, passes, inScope func(*pages.Page) bool) (*layout, error) {
 	l := &layout{
 		view: v, outlook: pick.Foresee(v, filter, passes), columns: map[ColumnID][]int{}, stuck: map[TroubleKind][]int{},
 		troubles: map[int]*Trouble{}, needs: map[int]*Trouble{}, needing: map[TroubleKind][]int{},
@@ -97,7 +98,7 @@ func latestFirst(v *backlog.View, finished []int) {
 	}
 	recency := map[int]int{}
 	left := recentEvents
-	_ = v.WS.Repo.Journal(func(event gitstore.Event) bool {
+	_ = v.WS.Repo.State().Journal().Read(func(event state.Event) bool {
 		if i, ok := v.IndexOf(event.Path); ok && recency[i] == 0 {
 			recency[i] = left
 		}

@@ -8,7 +8,7 @@ import (
 	"pullwork/cmd/internal/plain"
 	"pullwork/cmd/internal/work/backlog"
 	"pullwork/cmd/internal/work/board"
-	"pullwork/gitstore"
+	"pullwork/gitstore/pages"
 )
 
 // holdersNotes returns the progress notes in the copy of item i's page that is
@@ -24,7 +24,7 @@ func holdersNotes(v *backlog.View, i int) string {
 		return files.Dialect().Notes(v.Content(i))
 	}
 	if tree := v.Inspector.Locate(*h).Worktree; tree.Path != "" {
-		_, data, _ := gitstore.ReadPage(files.Dialect(), tree.Path, path)
+		_, data, _ := pages.ReadPage(files.Dialect(), tree.Path, path)
 		return files.Dialect().Notes(data)
 	}
 	tip := v.Inspector.Tip(*h)

@@ -12,7 +12,7 @@ import (
 	"pullwork/cmd/internal/work/backlog"
 	"pullwork/cmd/internal/work/pick"
 	"pullwork/cmd/internal/work/workspace"
-	"pullwork/gitstore"
+	"pullwork/gitstore/pages"
 	"pullwork/markdown"
 )
 
@@ -76,7 +76,7 @@ func OpenSheet(ctx context.Context, ws *workspace.Workspace, name string) (*Shee
 	}
 	page := v.Page(i)
 	content := v.Content(i)
-	only := func(other *gitstore.Page) bool { return other == page }
+	only := func(other *pages.Page) bool { return other == page }
 	l, err := newLayout(v, api.Filter{}, only, only)
 	if err != nil {
 		return nil, err
@@ -167,7 +167,7 @@ func happenings(v *backlog.View, i int) ([]Happening, error) {
 		}
 	}
 	if v.Target.SHA != "" {
-		commits, err := v.WS.Repo.PageCommits(v.Ctx, v.Target.SHA, path, sheetHistory)
+		commits, err := v.WS.History.PageCommits(v.Ctx, v.Target.SHA, path, sheetHistory)
 		if err != nil {
 			history = append(history, Happening{At: v.Now, Actor: "git", What: "cannot list the page's commits", Detail: err.Error()})
 		}

@@ -13,8 +13,8 @@ import (
 	"pullwork/cmd/internal/work/api"
 	"pullwork/cmd/internal/work/backlog"
 	"pullwork/cmd/internal/work/workspace"
-	"pullwork/gitstore"
 	"pullwork/gitstore/landing"
+	"pullwork/gitstore/pages"
 )
 
 const (
@@ -58,7 +58,7 @@ func uncommittedPages(v *backlog.View) (c changedPages, err error) {
 	differs := false
 	for i := range v.Listing.Pages {
 		source := v.Page(i).Source
-		differs = differs || source == gitstore.Here || source == gitstore.Both
+		differs = differs || source == pages.Here || source == pages.Both
 	}
 	if !differs || v.Listing.Ignored {
 		return c, nil

@@ -15,8 +15,8 @@ import (
 	"pullwork/cmd/internal/work/api"
 	"pullwork/cmd/internal/work/pick"
 	"pullwork/cmd/internal/work/progress"
-	"pullwork/cmd/internal/work/state"
 	"pullwork/gitstore/landing"
+	"pullwork/gitstore/state"
 )
 
 // A checker runs the check on commits, in the clone's one checkout for that.
@@ -125,7 +125,7 @@ func (c *checker) outdates(prepared, commit string) bool {
 
 // prepare puts a commit in the checkout, and runs the set-up if that needs it.
 func (c *checker) prepare(commit string, job pick.Job) (pick.Ran, error) {
-	table := state.Table[prepared]{Folder: state.FolderOf(c.ws.Repo, "landing/prepared")}
+	table := state.Table[prepared]{Folder: c.ws.Repo.State().Folder("landing/prepared")}
 	last, known := table.Get(current)
 	known = known && c.checkout.Exists() && last.Setup == c.commands.Setup
 	if known && last.Setup != "" {

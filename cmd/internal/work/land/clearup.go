@@ -5,8 +5,8 @@ import (
 
 	"pullwork/cmd/internal/work/api"
 	"pullwork/cmd/internal/work/lease"
-	"pullwork/cmd/internal/work/state"
 	"pullwork/cmd/internal/work/workspace"
+	"pullwork/gitstore/state"
 )
 
 // A leftover is a branch to prune once the commit that lands it is in the target. It is
@@ -22,7 +22,7 @@ const retriedFor = 24 * time.Hour
 
 // leftovers are by the commit that lands them.
 func leftovers(ws *workspace.Workspace) state.Table[leftover] {
-	return state.Table[leftover]{Folder: state.FolderOf(ws.Repo, "landing/leftovers")}
+	return state.Table[leftover]{Folder: ws.Repo.State().Folder("landing/leftovers")}
 }
 
 // clearUp drops the records, worktrees and branches of what has landed.

@@ -4,8 +4,8 @@ import (
 	"context"
 
 	"pullwork/cmd/internal/work/api"
-	"pullwork/cmd/internal/work/state"
 	"pullwork/cmd/internal/work/workspace"
+	"pullwork/gitstore/state"
 )
 
 // flags are those of the last landing in the clone. They are only ever shown, never run.
@@ -19,7 +19,7 @@ type flags struct {
 }
 
 func lastFlags(ws *workspace.Workspace) state.Table[flags] {
-	return state.Table[flags]{Folder: state.FolderOf(ws.Repo, "landing/flags")}
+	return state.Table[flags]{Folder: ws.Repo.State().Folder("landing/flags")}
 }
 
 func rememberFlags(ws *workspace.Workspace, req Request) {

@@ -12,10 +12,10 @@ import (
 	"pullwork/cmd/internal/github"
 	"pullwork/cmd/internal/work/api"
 	"pullwork/cmd/internal/work/backlog"
-	"pullwork/cmd/internal/work/state"
 	"pullwork/cmd/internal/work/workspace"
 	"pullwork/gitstore"
 	"pullwork/gitstore/landing"
+	"pullwork/gitstore/state"
 )
 
 // mostRaces bounds the rounds in a row that others' changes may overtake.

@@ -13,6 +13,7 @@ import (
 	"pullwork/cmd/internal/work/progress"
 	"pullwork/gitstore"
 	"pullwork/gitstore/landing"
+	"pullwork/gitstore/state"
 	"pullwork/selection"
 )
 
@@ -37,8 +38,8 @@ func (r *round) land(links []link, log string) error {
 				e.Log = logs.Of(r.ws.Repo, record.Item).Add(log)
 			}
 			r.result.put(e)
-			event := gitstore.Event{At: r.ws.Now(), Event: "landed", Actor: r.by, Path: record.Path, ID: record.ID, Branch: l.holder.Branch, Reason: l.commit}
-			_ = r.ws.Repo.Log(r.ctx, event) // the commit itself is the record
+			event := state.Event{At: r.ws.Now(), Event: "landed", Actor: r.by, Path: record.Path, ID: record.ID, Branch: l.holder.Branch, Reason: l.commit}
+			_ = r.ws.Repo.State().Journal().Log(r.ctx, event) // the commit itself is the record
 			if r.v.Listing.Ignored && l.items[at].merge.Status.InReview() {
 				if _, err := r.ws.Board.Update(r.ctx, record.Path, board.Precondition{}, board.SetStatus(selection.Done)); err != nil {
 					r.warn(api.ReasonStatus, record.ID+" has landed, but is still in review on the board: "+err.Error())

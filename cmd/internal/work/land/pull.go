@@ -12,6 +12,7 @@ import (
 	"pullwork/cmd/internal/work/backlog"
 	"pullwork/cmd/internal/work/workspace"
 	"pullwork/gitstore"
+	"pullwork/gitstore/state"
 	"pullwork/selection"
 )
 
@@ -197,7 +198,7 @@ func (r *round) remember(w *work, pull selection.PullRequest) error {
 			record := ledger.Open(key)
 			raced = record.Revision != it.record.Revision
 			if record.Pull == nil || record.Pull.Number != pull.Number {
-				ledger.Log(gitstore.Event{At: r.ws.Now(), Event: "proposed", Actor: r.by, Path: key.Path, ID: key.ID, Branch: pull.Branch, Reason: pull.URL})
+				ledger.Log(state.Event{At: r.ws.Now(), Event: "proposed", Actor: r.by, Path: key.Path, ID: key.ID, Branch: pull.Branch, Reason: pull.URL})
 			}
 			record.Pull = &pull
 			return nil

@@ -10,6 +10,7 @@ import (
 	"pullwork/cmd/internal/work/board"
 	"pullwork/cmd/internal/work/progress"
 	"pullwork/gitstore"
+	"pullwork/gitstore/state"
 	"pullwork/selection"
 )
 
@@ -88,7 +89,7 @@ func (r *round) settle(seen *selection.Record, pull *github.Pull) error {
 			record.Reopen(r.ws.Now())
 			record.Remark = nil
 		}
-		ledger.Log(gitstore.Event{At: r.ws.Now(), Event: "landed", Actor: r.by, Path: key.Path, ID: key.ID, Branch: e.Branch, Reason: e.Commit})
+		ledger.Log(state.Event{At: r.ws.Now(), Event: "landed", Actor: r.by, Path: key.Path, ID: key.ID, Branch: e.Branch, Reason: e.Commit})
 		return nil
 	})
 	if err == nil && whole {

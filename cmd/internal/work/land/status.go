@@ -7,14 +7,14 @@ import (
 	"time"
 
 	"pullwork/cmd/internal/work/api"
-	"pullwork/cmd/internal/work/state"
 	"pullwork/cmd/internal/work/workspace"
+	"pullwork/gitstore/state"
 )
 
 // lockName is the one lock of a clone's landings, and current the one key of a table.
 const lockName, current = "land", "current"
 
-func folder(ws *workspace.Workspace) state.Folder { return state.FolderOf(ws.Repo, "landing") }
+func folder(ws *workspace.Workspace) state.Folder { return ws.Repo.State().Folder("landing") }
 
 // An Activity is the command that a landing is running.
 type Activity struct {
@@ -28,7 +28,7 @@ type Activity struct {
 }
 
 func activities(ws *workspace.Workspace) state.Table[Activity] {
-	return state.Table[Activity]{Folder: state.FolderOf(ws.Repo, "landing/activity")}
+	return state.Table[Activity]{Folder: ws.Repo.State().Folder("landing/activity")}
 }
 
 func (r *round) show(a Activity) { _ = activities(r.ws).Put(current, a) } // it is only for those who watch
@@ -64,7 +64,7 @@ func (b *brokenTarget) Error() string { return b.failure.Error() }
 func (b *brokenTarget) Unwrap() error { return b.failure }
 
 func stops(ws *workspace.Workspace) state.Table[Stop] {
-	return state.Table[Stop]{Folder: state.FolderOf(ws.Repo, "landing/stop")}
+	return state.Table[Stop]{Folder: ws.Repo.State().Folder("landing/stop")}
 }
 
 // LastStop is nil if the last landing in this clone ran to its end.

@@ -16,6 +16,7 @@ import (
 	"pullwork/cmd/internal/work/progress"
 	"pullwork/cmd/internal/work/workspace"
 	"pullwork/gitstore"
+	"pullwork/gitstore/state"
 	"pullwork/selection"
 )
 
@@ -136,8 +137,8 @@ func warnAboutItem(ctx context.Context, ws *workspace.Workspace, w *api.Warnings
 }
 
 // Event is the journal's line for a change to a record's lease.
-func Event(name string, record *selection.Record, actor string, now time.Time) gitstore.Event {
-	event := gitstore.Event{At: now, Event: name, Actor: actor, Path: record.Path, ID: record.ID}
+func Event(name string, record *selection.Record, actor string, now time.Time) state.Event {
+	event := state.Event{At: now, Event: name, Actor: actor, Path: record.Path, ID: record.ID}
 	if lease := record.Lease; lease != nil {
 		event.Branch = lease.Branch
 		event.Worktree = lease.Worktree

@@ -3,9 +3,9 @@ package lease
 import (
 	"time"
 
-	"pullwork/cmd/internal/work/state"
 	"pullwork/cmd/internal/work/workspace"
-	"pullwork/gitstore"
+	"pullwork/gitstore/moves"
+	"pullwork/gitstore/state"
 	"pullwork/selection"
 )
 
@@ -24,7 +24,7 @@ type kept struct {
 const keptFor = 48 * time.Hour
 
 func keptLeases(ws *workspace.Workspace) state.Table[kept] {
-	return state.Table[kept]{Folder: state.FolderOf(ws.Repo, "kept")}
+	return state.Table[kept]{Folder: ws.Repo.State().Folder("kept")}
 }
 
 // TellEnded tells the keepers of actor's lease, if it has one on record, that
@@ -36,7 +36,7 @@ func TellEnded(ws *workspace.Workspace, record *selection.Record, actor string) 
 }
 
 // TellMoved tells the keepers of actor's lease that its page is about to get a new name.
-func TellMoved(ws *workspace.Workspace, actor string, move gitstore.FileMove) {
+func TellMoved(ws *workspace.Workspace, actor string, move moves.FileMove) {
 	tell(ws, actor, move.From, move.FromID, func(k *kept) {
 		k.Path = move.To
 		k.ID = move.ToID

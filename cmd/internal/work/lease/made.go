@@ -8,9 +8,8 @@ import (
 	"pullwork/cmd/internal/work/backlog"
 	"pullwork/cmd/internal/work/board"
 	"pullwork/cmd/internal/work/progress"
-	"pullwork/cmd/internal/work/state"
 	"pullwork/cmd/internal/work/workspace"
-	"pullwork/gitstore"
+	"pullwork/gitstore/state"
 	"pullwork/selection"
 )
 
@@ -23,9 +22,9 @@ type madeBranch struct {
 
 // madeBranches is by the branch's name.
 func madeBranches(ws *workspace.Workspace) state.Table[madeBranch] {
-	return state.Table[madeBranch]{Folder: state.FolderOf(ws.Repo, "made"), Earlier: func() map[string]madeBranch {
+	return state.Table[madeBranch]{Folder: ws.Repo.State().Folder("made"), Earlier: func() map[string]madeBranch {
 		made := map[string]madeBranch{}
-		_ = ws.Repo.Journal(func(e gitstore.Event) bool { // a branch that it does not name is kept
+		_ = ws.Repo.State().Journal().Read(func(e state.Event) bool { // a branch that it does not name is kept
 			if _, later := made[e.Branch]; !later && (e.Event == "claimed" || e.Event == "superseded") && namedByPass(e.Actor, e.Branch, e.Worktree) {
 				made[e.Branch] = madeBranch{e.ID, e.Worktree}
 			}

@@ -9,6 +9,7 @@ import (
 	"pullwork/cmd/internal/work/board"
 	"pullwork/cmd/internal/work/workspace"
 	"pullwork/gitstore"
+	"pullwork/gitstore/state"
 	"pullwork/selection"
 )
 
@@ -32,7 +33,7 @@ func announce(ctx context.Context, ws *workspace.Workspace, before, after *selec
 	undoErr := ws.Leases.Update(context.WithoutCancel(ctx), key.Query(), func(ledger *gitstore.Ledger) error {
 		if record := ledger.Open(key); record.HeldBy(after.Lease.Actor) {
 			*record = before.Clone()
-			ledger.Log(gitstore.Event{At: ws.Now(), Event: "released", Actor: after.Lease.Actor, Path: key.Path, ID: key.ID, Reason: err.Error()})
+			ledger.Log(state.Event{At: ws.Now(), Event: "released", Actor: after.Lease.Actor, Path: key.Path, ID: key.ID, Reason: err.Error()})
 		}
 		return nil
 	})
@@ -66,7 +67,7 @@ func showRenewal(ctx context.Context, ws *workspace.Workspace, record *selection
 	return true, ws.Leases.Update(ctx, key.Query(), func(ledger *gitstore.Ledger) error {
 		if current := ledger.Open(key); current.HeldBy(actor) {
 			current.Concede(outbid.By, ws.Now(), "their claim on the board counts")
-			ledger.Log(gitstore.Event{At: ws.Now(), Event: "released", Actor: actor, Path: key.Path, ID: key.ID, Reason: outbid.Error()})
+			ledger.Log(state.Event{At: ws.Now(), Event: "released", Actor: actor, Path: key.Path, ID: key.ID, Reason: outbid.Error()})
 		}
 		return nil
 	})

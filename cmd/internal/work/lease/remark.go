@@ -14,6 +14,7 @@ import (
 	"pullwork/cmd/internal/secret"
 	"pullwork/cmd/internal/work/workspace"
 	"pullwork/gitstore"
+	"pullwork/gitstore/state"
 	"pullwork/selection"
 )
 
@@ -71,7 +72,7 @@ func MarkFailed(ctx context.Context, ws *workspace.Workspace, key gitstore.Key, 
 		if !record.Lease.Live(now) {
 			record.Remark = failed(record.Remark, actor, why, now)
 		}
-		ledger.Log(gitstore.Event{At: now, Event: "failed", Actor: actor, Path: key.Path, ID: key.ID, Reason: why})
+		ledger.Log(state.Event{At: now, Event: "failed", Actor: actor, Path: key.Path, ID: key.ID, Reason: why})
 		return nil
 	})
 }

@@ -11,6 +11,7 @@ import (
 	"pullwork/cmd/internal/work/backlog"
 	"pullwork/cmd/internal/work/workspace"
 	"pullwork/gitstore"
+	"pullwork/gitstore/state"
 	"pullwork/selection"
 )
 
@@ -160,7 +161,7 @@ func applySweep(v *backlog.View, batch []swept, result *Swept) error {
 				ledger.Log(Event("expired", record, after.expired.ClaimedBy, v.Now))
 			}
 			if m := after.merged; m != nil {
-				ledger.Log(gitstore.Event{At: v.Now, Event: "merged", Actor: m.Actor, Path: record.Path, ID: record.ID, Branch: m.Branch, Worktree: m.Worktree})
+				ledger.Log(state.Event{At: v.Now, Event: "merged", Actor: m.Actor, Path: record.Path, ID: record.ID, Branch: m.Branch, Worktree: m.Worktree})
 			}
 			*record = after.record.Clone()
 			if record.Empty() {
@@ -181,5 +182,5 @@ func trimHandoffs(v *backlog.View) {
 	for i := range v.Records {
 		inUse[handoff.Slug(v.Graph.Ref(i))] = true
 	}
-	v.WS.Repo.TrimHandoffs(func(folder string) bool { return inUse[folder] })
+	v.WS.Repo.State().Handoffs().Trim(func(folder string) bool { return inUse[folder] })
 }

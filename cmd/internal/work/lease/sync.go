@@ -8,7 +8,7 @@ import (
 	"pullwork/cmd/internal/work/backlog"
 	"pullwork/cmd/internal/work/board"
 	"pullwork/cmd/internal/work/workspace"
-	"pullwork/gitstore"
+	"pullwork/gitstore/state"
 	"pullwork/selection"
 )
 
@@ -95,7 +95,7 @@ func reportSettlements(v *backlog.View, result *Synced) {
 			if loss.Verdict == "" || record.Principal() != loss.By || !conceded && !holds {
 				continue
 			}
-			result.Settled = append(result.Settled, api.Settled{Path: record.Path, ID: record.ID, Settlement: gitstore.Settlement{
+			result.Settled = append(result.Settled, api.Settled{Path: record.Path, ID: record.ID, Settlement: state.Settlement{
 				Verdict: loss.Verdict, Winner: loss.By, Loser: loss.Actor, Conceded: conceded,
 			}})
 			if conceded {

@@ -6,12 +6,12 @@ import (
 	"pullwork/cmd/internal/plain"
 	"pullwork/cmd/internal/work/api"
 	"pullwork/cmd/internal/work/backlog"
-	"pullwork/gitstore"
+	"pullwork/gitstore/pages"
 	"pullwork/selection"
 )
 
 // candidates are the ready items, and those that only an excusable status holds back.
-func (p *pass) candidates(passes func(*gitstore.Page) bool) []int {
+func (p *pass) candidates(passes func(*pages.Page) bool) []int {
 	var items []int
 	for i := range p.view.Listing.Pages {
 		offered := p.view.Graph.Ready(i)

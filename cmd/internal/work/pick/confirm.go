@@ -9,6 +9,8 @@ import (
 	"pullwork/cmd/internal/work/backlog"
 	"pullwork/cmd/internal/work/board"
 	"pullwork/gitstore"
+	"pullwork/gitstore/pages"
+	"pullwork/gitstore/state"
 	"pullwork/markdown"
 	"pullwork/selection"
 )
@@ -76,7 +78,7 @@ func (p *pass) pageUnchanged(i int) (bool, error) {
 		return seen.Missing, nil
 	case err != nil:
 		return false, err
-	case seen.Source == gitstore.Behind:
+	case seen.Source == pages.Behind:
 		return selection.Status(now.Page.Item.Status).Startable(), nil // the view saw the target's version, not this
 	default:
 		return now.Page.Problem == nil && sameFacts(&now.Page.Item, &seen.Item), nil
@@ -96,7 +98,7 @@ func (p *pass) undo(group []*backlog.Choice, before []selection.Record, reason s
 		for at, chosen := range group {
 			if record := ledger.Open(p.view.Key(chosen.Index)); record.HeldBy(p.view.Caller) {
 				*record = before[at].Clone()
-				ledger.Log(gitstore.Event{At: p.ws.Now(), Event: "released", Actor: p.view.Caller, Path: record.Path, ID: record.ID, Reason: reason})
+				ledger.Log(state.Event{At: p.ws.Now(), Event: "released", Actor: p.view.Caller, Path: record.Path, ID: record.ID, Reason: reason})
 			}
 		}
 		return nil

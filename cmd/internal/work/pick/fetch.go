@@ -8,6 +8,7 @@ import (
 	"pullwork/cmd/internal/work/backlog"
 	"pullwork/cmd/internal/work/board"
 	"pullwork/gitstore"
+	"pullwork/gitstore/state"
 )
 
 // readFetched is [backlog.Read] with the leases and the target brought up to date.
@@ -76,7 +77,7 @@ func (p *pass) fetch(ctx context.Context, tip gitstore.Target) (_ gitstore.Targe
 			return ws.CommittedTarget(ctx)
 		}
 	}
-	if _, state := errors.AsType[*gitstore.StateError](err); err != nil && !state {
+	if _, state := errors.AsType[*state.Error](err); err != nil && !state {
 		p.fetched = "failed"
 		return tip, api.FetchFailure(tip.Remote, err)
 	}

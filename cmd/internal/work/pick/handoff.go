@@ -32,7 +32,7 @@ func (p *pass) writeHandoff() {
 	p.giveBuilder(starts, text)
 	for _, subject := range subjects {
 		path := handoff.Path(p.ws.HandoffDir(), subject)
-		if err := p.ws.Repo.WriteHandoff(path, text); err != nil {
+		if err := p.ws.Repo.State().Handoffs().Write(path, text); err != nil {
 			p.result.Warnings.Add(api.ReasonHandoffUnwritten, "the handoff could not be written: "+err.Error())
 			return
 		}

@@ -7,7 +7,7 @@ import (
 	"pullwork/cmd/internal/work/api"
 	"pullwork/cmd/internal/work/backlog"
 	"pullwork/cmd/internal/work/progress"
-	"pullwork/gitstore"
+	"pullwork/gitstore/pages"
 )
 
 func (p *pass) decideIsolation(spot workplace) {
@@ -79,7 +79,7 @@ func (p *pass) warnIfBehind(i int) {
 	var lacking []string
 	for _, blocker := range p.view.Graph.Prerequisites(i) {
 		page := p.view.Page(blocker)
-		if page.Source == gitstore.Same || page.Source == gitstore.Here || !p.view.Graph.Finished(blocker) {
+		if page.Source == pages.Same || page.Source == pages.Here || !p.view.Graph.Finished(blocker) {
 			continue
 		}
 		if own, err := p.ws.Board.Get(p.view.Ctx, page.Path); err != nil || !progress.StateOf(own.Page, true).Finished() {

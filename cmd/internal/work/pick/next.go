@@ -10,9 +10,9 @@ import (
 	"pullwork/cmd/internal/work/api"
 	"pullwork/cmd/internal/work/backlog"
 	"pullwork/cmd/internal/work/lease"
-	"pullwork/cmd/internal/work/state"
 	"pullwork/cmd/internal/work/workspace"
 	"pullwork/gitstore"
+	"pullwork/gitstore/state"
 	"pullwork/selection"
 )
 
@@ -65,7 +65,7 @@ func Next(ctx context.Context, ws *workspace.Workspace, req api.NextRequest) (*a
 	}
 	req.MayFetch = !req.Offline && !req.DryRun
 	p, err := newPass(ctx, ws, &req)
-	if e, state := errors.AsType[*gitstore.StateError](err); state {
+	if e, state := errors.AsType[*state.Error](err); state {
 		result := emptySelection(&req, "")
 		result.Stop(api.AsError(e))
 		return result, nil
@@ -143,7 +143,7 @@ func (p *pass) queue(ctx context.Context) {
 	if p.leaveQueue != nil || p.ws.Remote != nil {
 		return
 	}
-	p.leaveQueue = state.FolderOf(p.ws.Repo, "queues").Queue(ctx, "overlap")
+	p.leaveQueue = p.ws.Repo.State().Folder("queues").Queue(ctx, "overlap")
 	if ledger, err := p.ws.Leases.Read(ctx, gitstore.Query{All: true}); err == nil { // otherwise the claim says what is wrong
 		backlog.NoteClaims(p.view, ledger, nil)
 	}

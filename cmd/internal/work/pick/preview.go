@@ -6,7 +6,7 @@ import (
 	"pullwork/cmd/internal/work/api"
 	"pullwork/cmd/internal/work/backlog"
 	"pullwork/cmd/internal/work/workspace"
-	"pullwork/gitstore"
+	"pullwork/gitstore/pages"
 	"pullwork/selection"
 )
 
@@ -20,7 +20,7 @@ type Outlook struct {
 }
 
 // Foresee ranks and checks the items that pass the filter, and takes none.
-func Foresee(v *backlog.View, filter api.Filter, passes func(*gitstore.Page) bool) Outlook {
+func Foresee(v *backlog.View, filter api.Filter, passes func(*pages.Page) bool) Outlook {
 	p := &pass{ws: v.WS, view: v, req: &api.NextRequest{Filter: filter}, result: &api.Selection{}}
 	outlook := Outlook{Ranked: v.Rank(p.candidates(passes)), Next: -1}
 	for _, candidate := range outlook.Ranked {

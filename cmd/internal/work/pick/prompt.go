@@ -11,8 +11,8 @@ import (
 	"pullwork/cmd/internal/plain"
 	"pullwork/cmd/internal/work/api"
 	"pullwork/cmd/internal/work/backlog"
-	"pullwork/gitstore"
 	"pullwork/gitstore/landing"
+	"pullwork/gitstore/pages"
 	"pullwork/selection"
 )
 
@@ -160,7 +160,7 @@ func (p *pass) noteChanges(note *handoff.Note, chosen *backlog.Choice) {
 	var lines []string
 	var byItems []string
 	if len(files) > 0 {
-		var changes []gitstore.ItemChange
+		var changes []pages.ItemChange
 		byItems, changes = backlog.ChangedByItems(p.view, i, plan.Facts.Base, files)
 		for _, change := range slices.Backward(changes) {
 			if slices.Contains(blockers, change.ID) {

@@ -8,6 +8,7 @@ import (
 	"pullwork/cmd/internal/handoff"
 	"pullwork/cmd/internal/work/api"
 	"pullwork/gitstore"
+	"pullwork/gitstore/state"
 	"pullwork/selection"
 )
 
@@ -21,7 +22,7 @@ func (p *pass) reportSettled(ledger *gitstore.Ledger, began time.Time) {
 		return
 	}
 	budget := 1000
-	_ = p.ws.Repo.Journal(func(e gitstore.Event) bool { // sync and renew tell of a loss too
+	_ = p.ws.Repo.State().Journal().Read(func(e state.Event) bool { // sync and renew tell of a loss too
 		own := e.Actor == p.holder.Actor
 		if e.Settlement != nil && (own || !e.At.Before(began)) {
 			p.result.Settled = append(p.result.Settled, api.Settled{Path: e.Path, ID: e.ID, Settlement: *e.Settlement})

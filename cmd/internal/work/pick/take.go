@@ -11,6 +11,7 @@ import (
 	"pullwork/cmd/internal/work/backlog"
 	"pullwork/cmd/internal/work/lease"
 	"pullwork/gitstore"
+	"pullwork/gitstore/state"
 	"pullwork/markdown"
 	"pullwork/selection"
 )
@@ -192,7 +193,7 @@ func (p *pass) claimGroup(group []*backlog.Choice, gaps []*api.Gap, spot *workpl
 				return lease.ErrChanged
 			}
 			before = append(before, record.Clone())
-			event := gitstore.Event{Takeover: chosen.Takeover, Gap: gaps[at], Event: "claimed", Reason: p.req.Rationale}
+			event := state.Event{Takeover: chosen.Takeover, Gap: gaps[at], Event: "claimed", Reason: p.req.Rationale}
 			if chosen.Takeover != nil {
 				event.Event = "superseded"
 				event.Reason = chosen.Takeover.Reason

@@ -14,6 +14,7 @@ import (
 	"pullwork/cmd/internal/work/workspace"
 	"pullwork/gitstore"
 	"pullwork/gitstore/sparse"
+	"pullwork/gitstore/state"
 	"pullwork/selection"
 )
 
@@ -218,7 +219,7 @@ func worktreeFailure(err error) error {
 			hint = api.Advise("the repository's post-checkout hook failed in the new worktree; mend it")
 		}
 	}
-	if state, ok := errors.AsType[*gitstore.StateError](err); ok {
+	if state, ok := errors.AsType[*state.Error](err); ok {
 		hint = api.StateFailure(state).Hint
 	} else if errors.Is(err, gitstore.ErrUnwritable) {
 		hint = api.UnwritableHint()

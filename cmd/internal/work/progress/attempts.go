@@ -7,8 +7,8 @@ import (
 	"strconv"
 	"time"
 
-	"pullwork/cmd/internal/work/state"
 	"pullwork/gitstore"
+	"pullwork/gitstore/state"
 	"pullwork/selection"
 )
 
@@ -27,7 +27,7 @@ type Attempt struct {
 }
 
 func attempts(repo *gitstore.Repo) state.Table[Attempt] {
-	return state.Table[Attempt]{Folder: state.FolderOf(repo, "slots")}
+	return state.Table[Attempt]{Folder: repo.State().Folder("slots")}
 }
 
 // A Slot is a small number that no other live job in the clone has.

@@ -8,6 +8,7 @@ import (
 	"pullwork/cmd/internal/work/board"
 	"pullwork/cmd/internal/work/workspace"
 	"pullwork/gitstore"
+	"pullwork/gitstore/pages"
 	"pullwork/selection"
 )
 
@@ -22,8 +23,8 @@ type Inspector struct {
 	copies board.Copies
 	// Listing is the board, and Seen returns the target's version of a page, if they
 	// have been read already.
-	Listing *gitstore.Board
-	Seen    func(*selection.Record) *gitstore.Page
+	Listing *pages.Board
+	Seen    func(*selection.Record) *pages.Page
 
 	worktrees []gitstore.Worktree
 	work      map[Place]string
@@ -34,7 +35,7 @@ type Inspector struct {
 func Inspect(ctx context.Context, ws *workspace.Workspace, tip gitstore.Target) *Inspector {
 	return &Inspector{
 		ws: ws, ctx: ctx, target: tip, copies: ws.Board.Copies(ctx),
-		Seen: func(*selection.Record) *gitstore.Page { return nil },
+		Seen: func(*selection.Record) *pages.Page { return nil },
 		work: map[Place]string{},
 	}
 }
@@ -191,7 +192,7 @@ func (in *Inspector) editedHere() bool {
 	}
 	for i := range in.Listing.Pages {
 		// A page that the target lacks may be one that git ignores.
-		if page := &in.Listing.Pages[i]; page.OnTarget && (page.Source == gitstore.Here || page.Source == gitstore.Both) {
+		if page := &in.Listing.Pages[i]; page.OnTarget && (page.Source == pages.Here || page.Source == pages.Both) {
 			return true
 		}
 	}

@@ -6,8 +6,8 @@ import (
 	"strconv"
 	"strings"
 
-	"pullwork/cmd/internal/work/state"
 	"pullwork/gitstore"
+	"pullwork/gitstore/state"
 	"pullwork/selection"
 )
 
@@ -26,7 +26,7 @@ type JobTree struct {
 
 // JobTrees are by path.
 func JobTrees(repo *gitstore.Repo) state.Table[JobTree] {
-	return state.Table[JobTree]{Folder: state.FolderOf(repo, "jobtrees")}
+	return state.Table[JobTree]{Folder: repo.State().Folder("jobtrees")}
 }
 
 const jobTreePrefix = "job-"

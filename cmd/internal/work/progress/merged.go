@@ -5,6 +5,7 @@ import (
 
 	"pullwork/cmd/internal/work/board"
 	"pullwork/gitstore"
+	"pullwork/gitstore/pages"
 	"pullwork/markdown"
 	"pullwork/selection"
 )
@@ -60,7 +61,7 @@ type pageState struct {
 
 // StateOf is the status of a page that was looked for: Deleted if it was not
 // found, and "" if it cannot be read.
-func StateOf(page gitstore.Page, found bool) selection.Status {
+func StateOf(page pages.Page, found bool) selection.Status {
 	switch {
 	case !found:
 		return selection.Deleted

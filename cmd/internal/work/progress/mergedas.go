@@ -3,15 +3,15 @@ package progress
 import (
 	"time"
 
-	"pullwork/cmd/internal/work/state"
 	"pullwork/gitstore"
+	"pullwork/gitstore/state"
 )
 
 // mergesKept outlasts any plan that is not stale for its age by default.
 const mergesKept = 90 * 24 * time.Hour
 
 func merges(repo *gitstore.Repo) state.Table[string] {
-	return state.Table[string]{Folder: state.FolderOf(repo, "landing/merged")}
+	return state.Table[string]{Folder: repo.State().Folder("landing/merged")}
 }
 
 // NoteMerge remembers whose work a commit is that GitHub made, and that may not say.

@@ -6,7 +6,8 @@ import (
 	"slices"
 
 	"pullwork/cmd/internal/work/board"
-	"pullwork/gitstore"
+	"pullwork/gitstore/githooks"
+	"pullwork/gitstore/pages"
 	"pullwork/markdown"
 	"pullwork/selection"
 )
@@ -35,8 +36,8 @@ func (in *Inspector) stillOpenElsewhere(r *selection.Record, own pageState, fork
 		return false
 	}
 	// What cannot be listed shows no rename.
-	commits, _ := in.ws.Repo.CommitsIn(in.ctx, fork+".."+own.commit)
-	touched, _ := in.ws.Repo.Touched(in.ctx, commits)
+	commits, _ := githooks.CommitsOf(in.ws.Repo).In(in.ctx, fork+".."+own.commit)
+	touched, _ := githooks.CommitsOf(in.ws.Repo).Touched(in.ctx, commits)
 	changed := slices.Concat(slices.Collect(maps.Values(touched))...)
 	if own.worktree != "" {
 		dirty, _ := in.ws.Repo.Dirty(in.ctx, own.worktree, in.ws.Board.Dir())
@@ -56,7 +57,7 @@ func (in *Inspector) stillOpenElsewhere(r *selection.Record, own pageState, fork
 }
 
 // pageIn returns the page at a path in a holder's copy of the board.
-func (in *Inspector) pageIn(own pageState, name string) (gitstore.Page, bool) {
+func (in *Inspector) pageIn(own pageState, name string) (pages.Page, bool) {
 	if own.worktree != "" {
 		return in.copies.FindPage(in.ctx, own.worktree, name, "")
 	}
@@ -65,8 +66,8 @@ func (in *Inspector) pageIn(own pageState, name string) (gitstore.Page, bool) {
 }
 
 // samePage reports whether two files are one page, by its title or its plan.
-func samePage(a, b *gitstore.Page) bool {
-	untitled := func(page *gitstore.Page) bool { return page.Item.Title == path.Base(board.StemOf(page.Path)) }
+func samePage(a, b *pages.Page) bool {
+	untitled := func(page *pages.Page) bool { return page.Item.Title == path.Base(board.StemOf(page.Path)) }
 	return a.Item.Title == b.Item.Title || untitled(a) && untitled(b) || samePlan(&a.Item, &b.Item)
 }
 

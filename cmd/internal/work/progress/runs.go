@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"pullwork/cmd/internal/work/state"
 	"pullwork/gitstore"
+	"pullwork/gitstore/state"
 )
 
 // A Run is one that lands, and that has not come to a good end yet.
@@ -19,7 +19,7 @@ type Run struct {
 
 // runs are by the slot of their first job, whose lock is their sign of life.
 func runs(repo *gitstore.Repo) state.Table[Run] {
-	return state.Table[Run]{Folder: state.FolderOf(repo, "runs")}
+	return state.Table[Run]{Folder: repo.State().Folder("runs")}
 }
 
 // ShowRun leaves word of the run that has the slot, for whoever comes in the morning.

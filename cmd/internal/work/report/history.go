@@ -5,8 +5,8 @@ import (
 	"time"
 
 	"pullwork/cmd/internal/work/backlog"
-	"pullwork/gitstore"
 	"pullwork/gitstore/landing"
+	"pullwork/gitstore/state"
 	"pullwork/selection"
 )
 
@@ -73,7 +73,7 @@ func history(v *backlog.View, since time.Time) (landed []Landed, created []Creat
 			add(id, commit.SHA)
 		}
 	}
-	_ = v.WS.Repo.Journal(func(e gitstore.Event) bool { // it only adds to the commits
+	_ = v.WS.Repo.State().Journal().Read(func(e state.Event) bool { // it only adds to the commits
 		switch {
 		case e.At.Before(since):
 			return false

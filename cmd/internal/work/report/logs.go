@@ -14,7 +14,7 @@ import (
 	"pullwork/cmd/internal/work/land"
 	"pullwork/cmd/internal/work/progress"
 	"pullwork/cmd/internal/work/workspace"
-	"pullwork/gitstore"
+	"pullwork/gitstore/state"
 )
 
 // Logs are what was printed for an item, or by the landings, oldest first.
@@ -66,7 +66,7 @@ func (r *Reader) Next(running bool) (*Logs, error) {
 		if errors.Is(err, fs.ErrNotExist) {
 			continue // it has just been trimmed
 		} else if err != nil {
-			return nil, api.AsError(&gitstore.StateError{Path: path, Err: err})
+			return nil, api.AsError(&state.Error{Path: path, Err: err})
 		}
 		text := string(data)
 		if running {

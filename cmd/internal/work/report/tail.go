@@ -19,7 +19,7 @@ import (
 	"pullwork/cmd/internal/plain"
 	"pullwork/cmd/internal/work/api"
 	"pullwork/cmd/internal/work/workspace"
-	"pullwork/gitstore"
+	"pullwork/gitstore/state"
 )
 
 const (
@@ -99,7 +99,7 @@ func ReadTail(ctx context.Context, ws *workspace.Workspace, req TailRequest) (*T
 	}
 	data, next, err := logs.Read(paths[at], offset)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) { // it may just have been trimmed
-		return nil, api.AsError(&gitstore.StateError{Path: paths[at], Err: err})
+		return nil, api.AsError(&state.Error{Path: paths[at], Err: err})
 	}
 	if len(data) > tailBytes {
 		tail.Skipped = true

@@ -8,8 +8,8 @@ import (
 	"time"
 
 	"pullwork/cmd/internal/fleet/agents"
-	"pullwork/cmd/internal/work/state"
 	"pullwork/cmd/internal/work/workspace"
+	"pullwork/gitstore/state"
 )
 
 // usageKept is how long an attempt's figures are kept.
@@ -38,7 +38,7 @@ type attemptUsage struct {
 }
 
 func usageTable(ws *workspace.Workspace) state.Table[attemptUsage] {
-	return state.Table[attemptUsage]{Folder: state.FolderOf(ws.Repo, "usage")}
+	return state.Table[attemptUsage]{Folder: ws.Repo.State().Folder("usage")}
 }
 
 // RecordUsage keeps what an attempt that has just ended used, for the item with that key and id.

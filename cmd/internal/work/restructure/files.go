@@ -10,6 +10,8 @@ import (
 	"pullwork/cmd/internal/work/backlog"
 	"pullwork/cmd/internal/work/board"
 	"pullwork/gitstore"
+	"pullwork/gitstore/moves"
+	"pullwork/gitstore/pages"
 	"pullwork/markdown"
 	"pullwork/selection"
 )
@@ -61,7 +63,7 @@ func (p *planner) markdownFiles() (files []string, err error) {
 }
 
 func (p *planner) relinkFile(r *retargeter, name string) error {
-	page, data, found := gitstore.ReadPage(p.dialect, p.view.Listing.Root, name)
+	page, data, found := pages.ReadPage(p.dialect, p.view.Listing.Root, name)
 	if !found {
 		return nil
 	}
@@ -89,7 +91,7 @@ func (p *planner) relinkFile(r *retargeter, name string) error {
 		return api.PageFailure(name, err)
 	}
 	p.links = append(p.links, changes...)
-	p.plan.Edits = append(p.plan.Edits, gitstore.FileEdit{Path: r.newPath(name), Before: data, After: edited})
+	p.plan.Edits = append(p.plan.Edits, moves.FileEdit{Path: r.newPath(name), Before: data, After: edited})
 	key := gitstore.Key{Path: name}
 	if i, ok := p.view.IndexOf(name); ok {
 		key = p.view.Key(i)
@@ -116,7 +118,7 @@ func (p *planner) warnOfTargetCopies(r *retargeter) {
 	for i := range p.view.Listing.Pages {
 		page := p.view.Page(i)
 		theirs := page.Theirs
-		if page.Source == gitstore.Behind || page.Missing {
+		if page.Source == pages.Behind || page.Missing {
 			theirs = page
 		}
 		if theirs == nil {
@@ -132,10 +134,10 @@ func (p *planner) warnOfTargetCopies(r *retargeter) {
 }
 
 func (p *planner) relinkMerged(r *retargeter, merge Moved) error {
-	var pages []markdown.Rewrite
+	var rewrites []markdown.Rewrite
 	seen := map[linkTo]bool{} // shared, so that the joined page names each blocker once
 	for _, name := range []string{merge.To, merge.From} {
-		_, data, found := gitstore.ReadPage(p.dialect, p.view.Listing.Root, name)
+		_, data, found := pages.ReadPage(p.dialect, p.view.Listing.Root, name)
 		if !found {
 			return api.WriteFailure(name, fs.ErrNotExist)
 		}
@@ -145,10 +147,10 @@ func (p *planner) relinkMerged(r *retargeter, merge Moved) error {
 		}
 		targets := r.targets(name, links, seen)
 		p.links = append(p.links, changedLinks(name, links, targets)...)
-		pages = append(pages, markdown.Rewrite{Path: name, Data: data, Targets: targets})
+		rewrites = append(rewrites, markdown.Rewrite{Path: name, Data: data, Targets: targets})
 	}
-	into := pages[0]
-	from := pages[1]
+	into := rewrites[0]
+	from := rewrites[1]
 	joined, err := p.dialect.Merge(into, from)
 	if err == nil {
 		joined, err = r.keepEdges(merge, joined)
@@ -158,8 +160,8 @@ func (p *planner) relinkMerged(r *retargeter, merge Moved) error {
 	}
 	// The removal comes last, so that at no moment is the text in neither file.
 	p.plan.Edits = append(p.plan.Edits,
-		gitstore.FileEdit{Path: into.Path, Before: into.Data, After: joined},
-		gitstore.FileEdit{Path: from.Path, Before: from.Data, Remove: true},
+		moves.FileEdit{Path: into.Path, Before: into.Data, After: joined},
+		moves.FileEdit{Path: from.Path, Before: from.Data, Remove: true},
 	)
 	return p.checkNoNewCycle(merge)
 }

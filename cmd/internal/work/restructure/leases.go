@@ -11,6 +11,8 @@ import (
 	"pullwork/cmd/internal/work/progress"
 	"pullwork/cmd/internal/work/workspace"
 	"pullwork/gitstore"
+	"pullwork/gitstore/moves"
+	"pullwork/gitstore/state"
 	"pullwork/selection"
 )
 
@@ -24,7 +26,7 @@ const (
 	displaced = "in place of a lapsed lease"
 )
 
-func moveKeys(ws *workspace.Workspace, plan *gitstore.Restructuring, move Moved) (from, to gitstore.Key) {
+func moveKeys(ws *workspace.Workspace, plan *moves.Plan, move Moved) (from, to gitstore.Key) {
 	key := func(path, id string) gitstore.Key {
 		return gitstore.Key{Path: path, ID: id, Item: ws.Board.Key(id), Twin: func(other string) bool {
 			if other == move.From || other == move.To {
@@ -36,7 +38,7 @@ func moveKeys(ws *workspace.Workspace, plan *gitstore.Restructuring, move Moved)
 	return key(move.From, move.FromID), key(move.To, move.ToID)
 }
 
-func planQuery(ws *workspace.Workspace, plan *gitstore.Restructuring) gitstore.Query {
+func planQuery(ws *workspace.Workspace, plan *moves.Plan) gitstore.Query {
 	var q gitstore.Query
 	for _, move := range plan.Moves {
 		from, to := moveKeys(ws, plan, move)
@@ -112,7 +114,7 @@ func heldPage(record *selection.Record, now time.Time) *api.Error {
 }
 
 // guard leases both names of each move for the plan's holder, all or none.
-func guard(ctx context.Context, ws *workspace.Workspace, plan *gitstore.Restructuring, moves []Moved) error {
+func guard(ctx context.Context, ws *workspace.Workspace, plan *moves.Plan, moves []Moved) error {
 	caller, err := ws.Identity(ctx)
 	if err != nil {
 		return err
@@ -144,7 +146,7 @@ func guard(ctx context.Context, ws *workspace.Workspace, plan *gitstore.Restruct
 }
 
 // unguard returns a record to what it was before guard.
-func unguard(record *selection.Record, plan *gitstore.Restructuring) {
+func unguard(record *selection.Record, plan *moves.Plan) {
 	isGuard := func(l selection.Lease) bool { return l.Group == guardGroup && l.Worktree == plan.Holder.Worktree }
 	record.Left = slices.DeleteFunc(record.Left, isGuard)
 	if guard := record.Lease; guard != nil && isGuard(*guard) {
@@ -158,13 +160,13 @@ func unguard(record *selection.Record, plan *gitstore.Restructuring) {
 
 // leftBehind reports whether a record's merge only stands for a name that this
 // worktree has removed.
-func leftBehind(record *selection.Record, plan *gitstore.Restructuring) bool {
+func leftBehind(record *selection.Record, plan *moves.Plan) bool {
 	return record.Merge != nil && record.Merge.Status == selection.Deleted && record.Merge.Worktree == plan.Holder.Worktree
 }
 
 // settleRecords drops the guards, and gives each record the name that its file
 // now has. A repeat changes nothing.
-func settleRecords(ctx context.Context, ws *workspace.Workspace, plan *gitstore.Restructuring, applied bool) error {
+func settleRecords(ctx context.Context, ws *workspace.Workspace, plan *moves.Plan, applied bool) error {
 	tip, err := ws.Target(ctx)
 	if err != nil {
 		return err
@@ -200,7 +202,7 @@ func settleRecords(ctx context.Context, ws *workspace.Workspace, plan *gitstore.
 					to.MovedFrom = move.From
 				}
 			}
-			event := gitstore.Event{At: ws.Now(), Event: "moved", Actor: plan.Holder.Actor, Path: move.To, ID: move.ToID, Reason: "from " + move.From}
+			event := state.Event{At: ws.Now(), Event: "moved", Actor: plan.Holder.Actor, Path: move.To, ID: move.ToID, Reason: "from " + move.From}
 			if move.Merged {
 				event.Event = "merged"
 			}
@@ -212,7 +214,7 @@ func settleRecords(ctx context.Context, ws *workspace.Workspace, plan *gitstore.
 
 // carry moves what one record remembers to another, and reports whether that
 // was any work.
-func carry(from, to *selection.Record, move Moved, plan *gitstore.Restructuring) bool {
+func carry(from, to *selection.Record, move Moved, plan *moves.Plan) bool {
 	to.Path = move.To
 	to.ID = move.ToID
 	if from == to {
@@ -247,7 +249,7 @@ func carry(from, to *selection.Record, move Moved, plan *gitstore.Restructuring)
 }
 
 // takeBack reverses carry, if a crash came after it.
-func takeBack(from, to *selection.Record, move Moved, plan *gitstore.Restructuring) {
+func takeBack(from, to *selection.Record, move Moved, plan *moves.Plan) {
 	switch {
 	case !move.Merged && (from == to || from.Lease == nil && !to.Excludes(plan.Holder.Actor, plan.At)):
 		carry(to, from, Moved{To: move.From, ToID: move.FromID}, plan)

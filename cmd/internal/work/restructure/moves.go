@@ -14,6 +14,8 @@ import (
 	"pullwork/cmd/internal/work/backlog"
 	"pullwork/cmd/internal/work/board"
 	"pullwork/gitstore"
+	"pullwork/gitstore/moves"
+	"pullwork/gitstore/pages"
 	"pullwork/markdown"
 )
 
@@ -21,7 +23,7 @@ import (
 type planner struct {
 	view    *backlog.View
 	dialect *markdown.Dialect
-	plan    *gitstore.Restructuring
+	plan    *moves.Plan
 	// folder is the move of the whole folder, if there is one.
 	folder   Moved
 	links    []Relinked
@@ -152,7 +154,7 @@ func (p *planner) addMove(from, to string) error {
 			}
 			return api.Fail(api.Invalid, api.ReasonBadPath, p.dialect.Name()+" knows a page by the id in its file's name, which "+to+" lacks", "%s", hint)
 		}
-		old, data, _ := gitstore.ReadPage(p.dialect, p.view.Listing.Root, from)
+		old, data, _ := pages.ReadPage(p.dialect, p.view.Listing.Root, from)
 		item, err := p.dialect.Parse(to, data)
 		if err != nil {
 			return api.PageFailure(from, err)
@@ -173,7 +175,7 @@ func (p *planner) addMove(from, to string) error {
 }
 
 func (p *planner) isLeftOut(name string) bool {
-	return slices.ContainsFunc(p.view.Listing.LeftOut, func(page gitstore.Page) bool { return page.Path == name })
+	return slices.ContainsFunc(p.view.Listing.LeftOut, func(page pages.Page) bool { return page.Path == name })
 }
 
 // checkCurrent refuses a page that the target has changed. Under a new name,
@@ -183,7 +185,7 @@ func (p *planner) checkCurrent(name string) error {
 	switch {
 	case shown && backlog.OutsideSparse(p.view, i) != nil:
 		return backlog.OutsideSparse(p.view, i)
-	case !shown || p.view.Page(i).Missing || p.view.Page(i).Source == gitstore.Behind || p.view.Page(i).Source == gitstore.Both:
+	case !shown || p.view.Page(i).Missing || p.view.Page(i).Source == pages.Behind || p.view.Page(i).Source == pages.Both:
 		return api.Fail(api.Refused, api.ReasonPageBehind, name+" has changed on "+p.view.Target.Ref+", and this branch lacks the change",
 			"merge or rebase onto "+p.view.Target.Ref+", then try again")
 	case p.view.Page(i).Problem != nil:

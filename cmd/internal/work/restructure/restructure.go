@@ -8,7 +8,8 @@ import (
 	"pullwork/cmd/internal/work/backlog"
 	"pullwork/cmd/internal/work/board"
 	"pullwork/cmd/internal/work/workspace"
-	"pullwork/gitstore"
+	"pullwork/gitstore/moves"
+	"pullwork/gitstore/state"
 )
 
 // A Request asks for a move or a merge.
@@ -30,7 +31,7 @@ type Result struct {
 }
 
 // Moved is a file that gets a new name, or is merged into another.
-type Moved = gitstore.FileMove
+type Moved = moves.FileMove
 
 // Relinked is one link that changes. Path is its file before the move, and an
 // empty To means that the link goes.
@@ -71,7 +72,7 @@ func run(ctx context.Context, ws *workspace.Workspace, name string, req Request,
 		return nil, err
 	}
 	if !req.DryRun {
-		unlock, err := ws.Repo.LockPages(ctx)
+		unlock, err := ws.Repo.State().LockPages(ctx)
 		if err != nil {
 			return nil, err
 		}
@@ -84,7 +85,7 @@ func run(ctx context.Context, ws *workspace.Workspace, name string, req Request,
 	if err != nil {
 		return nil, err
 	}
-	plan := &gitstore.Restructuring{Root: v.Listing.Root, Command: api.Run(name, req.From, req.To).String(), Holder: holder, At: v.Now}
+	plan := &moves.Plan{Root: v.Listing.Root, Command: api.Run(name, req.From, req.To).String(), Holder: holder, At: v.Now}
 	p := &planner{view: v, dialect: files.Dialect(), plan: plan}
 	if err := choose(p, req.From, req.To); err != nil {
 		return nil, err
@@ -105,14 +106,14 @@ func run(ctx context.Context, ws *workspace.Workspace, name string, req Request,
 }
 
 // carryOut applies a new plan, and takes it back if a step fails.
-func carryOut(ctx context.Context, ws *workspace.Workspace, plan *gitstore.Restructuring) error {
-	if err := ws.Repo.StoreRestructuring(plan); err != nil {
+func carryOut(ctx context.Context, ws *workspace.Workspace, plan *moves.Plan) error {
+	if err := moves.NewStore(ws.Repo.State()).Save(plan); err != nil {
 		return err
 	}
 	if err := guard(ctx, ws, plan, plan.Moves); err != nil {
-		return errors.Join(err, ws.Repo.DropRestructuring(plan))
+		return errors.Join(err, moves.NewStore(ws.Repo.State()).Drop(plan))
 	}
-	if err := ws.Repo.ApplyRestructuring(plan); err != nil {
+	if err := moves.NewStore(ws.Repo.State()).Apply(plan); err != nil {
 		if _, undoErr := undo(ctx, ws, plan); undoErr != nil {
 			return stepFailure(plan, err, resumeHint)
 		}
@@ -121,8 +122,8 @@ func carryOut(ctx context.Context, ws *workspace.Workspace, plan *gitstore.Restr
 	return conclude(ctx, ws, plan, true)
 }
 
-func undo(ctx context.Context, ws *workspace.Workspace, plan *gitstore.Restructuring) (kept []string, err error) {
-	kept, err = ws.Repo.RevertRestructuring(plan)
+func undo(ctx context.Context, ws *workspace.Workspace, plan *moves.Plan) (kept []string, err error) {
+	kept, err = moves.NewStore(ws.Repo.State()).Revert(plan)
 	if err != nil {
 		return nil, stepFailure(plan, err, api.Advise("put that right, then run %s again", api.Run("mv").With("abort")))
 	}
@@ -130,17 +131,17 @@ func undo(ctx context.Context, ws *workspace.Workspace, plan *gitstore.Restructu
 }
 
 // conclude puts the records where the files now are, and only then drops the plan.
-func conclude(ctx context.Context, ws *workspace.Workspace, plan *gitstore.Restructuring, applied bool) error {
+func conclude(ctx context.Context, ws *workspace.Workspace, plan *moves.Plan, applied bool) error {
 	if err := settleRecords(ctx, ws, plan, applied); err != nil {
 		failure := *api.AsError(err)
 		failure.Hint = api.Advise("the files have changed, but not their leases; %s", resumeHint)
 		return &failure
 	}
-	return ws.Repo.DropRestructuring(plan)
+	return moves.NewStore(ws.Repo.State()).Drop(plan)
 }
 
-func stepFailure(plan *gitstore.Restructuring, err error, hint api.Hint) *api.Error {
-	if errors.Is(err, gitstore.ErrEditedSince) {
+func stepFailure(plan *moves.Plan, err error, hint api.Hint) *api.Error {
+	if errors.Is(err, moves.ErrEditedSince) {
 		return api.Fail(api.Refused, api.ReasonPageChanged, plan.Command+" stopped: "+err.Error(), "%s", hint)
 	}
 	return api.Fail(api.Internal, api.ReasonWriteFailed, plan.Command+" stopped: "+err.Error(), "%s", hint)
@@ -148,11 +149,11 @@ func stepFailure(plan *gitstore.Restructuring, err error, hint api.Hint) *api.Er
 
 // Continue carries out the rest of an interrupted move or merge.
 func Continue(ctx context.Context, ws *workspace.Workspace) (*Result, error) {
-	return resumePlan(ctx, ws, func(plan *gitstore.Restructuring) (*Result, error) {
+	return resumePlan(ctx, ws, func(plan *moves.Plan) (*Result, error) {
 		if err := guard(ctx, ws, plan, plan.Moves); err != nil {
 			return nil, err
 		}
-		if err := ws.Repo.ApplyRestructuring(plan); err != nil {
+		if err := moves.NewStore(ws.Repo.State()).Apply(plan); err != nil {
 			return nil, stepFailure(plan, err, api.Advise("undo it with %s, which keeps later edits, then run it again", api.Run("mv").With("abort")))
 		}
 		return describePlan(Done, plan, nil, nil), conclude(ctx, ws, plan, true)
@@ -162,7 +163,7 @@ func Continue(ctx context.Context, ws *workspace.Workspace) (*Result, error) {
 // Abort takes back an interrupted move or merge, except in files
 // that have been edited since.
 func Abort(ctx context.Context, ws *workspace.Workspace) (*Result, error) {
-	return resumePlan(ctx, ws, func(plan *gitstore.Restructuring) (*Result, error) {
+	return resumePlan(ctx, ws, func(plan *moves.Plan) (*Result, error) {
 		var started []Moved
 		for _, move := range plan.Moves {
 			if !board.Exists(plan.Root, move.From) {
@@ -181,11 +182,11 @@ func Abort(ctx context.Context, ws *workspace.Workspace) (*Result, error) {
 	})
 }
 
-func resumePlan(ctx context.Context, ws *workspace.Workspace, do func(*gitstore.Restructuring) (*Result, error)) (*Result, error) {
+func resumePlan(ctx context.Context, ws *workspace.Workspace, do func(*moves.Plan) (*Result, error)) (*Result, error) {
 	if _, err := ws.Identity(ctx); err != nil {
 		return nil, err
 	}
-	unlock, err := ws.Repo.LockPages(ctx)
+	unlock, err := ws.Repo.State().LockPages(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -210,20 +211,20 @@ func Unfinished(ctx context.Context, ws *workspace.Workspace) *api.Error {
 	return api.Fail(api.Refused, api.ReasonRestructureUnfinished, plan.Command+" by "+plan.Holder.Actor+" was interrupted", "%s", resumeHint)
 }
 
-func storedPlan(ctx context.Context, ws *workspace.Workspace) (*gitstore.Restructuring, error) {
+func storedPlan(ctx context.Context, ws *workspace.Workspace) (*moves.Plan, error) {
 	files, ok := ws.Board.(board.Files)
 	if !ok {
 		return nil, nil
 	}
-	plan, err := ws.Repo.StoredRestructuring(files.Root(ctx))
-	if errors.Is(err, gitstore.ErrDamaged) {
+	plan, err := moves.NewStore(ws.Repo.State()).Load(files.Root(ctx))
+	if errors.Is(err, state.ErrDamaged) {
 		return nil, api.Fail(api.Unverified, api.ReasonRestructureUnreadable, "the plan of an interrupted move cannot be read: "+err.Error(),
 			"see what it did with `git status`, then delete that file")
 	}
 	return plan, err
 }
 
-func describePlan(status string, plan *gitstore.Restructuring, links []Relinked, warnings api.Warnings) *Result {
+func describePlan(status string, plan *moves.Plan, links []Relinked, warnings api.Warnings) *Result {
 	result := &Result{Status: status, Moves: plan.Moves, Edited: []string{}, Links: api.OrEmpty(links), Warnings: api.OrEmpty(warnings)}
 	for _, edit := range plan.Edits {
 		if !edit.Remove {

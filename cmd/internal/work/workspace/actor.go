@@ -10,6 +10,7 @@ import (
 	"pullwork/cmd/internal/plain"
 	"pullwork/cmd/internal/work/api"
 	"pullwork/gitstore"
+	"pullwork/gitstore/state"
 	"pullwork/selection"
 )
 
@@ -56,7 +57,7 @@ func (ws *Workspace) ResolveIdentity(ctx context.Context) (Identity, error) {
 	if actor := Variable("KIWI_ACTOR"); actor != "" {
 		return Identity{Actor: actor, Source: "KIWI_ACTOR", runtime: runtime.Actor}, nil
 	}
-	binding, err := ws.Repo.Binding()
+	binding, err := ws.Repo.WorktreeState().Binding()
 	if err != nil {
 		return Identity{}, err
 	}
@@ -118,10 +119,10 @@ func Bind(ctx context.Context, h selection.Holder, former *selection.Holder) err
 	if err != nil {
 		return err
 	}
-	old, _ := repo.Binding() // a damaged binding is replaced
-	binding := gitstore.Binding{Actor: h.Actor, Inferred: h.Inferred}
+	old, _ := repo.WorktreeState().Binding() // a damaged binding is replaced
+	binding := state.Binding{Actor: h.Actor, Inferred: h.Inferred}
 	if former != nil {
-		old.Former = append(old.Former, gitstore.FormerHolder{Actor: former.Actor, Runtime: former.Runtime})
+		old.Former = append(old.Former, state.FormerHolder{Actor: former.Actor, Runtime: former.Runtime})
 	} else {
 		old.Former = nil // they held other work
 	}
@@ -133,10 +134,10 @@ func Bind(ctx context.Context, h selection.Holder, former *selection.Holder) err
 			binding.Former = append(binding.Former, gone)
 		}
 	}
-	if err := repo.Bind(ctx, binding); err != nil {
+	if err := repo.WorktreeState().Bind(ctx, binding); err != nil {
 		return err
 	}
-	repo.Relink()
+	repo.WorktreeState().Relink()
 	return nil
 }
 
@@ -146,7 +147,7 @@ func Unbind(ctx context.Context, worktree, actor string) error {
 	if err != nil || BoundActor(worktree) != actor {
 		return err
 	}
-	return repo.Bind(ctx, gitstore.Binding{})
+	return repo.WorktreeState().Bind(ctx, state.Binding{})
 }
 
 // BoundActor returns the actor that a worktree works for, or "".
@@ -155,7 +156,7 @@ func BoundActor(worktree string) string {
 	if err != nil {
 		return ""
 	}
-	binding, _ := repo.Binding() // a damaged one proves nothing
+	binding, _ := repo.WorktreeState().Binding() // a damaged one proves nothing
 	return binding.Actor
 }
 

@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 
 	"pullwork/gitstore"
+	"pullwork/gitstore/pages"
 	"pullwork/markdown"
 )
 
@@ -43,7 +44,7 @@ func (ws *Workspace) committedFolder(ctx context.Context, dialect *markdown.Dial
 	if err != nil || head == "" {
 		return folder
 	}
-	history := ws.Repo.History(dialect)
+	history := pages.NewHistory(ws.Repo, dialect)
 	defer history.Close()
 	if resolved, err := history.RealPath(ctx, head, folder); err == nil {
 		return resolved

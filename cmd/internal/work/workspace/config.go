@@ -9,6 +9,7 @@ import (
 	"pullwork/cmd/internal/config"
 	"pullwork/cmd/internal/work/api"
 	"pullwork/gitstore"
+	"pullwork/gitstore/pages"
 	"pullwork/markdown"
 )
 
@@ -98,7 +99,7 @@ func (ws *Workspace) committedConfig(ctx context.Context, commit string) (data [
 	if err != nil {
 		return nil, false, err
 	}
-	history := ws.Repo.History(dialect)
+	history := pages.NewHistory(ws.Repo, dialect)
 	defer history.Close()
 	path, err := history.RealPath(ctx, commit, config.Path)
 	if err == nil {

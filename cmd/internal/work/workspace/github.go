@@ -3,18 +3,18 @@ package workspace
 import (
 	"context"
 	"os"
-	"path/filepath"
 
 	"pullwork/cmd/internal/config"
 	"pullwork/cmd/internal/github"
 	"pullwork/cmd/internal/github/issues"
 	"pullwork/cmd/internal/work/api"
+	"pullwork/gitstore/pages"
 	"pullwork/markdown"
 )
 
 // GitHub returns a client for a repository, which keeps its answers with the clone's caches.
 func (ws *Workspace) GitHub(repo github.Repo) *github.Client {
-	return github.NewClient(repo, filepath.Join(ws.Repo.StateDir(), "cache", "github"), ws.Now)
+	return github.NewClient(repo, ws.Repo.State().Path("cache", "github"), ws.Now)
 }
 
 // GitHubRepo returns the repository of the board or else of the target's remote, and whether there is one.
@@ -43,11 +43,11 @@ func (ws *Workspace) UseIssues() error {
 		return api.Fail(api.Invalid, api.ReasonBadConfig, err.Error(), "see `statuses` in "+config.Path)
 	}
 	if ws.History == nil {
-		ws.History = ws.Repo.History(dialect)
+		ws.History = pages.NewHistory(ws.Repo, dialect)
 	}
 	ws.Board = issues.New(ws.GitHub(ws.Config.GitHub.Repo), issues.Options{
 		Config: &ws.Config, Dialect: dialect, Now: ws.Now, Offline: func() bool { return ws.Options.Offline }, Lock: ws.lockName,
-		LockBatches: ws.Repo.LockPages,
+		LockBatches: ws.Repo.State().LockPages,
 	})
 	ws.ChooseLeases()
 	return nil
@@ -58,6 +58,6 @@ func (ws *Workspace) lockName(ctx context.Context) string {
 	if ws.Config.ClaimsRemote != "" {
 		return "claims-remote"
 	}
-	id, _ := ws.Repo.CloneID(ctx) // then no lease can be taken either
+	id, _ := ws.Repo.State().CloneID(ctx) // then no lease can be taken either
 	return id
 }

@@ -10,9 +10,8 @@ import (
 // its list. Claim, release and supersede are methods of [selection.Record], which
 // Update applies all or none, so that no provider has rules of its own.
 //
-// A provider builds its ledger with [gitstore.NewLedger], and may put more records
-// in it than the query asks for. Update may call change more than once, and
-// stores what [gitstore.Ledger.Changes] returns.
+// A provider may put more records in its ledger than the query asks for. Update may
+// call change more than once, and stores what [gitstore.Ledger.Revise] returns.
 type Leases interface {
 	Read(ctx context.Context, q gitstore.Query) (*gitstore.Ledger, error)
 	Update(ctx context.Context, q gitstore.Query, change func(*gitstore.Ledger) error) error

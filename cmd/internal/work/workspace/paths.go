@@ -54,7 +54,7 @@ func (ws *Workspace) HandoffDir() string {
 	dir := filepath.FromSlash(ws.Config.HandoffDir)
 	switch {
 	case dir == "" || filepath.Clean(dir) == filepath.Join(".kiwi", "state", "handoffs"):
-		return ws.Repo.HandoffDir()
+		return ws.Repo.State().Handoffs().Dir()
 	case filepath.IsAbs(dir):
 		return dir
 	default:

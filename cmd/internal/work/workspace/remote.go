@@ -7,6 +7,7 @@ import (
 
 	"pullwork/cmd/internal/work/api"
 	"pullwork/gitstore"
+	"pullwork/gitstore/remote"
 	"pullwork/selection"
 )
 
@@ -22,7 +23,7 @@ const (
 // known leases, and leaves a notice that it did.
 type RemoteLeases struct {
 	ws    *Workspace
-	Refs  *gitstore.Remote
+	Refs  *remote.Leases
 	clone string
 
 	// asked is set once the remote has been tried, and failure if that failed.
@@ -37,7 +38,7 @@ type RemoteLeases struct {
 func (ws *Workspace) ChooseLeases() {
 	ws.Leases = ws.LocalLeases
 	if ws.Config.ClaimsRemote != "" {
-		ws.Remote = &RemoteLeases{ws: ws, Refs: ws.Repo.Remote(ws.Config.ClaimsRemote, ws.Now).WithPrefix(ws.Config.ClaimsPrefix)}
+		ws.Remote = &RemoteLeases{ws: ws, Refs: remote.New(ws.Repo, ws.Config.ClaimsRemote, ws.Config.ClaimsPrefix, ws.Now)}
 		if !ws.Options.Offline {
 			ws.Leases = ws.Remote
 		}
@@ -129,7 +130,7 @@ func (ws *Workspace) WarnAdvisory(w *api.Warnings) {
 
 func (ws *Workspace) cloneID(ctx context.Context) (id string, err error) {
 	if ws.Remote.clone == "" {
-		ws.Remote.clone, err = ws.Repo.CloneID(ctx)
+		ws.Remote.clone, err = ws.Repo.State().CloneID(ctx)
 	}
 	return ws.Remote.clone, err
 }
@@ -142,6 +143,6 @@ func (ws *Workspace) InOtherClone(h selection.Holder) bool {
 	if ws.Remote != nil && ws.Remote.clone != "" {
 		return h.Clone != ws.Remote.clone
 	}
-	id, err := ws.Repo.CloneID(context.Background())
+	id, err := ws.Repo.State().CloneID(context.Background())
 	return err != nil || id != h.Clone
 }

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"time"
 
-	"pullwork/cmd/internal/work/state"
+	"pullwork/gitstore/state"
 )
 
 // sessionsKept is as long as Claude Code keeps a session to resume.
@@ -14,7 +14,7 @@ const sessionsKept = 30 * 24 * time.Hour
 // session id and leaves its MCP servers the old one. It holds that first id, under
 // the ids of later sessions and under the client's process.
 func (ws *Workspace) sessions() state.Table[string] {
-	return state.Table[string]{Folder: state.FolderOf(ws.Repo, "sessions")}
+	return state.Table[string]{Folder: ws.Repo.State().Folder("sessions")}
 }
 
 // StartClaudeSession notes that Claude Code has begun the session id, at its

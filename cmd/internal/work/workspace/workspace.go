@@ -11,6 +11,7 @@ import (
 	"pullwork/cmd/internal/work/api"
 	"pullwork/cmd/internal/work/board"
 	"pullwork/gitstore"
+	"pullwork/gitstore/pages"
 	"pullwork/markdown"
 	"pullwork/selection"
 )
@@ -55,7 +56,7 @@ type Workspace struct {
 
 	Board board.Board
 	// History says what happened to the code.
-	History *gitstore.History
+	History *pages.History
 	Leases  Leases
 	// LocalLeases is Leases as last known, which never uses the network.
 	LocalLeases Leases
@@ -115,7 +116,7 @@ func Open(o Options) (*Workspace, error) {
 		return nil, err
 	}
 	ws.ChooseLeases()
-	ws.History = repo.History(dialect)
+	ws.History = pages.NewHistory(repo, dialect)
 	ws.Board = board.NewPages(repo, dialect, ws.History)
 	return ws, nil
 }
@@ -143,7 +144,7 @@ func (ws *Workspace) Close() {
 	}
 	ws.History.Close()
 	if !ws.Options.Quiet {
-		ws.Repo.Relink()
+		ws.Repo.WorktreeState().Relink()
 	}
 }
 

@@ -12,6 +12,7 @@ import (
 	"pullwork/cmd/internal/work/api"
 	"pullwork/cmd/internal/work/board"
 	"pullwork/gitstore"
+	"pullwork/gitstore/pages"
 	"pullwork/markdown"
 	"pullwork/selection"
 )
@@ -72,7 +73,7 @@ func (u user) get(path string) *board.Item {
 	return item
 }
 
-func (u user) list() (board.Board, *gitstore.Board) {
+func (u user) list() (board.Board, *pages.Board) {
 	u.t.Helper()
 	b := u.open()
 	listing, err := b.List(u.t.Context(), gitstore.Target{})
@@ -109,7 +110,7 @@ func createsListsAndGets(u user) {
 	if central := b.Copies(u.t.Context()) == nil; listing.Ignored != central {
 		u.t.Errorf("Ignored is %t on a board whose being central is %t", listing.Ignored, central)
 	}
-	listed := &listing.Pages[slices.IndexFunc(listing.Pages, func(p gitstore.Page) bool { return p.Path == path })]
+	listed := &listing.Pages[slices.IndexFunc(listing.Pages, func(p pages.Page) bool { return p.Path == path })]
 	text, err := b.Text(u.t.Context(), listing, gitstore.Target{}, listed)
 	u.must(err)
 	for _, got := range []board.Item{*u.get(path), {Page: *listed, Text: text}} {
@@ -163,7 +164,7 @@ func reservesFirst(u user) {
 		u.t.Errorf("a refused name gave %v", err)
 	}
 	_, listing := u.list()
-	if slices.ContainsFunc(listing.Pages, func(p gitstore.Page) bool {
+	if slices.ContainsFunc(listing.Pages, func(p pages.Page) bool {
 		return p.Item.Title == "Refused" && selection.Status(p.Item.Status).Startable()
 	}) {
 		u.t.Error("an item whose name was refused can be started")

@@ -16,6 +16,7 @@ import (
 	"pullwork/cmd/internal/work/api"
 	"pullwork/cmd/internal/work/board"
 	"pullwork/gitstore"
+	"pullwork/gitstore/pages"
 	"pullwork/markdown"
 	"pullwork/selection"
 )
@@ -74,10 +75,10 @@ func (*Memory) IsPage(string) bool { return false }
 func (*Memory) Copies(context.Context) board.Copies { return nil }
 
 // List implements [board.Board].
-func (m *Memory) List(context.Context, gitstore.Target) (*gitstore.Board, error) {
+func (m *Memory) List(context.Context, gitstore.Target) (*pages.Board, error) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	listing := &gitstore.Board{Ignored: true}
+	listing := &pages.Board{Ignored: true}
 	for _, path := range slices.Sorted(maps.Keys(m.items)) {
 		item, err := m.get(path)
 		if err != nil {
@@ -89,7 +90,7 @@ func (m *Memory) List(context.Context, gitstore.Target) (*gitstore.Board, error)
 }
 
 // Text implements [board.Board].
-func (m *Memory) Text(ctx context.Context, _ *gitstore.Board, _ gitstore.Target, page *gitstore.Page) ([]byte, error) {
+func (m *Memory) Text(ctx context.Context, _ *pages.Board, _ gitstore.Target, page *pages.Page) ([]byte, error) {
 	item, err := m.Get(ctx, page.Path)
 	if err != nil {
 		return nil, err
@@ -98,7 +99,7 @@ func (m *Memory) Text(ctx context.Context, _ *gitstore.Board, _ gitstore.Target,
 }
 
 // Marks implements [board.Board].
-func (m *Memory) Marks(context.Context, *gitstore.Board, gitstore.Target) (map[string]string, error) {
+func (m *Memory) Marks(context.Context, *pages.Board, gitstore.Target) (map[string]string, error) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	marks := map[string]string{}
@@ -121,7 +122,7 @@ func (m *Memory) get(path string) (*board.Item, error) {
 		return nil, board.ErrNoItem
 	}
 	item, err := m.dialect.Parse(stored.name, stored.text)
-	return &board.Item{Page: gitstore.Page{Path: path, Item: item}, Text: stored.text, Revision: strconv.Itoa(stored.revision)}, err
+	return &board.Item{Page: pages.Page{Path: path, Item: item}, Text: stored.text, Revision: strconv.Itoa(stored.revision)}, err
 }
 
 // Create implements [board.Board].

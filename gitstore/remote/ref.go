@@ -1,0 +1,131 @@
+package remote
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"net/url"
+	"slices"
+	"strings"
+	"time"
+	"unicode"
+
+	"pullwork/gitstore"
+	"pullwork/gitstore/internal/disk"
+	"pullwork/gitstore/internal/leasefile"
+	"pullwork/gitstore/internal/refs"
+	"pullwork/gitstore/internal/refstore"
+	"pullwork/selection"
+)
+
+// A record's ref spells out its item or, for another file, its path. So even a
+// lease that cannot be read says what it holds.
+const (
+	refPrefix     = "refs/kiwi/"
+	itemRefPrefix = refPrefix + "item/"
+	pathRefPrefix = refPrefix + "path/"
+	// longestRefName leaves room for ".lock" in a file name of 255 bytes.
+	longestRefName = 200
+)
+
+func refOf(path, item string) string {
+	if item == "" && strings.HasPrefix(path, refPrefix) {
+		return path // the stand-in for a ref that names nothing
+	}
+	prefix := pathRefPrefix
+	key := path
+	if item != "" {
+		prefix = itemRefPrefix
+		key = item
+	}
+	var name strings.Builder
+	for _, c := range []byte(key) {
+		// Capitals are escaped too, for servers whose file system ignores case.
+		if c >= 'a' && c <= 'z' || c >= '0' && c <= '9' || c == '-' || c == '_' {
+			name.WriteByte(c)
+		} else {
+			fmt.Fprintf(&name, "%%%02x", c)
+		}
+	}
+	if name.Len() > longestRefName {
+		return prefix + "=" + disk.Digest(key, 40)
+	}
+	return prefix + name.String()
+}
+
+func ownRef(e *leasefile.Entry) string { return refOf(e.Record.Path, e.Record.Item) }
+
+// publishedRef is where the remote has the record, which an edit of the page's
+// id can make another ref than it now belongs in.
+func publishedRef(e *leasefile.Entry) string { return cmp.Or(e.Remote.Ref, ownRef(e)) }
+
+// recordFrom reads what a remote holds in ref. That is input like any other.
+func recordFrom(ref string, document refstore.Document) (selection.Record, error) {
+	if document.Problem != "" {
+		return selection.Record{}, errors.New(document.Problem)
+	}
+	file, err := leasefile.Decode(document.Data)
+	if err != nil {
+		return selection.Record{}, err
+	}
+	record := file.Record
+	if record.Lease != nil {
+		record.Lease.Problem = ""
+	}
+	switch {
+	case record.Empty() || !fs.ValidPath(record.Path) || gitstore.IsPrivate(record.Path) || record.Item != "" && record.ID == "":
+		return selection.Record{}, errors.New("it names no file of the repository")
+	case refOf(record.Path, record.Item) != ref:
+		return selection.Record{}, errors.New("it is about another path than its name says")
+	case slices.ContainsFunc(holdersOf(&record), func(h *selection.Holder) bool {
+		return strings.ContainsFunc(h.Actor, unicode.IsControl) || h.Clone == "" ||
+			h.Branch != "" && (h.Branch[0] == '-' || !refs.ValidName(refs.BranchPrefix+h.Branch))
+	}):
+		return selection.Record{}, errors.New("its holder's name, clone or branch is malformed")
+	}
+	return record, nil
+}
+
+// holdersOf returns the holders of a record's leases and work, to be read or changed.
+func holdersOf(record *selection.Record) (holders []*selection.Holder) {
+	for at := range record.Left {
+		holders = append(holders, &record.Left[at].Holder)
+	}
+	if record.Lease != nil {
+		holders = append(holders, &record.Lease.Holder)
+	}
+	if record.Merge != nil {
+		holders = append(holders, &record.Merge.Holder)
+	}
+	if record.Return != nil {
+		holders = append(holders, &record.Return.Holder)
+	}
+	if record.Question != nil {
+		holders = append(holders, &record.Question.Holder)
+	}
+	return holders
+}
+
+// standInTerm is how long a stand-in lasts without the remote being read again.
+const standInTerm = 24 * time.Hour
+
+// standIn holds the path of a ref that cannot be read. known is the record that
+// the ref held before, if any.
+func standIn(ref, commit string, known selection.Record, problem error, now time.Time) selection.Record {
+	record := selection.Record{Path: cmp.Or(known.Path, ref), ID: known.ID, Item: known.Item, Revision: commit}
+	if name, err := url.PathUnescape(ref[strings.LastIndexByte(ref, '/')+1:]); err == nil && known.Path == "" {
+		if refOf("", name) == ref {
+			record.ID = name
+			record.Item = name
+		} else if refOf(name, "") == ref && fs.ValidPath(name) {
+			record.Path = name
+		}
+	}
+	record.Lease = &selection.Lease{
+		Holder:    selection.Holder{Actor: "remote:unreadable-lease", Clone: "unknown"},
+		ClaimedAt: now, ExpiresAt: now.Add(standInTerm),
+		Problem: "the claims remote's " + ref + " cannot be read: " + problem.Error(),
+	}
+	return record
+}
