@@ -8,10 +8,10 @@
 //     ready, why the others are not, and in which order to offer them.
 //   - A [Record] is all that is remembered about one path: its lease, the work
 //     that earlier holders left, a finish that awaits its merge, and work that
-//     came back or waits for an answer. Its methods hold the rules by which
-//     these change.
-//   - [Policy.Classify] reads a record from one caller's point of view, and
-//     [Policy.Permit] says whether that caller may take the item.
+//     came back or waits for an answer. Only its methods change it.
+//   - [Policy.State] reads an item's page and record, and says where it is in
+//     its life, what it needs a person for, and what can be done to it.
+//     [Policy.Permit] says whether a caller may take it.
 //   - [Thresholds.Judge] says whether a plan still fits the code, and an
 //     [Overlap] which live claims expect to change the same files.
 package selection

@@ -42,9 +42,10 @@ type Plan struct {
 	// ByBlockers returns those of files that only the item's own blockers
 	// changed. It may be nil, and is called only when the answer matters.
 	ByBlockers func(files []string) []string
-	// BySiblings returns those of files that only other items of the board changed.
-	// It is nil unless their changes are accepted, and excuses no change to a contract.
-	BySiblings func(files []string) []string
+	// BySiblings returns those of files that only the board's items changed, and whether
+	// this item is among them, as after it was reopened. It is nil unless their changes are
+	// accepted, and excuses no change to a contract.
+	BySiblings func(files []string) (only []string, itself bool)
 }
 
 // Freshness is the verdict on a plan.
@@ -93,8 +94,13 @@ func (t Thresholds) Judge(plan Plan, now time.Time) Freshness {
 		f.expected = slices.Sorted(slices.Values(plan.ByBlockers(relied)))
 	}
 	surprises := slices.DeleteFunc(relied, func(file string) bool { return has(f.expected, file) })
+	siblings := "other items of the board"
 	if len(surprises) > 0 && plan.BySiblings != nil {
-		f.Siblings = slices.DeleteFunc(slices.Sorted(slices.Values(plan.BySiblings(surprises))), func(file string) bool { return has(f.Contracts, file) })
+		only, itself := plan.BySiblings(surprises)
+		if itself {
+			siblings = "the board's items, with its own earlier work,"
+		}
+		f.Siblings = slices.DeleteFunc(slices.Sorted(slices.Values(only)), func(file string) bool { return has(f.Contracts, file) })
 		surprises = slices.DeleteFunc(surprises, func(file string) bool { return has(f.Siblings, file) })
 	}
 	since := countOf(plan.Commits, "commit") + " since " + abbreviate(plan.Base)
@@ -106,7 +112,7 @@ func (t Thresholds) Judge(plan Plan, now time.Time) Freshness {
 	case t.Commits > 0 && plan.Commits >= t.Commits:
 		return verdict(Stale, since)
 	case len(f.Siblings) > 0:
-		return verdict(Drifted, since+"; only other items of the board changed "+someOf(f.Siblings))
+		return verdict(Drifted, since+"; only "+siblings+" changed "+someOf(f.Siblings))
 	case len(f.expected) > 0:
 		return verdict(Drifted, since+"; only its own blockers changed "+someOf(f.expected))
 	default:

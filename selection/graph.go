@@ -13,7 +13,7 @@ type Graph struct {
 	parent                         []int32
 	unknown                        map[int32][]string
 
-	obstacles []obstacle
+	obstacles []Obstacles
 	urgency   []int8
 }
 

@@ -19,3 +19,41 @@ type PullRequest struct {
 	// Unwanted is set while it is open, and its item has been finished without it.
 	Unwanted bool `json:"unwanted,omitempty"`
 }
+
+// pullMayHaveClosed reports whether an item that is closed so may have been closed by the
+// merge of its pull request, which git cannot always tell. r may be nil.
+func (r *Record) pullMayHaveClosed(closedAs Status) bool {
+	if r == nil || r.Pull == nil {
+		return false
+	}
+	return closedAs == Done && !r.Pull.Unwanted
+}
+
+// Propose puts a pull request on record, in place of any other.
+func (r *Record) Propose(pull PullRequest) { r.Pull = &pull }
+
+// SeePull notes that the record's pull request has not been merged, and whether it is
+// closed. st is the state that r was read in. The pull request of an item that is over is
+// unwanted, and stays on record until it is closed. SeePull reports whether r changed.
+func (r *Record) SeePull(st State, closed bool) (changed bool) {
+	// In git and in a shared folder, a page is finished before its work lands.
+	awaited := st.facts.Page.Storage != OnServer && st.Unlanded != nil && st.Stranded == nil
+	unwanted := st.facts.Page.Status.Finished() && !awaited
+	if unwanted && closed {
+		r.Pull = nil
+		return true
+	}
+	changed = r.Pull.Unwanted != unwanted
+	r.Pull.Unwanted = unwanted
+	return changed
+}
+
+// PullMerged forgets a pull request that is in the target. If it had the whole of the
+// work, that goes too. Otherwise the rest stays, to get a pull request of its own.
+func (r *Record) PullMerged(whole bool, now time.Time) {
+	r.Pull = nil
+	if whole {
+		r.Reopen(now)
+		r.Remark = nil
+	}
+}

@@ -20,11 +20,11 @@ const (
 	OpenQuestion    WhyNot = "question"
 )
 
-// obstacle is a set of reasons: bit n stands for whyNots[n].
-type obstacle uint16
+// Obstacles are a set of [WhyNot]s: bit n stands for whyNots[n].
+type Obstacles uint16
 
 const (
-	wrongStatus obstacle = 1 << iota
+	wrongStatus Obstacles = 1 << iota
 	unknownStatus
 	openBlocker
 	unknownBlocker
@@ -37,6 +37,9 @@ const (
 	openQuestion
 )
 
+// otherItems are the obstacles that lie in an item's links.
+const otherItems = openBlocker | unknownBlocker | inCycle | openChildren
+
 var whyNots = [...]WhyNot{
 	WrongStatus, UnknownStatus, OpenBlocker, UnknownBlocker, Cycle,
 	OpenChildren, ParentCancelled, Parked, DuplicateID, Unreadable, OpenQuestion,
@@ -48,6 +51,39 @@ func (g *Graph) Ready(i int) bool { return g.obstacles[i] == 0 }
 // WhyNot lists what keeps i from being ready. It is empty, never nil, for a
 // ready item.
 func (g *Graph) WhyNot(i int) []WhyNot { return g.obstacles[i].reasons() }
+
+// Obstacles is [Graph.WhyNot] as a set.
+func (g *Graph) Obstacles(i int) Obstacles { return g.obstacles[i] }
+
+// Has reports whether a reason is in the set.
+func (o Obstacles) Has(why WhyNot) bool { return o&(1<<slices.Index(whyNots[:], why)) != 0 }
+
+// Fault returns the mistake in a page that keeps i from ever being ready, or "". An unknown
+// blocker that i inherits is its ancestor's fault, unless nobody has asked for that one.
+func (g *Graph) Fault(i int) WhyNot {
+	obstacles := g.obstacles[i]
+	if obstacles&unknownBlocker != 0 && len(g.unknown[int32(i)]) == 0 && g.ancestorHasFault(i) {
+		obstacles &^= unknownBlocker
+	}
+	for _, fault := range [...]WhyNot{UnknownStatus, UnknownBlocker, Cycle, DuplicateID} {
+		if obstacles.Has(fault) {
+			return fault
+		}
+	}
+	return ""
+}
+
+// ancestorHasFault reports whether an ancestor of i that could be started names an unknown blocker.
+func (g *Graph) ancestorHasFault(i int) bool {
+	seen := map[int32]bool{}
+	for at := g.parent[i]; at != noParent && !seen[at]; at = g.parent[at] {
+		seen[at] = true
+		if len(g.unknown[at]) > 0 && g.items[at].Status.Startable() {
+			return true
+		}
+	}
+	return false
+}
 
 // WhyNotBut is WhyNot if the statuses that excused accepts could be started too.
 func (g *Graph) WhyNotBut(i int, excused func(Status) bool) []WhyNot {
@@ -74,7 +110,7 @@ func (g *Graph) Excuse(i int, done func(item int) bool) {
 	}
 }
 
-func (o obstacle) reasons() []WhyNot {
+func (o Obstacles) reasons() []WhyNot {
 	reasons := []WhyNot{}
 	for bit, reason := range whyNots {
 		if o&(1<<bit) != 0 {
@@ -92,7 +128,7 @@ func (o obstacle) reasons() []WhyNot {
 // blockers without waiting on its siblings, and every deadlock is a cycle.
 func (g *Graph) assess() {
 	count := int32(len(g.items))
-	g.obstacles = make([]obstacle, 2*count)
+	g.obstacles = make([]Obstacles, 2*count)
 	edges := make([]edge, 0, len(g.items)+len(g.blockers.to)+2*len(g.children.to))
 	for i := range count {
 		gate := count + i
@@ -130,8 +166,8 @@ func (g *Graph) assess() {
 	g.obstacles = g.obstacles[:count]
 }
 
-func (g *Graph) ownObstacles(i int32) obstacle {
-	var found obstacle
+func (g *Graph) ownObstacles(i int32) Obstacles {
+	var found Obstacles
 	if g.names.duplicate[i] {
 		found |= duplicateID
 	}

@@ -188,3 +188,40 @@ func (r *Record) Principal() string {
 		return ""
 	}
 }
+
+// LandsByItself reports whether the work is landed without being named: an agent's, that is done.
+func (m Merge) LandsByItself() bool { return m.Status == Done && !IsPerson(m.Actor) }
+
+// Phase is what the record alone shows of the item's phase, for a board that mirrors
+// leases: held, finished, asking or returned. It is "" for any other.
+func (r *Record) Phase() Phase {
+	switch {
+	case r.Lease != nil && !r.Lease.GivenUp:
+		return PhaseHeld
+	case r.Merge != nil:
+		return PhaseFinished
+	case r.Question != nil:
+		return PhaseAsking
+	case r.Return != nil:
+		return PhaseReturned
+	}
+	return ""
+}
+
+// Places returns where each holder worked whose work has been neither finished nor
+// continued, the latest first. r may be nil.
+func (r *Record) Places(now time.Time) (places []Holder) {
+	if r == nil {
+		return nil
+	}
+	if r.Lease != nil && !r.Lease.Live(now) {
+		places = append(places, r.Lease.Holder)
+	}
+	for _, lease := range slices.Backward(r.Left) {
+		places = append(places, lease.Holder)
+	}
+	if aside := r.WorkPutAside(); aside != nil {
+		places = append(places, *aside)
+	}
+	return places
+}

@@ -16,7 +16,12 @@ var policy = Policy{Grace: time.Minute, MergeWait: 7 * 24 * time.Hour}
 type traces map[string]Trace
 
 func (repo traces) Trace(_ *Record, lease Lease) Trace { return repo[lease.Actor] }
-func (traces) Merged(*Record, Merge) bool              { return false }
+func (traces) Evidence(*Record, Merge) Evidence        { return Evidence{} }
+
+// open is what is known of an item whose page is ready.
+func open(record *Record, repo Inspector) Facts {
+	return Facts{Page: PageFacts{Listed: true, Status: Todo}, Record: record, Repo: repo}
+}
 
 // recordMachine drives a record beside what an observer of its answers knows.
 type recordMachine struct {
@@ -40,10 +45,10 @@ func (m *recordMachine) keepsOut(actor string) bool {
 	return m.holder != "" && m.holder != actor && m.now.Before(m.until)
 }
 
-func (m *recordMachine) standings() (all []Standing) {
+func (m *recordMachine) standings() (all []State) {
 	for _, caller := range append([]string{"agent:stranger"}, actors...) {
-		st := policy.Classify(Subject{Record: &m.record}, caller, m.now, m.repo)
-		all = append(all, Standing{Class: st.Class, Why: st.Why, Owners: st.Owners})
+		st := policy.State(open(&m.record, m.repo), caller, m.now)
+		all = append(all, State{Class: st.Class, Why: st.Why, Owners: st.Owners})
 	}
 	return all
 }
@@ -152,7 +157,7 @@ func (m *recordMachine) Check(t *rapid.T) {
 		if m.record.HeldBy(actor) != (m.holder == actor) || m.record.Excludes(actor, m.now) != m.keepsOut(actor) {
 			t.Fatalf("%s: the lease is %+v, want %q until %s", actor, m.record.Lease, m.holder, m.until)
 		}
-		st := policy.Classify(Subject{Record: &m.record}, actor, m.now, m.repo)
+		st := policy.State(open(&m.record, m.repo), actor, m.now)
 		if _, offered := policy.Permit(st, Override{Reclaim: true}); offered && (m.finished || m.keepsOut(actor)) {
 			t.Fatalf("%s is offered an item that is held or finished: %+v", actor, st)
 		}
@@ -160,7 +165,7 @@ func (m *recordMachine) Check(t *rapid.T) {
 }
 
 func TestARecordHasOneHolderAndForgetsNoWork(t *testing.T) {
-	trace := rapid.SampledFrom([]Trace{{}, {Work: "commits"}, {Delivered: Review}})
+	trace := rapid.SampledFrom([]Trace{{}, {Work: "commits"}, {Finish: &Merge{Status: Review}}})
 	rapid.Check(t, func(t *rapid.T) {
 		m := &recordMachine{record: Record{Path: "tasks/a.md", ID: "a", Item: "a"}, repo: traces{}, now: nine}
 		for _, actor := range actors {
@@ -178,7 +183,7 @@ func TestManyPassersByDoNotPushOutADeadAgentsWork(t *testing.T) {
 		}
 		now = now.Add(time.Hour)
 	}
-	st := policy.Classify(Subject{Record: &record}, "agent:new", now, traces{"agent:dead": {Work: "commits"}})
+	st := policy.State(open(&record, traces{"agent:dead": {Work: "commits"}}), "agent:new", now)
 	if st.Class != Reclaimable || st.Started.Actor != "agent:dead" {
 		t.Errorf("got %+v", st)
 	}
@@ -204,16 +209,16 @@ func TestEachClassNeedsItsOwnOverride(t *testing.T) {
 		{Named: true, AuthorizedBy: "@Owner@example.com"}, {Named: true, Force: true, AuthorizedBy: owner}, {Named: true, Force: true, AuthorizedBy: "other"},
 	}
 	for _, c := range []struct {
-		standing Standing
+		standing State
 		permits  string // one letter for each override
 	}{
-		{Standing{Class: Free}, "yyyyyyyy"},
-		{Standing{Class: Mine}, "nnnnnnnn"},
-		{Standing{Class: Held}, "nnnnynyy"},
-		{Standing{Class: Held, Owners: []string{owner}}, "nnnnnnyn"},
-		{Standing{Class: Reclaimable}, "nynyynyy"},
-		{Standing{Class: Reclaimable, Overdue: true}, "nnnyynyy"},
-		{Standing{Class: HumanHeld, Owners: []string{owner}}, "nnnnnyyn"},
+		{State{Class: Free}, "yyyyyyyy"},
+		{State{Class: Mine}, "nnnnnnnn"},
+		{State{Class: Held}, "nnnnynyy"},
+		{State{Class: Held, Owners: []string{owner}}, "nnnnnnyn"},
+		{State{Class: Reclaimable}, "nynyynyy"},
+		{State{Class: Reclaimable, Overdue: true}, "nnnyynyy"},
+		{State{Class: HumanHeld, Owners: []string{owner}}, "nnnnnyyn"},
 	} {
 		for at, override := range overrides {
 			if _, ok := policy.Permit(c.standing, override); ok != (c.permits[at] == 'y') {

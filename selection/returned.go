@@ -101,6 +101,7 @@ func (r *Record) SendBack(back Return) {
 	}
 	r.Reopen(back.At)
 	r.Return = &back
+	r.forgetFailure() // somebody has dealt with it
 }
 
 // Ask ends the asker's lease, and holds the item back until [Record.SendBack] brings
@@ -126,4 +127,85 @@ func (r *Record) WorkPutAside() *Holder {
 		return &r.Return.Holder
 	}
 	return nil
+}
+
+// commitPutAside is the last commit that is known of [Record.WorkPutAside], or "".
+func (r *Record) commitPutAside() string {
+	if r.Question != nil {
+		return r.Question.Commit
+	}
+	return r.Return.Commit
+}
+
+// OpenQuestion is the question that holds the item back, or nil. r may be nil.
+func (r *Record) OpenQuestion() *Question {
+	if r == nil {
+		return nil
+	}
+	return r.Question
+}
+
+// RejectedCommit is the commit that a person rejected, from then until the work is
+// committed to and found at fault otherwise. At any other time it is "". r may be nil.
+func (r *Record) RejectedCommit() string {
+	if r == nil || r.Return == nil {
+		return ""
+	}
+	back := r.Return
+	reason := back.Reason
+	for _, earlier := range slices.Backward(back.Earlier) {
+		if reason == Uncommitted {
+			reason = earlier.Reason
+		}
+	}
+	if reason != Rejected {
+		return ""
+	}
+	return back.Commit
+}
+
+// ResumeAt notes that rejected work is taken up for the first time at a commit, on a branch
+// that other items share. What was committed until then was for them, and is no mend of it.
+func (r *Record) ResumeAt(commit string) {
+	untouched := r.Lease == nil && len(r.Left) == 0
+	if untouched && r.Merge == nil && r.RejectedCommit() != "" {
+		r.Return.Commit = commit
+	}
+}
+
+// Failure is why a supervisor gave up on the item, or "". r may be nil.
+func (r *Record) Failure() string {
+	if r == nil || r.Remark == nil {
+		return ""
+	}
+	return r.Remark.Failure
+}
+
+// Fail records that a supervisor has given up on the item, unless somebody has taken it
+// since. It keeps what a person or an agent said before, since nobody has dealt with that.
+func (r *Record) Fail(actor, why string, now time.Time) {
+	if r.Lease.Live(now) {
+		return
+	}
+	if r.Remark == nil {
+		r.Remark = &Remark{Actor: actor, At: now}
+	}
+	r.Remark.Failure = why
+}
+
+func (r *Record) forgetFailure() {
+	if r.Remark == nil {
+		return
+	}
+	r.Remark.Failure = ""
+	if r.Remark.Text == "" {
+		r.Remark = nil
+	}
+}
+
+// LeaveRemark keeps a text for whoever takes the item next. An empty one changes nothing.
+func (r *Record) LeaveRemark(actor, text string, now time.Time) {
+	if text != "" {
+		r.Remark = &Remark{Actor: actor, Text: text, At: now}
+	}
 }

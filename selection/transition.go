@@ -91,12 +91,7 @@ func (r *Record) Supersede(h Holder, now time.Time, term time.Duration, reason s
 	if r.Return != nil {
 		r.Return.Holder = h
 	}
-	if r.Remark != nil {
-		r.Remark.Failure = ""
-		if r.Remark.Text == "" {
-			r.Remark = nil
-		}
-	}
+	r.forgetFailure()
 	r.grant(h, now, term, Loss{Reason: reason, Superseded: true})
 }
 
@@ -236,22 +231,39 @@ func (r *Record) voidMerge(now time.Time) {
 	r.Merge = nil
 }
 
-// Sweep marks a lapsed lease, and reports whether it had not been marked yet.
-// It also forgets what has been of no use to any rule for longer than keep:
-// losses, and lapsed leases on files that are not pages.
-func (r *Record) Sweep(now time.Time, keep time.Duration) (expired bool) {
-	r.Lost = slices.DeleteFunc(r.Lost, func(l Loss) bool { return now.Sub(l.At) > keep })
-	if now.Sub(r.Voided) > keep {
-		r.Voided = time.Time{}
-	}
-	lease := r.Lease
-	if lease == nil || lease.Live(now) {
-		return false
-	}
-	expired = !lease.Swept && !lease.GivenUp
-	lease.Swept = true
-	if r.Item == "" && now.Sub(lease.ExpiresAt) > keep {
-		r.Lease = nil
-	}
-	return expired
+// A Grant is how a lease that has just been given differs from a plain one.
+type Grant struct {
+	// Path, ID and Item name what it is on, as the page now has them.
+	Path, ID, Item string
+	// Group and Advisory are as in a [Lease].
+	Group    string
+	Advisory bool
 }
+
+// Describe completes the lease that [Record.Claim] or [Record.Supersede] has just given.
+func (r *Record) Describe(g Grant) {
+	r.Path = g.Path
+	r.ID = g.ID
+	r.Item = g.Item
+	r.Lease.Group = g.Group
+	r.Lease.Advisory = g.Advisory
+}
+
+// RequireReplan keeps the item from being finished while its page still has that planned base.
+func (r *Record) RequireReplan(staleBase string) { r.StaleBase = staleBase }
+
+// MoveLease records that the lease's work was found in another place.
+func (r *Record) MoveLease(h Holder) { r.Lease.Holder = h }
+
+// DropLease forgets a lease that has lapsed and left nothing.
+func (r *Record) DropLease() { r.Lease = nil }
+
+// TellLoss notes that actor has been told of the lease that it lost here, if it lost one.
+func (r *Record) TellLoss(actor string) {
+	if loss := r.LossOf(actor); loss != nil {
+		loss.Told = true
+	}
+}
+
+// Restore makes the record what it was, or is to be, in a copy.
+func (r *Record) Restore(saved Record) { *r = saved.Clone() }

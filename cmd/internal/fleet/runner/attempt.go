@@ -69,9 +69,9 @@ func (a *attempt) work(run context.Context) {
 	}
 	defer a.ws.Close()
 	for _, item := range a.taken.Items {
-		keeper := lease.Keep(a.ws, item.Claim)
+		keeper := lease.KeepForAttempt(a.ws, item.Claim, a.mark)
 		defer keeper.Close()
-		keeper.Regrants, a.keepers = true, append(a.keepers, keeper)
+		a.keepers = append(a.keepers, keeper)
 	}
 	if a.setUp(run) {
 		a.before = a.snapshot()
@@ -100,7 +100,7 @@ func (a *attempt) folder() string { return cmp.Or(a.taken.Worktree, a.ws.Repo.Ro
 
 // setUp prepares a new worktree, and reports whether the command may start.
 func (a *attempt) setUp(run context.Context) bool {
-	if a.taken.NewWorktree {
+	if a.taken.NeedsSetUp {
 		a.show(true)
 		err := pick.SetUp(run, a.ws, pick.Job{
 			Worktree: a.taken.Worktree, Item: a.keepers[0].Key().Item, About: a.taken.Items[0].ID, Env: a.variables(), Mark: a.mark, Lock: a.job.slot.Lock.Guard,

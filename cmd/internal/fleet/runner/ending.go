@@ -14,7 +14,7 @@ import (
 // outcomes are the policy's words for what became of an item. Any other leaves it unfinished.
 var outcomes = map[lease.Outcome]policy.Outcome{
 	lease.Finished: policy.Finished, lease.AwaitingMerge: policy.Finished, lease.Asked: policy.Asked,
-	lease.Taken: policy.Lost, lease.SetupFailed: policy.SetupFailed,
+	lease.Blocked: policy.Blocked, lease.Taken: policy.Lost, lease.SetupFailed: policy.SetupFailed,
 }
 
 // ending sums the attempt up, by its first item.

@@ -27,8 +27,8 @@ type Result struct {
 	// ExitCode is the command's, or 128 plus the signal that ended it.
 	ExitCode int           `json:"exit_code"`
 	Outcome  lease.Outcome `json:"outcome"`
-	// Failed is false only if the command asked a question, or finished and committed
-	// the item and exited 0.
+	// Failed is false only if the command asked a question, recorded a blocker, or finished
+	// and committed the item and exited 0.
 	Failed bool `json:"failed"`
 	// Interrupted is set if it failed only once the run had been told to stop.
 	Interrupted bool `json:"-"`

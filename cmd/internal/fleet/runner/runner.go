@@ -158,7 +158,7 @@ func (f *fleet) showEnd() {
 }
 
 func (f *fleet) recoverDead(ctx context.Context, ws *workspace.Workspace) {
-	if err := lease.SettleDead(ctx, ws); err != nil && ctx.Err() == nil {
+	if err := lease.RecoverDead(ctx, ws); err != nil && ctx.Err() == nil {
 		f.Observer.Note("warning", "the leases of a run that was killed are left to lapse: "+api.AsError(err).Error())
 	}
 }

@@ -41,13 +41,13 @@ func (a *attempt) settle(run context.Context) {
 			a.fatal = result.Error
 		}
 		freed = freed && result.Outcome == lease.Freed
-		switch stands := result.Outcome.Complete() || result.Outcome == lease.Asked || result.Outcome == lease.Taken || result.Outcome == ""; {
+		switch stands := result.Outcome.Complete() || result.Outcome.Waits() || result.Outcome == lease.Taken || result.Outcome == ""; {
 		case setupFailed:
 			result.Outcome = lease.SetupFailed
 		case a.failedBy(api.ReasonTimedOut) && !stands:
 			result.Outcome = lease.TimedOut
 		}
-		result.Failed = result.Outcome != lease.Asked && (a.code != 0 || result.Error != nil || !result.Outcome.Complete())
+		result.Failed = !result.Outcome.Waits() && (a.code != 0 || result.Error != nil || !result.Outcome.Complete())
 		a.results = append(a.results, result)
 	}
 	if _, ofJob := progress.JobTreeAt(ws.Repo, a.taken.Worktree); ofJob {
@@ -67,7 +67,7 @@ func (a *attempt) settleOne(ws *workspace.Workspace, keeper *lease.Keeper, resul
 	}
 	ws.ChooseLeases() // a provider asks its remote only once
 	worked := a.code == 0 && a.failure == nil && a.before.head != a.after.head
-	settled, err := keeper.Settle(a.ctx, ws, a.note(false), worked)
+	settled, err := keeper.Conclude(a.ctx, ws, a.note(false), worked)
 	result.Outcome = settled.Outcome
 	if settled.Lacks != "" && result.Error == nil {
 		result.Error = api.Fail(api.Refused, api.ReasonUncommitted, "it is marked done, but not committed: "+settled.Lacks,

@@ -171,7 +171,7 @@ func cycleGroups(v *backlog.View) map[int][]int {
 func (d *checkup) checkLease(v *backlog.View, record *selection.Record) {
 	i, listed := v.ItemOf[record]
 	if listed && !v.Graph.Finished(i) {
-		if st := v.Holding(i); st.Class == selection.Reclaimable {
+		if st := v.State(i); st.Class == selection.Reclaimable {
 			d.find(Finding{
 				Severity: Advisory, Reason: api.ReasonAbandonedWork, Path: record.Path, Message: v.ID(i) + ": " + st.Why,
 				Fix: "resume it with " + api.Run("next", v.ID(i)).With("reclaim").String(),
@@ -201,8 +201,10 @@ func (d *checkup) checkLease(v *backlog.View, record *selection.Record) {
 		trace := v.Inspector.Trace(record, *lease)
 		// With its page gone from everywhere, work on the target is no item's any more.
 		nothingLeft := trace.Work == "" || !listed && lease.Branch == v.Target.Branch
-		f.Repairable = record.Item == "" || nothingLeft && (trace.Delivered == "" || trace.Merged)
-		if !f.Repairable && (trace.Delivered != "" || lease.GivenUp) {
+		st := v.StateOf(record)
+		awaited := st.Awaiting != nil || st.Stranded != nil
+		f.Repairable = record.Item == "" || st.Over() || nothingLeft && !awaited
+		if !f.Repairable && (awaited || lease.GivenUp) {
 			return // finished or given up, it waits for nobody's release
 		}
 	}
@@ -227,7 +229,7 @@ func (d *checkup) dropLease(v *backlog.View, seen *selection.Record, why string,
 			At: v.Now, Event: "repaired", Actor: actor, Path: key.Path, ID: key.ID,
 			Reason: "dropped the lapsed lease of " + record.Lease.Actor + ": " + why,
 		})
-		record.Lease = nil
+		record.DropLease()
 		return nil
 	})
 	f.Repaired = err == nil

@@ -55,6 +55,8 @@ type Item struct {
 	Labels          []string `json:"labels,omitempty"`
 	Milestone       string   `json:"milestone,omitempty"`
 
+	// Phase is where it is in its life.
+	Phase selection.Phase `json:"phase"`
 	Class selection.Class `json:"class"`
 	// ClassReason is the class in words, for any but a free item.
 	ClassReason string `json:"class_reason,omitempty"`

@@ -119,8 +119,10 @@ type Selection struct {
 	// Spare is set if Worktree is a job's, used again. It is set up, and has no changes.
 	Spare bool `json:"-"`
 	// NewWorktree is set if the pass made Worktree. TargetSHA is the target that it saw.
-	NewWorktree bool   `json:"-"`
-	TargetSHA   string `json:"-"`
+	NewWorktree bool `json:"-"`
+	// NeedsSetUp is set for such a worktree, and for one whose set-up was cut short.
+	NeedsSetUp bool   `json:"-"`
+	TargetSHA  string `json:"-"`
 	// Open counts the board's open items.
 	Open int `json:"-"`
 	// Assigned is set if it passed over an item that its assignee could take.

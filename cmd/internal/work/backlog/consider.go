@@ -12,8 +12,8 @@ import (
 // A Choice is a candidate that has passed every check.
 type Choice struct {
 	selection.Candidate
-	Holding selection.Standing
-	Plan    Plan
+	State selection.State
+	Plan  Plan
 	// Gap is the reason for accepting a plan that is not fresh.
 	Gap string
 	// Replan is set for a stale plan that is taken to be corrected.
@@ -31,17 +31,17 @@ type Choice struct {
 func Consider(v *View, c selection.Candidate, req *api.NextRequest) (*Choice, *api.Skip) {
 	i := c.Index
 	id := v.ID(c.Index)
-	ch := &Choice{Candidate: c, Holding: v.Holding(i)}
+	ch := &Choice{Candidate: c, State: v.State(i)}
 	override := OverrideFor(v, i, req)
-	obstacle, permitted := v.WS.Policy.Permit(ch.Holding, override)
-	permitted = permitted || req.Resume && ch.Holding.Class == selection.Mine
-	continues := ch.Holding.Class != selection.Free || v.Records[i].Returned() != nil || override.Named && (override.Reclaim || override.Force) && v.Records[i] != nil
+	obstacle, permitted := v.WS.Policy.Permit(ch.State, override)
+	permitted = permitted || req.Resume && ch.State.Class == selection.Mine
+	continues := ch.State.Class != selection.Free || v.Records[i].Returned() != nil || override.Named && (override.Reclaim || override.Force) && v.Records[i] != nil
 
-	if why := unexcused(v, i, ch.Holding, continues, req); len(why) > 0 {
-		return nil, boardSkip(v, i, ch.Holding, why)
+	if why := unexcused(v, i, ch.State, continues, req); len(why) > 0 {
+		return nil, boardSkip(v, i, ch.State, why)
 	}
 	if !permitted {
-		return nil, ClassSkip(v, i, ch.Holding, obstacle)
+		return nil, ClassSkip(v, i, ch.State, obstacle)
 	}
 	if link := linkedPage(v, i); link != nil {
 		return nil, &api.Skip{ID: id, Reason: link.Reason, Message: link.Message, Hint: link.Hint}
@@ -52,8 +52,8 @@ func Consider(v *View, c selection.Candidate, req *api.NextRequest) (*Choice, *a
 	if !v.Graph.Ready(i) {
 		ch.Warnings.Add(api.ReasonStatus, id+" is taken though "+Explain(v, i))
 	}
-	if ch.Holding.Class != selection.Free && ch.Holding.Class != selection.Mine {
-		ch.Takeover = takeoverOf(v, id, ch.Holding, req)
+	if ch.State.Class != selection.Free && ch.State.Class != selection.Mine {
+		ch.Takeover = takeoverOf(v, id, ch.State, req)
 	}
 
 	ch.Plan = v.Judge(i)
@@ -64,7 +64,7 @@ func Consider(v *View, c selection.Candidate, req *api.NextRequest) (*Choice, *a
 		ch.Gap = gap
 	case req.Replan && ch.Plan.Classification == selection.Stale:
 		ch.Replan = true
-	case ch.Holding.Started == nil && (!continues || v.Status(i) != selection.InProgress):
+	case ch.State.Started == nil && (!continues || v.Status(i) != selection.InProgress):
 		// An assignee alone has started nothing that a takeover would continue.
 		return nil, PlanSkip(v, i, ch.Plan)
 	default:
@@ -85,17 +85,26 @@ func Consider(v *View, c selection.Candidate, req *api.NextRequest) (*Choice, *a
 }
 
 // driftAccepted is the config's reason, if it has one, for taking a plan that has
-// drifted. accept.siblings covers only what other items changed.
+// drifted. accept.siblings covers only what the board's items changed.
 func driftAccepted(v *View, plan Plan) string {
 	accept := v.WS.Config.Accept
-	facts := plan.Facts
-	switch {
-	case plan.Classification != selection.Drifted || facts.BySiblings == nil:
-	case accept.Drifted != "" && len(plan.Siblings) > 0,
-		accept.Drifted == "" && len(facts.Changed) > 0 && len(facts.BySiblings(facts.Changed)) == len(facts.Changed):
+	if plan.Classification != selection.Drifted || plan.Facts.BySiblings == nil {
+		return accept.Drifted
+	}
+	if accept.Drifted != "" {
+		if len(plan.Siblings) > 0 {
+			return accept.Siblings
+		}
+		return accept.Drifted
+	}
+	changed := plan.Facts.Changed
+	if len(changed) == 0 {
+		return ""
+	}
+	if byItems, _ := plan.Facts.BySiblings(changed); len(byItems) == len(changed) {
 		return accept.Siblings
 	}
-	return accept.Drifted
+	return ""
 }
 
 // OverrideFor is the authority with which the request asks for item i.
@@ -103,7 +112,7 @@ func OverrideFor(v *View, i int, req *api.NextRequest) selection.Override {
 	named := len(req.Items) > 0
 	override := selection.Override{
 		Named: named || req.Resume, Force: req.Force, AuthorizedBy: req.AuthorizedBy,
-		Reclaim: req.Reclaim || req.Job.Retake(v.ID(i)) || v.WS.Config.Accept.Reclaim != "" && !v.Holding(i).Overdue,
+		Reclaim: req.Reclaim || req.Job.Retake(v.ID(i)) || v.WS.Config.Accept.Reclaim != "" && !v.State(i).Overdue,
 	}
 	if req.Resume {
 		override.Force = true // resumable has checked that the lease is this worktree's
@@ -113,20 +122,20 @@ func OverrideFor(v *View, i int, req *api.NextRequest) selection.Override {
 
 // StatusExcused reports whether only a status that does not count keeps item i
 // from being ready.
-func StatusExcused(v *View, i int, st selection.Standing, continues bool, req *api.NextRequest) bool {
+func StatusExcused(v *View, i int, st selection.State, continues bool, req *api.NextRequest) bool {
 	return len(unexcused(v, i, st, continues, req)) == 0
 }
 
 // unexcused lists what keeps item i from being ready. Its status does not count
 // if the board is bypassed, or is what the work being taken over had reached.
-func unexcused(v *View, i int, st selection.Standing, continues bool, req *api.NextRequest) []selection.WhyNot {
+func unexcused(v *View, i int, st selection.State, continues bool, req *api.NextRequest) []selection.WhyNot {
 	return v.Graph.WhyNotBut(i, func(s selection.Status) bool {
 		return req.BypassBoard != "" && !s.Delivered() && s != selection.Deleted ||
 			continues && (s == selection.InProgress || st.Awaiting != nil && s == st.Awaiting.Status)
 	})
 }
 
-func takeoverOf(v *View, id string, st selection.Standing, req *api.NextRequest) *api.Takeover {
+func takeoverOf(v *View, id string, st selection.State, req *api.NextRequest) *api.Takeover {
 	t := &api.Takeover{
 		Requester: v.Caller, Class: string(st.Class), Reclaimable: st.Class == selection.Reclaimable,
 		Reason: cmp.Or(req.Reason, st.Why), Consequence: "the item is taken though it is " + st.Why,

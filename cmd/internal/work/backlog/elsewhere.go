@@ -196,7 +196,7 @@ func (v *View) CheckFinishHere(i int) error {
 		if v.inferred && v.WS.InOtherClone(h) {
 			return v.Doubt(record)
 		}
-	} else if merge := v.Holding(i).Awaiting; merge != nil && merge.Actor == v.Caller {
+	} else if merge := v.State(i).Awaiting; merge != nil && merge.Actor == v.Caller {
 		h = merge.Holder
 		advice = "it is finished on that branch, so merge that"
 		undo = api.Run("reopen", v.ID(i))

@@ -64,11 +64,13 @@ func ExplainOne(v *View, i int, why selection.WhyNot) string {
 		}
 		return "its status " + page.Item.StatusText + InIndex(page) + " is unknown (map it under `statuses` in the config)"
 	case selection.OpenBlocker:
-		return inherited(v, i, func(at int) string { return waitsOn(unfinished(v, v.Graph.Blockers(at)), "") })
+		return inherited(v, i, func(at int) string { return waitsOn(unfinished(v, v.Graph.Blockers(at)), addedOn(v, at)) })
 	case selection.UnknownBlocker:
-		return inherited(v, i, func(at int) string { return waitsOn(v.Graph.UnknownBlockers(at), ", which is not on the board") })
+		return inherited(v, i, func(at int) string {
+			return waitsOn(v.Graph.UnknownBlockers(at), ", which is not on the board"+addedOn(v, at))
+		})
 	case selection.Cycle:
-		return "it waits on itself through a cycle"
+		return "it waits on itself through a cycle" + addedOn(v, i)
 	case selection.OpenChildren:
 		return "it has open children: " + plain.Some(unfinished(v, v.Graph.Children(i)), 3)
 	case selection.ParentCancelled:
@@ -113,4 +115,20 @@ func InIndex(page *pages.Page) string {
 		return ""
 	}
 	return " in " + page.IndexFile
+}
+
+// addedOn says where item i got the blockers that its page here lacks, if it has any.
+func addedOn(v *View, i int) string {
+	if branch := v.addedOn[i]; branch != "" {
+		return " (by its page on " + branch + ")"
+	}
+	return ""
+}
+
+// ClosedWord says what was done to a page that is done, cancelled or deleted.
+func ClosedWord(status selection.Status) string {
+	if status == selection.Done {
+		return "closed"
+	}
+	return string(status)
 }

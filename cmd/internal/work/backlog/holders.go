@@ -39,8 +39,8 @@ func (v *View) currentItem() (int, error) {
 func UnclassedAssignees(v *View) []string {
 	var names []string
 	for i := range v.Listing.Pages {
-		if v.Graph.Ready(i) && v.Holding(i).Class == selection.HumanHeld {
-			names = append(names, slices.DeleteFunc(slices.Clone(v.Holding(i).Owners), selection.IsPerson)...)
+		if v.Graph.Ready(i) && v.State(i).Class == selection.HumanHeld {
+			names = append(names, slices.DeleteFunc(slices.Clone(v.State(i).Owners), selection.IsPerson)...)
 		}
 	}
 	slices.Sort(names)
@@ -73,14 +73,14 @@ func LossesOf(ledger *gitstore.Ledger, actor string) []api.Lost {
 
 // Unmerged returns the items that await a merge, whoever finished them.
 func (v *View) Unmerged() []int {
-	return slices.DeleteFunc(v.Recorded(), func(i int) bool { return v.Holding(i).Awaiting == nil })
+	return slices.DeleteFunc(v.Recorded(), func(i int) bool { return v.State(i).Awaiting == nil })
 }
 
 // Mine returns the items that are the caller's work in progress.
 func (v *View) Mine() []int {
 	return slices.DeleteFunc(v.Recorded(), func(i int) bool {
 		record := v.Records[i]
-		return !record.HeldBy(v.Caller) || v.Holding(i).Class != selection.Mine || v.Graph.Finished(i) && !record.Lease.Live(v.Now)
+		return !record.HeldBy(v.Caller) || v.State(i).Class != selection.Mine || v.Graph.Finished(i) && !record.Lease.Live(v.Now)
 	})
 }
 
@@ -93,7 +93,7 @@ func (v *View) Awaiting() []int {
 		reviewed := v.Status(i).InReview()
 		var merge *selection.Merge
 		if record != nil {
-			merge = v.Holding(i).Awaiting
+			merge = v.State(i).Awaiting
 		}
 		switch {
 		case merge != nil && merge.Actor == v.Caller,
@@ -129,16 +129,9 @@ func lastHeld(v *View, items map[string]int) (held []int) {
 	return held
 }
 
-// Stalled reports whether all that a dead holder left of item i is the status
-// in_progress, which keeps it from being offered.
-func (v *View) Stalled(i int) bool {
-	return api.ClaimOf(v.Records[i]) != nil && v.Status(i) == selection.InProgress && v.Holding(i).Class == selection.Free &&
-		StatusExcused(v, i, v.Holding(i), true, &api.NextRequest{})
-}
-
 // Reclaimable returns the items that have work which nobody is continuing.
 func (v *View) Reclaimable() []int {
-	return slices.DeleteFunc(v.Recorded(), func(i int) bool { return v.Holding(i).Class != selection.Reclaimable })
+	return slices.DeleteFunc(v.Recorded(), func(i int) bool { return v.State(i).Class != selection.Reclaimable })
 }
 
 // TakenElsewhere says where the lease on item i was taken, if that was in another clone.
@@ -152,7 +145,7 @@ func TakenElsewhere(v *View, i int) string {
 // ResumePlace returns where the work that a choice continues is, or nil if it
 // has no branch or worktree of its own to go back to.
 func ResumePlace(v *View, chosen *Choice) *progress.Place {
-	old := chosen.Holding.Started
+	old := chosen.State.Started
 	if old == nil {
 		return nil
 	}

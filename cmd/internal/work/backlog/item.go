@@ -11,14 +11,14 @@ import (
 // Item describes item i, with its freshness if it is ready.
 func (v *View) Item(i int) api.Item {
 	page := v.Page(i)
-	st := v.Holding(i)
+	st := v.State(i)
 	item := api.Item{
 		ID: page.Item.ID, Ref: v.Graph.Ref(i), Path: page.Path, Title: page.Item.Title,
 		Status: v.Status(i), Priority: page.Item.Priority,
 		Ready: v.Graph.Ready(i), WhyNot: v.Graph.WhyNot(i),
 		BlockedBy: v.IDs(v.Graph.Blockers(i)), UnknownBlockers: v.Graph.UnknownBlockers(i),
 		Assignees: page.Item.Assignees, Labels: page.Item.Labels, Milestone: page.Item.Milestone,
-		Class: st.Class, ClassReason: st.Why, Claim: api.ClaimOf(v.Records[i]),
+		Phase: st.Phase, Class: st.Class, ClassReason: st.Why, Claim: api.ClaimOf(v.Records[i]),
 	}
 	if fetched, ok := v.WS.Board.(board.Fetched); ok {
 		item.URL = fetched.URL(page.Path)
@@ -61,14 +61,22 @@ func (v *View) Items(indexes []int) []api.Item {
 func (v *View) Problems() []api.Problem {
 	problems := []api.Problem{}
 	for i := range v.Listing.Pages {
-		page := v.Page(i)
-		if page.Problem != nil {
-			problems = append(problems, api.Problem{Path: page.Path, Line: page.Problem.Line, Message: page.Problem.Message})
-		} else if page.Theirs != nil && page.Theirs.Problem != nil {
-			problems = append(problems, api.Problem{Path: page.Path, Line: page.Theirs.Problem.Line, Message: "on " + v.Target.Ref + ": " + page.Theirs.Problem.Message})
+		if problem := v.ProblemOf(i); problem != nil {
+			problems = append(problems, *problem)
 		}
 	}
 	return append(problems, RemoteProblems(v.Ledger)...)
+}
+
+// ProblemOf is what keeps item i's page from being read, here or on the target, or nil.
+func (v *View) ProblemOf(i int) *api.Problem {
+	switch page := v.Page(i); {
+	case page.Problem != nil:
+		return &api.Problem{Path: page.Path, Line: page.Problem.Line, Message: page.Problem.Message}
+	case page.Theirs != nil && page.Theirs.Problem != nil:
+		return &api.Problem{Path: page.Path, Line: page.Theirs.Problem.Line, Message: "on " + v.Target.Ref + ": " + page.Theirs.Problem.Message}
+	}
+	return nil
 }
 
 // Content returns the bytes of item i as the view has it, or nil if the page is

@@ -144,7 +144,7 @@ func Eligible(ctx context.Context, ws *workspace.Workspace, filter api.Filter, l
 		if list.Total == limit {
 			break
 		}
-		if v.Holding(i).Class == selection.Free && v.Judge(i).Classification != selection.Stale {
+		if v.State(i).Class == selection.Free && v.Judge(i).Classification != selection.Stale {
 			list.Items = append(list.Items, v.Item(i))
 			list.Total++
 		}

@@ -77,15 +77,17 @@ func workOf(v *View, record *selection.Record) *otherWork {
 	} else if record.Item == "" {
 		w.expected = []string{record.Path}
 	}
-	switch {
-	case w.live:
+	if w.live {
 		w.holder = record.Lease.Holder
 		return w
-	case !listed || record.Lease.Live(v.Now) || record.Remark != nil && record.Remark.Failure != "" && record.Merge == nil:
+	}
+	if !listed || record.Merge == nil && record.Returned() == nil {
 		return nil
-	case record.Merge != nil && !v.Inspector.Landed(record, *record.Merge):
-		w.holder = record.Merge.Holder
-	case record.Returned() != nil && record.Question == nil && v.Graph.Ready(i):
+	}
+	switch st := v.State(i); {
+	case st.Phase == selection.PhaseFinished && st.Unlanded != nil:
+		w.holder = st.Unlanded.Holder
+	case !st.Leased() && record.Returned() != nil && record.Failure() == "" && v.Graph.Ready(i):
 		w.holder = record.Return.Holder
 	}
 	if !v.Inspector.OwnBranch(w.holder) || w.holder.Worktree == v.WS.Repo.Root && !v.WS.InOtherClone(w.holder) {
@@ -241,7 +243,7 @@ func overlapSkip(v *View, i int, req *api.NextRequest) *api.Skip {
 		switch finished := w.record.Merge != nil && !w.live; {
 		case files == nil, own && !w.live && !finished:
 			continue
-		case !waits && finished && !LandsByItself(*w.record.Merge), !waits && w.live && selection.IsPerson(w.holder.Actor):
+		case !waits && finished && !w.record.Merge.LandsByItself(), !waits && w.live && selection.IsPerson(w.holder.Actor):
 			continue
 		case waits, redone, w.record.Conflicted(), len(selection.Intersect(files, req.Job.Contested)) > 0, crowded():
 			name := cmp.Or(w.record.ID, w.record.Path)
@@ -257,10 +259,4 @@ func overlapSkip(v *View, i int, req *api.NextRequest) *api.Skip {
 // namesOneFile reports whether an entry of a plan's scope is plainly no folder and no glob.
 func namesOneFile(entry string) bool {
 	return path.Ext(entry) != "" && !strings.ContainsAny(entry, "*?[{")
-}
-
-// LandsByItself reports whether finished work is landed without being named: an
-// agent's, that is done.
-func LandsByItself(merge selection.Merge) bool {
-	return merge.Status == selection.Done && !selection.IsPerson(merge.Actor)
 }

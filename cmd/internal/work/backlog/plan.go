@@ -39,9 +39,9 @@ func (v *View) Judge(i int) Plan {
 		}
 		plan.ByBlockers = func(files []string) []string { return changedByBlockers(v, i, drift.Base, files) }
 		if v.WS.Config.Accept.Siblings != "" {
-			plan.BySiblings = func(files []string) []string {
-				only, _ := ChangedByItems(v, i, drift.Base, files)
-				return only
+			plan.BySiblings = func(files []string) ([]string, bool) {
+				only, changes := ChangedByItems(v, drift.Base, files)
+				return only, slices.ContainsFunc(changes, func(change pages.ItemChange) bool { return change.ID == item.ID })
 			}
 		}
 	}
@@ -71,10 +71,11 @@ func changedByBlockers(v *View, i int, base string, files []string) []string {
 
 func isFinished(item markdown.Item) bool { return selection.Status(item.Status).Finished() }
 
-// ChangedByItems returns those of files that only other items than i changed since
-// base, and what each item did. It excuses nothing when it cannot tell.
-func ChangedByItems(v *View, i int, base string, files []string) (only []string, changes []pages.ItemChange) {
-	return changedBy(v, base, files, func(other int) bool { return other != i })
+// ChangedByItems returns those of files that only the board's items changed since base,
+// and what each item did. An item that was reopened is among them, for its own earlier
+// work. It excuses nothing when it cannot tell.
+func ChangedByItems(v *View, base string, files []string) (only []string, changes []pages.ItemChange) {
+	return changedBy(v, base, files, func(int) bool { return true })
 }
 
 func changedBy(v *View, base string, files []string, counts func(int) bool) (only []string, changes []pages.ItemChange) {

@@ -9,32 +9,61 @@ import (
 	"pullwork/selection"
 )
 
-// applyRecords tells the rules what only the records know: that a question is open,
-// that a finish was taken back, or that a central board's item awaits its code.
+// applyRecords tells the graph what only the records know.
 func (v *View) applyRecords(items []selection.Item) {
 	for _, record := range v.Ledger.Records() {
-		awaitsCode := v.Listing.Ignored && record.Merge != nil && record.Merge.Worktree != v.WS.Repo.Root
-		if record.WorkPutAside() == nil && !awaitsCode {
+		places := record.Places(v.Now)
+		if record.Item == "" || record.Merge == nil && len(places) == 0 {
 			continue
 		}
 		i, found := v.locate(record)
 		if !found {
 			continue
 		}
-		page := v.Page(i)
-		status := v.Status(i)
-		switch ownEdit := page.Source == pages.Here || page.Source == pages.Both; {
-		case awaitsCode:
-			if status == selection.Done && !v.Inspector.Landed(record, *record.Merge) {
-				items[i].Status = selection.Review
-			}
-		case ownEdit && status == selection.Done, !record.Lease.Live(v.Now) && (status == selection.InProgress || ownEdit && status.Delivered()):
-			page.Item.Status = string(selection.Todo)
-			items[i].Status = selection.Todo
+		if record.WorkPutAside() != nil {
+			v.takeFinishBack(i, record, &items[i])
 		}
-		items[i].Asked = record.Question != nil && !items[i].Status.Finished()
+		if v.closed(i) {
+			v.awaitCode(i, record, &items[i])
+		} else if record.Merge == nil && !record.Lease.Live(v.Now) {
+			v.addBlockers(i, record, places[0], &items[i])
+		}
 	}
 }
+
+// takeFinishBack makes the page of work that was put aside read as open, where it is only
+// that work's own edit that says otherwise.
+func (v *View) takeFinishBack(i int, record *selection.Record, item *selection.Item) {
+	page := v.Page(i)
+	status := v.Status(i)
+	ownEdit := page.Source == pages.Here || page.Source == pages.Both
+	leftOver := status == selection.InProgress || ownEdit && status.Delivered()
+	if ownEdit && status == selection.Done || leftOver && !record.Lease.Live(v.Now) {
+		page.Item.Status = string(selection.Todo)
+		item.Status = selection.Todo
+	}
+	item.Asked = record.Question != nil && !item.Status.Finished()
+}
+
+// awaitCode keeps what waits on a closed item waiting, until this worktree or the target has its code.
+func (v *View) awaitCode(i int, record *selection.Record, item *selection.Item) {
+	if st := v.stateOf(i, record); st.LacksCode() && st.Unlanded.Worktree != v.WS.Repo.Root {
+		item.Status = selection.Review
+		item.Other = nil
+	}
+}
+
+// addBlockers gives an item the blockers that its last holder recorded before it stopped.
+// They are only on that holder's branch, which does not land until the item is finished.
+func (v *View) addBlockers(i int, record *selection.Record, last selection.Holder, item *selection.Item) {
+	if added := v.Inspector.AddedBlockers(record, last, item.BlockedBy); len(added) > 0 {
+		item.BlockedBy = slices.Concat(item.BlockedBy, added)
+		v.addedOn[i] = last.Branch
+	}
+}
+
+// BlockersAddedOn returns the branch on which item i has blockers that its page here lacks, or "".
+func (v *View) BlockersAddedOn(i int) string { return v.addedOn[i] }
 
 // excuseStacked keeps work that was put aside from waiting on what is finished on its
 // own branch, which cannot land without it.
@@ -55,7 +84,7 @@ func (v *View) stackedOn(record, below *selection.Record) bool {
 	if aside == nil || !v.Inspector.OwnBranch(*aside) {
 		return false
 	}
-	finish := v.Awaited(below)
+	finish := v.Unlanded(below)
 	return finish != nil && SameBranch(finish.Holder, *aside)
 }
 
@@ -66,12 +95,16 @@ func (v *View) locate(record *selection.Record) (int, bool) {
 			return i, true
 		}
 	}
-	for i := range v.Listing.Pages {
-		if !v.Page(i).Item.Archived && v.WS.Board.Key(v.ID(i)) == record.Item {
-			return i, true
+	if v.byKey == nil {
+		v.byKey = map[string]int{}
+		for i := len(v.Listing.Pages) - 1; i >= 0; i-- { // the first of several wins
+			if !v.Page(i).Item.Archived {
+				v.byKey[v.WS.Board.Key(v.ID(i))] = i
+			}
 		}
 	}
-	return 0, false
+	i, found := v.byKey[record.Item]
+	return i, found
 }
 
 // describeRecord adds to an open item what came back with it.
@@ -116,6 +149,12 @@ func returnSkip(v *View, i int, req *api.NextRequest) *api.Skip {
 // branchIsLeased reports whether somebody else works on h's branch, as on another item of a returned group.
 func (v *View) branchIsLeased(h selection.Holder) bool {
 	return v.Inspector.OwnBranch(h) && h.Linked && slices.ContainsFunc(v.Ledger.Records(), func(other *selection.Record) bool {
-		return other.Return != nil && other.Excludes(v.Caller, v.Now) && SameBranch(other.Lease.Holder, h)
+		switch {
+		case other.Return == nil:
+			return false
+		case other.Merge != nil: // its agent may not have committed yet
+			return SameBranch(other.Merge.Holder, h) && v.Inspector.Running(other)
+		}
+		return other.Excludes(v.Caller, v.Now) && SameBranch(other.Lease.Holder, h)
 	})
 }

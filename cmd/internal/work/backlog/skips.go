@@ -9,7 +9,7 @@ import (
 )
 
 // boardSkip names the first of why as the reason, and words all that stands in the way.
-func boardSkip(v *View, i int, st selection.Standing, why []selection.WhyNot) *api.Skip {
+func boardSkip(v *View, i int, st selection.State, why []selection.WhyNot) *api.Skip {
 	id := v.ID(i)
 	skip := &api.Skip{
 		ID: id, Reason: api.Reason(why[0]), Message: explainEach(v, i, why), Hint: api.Advise("take other work with %s", api.Run("")),
@@ -25,7 +25,7 @@ func boardSkip(v *View, i int, st selection.Standing, why []selection.WhyNot) *a
 		skip.Hint = api.Advise("answer it with %s", api.Run("answer", id, "TEXT"))
 	case status.Delivered():
 		skip.Hint = api.Advise("if it has to be done again, run %s", api.Run("reopen", id))
-	case v.Stalled(i):
+	case st.Reason == selection.Stalled:
 		skip.Hint = api.Advise("its holder's lease lapsed; take it over with %s", api.Run("next", id).With("reclaim"))
 	case len(why) == 1 && !status.Startable():
 		skip.Hint = api.Advise("if it may be started, run %s", api.Run("set", id, "status=todo"))
@@ -34,12 +34,10 @@ func boardSkip(v *View, i int, st selection.Standing, why []selection.WhyNot) *a
 }
 
 // ClassSkip says that item i is somebody's, and how it could be taken over.
-func ClassSkip(v *View, i int, st selection.Standing, obstacle selection.Class) *api.Skip {
+func ClassSkip(v *View, i int, st selection.State, obstacle selection.Class) *api.Skip {
 	id := v.ID(i)
 	skip := &api.Skip{ID: id, Reason: api.Reason(obstacle), Message: st.Why}
-	takeOver := api.Run("next", id)
-	switch st.Class {
-	case selection.Mine:
+	if st.Class == selection.Mine {
 		if where := TakenElsewhere(v, i); where != "" {
 			skip.Message += "; it" + where
 		}
@@ -49,26 +47,45 @@ func ClassSkip(v *View, i int, st selection.Standing, obstacle selection.Class) 
 			skip.Hint = doubt.Hint
 		}
 		return skip
-	case selection.Held:
-		takeOver = takeOver.With("force")
-	case selection.Reclaimable:
-		takeOver = takeOver.With("reclaim")
-	case selection.HumanHeld, selection.Free:
 	}
+	skip.Hint = api.Advise("to take it over, run %s", takeOver(id, st))
 	if len(st.Owners) > 0 {
-		takeOver = takeOver.Set("authorized-by", st.Owners[0])
+		skip.Hint = api.Advise("ask %s first; %s", api.Text(st.Owners[0]), skip.Hint)
 		if obstacle != st.Class {
 			skip.Message += ", and it needs the authorization of " + st.Owners[0]
 		}
 	}
-	if st.Class != selection.Reclaimable || len(st.Owners) > 0 {
-		takeOver = takeOver.Set("reason", "TEXT")
-	}
-	skip.Hint = api.Advise("to take it over, run %s", takeOver)
-	if len(st.Owners) > 0 {
-		skip.Hint = api.Advise("ask %s first; %s", api.Text(st.Owners[0]), skip.Hint)
-	}
 	return skip
+}
+
+// takeOver is the command that takes over an item in that state.
+func takeOver(id string, st selection.State) api.Command {
+	command := api.Run("next", id)
+	if st.Class == selection.Held {
+		command = command.With("force")
+	} else if st.Class == selection.Reclaimable {
+		command = command.With("reclaim")
+	}
+	if len(st.Owners) > 0 {
+		command = command.Set("authorized-by", st.Owners[0])
+	}
+	if st.Class != selection.Reclaimable || len(st.Owners) > 0 {
+		command = command.Set("reason", "TEXT")
+	}
+	return command
+}
+
+// Takeover says who left item i, and gives the command that gets it going again.
+func Takeover(v *View, i int) (message string, command api.Command) {
+	st := v.State(i)
+	message = st.Why
+	if st.Class != selection.Reclaimable && st.Lapsed != nil {
+		message = "the lease of " + st.Lapsed.Actor + " ran out " + api.Span(v.Now.Sub(st.Lapsed.ExpiresAt)) + " ago"
+	}
+	if st.LeftBy() != nil {
+		return message, api.Run("reject", v.ID(i)).Set("feedback", "Finish it")
+	}
+	return message, takeOver(v.ID(i), st)
 }
 
 // PlanSkip says that item i's plan stands in the way, and what would mend that.

@@ -101,7 +101,7 @@ func markPages(v *View, snap *Snapshot) error {
 	}
 	for i := range v.Listing.Pages {
 		page := v.Page(i)
-		st := v.Holding(i)
+		st := v.State(i)
 		revision, still := revisions[page.Path]
 		if !still {
 			continue

@@ -12,7 +12,7 @@ import (
 // A renewal leaves it as it is.
 func (v *View) LeaseTag(i int) string {
 	record := v.Records[i]
-	return TagOf(record, record != nil && record.Lease.Live(v.Now), v.Holding(i).Awaiting != nil)
+	return TagOf(record, record != nil && record.Lease.Live(v.Now), v.State(i).Awaiting != nil)
 }
 
 // TagOf is a digest of who has a record, which may be nil, and of further facts.

@@ -42,9 +42,15 @@ type View struct {
 	movedKeys map[int]gitstore.Key
 
 	Inspector *progress.Inspector
-	holdings  map[int]selection.Standing
-	others    *others
-	onTarget  *selection.Graph
+	// states has those of the items that have a record, and of the records that have no item.
+	states   map[int]selection.State
+	unlisted map[*selection.Record]selection.State
+	// addedOn names the branch that gave an item blockers which its page here lacks.
+	addedOn map[int]string
+	// byKey is built when a record is first looked for under another path.
+	byKey    map[string]int
+	others   *others
+	onTarget *selection.Graph
 }
 
 // NewView joins leases, a target and a listing that have been read.
@@ -56,7 +62,8 @@ func NewView(ctx context.Context, ws *workspace.Workspace, ledger *gitstore.Ledg
 	}
 	v := &View{
 		WS: ws, Ctx: ctx, Caller: who.Actor, inferred: who.Inferred, Now: ws.Now(), Ledger: ledger, Target: tip, Listing: view,
-		Records: map[int]*selection.Record{}, ItemOf: map[*selection.Record]int{}, holdings: map[int]selection.Standing{},
+		Records: map[int]*selection.Record{}, ItemOf: map[*selection.Record]int{},
+		states: map[int]selection.State{}, unlisted: map[*selection.Record]selection.State{}, addedOn: map[int]string{},
 	}
 	v.Inspector = progress.Inspect(ctx, ws, tip)
 	v.Inspector.Listing = view
@@ -82,6 +89,7 @@ func NewView(ctx context.Context, ws *workspace.Workspace, ledger *gitstore.Ledg
 	v.joinRecords()
 	v.followMoves()
 	v.excuseStacked()
+	clear(v.states) // those were of a graph that was not whole yet
 	return v, nil
 }
 
@@ -208,8 +216,8 @@ func KeyOf(record *selection.Record) gitstore.Key {
 
 // targetVersion returns the target's version of a record's page, if the view has it.
 func (v *View) targetVersion(record *selection.Record) *pages.Page {
-	i, ok := v.ItemOf[record]
-	if !ok {
+	i, listed := v.IndexOfRecord(record)
+	if !listed {
 		return nil
 	}
 	switch page := v.Page(i); page.Source {
@@ -218,36 +226,6 @@ func (v *View) targetVersion(record *selection.Record) *pages.Page {
 	default:
 		return page.Theirs
 	}
-}
-
-// Holding says who has item i, as the caller sees it.
-func (v *View) Holding(i int) selection.Standing {
-	if st, ok := v.holdings[i]; ok {
-		return st
-	}
-	item := &v.Page(i).Item
-	subject := selection.Subject{Record: v.Records[i], Assignees: item.Assignees}
-	if v.Now.Before(item.ClaimedUntil) {
-		subject.BoardClaim = item.ClaimedBy
-	} else if v.WS.Mirror() != nil {
-		subject.LapsedClaim = item.ClaimedBy
-	}
-	st := v.WS.Policy.Classify(subject, v.Caller, v.Now, v.Inspector)
-	if subject.Record != nil {
-		v.holdings[i] = st
-	}
-	return st
-}
-
-// Awaited is the finish that a record has and the target may lack, or nil. record may be nil.
-func (v *View) Awaited(record *selection.Record) *selection.Merge {
-	switch i, listed := v.ItemOf[record]; {
-	case record == nil, record.Merge != nil && v.Inspector.Undone(record, *record.Merge):
-		return nil
-	case listed && record.Merge == nil:
-		return v.Holding(i).Awaiting // its holder may have died between the commit and `done`
-	}
-	return record.Merge
 }
 
 // Recorded returns the items that have a record, in the board's order.

@@ -70,7 +70,7 @@ func (e *editing) finish(status selection.Status, edit board.Edit) (*Edited, err
 	if seen.Excludes(e.view.Caller, e.view.Now) {
 		return nil, api.HeldByAnother(seen, e.view.Now)
 	}
-	if err := e.view.CheckNoneStranded(e.index); err != nil && status != selection.Cancelled {
+	if err := e.view.CheckNoneLeft(e.index); err != nil && status != selection.Cancelled {
 		return nil, err
 	}
 	if err := e.checkNoQuestion(seen); err != nil {
@@ -86,13 +86,10 @@ func (e *editing) finish(status selection.Status, edit board.Edit) (*Edited, err
 		return nil, api.Fail(api.Refused, api.ReasonStale, key.ID+" was taken to be planned anew, and its plan is still the stale one",
 			"correct the page to fit today's code, then run %s", api.Run("replan", key.ID))
 	}
-	if other := e.view.Holding(e.index).Awaiting; other != nil && other.Actor != e.view.Caller {
+	if other := e.view.State(e.index).Awaiting; other != nil && other.Actor != e.view.Caller {
 		e.warnings.Add(api.ReasonAwaitingMerge, key.ID+" was already finished by "+other.Actor+", on "+cmp.Or(other.Branch, other.Worktree))
 	}
 	merge := e.view.Inspector.Awaited(seen, e.holder, status)
-	if merge != nil {
-		merge.Unheld = seen.Lease == nil && len(seen.Left) == 0 && (seen.Merge == nil || seen.Merge.Unheld)
-	}
 
 	if e.ws.Mirror() != nil && status == selection.Cancelled {
 		merge = nil
@@ -202,9 +199,7 @@ func Reopen(ctx context.Context, ws *workspace.Workspace, item Subject, reason s
 		}
 		record := ledger.Open(key)
 		record.Reopen(ws.Now())
-		if remark != "" {
-			record.Remark = &selection.Remark{Actor: e.view.Caller, Text: remark, At: ws.Now()}
-		}
+		record.LeaveRemark(e.view.Caller, remark, ws.Now())
 		ledger.Log(state.Event{At: ws.Now(), Event: "reopened", Actor: e.view.Caller, Path: key.Path, ID: key.ID, Reason: reason})
 		return nil
 	})

@@ -145,7 +145,7 @@ func (e *editing) apply(set board.Edit) (*Edited, error) {
 		if status.Finished() {
 			return e.finish(status, set)
 		}
-		if e.view.Holding(e.index).Awaiting != nil {
+		if e.view.State(e.index).Awaiting != nil {
 			e.warnings.Add(api.ReasonAwaitingMerge, e.view.ID(e.index)+" still awaits its merge; to offer it again, run "+api.Run("reopen", e.view.ID(e.index)).String())
 		}
 		break
@@ -236,7 +236,7 @@ func (e *editing) change(edit board.Edit) (*Edited, error) {
 	if _, err := e.write(edit); err != nil {
 		return nil, err
 	}
-	if record := e.view.Records[e.index]; record != nil && e.view.Holding(e.index).Class == selection.Mine {
+	if record := e.view.Records[e.index]; record != nil && e.view.State(e.index).Class == selection.Mine {
 		lease.Touch(e.view.Ctx, e.ws, e.view.Key(e.index), e.holder, &e.warnings)
 	} else {
 		e.warnIfHeld()

@@ -10,7 +10,6 @@ import (
 	"pullwork/cmd/internal/plain"
 	"pullwork/cmd/internal/work/api"
 	"pullwork/cmd/internal/work/backlog"
-	"pullwork/cmd/internal/work/board"
 	"pullwork/cmd/internal/work/lease"
 	"pullwork/cmd/internal/work/workspace"
 	"pullwork/gitstore"
@@ -98,7 +97,7 @@ func Answer(ctx context.Context, ws *workspace.Workspace, name, tag, text string
 			return api.Fail(api.Refused, api.ReasonNoQuestion, "nobody waits for an answer about "+v.ID(i),
 				"to leave a remark on its page, run %s", api.Run("note", v.ID(i), "TEXT"))
 		}
-		sendBack(ledger, record, back)
+		lease.ReturnIn(ledger, record, back)
 		return nil
 	})
 }
@@ -111,33 +110,22 @@ func Reject(ctx context.Context, ws *workspace.Workspace, item Subject, feedback
 		return nil, err
 	}
 	record := v.Records[i]
-	merge := v.Holding(i).Awaiting
 	id := v.ID(i)
-	switch {
-	case item.LeaseTag != "" && item.LeaseTag != v.LeaseTag(i):
+	if item.LeaseTag != "" && item.LeaseTag != v.LeaseTag(i) {
 		return nil, backlog.LeaseChanged(id)
-	case record != nil && record.Lease.Live(v.Now):
-		return nil, api.Fail(api.Refused, api.ReasonNothingToReject, api.DescribeLease(record, v.Now)+", so it is not finished", "try again once it is")
-	case merge != nil && ws.Mirror() != nil && v.Status(i) == selection.Cancelled:
-		return nil, api.Fail(api.Refused, api.ReasonItemClosed, id+" was cancelled, so nobody is to mend its work",
-			"drop the work with %s, or run %s and then reject it", api.Run("set", id, "status=cancelled"), api.Run("set", id, "status=todo"))
-	case merge != nil && !v.Inspector.Landed(record, *merge):
-		back.Holder = merge.Holder
-	case record.Returned() != nil && record.Question == nil && !v.Graph.Finished(i):
-		back.Holder = record.Return.Holder
-		back.Files = record.Return.Files
-	case v.Abandoned(i) != nil:
-		back.Holder = *v.Abandoned(i)
-	case merge != nil || v.Status(i).Delivered():
-		return nil, api.Fail(api.Refused, api.ReasonNothingToReject, "the work on "+id+" is in "+v.Target.Ref+" already",
-			"to have it done again, run %s", api.Run("reopen", id).Set("reason", "TEXT"))
-	default:
-		return nil, api.Fail(api.Refused, api.ReasonNothingToReject, id+" has no finished work", "to leave a remark on its page, run %s", api.Run("note", id, "TEXT"))
+	}
+	holder := v.State(i).Rejectable()
+	if holder == nil {
+		return nil, nothingToReject(v, i)
+	}
+	back.Holder = *holder
+	if returned := record.Returned(); returned != nil {
+		back.Files = returned.Files
 	}
 	if err := v.Inspector.Fetch(back.Holder); err != nil { // so that it is on record which commit was rejected
 		return nil, err
 	}
-	switch err := SendBack(v, record, back); {
+	switch err := lease.SendBack(v, record, back); {
 	case errors.Is(err, lease.ErrChanged):
 		return nil, api.Fail(api.Refused, api.ReasonConflict, id+" changed meanwhile, so it was not rejected", "look at it again with %s", api.Run("show", id))
 	case err != nil:
@@ -151,6 +139,22 @@ func Reject(ctx context.Context, ws *workspace.Workspace, item Subject, feedback
 		warnings.Add(api.ReasonReview, pull.URL+" does not show this, and can still be merged; to prevent that, close it")
 	}
 	return describe(ctx, ws, v.Page(i).Path, warnings)
+}
+
+// nothingToReject says why item i has no work to send back.
+func nothingToReject(v *backlog.View, i int) *api.Error {
+	id := v.ID(i)
+	switch st := v.State(i); {
+	case st.Leased():
+		return api.Fail(api.Refused, api.ReasonNothingToReject, api.DescribeLease(v.Records[i], v.Now)+", so it is not finished", "try again once it is")
+	case st.Stranded != nil:
+		return api.Fail(api.Refused, api.ReasonItemClosed, id+" was "+backlog.ClosedWord(st.Stranded.ClosedAs)+", so nobody is to mend its work",
+			"drop the work with %s, or run %s and then reject it", api.Run("set", id, "status=cancelled"), api.Run("set", id, "status=todo"))
+	case st.Awaiting != nil || v.Status(i).Delivered():
+		return api.Fail(api.Refused, api.ReasonNothingToReject, "the work on "+id+" is in "+v.Target.Ref+" already",
+			"to have it done again, run %s", api.Run("reopen", id).Set("reason", "TEXT"))
+	}
+	return api.Fail(api.Refused, api.ReasonNothingToReject, id+" has no finished work", "to leave a remark on its page, run %s", api.Run("note", id, "TEXT"))
 }
 
 func beginReturn(ctx context.Context, ws *workspace.Workspace, name string, reason selection.ReturnReason, text string) (*backlog.View, int, selection.Return, error) {
@@ -174,49 +178,6 @@ func beginReturn(ctx context.Context, ws *workspace.Workspace, name string, reas
 	back.At = ws.Now()
 	back.Text, back.Log = lease.Fit(ws, v.Key(i).Item, string(reason), text)
 	return v, i, back, nil
-}
-
-// SendBack returns the work of a record, unless that has changed since the view was
-// read, which is [lease.ErrChanged].
-func SendBack(v *backlog.View, seen *selection.Record, back selection.Return) error {
-	back.Commit = v.Inspector.Unlanded(back.Holder)
-	undo := func() {}
-	// A central board has the finish itself. If this dies in between, the item is only held.
-	if i, listed := v.ItemOf[seen]; listed && v.Listing.Ignored && v.Status(i).Delivered() {
-		var err error
-		undo, err = v.WS.Board.Update(v.Ctx, v.Page(i).Path, board.Precondition{}, board.SetStatus(selection.Todo))
-		if err != nil {
-			return err
-		}
-	}
-	key := backlog.KeyOf(seen)
-	err := v.WS.Leases.Update(v.Ctx, key.Query(), func(ledger *gitstore.Ledger) error {
-		record := ledger.Open(key)
-		if record.Revision != seen.Revision {
-			return lease.ErrChanged
-		}
-		sendBack(ledger, record, back)
-		return nil
-	})
-	if err != nil {
-		undo()
-	}
-	return err
-}
-
-func sendBack(ledger *gitstore.Ledger, record *selection.Record, back selection.Return) {
-	record.SendBack(back)
-	if record.Remark != nil && record.Remark.Failure != "" {
-		record.Remark.Failure = ""
-		if record.Remark.Text == "" {
-			record.Remark = nil // somebody has dealt with the failure
-		}
-	}
-	first, _, _ := strings.Cut(back.Text, "\n")
-	ledger.Log(state.Event{
-		At: back.At, Event: "returned", Actor: back.By, Path: record.Path, ID: record.ID,
-		Outcome: string(back.Reason), Reason: plain.Clip(first, 300), Branch: back.Holder.Branch, Worktree: back.Holder.Worktree,
-	})
 }
 
 // changeRecord changes item i's record and not its page, and describes the item.

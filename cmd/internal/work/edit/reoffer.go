@@ -21,7 +21,7 @@ func Reoffer(ctx context.Context, ws *workspace.Workspace, item Subject) (*Edite
 	if item.LeaseTag != "" && item.LeaseTag != v.LeaseTag(i) {
 		return nil, backlog.LeaseChanged(v.ID(i))
 	}
-	holder := v.Abandoned(i)
+	holder := v.State(i).LeftBy()
 	if holder == nil {
 		return nil, api.Fail(api.Refused, api.ReasonNothingToResume, "nobody has abandoned "+v.ID(i), "see who has it with %s", api.Run("show", v.ID(i)))
 	}
@@ -29,7 +29,7 @@ func Reoffer(ctx context.Context, ws *workspace.Workspace, item Subject) (*Edite
 	if v.Records[i].Returned() != nil {
 		back.Files = v.Records[i].Return.Files
 	}
-	if err := SendBack(v, v.Records[i], back); errors.Is(err, lease.ErrChanged) {
+	if err := lease.SendBack(v, v.Records[i], back); errors.Is(err, lease.ErrChanged) {
 		return nil, backlog.LeaseChanged(v.ID(i))
 	} else if err != nil {
 		return nil, err

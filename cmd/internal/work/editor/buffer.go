@@ -227,7 +227,7 @@ func (b *Buffer) Finished() ([]byte, error) {
 	if record := b.view.Records[b.index]; record != nil && record.Excludes(b.view.Caller, b.view.Now) {
 		return nil, api.HeldByAnother(record, b.view.Now)
 	}
-	if err := cmp.Or(b.view.CheckHeldHere(b.index), b.view.CheckNoneStranded(b.index), b.view.CheckFinishHere(b.index)); err != nil {
+	if err := cmp.Or(b.view.CheckHeldHere(b.index), b.view.CheckNoneLeft(b.index), b.view.CheckFinishHere(b.index)); err != nil {
 		return nil, err
 	}
 	return board.SetStatus(selection.Done).Apply(b.dialect, b.view.Page(b.index).Path, b.text)

@@ -80,7 +80,7 @@ func (b *Buffer) holders() []Diagnostic {
 	if v.Now.Before(item.ClaimedUntil) && !v.WS.Policy.Same(v.Caller, item.ClaimedBy) {
 		found = append(found, Diagnostic{b.spanOf("claimed_by"), Doubtful, api.ReasonBoardClaim, "claimed on the board by " + item.ClaimedBy})
 	}
-	if merge := v.Holding(b.index).Awaiting; merge != nil && !v.Status(b.index).Finished() {
+	if merge := v.State(b.index).Awaiting; merge != nil && !v.Status(b.index).Finished() {
 		found = append(found, Diagnostic{firstLine, Notable, api.Reason(lease.AwaitingMerge), "finished by " + merge.Actor + ", and awaits its merge"})
 	}
 	return found

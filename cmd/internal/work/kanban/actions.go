@@ -11,43 +11,14 @@ import (
 	"pullwork/selection"
 )
 
-// An Action is something that the caller can do to a card now.
-type Action string
-
-// The actions.
-const (
-	CanAnswer  Action = "answer"
-	CanLand    Action = "land"
-	CanReject  Action = "reject"
-	CanReoffer Action = "reoffer"
-	// CanAccept is a move to Done, of an item in review that has no branch to land.
-	CanAccept  Action = "accept"
-	CanClaim   Action = "claim"
-	CanRenew   Action = "renew"
-	CanRelease Action = "release"
-	CanReplan  Action = "replan"
-)
-
 // actionsOn lists first what the item most needs.
-func actionsOn(v *backlog.View, i int, trouble *Trouble) []Action {
-	actions := []Action{}
-	add := func(action Action, possible bool) {
-		if possible {
-			actions = append(actions, action)
-		}
-	}
-	record := v.Records[i]
-	mine := record != nil && record.HeldBy(v.Caller)
-	add(CanAnswer, record != nil && record.Question != nil)
-	add(CanLand, awaitsLanding(v, i))
-	add(CanReject, awaitsLanding(v, i))
-	add(CanAccept, v.Status(i).InReview() && !awaitsLanding(v, i) && !leased(v, i))
-	add(CanReoffer, !mine && v.Abandoned(i) != nil)
-	add(CanReplan, trouble != nil && trouble.Kind == Stale || mine && isStale(v, i))
-	add(CanClaim, !mine && !leased(v, i) && !v.Graph.Finished(i) && !awaitsLanding(v, i))
-	add(CanRenew, mine)
-	add(CanRelease, mine)
-	return actions
+func actionsOn(v *backlog.View, i int, trouble *Trouble) []selection.Action {
+	st := v.State(i)
+	shownStale := trouble != nil && trouble.Kind == Stale
+	return st.Actions(selection.ActionFacts{
+		OwnBranch: st.Unlanded != nil && v.Inspector.OwnBranch(st.Unlanded.Holder),
+		PlanUnfit: shownStale || st.Class == selection.Mine && isStale(v, i),
+	})
 }
 
 func isStale(v *backlog.View, i int) bool {
@@ -60,10 +31,10 @@ func caution(v *backlog.View, i int, trouble *Trouble) string {
 	switch record := v.Records[i]; {
 	case v.Graph.Finished(i):
 		return ""
-	case trouble != nil && trouble.Kind != Stale && !leased(v, i) && (trouble.Kind != Lapsed || v.Holding(i).Class == selection.Reclaimable):
+	case trouble != nil && trouble.Kind != Stale && !leased(v, i) && (trouble.Kind != Lapsed || v.State(i).Class == selection.Reclaimable):
 		return trouble.Message
 	case record != nil && (len(record.Left) > 0 || record.Merge != nil):
-		if work := v.Stranded(i); work != nil {
+		if work := v.LeftWork(i); work != nil {
 			problems = append(problems, work.Actor+" left "+work.What)
 		}
 	}

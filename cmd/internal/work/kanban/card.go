@@ -7,6 +7,7 @@ import (
 	"pullwork/cmd/internal/work/api"
 	"pullwork/cmd/internal/work/backlog"
 	"pullwork/cmd/internal/work/board"
+	"pullwork/selection"
 )
 
 // A Card is an item as the Kanban board shows it.
@@ -23,8 +24,8 @@ type Card struct {
 	// ETag is that of the working file, if there is one. A move has to match it.
 	ETag string `json:"etag,omitempty"`
 	// LeaseTag changes when the item changes hands. A move can be made conditional on it too.
-	LeaseTag string   `json:"lease_tag"`
-	Actions  []Action `json:"actions"`
+	LeaseTag string             `json:"lease_tag"`
+	Actions  []selection.Action `json:"actions"`
 	// Caution is a problem that a claim does not mend.
 	Caution string `json:"caution,omitempty"`
 	// Progress is the last note in its holder's copy of the page.
@@ -89,8 +90,8 @@ func (l *layout) describe(i int) Card {
 		card.Progress = lastNote(holdersNotes(l.view, i))
 		card.OpenPull = l.openPull(i)
 	}
-	if card.OpenPull == "" && slices.Contains(card.Actions, CanLand) {
-		card.Commit = l.view.Inspector.Tip(l.view.Holding(i).Awaiting.Holder)
+	if card.OpenPull == "" && slices.Contains(card.Actions, selection.Land) {
+		card.Commit = l.view.Inspector.Tip(l.view.State(i).Awaiting.Holder)
 	}
 	if l.isUncommitted(i) {
 		card.Uncommitted = l.uncommitted.only(card.Path).describe(l.view)

@@ -231,7 +231,7 @@ func workplace(v *backlog.View, i int) *selection.Holder {
 		return nil
 	}
 	var places []selection.Holder
-	if st := v.Holding(i); st.Started != nil {
+	if st := v.State(i); st.Started != nil {
 		places = append(places, st.Started.Holder)
 	}
 	if record.Lease != nil {

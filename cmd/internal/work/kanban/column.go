@@ -48,31 +48,25 @@ func columnNamed(id ColumnID) (columnSpec, error) {
 	return columnSpec{}, api.Usage("there is no column "+string(id), "use one of "+strings.Join(names, ", "))
 }
 
-// columnOf places item i. Leases count as well as the page, since claiming edits none.
+// columns place an item by its phase.
+var columns = map[selection.Phase]ColumnID{
+	selection.PhaseBacklog: ColumnBacklog,
+	selection.PhaseBlocked: ColumnBlocked, selection.PhaseAsking: ColumnBlocked,
+	selection.PhaseReady: ColumnReady, selection.PhaseReturned: ColumnReady,
+	selection.PhaseHeld: ColumnInProgress, selection.PhaseAbandoned: ColumnInProgress,
+	selection.PhaseFinished: ColumnReview, selection.PhaseInReview: ColumnReview, selection.PhaseStranded: ColumnReview,
+	selection.PhaseClosed: ColumnDone,
+}
+
+// columnOf places item i. A card that was moved to Done or to Review stays there, whoever
+// still holds it and though its page is not committed yet.
 func columnOf(v *backlog.View, i int) ColumnID {
-	status := v.Status(i)
-	st := v.Holding(i)
-	item := &v.Page(i).Item
-	claim := api.ClaimOf(v.Records[i])
+	phase := v.State(i).Phase
 	switch {
-	case v.Graph.Finished(i):
+	case v.Graph.Finished(i) && phase != selection.PhaseStranded:
 		return ColumnDone
-	case status.InReview():
+	case v.Status(i).InReview():
 		return ColumnReview
-	case claim != nil && claim.ExpiresAt.After(v.Now):
-		return ColumnInProgress
-	case st.Awaiting != nil:
-		return ColumnReview
-	case v.Records[i] != nil && v.Records[i].Question != nil:
-		return ColumnBlocked
-	case v.Records[i].Returned() != nil && st.Class == selection.Free && v.Graph.Ready(i):
-		return ColumnReady
-	case status == selection.InProgress, st.Started != nil && v.Records[i].Returned() == nil, st.Class == selection.Reclaimable && st.Started != nil, v.Now.Before(item.ClaimedUntil):
-		return ColumnInProgress
-	case v.Graph.Ready(i):
-		return ColumnReady
-	case status == selection.Backlog:
-		return ColumnBacklog
 	}
-	return ColumnBlocked
+	return columns[phase]
 }

@@ -71,7 +71,7 @@ func (req LandRequest) checkQueue(ctx context.Context, ws *workspace.Workspace) 
 		return err
 	}
 	for _, record := range v.Ledger.Records() {
-		if merge := v.Awaited(record); merge != nil && !req.DryRun && !v.Inspector.Landed(record, *merge) {
+		if merge := v.Unlanded(record); merge != nil && !req.DryRun {
 			if err := v.Inspector.Fetch(merge.Holder); err != nil {
 				return err
 			}

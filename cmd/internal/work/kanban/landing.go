@@ -91,7 +91,7 @@ func queueTag(v *backlog.View, queue []land.Entry) string {
 	}
 	var works []string
 	for _, record := range v.Ledger.Records() {
-		if merge := v.Awaited(record); merge != nil && ready[record.ID] {
+		if merge := v.Unlanded(record); merge != nil && ready[record.ID] {
 			works = append(works, fmt.Sprintln(record.ID, backlog.TagOf(record), v.Inspector.Tip(merge.Holder)))
 		}
 	}
@@ -112,8 +112,8 @@ func (l *layout) openPull(i int) string {
 
 // awaitsLanding reports whether item i was finished on a branch that the target lacks.
 func awaitsLanding(v *backlog.View, i int) bool {
-	merge := v.Holding(i).Awaiting
-	return merge != nil && !leased(v, i) && v.Inspector.OwnBranch(merge.Holder) && !v.Inspector.Landed(v.Records[i], *merge)
+	st := v.State(i)
+	return st.Unlanded != nil && !st.Leased() && v.Inspector.OwnBranch(st.Unlanded.Holder)
 }
 
 // A Check is how the last check that had an item's work in it ended.

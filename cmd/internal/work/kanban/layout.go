@@ -112,9 +112,7 @@ func (l *layout) isUncommitted(i int) bool {
 	return len(l.uncommitted.only(l.view.Page(i).Path).pages) > 0
 }
 
-func leased(v *backlog.View, i int) bool {
-	return v.Records[i] != nil && v.Records[i].Lease.Live(v.Now)
-}
+func leased(v *backlog.View, i int) bool { return v.State(i).Leased() }
 
 // tier orders a column before rank does. Ready leads with what can be taken,
 // and the others with what is moving or needs somebody.
@@ -122,7 +120,7 @@ func (l *layout) tier(column ColumnID, i int) int {
 	switch {
 	case i == l.outlook.Next || leased(l.view, i):
 		return 0
-	case column == ColumnReady && (l.troubles[i] != nil || l.view.Holding(i).Class != selection.Free):
+	case column == ColumnReady && (l.troubles[i] != nil || l.view.State(i).Class != selection.Free):
 		return 3
 	case l.troubles[i] != nil || l.needs[i] != nil && l.needs[i].Kind != ToReview:
 		return 1

@@ -79,12 +79,12 @@ func MoveCard(ctx context.Context, ws *workspace.Workspace, item edit.Subject, t
 
 // reopens reports whether a move to column takes back work that awaits its merge.
 func reopens(v *backlog.View, i int, column columnSpec) bool {
-	return v.Holding(i).Awaiting != nil && !column.status.Delivered()
+	return v.State(i).Awaiting != nil && !column.status.Delivered()
 }
 
 // placement words what outweighs item i's status in choosing its column.
 func placement(v *backlog.View, i int) string {
-	switch st := v.Holding(i); columnOf(v, i) {
+	switch st := v.State(i); columnOf(v, i) {
 	case ColumnInProgress, ColumnReview:
 		if st.Class == selection.Mine {
 			return st.Why

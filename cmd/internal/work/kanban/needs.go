@@ -35,46 +35,43 @@ type Alert struct {
 	Command string      `json:"command"`
 }
 
-// needsOf sorts the report's needs into those of items, and the rest. Where pages
+// needsOf sorts the report's needs into those of cards, and the rest. Where pages
 // are marked as uncommitted, their commit is not asked for twice.
 func needsOf(v *backlog.View, r *report.Report, marked bool) (map[int]report.Need, []Alert) {
 	needs := map[int]report.Need{}
 	alerts := []Alert{}
 	for _, need := range r.NeedsYou {
-		if need.Commit && marked {
-			continue
-		}
-		items := v.Graph.WithID(need.ID)
-		if need.ID == "" || len(items) == 0 {
+		if i, listed := v.IndexOf(need.Path); listed {
+			needs[i] = need
+		} else if need.Need != selection.NeedPageCommit || !marked {
 			alerts = append(alerts, Alert{need.Kind, strings.TrimPrefix(need.ID+": "+need.Message, ": "), need.Hint})
-		} else if _, known := needs[items[0]]; !known {
-			needs[items[0]] = need
 		}
 	}
 	return needs, alerts
 }
 
-// needOf is why item i needs a person, or nil. That is what the report says, and also
-// work that was abandoned, which no plain pass takes.
+// troubleKindOf has the needs that the board files under another kind than the report does.
+var troubleKindOf = map[selection.Need]TroubleKind{selection.NeedCorrection: Invalid, selection.NeedTakeover: Lapsed}
+
+// needLabels are the labels that differ from their kind.
+var needLabels = map[TroubleKind]string{ToReview: "to review", Stale: "plan to confirm", Lapsed: "abandoned"}
+
+// needOf puts the report's need of item i into a card's words. It is nil if there is none.
 func (l *layout) needOf(i int) *Trouble {
-	v := l.view
+	need, needed := l.reported[i]
+	if !needed {
+		return nil
+	}
+	kind := cmp.Or(troubleKindOf[need.Need], TroubleKind(need.Kind))
 	trouble := l.troubles[i]
-	need, reported := l.reported[i]
-	kind := TroubleKind(need.Kind)
-	switch {
-	case trouble != nil && (trouble.Kind == Unreadable || trouble.Kind == Invalid && kind != Asked || trouble.Kind == Stale && kind == Stale):
-		return trouble
-	case reported:
-		if kind == ToReview && trouble != nil && v.Holding(i).Awaiting != nil && v.Holding(i).Awaiting.Status.InReview() {
-			need.Message = trouble.Message // who finished it says more than that it is in review
-		}
-		if kind == ToReview && l.openPull(i) != "" {
-			need.Message = "its pull request waits to be merged on GitHub"
-		}
-		label := map[TroubleKind]string{ToReview: "to review", Stale: "plan to confirm"}[kind]
-		return &Trouble{kind, cmp.Or(label, string(kind)), need.Message, api.Advise("run `" + need.Hint + "`")}
-	case trouble != nil && trouble.Kind == Lapsed && (v.Holding(i).Class == selection.Reclaimable || v.Holding(i).Class == selection.HumanHeld || v.Stalled(i)):
+	if trouble != nil && trouble.Kind == kind {
 		return trouble
 	}
-	return nil
+	switch work := l.view.State(i).Awaiting; {
+	case need.Need == selection.NeedPullMerge:
+		need.Message = "its pull request waits to be merged on GitHub"
+	case need.Need == selection.NeedApproval && trouble != nil && work.Status.InReview():
+		need.Message = trouble.Message // who finished it says more than that it is in review
+	}
+	return &Trouble{kind, cmp.Or(needLabels[kind], string(kind)), need.Message, api.Advise("run `%s`", api.Text(need.Hint))}
 }

@@ -1,7 +1,6 @@
 package kanban
 
 import (
-	"slices"
 	"strings"
 
 	"pullwork/cmd/internal/work/api"
@@ -46,53 +45,56 @@ var troubleKinds = []kindName{
 	{Invalid, "page to correct", "pages to correct"},
 }
 
-// troubleOf returns what item i is stuck on, or nil. uncommitted is set if its page
+// troubleOf words what item i is stuck on, or is nil. uncommitted is set if its page
 // was changed here.
 func troubleOf(v *backlog.View, i int, uncommitted bool) *Trouble {
-	st := v.Holding(i)
-	id := v.ID(i)
-	why := v.Graph.WhyNot(i)
-	claim := api.ClaimOf(v.Records[i])
-	live := claim != nil && claim.ExpiresAt.After(v.Now)
+	st := v.State(i)
+	finishedHere := st.Awaiting != nil && st.Awaiting.Worktree == v.WS.Repo.Root && st.Awaiting.Branch == v.Target.Branch
 	switch {
-	case slices.Contains(why, selection.Unreadable):
+	case v.Graph.Obstacles(i).Has(selection.Unreadable):
 		return &Trouble{Unreadable, "unreadable", backlog.ExplainOne(v, i, selection.Unreadable), api.Advise("correct the page by hand")}
-	case st.Awaiting != nil && uncommitted && st.Awaiting.Worktree == v.WS.Repo.Root && st.Awaiting.Branch == v.Target.Branch:
+	case finishedHere && uncommitted:
 		return nil // it only needs a commit
-	case st.Awaiting != nil && !live:
+	case st.Awaiting != nil && !st.Leased():
 		return mergeTrouble(v, i, st)
 	case v.Graph.Finished(i):
 		return nil
-	case st.Class == selection.Reclaimable:
-		label := "lease lapsed"
-		if st.Started != nil && st.Started.GivenUp {
-			label = "given up"
-		}
-		hint := backlog.ClassSkip(v, i, st, st.Class).Hint
-		if v.Abandoned(i) != nil {
-			hint = api.Advise("to let the next agent continue it, run %s", api.Run("reject", id).Set("feedback", "Finish it"))
-		}
-		return &Trouble{Lapsed, label, st.Why, hint}
-	case claim != nil && !live:
-		hint := api.Advise("its holder can renew it, and anyone can claim it")
-		return &Trouble{Lapsed, "lease lapsed", "the lease of " + claim.ClaimedBy + " ran out " + api.Span(v.Now.Sub(claim.ExpiresAt)) + " ago", hint}
-	case v.Status(i) == selection.Backlog:
-		return nil // a draft's links may well be unfinished
 	}
-	for _, fault := range []selection.WhyNot{selection.UnknownStatus, selection.UnknownBlocker, selection.Cycle, selection.DuplicateID} {
-		if slices.Contains(why, fault) {
-			return &Trouble{Invalid, strings.ReplaceAll(string(fault), "_", " "), backlog.ExplainOne(v, i, fault), api.Advise("it cannot become ready until a page is corrected")}
-		}
+	// A draft's links may well be unfinished.
+	if fault := v.Graph.Fault(i); fault != "" && v.Status(i) != selection.Backlog {
+		label := strings.ReplaceAll(string(fault), "_", " ")
+		return &Trouble{Invalid, label, backlog.ExplainOne(v, i, fault), api.Advise("it cannot become ready until a page is corrected")}
 	}
-	if v.Graph.Ready(i) && !live {
-		if j := v.Judge(i); j.Classification == selection.Stale {
-			return &Trouble{Stale, "stale plan", j.Why, backlog.PlanSkip(v, i, j).Hint}
+	leftBehind := st.Class == selection.Reclaimable || st.Lapsed != nil
+	if leftBehind && st.Reason != selection.AwaitsBlocker {
+		return lapseTrouble(v, i, st)
+	}
+	if v.Graph.Ready(i) && !st.Leased() {
+		if plan := v.Judge(i); plan.Classification == selection.Stale {
+			return &Trouble{Stale, "stale plan", plan.Why, backlog.PlanSkip(v, i, plan).Hint}
 		}
 	}
 	return nil
 }
 
-func mergeTrouble(v *backlog.View, i int, st selection.Standing) *Trouble {
+func lapseTrouble(v *backlog.View, i int, st selection.State) *Trouble {
+	message, command := backlog.Takeover(v, i)
+	trouble := &Trouble{Kind: Lapsed, Label: "lease lapsed", Message: message}
+	if st.Reason == selection.GivenUp {
+		trouble.Label = "given up"
+	}
+	switch {
+	case st.Class != selection.Reclaimable:
+		trouble.Hint = api.Advise("its holder can renew it, and anyone can claim it")
+	case st.LeftBy() != nil:
+		trouble.Hint = api.Advise("to let the next agent continue it, run %s", command)
+	default:
+		trouble.Hint = backlog.ClassSkip(v, i, st, st.Class).Hint
+	}
+	return trouble
+}
+
+func mergeTrouble(v *backlog.View, i int, st selection.State) *Trouble {
 	id := v.ID(i)
 	merge := st.Awaiting
 	trouble := &Trouble{Kind: AwaitingMerge, Label: "awaiting merge", Message: "finished by " + merge.Actor}
@@ -106,7 +108,7 @@ func mergeTrouble(v *backlog.View, i int, st selection.Standing) *Trouble {
 		trouble.Message += ", " + api.Span(age) + " ago"
 	}
 	trouble.Hint = api.Advise("get the change into %s, or if it was rejected run %s", api.Text(v.Target.Ref), api.Run("reopen", id))
-	if !v.Inspector.OwnBranch(merge.Holder) || v.Inspector.Landed(v.Records[i], *merge) {
+	if !awaitsLanding(v, i) {
 		return trouble
 	}
 	trouble.Hint = api.Advise("land it with %s, or return it with %s", land.Command(v.Ctx, v.WS, id), api.Run("reject", id).Set("feedback", "TEXT"))

@@ -10,10 +10,8 @@ import (
 
 	"pullwork/cmd/internal/fleet/logs"
 	"pullwork/cmd/internal/plain"
-	"pullwork/cmd/internal/work/edit"
 	"pullwork/cmd/internal/work/lease"
 	"pullwork/cmd/internal/work/pick"
-	"pullwork/cmd/internal/work/progress"
 	"pullwork/selection"
 )
 
@@ -33,7 +31,7 @@ func (r *round) sendBack(w *work, e Entry, feedback string) error {
 			Holder:   w.holder, Files: e.Files[:min(len(e.Files), mostFiles)], Objections: e.objections,
 		}
 		if !r.req.DryRun {
-			if err := edit.SendBack(r.v, record, back); errors.Is(err, lease.ErrChanged) {
+			if err := lease.SendBack(r.v, record, back); errors.Is(err, lease.ErrChanged) {
 				return errRaced
 			} else if err != nil {
 				return err
@@ -58,9 +56,8 @@ func (r *round) returnUnfinished(w *work) (bool, error) {
 				"It could not land: "+lacks+". Commit all of the work, with the page, and remove what does not belong to it.")
 		}
 	}
-	if r.ignoresRejection(w) {
-		return true, r.sendBack(w, Entry{Outcome: Uncommitted, Message: "nothing was committed since it was rejected"},
-			"It could not land: nothing was committed since it was rejected. Deal with the feedback, or ask if you disagree.")
+	if unmended := r.unmended(w); len(unmended.items) > 0 {
+		return true, r.sendBack(unmended, Entry{Outcome: Uncommitted, Message: "nothing was committed since it was rejected"}, lease.RejectionIgnored)
 	}
 	if files := r.leftMarkers(w); len(files) > 0 {
 		message := "conflict markers were committed in " + plain.Some(files, 5)
@@ -69,18 +66,13 @@ func (r *round) returnUnfinished(w *work) (bool, error) {
 	return false, nil
 }
 
-// ignoresRejection reports whether the work is just what a person rejected. To name it overrules that.
-func (r *round) ignoresRejection(w *work) bool {
-	back := w.items[0].record.Return
-	if w.named || back == nil || back.Commit == "" || !stillRejected(back) {
-		return false
-	}
-	if since, err := r.git.Messages(r.ctx, w.tip, back.Commit, r.v.Target.SHA); err != nil || len(since) > 0 {
-		return false
-	}
-	now, _, _ := r.git.Merge(r.ctx, r.v.Target.SHA, w.tip, progress.PageMerger(r.ctx, r.ws)) // a merge may have the mend
-	then, _, _ := r.git.Merge(r.ctx, r.v.Target.SHA, back.Commit, progress.PageMerger(r.ctx, r.ws))
-	return now != "" && now == then
+// unmended is the part of the work that is just what a person rejected. To name it overrules that.
+func (r *round) unmended(w *work) *work {
+	part := *w
+	part.items = slices.DeleteFunc(slices.Clone(w.items), func(it item) bool {
+		return w.named || !r.v.Inspector.IgnoresRejection(it.record, w.tip)
+	})
+	return &part
 }
 
 // leftMarkers finds the files of an earlier conflict that were committed as git left them.
@@ -139,10 +131,4 @@ func (r *round) landedSince(w *work, onto string, files []string) (ids []string)
 		}
 	}
 	return ids
-}
-
-// stillRejected is true from a rejection until the work is committed to and found at fault otherwise.
-func stillRejected(back *selection.Return) bool {
-	last := len(back.Earlier) - 1
-	return back.Reason == selection.Rejected || back.Reason == selection.Uncommitted && last >= 0 && back.Earlier[last].Reason == selection.Rejected
 }

@@ -85,8 +85,8 @@ func (w *work) carriesOthers(v *backlog.View) *Entry {
 		if _, changed := slices.BinarySearch(w.files, record.Path); !changed || w.has(record) {
 			continue
 		}
-		merge := v.Awaited(record)
-		held := record.WorkPutAside() != nil || merge != nil && !w.named && !backlog.LandsByItself(*merge) && !v.Inspector.Landed(record, *merge)
+		merge := v.Unlanded(record)
+		held := record.WorkPutAside() != nil || merge != nil && !w.named && !merge.LandsByItself()
 		if record.Excludes(w.holder.Actor, v.Now) {
 			return waits(api.ReasonClaimed, "it changes what another holds: "+api.DescribeLease(record, v.Now), "")
 		} else if held && v.Inspector.StatusAt(record, w.tip).Delivered() {
@@ -100,7 +100,7 @@ func (w *work) carriesOthers(v *backlog.View) *Entry {
 func (w *work) needsNaming(v *backlog.View) *Entry {
 	for _, it := range w.items {
 		id := it.record.ID
-		if w.named || w.pull() != nil || backlog.LandsByItself(it.merge) && !w.changesCommands(v) {
+		if w.named || w.pull() != nil || it.merge.LandsByItself() && !w.changesCommands(v) {
 			continue
 		}
 		ask := api.Advise("land it with %s, or return it with %s", Command(v.Ctx, v.WS, id), api.Run("reject", id).Set("feedback", "TEXT"))
@@ -109,7 +109,7 @@ func (w *work) needsNaming(v *backlog.View) *Entry {
 			return waits(api.ReasonReview, "it is in review, on "+w.holder.Branch, "%s", ask)
 		case selection.IsPerson(it.merge.Actor):
 			return waits(api.ReasonPerson, id+" is the work of "+it.merge.Actor, "land it with %s", Command(v.Ctx, v.WS, id))
-		case !backlog.LandsByItself(it.merge):
+		case !it.merge.LandsByItself():
 			return waits(api.ReasonReview, it.merge.Actor+" left "+id+" "+string(it.merge.Status)+", not done", "%s", ask)
 		default:
 			return waits(api.ReasonChangesCheck, "it changes what is run, or where work goes, in "+config.Path, "%s", ask)

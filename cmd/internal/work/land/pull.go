@@ -200,13 +200,13 @@ func (r *round) remember(w *work, pull selection.PullRequest) error {
 			if record.Pull == nil || record.Pull.Number != pull.Number {
 				ledger.Log(state.Event{At: r.ws.Now(), Event: "proposed", Actor: r.by, Path: key.Path, ID: key.ID, Branch: pull.Branch, Reason: pull.URL})
 			}
-			record.Pull = &pull
+			record.Propose(pull)
 			return nil
 		})
 		if err != nil {
 			return err
 		}
-		it.record.Pull = &pull
+		it.record.Propose(pull)
 		if raced {
 			return errRaced
 		}

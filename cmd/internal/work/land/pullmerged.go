@@ -84,11 +84,7 @@ func (r *round) settle(seen *selection.Record, pull *github.Pull) error {
 		if record.Revision != seen.Revision {
 			return errRaced
 		}
-		record.Pull = nil
-		if whole {
-			record.Reopen(r.ws.Now())
-			record.Remark = nil
-		}
+		record.PullMerged(whole, r.ws.Now())
 		ledger.Log(state.Event{At: r.ws.Now(), Event: "landed", Actor: r.by, Path: key.Path, ID: key.ID, Branch: e.Branch, Reason: e.Commit})
 		return nil
 	})

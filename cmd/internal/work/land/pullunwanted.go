@@ -1,6 +1,7 @@
 package land
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 
@@ -28,23 +29,12 @@ func (r *round) expireBoard(ledger *gitstore.Ledger) {
 	}
 }
 
-// closedOnBoard finds an item that somebody closed on a central board, before its work
-// had landed. To name it overrules that, unless it was cancelled.
+// closedOnBoard finds an item that somebody closed before its work had landed. To name
+// it overrules that, unless it was cancelled or deleted.
 func (w *work) closedOnBoard(v *backlog.View) *Entry {
 	for _, it := range w.items {
-		id := it.record.ID
-		status := closedAs(v, it.record)
-		mirrored := v.WS.Mirror() != nil
-		drop := api.Run("set", id, "status=cancelled")
-		var e *Entry
-		switch {
-		case status == selection.Cancelled && v.Listing.Ignored && (mirrored || it.merge.Status != status):
-			e = waits(api.ReasonItemClosed, id+" was cancelled, so its work stays on "+w.holder.Branch,
-				"drop the work with %s, or let it land with %s", drop, api.Run("set", id, "status=todo"))
-		case status == selection.Done && mirrored && !w.named && (w.pull() == nil || w.pull().Unwanted): // else its merge may have closed it
-			e = waits(api.ReasonItemClosed, id+" was closed without its work on "+w.holder.Branch,
-				"drop the work with %s, or land it with %s", drop, Command(v.Ctx, v.WS, id))
-		default:
+		e := Stranded(v, it.record)
+		if e == nil || w.named && v.StateOf(it.record).Stranded.ClosedAs == selection.Done {
 			continue
 		}
 		if pull := w.pull(); pull != nil && pull.Declined == "" {
@@ -56,18 +46,40 @@ func (w *work) closedOnBoard(v *backlog.View) *Entry {
 	return nil
 }
 
-// unwanted returns the open pull requests of finished items that are not among works.
-func unwanted(v *backlog.View, works []*work) (entries []Entry) {
-	for _, record := range v.Ledger.Records() {
-		status := closedAs(v, record)
-		pull := record.Pull
-		if pull == nil || status == "" || !pull.Unwanted && (status != selection.Cancelled || pull.Declined != "") ||
-			slices.ContainsFunc(works, func(w *work) bool { return w.has(record) }) {
+// Stranded says that an item's page was closed without its work, and what can be done
+// about that. It is nil for any other item.
+func Stranded(v *backlog.View, record *selection.Record) *Entry {
+	st := v.StateOf(record)
+	if st.Phase != selection.PhaseStranded {
+		return nil
+	}
+	id := record.ID
+	where := cmp.Or(st.Stranded.Branch, st.Stranded.Worktree)
+	drop := api.Run("set", id, "status=cancelled")
+	open := api.Run("set", id, "status=todo")
+	switch closedAs := st.Stranded.ClosedAs; {
+	case closedAs == selection.Deleted:
+		return waits(api.ReasonItemClosed, "its page has gone, and its work on "+where+" has not landed", "merge or delete that branch")
+	case st.Unlanded == nil:
+		return waits(api.ReasonItemClosed, id+" was "+backlog.ClosedWord(closedAs)+" without the unfinished work on "+where,
+			"drop the work with %s, or have it continued with %s", drop, open)
+	case closedAs == selection.Cancelled:
+		return waits(api.ReasonItemClosed, id+" was cancelled, so its work stays on "+where, "drop the work with %s, or let it land with %s", drop, open)
+	}
+	return waits(api.ReasonItemClosed, id+" was closed without its work on "+where, "drop the work with %s, or land it with %s", drop, Command(v.Ctx, v.WS, id))
+}
+
+// unwanted returns the open pull requests of closed items that have no work to land.
+func unwanted(v *backlog.View) (entries []Entry) {
+	for _, i := range v.Recorded() {
+		if v.Records[i].Pull == nil || v.State(i).UnwantedPull() == nil {
 			continue
 		}
-		e := waits(api.ReasonItemClosed, "it is "+string(status)+", and "+pull.URL+" is still open", "close that on GitHub")
-		e.ID = record.ID
-		e.Title = v.Page(v.ItemOf[record]).Item.Title
+		pull := v.Records[i].Pull
+		e := waits(api.ReasonItemClosed, "it is "+string(v.Status(i))+", and "+pull.URL+" is still open", "close that on GitHub")
+		e.ID = v.ID(i)
+		e.Record = v.Records[i]
+		e.Title = v.Page(i).Item.Title
 		e.Branch = pull.Branch
 		e.Pull = pull.URL
 		entries = append(entries, *e)
@@ -78,14 +90,8 @@ func unwanted(v *backlog.View, works []*work) (entries []Entry) {
 // noteUnwanted keeps an unmerged pull request of a finished item on record until it is
 // closed. It reports whether the view is now out of date.
 func (r *round) noteUnwanted(seen *selection.Record, pull *github.Pull) (bool, error) {
-	status := closedAs(r.v, seen)
-	// On a board that mirrors no leases, a page is finished before its work lands.
-	awaited := r.ws.Mirror() == nil && slices.ContainsFunc(finished(r.v), func(w *work) bool { return w.has(seen) && w.closedOnBoard(r.v) == nil })
-	kept := new(*seen.Pull)
-	kept.Unwanted = status != "" && !awaited
-	if kept.Unwanted && pull.Closed {
-		kept = nil
-	} else if *kept == *seen.Pull {
+	after := seen.Clone()
+	if !after.SeePull(r.v.StateOf(seen), pull.Closed) {
 		return false, nil
 	}
 	key := backlog.KeyOf(seen)
@@ -94,7 +100,7 @@ func (r *round) noteUnwanted(seen *selection.Record, pull *github.Pull) (bool, e
 		if record.Revision != seen.Revision {
 			return errRaced
 		}
-		record.Pull = kept
+		record.Restore(after)
 		return nil
 	})
 	return err == nil, err

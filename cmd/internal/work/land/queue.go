@@ -19,7 +19,7 @@ func Queue(v *backlog.View) []Entry {
 		_ = w.look(v) // this is only a forecast
 		entries = append(entries, w.entries(*cmp.Or(w.obstacle(v), w.pullEntry(), &queued))...)
 	}
-	return append(entries, unwanted(v, works)...)
+	return append(entries, unwanted(v)...)
 }
 
 var queued = Entry{Outcome: Waiting, Reason: api.ReasonQueued, Message: "it waits for the next landing", Hint: api.Advise("run %s", api.Run("land"))}
@@ -28,14 +28,13 @@ var queued = Entry{Outcome: Waiting, Reason: api.ReasonQueued, Message: "it wait
 // what was never committed.
 func (r *round) queue() ([]*work, error) {
 	works := finished(r.v)
-	unwantedPulls := unwanted(r.v, works)
 	works, err := r.choose(works)
 	if err != nil {
 		return nil, err
 	}
 	r.forgetWaiting(works)
 	if len(r.req.Items) == 0 {
-		for _, e := range unwantedPulls {
+		for _, e := range unwanted(r.v) {
 			r.result.put(e)
 		}
 	}
@@ -92,7 +91,7 @@ func (r *round) overtaken(was Entry) Entry {
 			return e
 		}
 	}
-	if i, err := r.v.Find(e.ID); err == nil && r.v.Graph.Finished(i) {
+	if i, err := r.v.Find(e.ID); err == nil && r.v.State(i).Phase == selection.PhaseClosed {
 		e.Outcome = Landed
 		e.Message = "it was finished in " + r.v.Target.Ref + " meanwhile"
 		return e
@@ -144,8 +143,11 @@ func (r *round) chooseNamed(works []*work, name string) error {
 	}
 	id := r.v.ID(i)
 	record := r.v.Records[i]
-	switch {
-	case record.Returned() != nil:
+	switch st := r.v.State(i); {
+	case st.Phase == selection.PhaseStranded:
+		e := Stranded(r.v, record)
+		return api.Fail(api.Refused, e.Reason, e.Message, "%s", e.Hint)
+	case record.Returned() != nil && st.Phase != selection.PhaseClosed:
 		return api.Fail(api.Refused, api.ReasonNotFinished, id+" was returned, and has not been finished again", "resume it with %s", api.Run("next", id).With("reclaim"))
 	case r.v.Status(i).InReview():
 		return api.Fail(api.Refused, api.ReasonNotFinished, id+" is in review, with no branch that waits to land", "accept it with %s", api.Run("done", id))
@@ -153,7 +155,7 @@ func (r *round) chooseNamed(works []*work, name string) error {
 		return api.Fail(api.Refused, api.ReasonNotFinished, id+" was cancelled, so it has no work to land", "have it done after all with %s", api.Run("reopen", id))
 	case record != nil && record.Pull != nil && record.Pull.Unwanted:
 		return api.Fail(api.Refused, api.ReasonNotFinished, id+" was finished without "+record.Pull.URL, "merge or close that on GitHub")
-	case !r.v.Graph.Finished(i):
+	case st.Phase != selection.PhaseClosed:
 		return api.Fail(api.Refused, api.ReasonNotFinished, id+" has no finished work to land", "see who has it with %s", api.Run("show", id))
 	}
 	r.result.put(Entry{ID: id, Title: r.v.Page(i).Item.Title, Outcome: Landed, Message: "it was in " + r.v.Target.Ref + " already"})

@@ -68,8 +68,8 @@ type Entry struct {
 	objections []string
 	// Mend is the one command that deals with why it waits, where Hint offers a choice.
 	Mend *api.Command `json:"-"`
-	// Failure is how its agent failed after finishing it, if it did.
-	Failure string `json:"-"`
+	// Record is set in a [Queue].
+	Record *selection.Record `json:"-"`
 	// Onto is the target's commit that it was returned against.
 	Onto string `json:"-"`
 }
@@ -96,6 +96,7 @@ type Result struct {
 
 // put adds an entry, or replaces what an earlier round said of its item.
 func (r *Result) put(e Entry) {
+	e.Record = nil
 	e.ID = strings.Clone(e.ID)
 	e.Title = strings.Clone(e.Title) // a run keeps its entries, which must not keep the page index
 	r.Items = append(slices.DeleteFunc(r.Items, func(old Entry) bool { return old.ID == e.ID }), e)
@@ -141,4 +142,21 @@ func (r *Result) conclude(stop *api.Error) {
 	default:
 		r.Verdict = api.Pass
 	}
+}
+
+// holds are the reasons for which work waits that the item's state has to know of.
+var holds = map[api.Reason]selection.Hold{
+	api.ReasonRunning: selection.HoldRunning, api.ReasonItemClosed: selection.HoldClosed,
+	api.ReasonReview: selection.HoldNaming, api.ReasonPerson: selection.HoldNaming,
+	api.ReasonChangesCheck: selection.HoldNaming, api.ReasonOtherBranch: selection.HoldNaming,
+	api.ReasonNoBranch: selection.HoldNoBranch, api.ReasonBranchGone: selection.HoldBranchGone,
+	api.ReasonPullClosed: selection.HoldPullDeclined,
+}
+
+// Hold is why the entry's work does not land now.
+func (e *Entry) Hold() selection.Hold {
+	if e.Outcome == InReview {
+		return selection.HoldPullOpen
+	}
+	return holds[e.Reason]
 }

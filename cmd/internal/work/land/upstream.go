@@ -77,7 +77,7 @@ func (r *round) publish() (bool, error) {
 func (r *round) hasLanded(tip gitstore.Target) bool {
 	in := progress.Inspect(r.ctx, r.ws, tip)
 	return slices.ContainsFunc(r.v.Ledger.Records(), func(record *selection.Record) bool {
-		return record.Merge != nil && in.OwnBranch(record.Merge.Holder) && in.Landed(record, *record.Merge)
+		return record.Merge != nil && in.OwnBranch(record.Merge.Holder) && in.Evidence(record, *record.Merge).NothingToLand()
 	})
 }
 

@@ -41,10 +41,7 @@ func (w *work) entries(e Entry) (entries []Entry) {
 		e.ID = it.record.ID
 		e.Title = it.title
 		e.Branch = w.holder.Branch
-		e.Failure = ""
-		if it.record.Remark != nil {
-			e.Failure = it.record.Remark.Failure
-		}
+		e.Record = it.record
 		entries = append(entries, e)
 	}
 	return entries
@@ -65,8 +62,8 @@ func finished(v *backlog.View) []*work {
 	var works []*work
 	strays := sync.OnceValues(func() ([]landing.Stray, error) { return straysOf(v) })
 	for _, record := range v.Ledger.Records() {
-		merge := v.Awaited(record)
-		if merge == nil || record.Item == "" || v.Inspector.Landed(record, *merge) {
+		merge := v.Unlanded(record)
+		if merge == nil {
 			continue
 		}
 		it := item{record: record, merge: *merge}

@@ -89,10 +89,7 @@ func Grant(ctx context.Context, ws *workspace.Workspace, key gitstore.Key, h sel
 		name := "renewed"
 		if !renewed {
 			name = "claimed"
-			record.Path = key.Path
-			record.ID = key.ID
-			record.Item = key.Item
-			record.Lease.Advisory = ws.Advisory()
+			record.Describe(selection.Grant{Path: key.Path, ID: key.ID, Item: key.Item, Advisory: ws.Advisory()})
 		}
 		ledger.Log(Event(name, record, h.Actor, now))
 		result = &Claimed{Claim: *api.ClaimOf(record), Renewed: renewed, Previous: api.PreviousOf(previous), Warnings: api.Warnings{}}
@@ -121,7 +118,8 @@ func warnAboutItem(ctx context.Context, ws *workspace.Workspace, w *api.Warnings
 				status = theirs
 			}
 		}
-		if st := ws.Policy.Classify(selection.Subject{Record: record}, actor, ws.Now(), in); st.Awaiting != nil {
+		facts := selection.Facts{Page: selection.PageFacts{Listed: true, Status: status, Closed: status.Finished()}, Record: record, Repo: in}
+		if st := ws.Policy.State(facts, actor, ws.Now()); st.Awaiting != nil {
 			w.Add(api.ReasonAwaitingMerge, item.ID+" was finished by "+st.Awaiting.Actor+" and awaits its merge")
 		}
 	}

@@ -3,6 +3,7 @@ package lease
 import (
 	"context"
 	"os"
+	"slices"
 	"time"
 
 	"pullwork/cmd/internal/process"
@@ -10,13 +11,14 @@ import (
 	"pullwork/cmd/internal/work/progress"
 	"pullwork/cmd/internal/work/workspace"
 	"pullwork/gitstore"
+	"pullwork/selection"
 )
 
-// SettleDead gives up what the jobs of runs that were killed in this clone still
+// RecoverDead gives up what the jobs of runs that were killed in this clone still
 // hold, and ends whatever they started. It waits for commands that are still ending.
-func SettleDead(ctx context.Context, ws *workspace.Workspace) error {
+func RecoverDead(ctx context.Context, ws *workspace.Workspace) error {
 	for {
-		ending, err := progress.EachDead(ws.Repo, func(a progress.Attempt) error { return settleDead(ctx, ws, a) })
+		ending, err := progress.EachDead(ws.Repo, func(a progress.Attempt) error { return recoverAttempt(ctx, ws, a) })
 		if !ending || err != nil {
 			return err
 		}
@@ -28,31 +30,64 @@ func SettleDead(ctx context.Context, ws *workspace.Workspace) error {
 	}
 }
 
-func settleDead(ctx context.Context, ws *workspace.Workspace, a progress.Attempt) error {
+func recoverAttempt(ctx context.Context, ws *workspace.Workspace, a progress.Attempt) error {
 	process.KillMarked(a.Mark)
 	ledger, err := ws.Leases.Read(ctx, gitstore.Query{Actor: a.Actor})
 	if err != nil {
 		return err
 	}
 	for _, record := range ledger.Records() {
-		if !record.HeldBy(a.Actor) || record.Item == "" || ws.InOtherClone(record.Lease.Holder) || record.Lease.ClaimedAt.Before(a.Since) {
+		if !heldFor(ws, a, record) {
 			continue
 		}
 		h := record.Lease.Holder
-		if files, _ := os.ReadDir(h.Worktree); h.Linked && (a.Unprepared && a.Worktree == h.Worktree || a.Mark == "" && len(files) == 1) {
-			if err := Discard(ctx, ws, h.Worktree); err != nil { // it was half made, and no command had run in it
-				return err
-			}
+		if err := leaveUnfinished(ctx, ws, a, h); err != nil {
+			return err
 		}
 		keeper := Keep(ws, api.ClaimOf(record))
-		settled, err := keeper.Settle(ctx, ws, "its run was killed", false)
+		conclusion, err := keeper.Conclude(ctx, ws, "its run was killed", false)
 		keeper.Close()
 		if err != nil {
 			return err
 		}
-		if settled.Outcome == Freed && h.Linked {
+		if conclusion.Outcome == Freed && h.Linked {
 			_, _ = PruneBranches(ctx, ws, h.Branch) // what is kept, prune finds again
 		}
+	}
+	return nil
+}
+
+// longestClaim bounds the time between a job's word that it will claim an item, and the claim.
+const longestClaim = time.Minute
+
+// heldFor reports whether a record has the very lease that an attempt was given, and not
+// one that its actor took later by hand. A lease that is in doubt is left to lapse.
+func heldFor(ws *workspace.Workspace, a progress.Attempt, record *selection.Record) bool {
+	if !record.HeldBy(a.Actor) || ws.InOtherClone(record.Lease.Holder) {
+		return false
+	}
+	later := record.Lease.ClaimedAt.Sub(a.Since)
+	if !a.Begun() {
+		return slices.Contains(a.Items, record.Item) && later >= 0 && later < longestClaim
+	}
+	return later == 0 && slices.ContainsFunc(a.Items, func(item string) bool {
+		told, _ := keptLeases(ws).Get(keeperName(a.Mark, item))
+		return !told.Ended && (item == record.Item || told.Path == record.Path)
+	})
+}
+
+// leaveUnfinished deals with a worktree that the job had not finished making. It is removed
+// only if it has no file at all. Whatever else is in it may be somebody's work.
+func leaveUnfinished(ctx context.Context, ws *workspace.Workspace, a progress.Attempt, h selection.Holder) error {
+	if !h.Linked || h.Worktree != a.Worktree {
+		return nil
+	}
+	if a.Unprepared {
+		return MarkUnprepared(ws, h.Worktree)
+	}
+	files, _ := os.ReadDir(h.Worktree) // one that has gone needs nothing
+	if !a.Begun() && len(files) == 1 && files[0].Name() == ".git" {
+		return Discard(ctx, ws, h.Worktree)
 	}
 	return nil
 }

@@ -3,11 +3,9 @@ package lease
 import (
 	"context"
 	"crypto/rand"
-	"slices"
 	"time"
 
 	"pullwork/cmd/internal/work/api"
-	"pullwork/cmd/internal/work/backlog"
 	"pullwork/cmd/internal/work/workspace"
 	"pullwork/gitstore"
 	"pullwork/gitstore/state"
@@ -20,10 +18,8 @@ const retryPause = 5 * time.Second
 // A Keeper keeps one lease alive for a process that works under it, and follows
 // it when the holder moves the page. It is not safe for concurrent use.
 type Keeper struct {
-	// Regrants makes it keep the same actor's later leases on the item too, as when
-	// a supervised command releases its item and claims it again.
-	Regrants bool
-
+	// regrants makes it keep the same actor's later leases on the item too.
+	regrants  bool
 	actor     string
 	key       gitstore.Key
 	claimedAt time.Time
@@ -46,8 +42,21 @@ type Loss struct {
 }
 
 // Keep starts to keep a claim that has just been made. Close the result.
-func Keep(ws *workspace.Workspace, claim *api.Claim) *Keeper {
-	k := &Keeper{actor: claim.ClaimedBy, claimedAt: claim.ClaimedAt, until: claim.ExpiresAt, table: keptLeases(ws), name: rand.Text()}
+func Keep(ws *workspace.Workspace, claim *api.Claim) *Keeper { return keepAs(ws, claim, rand.Text()) }
+
+// KeepForAttempt is [Keep] for a run's attempt, which has the given mark. It keeps the same
+// actor's later leases on the item too, as when the command releases it and claims it again.
+func KeepForAttempt(ws *workspace.Workspace, claim *api.Claim, mark string) *Keeper {
+	k := keepAs(ws, claim, keeperName(mark, ws.Board.Key(claim.ID)))
+	k.regrants = true
+	return k
+}
+
+// keeperName lets whoever finds an attempt dead read what its keeper was told.
+func keeperName(mark, item string) string { return mark + " " + item }
+
+func keepAs(ws *workspace.Workspace, claim *api.Claim, name string) *Keeper {
+	k := &Keeper{actor: claim.ClaimedBy, claimedAt: claim.ClaimedAt, until: claim.ExpiresAt, table: keptLeases(ws), name: name}
 	k.key = keyOf(ws, claim.Path, claim.ID)
 	k.listen()
 	return k
@@ -98,7 +107,7 @@ func (k *Keeper) Check(ctx context.Context, ws *workspace.Workspace) (*Loss, err
 func (k *Keeper) overdue(ws *workspace.Workspace) bool { return !k.ended && !ws.Now().Before(k.until) }
 
 func (k *Keeper) holds(record *selection.Record) bool {
-	return record.HeldBy(k.actor) && (k.Regrants || record.Lease.ClaimedAt.Equal(k.claimedAt))
+	return record.HeldBy(k.actor) && (k.regrants || record.Lease.ClaimedAt.Equal(k.claimedAt))
 }
 
 // find returns the lease's record, at its page's new name if it was moved. While
@@ -189,71 +198,4 @@ func (k *Keeper) gone(ws *workspace.Workspace, how string, hint api.Hint) *Loss 
 		api.Lost{Path: k.key.Path, ID: k.key.ID, At: ws.Now(), Reason: message},
 		api.Fail(api.NotHolder, api.ReasonLeaseLost, message, "%s", hint),
 	}
-}
-
-// Settled is what became of a supervised item.
-type Settled struct {
-	Outcome Outcome
-	// Lacks says what the branch of finished work does not have, if anything.
-	Lacks string
-}
-
-// Settle ends the lease of a process that has ended, unless the process did so
-// itself, and says what became of the item. An unfinished item is given up with
-// note. worked says that the process made commits and succeeded. Call it after a last Check.
-func (k *Keeper) Settle(ctx context.Context, ws *workspace.Workspace, note string, worked bool) (Settled, error) {
-	v, err := backlog.ReadEvenWithoutBoard(ctx, ws)
-	if err != nil {
-		return Settled{}, err
-	}
-	record := v.Ledger.Open(k.key)
-	closed := k.closed(v, record)
-	if record.HeldBy(k.actor) {
-		end, err := examine(ctx, ws, record, record.Lease.Holder, stop{interrupted: true, worked: worked})
-		if err != nil {
-			return Settled{}, err
-		}
-		end.supervised = true
-		if end.outcome == AwaitingMerge || closed {
-			note = ""
-		}
-		err = ws.Leases.Update(ctx, k.key.Query(), func(ledger *gitstore.Ledger) error {
-			record = ledger.Open(k.key)
-			if !record.HeldBy(k.actor) {
-				return nil
-			}
-			return end.apply(ledger, record, note, ws)
-		})
-		if err != nil {
-			return Settled{}, err
-		}
-	}
-	switch {
-	case record.LossOf(k.actor) != nil:
-		return Settled{Outcome: Taken}, nil
-	case record.Question != nil && record.Question.Holder.Actor == k.actor:
-		return Settled{Outcome: Asked}, nil
-	case record.Merge != nil && record.Merge.Actor == k.actor && !v.Inspector.Merged(record, *record.Merge):
-		settled := Settled{Outcome: AwaitingMerge}
-		if v.Inspector.OwnBranch(record.Merge.Holder) {
-			settled.Lacks, _ = v.Inspector.Uncommitted(record, record.Merge.Holder) // a landing looks again
-		}
-		return settled, nil
-	case record.Lease != nil && record.Lease.GivenUp && record.Lease.Actor == k.actor && !closed:
-		return Settled{Outcome: GivenUp}, nil
-	case closed:
-		return Settled{Outcome: Finished}, nil
-	}
-	return Settled{Outcome: Freed}, nil
-}
-
-// closed reports whether the board shows the item as finished, in review or gone.
-// A page that only the holder's branch has, under a name that it gave it, is
-// absent from the board and yet not gone.
-func (k *Keeper) closed(v *backlog.View, record *selection.Record) bool {
-	items := v.Graph.WithID(k.key.ID)
-	if len(items) == 0 {
-		return !v.Inspector.HasPage(record)
-	}
-	return !slices.ContainsFunc(items, func(i int) bool { return !v.Graph.Finished(i) && !v.Status(i).Delivered() })
 }

@@ -32,7 +32,7 @@ func announce(ctx context.Context, ws *workspace.Workspace, before, after *selec
 	key := backlog.KeyOf(after)
 	undoErr := ws.Leases.Update(context.WithoutCancel(ctx), key.Query(), func(ledger *gitstore.Ledger) error {
 		if record := ledger.Open(key); record.HeldBy(after.Lease.Actor) {
-			*record = before.Clone()
+			record.Restore(*before)
 			ledger.Log(state.Event{At: ws.Now(), Event: "released", Actor: after.Lease.Actor, Path: key.Path, ID: key.ID, Reason: err.Error()})
 		}
 		return nil
@@ -89,7 +89,7 @@ func settleBoard(v *backlog.View) {
 		delete(v.Unclosed, path)
 	}
 	for _, path := range mirror.Lapsed(v.Ctx) {
-		if record := v.Ledger.Find(gitstore.Key{Path: path}); record == nil || record.Merge == nil && record.WorkPutAside() == nil && (record.Lease == nil || record.Lease.GivenUp) {
+		if record := v.Ledger.Find(gitstore.Key{Path: path}); record == nil || record.Phase() == "" {
 			_ = mirror.End(v.Ctx, path, board.Ending{})
 		}
 	}

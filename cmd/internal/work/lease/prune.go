@@ -126,6 +126,11 @@ func prune(ctx context.Context, ws *workspace.Workspace, dryRun bool, wanted fun
 	result := &Pruned{Removed: []Workplace{}, Kept: []Workplace{}, DryRun: dryRun}
 	result.add(chosen)
 	if !dryRun {
+		for _, place := range result.Kept {
+			if place.landed != "" {
+				noteKept(ws, place)
+			}
+		}
 		forgetGone(v, made, leases)
 	}
 	return result, ctx.Err()
@@ -207,7 +212,7 @@ func workplaces(ctx context.Context, ws *workspace.Workspace, made map[string]ma
 func leasesByPlace(v *backlog.View) map[string]*selection.Record {
 	leases := map[string]*selection.Record{}
 	for _, record := range v.Ledger.Records() {
-		if l := record.Lease; l.Live(v.Now) || l != nil && !l.GivenUp && record.Item != "" && !closedOnTarget(v, record) {
+		if l := record.Lease; l.Live(v.Now) || l != nil && !l.GivenUp && record.Item != "" && !v.StateOf(record).Over() {
 			leases[l.Branch] = record
 			// A holder may work in a worktree or a clone that lies inside another.
 			for folder := l.Worktree; filepath.IsAbs(folder) && folder != filepath.Dir(folder); folder = filepath.Dir(folder) {

@@ -44,6 +44,8 @@ const (
 	Taken Outcome = "lost"
 	// Asked means that the item waits for an answer.
 	Asked Outcome = "asked"
+	// Blocked means that the item waits for a blocker that was recorded meanwhile.
+	Blocked Outcome = "blocked"
 	// TimedOut means that the command was stopped for taking too long.
 	TimedOut Outcome = "timed_out"
 	// SetupFailed means that the command never started, for want of a prepared worktree.
@@ -52,6 +54,9 @@ const (
 
 // Complete reports whether the item needs no more work.
 func (o Outcome) Complete() bool { return o == Finished || o == AwaitingMerge }
+
+// Waits reports whether the item was put aside for a reason that is no failure.
+func (o Outcome) Waits() bool { return o == Asked || o == Blocked }
 
 // Released is the answer to a release.
 type Released struct {
@@ -186,7 +191,7 @@ type stop struct {
 
 // again reports whether returned work is delivered anew, though its page said so
 // all along. A review is safe to assume, since nothing lands without its verdict.
-func (s stop) again(merge *selection.Merge) bool {
+func (s stop) again(merge selection.Merge) bool {
 	return s.worked || !s.interrupted && merge.Status.InReview()
 }
 
@@ -209,7 +214,7 @@ func examine(ctx context.Context, ws *workspace.Workspace, record *selection.Rec
 		case err != nil && ws.Mirror() == nil: // a server that is down must not keep a lease alive
 			return ending{}, err
 		case progress.StateOf(page, true).Delivered():
-			if merge := in.Awaited(record, recorded, progress.StateOf(page, true)); merge != nil && !in.Landed(record, *merge) {
+			if merge := in.Awaited(record, recorded, progress.StateOf(page, true)); merge != nil && !in.Evidence(record, *merge).NothingToLand() {
 				return ending{outcome: AwaitingMerge, holder: recorded, merge: merge}, nil
 			}
 			return ending{outcome: Freed, holder: recorded}, nil
@@ -220,13 +225,15 @@ func examine(ctx context.Context, ws *workspace.Workspace, record *selection.Rec
 		places = append(places, here)
 	}
 	for _, h := range places {
-		if delivered := in.DeliveredAgain(record, h, in.Locate(h)); delivered != nil && (record.Returned() == nil || how.again(delivered)) {
-			delivered.At = ws.Now()
-			if in.Merged(record, *delivered) {
-				return ending{outcome: Freed, holder: h}, nil
-			}
-			return ending{outcome: AwaitingMerge, holder: h, merge: delivered}, nil
+		finish, delivered := in.DeliveredAgain(record, h, in.Locate(h))
+		if !delivered || record.Returned() != nil && !how.again(finish) {
+			continue
 		}
+		finish.At = ws.Now()
+		if in.Evidence(record, finish).Merged() {
+			return ending{outcome: Freed, holder: h}, nil
+		}
+		return ending{outcome: AwaitingMerge, holder: h, merge: &finish}, nil
 	}
 	if recorded.Linked {
 		places = places[:1] // the caller may be a supervisor, with work of its own
@@ -245,7 +252,7 @@ func examine(ctx context.Context, ws *workspace.Workspace, record *selection.Rec
 
 func (e ending) apply(ledger *gitstore.Ledger, record *selection.Record, note string, ws *workspace.Workspace) error {
 	now := ws.Now()
-	record.Lease.Holder = e.holder
+	record.MoveLease(e.holder)
 	event := Event("released", record, e.holder.Actor, now)
 	event.Reason = note
 	event.Outcome = string(e.outcome)
@@ -256,8 +263,8 @@ func (e ending) apply(ledger *gitstore.Ledger, record *selection.Record, note st
 	if e.outcome == AwaitingMerge {
 		return record.Finish(e.holder.Actor, now, e.merge)
 	}
-	if note != "" && record.Item != "" && e.outcome == Freed && !e.supervised {
-		record.Remark = &selection.Remark{Actor: e.holder.Actor, Text: note, At: now}
+	if record.Item != "" && e.outcome == Freed && !e.supervised {
+		record.LeaveRemark(e.holder.Actor, note, now)
 	}
 	return record.Release(e.holder.Actor, now, e.outcome == GivenUp, note)
 }

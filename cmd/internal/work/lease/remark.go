@@ -6,7 +6,6 @@ import (
 	"iter"
 	"slices"
 	"strings"
-	"time"
 	"unicode/utf8"
 
 	"pullwork/cmd/internal/fleet/logs"
@@ -15,7 +14,6 @@ import (
 	"pullwork/cmd/internal/work/workspace"
 	"pullwork/gitstore"
 	"pullwork/gitstore/state"
-	"pullwork/selection"
 )
 
 // longestText bounds each text in a record, as JSON encodes it, so that all of them
@@ -69,20 +67,8 @@ func MarkFailed(ctx context.Context, ws *workspace.Workspace, key gitstore.Key, 
 	return ws.Leases.Update(ctx, key.Query(), func(ledger *gitstore.Ledger) error {
 		record := ledger.Open(key)
 		now := ws.Now()
-		if !record.Lease.Live(now) {
-			record.Remark = failed(record.Remark, actor, why, now)
-		}
+		record.Fail(actor, why, now)
 		ledger.Log(state.Event{At: now, Event: "failed", Actor: actor, Path: key.Path, ID: key.ID, Reason: why})
 		return nil
 	})
-}
-
-// failed keeps what a person or an agent said before, since nobody has dealt with it.
-func failed(old *selection.Remark, actor, why string, now time.Time) *selection.Remark {
-	remark := &selection.Remark{Actor: actor, At: now}
-	if old != nil {
-		*remark = *old
-	}
-	remark.Failure = why
-	return remark
 }

@@ -64,9 +64,7 @@ func Renew(ctx context.Context, ws *workspace.Workspace, lease string) (*Renewal
 				renewed = append(renewed, record.Clone())
 				ledger.Log(Event("renewed", record, h.Actor, now))
 			}
-			if loss := record.LossOf(h.Actor); loss != nil {
-				loss.Told = true
-			}
+			record.TellLoss(h.Actor)
 		}
 		return nil
 	})
@@ -98,7 +96,8 @@ func lapsedIntoMerge(ctx context.Context, ws *workspace.Workspace, record *selec
 		return false
 	}
 	in := progress.Inspect(ctx, ws, tip)
-	return in.Delivered(record, record.Lease.Holder, in.Locate(record.Lease.Holder)) != nil
+	_, delivered := in.Delivered(record, record.Lease.Holder, in.Locate(record.Lease.Holder))
+	return delivered
 }
 
 // Touch is a sign of life on the caller's lease, if it has one, after an edit.

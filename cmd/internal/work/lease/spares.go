@@ -77,6 +77,9 @@ func RemoveSpares(ctx context.Context, ws *workspace.Workspace, dryRun bool, own
 			place.Reason = reasonToKeep(err)
 			place.Message = err.Error()
 		}
+		if !dryRun {
+			noteKept(ws, place)
+		}
 		places = append(places, place)
 	}
 	return places, err

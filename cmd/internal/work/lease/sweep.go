@@ -22,6 +22,9 @@ const (
 	sweepBatch = 32
 )
 
+// PageOnly is the outcome in the journal of a merge that brought the page, and no code that can be found.
+const PageOnly = "page_only"
+
 // Swept is the answer to a sweep.
 type Swept struct {
 	// Expired are the leases that had lapsed since the last sweep.
@@ -77,7 +80,7 @@ func Tidy(v *backlog.View, idle bool) {
 type swept struct {
 	record  selection.Record
 	expired *api.Claim
-	merged  *selection.Merge
+	merged  *selection.Cleared
 }
 
 func sweepable(v *backlog.View, expiries bool) []swept {
@@ -105,41 +108,8 @@ func sweepOne(v *backlog.View, seen *selection.Record, expiries bool) swept {
 	if v.Unclosed[record.Path] != "" {
 		return after // only the record keeps the item from being offered again
 	}
-	if record.Merge != nil && v.Inspector.Undone(seen, *record.Merge) {
-		record.Merge = nil
-	}
-	if record.Merge != nil && v.Inspector.Merged(seen, *record.Merge) {
-		after.merged = record.Merge
-		record.Merge = nil
-		record.Return = nil
-		record.Remark = nil
-	}
-	open := record.Lease != nil || len(record.Left) > 0 || record.WorkPutAside() != nil || record.Remark != nil
-	if open && !record.Lease.Live(v.Now) && closedOnTarget(v, seen) {
-		record.Lease = nil
-		record.Left = nil
-		record.Return = nil
-		record.Question = nil
-		record.Remark = nil
-		record.StaleBase = ""
-	}
-	// A landing has yet to learn of a merge that git has shown, and to clear up after it.
-	if pull := record.Pull; pull != nil && after.merged != nil {
-		pull.At = v.Now
-	} else if pull != nil && !pull.Unwanted && record.Merge == nil && record.WorkPutAside() == nil && record.Lease == nil && v.Now.Sub(pull.At) > memory {
-		record.Pull = nil
-	}
+	after.merged = record.Tidy(v.StateOf(seen), v.Now, memory)
 	return after
-}
-
-// closedOnTarget reports whether a record's item is finished or deleted for
-// good, as against reopened here or not yet committed.
-func closedOnTarget(v *backlog.View, record *selection.Record) bool {
-	i, listed := v.ItemOf[record]
-	if record.Item == "" || v.Target.SHA == "" || listed && (!v.Graph.Finished(i) || v.Listing.Ignored && v.Holding(i).Awaiting != nil && record.Merge == nil) {
-		return false
-	}
-	return v.Inspector.Merged(record, selection.Merge{Status: selection.Done})
 }
 
 func applySweep(v *backlog.View, batch []swept, result *Swept) error {
@@ -161,9 +131,13 @@ func applySweep(v *backlog.View, batch []swept, result *Swept) error {
 				ledger.Log(Event("expired", record, after.expired.ClaimedBy, v.Now))
 			}
 			if m := after.merged; m != nil {
-				ledger.Log(state.Event{At: v.Now, Event: "merged", Actor: m.Actor, Path: record.Path, ID: record.ID, Branch: m.Branch, Worktree: m.Worktree})
+				event := state.Event{At: v.Now, Event: "merged", Actor: m.Actor, Path: record.Path, ID: record.ID, Branch: m.Branch, Worktree: m.Worktree}
+				if m.Dropped {
+					event.Outcome = PageOnly
+				}
+				ledger.Log(event)
 			}
-			*record = after.record.Clone()
+			record.Restore(after.record)
 			if record.Empty() {
 				done.Cleared++
 			}

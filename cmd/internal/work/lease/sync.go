@@ -83,7 +83,7 @@ func publish(v *backlog.View) ([]string, error) {
 	if v.WS.Remote == nil {
 		return nil, nil
 	}
-	return v.WS.Remote.Refs.Publish(v.Ctx, func(record *selection.Record) { *record = sweepOne(v, record, false).record })
+	return v.WS.Remote.Refs.Publish(v.Ctx, func(record *selection.Record) { record.Restore(sweepOne(v, record, false).record) })
 }
 
 func reportSettlements(v *backlog.View, result *Synced) {

@@ -16,12 +16,12 @@ func (p *pass) candidates(passes func(*pages.Page) bool) []int {
 	for i := range p.view.Listing.Pages {
 		offered := p.view.Graph.Ready(i)
 		if !offered && (p.req.BypassBoard != "" || p.view.Records[i] != nil) {
-			st := p.view.Holding(i)
+			st := p.view.State(i)
 			offered = backlog.StatusExcused(p.view, i, st, p.view.Records[i].Returned() != nil ||
 				st.Class == selection.Reclaimable && !st.Overdue && backlog.OverrideFor(p.view, i, p.req).Reclaim, p.req)
 		}
 		// A held item is never taken, and stays in so that the pass can say why.
-		if offered && passes(p.view.Page(i)) && (!p.leftOut(i) || p.view.Holding(i).Class == selection.Held) {
+		if offered && passes(p.view.Page(i)) && (!p.leftOut(i) || p.view.State(i).Class == selection.Held) {
 			items = append(items, i)
 		}
 	}
@@ -69,7 +69,7 @@ func (p *pass) resumable(named []int) ([]int, error) {
 	var items []int
 	for _, i := range p.view.Recorded() {
 		lease := p.view.Records[i].Lease
-		here := lease != nil && !lease.GivenUp && p.view.Holding(i).Awaiting == nil && p.view.Inspector.Locate(lease.Holder).Worktree.Path == p.ws.Repo.Root
+		here := lease != nil && !lease.GivenUp && p.view.State(i).Awaiting == nil && p.view.Inspector.Locate(lease.Holder).Worktree.Path == p.ws.Repo.Root
 		if here && (named == nil && !p.view.Graph.Finished(i) || slices.Contains(named, i)) {
 			items = append(items, i)
 		}

@@ -97,7 +97,7 @@ func (p *pass) undo(group []*backlog.Choice, before []selection.Record, reason s
 	return p.ws.Leases.Update(context.WithoutCancel(p.view.Ctx), p.groupQuery(group), func(ledger *gitstore.Ledger) error {
 		for at, chosen := range group {
 			if record := ledger.Open(p.view.Key(chosen.Index)); record.HeldBy(p.view.Caller) {
-				*record = before[at].Clone()
+				record.Restore(before[at])
 				ledger.Log(state.Event{At: p.ws.Now(), Event: "released", Actor: p.view.Caller, Path: record.Path, ID: record.ID, Reason: reason})
 			}
 		}

@@ -92,7 +92,7 @@ func (p *pass) nothingEligible() error {
 func (p *pass) orMerge(hint api.Hint) api.Hint {
 	var branches []string
 	for _, i := range p.view.Unmerged() {
-		if merge := p.view.Holding(i).Awaiting; merge.Branch != p.view.Target.Branch {
+		if merge := p.view.State(i).Awaiting; merge.Branch != p.view.Target.Branch {
 			branches = append(branches, cmp.Or(merge.Branch, merge.Worktree))
 		}
 	}
@@ -109,7 +109,7 @@ func (p *pass) orMerge(hint api.Hint) api.Hint {
 
 func (p *pass) orReclaim(hint api.Hint) api.Hint {
 	for _, i := range p.view.Recorded() {
-		if p.view.Holding(i).Class == selection.Reclaimable || p.view.Stalled(i) {
+		if st := p.view.State(i); st.Reason == selection.Stalled || st.Class == selection.Reclaimable && st.Phase != selection.PhaseBlocked {
 			return api.Advise("take over abandoned work with %s", api.Run("next", p.view.ID(i)).With("reclaim")).Or(hint)
 		}
 	}

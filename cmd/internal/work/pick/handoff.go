@@ -214,7 +214,7 @@ func (p *pass) candidateLines() []string {
 // classOf words an item's class as the pass found it.
 func (p *pass) classOf(id string) string {
 	if found := p.view.Graph.WithID(id); len(found) > 0 {
-		return "; class: " + string(p.view.Holding(found[0]).Class)
+		return "; class: " + string(p.view.State(found[0]).Class)
 	}
 	return ""
 }

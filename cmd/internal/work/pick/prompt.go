@@ -34,7 +34,7 @@ func (p *pass) noteFeedback(note *handoff.Note) {
 			note.Say(record.Remark.Actor + " wrote, on putting it down or reopening it:")
 			note.Quote(record.Remark.Text)
 		}
-		if old := chosen.Holding.Started; old != nil && old.Note != "" {
+		if old := chosen.State.Started; old != nil && old.Note != "" {
 			note.Section("Why the work on " + id + " stopped")
 			note.Quote(old.Note)
 		}
@@ -116,7 +116,7 @@ func (p *pass) noteBranch(note *handoff.Note) {
 	const shown = 30
 	claim := p.result.Items[0].Claim
 	tip := p.view.Target
-	if p.result.Worktree == "" || p.taken[0].Holding.Started == nil {
+	if p.result.Worktree == "" || p.taken[0].State.Started == nil {
 		return
 	}
 	// What cannot be listed, the agent still finds with git.
@@ -161,9 +161,11 @@ func (p *pass) noteChanges(note *handoff.Note, chosen *backlog.Choice) {
 	var byItems []string
 	if len(files) > 0 {
 		var changes []pages.ItemChange
-		byItems, changes = backlog.ChangedByItems(p.view, i, plan.Facts.Base, files)
+		byItems, changes = backlog.ChangedByItems(p.view, plan.Facts.Base, files)
 		for _, change := range slices.Backward(changes) {
-			if slices.Contains(blockers, change.ID) {
+			if change.ID == p.view.ID(i) {
+				lines = append(lines, change.ID+" itself, before it was reopened, in "+change.Commit[:7]+": "+plain.Some(change.Files, 8))
+			} else if slices.Contains(blockers, change.ID) {
 				lines = append(lines, change.ID+" (a blocker), in "+change.Commit[:7]+": "+plain.Some(change.Files, 8))
 			} else if inScope := selection.Intersect(relied, slices.Sorted(slices.Values(change.Files))); len(inScope) > 0 {
 				lines = append(lines, change.ID+", in "+change.Commit[:7]+": "+plain.Some(inScope, 8))

@@ -68,7 +68,7 @@ func (p *pass) mergeTarget(spot workplace) {
 
 // setUp prepares a new worktree, and takes it away again if that fails.
 func (p *pass) setUp(spot workplace, group []*backlog.Choice) error {
-	if !spot.create || p.req.Job.Supervised {
+	if p.req.Job.Supervised || !spot.needsSetUp(p.ws) {
 		return nil
 	}
 	var keepers []*lease.Keeper
@@ -86,7 +86,7 @@ func (p *pass) setUp(spot workplace, group []*backlog.Choice) error {
 		}
 	}}
 	err := SetUp(p.view.Ctx, p.ws, job)
-	if err != nil {
+	if err != nil && spot.create {
 		_ = lease.Discard(context.WithoutCancel(p.view.Ctx), p.ws, job.Worktree) // the set-up's failure is what matters
 	}
 	return err

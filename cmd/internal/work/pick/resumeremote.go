@@ -14,7 +14,7 @@ import (
 // resumeFromRemote plans a worktree on the branch that a holder in another
 // clone pushed. If there is none, it says so and reports false.
 func (p *pass) resumeFromRemote(spot *workplace, chosen *backlog.Choice) (bool, error) {
-	old := chosen.Holding.Started
+	old := chosen.State.Started
 	where := "; its work is only in " + old.Worktree + " on " + old.Host
 	switch {
 	case old.Problem != "":
@@ -58,17 +58,20 @@ var errFinished = errors.New("its old holder finished it and pushed, so it await
 // noticeFinished looks at the page on the branch that a lapsed holder pushed.
 // If that is finished, it records so for every clone, and returns errFinished.
 func (p *pass) noticeFinished(chosen *backlog.Choice, pushed string) error {
-	old := chosen.Holding.Started
+	old := chosen.State.Started
 	seen := p.view.Records[chosen.Index]
-	merge := p.view.Inspector.Delivered(seen, old.Holder, progress.Place{Branch: old.Branch, Commit: pushed})
-	if merge == nil || chosen.Holding.Awaiting != nil || p.req.Force || p.view.Inspector.Merged(seen, *merge) {
+	merge, delivered := p.view.Inspector.Delivered(seen, old.Holder, progress.Place{Branch: old.Branch, Commit: pushed})
+	if !delivered || chosen.State.Awaiting != nil || p.req.Force {
+		return nil
+	}
+	if p.view.Inspector.Evidence(seen, merge).Merged() {
 		return nil
 	}
 	merge.At = old.ExpiresAt
 	key := p.view.Key(chosen.Index)
 	err := p.ws.Leases.Update(p.view.Ctx, key.Query(), func(ledger *gitstore.Ledger) error {
 		if record := ledger.Open(key); record.Revision == seen.Revision {
-			return record.Finish(old.Actor, p.view.Now, merge)
+			return record.Finish(old.Actor, p.view.Now, &merge)
 		}
 		return nil
 	})

@@ -53,7 +53,7 @@ func (p *pass) take(group []*backlog.Choice) (*api.Skip, error) {
 			item.ClassReason = ""
 			item.Claim = chosen.Claim
 			item.AwaitingMerge = nil
-			item.Previous = api.PreviousOf(chosen.Holding.Started)
+			item.Previous = api.PreviousOf(chosen.State.Started)
 			p.result.Reclaimable = slices.DeleteFunc(p.result.Reclaimable, func(other api.Item) bool { return other.Path == item.Path })
 		}
 		text := p.view.Content(chosen.Index)
@@ -66,6 +66,7 @@ func (p *pass) take(group []*backlog.Choice) (*api.Skip, error) {
 	if !p.req.DryRun {
 		p.result.NewWorktree = spot.create && !spot.spare
 		p.result.Spare = spot.spare
+		p.result.NeedsSetUp = spot.needsSetUp(p.ws)
 		p.mergeTarget(spot)
 	}
 	p.decideIsolation(spot)
@@ -91,6 +92,11 @@ func (p *pass) gapRecord(chosen *backlog.Choice) *api.Gap {
 
 // acquire leaves the caller holding the whole group in its workplace, or none of it.
 func (p *pass) acquire(group []*backlog.Choice, gaps []*api.Gap, spot *workplace) (*api.Skip, error) {
+	if err := p.separateSiblings(group, spot); errors.Is(err, lease.ErrChanged) {
+		return &api.Skip{ID: p.view.ID(group[0].Index), Reason: api.ReasonConflict, Message: "another item on its branch changed during this pass"}, nil
+	} else if err != nil {
+		return nil, err
+	}
 	if claiming := p.req.Job.Claiming; claiming != nil {
 		if err := claiming(spot.holder, p.groupQuery(group).Items, p.ws.Now()); err != nil {
 			return nil, err
@@ -200,16 +206,15 @@ func (p *pass) claimGroup(group []*backlog.Choice, gaps []*api.Gap, spot *workpl
 			} else if p.req.BypassBoard != "" {
 				event.Reason = "board_provider_bypassed: " + p.req.BypassBoard
 			}
-			if chosen.Holding.Class != selection.Mine || !record.Touch(h, now) {
+			if spot.sharedAt != "" {
+				record.ResumeAt(spot.sharedAt)
+			}
+			if chosen.State.Class != selection.Mine || !record.Touch(h, now) {
 				record.Supersede(h, now, p.term, lossReason(chosen))
-				record.Path = key.Path
-				record.ID = key.ID
-				record.Item = key.Item
-				record.Lease.Group = unit
-				record.Lease.Advisory = p.ws.Advisory()
+				record.Describe(selection.Grant{Path: key.Path, ID: key.ID, Item: key.Item, Group: unit, Advisory: p.ws.Advisory()})
 			}
 			if chosen.Replan {
-				record.StaleBase = p.view.Page(chosen.Index).Item.BaseSHA
+				record.RequireReplan(p.view.Page(chosen.Index).Item.BaseSHA)
 			}
 			logged := lease.Event(event.Event, record, p.view.Caller, now)
 			logged.Reason = event.Reason

@@ -34,12 +34,19 @@ type workplace struct {
 	unwritable string
 	// detached is set if that holder left its worktree off the branch.
 	detached bool
+	// sharedAt is the tip of that holder's branch, if other returned items are on it too.
+	sharedAt string
+}
+
+// needsSetUp reports whether the worktree is new, or had its set-up cut short.
+func (w *workplace) needsSetUp(ws *workspace.Workspace) bool {
+	return w.create && !w.spare || w.former != nil && lease.Unprepared(ws, w.holder.Worktree)
 }
 
 func (p *pass) chooseWorkplace(group []*backlog.Choice) (workplace, error) {
 	spot := workplace{holder: p.holder}
 	for _, chosen := range group {
-		if old := chosen.Holding.Started; old != nil && p.ws.InOtherClone(old.Holder) {
+		if old := chosen.State.Started; old != nil && p.ws.InOtherClone(old.Holder) {
 			if resumed, err := p.resumeFromRemote(&spot, chosen); resumed || err != nil {
 				return spot, err
 			}
@@ -47,12 +54,12 @@ func (p *pass) chooseWorkplace(group []*backlog.Choice) (workplace, error) {
 		}
 		at := backlog.ResumePlace(p.view, chosen)
 		if at == nil {
-			if old := chosen.Holding.Started; old != nil && old.Worktree != p.holder.Worktree && !p.hadNoWork(chosen) {
+			if old := chosen.State.Started; old != nil && old.Worktree != p.holder.Worktree && !p.hadNoWork(chosen) {
 				chosen.Warnings.Add(api.ReasonNothingToResume, old.Actor+" left no branch of its own here; look for its work in "+cmp.Or(old.Worktree, "its worktree"))
 			}
 			continue
 		}
-		old := &chosen.Holding.Started.Holder
+		old := &chosen.State.Started.Holder
 		w := at.Worktree
 		tenant := p.tenantOf(at.Worktree.Path, old.Actor)
 		ownBranch := at.Commit != "" && at.Branch != p.view.Target.Branch

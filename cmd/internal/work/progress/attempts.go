@@ -16,7 +16,7 @@ import (
 type Attempt struct {
 	Slot  int    `json:"slot"`
 	Actor string `json:"actor"`
-	// Since is when it began to look for an item. Items are their keys, once it has some.
+	// Items are the keys of those that it holds or is about to claim, and Since is the time of that claim.
 	Since time.Time `json:"since"`
 	Items []string  `json:"items,omitempty"`
 	// Worktree is where it works. Unprepared is set until a new one has had its set-up.
@@ -25,6 +25,9 @@ type Attempt struct {
 	// Mark finds the processes that it started.
 	Mark string `json:"mark,omitempty"`
 }
+
+// Begun reports whether the job's pass is over, so that it holds its items.
+func (a Attempt) Begun() bool { return a.Mark != "" }
 
 func attempts(repo *gitstore.Repo) state.Table[Attempt] {
 	return state.Table[Attempt]{Folder: repo.State().Folder("slots")}
@@ -121,14 +124,14 @@ func (in *Inspector) anyRunning(fits func(Attempt) bool) bool {
 	if in.attempts == nil {
 		in.attempts = slices.AppendSeq([]Attempt{}, maps.Values(table.All()))
 	}
-	return slices.ContainsFunc(in.attempts, func(a Attempt) bool { return a.Mark != "" && fits(a) && table.Folder.Held(strconv.Itoa(a.Slot)) })
+	return slices.ContainsFunc(in.attempts, func(a Attempt) bool { return a.Begun() && fits(a) && table.Folder.Held(strconv.Itoa(a.Slot)) })
 }
 
 // RunningItem reports whether a supervised command is at work on the item with a key.
 func RunningItem(repo *gitstore.Repo, key string) bool {
 	table := attempts(repo)
 	for name, a := range table.All() {
-		if a.Mark != "" && slices.Contains(a.Items, key) && table.Folder.Held(name) {
+		if a.Begun() && slices.Contains(a.Items, key) && table.Folder.Held(name) {
 			return true
 		}
 	}

@@ -53,7 +53,7 @@ func (in *Inspector) Committed(h selection.Holder) []string {
 
 // ChangedBy is Committed for a commit, and with the pages and the config that it changed too.
 func (in *Inspector) ChangedBy(tip string) ([]string, error) {
-	return in.changedBy(tip, landing.Worktree(in.ws.Repo.Root).Changed)
+	return in.changedBy(tip, in.git().Changed)
 }
 
 func (in *Inspector) changedBy(tip string, changed func(ctx context.Context, from, to string) ([]string, error)) ([]string, error) {
@@ -104,4 +104,18 @@ func PageMerger(ctx context.Context, ws *workspace.Workspace) landing.Resolver {
 		}
 		return merged
 	}
+}
+
+// IgnoresRejection reports whether a commit is just what a person rejected of a record's item.
+func (in *Inspector) IgnoresRejection(r *selection.Record, tip string) bool {
+	rejected := r.RejectedCommit()
+	if rejected == "" || tip == "" {
+		return false
+	}
+	if since, err := in.git().Messages(in.ctx, tip, rejected, in.target.SHA); err != nil || len(since) > 0 {
+		return false
+	}
+	now, _, _ := in.git().Merge(in.ctx, in.target.SHA, tip, PageMerger(in.ctx, in.ws)) // a merge may have the mend
+	then, _, _ := in.git().Merge(in.ctx, in.target.SHA, rejected, PageMerger(in.ctx, in.ws))
+	return now != "" && now == then
 }

@@ -28,6 +28,8 @@ type Inspector struct {
 
 	worktrees []gitstore.Worktree
 	work      map[Place]string
+	evidence  map[inquiry]selection.Evidence
+	working   map[workingFile]*pages.Page
 	attempts  []Attempt
 }
 
@@ -36,22 +38,8 @@ func Inspect(ctx context.Context, ws *workspace.Workspace, tip gitstore.Target) 
 	return &Inspector{
 		ws: ws, ctx: ctx, target: tip, copies: ws.Board.Copies(ctx),
 		Seen: func(*selection.Record) *pages.Page { return nil },
-		work: map[Place]string{},
+		work: map[Place]string{}, evidence: map[inquiry]selection.Evidence{}, working: map[workingFile]*pages.Page{},
 	}
-}
-
-// Undone reports whether a finish was only an edit of the page, which has since been
-// taken back where it was made.
-func (in *Inspector) Undone(r *selection.Record, merge selection.Merge) bool {
-	if !merge.Unheld || in.copies == nil || merge.Branch != in.target.Branch {
-		return false
-	}
-	tree := in.Locate(merge.Holder).Worktree
-	if tree.Path == "" || tree.Branch != merge.Branch {
-		return false
-	}
-	status := StateOf(in.copies.FindPage(in.ctx, tree.Path, r.Path, r.ID))
-	return status != "" && status != selection.Deleted && !merge.SettledBy(status)
 }
 
 // A Place is what remains of where a holder worked.
@@ -108,16 +96,12 @@ func (in *Inspector) Locate(h selection.Holder) Place {
 
 // Trace implements [selection.Inspector].
 func (in *Inspector) Trace(r *selection.Record, lease selection.Lease) selection.Trace {
-	if page := in.Seen(r); page != nil && selection.Status(page.Item.Status).Finished() {
-		status := selection.Status(page.Item.Status)
-		return selection.Trace{Delivered: status, Merged: in.Merged(r, selection.Merge{Holder: lease.Holder, Status: status})}
-	}
 	if in.ws.InOtherClone(lease.Holder) {
 		return selection.Trace{Unsure: true, Work: "it worked in another clone, on " + lease.Host + ", so there is no telling what it left"}
 	}
 	at := in.Locate(lease.Holder)
-	if merge := in.Delivered(r, lease.Holder, at); merge != nil {
-		return selection.Trace{Delivered: merge.Status, Merged: in.Merged(r, *merge)}
+	if finish, delivered := in.Delivered(r, lease.Holder, at); delivered {
+		return selection.Trace{Finish: &finish}
 	}
 	if lease.Branch == in.target.Branch && !lease.GivenUp {
 		return selection.Trace{Unsure: true, Work: "it worked on " + lease.Branch + " itself, so there is no telling what it left"}

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"pullwork/cmd/internal/work/backlog"
+	"pullwork/cmd/internal/work/lease"
 	"pullwork/gitstore/landing"
 	"pullwork/gitstore/state"
 	"pullwork/selection"
@@ -45,7 +46,7 @@ func history(v *backlog.View, since time.Time) (landed []Landed, created []Creat
 	filed := map[string]bool{}
 	add := func(id, commit string) {
 		for _, i := range v.Graph.WithID(id) {
-			if !seen[i] && v.Graph.Finished(i) && (v.Listing.Ignored || v.Page(i).OnTarget) {
+			if !seen[i] && hasLanded(v, i) {
 				seen[i] = true
 				landed = append(landed, Landed{v.ID(i), v.Page(i).Item.Title, commit})
 			}
@@ -79,8 +80,10 @@ func history(v *backlog.View, since time.Time) (landed []Landed, created []Creat
 			return false
 		case e.Event == "landed":
 			add(e.ID, e.Reason)
-		case e.Event == "merged" && (lastChange[e.Path] != "" || v.Listing.Ignored) && !finishedWithoutWork(v, e.Path):
-			add(e.ID, lastChange[e.Path])
+		case e.Event == "merged" && e.Outcome != lease.PageOnly && !finishedWithoutWork(v, e.Path):
+			if lastChange[e.Path] != "" || v.Listing.Ignored {
+				add(e.ID, lastChange[e.Path])
+			}
 		case e.Event == "created" && e.Actor != "" && !selection.IsPerson(e.Actor):
 			file(e.Path, e.ID, e.Actor)
 		}
@@ -96,6 +99,11 @@ func history(v *backlog.View, since time.Time) (landed []Landed, created []Creat
 	slices.Reverse(landed)
 	slices.Reverse(created)
 	return landed, created, nil
+}
+
+// hasLanded reports whether item i is closed on the target, with none of its work left out.
+func hasLanded(v *backlog.View, i int) bool {
+	return v.State(i).Phase == selection.PhaseClosed && (v.Listing.Ignored || v.Page(i).OnTarget)
 }
 
 // finishedWithoutWork reports whether an item was cancelled, or finished past its pull request.

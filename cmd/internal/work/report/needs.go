@@ -1,7 +1,10 @@
 package report
 
 import (
+	"cmp"
+	"fmt"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -9,8 +12,6 @@ import (
 	"pullwork/cmd/internal/work/api"
 	"pullwork/cmd/internal/work/backlog"
 	"pullwork/cmd/internal/work/land"
-	"pullwork/cmd/internal/work/lease"
-	"pullwork/cmd/internal/work/progress"
 	"pullwork/selection"
 )
 
@@ -23,12 +24,13 @@ const (
 	Question     Kind = "question"
 	Failed       Kind = "failed"
 	Review       Kind = "review"
+	Abandoned    Kind = "abandoned"
 	Stale        Kind = "stale"
 	Unreadable   Kind = "unreadable"
 )
 
 // kinds are in the order of the report.
-var kinds = []Kind{TargetBroken, Question, Failed, Review, Stale, Unreadable}
+var kinds = []Kind{TargetBroken, Question, Failed, Review, Abandoned, Stale, Unreadable}
 
 // A Need is something that only a person can move on.
 type Need struct {
@@ -39,157 +41,112 @@ type Need struct {
 	Message string `json:"message"`
 	// Hint is one command line.
 	Hint string `json:"hint"`
-	// Commit marks the need to commit pages.
-	Commit bool `json:"-"`
+	// Need is as the item's state has it, and Path is that of the item's page. Both are
+	// zero for the need of a run.
+	Need selection.Need `json:"-"`
+	Path string         `json:"-"`
 }
 
-// needOf is what an open item that nobody holds needs, apart from its plan, or nil.
-func needOf(v *backlog.View, i int) *Need {
-	id := v.ID(i)
-	record := v.Records[i]
-	why := v.Graph.WhyNot(i)
-	switch {
-	case record != nil && record.Question != nil:
-		return &Need{Kind: Question, Message: record.Question.Text, Hint: api.Run("answer", id, "TEXT").Line()}
-	case record != nil && record.Remark != nil && record.Remark.Failure != "":
-		return &Need{Kind: Failed, Message: record.Remark.Failure + "; the next run tries it again", Hint: api.Run("logs", id).Line()}
-	case v.Status(i).InReview():
-		return &Need{Kind: Review, Message: "it is in review, and has no branch left to land", Hint: api.Run("done", id).Line()}
-	case v.Status(i) == "", v.Status(i).Startable() && (slices.Contains(why, selection.Cycle) || len(v.Graph.UnknownBlockers(i)) > 0):
-		return &Need{Kind: Unreadable, Message: backlog.Explain(v, i), Hint: api.Run("show", id).Line()}
+// word puts an item's need into the report's words.
+func (it *item) word(need selection.Need) Need {
+	v, id := it.view, it.id
+	says := func(kind Kind, message string, hint api.Command) Need {
+		return Need{ID: id, Title: it.title, Kind: kind, Message: message, Hint: hint.Line(), Need: need, Path: it.path}
 	}
-	return nil
-}
-
-func isAboutPlan(skip *api.Skip) bool {
-	return skip.Is(selection.Stale) || skip.Is(selection.Drifted) || skip.Is(selection.NotVerified)
-}
-
-func staleNeed(id, title string, skip *api.Skip) Need {
-	return Need{ID: id, Title: title, Kind: Stale, Message: "its plan is " + skip.Message + "; correct the page if need be, then stamp it", Hint: api.Run("replan", id).Line()}
-}
-
-// addQueued files finished work that has not landed.
-func (r *Report) addQueued(v *backlog.View, e land.Entry) {
-	need := Need{ID: e.ID, Title: e.Title, Message: e.Message}
-	switch {
-	case e.Reason == api.ReasonItemClosed:
-		need.Kind = Review
-		need.Message = e.Message + "; " + e.Hint.String()
-		need.Hint = api.Run("show", e.ID).Line()
-	case e.Failure != "" && e.Reason != api.ReasonRunning:
-		need.Kind = Failed
-		need.Message = e.Failure
-		need.Hint = api.Run("logs", e.ID).Line()
-	case e.Mend != nil:
-		need.Kind = Review
-		need.Hint = e.Mend.Line()
-	case e.Reason == api.ReasonReview, e.Reason == api.ReasonPerson, e.Reason == api.ReasonChangesCheck, e.Reason == api.ReasonOtherBranch:
-		need.Kind = Review
-		need.Hint = land.Command(v.Ctx, v.WS, e.ID).Line()
-	case e.Outcome == land.InReview:
-		need.Kind = Review
-		need.Message = e.Pull + " waits to be merged on GitHub"
-		need.Hint = land.Command(v.Ctx, v.WS).Line()
-	case e.Reason == api.ReasonPullClosed:
-		need.Kind = Review
-		need.Hint = api.Run("reject", e.ID).Set("feedback", "TEXT").Line()
-	case e.Reason == api.ReasonNoBranch && isAgentsWork(v, e.ID):
-		need.Kind = Review
-		need.Message = e.Message + "; " + e.Hint.String()
-		need.Hint = api.Run("show", e.ID).Line()
-	case e.Reason == api.ReasonBranchGone:
-		need.Kind = Failed
-		need.Hint = api.Run("reopen", e.ID).Line()
-	default:
-		r.Waiting = append(r.Waiting, Waiting{e.ID, e.Title, e.Reason, e.Message})
-		return
-	}
-	r.NeedsYou = append(r.NeedsYou, need)
-}
-
-// isAgentsWork reports whether an agent held the finished item. Any other finish is
-// a person's own work, or only an edit of the page.
-func isAgentsWork(v *backlog.View, id string) bool {
-	return slices.ContainsFunc(v.Ledger.Records(), func(record *selection.Record) bool {
-		if record.ID != id {
-			return false
+	switch need {
+	case selection.NeedReadable:
+		return says(Unreadable, v.ProblemOf(it.index).String(), api.Run("show", it.path))
+	case selection.NeedCorrection:
+		worded := says(Unreadable, backlog.Explain(v, it.index), api.Run("show", id))
+		worded.Hint = cmp.Or(it.copyFiledPages(), worded.Hint)
+		return worded
+	case selection.NeedAnswer:
+		return says(Question, it.record.Question.Text, api.Run("answer", id, "TEXT"))
+	case selection.NeedDiagnosis:
+		if it.entry != nil {
+			return says(Failed, it.record.Failure(), api.Run("logs", id))
 		}
-		merge := v.Awaited(record)
-		return merge != nil && !merge.Unheld && !selection.IsPerson(merge.Actor)
-	})
+		return says(Failed, it.record.Failure()+"; the next run tries it again", api.Run("logs", id))
+	case selection.NeedTakeover:
+		message, hint := backlog.Takeover(v, it.index)
+		return says(Abandoned, message, hint)
+	case selection.NeedReplan:
+		return says(Stale, "its plan is "+it.skip().Message+"; correct the page if need be, then stamp it", api.Run("replan", id))
+	case selection.NeedAcceptance:
+		return says(Review, "it is in review, and has no branch left to land", api.Run("done", id))
+	case selection.NeedRuling, selection.NeedPullClose, selection.NeedBranch:
+		e := cmp.Or(it.entry, land.Stranded(v, it.record))
+		return says(Review, e.Message+"; "+e.Hint.String(), api.Run("show", id))
+	case selection.NeedApproval:
+		return says(Review, it.entry.Message, *cmp.Or(it.entry.Mend, new(land.Command(v.Ctx, v.WS, id))))
+	case selection.NeedPullMerge:
+		return says(Review, it.entry.Pull+" waits to be merged on GitHub", land.Command(v.Ctx, v.WS))
+	case selection.NeedPullVerdict:
+		return says(Review, it.entry.Message, api.Run("reject", id).Set("feedback", "TEXT"))
+	case selection.NeedRedo:
+		return says(Failed, it.entry.Message, api.Run("reopen", id))
+	default:
+		panic(fmt.Sprint("the report has no words for the need ", need))
+	}
 }
 
-// addStop reports what stopped the last landing, unless the target has moved since.
-func (r *Report) addStop(v *backlog.View, queue []land.Entry) {
-	stop := land.LastStop(v.WS)
-	if stop == nil || stop.TargetSHA != v.Target.SHA || len(queue) == 0 && stop.Reason != api.ReasonTargetBroken {
-		return
+// copyFiledPages is the command that brings here the pages which the item's last holder
+// filed, and which only its branch or its worktree has. It is "" if there are none.
+func (it *item) copyFiledPages() string {
+	v, last := it.view, it.state.Started
+	if last == nil || v.BlockersAddedOn(it.index) == "" {
+		return ""
 	}
-	need := Need{Kind: TargetBroken, Message: stop.Message, Hint: land.Command(v.Ctx, v.WS).Line()}
-	if stop.Reason == api.ReasonTargetBroken || stop.Reason == api.ReasonSetupFailed {
-		need.Hint = api.Run("logs").Line()
-	} else {
-		need.Message += "; once that is mended, land again"
+	onlyThere := func(files []string) (paths []string) {
+		for _, file := range files {
+			if _, listed := v.IndexOf(file); !listed && v.WS.Board.IsPage(file) {
+				paths = append(paths, file)
+			}
+		}
+		return paths
 	}
-	r.NeedsYou = append(r.NeedsYou, need)
+	var steps, all []string
+	tip := v.Inspector.Tip(last.Holder)
+	committed, _ := v.Inspector.ChangedBy(tip) // what cannot be listed is not offered
+	for _, page := range onlyThere(committed) {
+		steps = append(steps, "git checkout "+tip[:12]+" -- "+plain.Arg(":/"+page))
+		all = append(all, plain.Arg(":/"+page))
+	}
+	if worktree := v.Inspector.Locate(last.Holder).Worktree.Path; worktree != "" {
+		dirty, _ := v.WS.Repo.Dirty(v.Ctx, worktree)
+		for _, page := range onlyThere(dirty) {
+			steps = append(steps, "cp "+plain.Arg(filepath.Join(worktree, page))+" "+plain.Arg(filepath.Join(v.WS.Repo.Root, page)))
+			all = append(all, plain.Arg(":/"+page))
+		}
+	}
+	if len(all) == 0 {
+		return ""
+	}
+	return strings.Join(steps, " && ") + " && " + commitCommand(all)
+}
+
+// commitCommand commits some pathspecs, and nothing else.
+func commitCommand(pathspecs []string) string {
+	where := strings.Join(slices.Compact(slices.Sorted(slices.Values(pathspecs))), " ")
+	return "git add " + where + " && git commit -m Plan " + where
 }
 
 // addUncommitted asks once for all the pages that agents cannot see until they are committed.
-func (r *Report) addUncommitted(v *backlog.View) {
-	var ids, folders []string
-	for _, w := range r.Waiting {
-		if w.Reason == api.ReasonNotOnTarget {
-			ids = append(ids, w.ID)
-			folders = append(folders, plain.Arg(":/"+path.Dir(v.Page(v.Graph.WithID(w.ID)[0]).Path)))
-		}
-	}
-	if len(ids) == 0 {
+// Off the target's branch, a commit would not help.
+func (r *Report) addUncommitted(v *backlog.View, items []*item) {
+	if len(items) == 0 || v.Target.Diverged {
 		return
 	}
-	if branch, _, err := v.WS.Repo.Head(v.Ctx); err == nil && branch == v.Target.Branch && !v.Target.Diverged {
-		where := strings.Join(slices.Compact(slices.Sorted(slices.Values(folders))), " ")
-		r.NeedsYou = append(r.NeedsYou, Need{
-			Kind: Unreadable, Commit: true, Message: "agents see only what is committed, so they cannot take " + plain.Some(ids, 3),
-			Hint: "git add " + where + " && git commit -m Plan " + where,
-		})
+	if branch, _, err := v.WS.Repo.Head(v.Ctx); err != nil || branch != v.Target.Branch {
+		return
 	}
-}
-
-// addStrays names work whose page has gone, as by a rename that the tool did not make.
-func (r *Report) addStrays(v *backlog.View) {
-	for _, stray := range lease.Strays(v) {
-		r.NeedsYou = append(r.NeedsYou, Need{
-			ID: stray.ID, Kind: Review, Message: "its page has gone, and its work on " + stray.Branch + " has not landed; merge or delete that branch",
-			Hint: "git log -p " + plain.Arg(v.Target.Ref+".."+stray.Branch),
-		})
+	var ids, folders []string
+	for _, it := range items {
+		ids = append(ids, it.id)
+		folders = append(folders, plain.Arg(":/"+path.Dir(it.path)))
 	}
-}
-
-// addRuns reports a run that is paused, gave up or was killed, while there is work left for one.
-func (r *Report) addRuns(v *backlog.View) {
-	for _, run := range progress.Runs(v.WS.Repo) {
-		need := Need{Kind: Failed, Message: "the run was killed before its work was done", Hint: run.Line}
-		switch {
-		case len(r.Waiting)+len(r.Working) == 0, run.Alive && run.Trouble == "":
-			continue
-		case run.Alive:
-			need.Message = "the run is paused, and tries again by itself: " + run.Trouble
-			need.Hint = api.Run("report").Line()
-		case run.Trouble != "":
-			need.Message = "the run stopped: " + run.Trouble + "; mend that, and start it again"
-		}
-		r.NeedsYou = append(r.NeedsYou, need)
-	}
-}
-
-func (r *Report) addProblems(v *backlog.View) {
-	for _, problem := range v.Problems() {
-		need := Need{Kind: Unreadable, Message: problem.String(), Hint: api.Run("doctor").Line()}
-		if i, listed := v.IndexOf(problem.Path); listed {
-			need.ID = v.ID(i)
-			need.Hint = api.Run("show", problem.Path).Line()
-		}
-		r.NeedsYou = append(r.NeedsYou, need)
-	}
+	r.NeedsYou = append(r.NeedsYou, Need{
+		Kind: Unreadable, Need: selection.NeedPageCommit, Hint: commitCommand(folders),
+		Message: "agents see only what is committed, so they cannot take " + plain.Some(ids, 3),
+	})
 }

@@ -5,15 +5,14 @@ package report
 import (
 	"context"
 	"slices"
-	"strings"
 	"time"
 
 	"pullwork/cmd/internal/config"
 	"pullwork/cmd/internal/work/api"
 	"pullwork/cmd/internal/work/backlog"
 	"pullwork/cmd/internal/work/land"
+	"pullwork/cmd/internal/work/progress"
 	"pullwork/cmd/internal/work/workspace"
-	"pullwork/selection"
 )
 
 // A Report is the board's state, and what has happened since some time.
@@ -91,62 +90,10 @@ func Of(v *backlog.View, since time.Time) (_ *Report, err error) {
 	r.Usage = usageSince(v.WS, since)
 	r.Queue = land.Queue(v)
 	r.Unfetched = v.Unfetched()
-	r.addStop(v, r.Queue)
-	queued := map[string]bool{}
-	for _, e := range r.Queue {
-		queued[e.ID] = true
-		r.addQueued(v, e)
-	}
-	for i := range v.Listing.Pages {
-		if !queued[v.ID(i)] && v.Page(i).Problem == nil {
-			r.addItem(v, i)
-		}
-	}
-	r.addProblems(v)
-	r.addUncommitted(v)
-	r.addStrays(v)
-	r.addRuns(v)
+	runs := progress.Runs(v.WS.Repo)
+	runIsAlive := slices.ContainsFunc(runs, func(run progress.Run) bool { return run.Alive })
+	r.addItems(v, runIsAlive || v.WS.Config.Accept.Reclaim != "")
+	r.addRunNeeds(v, runs)
 	slices.SortStableFunc(r.NeedsYou, func(a, b Need) int { return slices.Index(kinds, a.Kind) - slices.Index(kinds, b.Kind) })
 	return r, nil
-}
-
-// addItem files an item that does not wait to land.
-func (r *Report) addItem(v *backlog.View, i int) {
-	id := v.ID(i)
-	title := v.Page(i).Item.Title
-	record := v.Records[i]
-	status := v.Status(i)
-	switch {
-	case v.Graph.Finished(i) || v.Page(i).Item.Archived:
-		return
-	case record != nil && record.Lease.Live(v.Now):
-		r.Working = append(r.Working, Working{id, title, record.Lease.Actor, record.Lease.ClaimedAt})
-		return
-	}
-	if need := needOf(v, i); need != nil {
-		need.ID = id
-		need.Title = title
-		r.NeedsYou = append(r.NeedsYou, *need)
-		return
-	}
-	if !status.Startable() && status != selection.InProgress && record == nil {
-		return // nobody has asked for it yet
-	}
-	waiting := Waiting{id, title, api.ReasonReady, "it is ready"}
-	_, skip := backlog.Consider(v, selection.Candidate{Index: i}, &api.NextRequest{Worktree: true, Reclaim: true})
-	switch st, back := v.Holding(i), record.Returned(); {
-	case skip != nil && isAboutPlan(skip):
-		r.NeedsYou = append(r.NeedsYou, staleNeed(id, title, skip))
-		return
-	case skip != nil:
-		waiting.Reason = skip.Reason
-		waiting.Message = skip.Message
-	case back != nil:
-		waiting.Reason = api.ReasonReturned
-		waiting.Message = "it was returned (" + strings.ReplaceAll(string(back.Reason), "_", " ") + "), and is ready"
-	case st.Class == selection.Reclaimable:
-		waiting.Reason = api.Reason(st.Class)
-		waiting.Message = st.Why
-	}
-	r.Waiting = append(r.Waiting, waiting)
 }

@@ -2,7 +2,6 @@ package restructure
 
 import (
 	"context"
-	"slices"
 	"time"
 
 	"pullwork/cmd/internal/work/api"
@@ -14,16 +13,6 @@ import (
 	"pullwork/gitstore/moves"
 	"pullwork/gitstore/state"
 	"pullwork/selection"
-)
-
-// While a plan is applied, each old and new name is under a lease: the holder's
-// own, or a guard taken for it. That keeps claims out across a crash and through
-// a claims remote, where a lock could not. A guard is known by its group.
-const (
-	guardGroup = "restructuring"
-	guardTerm  = 30 * time.Minute
-	// displaced is the note of a guard that keeps a lapsed lease in Left meanwhile.
-	displaced = "in place of a lapsed lease"
 )
 
 func moveKeys(ws *workspace.Workspace, plan *moves.Plan, move Moved) (from, to gitstore.Key) {
@@ -67,7 +56,7 @@ func (p *planner) checkRecords() error {
 		if err := p.checkBoardClaims(move.From, move.To); err != nil {
 			return err
 		}
-		if !move.Merged && to != nil && to != from && (to.Lease != nil || to.Left != nil || to.Merge != nil && !leftBehind(to, p.plan)) {
+		if !move.Merged && to != nil && to != from && (to.Lease != nil || to.Left != nil || to.Merge != nil && !to.RemovedBy(p.plan.Holder)) {
 			return api.Fail(api.Refused, api.ReasonAlreadyExists, "another branch has work under the name "+to.Path, "choose another name; see %s", api.Run("log"))
 		}
 		if from == nil || from.Lease == nil {
@@ -113,7 +102,8 @@ func heldPage(record *selection.Record, now time.Time) *api.Error {
 	return failure
 }
 
-// guard leases both names of each move for the plan's holder, all or none.
+// guard leases both names of each move for the plan's holder, all or none. That keeps
+// claims out across a crash and through a claims remote, where a lock could not.
 func guard(ctx context.Context, ws *workspace.Workspace, plan *moves.Plan, moves []Moved) error {
 	caller, err := ws.Identity(ctx)
 	if err != nil {
@@ -128,40 +118,11 @@ func guard(ctx context.Context, ws *workspace.Workspace, plan *moves.Plan, moves
 				if record.Excludes(plan.Holder.Actor, now) && record.Excludes(caller.Actor, now) {
 					return heldPage(record, now)
 				}
-				if record.Renew(plan.Holder.Actor, now, 0) || record.Lease.Live(now) {
-					continue
-				}
-				guard := &selection.Lease{
-					Holder: plan.Holder, ClaimedAt: now, ExpiresAt: now.Add(guardTerm), Seconds: int64(guardTerm.Seconds()), Group: guardGroup,
-				}
-				if record.Lease != nil {
-					record.Left = append(record.Left, *record.Lease)
-					guard.Note = displaced
-				}
-				record.Lease = guard
+				record.Guard(plan.Holder, now)
 			}
 		}
 		return nil
 	})
-}
-
-// unguard returns a record to what it was before guard.
-func unguard(record *selection.Record, plan *moves.Plan) {
-	isGuard := func(l selection.Lease) bool { return l.Group == guardGroup && l.Worktree == plan.Holder.Worktree }
-	record.Left = slices.DeleteFunc(record.Left, isGuard)
-	if guard := record.Lease; guard != nil && isGuard(*guard) {
-		record.Lease = nil
-		if last := len(record.Left) - 1; guard.Note == displaced && last >= 0 {
-			record.Lease = new(record.Left[last])
-			record.Left = record.Left[:last]
-		}
-	}
-}
-
-// leftBehind reports whether a record's merge only stands for a name that this
-// worktree has removed.
-func leftBehind(record *selection.Record, plan *moves.Plan) bool {
-	return record.Merge != nil && record.Merge.Status == selection.Deleted && record.Merge.Worktree == plan.Holder.Worktree
 }
 
 // settleRecords drops the guards, and gives each record the name that its file
@@ -175,7 +136,7 @@ func settleRecords(ctx context.Context, ws *workspace.Workspace, plan *moves.Pla
 	removals := make([]*selection.Merge, len(plan.Moves))
 	for at, move := range plan.Moves {
 		if from, to := moveKeys(ws, plan, move); applied && from.Item != to.Item {
-			removals[at] = in.Awaited(&selection.Record{Path: from.Path, ID: from.ID}, plan.Holder, selection.Deleted)
+			removals[at] = in.Awaited(&selection.Record{Path: from.Path, ID: from.ID, Lease: &selection.Lease{Holder: plan.Holder}}, plan.Holder, selection.Deleted)
 		}
 	}
 	return ws.Leases.Update(ctx, planQuery(ws, plan), func(ledger *gitstore.Ledger) error {
@@ -183,25 +144,22 @@ func settleRecords(ctx context.Context, ws *workspace.Workspace, plan *moves.Pla
 			fromKey, toKey := moveKeys(ws, plan, move)
 			from := ledger.Open(fromKey)
 			to := ledger.Open(toKey)
-			unguard(from, plan)
-			unguard(to, plan)
+			ofRecords := selection.Move{
+				By: plan.Holder, From: move.From, FromID: move.FromID, To: move.To, ToID: move.ToID, Merged: move.Merged, Claimed: move.Claimed,
+			}
+			from.Unguard(plan.Holder)
+			to.Unguard(plan.Holder)
 			if !applied {
 				if to.HeldBy(plan.Holder.Actor) && !move.Merged || move.Claimed {
 					lease.TellMoved(ws, plan.Holder.Actor, Moved{From: move.To, FromID: move.ToID, To: move.From, ToID: move.FromID})
 				}
-				takeBack(from, to, move, plan)
+				from.TakeBack(to, ofRecords, plan.At)
 				continue
 			}
 			if from.Lease != nil {
 				lease.TellMoved(ws, from.Lease.Actor, move)
 			}
-			// Other branches still have the old id, and must not be offered work that has begun.
-			if removal := removals[at]; carry(from, to, move, plan) && removal != nil && removal.OnTarget && from.Merge == nil {
-				from.Merge = removal
-				if !move.Merged {
-					to.MovedFrom = move.From
-				}
-			}
+			from.Carry(to, ofRecords, removals[at])
 			event := state.Event{At: ws.Now(), Event: "moved", Actor: plan.Holder.Actor, Path: move.To, ID: move.ToID, Reason: "from " + move.From}
 			if move.Merged {
 				event.Event = "merged"
@@ -210,54 +168,4 @@ func settleRecords(ctx context.Context, ws *workspace.Workspace, plan *moves.Pla
 		}
 		return nil
 	})
-}
-
-// carry moves what one record remembers to another, and reports whether that
-// was any work.
-func carry(from, to *selection.Record, move Moved, plan *moves.Plan) bool {
-	to.Path = move.To
-	to.ID = move.ToID
-	if from == to {
-		return false
-	}
-	if leftBehind(to, plan) {
-		to.Merge = nil
-	}
-	// That a page was finished says nothing of the one that it is merged into.
-	finished := from.Merge != nil && !leftBehind(from, plan) && !move.Merged
-	work := finished || from.Lease != nil || len(from.Left) > 0
-	if finished {
-		to.Merge = from.Merge
-		from.Merge = nil
-	}
-	if !move.Merged {
-		to.MovedFrom = from.MovedFrom
-		from.MovedFrom = ""
-	}
-	to.Left = append(to.Left, from.Left...)
-	if lease := from.Lease; lease != nil {
-		if to.Lease == nil || move.Claimed {
-			lease, to.Lease = to.Lease, lease
-		}
-		if lease != nil && lease.Actor != to.Lease.Actor {
-			to.Left = append(to.Left, *lease)
-		}
-	}
-	from.Lease = nil
-	from.Left = nil
-	return work
-}
-
-// takeBack reverses carry, if a crash came after it.
-func takeBack(from, to *selection.Record, move Moved, plan *moves.Plan) {
-	switch {
-	case !move.Merged && (from == to || from.Lease == nil && !to.Excludes(plan.Holder.Actor, plan.At)):
-		carry(to, from, Moved{To: move.From, ToID: move.FromID}, plan)
-	case move.Claimed && from.Lease == nil && to.HeldBy(plan.Holder.Actor):
-		from.Lease = to.Lease
-		to.Lease = nil
-	}
-	if leftBehind(from, plan) {
-		from.Merge = nil
-	}
 }

@@ -58,15 +58,16 @@ func (m mirroredLeases) Update(ctx context.Context, q gitstore.Query, change fun
 
 // shownOf returns who holds a record's item or, if nobody does, what it waits for.
 func shownOf(record *selection.Record) board.Ending {
-	switch {
-	case record.Lease != nil && !record.Lease.GivenUp:
+	switch record.Phase() {
+	case selection.PhaseHeld:
 		return board.Ending{Actor: record.Lease.Actor}
-	case record.Merge != nil:
+	case selection.PhaseFinished:
 		return board.Ending{Waiting: "awaiting merge"}
-	case record.Question != nil:
+	case selection.PhaseAsking:
 		return board.Ending{Waiting: "awaiting an answer"}
-	case record.Returned() != nil:
+	case selection.PhaseReturned:
 		return board.Ending{Waiting: "returned"}
+	default:
+		return board.Ending{}
 	}
-	return board.Ending{}
 }

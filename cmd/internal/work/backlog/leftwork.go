@@ -1,7 +1,6 @@
 package backlog
 
 import (
-	"cmp"
 	"slices"
 
 	"pullwork/cmd/internal/work/api"
@@ -9,9 +8,9 @@ import (
 	"pullwork/selection"
 )
 
-// Stranded work is on the branch of somebody who no longer holds the item, and
+// LeftWork is on the branch of somebody who no longer holds the item, and
 // this worktree lacks it.
-type Stranded struct {
+type LeftWork struct {
 	selection.Holder
 	// Finished is set if it only awaits its merge.
 	Finished bool
@@ -19,54 +18,24 @@ type Stranded struct {
 	What string
 }
 
-// Stranded returns the work that another has left on item i: what is finished, or
+// LeftWork returns the work that another has left on item i: what is finished, or
 // else the latest. It is nil if there is none.
-func (v *View) Stranded(i int) *Stranded {
-	record := v.Records[i]
-	if record == nil {
-		return nil
+func (v *View) LeftWork(i int) *LeftWork {
+	var places []LeftWork
+	if merge := v.State(i).Awaiting; merge != nil {
+		places = append(places, LeftWork{Holder: merge.Holder, Finished: true})
 	}
-	var places []Stranded
-	if merge := v.Holding(i).Awaiting; merge != nil {
-		places = append(places, Stranded{Holder: merge.Holder, Finished: true})
-	}
-	if lease := record.Lease; lease != nil && !lease.Live(v.Now) {
-		places = append(places, Stranded{Holder: lease.Holder})
-	}
-	for _, lease := range slices.Backward(record.Left) {
-		places = append(places, Stranded{Holder: lease.Holder})
-	}
-	if aside := record.WorkPutAside(); aside != nil {
-		places = append(places, Stranded{Holder: *aside})
+	for _, h := range v.Records[i].Places(v.Now) {
+		places = append(places, LeftWork{Holder: h})
 	}
 	for _, place := range places {
-		if place.Branch == "" || place.Branch == v.Target.Branch || place.Actor == v.Caller {
+		if !v.Inspector.OwnBranch(place.Holder) || place.Actor == v.Caller {
 			continue
 		}
 		place.What = v.lackedHere(place.Holder)
 		if place.What != "" {
 			return &place
 		}
-	}
-	return nil
-}
-
-// Abandoned returns who last had item i, if they died, failed or gave up before it was
-// finished, and otherwise nil. Another person's lapsed lease is theirs to give up.
-func (v *View) Abandoned(i int) *selection.Holder {
-	record := v.Records[i]
-	st := v.Holding(i)
-	switch {
-	case record == nil || record.Lease.Live(v.Now) || record.Question != nil || st.Awaiting != nil || v.Status(i).Delivered():
-		return nil
-	case len(st.Owners) > 0 && st.Started != nil && slices.Contains(st.Owners, st.Started.Actor):
-		return nil
-	case st.Started != nil && (record.Lease != nil || len(record.Left) > 0):
-		return &st.Started.Holder
-	case api.ClaimOf(record) != nil:
-		return &record.Lease.Holder
-	case record.Remark != nil && record.Remark.Failure != "":
-		return cmp.Or(record.WorkPutAside(), &selection.Holder{Actor: record.Remark.Actor})
 	}
 	return nil
 }
@@ -99,11 +68,11 @@ func (v *View) lackedHere(h selection.Holder) string {
 	return ""
 }
 
-// CheckNoneStranded refuses to finish item i without the work that another has left,
+// CheckNoneLeft refuses to finish item i without the work that another has left,
 // which would erase the only record of it. A holder on a branch of its own has done
 // the work anew, and may.
-func (v *View) CheckNoneStranded(i int) error {
-	work := v.Stranded(i)
+func (v *View) CheckNoneLeft(i int) error {
+	work := v.LeftWork(i)
 	if work == nil {
 		return nil
 	}

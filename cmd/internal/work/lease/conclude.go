@@ -1,0 +1,84 @@
+package lease
+
+import (
+	"context"
+
+	"pullwork/cmd/internal/work/backlog"
+	"pullwork/cmd/internal/work/workspace"
+	"pullwork/gitstore"
+	"pullwork/selection"
+)
+
+// A Conclusion is what became of a supervised item.
+type Conclusion struct {
+	Outcome Outcome
+	// Lacks says what the branch of finished work does not have, if anything.
+	Lacks string
+}
+
+// Conclude ends the lease of a process that has ended, unless the process did so
+// itself, and says what became of the item. An unfinished item is given up with
+// note. worked says that the process made commits and succeeded. Call it after a last Check.
+func (k *Keeper) Conclude(ctx context.Context, ws *workspace.Workspace, note string, worked bool) (Conclusion, error) {
+	released, err := k.release(ctx, ws, note, worked)
+	if err != nil {
+		return Conclusion{}, err
+	}
+	v, err := backlog.ReadEvenWithoutBoard(ctx, ws)
+	if err != nil {
+		return Conclusion{}, err
+	}
+	record := v.Ledger.Open(k.key)
+	st := v.StateOf(record)
+	question := record.OpenQuestion()
+	_, listed := v.IndexOfRecord(record)
+	switch {
+	case record.LossOf(k.actor) != nil:
+		return Conclusion{Outcome: Taken}, nil
+	case question != nil && question.Holder.Actor == k.actor:
+		return Conclusion{Outcome: Asked}, nil
+	case st.Awaiting != nil && st.Awaiting.Actor == k.actor:
+		conclusion := Conclusion{Outcome: AwaitingMerge}
+		if v.Inspector.OwnBranch(st.Awaiting.Holder) {
+			conclusion.Lacks, _ = v.Inspector.Uncommitted(record, st.Awaiting.Holder) // a landing looks again
+		}
+		return conclusion, nil
+	case !listed && v.Inspector.HasPage(record): // only its branch has the page, under a name that it gave it
+	case st.Phase == selection.PhaseClosed, st.Phase == selection.PhaseInReview:
+		return Conclusion{Outcome: Finished}, nil
+	case st.Reason == selection.AwaitsBlocker:
+		return Conclusion{Outcome: Blocked}, nil
+	}
+	givenUp := record.Lease != nil && record.Lease.GivenUp && record.Lease.Actor == k.actor
+	if givenUp || released == GivenUp {
+		return Conclusion{Outcome: GivenUp}, nil
+	}
+	return Conclusion{Outcome: Freed}, nil
+}
+
+// release ends the lease if it still stands, and says how. Otherwise it returns "".
+func (k *Keeper) release(ctx context.Context, ws *workspace.Workspace, note string, worked bool) (Outcome, error) {
+	ledger, err := ws.Leases.Read(ctx, k.key.Query())
+	if err != nil {
+		return "", err
+	}
+	seen := ledger.Open(k.key)
+	if !seen.HeldBy(k.actor) {
+		return "", nil
+	}
+	end, err := examine(ctx, ws, seen, seen.Lease.Holder, stop{interrupted: true, worked: worked})
+	if err != nil {
+		return "", err
+	}
+	end.supervised = true
+	if end.outcome == AwaitingMerge {
+		note = ""
+	}
+	return end.outcome, ws.Leases.Update(ctx, k.key.Query(), func(ledger *gitstore.Ledger) error {
+		record := ledger.Open(k.key)
+		if !record.HeldBy(k.actor) {
+			return nil
+		}
+		return end.apply(ledger, record, note, ws)
+	})
+}

@@ -1,0 +1,25 @@
+package lease
+
+import (
+	"pullwork/cmd/internal/work/workspace"
+	"pullwork/gitstore/state"
+)
+
+// unprepared has, by their paths, the worktrees whose set-up was cut short.
+func unprepared(ws *workspace.Workspace) state.Table[bool] {
+	return state.Table[bool]{Folder: ws.Repo.State().Folder("unprepared")}
+}
+
+// MarkUnprepared notes that whoever resumes the work in a worktree has to run its set-up first.
+func MarkUnprepared(ws *workspace.Workspace, worktree string) error {
+	return unprepared(ws).Put(worktree, true)
+}
+
+// Unprepared reports whether a worktree's set-up was cut short.
+func Unprepared(ws *workspace.Workspace, worktree string) bool {
+	marked, _ := unprepared(ws).Get(worktree)
+	return marked
+}
+
+// MarkPrepared takes [MarkUnprepared] back.
+func MarkPrepared(ws *workspace.Workspace, worktree string) { unprepared(ws).Delete(worktree) }

@@ -1,0 +1,149 @@
+package report
+
+import (
+	"iter"
+	"strings"
+
+	"pullwork/cmd/internal/work/api"
+	"pullwork/cmd/internal/work/backlog"
+	"pullwork/cmd/internal/work/land"
+	"pullwork/selection"
+)
+
+// An item is one that the report has to file. It is the [selection.Prospect] of its own state.
+type item struct {
+	view            *backlog.View
+	id, title, path string
+	state           selection.State
+	// index is its place on the board, if its page is listed there. record may be nil.
+	index  int
+	record *selection.Record
+	// entry is its place in the queue, or nil.
+	entry *land.Entry
+	// reclaims is set if abandoned work is taken over unasked.
+	reclaims bool
+
+	// skipped is what a run's pass would make of it, once considered is set.
+	skipped    *api.Skip
+	considered bool
+}
+
+// items returns those in the queue, in its order, and then the rest of the board.
+func items(v *backlog.View, queue []land.Entry, reclaims bool) iter.Seq[*item] {
+	return func(yield func(*item) bool) {
+		queued := map[*selection.Record]bool{}
+		for at := range queue {
+			e := &queue[at]
+			queued[e.Record] = true
+			it := &item{view: v, id: e.ID, title: e.Title, path: e.Record.Path, state: v.StateOf(e.Record), record: e.Record, entry: e}
+			if i, listed := v.ItemOf[e.Record]; listed {
+				it.index = i
+				it.path = v.Page(i).Path
+			}
+			if !yield(it) {
+				return
+			}
+		}
+		for i := range v.Listing.Pages {
+			page := v.Page(i)
+			it := &item{
+				view: v, id: page.Item.ID, title: page.Item.Title, path: page.Path,
+				state: v.State(i), index: i, record: v.Records[i], reclaims: reclaims,
+			}
+			if !queued[it.record] && !yield(it) {
+				return
+			}
+		}
+		for _, record := range v.Ledger.Records() {
+			if _, listed := v.IndexOfRecord(record); listed || queued[record] {
+				continue
+			}
+			st := v.StateOf(record)
+			if st.Phase == selection.PhaseStranded && !yield(&item{view: v, id: record.ID, path: record.Path, state: st, record: record}) {
+				return
+			}
+		}
+	}
+}
+
+// Hold implements [selection.Prospect].
+func (it *item) Hold() selection.Hold {
+	if it.entry == nil {
+		return selection.HoldNone
+	}
+	return it.entry.Hold()
+}
+
+// Offer implements [selection.Prospect].
+func (it *item) Offer() selection.Offer {
+	switch skip := it.skip(); {
+	case skip == nil:
+		return selection.Offered
+	case skip.Is(selection.Stale), skip.Is(selection.Drifted), skip.Is(selection.NotVerified):
+		return selection.PlanUnfit
+	case skip.Reason == api.ReasonNotOnTarget:
+		return selection.NotOnTarget
+	}
+	return selection.Offered
+}
+
+// Fault implements [selection.Prospect].
+func (it *item) Fault() selection.WhyNot { return it.view.Graph.Fault(it.index) }
+
+// Reclaims implements [selection.Prospect].
+func (it *item) Reclaims() bool { return it.reclaims }
+
+// skip is why a run's pass would not take the item, or nil if it would.
+func (it *item) skip() *api.Skip {
+	if !it.considered {
+		_, it.skipped = backlog.Consider(it.view, selection.Candidate{Index: it.index}, &api.NextRequest{Worktree: true, Reclaim: true})
+		it.considered = true
+	}
+	return it.skipped
+}
+
+// addItems files each item under what needs a person, what is at work, or what waits.
+func (r *Report) addItems(v *backlog.View, reclaims bool) {
+	var uncommitted []*item
+	for it := range items(v, r.Queue, reclaims) {
+		need := it.state.Need(it)
+		if need == selection.NeedPageCommit {
+			uncommitted = append(uncommitted, it)
+		}
+		switch {
+		case need != selection.NoNeed && need != selection.NeedPageCommit:
+			r.NeedsYou = append(r.NeedsYou, it.word(need))
+		case it.entry != nil:
+			r.Waiting = append(r.Waiting, Waiting{it.id, it.title, it.entry.Reason, it.entry.Message})
+		case it.state.Leased():
+			r.Working = append(r.Working, Working{it.id, it.title, it.record.Lease.Actor, it.record.Lease.ClaimedAt})
+		case it.isWanted():
+			r.Waiting = append(r.Waiting, it.waiting())
+		}
+	}
+	r.addUncommitted(v, uncommitted)
+}
+
+// isWanted reports whether the item is open, and somebody has asked for it or begun it.
+func (it *item) isWanted() bool {
+	if it.state.Phase == selection.PhaseClosed || it.view.Page(it.index).Item.Archived {
+		return false
+	}
+	status := it.view.Status(it.index)
+	return it.record != nil || status.Startable() || status == selection.InProgress
+}
+
+func (it *item) waiting() Waiting {
+	waiting := Waiting{it.id, it.title, api.ReasonReady, "it is ready"}
+	if skip := it.skip(); skip != nil {
+		waiting.Reason = skip.Reason
+		waiting.Message = skip.Message
+	} else if back := it.record.Returned(); back != nil {
+		waiting.Reason = api.ReasonReturned
+		waiting.Message = "it was returned (" + strings.ReplaceAll(string(back.Reason), "_", " ") + "), and is ready"
+	} else if it.state.Class == selection.Reclaimable {
+		waiting.Reason = api.Reason(it.state.Class)
+		waiting.Message = it.state.Why
+	}
+	return waiting
+}

@@ -1,0 +1,69 @@
+package report
+
+import (
+	"slices"
+
+	"pullwork/cmd/internal/fleet/policy"
+	"pullwork/cmd/internal/plain"
+	"pullwork/cmd/internal/work/api"
+	"pullwork/cmd/internal/work/backlog"
+	"pullwork/cmd/internal/work/land"
+	"pullwork/cmd/internal/work/lease"
+	"pullwork/cmd/internal/work/progress"
+)
+
+// addRunNeeds adds what runs and landings need a person for, and what they left that no
+// item accounts for. Call it once the items are filed.
+func (r *Report) addRunNeeds(v *backlog.View, runs []progress.Run) {
+	add := func(need Need) { r.NeedsYou = append(r.NeedsYou, need) }
+	abandoned := slices.ContainsFunc(r.NeedsYou, func(need Need) bool { return need.Kind == Abandoned })
+	workLeft := abandoned || len(r.Waiting)+len(r.Working) > 0
+	for _, run := range runs {
+		facts := policy.RunFacts{Alive: run.Alive, Troubled: run.Trouble != "", WorkLeft: workLeft}
+		if need := facts.Need(); need != policy.NoNeed {
+			add(wordRun(run, need))
+		}
+	}
+	if stop := land.LastStop(v.WS); stop != nil {
+		facts := policy.RunFacts{
+			Landing: true, WorkLeft: len(r.Queue) > 0,
+			TargetMoved: stop.TargetSHA != v.Target.SHA, TargetBroken: stop.Reason == api.ReasonTargetBroken,
+		}
+		if facts.Need() != policy.NoNeed {
+			add(wordStop(v, stop))
+		}
+	}
+	for _, stray := range lease.Strays(v) {
+		add(Need{
+			ID: stray.ID, Kind: Review, Message: "its page has gone, and its work on " + stray.Branch + " has not landed; merge or delete that branch",
+			Hint: "git log -p " + plain.Arg(v.Target.Ref+".."+stray.Branch),
+		})
+	}
+	for _, left := range lease.Leftovers(v) {
+		add(Need{
+			ID: left.ID, Kind: Review, Hint: "git -C " + plain.Arg(left.Worktree) + " status",
+			Message: "the work in " + left.Worktree + " has landed, but for " + left.Message + "; keep what you want of that, and remove the rest",
+		})
+	}
+	for _, problem := range backlog.RemoteProblems(v.Ledger) {
+		add(Need{Kind: Unreadable, Message: problem.String(), Hint: api.Run("doctor").Line()})
+	}
+}
+
+func wordRun(run progress.Run, need policy.RunNeed) Need {
+	switch need {
+	case policy.IsPaused:
+		return Need{Kind: Failed, Message: "the run is paused, and tries again by itself: " + run.Trouble, Hint: api.Run("report").Line()}
+	case policy.GaveUp:
+		return Need{Kind: Failed, Message: "the run stopped: " + run.Trouble + "; mend that, and start it again", Hint: run.Line}
+	default:
+		return Need{Kind: Failed, Message: "the run was killed before its work was done", Hint: run.Line}
+	}
+}
+
+func wordStop(v *backlog.View, stop *land.Stop) Need {
+	if stop.Reason == api.ReasonTargetBroken || stop.Reason == api.ReasonSetupFailed {
+		return Need{Kind: TargetBroken, Message: stop.Message, Hint: api.Run("logs").Line()}
+	}
+	return Need{Kind: TargetBroken, Message: stop.Message + "; once that is mended, land again", Hint: land.Command(v.Ctx, v.WS).Line()}
+}
