@@ -22,7 +22,7 @@ func (h *History) ChangedOnlyBy(ctx context.Context, base, tip string, files []s
 	if err := h.store.Pin(ctx, &base, &tip); err != nil {
 		return nil, err
 	}
-	ahead, err := h.span(ctx, base, tip)
+	ahead, err := h.spans.span(ctx, base, tip)
 	if err != nil {
 		return nil, err
 	}
@@ -43,7 +43,7 @@ func (h *History) ChangedOnlyBy(ctx context.Context, base, tip string, files []s
 		return nil, nil
 	}
 	// A base that is no ancestor of the tip has changes of its own.
-	behind, err := h.span(ctx, tip, base)
+	behind, err := h.spans.span(ctx, tip, base)
 	if err != nil {
 		return nil, err
 	}
@@ -59,7 +59,7 @@ func (h *History) namesAny(value string, ids map[string]bool) bool {
 
 // noteFinishing adds to commits those of the span in which the blocker became finished.
 func (h *History) noteFinishing(ctx context.Context, s *span, blocker Blocker, finished func(markdown.Item) bool, commits map[string]bool) error {
-	log, err := h.wholeLog(ctx, s.tip)
+	log, err := h.logs.wholeLog(ctx, s.tip)
 	if err != nil {
 		return err
 	}
@@ -83,7 +83,7 @@ func (h *History) noteFinishing(ctx context.Context, s *span, blocker Blocker, f
 		if e.before.blob == "" {
 			versions = versions[:1]
 		}
-		pages, err := h.pages(ctx, versions)
+		pages, err := h.trees.pages(ctx, versions)
 		if err != nil {
 			return err
 		}

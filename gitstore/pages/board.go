@@ -30,14 +30,14 @@ type Board struct {
 // Board compares each page at the fork point with the target's tip and with the
 // working file. A zero Target gives the working files.
 func (h *History) Board(ctx context.Context, t gitstore.Target) (*Board, error) {
-	h.target = t.SHA
+	h.logs.target = t.SHA
 	b := &Board{}
 	b.Root, b.Ignored = Root(ctx, h.repo, h.dialect)
 	v := &view{history: h, tip: t.SHA}
 	if b.Ignored {
 		v.tip = ""
 	}
-	files, err := h.workFiles(b.Root, h.digits(ctx, t.SHA))
+	files, err := h.scanner.workFiles(b.Root, h.digits(ctx, t.SHA))
 	absent := errors.Is(err, fs.ErrNotExist)
 	if err != nil && !absent {
 		return nil, fmt.Errorf("%w: cannot list %s: %w", ErrNoBoard, h.dialect.Dir(), err)
@@ -45,7 +45,7 @@ func (h *History) Board(ctx context.Context, t gitstore.Target) (*Board, error) 
 	if err := v.compare(ctx, files); err != nil {
 		return nil, fmt.Errorf("%w: cannot read %s on %s: %w", ErrNoBoard, h.dialect.Dir(), t.Branch, err)
 	}
-	if absent && h.trees[v.tip] == "" && len(v.rows) == 0 {
+	if absent && h.trees.boardTrees[v.tip] == "" && len(v.rows) == 0 {
 		return nil, fmt.Errorf("%w: there is no folder %s", ErrNoBoard, h.dialect.Dir())
 	}
 	b.Pages, b.LeftOut = leaveOut(v.pages(ctx))
@@ -85,7 +85,7 @@ func (v *view) pages(ctx context.Context) []Page {
 			}
 		}
 	}
-	theirs := v.history.parseOrExplain(ctx, wanted)
+	theirs := v.history.trees.parseOrExplain(ctx, wanted)
 	pages := make([]Page, len(shown))
 	inParallel(len(shown), func(from, to int) {
 		var reader cache.Reader
@@ -108,20 +108,6 @@ func (v *view) pages(ctx context.Context) []Page {
 		}
 	})
 	return pages
-}
-
-// parseOrExplain returns each version's parse by its path. One that the clone
-// cannot give has a Problem, so that the rest of the board still works.
-func (h *History) parseOrExplain(ctx context.Context, versions []version) map[string]parse {
-	parses, err := h.parseAll(ctx, versions)
-	byPath := make(map[string]parse, len(versions))
-	for i, v := range versions {
-		byPath[v.path] = parses[i]
-		if parses[i] == "" {
-			byPath[v.path] = encodePage(new(problemPage(h.dialect, v.path, err)))
-		}
-	}
-	return byPath
 }
 
 // Read returns the bytes behind p.Item.

@@ -32,7 +32,7 @@ func (v *view) explainAbsences(ctx context.Context, files []workFile) error {
 	if err != nil {
 		return err
 	}
-	parses := h.parseOrExplain(ctx, skipped)
+	parses := h.trees.parseOrExplain(ctx, skipped)
 	var added []row
 	for _, s := range skipped {
 		file := &workFile{path: s.path, blob: s.blob, parse: parses[s.path], sparse: true}
@@ -56,7 +56,7 @@ func (v *view) find(path string) (int, bool) {
 // skipped returns the pages that git's index holds but keeps out of the worktree.
 func (h *History) skipped(ctx context.Context) ([]version, error) {
 	index, _ := scan.Identify(filepath.Join(h.repo.GitDir(), "index")) // none skips nothing
-	answer, err := h.cache.Remember(h.key("skipped", h.repo.GitDir(), fmt.Sprint(index)), func(w *cache.Writer) error {
+	answer, err := h.cache.Remember(h.scope.key("skipped", h.repo.GitDir(), fmt.Sprint(index)), func(w *cache.Writer) error {
 		lines, err := h.repo.Git("ls-files", "-z", "-t", "--stage", "--", h.dialect.Dir()).Fields(ctx)
 		for _, line := range lines {
 			// A line is "tag mode blob stage<tab>path".

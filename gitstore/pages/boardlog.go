@@ -4,9 +4,9 @@ import (
 	"context"
 	"slices"
 
-	"pullwork/gitstore"
 	"pullwork/gitstore/internal/cache"
 	"pullwork/gitstore/internal/objects"
+	"pullwork/markdown"
 )
 
 // maxCrossings is how often two first-parent lines are followed in turn to find
@@ -72,18 +72,32 @@ func readChanges(r *cache.Reader) []objects.Change {
 	return changes
 }
 
-func (h *History) scanLog(ctx context.Context, from, to string) (changes []objects.Change, reached string, err error) {
-	changes, reached, err = h.store.FirstParents(ctx, from, to, h.dialect.Dir())
-	return slices.DeleteFunc(changes, func(c objects.Change) bool { return !h.dialect.IsPage(c.Path) }), reached, err
+// A logReader reads the logs of a board's pages.
+type logReader struct {
+	dialect *markdown.Dialect
+	store   *objects.Store
+	cache   *cache.Dir
+	scope   scope
+
+	// target is the tip that [History.Board] was last given.
+	target string
+	ahead  *readAhead
+	// logs is by range. That of all history has an empty start.
+	logs map[commitRange]*boardLog
+}
+
+func (l *logReader) scanLog(ctx context.Context, from, to string) (changes []objects.Change, reached string, err error) {
+	changes, reached, err = l.store.FirstParents(ctx, from, to, l.dialect.Dir())
+	return slices.DeleteFunc(changes, func(c objects.Change) bool { return !l.dialect.IsPage(c.Path) }), reached, err
 }
 
 // rangeLog returns the log of from..to.
-func (h *History) rangeLog(ctx context.Context, from, to string) (*boardLog, error) {
-	if log, ok := h.logs[[2]string{from, to}]; ok {
+func (l *logReader) rangeLog(ctx context.Context, from, to string) (*boardLog, error) {
+	if log, ok := l.logs[commitRange{from, to}]; ok {
 		return log, nil
 	}
-	answer, err := h.cache.Remember(h.key("log", from, to), func(w *cache.Writer) error {
-		changes, _, err := h.scanLog(ctx, from, to)
+	answer, err := l.cache.Remember(l.scope.key("log", from, to), func(w *cache.Writer) error {
+		changes, _, err := l.scanLog(ctx, from, to)
 		writeChanges(w, changes)
 		return err
 	})
@@ -91,7 +105,7 @@ func (h *History) rangeLog(ctx context.Context, from, to string) (*boardLog, err
 		return nil, err
 	}
 	log := newBoardLog(readChanges(answer))
-	h.logs[[2]string{from, to}] = log
+	l.logs[commitRange{from, to}] = log
 	return log, nil
 }
 
@@ -103,60 +117,43 @@ type readAhead struct {
 	cancel context.CancelFunc
 }
 
-// ReadAhead starts reading the history of the target's pages, for a command that
-// will ask about some page's past once it has read the board.
-func (h *History) ReadAhead(ctx context.Context, t gitstore.Target) {
-	if h.ahead != nil || t.SHA == "" {
-		return
-	}
-	ctx, cancel := context.WithCancel(ctx)
-	ahead := &readAhead{tip: t.SHA, done: make(chan struct{}), cancel: cancel}
-	h.ahead = ahead
-	go func() {
-		defer close(ahead.done)
-		own := NewHistory(h.repo, h.dialect)
-		defer own.Close()
-		ahead.log, _ = own.wholeLog(ctx, t.SHA) // whoever needs it tries again, and gets the error
-	}()
-}
-
 // wholeLog returns the log of all history up to tip. Only the target's is kept
 // whole. Any other commit's is kept as its difference from that one.
-func (h *History) wholeLog(ctx context.Context, tip string) (*boardLog, error) {
-	if log, ok := h.logs[[2]string{"", tip}]; ok {
+func (l *logReader) wholeLog(ctx context.Context, tip string) (*boardLog, error) {
+	if log, ok := l.logs[commitRange{"", tip}]; ok {
 		return log, nil
 	}
-	if h.ahead != nil && h.ahead.tip == tip {
-		<-h.ahead.done
-		if h.ahead.log != nil {
-			return h.ahead.log, nil
+	if l.ahead != nil && l.ahead.tip == tip {
+		<-l.ahead.done
+		if l.ahead.log != nil {
+			return l.ahead.log, nil
 		}
 	}
-	read := h.targetChanges
-	if h.target != "" && h.target != tip {
-		read = h.branchChanges
+	read := l.targetChanges
+	if l.target != "" && l.target != tip {
+		read = l.branchChanges
 	}
 	changes, err := read(ctx, tip)
 	if err != nil {
 		return nil, err
 	}
 	log := newBoardLog(changes)
-	h.logs[[2]string{"", tip}] = log
+	l.logs[commitRange{"", tip}] = log
 	return log, nil
 }
 
-func (h *History) targetChanges(ctx context.Context, tip string) ([]objects.Change, error) {
-	key := h.key("whole-log")
-	stored, _ := h.cache.Get(key)
+func (l *logReader) targetChanges(ctx context.Context, tip string) ([]objects.Change, error) {
+	key := l.scope.key("whole-log")
+	stored, _ := l.cache.Get(key)
 	r := cache.NewReader(stored)
 	known := r.Text()
 	changes := readChanges(r)
 	if known == tip {
 		return changes, nil
 	}
-	added, kept, err := h.divergence(ctx, known, len(changes), tip)
+	added, kept, err := l.divergence(ctx, known, len(changes), tip)
 	if err != nil && known != "" {
-		added, kept, err = h.divergence(ctx, "", 0, tip) // the old tip may be gone
+		added, kept, err = l.divergence(ctx, "", 0, tip) // the old tip may be gone
 	}
 	if err != nil {
 		return nil, err
@@ -165,17 +162,17 @@ func (h *History) targetChanges(ctx context.Context, tip string) ([]objects.Chan
 	w := make(cache.Writer, 0, len(stored)+128*len(added))
 	w.String(tip)
 	writeChanges(&w, changes)
-	h.cache.Put(key, w)
+	l.cache.Put(key, w)
 	return changes, nil
 }
 
-func (h *History) branchChanges(ctx context.Context, tip string) ([]objects.Change, error) {
-	target, err := h.wholeLog(ctx, h.target)
+func (l *logReader) branchChanges(ctx context.Context, tip string) ([]objects.Change, error) {
+	target, err := l.wholeLog(ctx, l.target)
 	if err != nil {
 		return nil, err
 	}
-	answer, err := h.cache.Remember(h.key("branch-log", h.target, tip), func(w *cache.Writer) error {
-		added, kept, err := h.divergence(ctx, h.target, len(target.changes), tip)
+	answer, err := l.cache.Remember(l.scope.key("branch-log", l.target, tip), func(w *cache.Writer) error {
+		added, kept, err := l.divergence(ctx, l.target, len(target.changes), tip)
 		writeChanges(w, added)
 		w.Int(kept)
 		return err
@@ -190,13 +187,13 @@ func (h *History) branchChanges(ctx context.Context, tip string) ([]objects.Chan
 
 // divergence says how to turn the log of known, which has count changes, into
 // that of tip: keep its oldest, from below where the two lines meet, and add these.
-func (h *History) divergence(ctx context.Context, known string, count int, tip string) (added []objects.Change, kept int, err error) {
+func (l *logReader) divergence(ctx context.Context, known string, count int, tip string) (added []objects.Change, kept int, err error) {
 	for crossing := 0; tip != known && tip != ""; crossing++ {
 		if crossing == maxCrossings {
 			known = ""
 		}
 		var changes []objects.Change
-		changes, tip, err = h.scanLog(ctx, known, tip)
+		changes, tip, err = l.scanLog(ctx, known, tip)
 		if err != nil {
 			return nil, 0, err
 		}
@@ -204,7 +201,7 @@ func (h *History) divergence(ctx context.Context, known string, count int, tip s
 		if tip == known || tip == "" {
 			break
 		}
-		changes, known, err = h.scanLog(ctx, tip, known)
+		changes, known, err = l.scanLog(ctx, tip, known)
 		if err != nil {
 			return nil, 0, err
 		}

@@ -39,11 +39,11 @@ func (v *view) compare(ctx context.Context, files []workFile) error {
 			return err
 		}
 	}
-	base, err := h.listing(ctx, v.fork)
+	base, err := h.trees.listing(ctx, v.fork)
 	if err != nil {
 		return err
 	}
-	theirs, err := h.listing(ctx, v.tip)
+	theirs, err := h.trees.listing(ctx, v.tip)
 	if err != nil {
 		return err
 	}
@@ -125,11 +125,11 @@ func (v *view) forgetAbsorbed(ctx context.Context) {
 		return
 	}
 	// Without either, such pages stay changed on both sides, which offers no more.
-	committed, err := v.history.listing(ctx, v.head)
+	committed, err := v.history.trees.listing(ctx, v.head)
 	if err != nil {
 		return
 	}
-	log, err := v.history.rangeLog(ctx, v.fork, v.tip)
+	log, err := v.history.logs.rangeLog(ctx, v.fork, v.tip)
 	if err != nil {
 		return
 	}
@@ -173,7 +173,7 @@ func (v *view) pairRenames(ctx context.Context) {
 	for _, r := range orphans {
 		versions = append(versions, *r.base)
 	}
-	parses := v.history.parseOrExplain(ctx, versions)
+	parses := v.history.trees.parseOrExplain(ctx, versions)
 	key := func(encoded parse) string { return v.history.dialect.Key(encoded.id()) }
 	here := map[string]*row{}
 	there := map[string]*row{}

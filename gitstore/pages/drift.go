@@ -87,7 +87,7 @@ func (h *History) measure(ctx context.Context, base, tip string) (Drift, error) 
 			return Drift{}, err
 		}
 	}
-	answer, err := h.cache.Remember(h.key("drift", base, tip, stock), func(w *cache.Writer) error {
+	answer, err := h.cache.Remember(h.scope.key("drift", base, tip, stock), func(w *cache.Writer) error {
 		sha, err := h.resolveBase(ctx, base, tip)
 		switch {
 		case err != nil:
@@ -157,14 +157,14 @@ func (h *History) Stamped(ctx context.Context, tip, path, baseSHA string) (data 
 	if err != nil || stamped.commit == "" {
 		return nil, false, err
 	}
-	data, err = h.content(ctx, stamped.after)
+	data, err = h.trees.content(ctx, stamped.after)
 	return data, err == nil, err
 }
 
 // firstStamped returns the edit that began the page's latest run of versions
 // with this stamp, or a zero one.
 func (h *History) firstStamped(ctx context.Context, tip, path, base string) (first edit, err error) {
-	log, err := h.wholeLog(ctx, tip)
+	log, err := h.logs.wholeLog(ctx, tip)
 	if err != nil {
 		return first, err
 	}

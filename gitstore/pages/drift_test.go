@@ -88,11 +88,11 @@ func TestHistoryAgreesWithGitOnRandomHistories(t *testing.T) {
 			}
 			got := withHistory(t, g, nativeDialect(t), func(h *History) (string, error) {
 				if i%8 == 0 {
-					h.target = tip
+					h.logs.target = tip
 				}
-				log, err := h.wholeLog(t.Context(), base)
+				log, err := h.logs.wholeLog(t.Context(), base)
 				succeeds(t, err)
-				scanned, _, err := h.scanLog(t.Context(), "", base)
+				scanned, _, err := h.logs.scanLog(t.Context(), "", base)
 				if err != nil || !slices.Equal(scanned, log.changes) {
 					t.Errorf("seed %d, commit %d: the log that was pieced together differs (%v)", seed, i+1, err)
 				}

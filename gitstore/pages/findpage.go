@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"pullwork/gitstore/internal/cache"
+	"pullwork/markdown"
 )
 
 // PageAt returns an item's page in a commit: the one at path, else the one with
@@ -13,13 +14,13 @@ func (h *History) PageAt(ctx context.Context, commit, path, id string) (page Pag
 	if err := h.store.Pin(ctx, &commit); err != nil {
 		return Page{}, false, err
 	}
-	all, err := h.listing(ctx, commit)
+	all, err := h.trees.listing(ctx, commit)
 	if err != nil {
 		return Page{}, false, err
 	}
 	v, found := all.find(path)
 	if !found && id != "" && len(all) > 0 {
-		places, err := h.placesByID(ctx, h.trees[commit], all)
+		places, err := h.trees.placesByID(ctx, h.trees.boardTrees[commit], all)
 		if err != nil {
 			return Page{}, false, err
 		}
@@ -30,7 +31,7 @@ func (h *History) PageAt(ctx context.Context, commit, path, id string) (page Pag
 	if !found {
 		return Page{}, false, nil
 	}
-	pages, err := h.pages(ctx, []version{v})
+	pages, err := h.trees.pages(ctx, []version{v})
 	if err != nil {
 		return Page{}, false, err
 	}
@@ -38,33 +39,36 @@ func (h *History) PageAt(ctx context.Context, commit, path, id string) (page Pag
 }
 
 // placesByID returns where in a tree's listing each id is.
-func (h *History) placesByID(ctx context.Context, tree string, all listing) (map[string]int, error) {
-	if places, ok := h.places[tree]; ok {
+func (t *treeReader) placesByID(ctx context.Context, tree string, all listing) (map[string]int, error) {
+	if places, ok := t.places[tree]; ok {
 		return places, nil
 	}
-	answer, err := h.cache.Remember(h.key("ids", tree), func(w *cache.Writer) error {
-		parses, err := h.parseAll(ctx, all)
+	answer, err := t.cache.Remember(t.scope.key("ids", tree), func(w *cache.Writer) error {
+		parses, err := t.parseAll(ctx, all)
 		for _, encoded := range parses {
-			w.String(h.dialect.Key(encoded.id()))
+			w.String(t.dialect.Key(encoded.id()))
 		}
 		return err
 	})
 	if err != nil {
 		return nil, err
 	}
-	h.places[tree] = h.place(len(all), func(i int) string { return all[i].path }, func(int) string { return answer.Text() })
-	return h.places[tree], nil
+	t.places[tree] = placeIDs(t.dialect, len(all), func(i int) (path, key string) { return all[i].path, answer.Text() })
+	return t.places[tree], nil
 }
 
-// place maps the keys of n pages, asked for in order, to their places. An
+// placeIDs maps the keys of n pages, asked for in order, to their places. An
 // archived page yields its id to any other.
-func (h *History) place(n int, path, key func(i int) string) map[string]int {
-	archived := func(i int) bool { return parsePage(h.dialect, path(i), nil).Item.Archived }
+func placeIDs(d *markdown.Dialect, n int, page func(i int) (path, key string)) map[string]int {
+	paths := make([]string, n)
+	archived := func(i int) bool { return parsePage(d, paths[i], nil).Item.Archived }
 	places := make(map[string]int, n)
 	for i := range n {
-		k := key(i)
-		if rival, taken := places[k]; !taken || archived(rival) && !archived(i) {
-			places[k] = i
+		var key string
+		paths[i], key = page(i)
+		rival, taken := places[key]
+		if !taken || archived(rival) && !archived(i) {
+			places[key] = i
 		}
 	}
 	return places
@@ -77,21 +81,27 @@ func (h *History) FindPage(ctx context.Context, root, path, id string) (page Pag
 	if found || id == "" {
 		return page, found
 	}
-	files, scanned := h.worktrees[root]
+	files, scanned := h.scanner.scanned[root]
 	if !scanned {
-		files, _ = h.workFiles(root, h.digits(ctx, "")) // a board that is not there has no pages
+		files, _ = h.scanner.workFiles(root, h.digits(ctx, "")) // a board that is not there has no pages
 	}
-	places, ok := h.places[root]
-	if !ok {
-		places = h.place(len(files), func(i int) string { return files[i].path }, func(i int) string { return h.dialect.Key(files[i].parse.id()) })
-		h.places[root] = places
-	}
-	at, found := places[h.dialect.Key(id)]
+	at, found := h.scanner.placesByID(root, files)[h.dialect.Key(id)]
 	if !found {
 		return Page{}, false
 	}
 	page, _, found = ReadPage(h.dialect, root, files[at].path)
 	return page, found
+}
+
+// placesByID returns where among a worktree's files each id is.
+func (s *scanner) placesByID(root string, files []workFile) map[string]int {
+	if places, ok := s.places[root]; ok {
+		return places
+	}
+	s.places[root] = placeIDs(s.dialect, len(files), func(i int) (path, key string) {
+		return files[i].path, s.dialect.Key(files[i].parse.id())
+	})
+	return s.places[root]
 }
 
 // digits returns the length of the repository's object names, given one or "".

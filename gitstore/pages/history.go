@@ -9,7 +9,6 @@ import (
 	"pullwork/gitstore/internal/cache"
 	"pullwork/gitstore/internal/objects"
 	"pullwork/gitstore/internal/scan"
-	"pullwork/gitstore/workfile"
 	"pullwork/markdown"
 )
 
@@ -21,66 +20,70 @@ import (
 // store is opened only for one that is not there.
 type History struct {
 	repo    *gitstore.Repo
-	graph   *ancestry.Graph
 	dialect *markdown.Dialect
 	store   *objects.Store
 	cache   *cache.Dir
+	scope   scope
 
-	// target is the tip that Board was last given.
-	target string
-	// boardScope and historyScope begin every key: the dialect, and the dialect
-	// with the shape of history.
-	boardScope, historyScope string
-	parses, summaries        *cache.Table
-	ahead                    *readAhead
+	graph   *ancestry.Graph
+	scanner *scanner
+	trees   *treeReader
+	logs    *logReader
+	spans   *spanReader
 
-	drifts    map[driftKey]Drift
-	trees     map[string]string
-	listings  map[string]listing
-	places    map[string]map[string]int // by tree or worktree, then by id
-	logs      map[[2]string]*boardLog
-	spans     map[[2]string]*span
-	commits   map[string]*objects.Summary
-	worktrees map[string][]workFile
-	finishes  map[string][]string // the ids that each commit finished
+	drifts   map[driftKey]Drift
+	finishes map[string][]string // the ids that each commit finished
 }
 
-// NewHistory starts reading the repository, for a board in dialect d. Close it.
-func NewHistory(r *gitstore.Repo, d *markdown.Dialect) *History {
-	h := &History{
-		repo: r, dialect: d, store: objects.New(r.CommonDir, r.Git), cache: cache.In(r.State()),
-		drifts:    map[driftKey]Drift{},
-		trees:     map[string]string{},
-		listings:  map[string]listing{},
-		places:    map[string]map[string]int{},
-		logs:      map[[2]string]*boardLog{},
-		spans:     map[[2]string]*span{},
-		commits:   map[string]*objects.Summary{},
-		worktrees: map[string][]workFile{},
-		finishes:  map[string][]string{},
+// A commitRange is the commits of from..to.
+type commitRange struct{ from, to string }
+
+// NewHistory starts reading a repository, for a board in dialect d. Close it.
+func NewHistory(repo *gitstore.Repo, d *markdown.Dialect) *History {
+	store := objects.New(repo.CommonDir, repo.Git)
+	answers := cache.In(repo.State())
+	keys := newScope(answers, d, store.Shape())
+	worktrees := &scanner{
+		dialect: d, cache: answers, scope: keys, main: repo.Main,
+		scanned: map[string][]workFile{},
+		places:  map[string]map[string]int{},
 	}
-	h.graph = ancestry.New(r.CommonDir, r.Git, h.store, h.cache)
-	h.boardScope = string(h.cache.Key(d.Dir(), d.Fingerprint()))
-	h.historyScope = string(h.cache.Key(h.boardScope, h.store.Shape()))
-	h.parses = h.cache.Table(h.cache.Key(h.boardScope, "parses"))
-	h.summaries = h.cache.Table(h.key("summaries"))
-	return h
+	return &History{
+		repo: repo, dialect: d, store: store, cache: answers, scope: keys,
+		graph:   ancestry.New(repo.CommonDir, repo.Git, store, answers),
+		scanner: worktrees,
+		trees: &treeReader{
+			dialect: d, store: store, cache: answers, scope: keys, root: repo.Root, scanner: worktrees,
+			parses:     answers.Table(keys.boardKey("parses")),
+			boardTrees: map[string]string{},
+			listings:   map[string]listing{},
+			places:     map[string]map[string]int{},
+		},
+		logs: &logReader{
+			dialect: d, store: store, cache: answers, scope: keys,
+			logs: map[commitRange]*boardLog{},
+		},
+		spans: &spanReader{
+			git: repo.Git, store: store, cache: answers, scope: keys,
+			summaries: answers.Table(keys.key("summaries")),
+			commits:   map[string]*objects.Summary{},
+			spans:     map[commitRange]*span{},
+		},
+		drifts:   map[driftKey]Drift{},
+		finishes: map[string][]string{},
+	}
 }
 
 // Close saves what was learned and closes the object store.
 func (h *History) Close() {
-	if h.ahead != nil {
-		h.ahead.cancel()
-		<-h.ahead.done
+	if h.logs.ahead != nil {
+		h.logs.ahead.cancel()
+		<-h.logs.ahead.done
 	}
-	h.parses.Save()
-	h.summaries.Save()
+	h.trees.parses.Save()
+	h.spans.summaries.Save()
 	h.cache.Trim()
 	h.store.Close()
-}
-
-func (h *History) key(parts ...string) cache.Key {
-	return h.cache.Key(append(parts, h.historyScope)...)
 }
 
 // Changed returns the paths that differ between two commits, in order, less the
@@ -89,7 +92,7 @@ func (h *History) Changed(ctx context.Context, from, to string) ([]string, error
 	if err := h.store.Pin(ctx, &from, &to); err != nil || from == to {
 		return nil, err
 	}
-	answer, err := h.cache.Remember(h.key("changed", from, to), func(w *cache.Writer) error {
+	answer, err := h.cache.Remember(h.scope.key("changed", from, to), func(w *cache.Writer) error {
 		paths, err := h.store.Diff(ctx, from, to, h.dialect.Dir())
 		w.Strings(h.codeOnly(paths))
 		return err
@@ -115,17 +118,17 @@ func (h *History) File(ctx context.Context, commit, path string) (data []byte, f
 	if err := h.store.Pin(ctx, &commit); err != nil {
 		return nil, false, err
 	}
-	blob, err := h.blobAt(ctx, commit, path)
+	blob, err := h.trees.blobAt(ctx, commit, path)
 	if err != nil || blob == "" {
 		return nil, false, err
 	}
 	if !scan.IsBelow(path, ".kiwi") {
-		data, err = h.content(ctx, version{path: path, blob: blob})
+		data, err = h.trees.content(ctx, version{path: path, blob: blob})
 		return data, err == nil, err
 	}
 	// Every command reads the config, a hook too, so that must not open the object store.
 	answer, err := h.cache.Remember(h.cache.Key("content", blob), func(w *cache.Writer) error {
-		data, err := h.content(ctx, version{path: path, blob: blob})
+		data, err := h.trees.content(ctx, version{path: path, blob: blob})
 		w.String(string(data))
 		return err
 	})
@@ -135,34 +138,19 @@ func (h *History) File(ctx context.Context, commit, path string) (data []byte, f
 	return []byte(answer.Text()), true, nil
 }
 
-// blobAt returns the blob of a file in a commit, or "" if it has no such file.
-func (h *History) blobAt(ctx context.Context, commit, path string) (string, error) {
-	if h.dialect.IsPage(path) {
-		pages, err := h.listing(ctx, commit)
-		page, _ := pages.find(path)
-		return page.blob, err
+// ReadAhead starts reading the history of the target's pages, for a command that
+// will ask about some page's past once it has read the board.
+func (h *History) ReadAhead(ctx context.Context, t gitstore.Target) {
+	if h.logs.ahead != nil || t.SHA == "" {
+		return
 	}
-	answer, err := h.cache.Remember(h.key("blob", commit, path), func(w *cache.Writer) error {
-		entry, err := h.store.Lookup(ctx, commit, path)
-		if entry.Folder {
-			entry.ID = ""
-		}
-		w.String(entry.ID)
-		return err
-	})
-	if err != nil {
-		return "", err
-	}
-	return answer.Text(), nil
-}
-
-// content returns a version's bytes: from the working file when that is the very
-// blob, which is usual and spares the object store.
-func (h *History) content(ctx context.Context, v version) ([]byte, error) {
-	if data, err := workfile.Read(h.repo.Root, v.path); err == nil && blobID(data, len(v.blob)) == v.blob {
-		return data, nil
-	}
-	var content []byte
-	err := h.store.Blobs(ctx, []string{v.blob}, func(_ int, data []byte) { content = data })
-	return content, err
+	ctx, cancel := context.WithCancel(ctx)
+	ahead := &readAhead{tip: t.SHA, done: make(chan struct{}), cancel: cancel}
+	h.logs.ahead = ahead
+	go func() {
+		defer close(ahead.done)
+		own := NewHistory(h.repo, h.dialect)
+		defer own.Close()
+		ahead.log, _ = own.logs.wholeLog(ctx, t.SHA) // whoever needs it tries again, and gets the error
+	}()
 }

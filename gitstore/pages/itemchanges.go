@@ -26,11 +26,11 @@ func (h *History) ChangedByItems(
 	if err := h.store.Pin(ctx, &base, &tip); err != nil {
 		return nil, nil, err
 	}
-	ahead, err := h.span(ctx, base, tip)
+	ahead, err := h.spans.span(ctx, base, tip)
 	if err != nil {
 		return nil, nil, err
 	}
-	behind, err := h.span(ctx, tip, base) // a base that is no ancestor of the tip has changes of its own
+	behind, err := h.spans.span(ctx, tip, base) // a base that is no ancestor of the tip has changes of its own
 	if err != nil {
 		return nil, nil, err
 	}
@@ -78,7 +78,7 @@ func (h *History) finishedIn(ctx context.Context, s *span, commit string, finish
 	if ids, known := h.finishes[commit]; known {
 		return ids
 	}
-	log, err := h.wholeLog(ctx, s.tip)
+	log, err := h.logs.wholeLog(ctx, s.tip)
 	if err != nil {
 		return nil
 	}
@@ -103,7 +103,7 @@ func (h *History) finishedID(ctx context.Context, v version, finished func(markd
 	if v.blob == "" {
 		return ""
 	}
-	pages, err := h.pages(ctx, []version{v})
+	pages, err := h.trees.pages(ctx, []version{v})
 	if err != nil || pages[0].Problem != nil || !finished(pages[0].Item) {
 		return ""
 	}

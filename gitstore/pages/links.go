@@ -17,7 +17,7 @@ func (h *History) RealPath(ctx context.Context, commit, name string) (string, er
 		return "", err
 	}
 	answer, err := h.cache.Remember(h.cache.Key("real path", commit, name), func(w *cache.Writer) error {
-		resolved, err := h.followLinks(ctx, commit, name)
+		resolved, err := h.trees.followLinks(ctx, commit, name)
 		w.String(resolved)
 		return err
 	})
@@ -27,7 +27,7 @@ func (h *History) RealPath(ctx context.Context, commit, name string) (string, er
 	return answer.Text(), nil
 }
 
-func (h *History) followLinks(ctx context.Context, commit, name string) (string, error) {
+func (t *treeReader) followLinks(ctx context.Context, commit, name string) (string, error) {
 	const maxLinks = 40
 	resolved := "."
 	rest := name
@@ -38,7 +38,7 @@ func (h *History) followLinks(ctx context.Context, commit, name string) (string,
 		if !filepath.IsLocal(next) || gitstore.IsPrivate(next) {
 			return name, nil
 		}
-		entry, err := h.store.Lookup(ctx, commit, next)
+		entry, err := t.store.Lookup(ctx, commit, next)
 		if err != nil {
 			return "", err
 		}
@@ -46,7 +46,7 @@ func (h *History) followLinks(ctx context.Context, commit, name string) (string,
 			resolved = next
 			continue
 		}
-		target, err := h.content(ctx, version{path: next, blob: entry.ID})
+		target, err := t.content(ctx, version{path: next, blob: entry.ID})
 		links++
 		if err != nil || links > maxLinks || path.IsAbs(string(target)) {
 			return name, err

@@ -50,7 +50,7 @@ func (h *History) origin(ctx context.Context, log *boardLog, e edit) (version, e
 	origins, ok := log.origins[e.commit]
 	if !ok {
 		removed := log.removed[e.commit]
-		pages, err := h.pages(ctx, removed)
+		pages, err := h.trees.pages(ctx, removed)
 		if err != nil {
 			return version{}, err
 		}
@@ -60,7 +60,7 @@ func (h *History) origin(ctx context.Context, log *boardLog, e edit) (version, e
 		}
 		log.origins[e.commit] = origins
 	}
-	added, err := h.pages(ctx, []version{e.after})
+	added, err := h.trees.pages(ctx, []version{e.after})
 	if err != nil {
 		return version{}, err
 	}
@@ -81,7 +81,7 @@ func (h *History) versionsIn(ctx context.Context, log *boardLog, path string) ([
 	for i, e := range edits {
 		versions[i] = e.after
 	}
-	pages, err := h.pages(ctx, versions)
+	pages, err := h.trees.pages(ctx, versions)
 	return edits, pages, err
 }
 
@@ -91,7 +91,7 @@ func (h *History) Versions(ctx context.Context, from, to, path string) ([]markdo
 	if err := h.store.Pin(ctx, &from, &to); err != nil || from == to {
 		return nil, err
 	}
-	log, err := h.rangeLog(ctx, from, to)
+	log, err := h.logs.rangeLog(ctx, from, to)
 	if err != nil {
 		return nil, err
 	}
@@ -112,7 +112,7 @@ func (h *History) LastCommit(ctx context.Context, tip, path string) (string, err
 	}
 	// Where the log cannot be had, a search that stops early may still succeed.
 	if h.dialect.IsPage(path) {
-		if log, err := h.wholeLog(ctx, tip); err == nil {
+		if log, err := h.logs.wholeLog(ctx, tip); err == nil {
 			at := log.newest[path]
 			if at == 0 {
 				return "", nil
@@ -123,7 +123,7 @@ func (h *History) LastCommit(ctx context.Context, tip, path string) (string, err
 			}
 		}
 	}
-	answer, err := h.cache.Remember(h.key("last-commit", tip, path), func(w *cache.Writer) error {
+	answer, err := h.cache.Remember(h.scope.key("last-commit", tip, path), func(w *cache.Writer) error {
 		sha, err := h.repo.Git("rev-list", "-1", tip, "--", path).Line(ctx)
 		w.String(sha)
 		return err
@@ -132,4 +132,13 @@ func (h *History) LastCommit(ctx context.Context, tip, path string) (string, err
 		return "", err
 	}
 	return answer.Text(), nil
+}
+
+// Touched reports whether some commit in from..to changed path.
+func (h *History) Touched(ctx context.Context, from, to, path string) (bool, error) {
+	if err := h.store.Pin(ctx, &from, &to); err != nil || from == to {
+		return false, err
+	}
+	s, err := h.spans.span(ctx, from, to)
+	return err == nil && len(s.changing(path)) > 0, err
 }

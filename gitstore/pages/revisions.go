@@ -15,7 +15,7 @@ func (h *History) Revisions(ctx context.Context, b *Board, t gitstore.Target) (m
 	if b.Ignored {
 		v.tip = ""
 	}
-	files, err := h.workFiles(b.Root, h.digits(ctx, t.SHA))
+	files, err := h.scanner.workFiles(b.Root, h.digits(ctx, t.SHA))
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
 	}

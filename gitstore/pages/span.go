@@ -9,6 +9,7 @@ import (
 
 	"pullwork/gitstore"
 	"pullwork/gitstore/internal/cache"
+	"pullwork/gitstore/internal/git"
 	"pullwork/gitstore/internal/objects"
 )
 
@@ -61,23 +62,27 @@ func (s *span) lander(commit string) string {
 	return s.landedBy[commit]
 }
 
-// Touched reports whether some commit in from..to changed path.
-func (h *History) Touched(ctx context.Context, from, to, path string) (bool, error) {
-	if err := h.store.Pin(ctx, &from, &to); err != nil || from == to {
-		return false, err
-	}
-	s, err := h.span(ctx, from, to)
-	return err == nil && len(s.changing(path)) > 0, err
+// A spanReader reads what the commits of a range changed, and whose work they say they are.
+type spanReader struct {
+	git   git.Prepare
+	store *objects.Store
+	cache *cache.Dir
+	scope scope
+
+	// summaries is the cache behind commits. Both are by commit.
+	summaries *cache.Table
+	commits   map[string]*objects.Summary
+	spans     map[commitRange]*span
 }
 
 // span reads base..tip. What each commit did is kept by commit, so ranges share
 // it and a tip that moved costs only its new commits.
-func (h *History) span(ctx context.Context, base, tip string) (*span, error) {
-	if s, ok := h.spans[[2]string{base, tip}]; ok {
-		return s, nil
+func (s *spanReader) span(ctx context.Context, base, tip string) (*span, error) {
+	if found, ok := s.spans[commitRange{base, tip}]; ok {
+		return found, nil
 	}
-	answer, err := h.cache.Remember(h.key("range", base, tip), func(w *cache.Writer) error {
-		ids, err := h.store.Range(ctx, base, tip)
+	answer, err := s.cache.Remember(s.scope.key("range", base, tip), func(w *cache.Writer) error {
+		ids, err := s.store.Range(ctx, base, tip)
 		w.Strings(ids)
 		return err
 	})
@@ -85,35 +90,35 @@ func (h *History) span(ctx context.Context, base, tip string) (*span, error) {
 		return nil, err
 	}
 	ids := answer.Strings()
-	unknown := h.recall(ids)
-	if len(unknown) > 0 && len(h.spans) > 0 {
+	unknown := s.recall(ids)
+	if len(unknown) > 0 && len(s.spans) > 0 {
 		// Where ranges keep growing, reading twice as far ahead saves a process
 		// for each. What that fails to bring is asked for below.
-		if recent, err := h.repo.Git("rev-list", "--max-count="+strconv.Itoa(2*len(ids)), tip, "--").Line(ctx); err == nil {
-			_ = h.summarize(ctx, h.recall(strings.Fields(recent)))
-			unknown = h.recall(unknown)
+		if recent, err := s.git("rev-list", "--max-count="+strconv.Itoa(2*len(ids)), tip, "--").Line(ctx); err == nil {
+			_ = s.summarize(ctx, s.recall(strings.Fields(recent)))
+			unknown = s.recall(unknown)
 		}
 	}
-	if err := h.summarize(ctx, unknown); err != nil {
+	if err := s.summarize(ctx, unknown); err != nil {
 		return nil, err
 	}
-	s := &span{tip: tip, commits: make(map[string]*objects.Summary, len(ids))}
+	found := &span{tip: tip, commits: make(map[string]*objects.Summary, len(ids))}
 	for _, id := range ids {
-		s.commits[id] = h.commits[id]
+		found.commits[id] = s.commits[id]
 	}
-	h.spans[[2]string{base, tip}] = s
-	return s, nil
+	s.spans[commitRange{base, tip}] = found
+	return found, nil
 }
 
-// recall puts into h.commits those of ids that are cached, and returns the others.
-func (h *History) recall(ids []string) (unknown []string) {
+// recall puts into s.commits those of ids that are cached, and returns the others.
+func (s *spanReader) recall(ids []string) (unknown []string) {
 	for _, id := range ids {
-		if h.commits[id] != nil {
+		if s.commits[id] != nil {
 			continue
 		}
-		if value, ok := h.summaries.Get(id); ok {
+		if value, ok := s.summaries.Get(id); ok {
 			r := cache.NewReader(value)
-			h.commits[id] = &objects.Summary{Parents: r.Strings(), Trailers: r.Strings(), Paths: r.Strings()}
+			s.commits[id] = &objects.Summary{Parents: r.Strings(), Trailers: r.Strings(), Paths: r.Strings()}
 		} else {
 			unknown = append(unknown, id)
 		}
@@ -121,12 +126,12 @@ func (h *History) recall(ids []string) (unknown []string) {
 	return unknown
 }
 
-// summarize puts commits into h.commits and the cache.
-func (h *History) summarize(ctx context.Context, unknown []string) error {
+// summarize puts commits into s.commits and the cache.
+func (s *spanReader) summarize(ctx context.Context, unknown []string) error {
 	if len(unknown) == 0 {
 		return nil
 	}
-	summaries, err := h.store.Summarize(ctx, unknown, gitstore.ItemTrailer)
+	summaries, err := s.store.Summarize(ctx, unknown, gitstore.ItemTrailer)
 	if err != nil {
 		return err
 	}
@@ -139,8 +144,8 @@ func (h *History) summarize(ctx context.Context, unknown []string) error {
 		w.Strings(summary.Parents)
 		w.Strings(summary.Trailers)
 		w.Strings(summary.Paths)
-		h.summaries.Put(id, string(w))
-		h.commits[id] = summary
+		s.summaries.Put(id, string(w))
+		s.commits[id] = summary
 	}
 	return nil
 }

@@ -42,12 +42,26 @@ type workFile struct {
 // is reports whether the file is that blob, as git may have checked it out.
 func (f *workFile) is(blob string) bool { return blob != "" && (blob == f.blob || blob == f.unixBlob) }
 
-func (h *History) indexKey(root string, digits int) cache.Key {
-	return h.cache.Key(h.boardScope, "index", root, strconv.Itoa(digits))
+// A scanner reads the pages that worktrees hold, by way of an index in the cache.
+type scanner struct {
+	dialect *markdown.Dialect
+	cache   *cache.Dir
+	scope   scope
+	// main is the main worktree, whose index a new worktree starts from.
+	main string
+
+	// scanned has the result of each worktree's latest scan, by its root.
+	scanned map[string][]workFile
+	// places has the position of each id in that result. It is built on demand.
+	places map[string]map[string]int
 }
 
-func (h *History) loadIndex(root string, digits int) []workFile {
-	stored, _ := h.cache.Get(h.indexKey(root, digits))
+func (s *scanner) indexKey(root string, digits int) cache.Key {
+	return s.scope.boardKey("index", root, strconv.Itoa(digits))
+}
+
+func (s *scanner) loadIndex(root string, digits int) []workFile {
+	stored, _ := s.cache.Get(s.indexKey(root, digits))
 	r := cache.NewReader(stored)
 	files := make([]workFile, r.Int())
 	for i := range files {
@@ -60,7 +74,7 @@ func (h *History) loadIndex(root string, digits int) []workFile {
 	return files
 }
 
-func (h *History) saveIndex(root string, digits int, files []workFile) {
+func (s *scanner) saveIndex(root string, digits int, files []workFile) {
 	size := 0
 	for i := range files {
 		f := &files[i]
@@ -80,26 +94,26 @@ func (h *History) saveIndex(root string, digits int, files []workFile) {
 		w.String(string(f.parse))
 		w.Uint(uint64(f.kind))
 	}
-	h.cache.Put(h.indexKey(root, digits), w)
+	s.cache.Put(s.indexKey(root, digits), w)
 }
 
 // workFiles returns a worktree's pages, by path. Every file is listed and
 // stat'ed each time; the index only spares reading those that did not change.
 // digits is the length of the repository's object names.
-func (h *History) workFiles(root string, digits int) ([]workFile, error) {
-	dir := h.dialect.Dir()
+func (s *scanner) workFiles(root string, digits int) ([]workFile, error) {
+	dir := s.dialect.Dir()
 	if !workfile.StaysInside(root, dir) {
 		return nil, fmt.Errorf("%s is a link that leads %w", dir, gitstore.ErrOutside)
 	}
 	var index []workFile
 	var loading sync.WaitGroup
 	loading.Go(func() {
-		index = h.loadIndex(root, digits)
-		if len(index) > 0 || h.repo.Main == root {
+		index = s.loadIndex(root, digits)
+		if len(index) > 0 || s.main == root {
 			return
 		}
 		// A new worktree has mostly the main one's blobs, and so its parses.
-		index = h.loadIndex(h.repo.Main, digits)
+		index = s.loadIndex(s.main, digits)
 		for i := range index {
 			index[i].stamp = scan.Stamp{}
 		}
@@ -110,18 +124,18 @@ func (h *History) workFiles(root string, digits int) ([]workFile, error) {
 		return nil, err
 	}
 
-	files, stale := h.matchIndex(root, listed, index)
+	files, stale := s.matchIndex(root, listed, index)
 	lag := len(index) - len(files)
 	if len(stale) > 0 {
 		// Taken before any read, so that an edit after the read is later than it.
-		now := h.cache.Now()
+		now := s.cache.Now()
 		before := make([]workFile, len(stale))
 		inParallel(len(stale), func(from, to int) {
 			buffer := make([]byte, 16<<10)
 			for i := from; i < to; i++ {
 				f := &files[stale[i].at]
 				before[i] = *f
-				h.refresh(f, root, stale[i].file, digits, buffer)
+				s.refresh(f, root, stale[i].file, digits, buffer)
 				if f.blob != "" && stale[i].file.Stamp.Settled(now) {
 					f.stamp = stale[i].file.Stamp
 				}
@@ -136,10 +150,10 @@ func (h *History) workFiles(root string, digits int) ([]workFile, error) {
 		}
 	}
 	if lag > len(files)/pagesPerLag {
-		h.saveIndex(root, digits, files)
+		s.saveIndex(root, digits, files)
 	}
-	h.worktrees[root] = files
-	delete(h.places, root)
+	s.scanned[root] = files
+	delete(s.places, root)
 	return files, nil
 }
 
@@ -150,7 +164,7 @@ type staleFile struct {
 }
 
 // matchIndex returns the pages among the listed files, each with its entry in the index, if any.
-func (h *History) matchIndex(root string, listed []*scan.File, index []workFile) (files []workFile, stale []staleFile) {
+func (s *scanner) matchIndex(root string, listed []*scan.File, index []workFile) (files []workFile, stale []staleFile) {
 	files = make([]workFile, 0, len(listed))
 	for _, file := range listed {
 		for len(index) > 0 && index[0].path < file.Path {
@@ -161,7 +175,7 @@ func (h *History) matchIndex(root string, listed []*scan.File, index []workFile)
 			entry = index[0]
 		}
 		if entry.stamp != file.Stamp || entry.stamp == (scan.Stamp{}) {
-			if !h.belongs(root, file) {
+			if !s.belongs(root, file) {
 				continue
 			}
 			stale = append(stale, staleFile{len(files), file})
@@ -172,11 +186,11 @@ func (h *History) matchIndex(root string, listed []*scan.File, index []workFile)
 }
 
 // belongs reports whether a file is a page, or is in the way of some.
-func (h *History) belongs(root string, file *scan.File) bool {
-	if file.Kind != scan.Folder && h.dialect.IsPage(file.Path) {
+func (s *scanner) belongs(root string, file *scan.File) bool {
+	if file.Kind != scan.Folder && s.dialect.IsPage(file.Path) {
 		return true
 	}
-	if file.Kind == scan.Regular || !h.dialect.IsPage(file.Path+"/page.md") {
+	if file.Kind == scan.Regular || !s.dialect.IsPage(file.Path+"/page.md") {
 		return false
 	}
 	if file.Kind == scan.Link {
@@ -188,7 +202,7 @@ func (h *History) belongs(root string, file *scan.File) bool {
 }
 
 // refresh reads a file into its entry, and parses it unless the entry had its bytes.
-func (h *History) refresh(f *workFile, root string, file *scan.File, digits int, buffer []byte) {
+func (s *scanner) refresh(f *workFile, root string, file *scan.File, digits int, buffer []byte) {
 	old := *f
 	*f = workFile{path: file.Path, kind: file.Kind}
 	full := filepath.Join(root, file.Path)
@@ -214,11 +228,11 @@ func (h *History) refresh(f *workFile, root string, file *scan.File, digits int,
 	}
 	switch {
 	case err != nil:
-		f.parse = encodePage(new(problemPage(h.dialect, f.path, err)))
+		f.parse = encodePage(new(problemPage(s.dialect, f.path, err)))
 	case f.kind == scan.Regular && old.kind == scan.Regular && old.blob == f.blob:
 		f.parse = old.parse
 	default:
-		f.parse = encodePage(new(parsePage(h.dialect, f.path, data)))
+		f.parse = encodePage(new(parsePage(s.dialect, f.path, data)))
 	}
 }
 
