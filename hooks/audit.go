@@ -50,7 +50,7 @@ func (a audit) violations(ctx context.Context, commits []githooks.Outgoing) ([]V
 	a.heads = headsOf(commits)
 	for _, commit := range commits {
 		touched[commit.SHA] = slices.DeleteFunc(touched[commit.SHA], func(path string) bool {
-			return barred[path] == nil || commit.Committed.Before(barred[path].Lease.ClaimedAt) || a.signed(commit, barred[path])
+			return barred[path] == nil || commit.Committed.Before(barred[path].Lease.ClaimedAt) || a.madeByHolder(commit, barred[path])
 		})
 		for _, path := range touched[commit.SHA] {
 			a.suspects[path] = append(a.suspects[path], commit)
@@ -121,9 +121,9 @@ func (a audit) barredAmong(touched map[string][]string) map[string]*selection.Re
 	return barred
 }
 
-// signed reports whether a commit's trailer marks it as the holder's. A file that
+// madeByHolder reports whether a commit's trailer marks it as the holder's. A file that
 // is no page has no trailer, so that of any item of the holder's will do.
-func (a audit) signed(commit githooks.Outgoing, record *selection.Record) bool {
+func (a audit) madeByHolder(commit githooks.Outgoing, record *selection.Record) bool {
 	if record.Item != "" {
 		// A superseded holder's commits carry the item's trailer too.
 		return a.names(commit, record.Item) && a.loss(record) == nil

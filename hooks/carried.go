@@ -114,9 +114,9 @@ func (a audit) squashed(ctx context.Context, commit githooks.Outgoing, path stri
 		return false, err
 	}
 	if !lease.Linked {
-		// Anyone commits in the main worktree, so its branch must show the holder's hand.
+		// Anyone commits in the main worktree, so the branch must have a commit of the holder's.
 		work, err := githooks.CommitsOf(a.Repo).In(ctx, commit.SHA+".."+tip)
-		if !slices.ContainsFunc(work, func(c githooks.Outgoing) bool { return a.signed(c, record) }) {
+		if !slices.ContainsFunc(work, func(c githooks.Outgoing) bool { return a.madeByHolder(c, record) }) {
 			return false, err
 		}
 	}

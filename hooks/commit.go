@@ -9,7 +9,7 @@ import (
 	"pullwork/gitstore/githooks"
 )
 
-// A Verdict is what the commit gate found.
+// A Verdict is what the commit guard found.
 type Verdict struct {
 	// Violations is empty if the commit may go ahead.
 	Violations []Violation
@@ -45,7 +45,7 @@ func (g Guard) Commit(ctx context.Context) (Verdict, error) {
 		case record == nil:
 		case g.bars(record):
 			verdict.Violations = append(verdict.Violations, g.violation(key.Path, record))
-		case g.worksFromAfar(record):
+		case g.worksOnLeaseElsewhere(record):
 			worked = append(worked, key)
 		}
 	}
@@ -58,20 +58,21 @@ func (g Guard) Commit(ctx context.Context) (Verdict, error) {
 // edited lists the files that the commit itself changes, without those that it
 // only carries.
 func (g Guard) edited(ctx context.Context, meanwhile func()) ([]string, error) {
-	op := githooks.PendingIn(g.Repo).Operation()
+	pending := githooks.PendingIn(g.Repo)
+	op := pending.Operation()
 	if len(op.Carried) == 0 {
-		return githooks.PendingIn(g.Repo).Staged(ctx, meanwhile)
+		return pending.Staged(ctx, meanwhile)
 	}
-	beyond, err := githooks.PendingIn(g.Repo).StagedBeyond(ctx, op)
+	beyond, err := pending.StagedBeyond(ctx, op)
 	if err != nil {
 		// Without the trial merge, every change counts as the commit's own.
-		return githooks.PendingIn(g.Repo).Staged(ctx, meanwhile)
+		return pending.Staged(ctx, meanwhile)
 	}
 	if op.Merge {
 		// A merge that drops the other side's edit undoes it for good.
 		return beyond, nil
 	}
-	staged, err := githooks.PendingIn(g.Repo).Staged(ctx, meanwhile)
+	staged, err := pending.Staged(ctx, meanwhile)
 	slices.Sort(beyond)
 	return slices.DeleteFunc(staged, func(path string) bool {
 		_, own := slices.BinarySearch(beyond, path)

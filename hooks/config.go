@@ -11,7 +11,7 @@ import (
 	"pullwork/hooks/internal/script"
 )
 
-// configKey names one setting of the hook that git's config has for a gate.
+// configKey names one setting of the hook that git's config has for the guard.
 func configKey(hook, setting string) string { return "hook.pull-work-" + hook + "." + setting }
 
 // configHooks says what the git on PATH makes of hooks in its config. It asks no
@@ -21,7 +21,7 @@ type configHooks struct {
 	unsupported bool
 }
 
-// run reports whether a hook in the config calls a gate, be it ours or the user's.
+// run reports whether a hook in the config calls the guard, be it ours or the user's.
 func (c *configHooks) run(ctx context.Context, hook string) bool {
 	if c.unsupported {
 		return false
@@ -33,7 +33,7 @@ func (c *configHooks) run(ctx context.Context, hook string) bool {
 	})
 }
 
-// installInConfig defines a hook for each gate, and reports whether that changed anything.
+// installInConfig defines each hook in git's config, and reports whether that changed anything.
 func installInConfig(ctx context.Context, repo *gitstore.Repo) (wrote bool, err error) {
 	for _, hook := range Names() {
 		// Git fails on an event that has no command, so the command comes first.
@@ -61,7 +61,7 @@ func uninstallFromConfig(ctx context.Context, repo *gitstore.Repo) (wrote bool, 
 	return wrote, errors.Join(err, repo.SetGitConfig(ctx, script.ProgramKey, ""))
 }
 
-// Repeats reports whether this call of a gate comes from git's config while the
+// Repeats reports whether this call of the guard comes from git's config while the
 // hooks folder will call it too. Such a call has nothing to do.
 func Repeats(ctx context.Context, repo *gitstore.Repo, hook string) bool {
 	if os.Getenv(script.FromConfig) == "" {

@@ -88,10 +88,10 @@ func (s hookDir) husky() bool {
 	return filepath.Base(s.dir) == huskyFolder && (filepath.Base(filepath.Dir(s.dir)) == ".husky" || exists(filepath.Join(s.dir, "husky.sh")))
 }
 
-// A slot is the place for one gate.
+// A slot is the place for one hook.
 type slot struct {
 	hook string
-	// entry is the file that git runs, and file the one for the gate. They
+	// entry is the file that git runs, and file the one for the guard. They
 	// differ when a manager stands between.
 	entry, file, manager string
 }
@@ -142,5 +142,8 @@ func regular(path string) bool {
 
 func executable(path string) bool {
 	info, err := os.Stat(path)
-	return err == nil && !info.IsDir() && (info.Mode()&0o111 != 0 || runtime.GOOS == "windows")
+	if err != nil || info.IsDir() {
+		return false
+	}
+	return info.Mode()&0o111 != 0 || runtime.GOOS == "windows"
 }

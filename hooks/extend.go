@@ -14,18 +14,25 @@ func (g Guard) extendOwn(ctx context.Context) error {
 	return g.Leases.Update(ctx, gitstore.Query{Actor: g.Actor.Actor}, func(ledger *gitstore.Ledger) error {
 		own := slices.DeleteFunc(ledger.Records(), func(r *selection.Record) bool { return !r.HeldBy(g.Actor.Actor) })
 		for _, record := range own {
-			// A commit says where a lease's work now is, unless it could be for
-			// another of the actor's leases, or is a supervisor's in the main worktree.
-			lease := record.Lease
-			g.extend(ledger, record, g.here(lease.Holder) || g.Actor.Linked && (len(own) == 1 || !lease.Linked && lease.Group != ""))
+			g.extend(ledger, record, g.movesHere(record.Lease, len(own) == 1))
 		}
 		return nil
 	})
 }
 
-// worksFromAfar reports whether editing a record's path is work on a lease that
+// movesHere reports whether a commit says where a lease's work now is. It does not if it
+// could be for another of the actor's leases, or is a supervisor's in the main worktree.
+func (g Guard) movesHere(lease *selection.Lease, onlyLease bool) bool {
+	if g.here(lease.Holder) {
+		return true
+	}
+	groupWithoutWorktree := !lease.Linked && lease.Group != ""
+	return g.Actor.Linked && (onlyLease || groupWithoutWorktree)
+}
+
+// worksOnLeaseElsewhere reports whether editing a record's path is work on a lease that
 // extendOwn did not place here: the actor's own, or one that it stands in for.
-func (g Guard) worksFromAfar(record *selection.Record) bool {
+func (g Guard) worksOnLeaseElsewhere(record *selection.Record) bool {
 	if record.HeldBy(g.Actor.Actor) {
 		return !g.here(record.Lease.Holder)
 	}
@@ -35,7 +42,7 @@ func (g Guard) worksFromAfar(record *selection.Record) bool {
 func (g Guard) extendEdited(ctx context.Context, keys []gitstore.Key) error {
 	return g.Leases.Update(ctx, queryOf(keys), func(ledger *gitstore.Ledger) error {
 		for _, key := range keys {
-			if record := ledger.Find(key); record != nil && g.worksFromAfar(record) {
+			if record := ledger.Find(key); record != nil && g.worksOnLeaseElsewhere(record) {
 				g.extend(ledger, record, record.HeldBy(g.Actor.Actor))
 			}
 		}
@@ -48,7 +55,8 @@ func (g Guard) extend(ledger *gitstore.Ledger, record *selection.Record, move bo
 	lease := record.Lease
 	before := *record.Lease
 	// An inferred name may be a sibling's too, whose commit is no news of this lease's worktree.
-	sibling := g.Actor.Inferred && lease.Linked && !g.here(lease.Holder) && lease.Branch != g.Actor.Branch
+	elsewhere := lease.Linked && !g.here(lease.Holder) && lease.Branch != g.Actor.Branch
+	sibling := g.Actor.Inferred && elsewhere
 	if move && !sibling {
 		record.Touch(g.placeOf(lease), g.Now)
 	} else {

@@ -11,7 +11,7 @@ import (
 	"pullwork/selection"
 )
 
-// Leases is where a gate finds the claims. [gitstore.Leases] is one. Where claims
+// Leases is where the guard finds the claims. [gitstore.Leases] is one. Where claims
 // are shared through a remote, a commit can be given the last known ones and a
 // push the live ones.
 type Leases interface {
@@ -19,7 +19,7 @@ type Leases interface {
 	Update(ctx context.Context, q gitstore.Query, change func(*gitstore.Ledger) error) error
 }
 
-// Pages is the little that a gate needs to know of the board.
+// Pages is the little that the guard needs to know of the board.
 type Pages interface {
 	// ID returns the id of the page at a path in this worktree, or "" if there is none.
 	ID(path string) string
@@ -82,7 +82,8 @@ func (g Guard) loss(record *selection.Record) *selection.Loss {
 		runtime = "" // One session ran both holders, so it does not tell them apart.
 	}
 	at := slices.IndexFunc(record.Lost, func(loss selection.Loss) bool {
-		return loss.Superseded && (loss.Actor == g.Actor.Actor || runtime != "" && loss.Runtime == runtime)
+		sameRuntime := runtime != "" && loss.Runtime == runtime
+		return loss.Superseded && (loss.Actor == g.Actor.Actor || sameRuntime)
 	})
 	if at < 0 {
 		return nil
@@ -98,7 +99,9 @@ func (g Guard) bars(record *selection.Record) bool {
 // standsIn reports whether the actor works for a live lease's holder, by being
 // in the linked worktree where it was taken.
 func (g Guard) standsIn(record *selection.Record) bool {
-	return record.Lease.Live(g.Now) && record.Lease.Linked && g.here(record.Lease.Holder) && g.loss(record) == nil
+	lease := record.Lease
+	inItsWorktree := lease.Live(g.Now) && lease.Linked && g.here(lease.Holder)
+	return inItsWorktree && g.loss(record) == nil
 }
 
 func (g Guard) here(holder selection.Holder) bool {

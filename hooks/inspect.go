@@ -11,7 +11,7 @@ import (
 	"pullwork/hooks/internal/script"
 )
 
-// A Report says whether the gates fire in one worktree.
+// A Report says whether the hooks fire in one worktree.
 type Report struct {
 	// Dir is the hooks folder that was looked at.
 	Dir string `json:"dir"`
@@ -24,30 +24,30 @@ type Report struct {
 	Notes []string `json:"notes"`
 }
 
-// A Hook is the state of one gate.
+// A Hook is the state of one hook.
 type Hook struct {
 	Name   string `json:"name"`
 	Active bool   `json:"active"`
-	// File is where the gate is, or would go.
+	// File is where the guard is, or would go.
 	File string `json:"file"`
 	// Manager is "husky", "lefthook" or "pre-commit" if one of them runs the hook.
 	Manager string `json:"manager,omitempty"`
-	// Kept is the earlier hook that runs before the gate.
+	// Kept is the earlier hook that runs before the guard.
 	Kept string `json:"kept,omitempty"`
-	// InConfig means that a hook in git's config calls the gate, whatever becomes
+	// InConfig means that a hook in git's config calls the guard, whatever becomes
 	// of the folder. If only that does, File is the config.
 	InConfig bool `json:"in_config,omitempty"`
-	// Problem says why the gate does not fire, and Fix what to do. Lines are
+	// Problem says why the guard does not fire, and Fix what to do. Lines are
 	// the text that Fix says to add.
 	Problem string `json:"problem,omitempty"`
 	Fix     string `json:"fix,omitempty"`
 	Lines   string `json:"lines,omitempty"`
 }
 
-// An obstacle keeps a gate from firing. The zero value is none.
+// An obstacle keeps the guard from firing. The zero value is none.
 type obstacle struct{ problem, fix, lines string }
 
-// Inspect reports whether git would run each gate in this worktree. With dir,
+// Inspect reports whether git would run each hook in this worktree. With dir,
 // it looks at that folder and not at the one that git uses.
 func Inspect(ctx context.Context, repo *gitstore.Repo, dir string) (Report, error) {
 	s, err := findDir(ctx, repo, dir)
@@ -80,6 +80,7 @@ func (s hookDir) inspect(ctx context.Context, name string, config *configHooks, 
 	at := s.slot(name)
 	hook := Hook{Name: name, File: s.show(at.file), Manager: at.manager, InConfig: config.run(ctx, name)}
 	stop := s.obstacle(at)
+	configWouldHelp := !config.unsupported && (s.used || s.blank)
 	switch {
 	case stop == obstacle{}:
 		if kept := s.kept(name); reachable && executable(kept) {
@@ -89,7 +90,7 @@ func (s hookDir) inspect(ctx context.Context, name string, config *configHooks, 
 		hook.File = s.show(configFile(s.repo))
 		hook.Manager = ""
 		stop = obstacle{}
-	case !config.unsupported && (s.used || s.blank) && s.repo.GitConfig(ctx, configKey(name, "event")) == "":
+	case configWouldHelp && s.repo.GitConfig(ctx, configKey(name, "event")) == "":
 		stop.fix = "run `git pull-work hooks install`"
 		stop.lines = ""
 	}
@@ -117,7 +118,9 @@ func (s hookDir) obstacle(at slot) obstacle {
 			fix:     "run `git config core.hooksPath " + filepath.ToSlash(filepath.Join(s.repo.Main, s.show(s.dir))) + "`",
 		}
 	case !script.Calls(text, at.hook):
-		if _, fits := script.Insert(text, at.hook); exists(at.file) && !s.private() && (!fits || !regular(at.file)) {
+		_, fits := script.Insert(text, at.hook)
+		editable := fits && regular(at.file)
+		if exists(at.file) && !s.private() && !editable {
 			return obstacle{
 				problem: s.show(at.file) + " is a link or not a shell script, so it was left alone",
 				fix:     "make it run this command, with the hook's arguments and input, and fail when that fails",
@@ -146,7 +149,7 @@ func (s hookDir) obstacle(at slot) obstacle {
 	return obstacle{}
 }
 
-// otherThan names a hook that shows whether the gates were installed.
+// otherThan names a hook that shows whether the hooks were installed.
 func otherThan(hook string) string {
 	if hook == preApplyPatchHook {
 		return preMergeCommitHook
@@ -175,7 +178,7 @@ func programReachable(ctx context.Context, repo *gitstore.Repo) bool {
 	}) || executable(repo.GitConfig(ctx, script.ProgramKey))
 }
 
-// unguardedWorktrees names the other worktrees in which the commit gate does not
+// unguardedWorktrees names the other worktrees in which the commit guard does not
 // fire, as happens when hooks depend on files that they lack.
 func (s hookDir) unguardedWorktrees(ctx context.Context) []string {
 	if s.private() && s.slot(preCommitHook).manager != lefthook {

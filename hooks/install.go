@@ -17,11 +17,11 @@ import (
 	"pullwork/hooks/internal/script"
 )
 
-// ErrNoRoom means that the gates cannot be installed or removed without harm to
-// a hook that is not theirs. It is wrapped with the way out.
+// ErrNoRoom means that the hooks cannot be installed or removed without harm to
+// one that is not ours. It is wrapped with the way out.
 var ErrNoRoom = errors.New("the hooks were left as they are")
 
-// Install puts the gates where git runs hooks, or in dir if that is given.
+// Install puts the hooks where git runs them, or in dir if that is given.
 // program is the file that a hook falls back on when PATH lacks it. Installing
 // again changes nothing. The report says what is left for the user to do.
 //
@@ -137,7 +137,7 @@ func (s hookDir) wrap(at slot) error {
 	return nil
 }
 
-// linkNeighbours lets a kept hook find the files that it used to have beside it.
+// linkNeighbours lets a kept hook find the files that lay beside it.
 func (s hookDir) linkNeighbours() {
 	entries, _ := os.ReadDir(s.dir)
 	for _, entry := range entries {

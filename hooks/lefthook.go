@@ -9,7 +9,7 @@ import (
 	"go.yaml.in/yaml/v3"
 )
 
-// lefthookScript is the gate's name among lefthook's scripts. It is a script
+// lefthookScript is the guard's name among lefthook's scripts. It is a script
 // because lefthook skips a command when it sees no changed files, as for a
 // commit that only deletes, or the push of a new branch.
 const lefthookScript = "pull-work"
@@ -64,9 +64,9 @@ func (c lefthookConfig) script(hook string) string {
 	return filepath.Join(c.root, dir, hook, lefthookScript)
 }
 
-// entry returns the gate's settings, if the config has any, and whether it runs
+// entry returns the guard's settings, if the config has any, and whether it runs
 // only under some condition.
-func (c lefthookConfig) entry(hook string) (gate lefthookJob, listed, conditional bool) {
+func (c lefthookConfig) entry(hook string) (guard lefthookJob, listed, conditional bool) {
 	for _, settings := range c.settings {
 		var group lefthookJob
 		if node, ok := settings[hook]; !ok || node.Decode(&group) != nil {
@@ -79,16 +79,16 @@ func (c lefthookConfig) entry(hook string) (gate lefthookJob, listed, conditiona
 		}
 		for _, job := range group.Jobs {
 			if job.Script == lefthookScript {
-				gate = job
+				guard = job
 				listed = true
 				conditional = conditional || job.conditional()
 			}
 		}
 	}
-	return gate, listed, conditional
+	return guard, listed, conditional
 }
 
-// mayList reports whether lefthook might fail if the gate's script were gone.
+// mayList reports whether lefthook might fail if the guard's script were gone.
 func (c lefthookConfig) mayList(hook string) bool {
 	if _, listed, _ := c.entry(hook); listed || len(c.settings) == len(c.files) {
 		return listed
@@ -101,9 +101,9 @@ func (c lefthookConfig) mayList(hook string) bool {
 	return false
 }
 
-// obstacle says why lefthook would not run the gate, if it would not.
+// obstacle says why lefthook would not run the guard, if it would not.
 func (c lefthookConfig) obstacle(hook string) obstacle {
-	gate, listed, conditional := c.entry(hook)
+	guard, listed, conditional := c.entry(hook)
 	lines := fmt.Sprintf("%s:\n  scripts:\n    %s:\n      runner: sh\n", hook, lefthookScript)
 	if hook == PrePush {
 		lines += "      use_stdin: true\n"
@@ -111,7 +111,7 @@ func (c lefthookConfig) obstacle(hook string) obstacle {
 	switch {
 	case !listed && len(c.settings) < len(c.files):
 		return obstacle{"lefthook's config is not YAML or JSON, so it was not read", "make sure that " + c.file() + " has the equivalent of these lines", lines}
-	case !listed || hook == PrePush && !gate.UseStdin:
+	case !listed || hook == PrePush && !guard.UseStdin:
 		return obstacle{"lefthook's config does not run the gate", "add these lines to " + c.file(), lines}
 	case conditional:
 		return obstacle{problem: "lefthook runs the gate only sometimes", fix: "remove `skip` and `only` from the gate and its hook in " + c.file()}

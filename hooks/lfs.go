@@ -34,8 +34,13 @@ func (s hookDir) runsLFS() bool {
 	if !s.used || !executable(at.entry) {
 		return false
 	}
-	return at.manager == lefthook || // It runs the hooks of LFS by itself.
-		callsLFS(at.entry) || callsLFS(at.file) || executable(s.kept(PrePush)) && callsLFS(s.kept(PrePush))
+	if at.manager == lefthook {
+		return true // It runs the hooks of LFS by itself.
+	}
+	if callsLFS(at.entry) || callsLFS(at.file) {
+		return true
+	}
+	return executable(s.kept(PrePush)) && callsLFS(s.kept(PrePush))
 }
 
 // callsLFS errs towards no, since a second upload finds nothing to do.

@@ -25,6 +25,13 @@ type Message struct {
 	Target func() string
 }
 
+// fromOtherCommits reports whether git took the message from a merge, a squash, or a
+// commit other than the one being amended.
+func (m Message) fromOtherCommits() bool {
+	reused := m.Source == "commit" && m.Commit != "HEAD"
+	return m.Source == "merge" || m.Source == "squash" || reused
+}
+
 // PrepareMessage adds a Work-Item trailer for each item that the actor holds or
 // has finished on this branch. It leaves alone a message that has one, merges,
 // and commits that repeat another.
@@ -32,8 +39,8 @@ type Message struct {
 // It also leaves alone a message that is yet to be written, since git would take
 // the trailer for a message and not abort. Call it again after the editor.
 func (g Guard) PrepareMessage(ctx context.Context, m Message) error {
-	if m.Source == "merge" || m.Source == "squash" || m.Source == "commit" && m.Commit != "HEAD" ||
-		len(githooks.PendingIn(g.Repo).Operation().Carried) > 0 || githooks.PendingIn(g.Repo).Replaying(ctx) {
+	pending := githooks.PendingIn(g.Repo)
+	if m.fromOtherCommits() || len(pending.Operation().Carried) > 0 || pending.Replaying(ctx) {
 		return nil
 	}
 	ids, err := g.itemsInHand(ctx, m.Target)
@@ -49,13 +56,16 @@ func (g Guard) PrepareMessage(ctx context.Context, m Message) error {
 		return err
 	}
 	lines := g.written(ctx, string(data), m.Edited)
-	if len(lines) == 0 || slices.ContainsFunc(lines, isItemTrailer) || m.Edited && slices.Equal(lines, g.template(ctx)) {
+	if len(lines) == 0 || slices.ContainsFunc(lines, isItemTrailer) {
+		return nil
+	}
+	if m.Edited && slices.Equal(lines, g.template(ctx)) {
 		return nil
 	}
 	for i, id := range ids {
 		ids[i] = gitstore.TrailerFor(id)
 	}
-	return githooks.PendingIn(g.Repo).AddTrailers(ctx, file, m.Edited, ids...)
+	return pending.AddTrailers(ctx, file, m.Edited, ids...)
 }
 
 func isItemTrailer(line string) bool {
@@ -75,7 +85,8 @@ func (g Guard) written(ctx context.Context, text string, comments bool) []string
 	var lines []string
 	for line := range strings.Lines(text) {
 		line = strings.TrimRight(line, " \t\r\n")
-		if line != "" && !strings.HasPrefix(line, "Signed-off-by: ") && (!comments || !strings.HasPrefix(line, comment)) {
+		isComment := comments && strings.HasPrefix(line, comment)
+		if line != "" && !isComment && !strings.HasPrefix(line, "Signed-off-by: ") {
 			lines = append(lines, line)
 		}
 	}

@@ -95,15 +95,15 @@ func (g Guard) lostWork(ledger *gitstore.Ledger, names []string, target func() s
 		if loss == nil {
 			continue
 		}
-		inPlay := record.Principal() != ""
+		taken := record.Principal() != ""
 		early := func(c githooks.Outgoing) bool { return !c.Authored.After(loss.At) }
 		var refused bool
 		if slices.Contains(names, loss.Branch) && loss.Branch != target() {
-			// The branch is the actor's again once the item is settled and
+			// The branch is the actor's again once nobody has the item and
 			// nothing from before the takeover is left to publish.
-			refused = inPlay || slices.ContainsFunc(commits, early)
+			refused = taken || slices.ContainsFunc(commits, early)
 		} else {
-			refused = inPlay && slices.ContainsFunc(commits, func(c githooks.Outgoing) bool { return early(c) && g.names(c, record.Item) })
+			refused = taken && slices.ContainsFunc(commits, func(c githooks.Outgoing) bool { return early(c) && g.names(c, record.Item) })
 		}
 		if refused {
 			found = append(found, Violation{Path: record.Path, Holder: loss.By, Superseded: true, Branch: names[0]})

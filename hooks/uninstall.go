@@ -12,8 +12,8 @@ import (
 	"pullwork/hooks/internal/script"
 )
 
-// Uninstall takes the gates out of the places where [Install] puts them, or out
-// of dir if that is given, and puts back the hooks that they replaced.
+// Uninstall takes our hooks out of the places where [Install] puts them, or out
+// of dir if that is given, and puts back those that they replaced.
 func Uninstall(ctx context.Context, repo *gitstore.Repo, dir string) (Report, error) {
 	s, err := findDir(ctx, repo, dir)
 	if err != nil {

@@ -12,9 +12,9 @@ import (
 	"pullwork/hooks/internal/script"
 )
 
-// Inactive returns the commit gate or the push gate if it was installed and cannot
+// Inactive returns the commit hook or the push hook if it was installed and cannot
 // fire in this worktree and environment. It is cheap enough for every selection:
-// while the hooks folder is in order, or the gates were never installed, it only
+// while the hooks folder is in order, or ours were never installed, it only
 // reads files.
 func Inactive(ctx context.Context, repo *gitstore.Repo) (Hook, bool) {
 	s, wanted := wantedDir(ctx, repo)
@@ -34,7 +34,7 @@ func Inactive(ctx context.Context, repo *gitstore.Repo) (Hook, bool) {
 	return Hook{}, false
 }
 
-// wantedDir finds the hooks folder if the gates were installed: in this clone,
+// wantedDir finds the hooks folder if our hooks were installed: in this clone,
 // or by someone who committed them to a folder that git is told to use, or to one
 // of the usual ones, which a new clone does not use yet.
 func wantedDir(ctx context.Context, repo *gitstore.Repo) (s hookDir, wanted bool) {
@@ -50,18 +50,25 @@ func wantedDir(ctx context.Context, repo *gitstore.Repo) (s hookDir, wanted bool
 	if err != nil {
 		return hookDir{}, false
 	}
-	return s, teams || script.Calls(readText(s.slot(preCommitHook).file), preCommitHook) || ours && repo.GitConfig(ctx, script.ProgramKey) != ""
+	if teams || script.Calls(readText(s.slot(preCommitHook).file), preCommitHook) {
+		return s, true
+	}
+	return s, ours && repo.GitConfig(ctx, script.ProgramKey) != ""
 }
 
 func configFile(repo *gitstore.Repo) string { return filepath.Join(repo.CommonDir, "config") }
 
-// Equip makes the gates fire in a new worktree that lacks its hooks folder. A sparse
+// Equip makes the hooks fire in a new worktree that lacks its hooks folder. A sparse
 // checkout gets the team's. Husky's is not tracked, and gets shims and not husky's
 // runner, since the team's own hooks may need packages that the worktree lacks.
 // Running husky replaces them.
 func Equip(ctx context.Context, worktree *gitstore.Repo) error {
 	s, wanted := wantedDir(ctx, worktree)
-	if !wanted || !within(worktree.Root, s.dir) || exists(s.dir) || s.mainOnly() {
+	if !wanted {
+		return nil
+	}
+	missing := within(worktree.Root, s.dir) && !exists(s.dir)
+	if !missing || s.mainOnly() {
 		return nil
 	}
 	if filepath.Base(s.dir) != huskyFolder {

@@ -1,4 +1,4 @@
-// Package script writes and recognises the shell that calls the gates.
+// Package script writes and recognises the shell that calls the guard.
 //
 // All of it lies between two marker lines, so that it can be taken out of a file
 // again whatever was added around it. It is the same on every machine and can be
@@ -30,10 +30,10 @@ const (
 	end     = "# <<< git pull-work"
 )
 
-// Shim is a whole hook file. It runs the hook that it replaced, then the gate.
+// Shim is a whole hook file. It runs the hook that it replaced, then the guard.
 func Shim(hook string) string { return shebang + block(hook, true) }
 
-// Block is the lines that run a gate from the top of another script, and leave
+// Block is the lines that run the guard from the top of another script, and leave
 // that script its arguments and its input.
 func Block(hook string) string { return block(hook, false) }
 
@@ -57,7 +57,7 @@ func block(hook string, shim bool) string {
 		add(`else`, "\t"+warning)
 	}
 	if hook == prePush {
-		// The gate stands in for the hook of Git LFS, whose place this file took.
+		// The guard stands in for the hook of Git LFS, whose place this file took.
 		add("\t" + `if [ -d "$(git rev-parse --git-common-dir)/lfs" ] && git config filter.lfs.clean >/dev/null; then`)
 		add("\t\t"+feed+`git lfs pre-push "$@" || exit`, "\tfi")
 	}
@@ -68,7 +68,7 @@ func block(hook string, shim bool) string {
 	return begin + " (v" + version + "): `git pull-work hooks uninstall` removes these lines.\n" + strings.Join(append(lines, end, ""), "\n")
 }
 
-// Command is one line that runs a gate from git's config. Git adds the arguments.
+// Command is one line that runs the guard from git's config. Git adds the arguments.
 func Command(hook string) string {
 	line := strings.Join(findProgram, "; ") + `; if ` + condition(hook) + `; then ` + FromConfig + `=1 ` + call(hook)
 	if refuses(hook) {
@@ -95,7 +95,7 @@ func condition(hook string) string {
 
 func call(hook string) string { return `"$pull_work" hooks run ` + hook + ` -- "$@"` }
 
-// refuses reports whether a hook's gate can stop git, and does not only add a trailer.
+// refuses reports whether a hook can stop git, and does not only add a trailer.
 func refuses(hook string) bool { return !strings.HasSuffix(hook, "-msg") }
 
 // Cut returns what stands before and after the marked lines of a file.
@@ -125,7 +125,7 @@ func Remove(text string) string {
 	return before + after
 }
 
-// Insert puts a gate at the top of a shell script, where no exit can skip it. It
+// Insert puts the guard at the top of a shell script, where no exit can skip it. It
 // reports false for any other kind of file.
 func Insert(text, hook string) (string, bool) {
 	if !strings.HasPrefix(text, "#!") {
@@ -138,7 +138,7 @@ func Insert(text, hook string) (string, bool) {
 	return first + "\n" + Block(hook) + rest, complete && isShell
 }
 
-// Calls reports whether a script runs a gate, in these lines or its author's own.
+// Calls reports whether a script runs the guard, in these lines or its author's own.
 func Calls(text, hook string) bool {
 	for line := range strings.Lines(text) {
 		code, _, _ := strings.Cut(line, "#")
