@@ -12,7 +12,8 @@ import (
 )
 
 func TestGitConfigPrecedence(t *testing.T) {
-	g, home := seededRepo(t), gittest.At(t, gittest.TempDir(t))
+	g := seededRepo(t)
+	home := gittest.At(t, gittest.TempDir(t))
 	r := openWorktree(t, g)
 	set := func(name string) { home.Write(name, "[kiwi]\nactor = "+name+"\n") }
 	check := func(want string) {

@@ -134,7 +134,7 @@ func (r *Repo) fetchSpecs(ctx context.Context, remote string, specs ...string) e
 		"--no-write-commit-graph", "--no-recurse-submodules", "--refmap=", "--", remote)
 	cmd.Args = append(cmd.Args, specs...)
 	cmd.Network = true
-	return blameDisk(runPatiently(ctx, cmd))
+	return markUnwritable(runPatiently(ctx, cmd))
 }
 
 // lastFetch holds the time of the last good fetch of the target's upstream.

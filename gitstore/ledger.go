@@ -91,8 +91,7 @@ func (k Key) Query() Query { return Query{Paths: []string{k.Path}, Items: []stri
 func (l *Ledger) Find(key Key) *selection.Record {
 	var best *selection.Record
 	consider := func(r *selection.Record) {
-		if best == nil || r.Lease != nil && (best.Lease == nil || r.Lease.ExpiresAt.After(best.Lease.ExpiresAt)) ||
-			best.Lease == nil && best.Merge == nil && r.Merge != nil {
+		if best == nil || outranks(r, best) {
 			best = r
 		}
 	}
@@ -105,6 +104,18 @@ func (l *Ledger) Find(key Key) *selection.Record {
 		}
 	}
 	return best
+}
+
+// outranks reports whether a record matters more than another of the same key: a lease
+// more than finished work, that more than neither, and of two leases the one that ends last.
+func outranks(r, other *selection.Record) bool {
+	switch {
+	case other.Lease != nil:
+		return r.Lease != nil && r.Lease.ExpiresAt.After(other.Lease.ExpiresAt)
+	case r.Lease != nil:
+		return true
+	}
+	return r.Merge != nil && other.Merge == nil
 }
 
 // Open is Find, but starts a record where there is none.

@@ -31,7 +31,8 @@ func TestAMoveOfTheTargetCostsTheSameForAnyNumberOfBranches(t *testing.T) {
 		tips = append(tips, g.Commit("work", fmt.Sprint("own", n), "text"))
 		g.Git("checkout", "-q", "main")
 	}
-	r, calls := openWorktree(t, g), 0
+	r := openWorktree(t, g)
+	calls := 0
 	for n := range 3 {
 		target := g.Commit("moved", "other", fmt.Sprint(n))
 		calls = gitCalls(t, func() {
@@ -73,7 +74,8 @@ func TestAnswersCarriedAlongATargetEqualFreshOnes(t *testing.T) {
 			default:
 				edit(n)
 			}
-			target, kept := g.Git("rev-parse", "HEAD"), r.State().Path("cache")
+			target := g.Git("rev-parse", "HEAD")
+			kept := r.State().Path("cache")
 			for _, tip := range tips {
 				fork, _ := r.MergeBase(t.Context(), tip, target)
 				if !strings.Contains(g.Git("merge-base", "--all", tip, target), fork) || fork == "" {
@@ -82,7 +84,8 @@ func TestAnswersCarriedAlongATargetEqualFreshOnes(t *testing.T) {
 				carried, err := r.Unmerged(t.Context(), tip, target)
 				_ = os.Rename(kept, kept+"-aside")
 				fresh, _ := r.Unmerged(t.Context(), tip, target)
-				_, _ = os.RemoveAll(kept), os.Rename(kept+"-aside", kept)
+				_ = os.RemoveAll(kept)
+				_ = os.Rename(kept+"-aside", kept)
 				if carried != fresh || err != nil {
 					t.Fatalf("seed %d, step %d: got %v, %v, and afresh %v", seed, n, carried, err, fresh)
 				}

@@ -31,7 +31,9 @@ func Canonical(root, path string) (string, error) {
 	}
 	relative, err := filepath.Rel(root, resolveLinks(filepath.Clean(full), 0))
 	written, _ := filepath.Rel(root, full) // empty if it is on another drive
-	if err != nil || !filepath.IsLocal(relative) || IsPrivate(relative) || filepath.IsLocal(written) && IsPrivate(written) {
+	leaves := err != nil || !filepath.IsLocal(relative)
+	writtenPrivate := filepath.IsLocal(written) && IsPrivate(written)
+	if leaves || IsPrivate(relative) || writtenPrivate {
 		return "", fmt.Errorf("%s is %w", path, ErrOutside)
 	}
 	if runtime.GOOS != "linux" {

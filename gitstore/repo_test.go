@@ -154,7 +154,8 @@ func TestEveryLayoutReadsAsGitReadsIt(t *testing.T) {
 }
 
 func TestOpenRefusesWhatGitRefuses(t *testing.T) {
-	g, future := seededRepo(t), seededRepo(t)
+	g := seededRepo(t)
+	future := seededRepo(t)
 	future.Git("config", "core.repositoryformatversion", "2")
 	g.Write("broken/.git", "gitdir: nowhere\n")
 	t.Setenv("GIT_CEILING_DIRECTORIES", g.Path("sub"))
@@ -182,7 +183,8 @@ func TestOpenInsideAHook(t *testing.T) {
 }
 
 func TestOpenHonoursAWorktreeNamedByTheEnvironment(t *testing.T) {
-	g, store := seededRepo(t), filepath.Join(gittest.TempDir(t), "store")
+	g := seededRepo(t)
+	store := filepath.Join(gittest.TempDir(t), "store")
 	succeeds(t, os.Rename(g.Path(".git"), store))
 	g.Write("new", "")
 	t.Chdir(g.Path("sub"))
@@ -199,7 +201,9 @@ func TestOpenHonoursAWorktreeNamedByTheEnvironment(t *testing.T) {
 func TestBranchTip(t *testing.T) {
 	t.Parallel()
 	g := seededRepo(t)
-	r, old, tip := openWorktree(t, g), g.Git("rev-parse", "HEAD~"), g.Git("rev-parse", "HEAD")
+	r := openWorktree(t, g)
+	old := g.Git("rev-parse", "HEAD~")
+	tip := g.Git("rev-parse", "HEAD")
 	g.Git("branch", "moved", old)
 	g.Git("branch", "a/packed", old)
 	g.Git("tag", "-a", "-m", "tag", "tagged")

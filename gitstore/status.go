@@ -33,29 +33,29 @@ func (r *Repo) Dirty(ctx context.Context, worktree string, under ...string) ([]s
 
 // dirtyElsewhere is Dirty for part of another worktree, of which a pass may look into
 // hundreds. Git is asked only about those in which that part, the index or HEAD has
-// changed since the last look. One that is found quiet is read whole, once, so that the
-// answer serves for any other part.
+// changed since the last look. One that is found unchanged is read whole, once, so that
+// the answer serves for any other part.
 func (r *Repo) dirtyElsewhere(ctx context.Context, worktree, gitDir string, under []string) ([]string, error) {
 	answers := cache.In(r.State())
 	defer answers.Trim()
-	_, state, err := r.refs().CheckedOut(ctx, gitDir)
+	_, inputs, err := r.refs().CheckedOut(ctx, gitDir)
 	if err != nil {
 		return nil, err
 	}
 	for _, file := range []string{filepath.Join(gitDir, "index"), filepath.Join(r.CommonDir, "info", "exclude"), filepath.Join(r.CommonDir, "config")} {
 		stamp, _ := scan.Identify(file) // it is zero while the file is absent
-		state += fmt.Sprint(stamp)
+		inputs += fmt.Sprint(stamp)
 	}
 	key := answers.Key("dirty", worktree)
 	stored, _ := answers.Get(key)
 	last := cache.NewReader(stored)
-	quiet := last.Text() == state && scan.Untouched(worktree, under, time.Unix(0, int64(last.Uint())))
+	unchanged := last.Text() == inputs && scan.Untouched(worktree, under, time.Unix(0, int64(last.Uint())))
 	whole := last.Bool()
 	files := last.Strings()
-	if !quiet || !whole {
+	if !unchanged || !whole {
 		asked := under
 		began := answers.Now()
-		if quiet {
+		if unchanged {
 			asked = nil
 		}
 		files, err = status(ctx, git.Cmd{Dir: worktree}, asked)
@@ -63,15 +63,15 @@ func (r *Repo) dirtyElsewhere(ctx context.Context, worktree, gitDir string, unde
 			return nil, err
 		}
 		var w cache.Writer
-		w.String(state)
+		w.String(inputs)
 		w.Uint(uint64(began.UnixNano()))
-		w.Bool(quiet)
+		w.Bool(unchanged)
 		w.Strings(files)
 		if !began.IsZero() {
 			answers.Put(key, w)
 		}
 	}
-	if quiet {
+	if unchanged {
 		files = slices.DeleteFunc(files, func(file string) bool {
 			return !slices.ContainsFunc(under, func(part string) bool { return part == "." || scan.IsBelow(file+"/", part) })
 		})

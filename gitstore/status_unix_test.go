@@ -14,7 +14,8 @@ import (
 func TestDirtyAsksGitOnlyAboutAWorktreeThatChanged(t *testing.T) {
 	g := gittest.New(t)
 	g.Commit("base", "src/a/x", "1", "src/a/deep/y", "1", "src/b/x", "1", "src/bb", "1", "src/.gitignore", "*.log\n")
-	r, other := openWorktree(t, g), g.Worktree("other")
+	r := openWorktree(t, g)
+	other := g.Worktree("other")
 	other.Write("src/a/out.log", "ignored")
 	look := func(part string, want ...string) {
 		t.Helper()
@@ -26,7 +27,8 @@ func TestDirtyAsksGitOnlyAboutAWorktreeThatChanged(t *testing.T) {
 	quiet := func(part string, want ...string) {
 		t.Helper()
 		for try := 0; gitCalls(t, func() { look(part, want...) }) > 0; try++ {
-			if time.Sleep(25 * time.Millisecond); try == 200 {
+			time.Sleep(25 * time.Millisecond)
+			if try == 200 {
 				t.Fatalf("git is still asked about %s", part)
 			}
 		}

@@ -49,10 +49,12 @@ func TestTargetByName(t *testing.T) {
 func TestTargetIsTheCopyThatContainsTheOther(t *testing.T) {
 	t.Parallel()
 	origin := seededRepo(t)
-	g, base := origin.Clone("-o", "up"), origin.Git("rev-parse", "HEAD")
+	g := origin.Clone("-o", "up")
+	base := origin.Git("rev-parse", "HEAD")
 	check := func(want Target) {
 		t.Helper()
-		want.Branch, want.Remote = "main", "up"
+		want.Branch = "main"
+		want.Remote = "up"
 		if got := targetOf(t, g, ""); got != want {
 			t.Errorf("got %+v\nwant %+v", got, want)
 		}
@@ -72,7 +74,8 @@ func TestFetchKeepsToItsTTL(t *testing.T) {
 	origin.Git("branch", "-m", "stable")
 	g := origin.Clone()
 	g.Git("branch", "-m", "main")
-	r, start := openWorktree(t, g), time.Date(2026, 10, 19, 9, 0, 0, 0, time.UTC)
+	r := openWorktree(t, g)
+	start := time.Date(2026, 10, 19, 9, 0, 0, 0, time.UTC)
 	for _, step := range []struct {
 		at      time.Duration
 		fetches bool
@@ -110,7 +113,10 @@ func TestSixteenFetchesAndWorktreesAtOnce(t *testing.T) {
 	t.Parallel()
 	origin := seededRepo(t)
 	g := origin.Clone()
-	tip, r, target, dir := origin.Commit("more"), openWorktree(t, g), targetOf(t, g, ""), gittest.At(t, gittest.TempDir(t))
+	tip := origin.Commit("more")
+	r := openWorktree(t, g)
+	target := targetOf(t, g, "")
+	dir := gittest.At(t, gittest.TempDir(t))
 	var all errgroup.Group
 	for _, name := range "abcdefghijklmnop" {
 		all.Go(func() error { return r.Fetch(t.Context(), target, time.Unix(1e9, 0), 0) })

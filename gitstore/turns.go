@@ -28,8 +28,7 @@ func (r *Repo) inTurn(ctx context.Context, job string, do func() error) error {
 func runPatiently(ctx context.Context, cmd git.Cmd) error {
 	for pause := 20 * time.Millisecond; ; pause *= 2 {
 		_, err := cmd.Output(ctx)
-		collided := git.Said(err, "cannot lock ref") && !errors.Is(blameDisk(err), ErrUnwritable) || git.Said(err, "bad object worktrees/") || git.Said(err, "/commondir")
-		if !collided || pause > time.Second {
+		if !collided(err) || pause > time.Second {
 			return err
 		}
 		select {
@@ -38,4 +37,11 @@ func runPatiently(ctx context.Context, cmd git.Cmd) error {
 		case <-time.After(pause):
 		}
 	}
+}
+
+func collided(err error) bool {
+	if git.Said(err, "cannot lock ref") && !errors.Is(markUnwritable(err), ErrUnwritable) {
+		return true
+	}
+	return git.Said(err, "bad object worktrees/") || git.Said(err, "/commondir")
 }

@@ -50,7 +50,7 @@ type newWorktree struct {
 func (w *newWorktree) register(ctx context.Context) error {
 	r := w.repo
 	if err := w.forgetDeleted(ctx); err != nil {
-		return blameDisk(err)
+		return markUnwritable(err)
 	}
 	w.step = StepBranch
 	if w.start != "" {
@@ -58,7 +58,7 @@ func (w *newWorktree) register(ctx context.Context) error {
 			if git.Said(err, "exists; cannot create") {
 				w.step = StepName
 			}
-			return blameDisk(err)
+			return markUnwritable(err)
 		}
 		w.madeBranch = true
 	} else if tip, err := r.BranchTip(ctx, w.branch); err != nil {
@@ -76,7 +76,7 @@ func (w *newWorktree) register(ctx context.Context) error {
 	if w.registered {
 		w.share()
 	} else if git.Said(err, filepath.Base(r.CommonDir)+"/worktrees") {
-		return blameDisk(err)
+		return markUnwritable(err)
 	}
 	return err
 }

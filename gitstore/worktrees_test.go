@@ -13,8 +13,11 @@ import (
 func TestWorktreeLifeCycle(t *testing.T) {
 	t.Parallel()
 	g := seededRepo(t).Clone("--filter=blob:none", "--no-checkout")
-	r, ctx, dir := openWorktree(t, g), t.Context(), gittest.At(t, gittest.TempDir(t))
-	first, second := gittest.At(t, dir.Path("a b/first")), gittest.At(t, dir.Path("second"))
+	r := openWorktree(t, g)
+	ctx := t.Context()
+	dir := gittest.At(t, gittest.TempDir(t))
+	first := gittest.At(t, dir.Path("a b/first"))
+	second := gittest.At(t, dir.Path("second"))
 	succeeds(t, r.AddWorktree(ctx, first.Dir, "topic", "origin/main"))
 	if status := first.Git("status", "--short", "--branch"); status != "## topic" {
 		t.Errorf("a new worktree's status is %q", status)
@@ -46,13 +49,15 @@ func TestWorktreeLifeCycle(t *testing.T) {
 
 func TestAFailedWorktreeLeavesNothingAndTakesNothing(t *testing.T) {
 	t.Parallel()
-	g, dir := seededRepo(t), gittest.At(t, gittest.TempDir(t))
+	g := seededRepo(t)
+	dir := gittest.At(t, gittest.TempDir(t))
 	g.Git("branch", "old")
 	dir.Write("taken/file", "")
 	g.Write(".git/hooks/post-checkout", "#!/bin/sh\nexit 1\n")
 	succeeds(t, os.Chmod(g.Path(".git/hooks/post-checkout"), 0o755))
 	state := func() string { return g.Git("branch") + g.Git("worktree", "list") }
-	r, before := openWorktree(t, g), state()
+	r := openWorktree(t, g)
+	before := state()
 	for name, args := range map[string][3]string{
 		"the path is taken":        {"taken", "new", "main"},
 		"the branch exists":        {"deep/er", "old", "main"},
@@ -73,7 +78,8 @@ func TestAFailedWorktreeLeavesNothingAndTakesNothing(t *testing.T) {
 func TestDirty(t *testing.T) {
 	t.Parallel()
 	g := seededRepo(t)
-	r, w := openWorktree(t, g), g.Worktree("topic")
+	r := openWorktree(t, g)
+	w := g.Worktree("topic")
 	w.Git("mv", "other", "moved")
 	w.Write("sub/dir/file", "changed")
 	w.Write("[s]ub/new é", "")
@@ -111,7 +117,8 @@ func TestUnmerged(t *testing.T) {
 			t.Parallel()
 			g := gittest.New(t)
 			g.Commit("base", "a", "1\n2\n3\n4\n5\n6\n", "b", "1\n")
-			r, topic := openWorktree(t, g), g.Worktree("topic")
+			r := openWorktree(t, g)
+			topic := g.Worktree("topic")
 			check := func(when string, want bool) {
 				t.Helper()
 				before := g.Git("count-objects")

@@ -17,8 +17,8 @@ import (
 	"pullwork/gitstore/state"
 )
 
-// examinePatience is how long a check waits for the lock before it calls its owner stuck.
-const examinePatience = 5 * time.Second
+// lockWait is how long a check waits for the lock before it calls its owner stuck.
+const lockWait = 5 * time.Second
 
 // A Fault is a part of the state that cannot be used.
 type Fault struct {
@@ -38,13 +38,13 @@ type Fault struct {
 func Find(ctx context.Context, commonDir string, repair bool) []Fault {
 	dir := state.In(commonDir)
 	e := &examination{commonDir: commonDir, dir: dir, leases: leasefile.In(dir), repair: repair}
-	if e.shape(e.dir.Path(), true) {
-		e.sharedState(ctx)
+	if e.checkFolder(e.dir.Path()) {
+		e.checkSharedState(ctx)
 	}
 	gitDirs, _ := os.ReadDir(filepath.Join(e.commonDir, "worktrees")) // most repositories have none
 	for _, gitDir := range gitDirs {
 		linked := dir.Worktree("", filepath.Join(e.commonDir, "worktrees", gitDir.Name()))
-		if gitDir.IsDir() && e.shape(linked.BindingPath(), false) {
+		if gitDir.IsDir() && e.checkFile(linked.BindingPath()) {
 			_, err := linked.Binding()
 			e.report(linked.BindingPath(), err)
 		}
@@ -52,6 +52,7 @@ func Find(ctx context.Context, commonDir string, repair bool) []Fault {
 	return e.faults
 }
 
+// An examination is one run of [Find].
 type examination struct {
 	commonDir string
 	dir       state.Dir
@@ -62,83 +63,97 @@ type examination struct {
 	quarantine string
 }
 
-func (e *examination) sharedState(ctx context.Context) {
+func (e *examination) checkSharedState(ctx context.Context) {
 	if !disk.Exists(e.dir.Path()) {
-		e.writable(e.commonDir)
+		e.checkWritable(e.commonDir)
 		return
 	}
 	lockFile := e.dir.Path(state.LeaseLock)
-	writable := e.writable(e.dir.Path())
-	if !e.shape(lockFile, false) {
+	writable := e.checkWritable(e.dir.Path())
+	if !e.checkFile(lockFile) {
 		return
 	}
-	if unlock, err := e.dir.Lock(ctx, state.LeaseLock, examinePatience); err == nil {
+	if unlock, err := e.dir.Lock(ctx, state.LeaseLock, lockWait); err == nil {
 		defer unlock()
 	} else if writable {
 		e.report(lockFile, err)
 		return
 	}
-	e.shape(e.dir.Path(state.HandoffsFolder), true)
+	e.checkFolder(e.dir.Path(state.HandoffsFolder))
 	journal, olderJournal := e.dir.Journal().Files()
-	e.shape(journal, false)
-	e.shape(olderJournal, false)
-	if !e.shape(e.leases.Dir(), true) {
+	e.checkFile(journal)
+	e.checkFile(olderJournal)
+	e.checkLeases(writable)
+}
+
+// checkLeases needs the lease lock, unless the state folder is not writable.
+func (e *examination) checkLeases(writable bool) {
+	if !e.checkFolder(e.leases.Dir()) {
 		return
 	}
-	if e.shape(e.leases.BatchFile(), false) && disk.Exists(e.leases.BatchFile()) {
-		e.batch()
+	if e.checkFile(e.leases.BatchFile()) && disk.Exists(e.leases.BatchFile()) {
+		e.finishBatch()
 	}
 	if !disk.Exists(e.leases.Dir()) {
 		return
 	}
 	if writable {
-		e.writable(e.leases.Dir())
+		e.checkWritable(e.leases.Dir())
 	}
 	names, err := e.leases.List(leasefile.All)
 	e.report(e.leases.Dir(), err)
 	first := len(e.faults)
 	for _, name := range names {
-		if path := filepath.Join(e.leases.Dir(), name); e.shape(path, false) {
+		if path := filepath.Join(e.leases.Dir(), name); e.checkFile(path) {
 			_, err := e.leases.Load([]string{name})
 			e.report(path, err)
 		}
 	}
-	e.attribute(e.faults[first:])
+	e.findHolders(e.faults[first:])
 }
 
-// batch finishes a change that a crash cut short, as any command would. What a
+// finishBatch finishes a change that a crash cut short, as any command would. What a
 // damaged one meant to do is unknown, so its staged files go aside with it.
-func (e *examination) batch() {
+func (e *examination) finishBatch() {
 	if _, err := e.dir.Make(state.ClaimsFolder); err != nil {
 		e.report(e.leases.Dir(), err)
-	} else if err := e.leases.FinishBatch(); err != nil && e.report(e.leases.BatchFile(), err) {
-		entries, _ := os.ReadDir(e.dir.Path()) // any that stay are overwritten by the next change
-		for _, entry := range entries {
-			if strings.HasPrefix(entry.Name(), "staged-") {
-				_, _ = e.setAside(e.dir.Path(entry.Name()))
-			}
-		}
+		return
+	}
+	err := e.leases.FinishBatch()
+	if err == nil || !e.report(e.leases.BatchFile(), err) {
+		return
+	}
+	for _, staged := range e.leases.StagedFiles() {
+		_, _ = e.setAside(staged) // any that stay are overwritten by the next change
 	}
 }
 
-// shape reports whether path is absent, or is a folder or a file as it should be.
-func (e *examination) shape(path string, folder bool) bool {
+// checkFolder reports whether path is absent or is a folder, if need be after a repair.
+func (e *examination) checkFolder(path string) bool {
+	return e.checkKind(path, "folder", fs.FileMode.IsDir)
+}
+
+// checkFile reports whether path is absent or is a regular file, if need be after a repair.
+func (e *examination) checkFile(path string) bool {
+	return e.checkKind(path, "file", fs.FileMode.IsRegular)
+}
+
+func (e *examination) checkKind(path, kind string, is func(fs.FileMode) bool) bool {
 	if _, err := os.Lstat(path); disk.IsAbsent(err) {
 		return true
 	}
-	switch info, err := os.Stat(path); {
+	info, err := os.Stat(path)
+	switch {
 	case errors.Is(err, fs.ErrPermission):
 		return e.report(path, err)
-	case folder && (err != nil || !info.IsDir()):
-		return e.report(path, fmt.Errorf("%w: it is not a folder", state.ErrDamaged))
-	case !folder && (err != nil || !info.Mode().IsRegular()):
-		return e.report(path, fmt.Errorf("%w: it is not a file", state.ErrDamaged))
+	case err != nil || !is(info.Mode()):
+		return e.report(path, fmt.Errorf("%w: it is not a %s", state.ErrDamaged, kind))
 	}
 	return true
 }
 
-// writable tries, because permissions do not show what a sandbox or a full disk refuses.
-func (e *examination) writable(folder string) bool {
+// checkWritable tries, because permissions do not show what a sandbox or a full disk refuses.
+func (e *examination) checkWritable(folder string) bool {
 	probe, err := os.CreateTemp(folder, "probe-*.tmp")
 	if err == nil {
 		_, err = probe.WriteString("\n")
@@ -195,8 +210,8 @@ func (e *examination) setAside(path string) (string, error) {
 	return moved, nil
 }
 
-// attribute finds whose leases the files held, by the path that each name digests.
-func (e *examination) attribute(faults []Fault) {
+// findHolders finds whose leases the files held, by the path that each name digests.
+func (e *examination) findHolders(faults []Fault) {
 	unknown := map[string]*Fault{}
 	for i := range faults {
 		if hash, ok := leasefile.PathHashIn(filepath.Base(faults[i].Cause.Path)); ok {
@@ -208,7 +223,8 @@ func (e *examination) attribute(faults []Fault) {
 	}
 	_ = e.dir.Journal().Read(func(event state.Event) bool { // without a journal the holder stays unknown
 		key := leasefile.PathHash(event.Path)
-		if fault := unknown[key]; fault != nil && (!event.ExpiresAt.IsZero() || event.Outcome != "") {
+		aboutLease := !event.ExpiresAt.IsZero() || event.Outcome != ""
+		if fault := unknown[key]; fault != nil && aboutLease {
 			fault.Last = &event
 			delete(unknown, key)
 		}

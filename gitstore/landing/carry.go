@@ -28,7 +28,11 @@ func (w Worktree) Carry(ctx context.Context, from, to, path string, resolve Reso
 	c := &carried{worktree: w, path: path, staged: w.staged(ctx, path)}
 	c.next, _ = w.entryIn(ctx, to, path) // with none, nothing is carried
 	info, err := os.Lstat(c.file())
-	if err != nil || !info.Mode().IsRegular() || c.next.blob == "" || c.staged.blob != w.blob(ctx, from, path) && c.staged.blob != c.next.blob {
+	if err != nil || !info.Mode().IsRegular() || c.next.blob == "" {
+		return nil
+	}
+	stagedOwnEdit := c.staged.blob != w.blob(ctx, from, path) && c.staged.blob != c.next.blob
+	if stagedOwnEdit {
 		return nil
 	}
 	c.mode = info.Mode().Perm()
@@ -38,7 +42,8 @@ func (w Worktree) Carry(ctx context.Context, from, to, path string, resolve Reso
 	if errors.Join(baseErr, theirErr, err) != nil {
 		return nil
 	}
-	c.edited, c.merged = edited, resolve(path, base, edited, theirs)
+	c.edited = edited
+	c.merged = resolve(path, base, edited, theirs)
 	if c.merged == nil {
 		return nil
 	}

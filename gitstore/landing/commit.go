@@ -23,7 +23,7 @@ func (w Worktree) CommitOnly(ctx context.Context, message, folder string, paths,
 		}.Output(ctx)
 		return err
 	}
-	// Only new files are added, since adding any other could mark a conflict as settled.
+	// Only new files are added, since adding any other could mark a conflict as resolved.
 	others, err := w.git("ls-files", "-z", "--others", "--", folder).Output(ctx)
 	if err != nil {
 		return err
@@ -39,7 +39,7 @@ func (w Worktree) CommitOnly(ctx context.Context, message, folder string, paths,
 type Change struct {
 	Path           string
 	Added, Removed bool
-	// Unmerged marks a conflict that has not been settled.
+	// Unmerged marks a conflict that has not been resolved.
 	Unmerged bool
 	// StagedDiffers marks a staged version that is neither HEAD's nor the working file.
 	StagedDiffers bool

@@ -82,7 +82,10 @@ func (w Worktree) Log(ctx context.Context, base, tip string, since time.Time, li
 		if !strings.HasPrefix(field, ":") {
 			lines := append(strings.Split(field, "\n"), "")
 			commits = append(commits, Commit{SHA: lines[0], Subject: lines[1], Items: slices.DeleteFunc(lines[2:], func(id string) bool { return id == "" })})
-		} else if i++; i < len(fields) && len(commits) > 0 {
+			continue
+		}
+		i++ // the path follows a file's status
+		if i < len(fields) && len(commits) > 0 {
 			c := &commits[len(commits)-1]
 			c.Files = append(c.Files, fields[i])
 			if strings.HasSuffix(field, " A") {

@@ -36,7 +36,8 @@ func withExecutablePage(t *testing.T) (g *gittest.Repo, from, to string) {
 	g.Git("config", "core.fileMode", "false")
 	g.Write("a.md", "one\n")
 	g.Git("add", "--chmod=+x", "a.md")
-	from, to = g.Commit("Start"), g.Commit("Land", "a.md", "two\n")
+	from = g.Commit("Start")
+	to = g.Commit("Land", "a.md", "two\n")
 	g.Git("reset", "-q", "--hard", from)
 	return g, from, to
 }

@@ -14,7 +14,7 @@ import (
 	"pullwork/gitstore/internal/git"
 )
 
-// A Resolver may settle a file that both sides changed and git could not merge. It
+// A Resolver may merge a file that both sides changed and git could not merge. It
 // returns nil to leave the conflict.
 type Resolver func(path string, base, ours, theirs []byte) []byte
 
@@ -38,9 +38,9 @@ func readConflicts(entries []string) conflicts {
 	return found
 }
 
-// settle returns the content of each file that resolve settles, and the others' paths.
-func (w Worktree) settle(ctx context.Context, found conflicts, resolve Resolver) (settled map[string][]byte, left []string, err error) {
-	settled = map[string][]byte{}
+// resolveAll returns the content of each file that resolve merges, and the others' paths.
+func (w Worktree) resolveAll(ctx context.Context, found conflicts, resolve Resolver) (resolved map[string][]byte, left []string, err error) {
+	resolved = map[string][]byte{}
 	for _, path := range slices.Sorted(maps.Keys(found)) {
 		var sides [][]byte
 		for _, side := range found[path] {
@@ -54,13 +54,13 @@ func (w Worktree) settle(ctx context.Context, found conflicts, resolve Resolver)
 		}
 		if len(sides) == 3 {
 			if merged := resolve(path, sides[0], sides[1], sides[2]); merged != nil {
-				settled[path] = merged
+				resolved[path] = merged
 				continue
 			}
 		}
 		left = append(left, path)
 	}
-	return settled, left, nil
+	return resolved, left, nil
 }
 
 // Merge returns the tree that merging commit into onto gives or, if that leaves
@@ -78,11 +78,11 @@ func (w Worktree) Merge(ctx context.Context, onto, commit string, resolve Resolv
 	if len(found) == 0 {
 		return "", []string{"."}, nil // git has conflicts, as over a renamed folder, that no one file stands for
 	}
-	settled, left, err := w.settle(ctx, found, resolve)
+	resolved, left, err := w.resolveAll(ctx, found, resolve)
 	if err != nil || len(left) > 0 {
 		return "", left, err
 	}
-	tree, err = w.Replace(ctx, fields[0], settled)
+	tree, err = w.Replace(ctx, fields[0], resolved)
 	return tree, nil, err
 }
 
@@ -144,8 +144,8 @@ func (w Worktree) CatchUp(ctx context.Context, commit, message string, resolve R
 	if err != nil || earlier {
 		return true, slices.Sorted(maps.Keys(readConflicts(entries))), err
 	}
-	settled, left, err := w.settle(ctx, readConflicts(entries), resolve)
-	for path, data := range settled {
+	resolved, left, err := w.resolveAll(ctx, readConflicts(entries), resolve)
+	for path, data := range resolved {
 		blob, storeErr := w.store(ctx, data)
 		err = errors.Join(err, storeErr,
 			w.whole(ctx, "update-index", "--cacheinfo", regularFile, blob, path), w.whole(ctx, "checkout-index", "--force", "--index", "--", path))
@@ -175,7 +175,9 @@ func (w Worktree) MergeLines(ctx context.Context, base, ours, theirs []byte) []b
 	}
 	out, err := w.git(args...).Output(ctx)
 	// Its status counts the conflicts. A git that was killed has printed only a part.
-	if failure, ran := errors.AsType[*git.Error](err); err != nil && (!ran || failure.Code < 1 || failure.Code > 127 || len(out) == 0) {
+	failure, ran := errors.AsType[*git.Error](err)
+	conflicted := ran && failure.Code >= 1 && failure.Code <= 127
+	if err != nil && (!conflicted || len(out) == 0) {
 		return nil
 	}
 	merged := []byte{}

@@ -78,7 +78,10 @@ func (r repository) checkPrivateCommits(ctx context.Context) error {
 func (r repository) plainlyHasNone() bool {
 	log, err := os.ReadFile(filepath.Join(r.gitDir, "logs", "HEAD"))
 	leftDetached, _ := regexp.Match(`checkout: moving from [0-9a-f]{40}`, log) // the pattern is well formed
-	return err == nil && !leftDetached && !exists(filepath.Join(r.gitDir, "refs", "worktree")) && !exists(filepath.Join(r.gitDir, "reftable"))
+	if err != nil || leftDetached {
+		return false
+	}
+	return !exists(filepath.Join(r.gitDir, "refs", "worktree")) && !exists(filepath.Join(r.gitDir, "reftable"))
 }
 
 // reflog returns the commits that were made here, and those of them that a
@@ -92,11 +95,17 @@ func (r repository) reflog(ctx context.Context) (made map[string]bool, abandoned
 			if from, _, _ := strings.Cut(move, " "); made[from] {
 				abandoned = append(abandoned, from)
 			}
-		} else if !strings.HasPrefix(action, "clone:") && !strings.HasPrefix(action, "reset:") && !strings.HasSuffix(action, "Fast-forward") && action != "" {
+		} else if makesCommit(action) {
 			made[commit] = true
 		}
 	}
 	return made, abandoned, err
+}
+
+// makesCommit reports whether a reflog's action made its commit, and did not only move to it.
+func makesCommit(action string) bool {
+	moves := strings.HasPrefix(action, "clone:") || strings.HasPrefix(action, "reset:") || strings.HasSuffix(action, "Fast-forward")
+	return action != "" && !moves
 }
 
 // commits lists what tips and revisions lead to. The tips are read first, so a

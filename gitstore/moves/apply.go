@@ -99,6 +99,7 @@ func (p *Plan) origins() map[string]string {
 	return origin
 }
 
+// check fails unless every file is as the plan found it or as the plan leaves it.
 func (p *Plan) check() error {
 	origin := p.origins()
 	for _, move := range p.Moves {
@@ -112,11 +113,14 @@ func (p *Plan) check() error {
 			path = old
 		}
 		data, err := os.ReadFile(p.full(path))
-		switch gone := errors.Is(err, fs.ErrNotExist); {
+		gone := errors.Is(err, fs.ErrNotExist)
+		toDo := !gone && bytes.Equal(data, edit.Before)
+		done := !gone && !edit.Remove && bytes.Equal(data, edit.After)
+		switch {
 		case gone && edit.Remove:
 		case err != nil && !gone:
 			return err
-		case gone, !bytes.Equal(data, edit.Before) && (edit.Remove || !bytes.Equal(data, edit.After)):
+		case !toDo && !done:
 			return editedSince(path)
 		}
 	}

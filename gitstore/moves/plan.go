@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io/fs"
 	"path/filepath"
-	"slices"
 	"time"
 
 	"pullwork/gitstore/internal/disk"
@@ -108,7 +107,7 @@ func (s Store) Load(root string) (*Plan, error) {
 		return nil, state.ErrorAt(name, state.ErrNewerFormat)
 	case err != nil:
 		return nil, state.ErrorAt(name, fmt.Errorf("%w: %w", state.ErrDamaged, err))
-	case file.Version < 1 || file.Root != root || slices.ContainsFunc(file.paths(), func(path string) bool { return !fs.ValidPath(path) }):
+	case file.Version < 1 || file.Root != root || !file.staysInRoot():
 		return nil, state.ErrorAt(name, state.ErrDamaged)
 	}
 	return file.Plan, nil
@@ -124,13 +123,16 @@ func (s Store) Drop(plan *Plan) error {
 	return nil
 }
 
-func (p *Plan) paths() []string {
-	var paths []string
+func (p *Plan) staysInRoot() bool {
 	for _, move := range p.Moves {
-		paths = append(paths, move.From, move.To)
+		if !fs.ValidPath(move.From) || !fs.ValidPath(move.To) {
+			return false
+		}
 	}
 	for _, edit := range p.Edits {
-		paths = append(paths, edit.Path)
+		if !fs.ValidPath(edit.Path) {
+			return false
+		}
 	}
-	return paths
+	return true
 }

@@ -178,11 +178,12 @@ func (s stage) finish() error {
 		return s.clear()
 	}
 	var l list
-	switch malformed := json.Unmarshal(data, &l) != nil; {
+	malformed := json.Unmarshal(data, &l) != nil
+	switch {
 	case err != nil:
 	case l.Version > version:
 		err = state.ErrNewerFormat
-	case malformed || l.Version < 1 || !filepath.IsAbs(l.Root) || slices.ContainsFunc(l.Paths, func(path string) bool { return !fs.ValidPath(path) }):
+	case malformed || !l.valid():
 		err = state.ErrDamaged
 	case exists(l.Root):
 		err = s.place(l, false)
@@ -263,4 +264,9 @@ func (s stage) clear() error {
 		disk.SyncFolder(string(s))
 	}
 	return os.RemoveAll(s.files())
+}
+
+func (l list) valid() bool {
+	leavesRoot := func(path string) bool { return !fs.ValidPath(path) }
+	return l.Version >= 1 && filepath.IsAbs(l.Root) && !slices.ContainsFunc(l.Paths, leavesRoot)
 }

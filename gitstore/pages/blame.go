@@ -35,7 +35,7 @@ func (h *History) ChangedOnlyBy(ctx context.Context, base, tip string, files []s
 		}
 	}
 	theirs := func(commit string) bool {
-		return finishing[ahead.lander(commit)] ||
+		return finishing[ahead.landingOf(commit)] ||
 			slices.ContainsFunc(ahead.trailersOf(commit), func(value string) bool { return h.namesAny(value, ids) })
 	}
 	only := slices.DeleteFunc(slices.Clone(files), func(file string) bool { return !ahead.changedOnlyBy(file, theirs) })
@@ -95,6 +95,7 @@ func (h *History) noteFinishing(ctx context.Context, s *span, blocker Blocker, f
 	return nil
 }
 
+// changedOnlyBy reports whether all changes to a file are in commits that theirs accepts.
 func (s *span) changedOnlyBy(file string, theirs func(commit string) bool) bool {
 	own := 0
 	merges := 0

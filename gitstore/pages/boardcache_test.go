@@ -19,8 +19,8 @@ import (
 	"pullwork/markdown"
 )
 
-// settleTime outlasts the window in which a file's status is not trusted.
-const settleTime = 30 * time.Millisecond
+// stampDelay outlasts the window in which a file's status is not trusted.
+const stampDelay = 30 * time.Millisecond
 
 func TestACacheOnlySkipsWork(t *testing.T) {
 	gittest.FewChecks(t, "5")
@@ -31,8 +31,11 @@ func TestACacheOnlySkipsWork(t *testing.T) {
 		main := gittest.New(t)
 		base := main.Commit("board", "tasks/p0.md", pageText("p0", "todo"), "tasks/p1.md", pageText("p1", "wait"))
 		worktrees := []*gittest.Repo{main, main.Worktree("topic")}
-		folder, aside := main.Path(".git/kiwi/cache"), main.Path(".git/aside")
-		tip, d, g := base, dialects[0], main
+		folder := main.Path(".git/kiwi/cache")
+		aside := main.Path(".git/aside")
+		tip := base
+		d := dialects[0]
+		g := main
 		ask := func() []any {
 			return withHistory(t, g, d, func(h *History) ([]any, error) {
 				b, err1 := h.Board(t.Context(), gitstore.Target{SHA: tip})
@@ -53,8 +56,8 @@ func TestACacheOnlySkipsWork(t *testing.T) {
 		}
 		rt.Repeat(map[string]func(*rapid.T){
 			"edit": edit,
-			"edit a settled board": func(rt *rapid.T) {
-				time.Sleep(settleTime)
+			"edit an indexed board": func(rt *rapid.T) {
+				time.Sleep(stampDelay)
 				ask()
 				edit(rt)
 			},
@@ -72,7 +75,8 @@ func TestACacheOnlySkipsWork(t *testing.T) {
 			"damage": func(rt *rapid.T) {
 				files, err := filepath.Glob(filepath.Join(folder, "*", "*"))
 				succeeds(t, err)
-				how, percent := rapid.IntRange(0, 2).Draw(rt, "how"), rapid.IntRange(0, 99).Draw(rt, "percent")
+				how := rapid.IntRange(0, 2).Draw(rt, "how")
+				percent := rapid.IntRange(0, 99).Draw(rt, "percent")
 				for _, file := range files {
 					data, err := os.ReadFile(file)
 					succeeds(t, errors.Join(err, os.Remove(file)))

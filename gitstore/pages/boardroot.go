@@ -47,32 +47,39 @@ func (c ignoreCheck) ignoresFolder(ctx context.Context, dir string) bool {
 	if dir == "." {
 		return false
 	}
-	ask := func(question func() (bool, error), key ...string) bool {
-		answer, err := c.answers.Remember(c.answers.Key(key...), func(w *cache.Writer) error {
-			yes, err := question()
-			w.Bool(yes)
-			return err
-		})
-		return err == nil && answer.Bool()
-	}
 	probe := dir + "/"
 	if info, err := os.Lstat(filepath.Join(c.repo.Root, dir)); err == nil && !info.IsDir() {
 		probe = dir
 	}
 	rules := append(c.ignoreRules(ctx, dir), probe)
-	if !ask(func() (bool, error) {
-		cmd := c.repo.Git("check-ignore", "--quiet", "--no-index", "--", "./"+probe)
-		cmd.Env = []string{git.UsualPathspecs}
-		_, err := cmd.Output(ctx)
-		if git.Exited(err, 1) {
-			return false, nil
-		}
-		return true, err
-	}, append(rules, "matches")...) {
+	ruleMatches := func() (bool, error) { return c.ruleMatches(ctx, probe) }
+	if !c.remember(append(rules, "matches"), ruleMatches) {
 		return false
 	}
 	index, _ := scan.Identify(filepath.Join(c.repo.GitDir(), "index")) // none tracks nothing
-	return ask(func() (bool, error) { return c.repo.Ignores(ctx, probe) }, append(rules, "ignored", c.repo.GitDir(), fmt.Sprint(index))...)
+	ignored := func() (bool, error) { return c.repo.Ignores(ctx, probe) }
+	return c.remember(append(rules, "ignored", c.repo.GitDir(), fmt.Sprint(index)), ignored)
+}
+
+// remember answers a question from the cache if it can. One that fails is answered no.
+func (c ignoreCheck) remember(key []string, question func() (bool, error)) bool {
+	answer, err := c.answers.Remember(c.answers.Key(key...), func(w *cache.Writer) error {
+		yes, err := question()
+		w.Bool(yes)
+		return err
+	})
+	return err == nil && answer.Bool()
+}
+
+// ruleMatches reports whether an ignore rule matches a path, tracked or not.
+func (c ignoreCheck) ruleMatches(ctx context.Context, path string) (bool, error) {
+	cmd := c.repo.Git("check-ignore", "--quiet", "--no-index", "--", "./"+path)
+	cmd.Env = []string{git.UsualPathspecs}
+	_, err := cmd.Output(ctx)
+	if git.Exited(err, 1) {
+		return false, nil
+	}
+	return true, err
 }
 
 // ignoreRules returns the text of every file whose rules can reach dir.

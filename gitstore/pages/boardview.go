@@ -55,7 +55,7 @@ func (v *view) compare(ctx context.Context, files []workFile) error {
 		v.rows[i].classify()
 	}
 	if v.fork != v.tip {
-		v.forgetAbsorbed(ctx)
+		v.forgetMerged(ctx)
 		v.pairRenames(ctx)
 	}
 	return nil
@@ -84,7 +84,8 @@ func join(files []workFile, base, theirs listing) []row {
 			r.work = &files[0]
 			files = files[1:]
 		}
-		r.base, r.theirs = take(&base, r.path), take(&theirs, r.path)
+		r.base = take(&base, r.path)
+		r.theirs = take(&theirs, r.path)
 		rows = append(rows, r)
 	}
 	return rows
@@ -98,6 +99,22 @@ func (r *row) holds(v *version) bool {
 	return r.work.is(v.blob)
 }
 
+// sameBlob reports whether two versions have the same content, or are both absent.
+func sameBlob(a, b *version) bool {
+	if a == nil || b == nil {
+		return a == b
+	}
+	return a.blob == b.blob
+}
+
+// mayBeRenamed reports whether a page of the fork point is gone from both sides, or is
+// gone from one and changed on the other.
+func (r *row) mayBeRenamed() bool {
+	goneFromBoth := r.work == nil && r.theirs == nil
+	goneFromOne := r.work == nil || r.theirs == nil
+	return goneFromBoth || goneFromOne && r.source == Both
+}
+
 func (r *row) classify() {
 	switch {
 	case r.holds(r.theirs):
@@ -106,7 +123,7 @@ func (r *row) classify() {
 	case r.holds(r.base):
 		r.source = Behind
 		r.hidden = r.theirs == nil
-	case r.base == r.theirs || r.base != nil && r.theirs != nil && r.base.blob == r.theirs.blob:
+	case sameBlob(r.base, r.theirs):
 		r.source = Here
 		r.hidden = r.work == nil
 	default:
@@ -114,10 +131,10 @@ func (r *row) classify() {
 	}
 }
 
-// forgetAbsorbed finds the changes that this branch committed and the target has
+// forgetMerged finds the changes that this branch committed and the target has
 // since had, by a squash merge or a rebase, and moved on from. They are no longer
 // this branch's own: a page that it added and the target then deleted is gone.
-func (v *view) forgetAbsorbed(ctx context.Context) {
+func (v *view) forgetMerged(ctx context.Context) {
 	own := func(r row) bool {
 		return r.work != nil && (r.source == Both || r.source == Here)
 	}
@@ -159,7 +176,7 @@ func (v *view) pairRenames(ctx context.Context) {
 			addedHere = append(addedHere, r)
 		case r.base == nil && r.work == nil:
 			addedThere = append(addedThere, r)
-		case r.base != nil && (r.work == nil && r.theirs == nil || r.source == Both && (r.work == nil || r.theirs == nil)):
+		case r.base != nil && r.mayBeRenamed():
 			orphans = append(orphans, r)
 		}
 	}

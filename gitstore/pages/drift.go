@@ -174,11 +174,19 @@ func (h *History) firstStamped(ctx context.Context, tip, path, base string) (fir
 			continue
 		}
 		stamp := strings.ToLower(page.Item.BaseSHA)
-		if objects.IsAbbreviation(stamp) && objects.IsAbbreviation(base) && (strings.HasPrefix(stamp, base) || strings.HasPrefix(base, stamp)) {
+		if sameCommit(stamp, base) {
 			first = edits[i]
 		} else if first.commit != "" {
 			break
 		}
 	}
 	return first, err
+}
+
+// sameCommit reports whether two SHAs, either of which may be short, can name one commit.
+func sameCommit(a, b string) bool {
+	if !objects.IsAbbreviation(a) || !objects.IsAbbreviation(b) {
+		return false
+	}
+	return strings.HasPrefix(a, b) || strings.HasPrefix(b, a)
 }

@@ -161,7 +161,8 @@ func TestDriftIsRightOrUnknownInEveryKindOfRepository(t *testing.T) {
 			if g == origin {
 				g.Commit("later", "new", "")
 			}
-			tip, known := g.Git("rev-parse", "HEAD"), 0
+			tip := g.Git("rev-parse", "HEAD")
+			known := 0
 			for i := len(commits) - 1; i >= 0; i -= 3 {
 				got := driftOf(t, g, commits[i][:len(tip)-i%2*20], tip, "tasks/p.md")
 				if got.Unknown != "" && c.mayFail {
@@ -253,7 +254,8 @@ func TestWhatOnlyBlockersChanged(t *testing.T) {
 	tip := g.Commit("finish by moving", "tasks/done/b.md", pageText("b", "done"), "moved", "")
 
 	files := []string{"foreign", "merged", "moved", "shared", "subject", "tidied", "trailer", "untouched"}
-	a, b := Blocker{"a", "tasks/a.md"}, Blocker{"b", "tasks/done/b.md"}
+	a := Blocker{"a", "tasks/a.md"}
+	b := Blocker{"b", "tasks/done/b.md"}
 	for range 2 {
 		got := withHistory(t, g, nativeDialect(t), func(h *History) ([]any, error) {
 			ctx := t.Context()

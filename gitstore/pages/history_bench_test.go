@@ -25,7 +25,8 @@ func largeRepo(b *testing.B, pages, sources int) (*gittest.Repo, []string) {
 	source := func(i, version int) { file(fmt.Sprintf("src/%d/%d.go", i%500, i), fmt.Sprintln(i, version)) }
 	for n := range 501 {
 		fmt.Fprintf(&script, "commit refs/heads/main\ncommitter o <o@example.com> %d +0000\ndata 0\n", 1_700_000_000+n)
-		if source(n*37%sources, n); n%10 == 1 {
+		source(n*37%sources, n)
+		if n%10 == 1 {
 			page(n%pages, "done")
 		}
 		for i := 0; n == 0 && i < max(pages, sources); i++ {
@@ -72,7 +73,7 @@ func BenchmarkBoard(b *testing.B) {
 	g, commits := largeRepo(b, 10_000, 1000)
 	behind := g.Worktree("behind")
 	behind.Git("reset", "-q", "--hard", commits[200])
-	time.Sleep(settleTime)
+	time.Sleep(stampDelay)
 	for name, touch := range map[string]func(path string) error{
 		"floor/stat": func(path string) error { _, err := os.Lstat(path); return err },
 		"floor/read": func(path string) error { _, err := os.ReadFile(path); return err },

@@ -39,23 +39,23 @@ func (h *History) ChangedByItems(
 		if id := firstNamed(slices.Concat(ahead.trailersOf(commit), names), named); id != "" {
 			return id
 		}
-		lander := ahead.lander(commit)
-		return firstNamed(append(slices.Clip(h.finishedIn(ctx, ahead, lander, finished)), lander), named)
+		landing := ahead.landingOf(commit)
+		return firstNamed(append(slices.Clip(h.finishedIn(ctx, ahead, landing, finished)), landing), named)
 	}
-	type step struct{ id, lander string }
+	type step struct{ id, landing string }
 	changed := map[step][]string{}
 	for _, file := range files {
 		if ahead.changedOnlyBy(file, func(commit string) bool { return itemOf(commit) != "" }) && len(behind.changing(file)) == 0 {
 			only = append(only, file)
 		}
 		for _, commit := range ahead.changing(file) {
-			if at := (step{itemOf(commit), ahead.lander(commit)}); at.id != "" && !slices.Contains(changed[at], file) {
+			if at := (step{itemOf(commit), ahead.landingOf(commit)}); at.id != "" && !slices.Contains(changed[at], file) {
 				changed[at] = append(changed[at], file)
 			}
 		}
 	}
 	for at, files := range changed {
-		changes = append(changes, ItemChange{at.id, at.lander, files})
+		changes = append(changes, ItemChange{at.id, at.landing, files})
 	}
 	slices.SortFunc(changes, func(a, b ItemChange) int {
 		return cmp.Or(ahead.places[a.Commit]-ahead.places[b.Commit], strings.Compare(a.ID, b.ID))
@@ -73,7 +73,7 @@ func firstNamed(names []string, named func(string) string) string {
 }
 
 // finishedIn returns the ids of the pages that became finished in a first-parent
-// commit of the span. What cannot be read finished nothing, so it excuses nothing.
+// commit of the span. A page that cannot be read does not count as finished.
 func (h *History) finishedIn(ctx context.Context, s *span, commit string, finished func(markdown.Item) bool) []string {
 	if ids, known := h.finishes[commit]; known {
 		return ids

@@ -56,7 +56,8 @@ func (h *History) origin(ctx context.Context, log *boardLog, e edit) (version, e
 		}
 		origins = make(map[string]version, 2*len(removed))
 		for i, v := range removed {
-			origins["id "+h.dialect.Key(pages[i].Item.ID)], origins[v.blob] = v, v
+			origins["id "+h.dialect.Key(pages[i].Item.ID)] = v
+			origins[v.blob] = v
 		}
 		log.origins[e.commit] = origins
 	}

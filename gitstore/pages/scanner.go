@@ -136,7 +136,7 @@ func (s *scanner) workFiles(root string, digits int) ([]workFile, error) {
 				f := &files[stale[i].at]
 				before[i] = *f
 				s.refresh(f, root, stale[i].file, digits, buffer)
-				if f.blob != "" && stale[i].file.Stamp.Settled(now) {
+				if f.blob != "" && stale[i].file.Stamp.ReliableAt(now) {
 					f.stamp = stale[i].file.Stamp
 				}
 			}
@@ -157,7 +157,7 @@ func (s *scanner) workFiles(root string, digits int) ([]workFile, error) {
 	return files, nil
 }
 
-// A staleFile is one that the index cannot vouch for.
+// A staleFile is one that must be read, because it may have changed since it was indexed.
 type staleFile struct {
 	at   int
 	file *scan.File

@@ -23,6 +23,7 @@ type span struct {
 	places   map[string]int      // of the first-parent commits, oldest first
 }
 
+// changing returns the commits that changed a file.
 func (s *span) changing(file string) []string {
 	if s.byPath == nil {
 		s.byPath = make(map[string][]string, len(s.commits))
@@ -35,7 +36,8 @@ func (s *span) changing(file string) []string {
 	return s.byPath[file]
 }
 
-func (s *span) lander(commit string) string {
+// landingOf returns the first-parent commit that brought a commit in.
+func (s *span) landingOf(commit string) string {
 	if s.landedBy != nil {
 		return s.landedBy[commit]
 	}
@@ -48,13 +50,13 @@ func (s *span) lander(commit string) string {
 	}
 	s.landedBy = make(map[string]string, len(s.commits))
 	s.places = make(map[string]int, len(line))
-	for _, lander := range slices.Backward(line) {
-		s.places[lander] = len(s.places)
-		for stack := []string{lander}; len(stack) > 0; {
+	for _, landing := range slices.Backward(line) {
+		s.places[landing] = len(s.places)
+		for stack := []string{landing}; len(stack) > 0; {
 			id := stack[len(stack)-1]
 			stack = stack[:len(stack)-1]
 			if s.commits[id] != nil && s.landedBy[id] == "" {
-				s.landedBy[id] = lander
+				s.landedBy[id] = landing
 				stack = append(stack, s.commits[id].Parents...)
 			}
 		}
@@ -153,8 +155,8 @@ func (s *spanReader) summarize(ctx context.Context, unknown []string) error {
 // trailersOf returns the items that a commit names or, failing that, those of the
 // merge that brought it in.
 func (s *span) trailersOf(commit string) []string {
-	if own := s.commits[commit].Trailers; len(own) > 0 || s.commits[s.lander(commit)] == nil {
+	if own := s.commits[commit].Trailers; len(own) > 0 || s.commits[s.landingOf(commit)] == nil {
 		return own
 	}
-	return s.commits[s.lander(commit)].Trailers
+	return s.commits[s.landingOf(commit)].Trailers
 }

@@ -12,17 +12,17 @@ import (
 // Probe finds out whether the remote takes leases, by making, replacing, reading and
 // deleting the ref of a lapsed one on a path that nobody uses. The error is a
 // [*Error], or one of the state.
-func (m *Leases) Probe(ctx context.Context) error {
-	clone, err := m.repo.State().CloneID(ctx)
+func (l *Leases) Probe(ctx context.Context) error {
+	clone, err := l.repo.State().CloneID(ctx)
 	if err != nil {
 		return err
 	}
-	store, err := m.store(ctx)
+	store, err := l.store(ctx)
 	if err != nil {
 		return err
 	}
 	record := selection.Record{Path: "pull-work-probe-" + clone, Lease: &selection.Lease{
-		Holder: selection.Holder{Actor: "agent:doctor", Clone: clone}, ClaimedAt: m.now(), ExpiresAt: m.now(), Swept: true,
+		Holder: selection.Holder{Actor: "agent:doctor", Clone: clone}, ClaimedAt: l.now(), ExpiresAt: l.now(), Swept: true,
 	}}
 	ref := refOf(record.Path, "")
 	refs, err := store.List(ctx)
@@ -47,11 +47,11 @@ func (m *Leases) Probe(ctx context.Context) error {
 		err = errors.Join(err, store.Push(ctx, []*refstore.Swap{{Ref: ref, Expected: at}}))
 	}
 	if err != nil {
-		return m.failure(err)
+		return l.failure(err)
 	}
 	if hidden {
-		failure := m.failure(errors.New("it takes pushes to " + m.prefix + " but hides those refs, so no other clone can see a lease"))
-		failure.RefusedPrefix = m.prefix
+		failure := l.failure(errors.New("it takes pushes to " + l.prefix + " but hides those refs, so no other clone can see a lease"))
+		failure.RefusedPrefix = l.prefix
 		return failure
 	}
 	return nil

@@ -9,37 +9,35 @@ import (
 	"pullwork/gitstore"
 	"pullwork/gitstore/internal/leasefile"
 	"pullwork/gitstore/internal/refstore"
-	"pullwork/gitstore/state"
-	"pullwork/selection"
 )
 
 // Refresh brings the lease files up to date with the remote. It returns the
 // paths of this clone's records whose refs have vanished, as after a git push
 // --mirror. Those are kept, for [Leases.Publish] to restore.
-func (m *Leases) Refresh(ctx context.Context) (vanished []string, err error) {
-	_, vanished, err = m.refresh(ctx)
+func (l *Leases) Refresh(ctx context.Context) (vanished []string, err error) {
+	_, vanished, err = l.refresh(ctx)
 	return vanished, err
 }
 
 // refresh holds no lock while it reads the remote. Instead it leaves alone any
 // record that another process has changed meanwhile, which is newer anyway.
-func (m *Leases) refresh(ctx context.Context) (refs map[string]string, vanished []string, err error) {
-	clone, err := m.repo.State().CloneID(ctx)
+func (l *Leases) refresh(ctx context.Context) (refs map[string]string, vanished []string, err error) {
+	clone, err := l.repo.State().CloneID(ctx)
 	if err != nil {
 		return nil, nil, err
 	}
-	m.stamp().Write(m.now())
-	before, err := m.local.Read(ctx, gitstore.Query{All: true})
+	l.askedStamp().Write(l.now())
+	before, err := l.local.Read(ctx, gitstore.Query{All: true})
 	if err != nil {
 		return nil, nil, err
 	}
 	known := entriesByRef(before)
-	refs, documents, err := m.download(ctx, known)
+	refs, documents, err := l.download(ctx, known)
 	if err != nil {
-		m.failedStamp().Write(m.now())
-		return nil, nil, m.failure(err)
+		l.failedStamp().Write(l.now())
+		return nil, nil, l.failure(err)
 	}
-	m.failedStamp().Clear()
+	l.failedStamp().Clear()
 	var stale []string
 	for ref := range documents {
 		stale = append(stale, ref)
@@ -52,18 +50,19 @@ func (m *Leases) refresh(ctx context.Context) (refs map[string]string, vanished 
 	slices.Sort(stale)
 	const batch = 64 // bounds each hold of the lock
 	for chunk := range slices.Chunk(stale, batch) {
-		err := m.local.Update(ctx, gitstore.Query{All: true}, func(ledger *gitstore.Ledger) error {
+		err := l.local.Update(ctx, gitstore.Query{All: true}, func(ledger *gitstore.Ledger) error {
 			current := entriesByRef(ledger)
-			now := m.now()
+			here := mirror{ledger: ledger, clone: clone, now: l.now()}
 			for _, ref := range chunk {
-				was := known[ref]
 				e := current[ref]
 				switch {
-				case (was == nil) != (e == nil), e != nil && e.Remote != was.Remote:
+				case !samePublication(known[ref], e): // another process has been here since
 				case refs[ref] != "":
-					mirror(ledger, e, ref, refs[ref], documents[ref], clone, now)
-				case forgetRef(e, clone, now):
-					vanished = append(vanished, e.Record.Path)
+					here.copyRef(e, ref, refs[ref], documents[ref])
+				default:
+					if here.forgetRef(e) {
+						vanished = append(vanished, e.Record.Path)
+					}
 				}
 			}
 			return nil
@@ -73,6 +72,14 @@ func (m *Leases) refresh(ctx context.Context) (refs map[string]string, vanished 
 		}
 	}
 	return refs, vanished, nil
+}
+
+// samePublication reports whether two entries are of one state of a ref, or are both nil.
+func samePublication(a, b *leasefile.Entry) bool {
+	if a == nil || b == nil {
+		return a == b
+	}
+	return a.Remote == b.Remote
 }
 
 func entriesByRef(ledger *gitstore.Ledger) map[string]*leasefile.Entry {
@@ -87,9 +94,9 @@ func entriesByRef(ledger *gitstore.Ledger) map[string]*leasefile.Entry {
 
 // download lists the refs, and gets the documents of those that are not known.
 // A ref that moves in between is listed again.
-func (m *Leases) download(ctx context.Context, known map[string]*leasefile.Entry) (refs map[string]string, byRef map[string]refstore.Document, err error) {
+func (l *Leases) download(ctx context.Context, known map[string]*leasefile.Entry) (refs map[string]string, byRef map[string]refstore.Document, err error) {
 	const attempts = 4
-	store, err := m.store(ctx)
+	store, err := l.store(ctx)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -101,7 +108,7 @@ func (m *Leases) download(ctx context.Context, known map[string]*leasefile.Entry
 		}
 		var wanted, missing []string
 		for ref, commit := range refs {
-			if e := known[ref]; e == nil || e.Remote.Commit != commit || standInAges(e, m.now()) {
+			if e := known[ref]; e == nil || e.Remote.Commit != commit || standInIsDue(e, l.now()) {
 				wanted = append(wanted, ref)
 				if _, have := byCommit[commit]; !have {
 					missing = append(missing, commit)
@@ -110,7 +117,8 @@ func (m *Leases) download(ctx context.Context, known map[string]*leasefile.Entry
 		}
 		if len(missing) > 0 {
 			got, err := store.Get(ctx, missing)
-			if err != nil && (attempt > 1 || ctx.Err() != nil || isTimeout(err)) {
+			worthRetrying := attempt == 1 && ctx.Err() == nil && !isTimeout(err)
+			if err != nil && !worthRetrying {
 				return nil, nil, err
 			}
 			maps.Copy(byCommit, got)
@@ -129,79 +137,12 @@ func (m *Leases) download(ctx context.Context, known map[string]*leasefile.Entry
 	}
 }
 
-// standInAges reports whether a stand-in is due to be read again, which also
+// standInIsDue reports whether a stand-in is due to be read again, which also
 // lets an upgraded tool read what it could not before.
-func standInAges(e *leasefile.Entry, now time.Time) bool {
+func standInIsDue(e *leasefile.Entry, now time.Time) bool {
 	lease := e.Record.Lease
-	return lease != nil && lease.Problem != "" && (now.Sub(lease.ClaimedAt) > time.Minute || now.Before(lease.ClaimedAt))
-}
-
-// mirror sets e, which may be nil, from what the remote holds.
-func mirror(l *gitstore.Ledger, e *leasefile.Entry, ref, commit string, document refstore.Document, clone string, now time.Time) {
-	var local selection.Record
-	if e != nil {
-		local = e.Record
+	if lease == nil || lease.Problem == "" {
+		return false
 	}
-	record, err := recordFrom(ref, document)
-	if err != nil {
-		record = standIn(ref, commit, local, err, now)
-	}
-	published := leasefile.Publication{Ref: ref, Commit: commit, Revision: record.Revision}
-	if e == nil {
-		e = l.Add(record)
-	} else if err == nil && (e.Unpublished() || atStake(e, clone, now)) && local.Revision != record.Revision {
-		var publish bool
-		record, publish = selection.Arbitrate(local, record, clone, now)
-		if publish {
-			record.Revision = leasefile.NewRevision()
-		}
-	}
-	for _, loss := range record.Lost {
-		old := local.LossOf(loss.Actor)
-		if loss.Clone == clone && (old == nil || !old.At.Equal(loss.At)) {
-			event := state.Event{At: now, Event: "superseded", Actor: loss.By, Path: record.Path, ID: record.ID, Reason: loss.Reason}
-			if loss.Verdict != "" {
-				event.Event = "conceded"
-				event.Actor = loss.Actor
-				event.Settlement = &state.Settlement{Verdict: loss.Verdict, Winner: loss.By, Loser: loss.Actor, Conceded: true}
-			}
-			l.Log(event)
-		} else if won := record.Lease != nil && record.Lease.Clone == clone; won && old == nil && loss.Verdict != "" {
-			l.Log(state.Event{
-				At: now, Event: "prevailed", Actor: loss.By, Path: record.Path, ID: record.ID, Reason: loss.Reason,
-				Settlement: &state.Settlement{Verdict: loss.Verdict, Winner: loss.By, Loser: loss.Actor},
-			})
-		}
-	}
-	e.Record = record
-	e.Remote = published
-	e.Mirrored = true
-}
-
-// atStake reports whether e has this clone's live lease or work. A ref
-// that was deleted and made again by another clone knows nothing of those.
-func atStake(e *leasefile.Entry, clone string, now time.Time) bool {
-	lease := e.Record.Lease
-	merge := e.Record.Merge
-	return lease.Live(now) && lease.Clone == clone || merge != nil && merge.Clone == clone || putAsideIn(e, clone)
-}
-
-func putAsideIn(e *leasefile.Entry, clone string) bool {
-	aside := e.Record.WorkPutAside()
-	return aside != nil && aside.Clone == clone
-}
-
-// forgetRef notes that e's ref is gone. Another clone's record goes with it.
-// This clone's lease or finished work stays, since whoever ends those for it
-// says so in the ref, and it reports whether that happened.
-func forgetRef(e *leasefile.Entry, clone string, now time.Time) (vanished bool) {
-	lease := e.Record.Lease
-	merge := e.Record.Merge
-	ownLease := lease != nil && lease.Clone == clone
-	if !ownLease && (merge == nil || merge.Clone != clone) && !putAsideIn(e, clone) {
-		e.Record = selection.Record{Path: e.Record.Path}
-	}
-	e.Remote = leasefile.Publication{}
-	e.Mirrored = true
-	return ownLease && lease.Live(now)
+	return now.Sub(lease.ClaimedAt) > time.Minute || now.Before(lease.ClaimedAt)
 }

@@ -41,8 +41,7 @@ func refOf(path, item string) string {
 	}
 	var name strings.Builder
 	for _, c := range []byte(key) {
-		// Capitals are escaped too, for servers whose file system ignores case.
-		if c >= 'a' && c <= 'z' || c >= '0' && c <= '9' || c == '-' || c == '_' {
+		if plainInRef(c) {
 			name.WriteByte(c)
 		} else {
 			fmt.Fprintf(&name, "%%%02x", c)
@@ -54,6 +53,16 @@ func refOf(path, item string) string {
 	return prefix + name.String()
 }
 
+// plainInRef reports whether a byte needs no escape. Capitals do, for servers whose file
+// system ignores case.
+func plainInRef(c byte) bool {
+	letter := c >= 'a' && c <= 'z'
+	digit := c >= '0' && c <= '9'
+	punctuation := c == '-' || c == '_'
+	return letter || digit || punctuation
+}
+
+// ownRef is the ref in which a record belongs.
 func ownRef(e *leasefile.Entry) string { return refOf(e.Record.Path, e.Record.Item) }
 
 // publishedRef is where the remote has the record, which an edit of the page's
@@ -73,18 +82,26 @@ func recordFrom(ref string, document refstore.Document) (selection.Record, error
 	if record.Lease != nil {
 		record.Lease.Problem = ""
 	}
+	badPath := !fs.ValidPath(record.Path) || gitstore.IsPrivate(record.Path)
+	lacksID := record.Item != "" && record.ID == ""
 	switch {
-	case record.Empty() || !fs.ValidPath(record.Path) || gitstore.IsPrivate(record.Path) || record.Item != "" && record.ID == "":
+	case record.Empty() || badPath || lacksID:
 		return selection.Record{}, errors.New("it names no file of the repository")
 	case refOf(record.Path, record.Item) != ref:
 		return selection.Record{}, errors.New("it is about another path than its name says")
-	case slices.ContainsFunc(holdersOf(&record), func(h *selection.Holder) bool {
-		return strings.ContainsFunc(h.Actor, unicode.IsControl) || h.Clone == "" ||
-			h.Branch != "" && (h.Branch[0] == '-' || !refs.ValidName(refs.BranchPrefix+h.Branch))
-	}):
+	case slices.ContainsFunc(holdersOf(&record), malformed):
 		return selection.Record{}, errors.New("its holder's name, clone or branch is malformed")
 	}
 	return record, nil
+}
+
+// malformed reports whether a holder lacks its clone, or has a name or branch that is
+// not safe to print or to give to git.
+func malformed(h *selection.Holder) bool {
+	if h.Clone == "" || strings.ContainsFunc(h.Actor, unicode.IsControl) {
+		return true
+	}
+	return h.Branch != "" && (h.Branch[0] == '-' || !refs.ValidName(refs.BranchPrefix+h.Branch))
 }
 
 // holdersOf returns the holders of a record's leases and work, to be read or changed.

@@ -19,7 +19,7 @@ import (
 
 // Leases shares a clone's [gitstore.Leases] with other clones, as one ref for each
 // record on a git remote. The refs are then the truth, and the lease files are
-// the last known copy of them, plus any changes made out of touch.
+// the last known copy of them, plus any changes made offline.
 type Leases struct {
 	repo  *gitstore.Repo
 	local *gitstore.Leases
@@ -52,49 +52,52 @@ type Error struct {
 func (e *Error) Error() string { return "claims remote " + e.remote + ": " + e.cause.Error() }
 func (e *Error) Unwrap() error { return e.cause }
 
-func (m *Leases) failure(err error) *Error {
+func (l *Leases) failure(err error) *Error {
 	if errors.Is(err, context.DeadlineExceeded) {
 		err = errors.New("no answer in time")
 	}
-	name := m.name
+	name := l.name
 	if scheme, rest, ok := strings.Cut(name, "://"); ok {
 		name = scheme + "://" + rest[strings.LastIndexByte(rest, '@')+1:] // a URL may hold a password
 	}
 	if refusal, ok := errors.AsType[*refstore.Refusal](err); ok {
-		return &Error{RefusedPrefix: m.prefix, remote: name, cause: fmt.Errorf("it refuses pushes to %s: %w", m.prefix, refusal)}
+		return &Error{RefusedPrefix: l.prefix, remote: name, cause: fmt.Errorf("it refuses pushes to %s: %w", l.prefix, refusal)}
 	}
-	if config, _ := m.repo.Config(context.Background()); git.Said(err, "does not appear to be a git repository") &&
-		!strings.ContainsAny(name, `:/\`) && !slices.Contains(config.Remotes(), name) {
+	config, _ := l.repo.Config(context.Background()) // then no remote is known
+	isLocation := strings.ContainsAny(name, `:/\`)
+	unknown := !isLocation && !slices.Contains(config.Remotes(), name)
+	if unknown && git.Said(err, "does not appear to be a git repository") {
 		return &Error{UnknownRemote: name, remote: name, cause: err}
 	}
 	return &Error{remote: name, cause: err}
 }
 
-func (m *Leases) store(ctx context.Context) (refstore.Store, error) {
+func (l *Leases) store(ctx context.Context) (refstore.Store, error) {
 	store := refstore.Store{
-		Git: m.repo.GitForRemote, Objects: filepath.Join(m.repo.CommonDir, "objects"), Remote: m.name,
-		Prefix: refPrefix, RemotePrefix: m.prefix,
+		Git: l.repo.GitForRemote, Objects: filepath.Join(l.repo.CommonDir, "objects"), Remote: l.name,
+		Prefix: refPrefix, RemotePrefix: l.prefix,
 	}
-	config, err := m.repo.Config(ctx)
-	section := "remote." + m.name + "."
+	config, err := l.repo.Config(ctx)
+	section := "remote." + l.name + "."
+	fetchesLeases := slices.ContainsFunc(config[section+"fetch"], func(refspec string) bool {
+		return gitconfig.MapRef(refspec, l.prefix+"item/x") != "" || gitconfig.MapRef(refspec, l.prefix+"path/x") != ""
+	})
 	// A push by name to a mirror is refused, and one that a fetch refspec maps
 	// would leave a local ref to an object that is not kept.
-	if config.IsTrue(section+"mirror") || slices.ContainsFunc(config[section+"fetch"], func(refspec string) bool {
-		return gitconfig.MapRef(refspec, m.prefix+"item/x") != "" || gitconfig.MapRef(refspec, m.prefix+"path/x") != ""
-	}) {
+	if config.IsTrue(section+"mirror") || fetchesLeases {
 		store.PushTo = cmp.Or(config.Get(section+"pushurl"), config.Get(section+"url"))
 	} else if config.Get(section+"url") == "" {
-		store.PushTo = m.name
+		store.PushTo = l.name
 	}
 	return store, err
 }
 
-func (m *Leases) stamp() state.Stamp { return m.repo.State().Stamp("claims-asked") }
+func (l *Leases) askedStamp() state.Stamp { return l.repo.State().Stamp("claims-asked") }
 
-func (m *Leases) failedStamp() state.Stamp { return m.repo.State().Stamp("claims-failed") }
+func (l *Leases) failedStamp() state.Stamp { return l.repo.State().Stamp("claims-failed") }
 
 // Unanswered reports whether the last refresh, by any process, failed to read the remote.
-func (m *Leases) Unanswered() bool { return !m.failedStamp().Read().IsZero() }
+func (l *Leases) Unanswered() bool { return !l.failedStamp().Read().IsZero() }
 
 // Asked is when a refresh was last tried, whatever came of it.
-func (m *Leases) Asked() time.Time { return m.stamp().Read() }
+func (l *Leases) Asked() time.Time { return l.askedStamp().Read() }

@@ -16,39 +16,39 @@ import (
 
 // swap pushes a ledger's changes and stores them. It reports false, with the
 // lease files refreshed, if another clone got there first.
-func (m *Leases) swap(ctx context.Context, ledger *gitstore.Ledger) (landed bool, err error) {
-	clone, err := m.repo.State().CloneID(ctx)
+func (l *Leases) swap(ctx context.Context, ledger *gitstore.Ledger) (landed bool, err error) {
+	clone, err := l.repo.State().CloneID(ctx)
 	if err != nil {
 		return false, err
 	}
 	for _, e := range ledger.Entries() {
 		// A lease that the remote lacks goes along, even if nothing about it changed.
-		if e.Unpublished() && e.Record.Lease.Live(m.now()) {
+		if e.Unpublished() && e.Record.Lease.Live(l.now()) {
 			e.Record.Revision = leasefile.NewRevision()
 		}
 	}
 	changed := ledger.Revise()
-	swaps, err := m.swapsFor(ledger, changed, clone)
+	swaps, err := l.swapsFor(ledger, changed, clone)
 	if err != nil {
 		return false, err
 	}
 	if len(swaps) > 0 {
-		landed, err = m.push(ctx, swaps)
+		landed, err = l.push(ctx, swaps)
 		if !landed {
 			return false, err
 		}
 	}
-	err = m.storeLanded(context.WithoutCancel(ctx), changed, swaps, ledger.Events())
+	err = l.storeLanded(context.WithoutCancel(ctx), changed, swaps, ledger.Events())
 	if len(swaps) > 0 {
 		return true, nil // the remote is the truth, and the next refresh copies it
 	}
 	return true, err
 }
 
-func (m *Leases) swapsFor(ledger *gitstore.Ledger, changed []*leasefile.Entry, clone string) ([]*refstore.Swap, error) {
+func (l *Leases) swapsFor(ledger *gitstore.Ledger, changed []*leasefile.Entry, clone string) ([]*refstore.Swap, error) {
 	var swaps []*refstore.Swap
 	for _, e := range changed {
-		sign(e, clone, m.now())
+		prepareForRemote(e, clone, l.now())
 		expected := e.Remote.Commit
 		if expected != "" && (e.Record.Empty() || publishedRef(e) != ownRef(e)) {
 			swaps = append(swaps, &refstore.Swap{Ref: publishedRef(e), Expected: expected})
@@ -59,7 +59,7 @@ func (m *Leases) swapsFor(ledger *gitstore.Ledger, changed []*leasefile.Entry, c
 		}
 		for _, other := range ledger.EntriesOf(e.Record.Item) {
 			if other != e && other.Remote.Ref == ownRef(e) && !other.Record.Empty() {
-				return nil, m.failure(fmt.Errorf("%s and %s have the same id, and so one lease between them", e.Record.Path, other.Record.Path))
+				return nil, l.failure(fmt.Errorf("%s and %s have the same id, and so one lease between them", e.Record.Path, other.Record.Path))
 			}
 		}
 		data, err := leasefile.Encode(e.Record, leasefile.Publication{})
@@ -67,34 +67,40 @@ func (m *Leases) swapsFor(ledger *gitstore.Ledger, changed []*leasefile.Entry, c
 			return nil, err
 		}
 		if len(data) > refstore.MaxSize/2 {
-			return nil, m.failure(fmt.Errorf("the lease on %s is too large to share; shorten its note or reason", e.Record.Path))
+			return nil, l.failure(fmt.Errorf("the lease on %s is too large to share; shorten its note or reason", e.Record.Path))
 		}
 		swaps = append(swaps, &refstore.Swap{Ref: ownRef(e), Expected: expected, Data: data})
 	}
 	return swaps, nil
 }
 
-// sign readies a record for other clones. Holders from before the remote was
+// prepareForRemote readies a record for other clones. Holders from before the remote was
 // turned on are this clone's. And where this clone releases another's live
 // lease, a loss stays behind: a lease that just went would be restored.
-func sign(e *leasefile.Entry, clone string, now time.Time) {
+func prepareForRemote(e *leasefile.Entry, clone string, now time.Time) {
 	record := &e.Record
 	for _, h := range holdersOf(record) {
 		if h.Clone == "" {
 			h.Clone = clone
 		}
 	}
-	released := (record.Lease == nil || record.Lease.GivenUp) && (record.Merge == nil || e.Stored.Merge != nil)
-	if old := e.Stored.Lease; released && old.Live(now) && old.Clone != clone && old.Clone != "" && old.Problem == "" {
+	old := e.Stored.Lease
+	if !old.Live(now) || old.Problem != "" {
+		return
+	}
+	othersLease := old.Clone != clone && old.Clone != ""
+	leaseEnded := record.Lease == nil || record.Lease.GivenUp
+	justFinished := record.Merge != nil && e.Stored.Merge == nil
+	if othersLease && leaseEnded && !justFinished {
 		record.Lost = append(record.Lost, selection.Loss{Holder: old.Holder, By: old.Actor, At: now, Reason: "it was released from another clone"})
 	}
 }
 
 // push reports whether the swaps landed. It goes by the refs, not by git's
 // message, because a loser's has many spellings and a winner's can be lost.
-func (m *Leases) push(ctx context.Context, swaps []*refstore.Swap) (bool, error) {
+func (l *Leases) push(ctx context.Context, swaps []*refstore.Swap) (bool, error) {
 	const attempts = 3
-	store, err := m.store(ctx)
+	store, err := l.store(ctx)
 	if err != nil {
 		return false, err
 	}
@@ -103,23 +109,19 @@ func (m *Leases) push(ctx context.Context, swaps []*refstore.Swap) (bool, error)
 		if pushErr == nil {
 			return true, nil
 		}
-		refs, _, err := m.refresh(ctx)
-		for again := 1; err != nil && again < attempts && !isTimeout(pushErr) && ctx.Err() == nil; again++ {
-			time.Sleep(time.Duration(again) * 100 * time.Millisecond)
-			refs, _, err = m.refresh(ctx)
-		}
+		refs, err := l.refsAfterFailure(ctx, pushErr)
 		if err != nil {
-			failure := m.failure(pushErr)
+			failure := l.failure(pushErr)
 			failure.InDoubt = true
 			return false, failure
 		}
 		switch {
-		case !slices.ContainsFunc(swaps, func(s *refstore.Swap) bool { return refs[s.Ref] != s.Commit || s.Data != nil && s.Commit == "" }):
+		case allLanded(swaps, refs):
 			return true, nil
-		case slices.ContainsFunc(swaps, func(s *refstore.Swap) bool { return refs[s.Ref] != s.Expected }):
+		case anyMoved(swaps, refs):
 			return false, nil
 		case attempt == attempts || isTimeout(pushErr):
-			failure := m.failure(pushErr)
+			failure := l.failure(pushErr)
 			failure.InDoubt = isTimeout(pushErr)
 			return false, failure
 		}
@@ -128,10 +130,40 @@ func (m *Leases) push(ctx context.Context, swaps []*refstore.Swap) (bool, error)
 	}
 }
 
+// refsAfterFailure refreshes, to find out what a failed push did. It tries a few times,
+// unless the remote has stopped answering.
+func (l *Leases) refsAfterFailure(ctx context.Context, pushErr error) (map[string]string, error) {
+	const attempts = 3
+	for attempt := 1; ; attempt++ {
+		refs, _, err := l.refresh(ctx)
+		worthRetrying := attempt < attempts && !isTimeout(pushErr) && ctx.Err() == nil
+		if err == nil || !worthRetrying {
+			return refs, err
+		}
+		time.Sleep(time.Duration(attempt) * 100 * time.Millisecond)
+	}
+}
+
+// allLanded reports whether each ref is as its swap would leave it.
+func allLanded(swaps []*refstore.Swap, refs map[string]string) bool {
+	for _, swap := range swaps {
+		neverCommitted := swap.Data != nil && swap.Commit == ""
+		if neverCommitted || refs[swap.Ref] != swap.Commit {
+			return false
+		}
+	}
+	return true
+}
+
+// anyMoved reports whether some ref is no longer where its swap expected it.
+func anyMoved(swaps []*refstore.Swap, refs map[string]string) bool {
+	return slices.ContainsFunc(swaps, func(swap *refstore.Swap) bool { return refs[swap.Ref] != swap.Expected })
+}
+
 func isTimeout(err error) bool { return errors.Is(err, context.DeadlineExceeded) }
 
 // storeLanded makes the lease files say what the remote now holds.
-func (m *Leases) storeLanded(ctx context.Context, changed []*leasefile.Entry, swaps []*refstore.Swap, events []state.Event) error {
+func (l *Leases) storeLanded(ctx context.Context, changed []*leasefile.Entry, swaps []*refstore.Swap, events []state.Event) error {
 	commits := map[string]string{}
 	for _, swap := range swaps {
 		commits[swap.Ref] = swap.Commit
@@ -141,10 +173,12 @@ func (m *Leases) storeLanded(ctx context.Context, changed []*leasefile.Entry, sw
 		q.Add(e.Record.Path, e.Record.Item)
 		q.Add(e.Stored.Path, e.Stored.Item)
 	}
-	return m.local.Update(ctx, q, func(ledger *gitstore.Ledger) error {
+	return l.local.Update(ctx, q, func(ledger *gitstore.Ledger) error {
 		for _, e := range changed {
+			ref := ownRef(e)
 			for _, old := range ledger.Entries() {
-				if !old.Mirrored && (old.Name == e.Name || old.Remote.Ref == ownRef(e) && commits[ownRef(e)] != "") {
+				replaced := old.Name == e.Name || old.Remote.Ref == ref && commits[ref] != ""
+				if replaced && !old.Mirrored {
 					old.Record = selection.Record{Path: old.Record.Path}
 					old.Remote = leasefile.Publication{}
 					old.Mirrored = true
@@ -152,7 +186,7 @@ func (m *Leases) storeLanded(ctx context.Context, changed []*leasefile.Entry, sw
 			}
 			if !e.Record.Empty() {
 				landed := ledger.Add(e.Record)
-				landed.Remote = leasefile.Publication{Ref: ownRef(e), Commit: commits[ownRef(e)], Revision: e.Record.Revision}
+				landed.Remote = leasefile.Publication{Ref: ref, Commit: commits[ref], Revision: e.Record.Revision}
 				landed.Mirrored = true
 			}
 		}

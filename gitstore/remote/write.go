@@ -23,31 +23,31 @@ const (
 // Update is [gitstore.Leases.Update] with the remote as the judge: what change does to
 // the last known records is pushed as one compare-and-swap. If the remote has
 // moved on, the records are refreshed and change is called again.
-func (m *Leases) Update(ctx context.Context, q gitstore.Query, change func(*gitstore.Ledger) error) error {
-	unlock, err := m.lockRefs(ctx, q)
+func (l *Leases) Update(ctx context.Context, q gitstore.Query, change func(*gitstore.Ledger) error) error {
+	unlock, err := l.lockRefs(ctx, q)
 	if err != nil {
 		return err
 	}
 	defer unlock()
 	for range swapAttempts {
-		ledger, err := m.local.Read(ctx, q)
+		ledger, err := l.local.Read(ctx, q)
 		if err != nil {
 			return err
 		}
 		if err := change(ledger); err != nil {
 			return err
 		}
-		if landed, err := m.swap(ctx, ledger); landed || err != nil {
+		if landed, err := l.swap(ctx, ledger); landed || err != nil {
 			return err
 		}
 	}
-	return m.failure(fmt.Errorf("lost %d races in a row", swapAttempts))
+	return l.failure(fmt.Errorf("lost %d races in a row", swapAttempts))
 }
 
-// Publish pushes the changes that were made out of touch, and returns the paths
+// Publish pushes the changes that were made offline, and returns the paths
 // that it pushed. prune may first remove what is no longer worth publishing.
-func (m *Leases) Publish(ctx context.Context, prune func(*selection.Record)) (paths []string, err error) {
-	all, err := m.local.Read(ctx, gitstore.Query{All: true})
+func (l *Leases) Publish(ctx context.Context, prune func(*selection.Record)) (paths []string, err error) {
+	all, err := l.local.Read(ctx, gitstore.Query{All: true})
 	if err != nil {
 		return nil, err
 	}
@@ -58,7 +58,7 @@ func (m *Leases) Publish(ctx context.Context, prune func(*selection.Record)) (pa
 			q.Add(e.Record.Path, e.Record.Item)
 		}
 		var pushed []string
-		err := m.Update(ctx, q, func(ledger *gitstore.Ledger) error {
+		err := l.Update(ctx, q, func(ledger *gitstore.Ledger) error {
 			pushed = nil
 			for _, e := range ledger.Entries() {
 				if e.Unpublished() {
@@ -83,9 +83,9 @@ func (m *Leases) Publish(ctx context.Context, prune func(*selection.Record)) (pa
 // lockRefs makes this clone's processes take turns on the same refs or actor,
 // so that they do not race each other through the remote. The lock on the lease
 // files stays free, and with it every hook and every other path.
-func (m *Leases) lockRefs(ctx context.Context, q gitstore.Query) (unlock func(), err error) {
+func (l *Leases) lockRefs(ctx context.Context, q gitstore.Query) (unlock func(), err error) {
 	const folder, digits = "turns", 2
-	if _, err := m.repo.State().Make(folder); err != nil {
+	if _, err := l.repo.State().Make(folder); err != nil {
 		return nil, err
 	}
 	var names []string
@@ -107,7 +107,7 @@ func (m *Leases) lockRefs(ctx context.Context, q gitstore.Query) (unlock func(),
 		}
 	}
 	for _, name := range slices.Compact(names) {
-		one, err := m.repo.State().Lock(ctx, filepath.Join(folder, name+".lock"), refWait)
+		one, err := l.repo.State().Lock(ctx, filepath.Join(folder, name+".lock"), refWait)
 		if err != nil {
 			unlock()
 			return nil, err

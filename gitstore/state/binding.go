@@ -60,7 +60,9 @@ func (w Worktree) made() int64 {
 // Binding returns this worktree's binding. Its Actor is empty if it has none.
 func (w Worktree) Binding() (Binding, error) {
 	if w.linked() {
-		if spare, err := readBinding(w.spareBindingPath()); err != nil || spare.Actor != "" && spare.Made == w.made() {
+		spare, err := readBinding(w.spareBindingPath())
+		ours := spare.Actor != "" && spare.Made == w.made()
+		if err != nil || ours {
 			return spare.Binding, err
 		}
 	}
@@ -73,19 +75,18 @@ func readBinding(path string) (bindingFile, error) {
 	if disk.IsAbsent(err) {
 		return bindingFile{}, nil
 	}
-	var file bindingFile
-	if err == nil {
-		err = json.Unmarshal(data, &file)
-		switch {
-		case file.Version > bindingVersion:
-			err = ErrNewerFormat
-		case err != nil || file.Actor == "":
-			err = fmt.Errorf("%w: it does not name the worktree's actor", ErrDamaged)
-		default:
-			return file, nil
-		}
+	if err != nil {
+		return bindingFile{}, ErrorAt(path, err)
 	}
-	return bindingFile{}, ErrorAt(path, err)
+	var file bindingFile
+	err = json.Unmarshal(data, &file)
+	switch {
+	case file.Version > bindingVersion:
+		return bindingFile{}, ErrorAt(path, ErrNewerFormat)
+	case err != nil || file.Actor == "":
+		return bindingFile{}, ErrorAt(path, fmt.Errorf("%w: it does not name the worktree's actor", ErrDamaged))
+	}
+	return file, nil
 }
 
 // Bind replaces this worktree's binding, or with no Actor removes it.
@@ -107,7 +108,8 @@ func (w Worktree) Bind(ctx context.Context, binding Binding) error {
 	}
 	if !disk.Exists(spare) {
 		err := w.writeBinding(w.BindingPath(), file)
-		if !w.linked() || !errors.Is(err, fs.ErrPermission) && !errors.Is(err, syscall.EROFS) {
+		readOnly := errors.Is(err, fs.ErrPermission) || errors.Is(err, syscall.EROFS)
+		if !w.linked() || !readOnly {
 			return err
 		}
 	}

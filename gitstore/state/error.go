@@ -34,6 +34,8 @@ func ErrorAt(path string, err error) error {
 	return &Error{Path: path, Err: err}
 }
 
+// failure is [ErrorAt] for a caller whose path says more than that of a scratch file
+// would. It is nil if err is.
 func failure(path string, err error) error {
 	if err == nil {
 		return nil

@@ -132,12 +132,19 @@ func (j Journal) Read(yield func(Event) bool) error {
 		}
 		for len(data) > 0 {
 			start := bytes.LastIndexByte(data[:len(data)-1], '\n') + 1
-			var line journalLine
-			if json.Unmarshal(data[start:], &line) == nil && line.Version > 0 && !yield(line.Event) {
+			event, ok := decodeEvent(data[start:])
+			if ok && !yield(event) {
 				return nil
 			}
 			data = data[:start]
 		}
 	}
 	return nil
+}
+
+// decodeEvent reads a line of the journal. It reports false for one that a crash tore.
+func decodeEvent(text []byte) (Event, bool) {
+	var line journalLine
+	err := json.Unmarshal(text, &line)
+	return line.Event, err == nil && line.Version > 0
 }

@@ -3,7 +3,6 @@ package state
 import (
 	"bytes"
 	"context"
-	"encoding/json"
 	"io"
 	"os"
 
@@ -19,16 +18,15 @@ type JournalTail struct {
 	offset int64
 }
 
-// journalProof is how much of a file's end vouches for it.
-const journalProof = 1 << 10
+// tailLength is how much of a file's end is remembered, to recognise the file by.
+const tailLength = 1 << 10
 
 // Next returns the events since its last call, oldest first; the first call
 // only finds the end. They include every change that an earlier read of the
 // leases has shown.
 func (t *JournalTail) Next(ctx context.Context, j Journal) ([]Event, error) {
 	started := t.started
-	current := j.dir.Path(journalName)
-	older := j.dir.Path(olderJournalName)
+	current, older := j.Files()
 	if !disk.Exists(current) && !disk.Exists(older) {
 		*t = JournalTail{started: true}
 		return nil, nil
@@ -58,9 +56,8 @@ func (t *JournalTail) Next(ctx context.Context, j Journal) ([]Event, error) {
 	}
 	var events []Event
 	for text := range bytes.Lines(data) {
-		var line journalLine
-		if json.Unmarshal(text, &line) == nil && line.Version > 0 {
-			events = append(events, line.Event)
+		if event, ok := decodeEvent(text); ok {
+			events = append(events, event)
 		}
 	}
 	return events, nil
@@ -68,7 +65,7 @@ func (t *JournalTail) Next(ctx context.Context, j Journal) ([]Event, error) {
 
 func (t *JournalTail) remember(data []byte) {
 	if len(data) > 0 {
-		t.last = bytes.Clone(data[max(0, len(data)-journalProof):])
+		t.last = bytes.Clone(data[max(0, len(data)-tailLength):])
 	}
 }
 

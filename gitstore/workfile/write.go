@@ -43,7 +43,7 @@ func (w Writer) Edit(root, path string, edit func(old []byte) ([]byte, error)) e
 		if err != nil || bytes.Equal(edited, old) {
 			return err
 		}
-		err = w.land(name, edited, info.Mode(), func() error {
+		err = w.replace(name, edited, info.Mode(), func() error {
 			if current, err := disk.Read(name); err != nil || !bytes.Equal(current, old) {
 				return errChanged
 			}
@@ -69,7 +69,7 @@ func (w Writer) Create(root, path string, data []byte) error {
 	if err := os.MkdirAll(filepath.Dir(name), 0o777); err != nil {
 		return err
 	}
-	return w.land(name, data, w.staging.FileMode(), func() error {
+	return w.replace(name, data, w.staging.FileMode(), func() error {
 		if _, err := os.Lstat(name); err == nil {
 			return &fs.PathError{Op: "create", Path: path, Err: fs.ErrExist}
 		}
@@ -77,10 +77,10 @@ func (w Writer) Create(root, path string, data []byte) error {
 	})
 }
 
-// land puts data at name by rename, if check still agrees once the data is on
+// replace puts data at name by rename, if check still agrees once the data is on
 // disk. It stages in the state folder, where a crash leaves nothing for git
 // status to show, and beside the file if that is on another file system.
-func (w Writer) land(name string, data []byte, mode fs.FileMode, check func() error) (err error) {
+func (w Writer) replace(name string, data []byte, mode fs.FileMode, check func() error) (err error) {
 	beside := filepath.Join(filepath.Dir(name), ".pull-work.tmp")
 	for _, staged := range []string{w.staging.Path("page.tmp"), beside} {
 		err = disk.Stage(staged, data, mode)

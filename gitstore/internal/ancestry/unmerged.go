@@ -23,8 +23,13 @@ func (g *Graph) Unmerged(ctx context.Context, commit, target string) (bool, erro
 		return false, err
 	}
 	fork, err := g.MergeBase(ctx, commit, target)
-	if err != nil || fork == commit || fork == "" {
-		return err == nil && fork == "", err
+	switch {
+	case err != nil:
+		return false, err
+	case fork == "":
+		return true, nil // the histories are unrelated
+	case fork == commit:
+		return false, nil
 	}
 	// The search goes on where it stopped, so a target that moves costs only its new commits.
 	key := g.answers.Key("landing-search", g.store.Shape(), commit, fork)
@@ -122,7 +127,9 @@ func (g *Graph) searchLine(ctx context.Context, s *landingSearch, commit string,
 			}
 		}
 		if matters && len(s.theirs) == len(s.ours) && s.tried < maxLandings {
-			s.tried, s.landed, landings = s.tried+1, s.landed || s.identical(), append(landings, step)
+			s.tried++
+			s.landed = s.landed || s.identical()
+			landings = append(landings, step)
 		}
 	}
 	// Most work lands at the first chance, and one merge is cheaper than all.

@@ -99,7 +99,9 @@ func (c Cmd) Output(ctx context.Context) ([]byte, error) {
 		}
 		err = cmd.Wait()
 	}
-	if err == nil || errors.Is(err, exec.ErrWaitDelay) && c.Network || c.Limit > 0 && stdout.Len() == c.Limit {
+	childLingers := c.Network && errors.Is(err, exec.ErrWaitDelay)
+	reachedLimit := c.Limit > 0 && stdout.Len() == c.Limit
+	if err == nil || childLingers || reachedLimit {
 		return stdout.Bytes(), nil
 	}
 	if ctx.Err() != nil {

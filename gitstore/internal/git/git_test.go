@@ -17,7 +17,8 @@ import (
 func TestMain(m *testing.M) { gittest.Main(m) }
 
 func TestAHooksVariablesDoNotLeak(t *testing.T) {
-	here, other := gittest.New(t), gittest.New(t)
+	here := gittest.New(t)
+	other := gittest.New(t)
 	here.Commit("first", "here", "")
 	other.Commit("first", "other", "")
 	t.Chdir(other.Dir)

@@ -104,8 +104,10 @@ func (c Config) readGlobal() bool {
 	if xdg == "" {
 		xdg = filepath.Join(home, ".config")
 	}
-	return filepath.IsAbs(home) && filepath.IsAbs(xdg) &&
-		c.ReadFile(filepath.Join(xdg, "git", "config")) && c.ReadFile(filepath.Join(home, ".gitconfig"))
+	if !filepath.IsAbs(home) || !filepath.IsAbs(xdg) {
+		return false
+	}
+	return c.ReadFile(filepath.Join(xdg, "git", "config")) && c.ReadFile(filepath.Join(home, ".gitconfig"))
 }
 
 // ReadRepository adds the repository's config, and the worktree's own.

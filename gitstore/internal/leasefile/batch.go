@@ -5,9 +5,11 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"os"
 	"path/filepath"
 	"slices"
 	"strconv"
+	"strings"
 
 	"pullwork/gitstore/internal/disk"
 	"pullwork/gitstore/state"
@@ -15,6 +17,9 @@ import (
 
 // batchVersion is the format of the file that makes several changes one.
 const batchVersion = 1
+
+// stagedPrefix starts the name of each staged file.
+const stagedPrefix = "staged-"
 
 // A batch is a change to several lease files. Their new contents are staged
 // first; the change happens when the batch file lands; and whoever holds the
@@ -30,7 +35,18 @@ type batch struct {
 func (s Store) BatchFile() string { return s.dir.Path("batch.json") }
 
 func (s Store) stagedFile(position int) string {
-	return s.dir.Path("staged-" + strconv.Itoa(position) + ".tmp")
+	return s.dir.Path(stagedPrefix + strconv.Itoa(position) + ".tmp")
+}
+
+// StagedFiles lists the files that some batch has staged, whether or not it can be read.
+func (s Store) StagedFiles() (paths []string) {
+	entries, _ := os.ReadDir(s.dir.Path()) // a folder that cannot be listed has none to show
+	for _, entry := range entries {
+		if strings.HasPrefix(entry.Name(), stagedPrefix) {
+			paths = append(paths, s.dir.Path(entry.Name()))
+		}
+	}
+	return paths
 }
 
 // Commit stores changed entries: durably, and all or none.
@@ -89,11 +105,13 @@ func (s Store) readBatch() (*batch, error) {
 		return nil, state.ErrNewerFormat
 	case err != nil:
 		return nil, fmt.Errorf("%w: %w", state.ErrDamaged, err)
-	case b.Version < 1 || slices.ContainsFunc(slices.Concat(b.Write, b.Remove), func(name string) bool { return name != filepath.Base(name) }):
+	case b.Version < 1 || slices.ContainsFunc(slices.Concat(b.Write, b.Remove), hasFolder):
 		return nil, state.ErrDamaged
 	}
 	return &b, nil
 }
+
+func hasFolder(name string) bool { return name != filepath.Base(name) }
 
 // FinishBatch finishes the batch that is on disk, if there is one.
 func (s Store) FinishBatch() error {
@@ -138,7 +156,8 @@ func (s Store) ReadThroughBatch(wanted Filter) ([]*Entry, error) {
 func (s Store) apply(b batch, repeat bool) error {
 	for position, name := range b.Write {
 		err := disk.Rename(s.stagedFile(position), filepath.Join(s.Dir(), name))
-		if err != nil && (!repeat || !errors.Is(err, fs.ErrNotExist)) {
+		movedAlready := repeat && errors.Is(err, fs.ErrNotExist)
+		if err != nil && !movedAlready {
 			return err
 		}
 	}

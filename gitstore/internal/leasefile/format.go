@@ -51,10 +51,12 @@ func Decode(data []byte) (File, error) {
 }
 
 func (f *File) check() error {
+	named := f.Path != "" && f.Revision != ""
+	holdsNothing := f.Empty() && f.Remote.Commit == ""
 	switch {
-	case f.Version < 1 || f.Path == "" || f.Revision == "" || f.Empty() && f.Remote.Commit == "":
+	case f.Version < 1 || !named || holdsNothing:
 		return errors.New("not a lease file")
-	case f.Lease != nil && (f.Lease.Actor == "" || f.Lease.ClaimedAt.IsZero() || f.Lease.ExpiresAt.IsZero()):
+	case f.Lease != nil && !complete(f.Lease):
 		return errors.New("the lease lacks its actor or its times")
 	case f.Merge != nil && (f.Merge.Status == "" || f.Merge.At.IsZero()):
 		return errors.New("the record of finished work lacks its status or its time")
@@ -62,4 +64,8 @@ func (f *File) check() error {
 		return errors.New("the record of returned work lacks its reason, or a question its text")
 	}
 	return nil
+}
+
+func complete(lease *selection.Lease) bool {
+	return lease.Actor != "" && !lease.ClaimedAt.IsZero() && !lease.ExpiresAt.IsZero()
 }

@@ -79,8 +79,9 @@ func (s *Store) countShallow(ctx context.Context, base, tip string) (int, error)
 	for line := range bytes.Lines(out) {
 		ids := strings.Fields(string(line))
 		fork, boundary := strings.CutPrefix(ids[0], "-")
+		parentless := !boundary && len(ids) == 1
 		switch {
-		case !boundary && len(ids) == 1 && (len(below) > 0 || slices.Contains(cuts, ids[0])):
+		case parentless && (len(below) > 0 || slices.Contains(cuts, ids[0])):
 			return 0, ErrCutOff
 		case !boundary:
 			count++

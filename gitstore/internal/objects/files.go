@@ -45,9 +45,13 @@ func (s *Store) ChangesByCommit(ctx context.Context, input string) (map[string][
 	var commit string
 	for i := 0; i < len(fields); i++ {
 		// A file's status is ":mode mode blob blob letter", and its path follows.
-		if status := strings.Fields(fields[i]); len(status) != 5 {
+		status := strings.Fields(fields[i])
+		if len(status) != 5 {
 			commit = fields[i]
-		} else if i++; i < len(fields) {
+			continue
+		}
+		i++
+		if i < len(fields) {
 			changes[commit] = append(changes[commit], FileChange{fields[i], FileState(status[1] + status[3])})
 		}
 	}

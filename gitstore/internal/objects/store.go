@@ -76,7 +76,9 @@ func (s *Store) readShape() *shape {
 		}
 		return nil
 	})
-	if packed, mark := read("packed-refs"), []byte(" refs/replace/"); bytes.Contains(packed, mark) {
+	packed := read("packed-refs")
+	mark := []byte(" refs/replace/")
+	if bytes.Contains(packed, mark) {
 		for line := range bytes.Lines(packed) {
 			if bytes.Contains(line, mark) {
 				replaced = append(replaced, line...)

@@ -11,7 +11,7 @@ import (
 )
 
 // errUnsure sends a question to git, whose own answer is the definition.
-var errUnsure = errors.New("the commit dates do not settle the range")
+var errUnsure = errors.New("the commit dates do not determine the range")
 
 type commit struct {
 	id, tree plumbing.Hash
@@ -47,7 +47,9 @@ func (s *Store) walk(ctx context.Context, base, tip plumbing.Hash) ([]*visit, er
 		return nil, err
 	}
 	var counted []*visit
-	for spare, checked := slop, false; len(w.queue) > 0 && spare > 0; {
+	spare := slop
+	checked := false
+	for len(w.queue) > 0 && spare > 0 {
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}

@@ -100,9 +100,8 @@ func (r Reader) Head(ctx context.Context, gitDir string) (Value, error) {
 	return Value{SHA: sha}, err
 }
 
-// The read functions report false when only git can tell.
-
-// ReadHead reads the file HEAD in a git directory.
+// ReadHead reads the file HEAD in a git directory. Like the other read functions, it
+// reports false when only git can tell.
 func ReadHead(gitDir string) (Value, bool) {
 	path := filepath.Join(gitDir, "HEAD")
 	if info, err := os.Lstat(path); err != nil || !info.Mode().IsRegular() {
@@ -146,16 +145,18 @@ func Parse(line string) (Value, bool) {
 	if link, ok := strings.CutPrefix(line, "ref: "); ok {
 		return Value{Link: link}, ValidName(link)
 	}
-	return Value{SHA: line}, (len(line) == 40 || len(line) == 64) && strings.Trim(line, "0123456789abcdef") == ""
+	fullLength := len(line) == 40 || len(line) == 64
+	return Value{SHA: line}, fullLength && strings.Trim(line, "0123456789abcdef") == ""
 }
 
 // ValidName applies the rules of git check-ref-format, which also keep a
 // name from leaving the refs folder. go-git's version of them refuses names
 // that git allows, such as a part that is "@".
 func ValidName(name string) bool {
-	if !strings.HasPrefix(name, "refs/") || strings.HasSuffix(name, ".") ||
-		strings.Contains(name, "..") || strings.Contains(name, "@{") || strings.ContainsAny(name, "~^:?*[\\\x7f") ||
-		strings.ContainsFunc(name, func(c rune) bool { return c <= ' ' }) {
+	badEnds := !strings.HasPrefix(name, "refs/") || strings.HasSuffix(name, ".")
+	badSequence := strings.Contains(name, "..") || strings.Contains(name, "@{")
+	badCharacter := strings.ContainsAny(name, "~^:?*[\\\x7f") || strings.ContainsFunc(name, func(c rune) bool { return c <= ' ' })
+	if badEnds || badSequence || badCharacter {
 		return false
 	}
 	for part := range strings.SplitSeq(name, "/") {

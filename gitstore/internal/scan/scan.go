@@ -33,9 +33,9 @@ type Stamp struct {
 	Inode   uint64
 }
 
-// Settled reports whether any edit made after now, by the file system's clock,
+// ReliableAt reports whether any edit made after now, by the file system's clock,
 // must give another stamp. Two edits within one tick of that clock do not.
-func (s Stamp) Settled(now time.Time) bool {
+func (s Stamp) ReliableAt(now time.Time) bool {
 	tick := 20 * time.Millisecond
 	if s.Changed%int64(10*time.Millisecond) == 0 {
 		tick = 2 * time.Second // FAT, HFS+ and ext3 keep whole seconds at best

@@ -31,7 +31,7 @@ func TestWalkGivesEveryFileInOrder(t *testing.T) {
 	}
 }
 
-func TestAStampSettlesOnlyAfterItsClockTicked(t *testing.T) {
+func TestAStampIsReliableOnlyAfterItsClockTicked(t *testing.T) {
 	for _, c := range []struct {
 		changed, now time.Duration
 		want         bool
@@ -42,7 +42,7 @@ func TestAStampSettlesOnlyAfterItsClockTicked(t *testing.T) {
 		{time.Second, 4 * time.Second, true},
 		{0, time.Hour, false},
 	} {
-		if got := (Stamp{Changed: int64(c.changed)}).Settled(time.Unix(0, int64(c.now))); got != c.want {
+		if got := (Stamp{Changed: int64(c.changed)}).ReliableAt(time.Unix(0, int64(c.now))); got != c.want {
 			t.Errorf("changed at %v, now %v: %v", c.changed, c.now, got)
 		}
 	}

@@ -17,7 +17,7 @@ const mostLooks = 2000
 // on the file system's clock, nor a folder above them, nor its .gitignore. In doubt, as
 // with another repository among them, it reports false. Paths are clean, and below root.
 func Untouched(root string, paths []string, since time.Time) bool {
-	w := watchman{root: root, since: since, looks: mostLooks}
+	w := changeSearch{root: root, since: since, looks: mostLooks}
 	for _, name := range paths {
 		if !fs.ValidPath(name) || !w.above(path.Dir(name)) || !w.below(name) {
 			return false
@@ -26,7 +26,7 @@ func Untouched(root string, paths []string, since time.Time) bool {
 	return true
 }
 
-type watchman struct {
+type changeSearch struct {
 	root  string
 	since time.Time
 	looks int
@@ -34,12 +34,12 @@ type watchman struct {
 
 // look says what is at a path, and whether it is as it was. What is absent was so
 // all along, or its folder would have changed.
-func (w *watchman) look(name string) (kind Kind, same bool) {
+func (w *changeSearch) look(name string) (kind Kind, same bool) {
 	stamp, kind, err := lstat(nil, filepath.Join(w.root, filepath.FromSlash(name)))
-	return kind, errors.Is(err, fs.ErrNotExist) || err == nil && stamp.Settled(w.since)
+	return kind, errors.Is(err, fs.ErrNotExist) || err == nil && stamp.ReliableAt(w.since)
 }
 
-func (w *watchman) above(dir string) bool {
+func (w *changeSearch) above(dir string) bool {
 	if kind, same := w.look(dir); !same || kind == Link {
 		return false
 	}
@@ -50,7 +50,7 @@ func (w *watchman) above(dir string) bool {
 	return err != nil && w.above(path.Dir(dir))
 }
 
-func (w *watchman) below(name string) bool {
+func (w *changeSearch) below(name string) bool {
 	if kind, same := w.look(name); !same || kind != Folder {
 		return same
 	}
@@ -66,7 +66,10 @@ func (w *watchman) below(name string) bool {
 	}
 	for _, entry := range names {
 		stamp, kind, err := lstat(folder, entry)
-		if err != nil || entry == ".git" || !stamp.Settled(w.since) || kind == Folder && !w.below(name+"/"+entry) {
+		if err != nil || entry == ".git" || !stamp.ReliableAt(w.since) {
+			return false
+		}
+		if kind == Folder && !w.below(name+"/"+entry) {
 			return false
 		}
 	}
