@@ -48,7 +48,7 @@ func eachProvider(t *testing.T, count int, contract func(*testing.T, []providerU
 	}
 }
 
-func providerOK(t *testing.T, err error) {
+func succeeds(t *testing.T, err error) {
 	t.Helper()
 	if err != nil {
 		t.Fatal(err)
@@ -57,15 +57,15 @@ func providerOK(t *testing.T, err error) {
 
 func localUser(t *testing.T, dir string) providerUser {
 	repo, err := gitstore.Open(dir)
-	providerOK(t, err)
+	succeeds(t, err)
 	return providerUser{read: func(q gitstore.Query) (*gitstore.Ledger, error) { return repo.Leases().Read(t.Context(), q) }, update: repo.Leases().Update}
 }
 
 func remoteUser(t *testing.T, dir string) providerUser {
 	repo, err := gitstore.Open(dir)
-	providerOK(t, err)
+	succeeds(t, err)
 	clone, err := repo.State().CloneID(t.Context())
-	providerOK(t, err)
+	succeeds(t, err)
 	remote := New(repo, "origin", "", func() time.Time { return providerNow })
 	return providerUser{holder: selection.Holder{Clone: clone}, update: remote.Update, read: func(q gitstore.Query) (*gitstore.Ledger, error) {
 		if _, err := remote.Refresh(t.Context()); err != nil {
@@ -97,7 +97,7 @@ func (u providerUser) claim(t *testing.T, keys ...gitstore.Key) error {
 func (u providerUser) wantHolder(t *testing.T, key gitstore.Key, want string) {
 	t.Helper()
 	ledger, err := u.read(key.Query())
-	providerOK(t, err)
+	succeeds(t, err)
 	if got := ledger.Open(key).Principal(); got != want {
 		t.Errorf("%s sees %s held by %q, want %q", u.holder.Actor, key.Path, got, want)
 	}
@@ -129,12 +129,12 @@ func TestProviderGivesARacedPathToExactlyOne(t *testing.T) {
 
 func TestProviderTakesAGroupWholeOrNotAtAll(t *testing.T) {
 	eachProvider(t, 2, func(t *testing.T, users []providerUser) {
-		providerOK(t, users[0].claim(t, pageKey("b")))
+		succeeds(t, users[0].claim(t, pageKey("b")))
 		if err := users[1].claim(t, pageKey("a"), pageKey("b")); !errors.Is(err, errTaken) {
 			t.Fatalf("got %v", err)
 		}
 		users[0].wantHolder(t, pageKey("a"), "")
-		providerOK(t, users[1].claim(t, pageKey("a"), pageKey("c")))
+		succeeds(t, users[1].claim(t, pageKey("a"), pageKey("c")))
 		users[0].wantHolder(t, pageKey("a"), "agent:1")
 		users[0].wantHolder(t, pageKey("c"), "agent:1")
 	})
@@ -148,28 +148,28 @@ func TestProviderSupersedesAndReleases(t *testing.T) {
 				return ledger.Open(key).Release(u.holder.Actor, providerNow, false, "")
 			})
 		}
-		providerOK(t, users[0].claim(t, key))
-		providerOK(t, users[1].update(t.Context(), key.Query(), func(ledger *gitstore.Ledger) error {
+		succeeds(t, users[0].claim(t, key))
+		succeeds(t, users[1].update(t.Context(), key.Query(), func(ledger *gitstore.Ledger) error {
 			ledger.Open(key).Supersede(users[1].holder, providerNow, time.Hour, "a test")
 			return nil
 		}))
 		if err := release(users[0]); !errors.Is(err, selection.ErrNotHolder) {
 			t.Errorf("the superseded holder's release got %v", err)
 		}
-		providerOK(t, release(users[1]))
+		succeeds(t, release(users[1]))
 		users[0].wantHolder(t, key, "")
 	})
 }
 
 func TestProviderKeepsALeaseWithItsItemAndAnyPathApart(t *testing.T) {
 	eachProvider(t, 2, func(t *testing.T, users []providerUser) {
-		providerOK(t, users[0].claim(t, pageKey("a")))
+		succeeds(t, users[0].claim(t, pageKey("a")))
 		if err := users[1].claim(t, gitstore.Key{Path: "tasks/moved/A.md", ID: "A", Item: "a"}); !errors.Is(err, errTaken) {
 			t.Errorf("a renamed page got %v", err)
 		}
 		paths := []string{"a", "A", "a/b", "a.lock", "-x", "ünï code/..x~^:?*[", "a%2fb", fmt.Sprintf("%0240d", 1), fmt.Sprintf("%0240d", 2)}
 		for n, path := range paths {
-			providerOK(t, users[n%2].claim(t, gitstore.Key{Path: path}))
+			succeeds(t, users[n%2].claim(t, gitstore.Key{Path: path}))
 		}
 		for n, path := range paths {
 			users[0].wantHolder(t, gitstore.Key{Path: path}, users[n%2].holder.Actor)
