@@ -86,7 +86,8 @@ func (r *Repo) fetchUpstream(ctx context.Context, t Target) error {
 	if tracking == "" {
 		return errors.New("the remote no longer tracks that branch")
 	}
-	err = r.fetchRef(ctx, t.Remote, source, tracking)
+	from := fetcher{git: r.GitForRemote, remote: t.Remote}
+	err = from.ref(ctx, source, tracking)
 	if t.UpstreamSHA == "" && git.Said(err, "couldn't find remote ref") {
 		return nil // The remote answered, and the branch has not been pushed yet.
 	}
@@ -99,7 +100,8 @@ func (r *Repo) FetchBranch(ctx context.Context, remote, branch string) (string, 
 	ctx, cancel := context.WithTimeout(ctx, fetchDeadline)
 	defer cancel()
 	tracking := refs.RemotePrefix + remote + "/" + branch
-	if err := r.fetchRef(ctx, remote, refs.BranchPrefix+branch, tracking); git.Said(err, "couldn't find remote ref") {
+	from := fetcher{git: r.GitForRemote, remote: remote}
+	if err := from.ref(ctx, refs.BranchPrefix+branch, tracking); git.Said(err, "couldn't find remote ref") {
 		return "", nil
 	} else if err != nil {
 		return "", err
@@ -122,22 +124,29 @@ func (r *Repo) FetchBranches(ctx context.Context, remote string, branches []stri
 	}
 	ctx, cancel := context.WithTimeout(ctx, fetchDeadline)
 	defer cancel()
-	return r.inTurn(ctx, "fetch", func() error { return r.fetchSpecs(ctx, remote, specs...) })
-}
-
-func (r *Repo) fetchRef(ctx context.Context, remote, source, tracking string) error {
-	return r.fetchSpecs(ctx, remote, "+"+source+":"+tracking)
-}
-
-func (r *Repo) fetchSpecs(ctx context.Context, remote string, specs ...string) error {
-	cmd := r.GitForRemote("fetch", "--quiet", "--no-tags", "--no-prune", "--no-write-fetch-head", "--no-auto-gc",
-		"--no-write-commit-graph", "--no-recurse-submodules", "--refmap=", "--", remote)
-	cmd.Args = append(cmd.Args, specs...)
-	cmd.Network = true
-	return markUnwritable(runPatiently(ctx, cmd))
+	from := fetcher{git: r.GitForRemote, remote: remote}
+	return r.inTurn(ctx, "fetch", func() error { return from.refspecs(ctx, specs...) })
 }
 
 // lastFetch holds the time of the last good fetch of the target's upstream.
 func (r *Repo) lastFetch(t Target) state.Stamp {
 	return r.State().Stamp("fetched-" + disk.Digest(t.Remote+"\x00"+t.Branch, 16))
+}
+
+// A fetcher brings refs from one remote, and changes nothing but those.
+type fetcher struct {
+	git    git.Prepare
+	remote string
+}
+
+func (f fetcher) ref(ctx context.Context, source, tracking string) error {
+	return f.refspecs(ctx, "+"+source+":"+tracking)
+}
+
+func (f fetcher) refspecs(ctx context.Context, specs ...string) error {
+	cmd := f.git("fetch", "--quiet", "--no-tags", "--no-prune", "--no-write-fetch-head", "--no-auto-gc",
+		"--no-write-commit-graph", "--no-recurse-submodules", "--refmap=", "--", f.remote)
+	cmd.Args = append(cmd.Args, specs...)
+	cmd.Network = true
+	return markUnwritable(runPatiently(ctx, cmd))
 }

@@ -39,7 +39,7 @@ func (r *Repo) Target(ctx context.Context, configured string) (Target, error) {
 	}
 	candidates := namedBy(config, configured)
 	if configured == "" {
-		candidates, err = r.usualTargets(ctx)
+		candidates, err = usualTargets(ctx, r.refs())
 		if err != nil {
 			return Target{}, err
 		}
@@ -75,9 +75,11 @@ func namedBy(config gitconfig.Config, configured string) []targetName {
 	return names
 }
 
-func (r *Repo) usualTargets(ctx context.Context) ([]targetName, error) {
+// usualTargets lists the branches that may be the target when none is configured, the
+// likeliest first.
+func usualTargets(ctx context.Context, reader refs.Reader) ([]targetName, error) {
 	const origin = refs.RemotePrefix + "origin/"
-	link, err := r.refs().Link(ctx, origin+"HEAD")
+	link, err := reader.Link(ctx, origin+"HEAD")
 	if err != nil {
 		return nil, err
 	}
@@ -86,7 +88,7 @@ func (r *Repo) usualTargets(ctx context.Context) ([]targetName, error) {
 		names = append(names, targetName{branch: branch})
 	}
 	names = append(names, targetName{branch: "main"}, targetName{branch: "master"}, targetName{branch: "trunk"})
-	head, err := r.refs().Head(ctx, r.CommonDir)
+	head, err := reader.Head(ctx, reader.CommonDir)
 	if branch, ok := strings.CutPrefix(head.Link, refs.BranchPrefix); ok {
 		names = append(names, targetName{branch: branch})
 	}

@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 
 	"pullwork/gitstore/internal/disk"
+	"pullwork/gitstore/internal/refs"
 )
 
 // Worktree is one of a repository's working folders.
@@ -24,7 +25,7 @@ type Worktree struct {
 func (r *Repo) Worktrees(ctx context.Context) ([]Worktree, error) {
 	var list []Worktree
 	if r.Main != "" {
-		main, err := r.describeWorktree(ctx, Worktree{Path: r.Main, Main: true}, r.CommonDir)
+		main, err := describeWorktree(ctx, r.refs(), Worktree{Path: r.Main, Main: true}, r.CommonDir)
 		if err != nil {
 			return nil, err
 		}
@@ -48,7 +49,7 @@ func (r *Repo) Worktrees(ctx context.Context) ([]Worktree, error) {
 			dotGit = filepath.Join(gitDir, dotGit)
 		}
 		_, err = os.Lstat(dotGit) // another user's folder may be closed, and is not gone
-		linked, err := r.describeWorktree(ctx, Worktree{Path: resolveExisting(filepath.Dir(dotGit)), Missing: disk.IsAbsent(err)}, gitDir)
+		linked, err := describeWorktree(ctx, r.refs(), Worktree{Path: resolveExisting(filepath.Dir(dotGit)), Missing: disk.IsAbsent(err)}, gitDir)
 		if err == nil {
 			list = append(list, linked)
 		} else if !unfinishedWorktree(gitDir) {
@@ -58,9 +59,10 @@ func (r *Repo) Worktrees(ctx context.Context) ([]Worktree, error) {
 	return list, nil
 }
 
-func (r *Repo) describeWorktree(ctx context.Context, w Worktree, gitDir string) (Worktree, error) {
+// describeWorktree adds to w what the worktree with that git folder has checked out.
+func describeWorktree(ctx context.Context, reader refs.Reader, w Worktree, gitDir string) (Worktree, error) {
 	var err error
-	w.Branch, w.Head, err = r.refs().CheckedOut(ctx, gitDir)
+	w.Branch, w.Head, err = reader.CheckedOut(ctx, gitDir)
 	return w, err
 }
 
