@@ -76,6 +76,9 @@ func (r *Repo) dirtyElsewhere(ctx context.Context, worktree, gitDir string, unde
 			return !slices.ContainsFunc(under, func(part string) bool { return part == "." || scan.IsBelow(file+"/", part) })
 		})
 	}
+	if len(files) == 0 {
+		return nil, nil // as when git is asked about that part alone
+	}
 	return files, nil
 }
 
