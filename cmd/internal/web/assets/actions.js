@@ -1,31 +1,17 @@
 // Claiming and moving a card. The server decides whether it is allowed.
 
 import { deleteClaim, post, Refusal } from "./api.js";
-import { ask, explain, toast } from "./ask.js";
+import { ask, toast } from "./ask.js";
+import { attempt, warningsOf } from "./attempt.js";
 import { countdown, isLive } from "./clock.js";
 import { offerAnswer, offerRescue } from "./decide.js";
 import { el, fullSentence } from "./dom.js";
-import { actor, askActor } from "./identity.js";
+import { actor } from "./identity.js";
 import { offerLanding } from "./landing.js";
-import { refresh, setView, store } from "./store.js";
+import { store } from "./store.js";
 
 /** @param {Card} card */
 export const isMine = (card) => card.claim?.claimed_by === actor();
-
-/**
- * @param {string} item
- * @param {Tab} [tab]
- */
-export const openCard = (item, tab = "") => setView({ item, tab });
-
-/** @type {Promise<unknown>} */
-let turn = Promise.resolve();
-
-/**
- * Runs an action once those before it have ended and the board shows them.
- * @param {() => Promise<unknown>} action
- */
-export const inTurn = (action) => (turn = turn.then(action, action));
 
 /**
  * @param {Card} card
@@ -87,27 +73,4 @@ export async function chooseColumn(card) {
   const id = await ask(`Move ${card.id} to`, [el("div", { class: "choices" }, ...choices)]);
   const column = columns.find((column) => column.id === id);
   if (column) await move(card, column);
-}
-
-/** @param {Warned} answer */
-export const warningsOf = (answer) => answer.warnings?.map((warning) => warning.message) ?? [];
-
-/** Reports whether the page has a name to act under, and asks for one if not. */
-export async function isNamed() {
-  if (!actor()) await askActor();
-  return actor() !== "";
-}
-
-/** @param {() => Promise<void>} change */
-export async function attempt(change) {
-  if (!(await isNamed())) return;
-  /** @type {unknown} */
-  let failure;
-  await change().catch((error) => (failure = error));
-  const shown = refresh();
-  if (failure) {
-    const { message, hint } = explain(failure);
-    toast(message, hint ? [hint] : [], failure instanceof Refusal ? "error" : "outage");
-  }
-  await shown;
 }

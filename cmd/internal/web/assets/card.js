@@ -1,9 +1,10 @@
 // One card, and the parts of it that the summary and the open card share.
 
-import { isMine, openCard } from "./actions.js";
+import { isMine } from "./actions.js";
 import { countdown, isLive } from "./clock.js";
 import { el, sentence } from "./dom.js";
 import { shortName } from "./identity.js";
+import { openCard } from "./store.js";
 
 const LABELS_SHOWN = 3;
 const NAME_END = 7;

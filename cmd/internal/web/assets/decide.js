@@ -1,11 +1,11 @@
 // What a person decides for the fleet: answers, rejections, plans and second tries.
 
-import { attempt, isNamed, openCard, warningsOf } from "./actions.js";
 import { get, post, Refusal } from "./api.js";
 import { ask, fillIn, toast } from "./ask.js";
+import { attempt, isNamed, warningsOf } from "./attempt.js";
 import { el, fullSentence, withCode } from "./dom.js";
 import { actor } from "./identity.js";
-import { refresh } from "./store.js";
+import { openCard, refresh } from "./store.js";
 
 /** @param {Card} card */
 export async function answer(card) {

@@ -1,6 +1,7 @@
 // Moves a card by dragging it to another column.
 
-import { inTurn, move } from "./actions.js";
+import { move } from "./actions.js";
+import { inTurn } from "./attempt.js";
 import { cardAt, columnAt } from "./columns.js";
 import { byID } from "./dom.js";
 import { notify } from "./store.js";

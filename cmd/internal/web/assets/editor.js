@@ -1,8 +1,8 @@
 // The forms that add a task, and that edit one.
 
-import { attempt, isNamed, warningsOf } from "./actions.js";
 import { get, post, Refusal } from "./api.js";
 import { fillIn, toast } from "./ask.js";
+import { attempt, isNamed, warningsOf } from "./attempt.js";
 import { el } from "./dom.js";
 import { actor } from "./identity.js";
 import { refresh, store } from "./store.js";

@@ -1,7 +1,7 @@
 // The summary above the columns: what needs a person, who is working, what is landing
 // and what is next.
 
-import { claim, openCard } from "./actions.js";
+import { claim } from "./actions.js";
 import { holder, itemLink, troubleBadge, troubleText } from "./card.js";
 import { countdown, elapsed } from "./clock.js";
 import { answer, reoffer } from "./decide.js";
@@ -9,7 +9,7 @@ import { byID, command, counted, el, sentence, show } from "./dom.js";
 import { editCard } from "./editor.js";
 import { land } from "./landing.js";
 import { openLandingLog } from "./log.js";
-import { FILTERS, notify, setView, store } from "./store.js";
+import { FILTERS, notify, openCard, setView, store } from "./store.js";
 
 /** @typedef {import("./dom.js").Child} Child */
 

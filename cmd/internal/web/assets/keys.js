@@ -1,7 +1,8 @@
 // The keyboard: going from card to card, and acting on the one in focus.
 
-import { chooseColumn, claim, inTurn, move, release } from "./actions.js";
+import { chooseColumn, claim, move, release } from "./actions.js";
 import { ask } from "./ask.js";
+import { inTurn } from "./attempt.js";
 import { cardAt, cardOf } from "./columns.js";
 import { byID, byKey, el } from "./dom.js";
 import { addTask, editCard } from "./editor.js";

@@ -1,11 +1,11 @@
 // Landing finished work, and saying beforehand what that will do.
 
-import { attempt, openCard, warningsOf } from "./actions.js";
 import { post, Refusal } from "./api.js";
 import { ask, toast } from "./ask.js";
+import { attempt, warningsOf } from "./attempt.js";
 import { command, counted, el, withCode } from "./dom.js";
 import { actor } from "./identity.js";
-import { notify, store } from "./store.js";
+import { notify, openCard, store } from "./store.js";
 
 const ITEMS_TOLD = 4;
 

@@ -1,7 +1,7 @@
 // Has the server fetch what other clones have done, for as long as somebody is looking.
 
-import { warningsOf } from "./actions.js";
 import { get } from "./api.js";
+import { warningsOf } from "./attempt.js";
 import { byID, el, sentence, show } from "./dom.js";
 import { onChange, refresh, store } from "./store.js";
 

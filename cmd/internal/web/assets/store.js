@@ -51,6 +51,12 @@ export function setView(changes) {
   void refresh();
 }
 
+/**
+ * @param {string} item
+ * @param {Tab} [tab]
+ */
+export const openCard = (item, tab = "") => setView({ item, tab });
+
 addEventListener("popstate", () => {
   store.view = new URLSearchParams(location.search);
   store.sheet = undefined;

@@ -1,8 +1,8 @@
 // Changes that agents cannot see yet: pages that are not committed, and commits that are not pushed.
 
-import { attempt, inTurn } from "./actions.js";
 import { post } from "./api.js";
 import { ask, toast } from "./ask.js";
+import { attempt, inTurn } from "./attempt.js";
 import { byID, command, counted, el, show } from "./dom.js";
 import { actor } from "./identity.js";
 
