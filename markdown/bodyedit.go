@@ -7,6 +7,7 @@ import (
 	"unicode/utf8"
 
 	"pullwork/markdown/internal/source"
+	"pullwork/markdown/internal/wording"
 )
 
 // editBody makes an edit where the body states the key. It reports false if the
@@ -83,7 +84,7 @@ func (d *Dialect) bodySplice(p *page, b bodyKey, e edit) (splice, bool) {
 func (d *Dialect) priorityLike(value, old string) string {
 	words := wordsOf(excerpt{text: old}, 1)
 	rank, ok := d.Priority(value)
-	if !ok || !isDigits(value) || words == nil || isDigits(words[0].text) {
+	if !ok || !wording.IsDigits(value) || words == nil || wording.IsDigits(words[0].text) {
 		return value
 	}
 	spellings := strings.Fields(priorityTable[rank-1])

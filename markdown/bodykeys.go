@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"pullwork/markdown/internal/source"
+	"pullwork/markdown/internal/wording"
 )
 
 // A bodyKey is a status, a priority or a list of links that a page states in
@@ -75,7 +76,7 @@ func (d *Dialect) labelKey(label string) key {
 	case keyStatus, keyPriority, keyBlockedBy, keyBlocks:
 		return k
 	case keyOther:
-		k, _ = lookup(bodyLabels, label)
+		k, _ = wording.Lookup(bodyLabels, label)
 		return k
 	default:
 		return keyOther
@@ -157,7 +158,7 @@ func isBold(s string) bool { return strings.HasPrefix(s, "**") || strings.HasPre
 
 func withoutBullet(line excerpt) excerpt {
 	marker := line.text[:max(strings.IndexAny(line.text, blanks), 0)]
-	if numbered := isDigits(strings.TrimRight(marker, ".)")) && !isDigits(marker); numbered || marker == "-" || marker == "*" || marker == "+" || marker == "•" {
+	if numbered := wording.IsDigits(strings.TrimRight(marker, ".)")) && !wording.IsDigits(marker); numbered || marker == "-" || marker == "*" || marker == "+" || marker == "•" {
 		return line.cut(len(marker), len(line.text)).trim(blanks)
 	}
 	return line
@@ -198,7 +199,7 @@ func (s *bodyScanner) heading(level int, title excerpt) {
 }
 
 func sectionSubject(title string) subject {
-	name := strings.TrimLeft(fold(title), "0123456789")
+	name := strings.TrimLeft(wording.Fold(title), "0123456789")
 	switch strings.TrimPrefix(strings.TrimPrefix(name, "task"), "ticket") {
 	case "metadata", "meta", "info", "information", "details", "overview", "summary", "properties":
 		return aboutPage
@@ -266,7 +267,7 @@ func (s *bodyScanner) means(k key, label string, value excerpt) bool {
 		return true
 	}
 	words := wordsOf(value, 1)
-	return isBold(label) && (words == nil || !isDigits(words[0].text))
+	return isBold(label) && (words == nil || !wording.IsDigits(words[0].text))
 }
 
 func (s *bodyScanner) add(k key, label string, value excerpt) {
@@ -280,7 +281,7 @@ func (s *bodyScanner) add(k key, label string, value excerpt) {
 	if !found.below {
 		found.values = []excerpt{withoutStrayMarks(label, value)}
 	}
-	name := fold(label)
+	name := wording.Fold(label)
 	plain := strings.Contains(name, "blockedby") || strings.Contains(name, "dependson")
 	found.loose = s.merged || !plain && (found.below || s.about != aboutPage || strings.Contains(name, "requi")) || s.about == aboutPart
 	s.keys = append(s.keys, found)
@@ -342,7 +343,7 @@ func (s *bodyScanner) addCell(label, value excerpt) {
 // addPartStatus takes "Design status: Done", or a plain "Status: Done" in a section
 // on some topic, for the status of a part of the work.
 func (s *bodyScanner) addPartStatus(label string, value excerpt) {
-	if s.merged || !isLabel(label) || !strings.HasSuffix(fold(label), "status") {
+	if s.merged || !isLabel(label) || !strings.HasSuffix(wording.Fold(label), "status") {
 		return
 	}
 	if status := s.d.leadingStatus(value.text); status != "" && !isStartable(status) {

@@ -6,6 +6,8 @@ import (
 	"strings"
 	"sync"
 	"unicode"
+
+	"pullwork/markdown/internal/wording"
 )
 
 // A bodyName is a place where a list of blockers in a body may name an item.
@@ -55,7 +57,7 @@ func (b bodyKey) names() []bodyName {
 		found := namesIn(value)
 		if len(found) == 0 && i == 0 {
 			whole := value.trim(emphasis + ".")
-			found = []bodyName{{excerpt: whole, target: shorten(oneLine(whole.text)), sure: true}}
+			found = []bodyName{{excerpt: whole, target: wording.Shorten(wording.OneLine(whole.text)), sure: true}}
 		}
 		for _, name := range found {
 			name.sure = name.sure && !b.loose
@@ -117,7 +119,7 @@ func pathInLink(destination string) string {
 	if unescaped, err := url.PathUnescape(destination); err == nil {
 		destination = unescaped
 	}
-	return oneLine(destination)
+	return wording.OneLine(destination)
 }
 
 // bareNames returns the names in a body's lists of blockers that are written as

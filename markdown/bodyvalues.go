@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"pullwork/markdown/internal/wording"
 )
 
 // own returns the statements of a key that are about the page as a whole. One
@@ -64,7 +66,7 @@ func (d *Dialect) bodyStatus(found []bodyKey) (status, text string) {
 	var texts, meanings []string
 	for _, b := range found {
 		value := b.values[0].text
-		if text := strings.Clone(shorten(oneLine(strings.Trim(value, emphasis)))); !slices.Contains(texts, text) && len(texts) < 4 {
+		if text := strings.Clone(wording.Shorten(wording.OneLine(strings.Trim(value, emphasis)))); !slices.Contains(texts, text) && len(texts) < 4 {
 			texts = append(texts, text)
 		}
 		if meaning := d.leadingStatus(value); !slices.Contains(meanings, meaning) {
@@ -117,7 +119,7 @@ func (d *Dialect) keepsMeaning(status, gap string, rest []excerpt) bool {
 	next := strings.ToLower(rest[0].text)
 	for _, word := range rest {
 		other, named := d.Status(word.text)
-		if starts && named && !isStartable(other) || oneOf(word.text, "but except once when until unless if") {
+		if starts && named && !isStartable(other) || wording.OneOf(word.text, "but except once when until unless if") {
 			return false
 		}
 	}
@@ -125,18 +127,9 @@ func (d *Dialect) keepsMeaning(status, gap string, rest []excerpt) bool {
 	case strings.Trim(gap, emphasis) != "" || unicode.IsDigit(rune(next[0])):
 		return true
 	case starts:
-		return len(rest) > 1 && oneOf(next, "for to") && oneOf(rest[1].text, "start work dev development implement implementation")
+		return len(rest) > 1 && wording.OneOf(next, "for to") && wording.OneOf(rest[1].text, "start work dev development implement implementation")
 	}
-	return oneOf(next, "after and as at by in on per since via with")
-}
-
-func oneOf(word, list string) bool {
-	for w := range strings.FieldsSeq(list) {
-		if strings.EqualFold(w, word) {
-			return true
-		}
-	}
-	return false
+	return wording.OneOf(next, "after and as at by in on per since via with")
 }
 
 // wordsOf returns the first runs of letters and digits.

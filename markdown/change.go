@@ -8,6 +8,7 @@ import (
 	"unicode/utf8"
 
 	"pullwork/markdown/internal/front"
+	"pullwork/markdown/internal/wording"
 )
 
 // Change gives a key new values. Key is a neutral key in any spelling, or any
@@ -27,13 +28,13 @@ type edit struct {
 }
 
 func (e edit) matches(d *Dialect, name string) bool {
-	return d.keyOf(name) == e.key && (e.key != keyOther || fold(name) == fold(e.name))
+	return d.keyOf(name) == e.key && (e.key != keyOther || wording.Fold(name) == wording.Fold(e.name))
 }
 
 func checkKeyName(name string) error {
 	for i, r := range name {
 		if !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '_' && (i == 0 || r != '-' && r != '.' && r != ' ') {
-			return fmt.Errorf("%q cannot be a key: use letters, digits, _ and -", shorten(name))
+			return fmt.Errorf("%q cannot be a key: use letters, digits, _ and -", wording.Shorten(name))
 		}
 	}
 	if name == "" || len(name) > 128 {

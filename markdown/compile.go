@@ -11,6 +11,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"pullwork/markdown/internal/wording"
 )
 
 // readerVersion counts in every fingerprint. Raise it when Parse changes its answer for some page.
@@ -23,7 +25,7 @@ func compile(s *spec, o Options) (*Dialect, error) {
 	}
 	s.IDs = cmp.Or(s.IDs, idsSlug)
 	s.FileName = cmp.Or(s.FileName, "{id}.md")
-	s.Notes = cmp.Or(oneLine(s.Notes), "Progress")
+	s.Notes = cmp.Or(wording.OneLine(s.Notes), "Progress")
 	s.NoteStart = cmp.Or(s.NoteStart, "- {at} {actor}: ")
 	s.DateLayout = cmp.Or(s.DateLayout, time.RFC3339)
 	s.IDLength = min(max(cmp.Or(s.IDLength, 4), 2), 32)
@@ -44,20 +46,20 @@ func compile(s *spec, o Options) (*Dialect, error) {
 }
 
 func (d *Dialect) checkChoices() error {
-	oneOf := func(what, word string, choices ...string) error {
+	check := func(what, word string, choices ...string) error {
 		if word == "" || slices.Contains(choices, word) {
 			return nil
 		}
-		return unknownWord(what, word, choices)
+		return wording.Unknown(what, word, choices)
 	}
 	name := d.spec.FileName
 	if strings.ContainsAny(name, `/\`) || pageStem(name) == "" || !strings.Contains(name, "{id}") && !strings.Contains(name, "{slug}") {
 		return fmt.Errorf("file_name %q must be a name such as \"{id}-{slug}.md\"", name)
 	}
 	return cmp.Or(
-		oneOf("kind of ids", d.spec.IDs, idsSlug, idsNumber, idsRandom),
-		oneOf("place for the plan", d.spec.Plan, planFrontMatter, planComment),
-		oneOf("meaning of assignee", d.spec.Assignee, "reserves", assigneeIgnored),
+		check("kind of ids", d.spec.IDs, idsSlug, idsNumber, idsRandom),
+		check("place for the plan", d.spec.Plan, planFrontMatter, planComment),
+		check("meaning of assignee", d.spec.Assignee, "reserves", assigneeIgnored),
 	)
 }
 
@@ -65,20 +67,20 @@ func (d *Dialect) compileKeys() error {
 	d.keys = make(map[string]key, 64)
 	for k := keyID; k < keyBlockReason; k++ {
 		for name := range strings.FieldsSeq(keyTable[k].name + " " + keyTable[k].also) {
-			d.keys[fold(name)] = k
+			d.keys[wording.Fold(name)] = k
 		}
 	}
 	names := keyNames(keyCount)
 	for _, neutral := range slices.Sorted(maps.Keys(d.spec.Keys)) {
 		k := keyID + key(slices.Index(names, neutral))
 		if k == keyOther {
-			return unknownWord("key", neutral, names)
+			return wording.Unknown("key", neutral, names)
 		}
 		for _, name := range d.spec.Keys[neutral] {
 			if err := checkKeyName(name); err != nil {
 				return err
 			}
-			d.keys[fold(name)] = k
+			d.keys[wording.Fold(name)] = k
 		}
 	}
 	return nil
@@ -88,17 +90,17 @@ func (d *Dialect) compileStatuses(mapped map[string]string) error {
 	d.statuses = make(map[string]string, 64)
 	for _, s := range statusTable {
 		for word := range strings.FieldsSeq(s.name + " " + s.also) {
-			d.statuses[fold(word)] = s.name
+			d.statuses[wording.Fold(word)] = s.name
 		}
 	}
 	common := maps.Clone(d.statuses)
 	d.statusWords = map[string]Words{}
 	add := func(word, meaning string) error {
-		neutral, ok := lookup(common, meaning)
+		neutral, ok := wording.Lookup(common, meaning)
 		if !ok {
-			return unknownWord("status", meaning, statusNames())
+			return wording.Unknown("status", meaning, statusNames())
 		}
-		d.statuses[fold(word)] = neutral
+		d.statuses[wording.Fold(word)] = neutral
 		d.statusWords[neutral] = append(d.statusWords[neutral], word)
 		return nil
 	}
@@ -123,7 +125,7 @@ func (d *Dialect) compileStatuses(mapped map[string]string) error {
 		if err := add(word, mapped[word]); err != nil {
 			return fmt.Errorf("the meaning given for %q is an %w", word, err)
 		}
-		delete(d.onPages, fold(word))
+		delete(d.onPages, wording.Fold(word))
 	}
 	// A board's own columns are written first, and a word that config gave another meaning never is.
 	for _, neutral := range statusNames() {
@@ -142,7 +144,7 @@ func (d *Dialect) compileFinal() {
 	for _, column := range d.spec.Final {
 		status := d.meaning(column)
 		if status == "" && (!hasDone || d.spec.OnlyFinal) || isInReview(status) && !hasDone {
-			d.onPages[fold(column)] = statusDone
+			d.onPages[wording.Fold(column)] = statusDone
 		}
 	}
 	if !d.spec.OnlyFinal || len(d.spec.Final) == 0 || d.meaning(d.spec.Final[0]) != statusDone {
@@ -150,7 +152,7 @@ func (d *Dialect) compileFinal() {
 	}
 	for word, status := range d.statuses {
 		switch {
-		case !isFinished(status) || word == fold(d.spec.Final[0]) || word == "archived":
+		case !isFinished(status) || word == wording.Fold(d.spec.Final[0]) || word == "archived":
 		case d.column(word) == "":
 			d.onPages[word] = ""
 		case status == statusDone:
@@ -179,7 +181,7 @@ func (d *Dialect) compilePriorities() error {
 			return fmt.Errorf("priorities are listed under 1 (highest) to 5, not %q", name)
 		}
 		for _, word := range d.spec.Priorities[name] {
-			d.priorities[fold(word)] = rank
+			d.priorities[wording.Fold(word)] = rank
 		}
 	}
 	return nil
@@ -193,7 +195,7 @@ func (d *Dialect) compileFolders() error {
 		if f.Status != "" {
 			neutral, ok := d.Status(f.Status)
 			if !ok {
-				return unknownWord("status", f.Status, statusNames())
+				return wording.Unknown("status", f.Status, statusNames())
 			}
 			f.Status = neutral
 		}

@@ -5,6 +5,8 @@ import (
 	"strings"
 	"sync"
 
+	"pullwork/markdown/internal/wording"
+
 	"github.com/yuin/goldmark/ast"
 )
 
@@ -40,7 +42,7 @@ func Criteria(data []byte) []Criterion {
 			if level == lowest && len(found) > 0 {
 				level = 0
 			}
-			if level == 0 && fold(ownText(n, body)) == "acceptancecriteria" {
+			if level == 0 && wording.Fold(ownText(n, body)) == "acceptancecriteria" {
 				level = lowest
 			}
 		case *ast.List:
@@ -69,12 +71,12 @@ func unpaste(body string) string {
 }
 
 func isCriteriaTitle(title string) bool {
-	title = strings.TrimLeft(fold(title), "0123456789")
+	title = strings.TrimLeft(wording.Fold(title), "0123456789")
 	return strings.HasPrefix(title, "acceptancecriteri") || title == "acceptance"
 }
 
 func isNotesTitle(title string) bool {
-	title = fold(title)
+	title = wording.Fold(title)
 	return title == "progress" || title == "notes" || title == "implementationnotes"
 }
 
@@ -85,7 +87,7 @@ func appendItems(found []Criterion, list ast.Node, body string) []Criterion {
 			case kind == ast.KindList:
 				found = appendItems(found, n, body)
 			case n == item.FirstChild() && (kind == ast.KindTextBlock || kind == ast.KindParagraph):
-				if c := criterion(oneLine(ownText(n, body))); c.Text != "" {
+				if c := criterion(wording.OneLine(ownText(n, body))); c.Text != "" {
 					found = append(found, c)
 				}
 			}
@@ -103,7 +105,7 @@ func criterion(s string) Criterion {
 			break
 		}
 	}
-	if number, rest, ok := strings.Cut(s, " "); ok && strings.HasPrefix(number, "#") && isDigits(number[1:]) {
+	if number, rest, ok := strings.Cut(s, " "); ok && strings.HasPrefix(number, "#") && wording.IsDigits(number[1:]) {
 		s = rest
 	}
 	c.Text = s

@@ -5,6 +5,8 @@ import (
 	"maps"
 	"slices"
 
+	"pullwork/markdown/internal/wording"
+
 	"go.yaml.in/yaml/v3"
 )
 
@@ -89,7 +91,7 @@ func overlay(base, top map[string]Words) map[string]Words {
 	taken := map[string]bool{}
 	for _, words := range top {
 		for _, word := range words {
-			taken[fold(word)] = true
+			taken[wording.Fold(word)] = true
 		}
 	}
 	out := maps.Clone(top)
@@ -97,7 +99,7 @@ func overlay(base, top map[string]Words) map[string]Words {
 		out = map[string]Words{}
 	}
 	for name, words := range base {
-		rest := slices.DeleteFunc(slices.Clone(words), func(w string) bool { return taken[fold(w)] })
+		rest := slices.DeleteFunc(slices.Clone(words), func(w string) bool { return taken[wording.Fold(w)] })
 		out[name] = slices.Concat(top[name], rest)
 	}
 	return out

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"pullwork/markdown/internal/source"
+	"pullwork/markdown/internal/wording"
 )
 
 // Options are what config says about the board. All may be left out.
@@ -119,12 +120,12 @@ func choose(root fs.FS, name, board string) (*spec, error) {
 func named(all []*spec, name string) (*spec, error) {
 	var names []string
 	for _, s := range all {
-		if fold(name) == fold(s.Name) || fold(name)+"md" == fold(s.Name) {
+		if wording.Fold(name) == wording.Fold(s.Name) || wording.Fold(name)+"md" == wording.Fold(s.Name) {
 			return s, nil
 		}
 		names = append(names, s.Name)
 	}
-	return nil, unknownWord("dialect", name, names)
+	return nil, wording.Unknown("dialect", name, names)
 }
 
 // livesIn reports whether dir is the board's folder, or the one with its open pages.

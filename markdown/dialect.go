@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"pullwork/markdown/internal/wording"
 )
 
 // Dialect reads and writes the pages of one board. It never changes once
@@ -107,7 +109,7 @@ func dropZeros(id string) string {
 	from := 0
 	leading := true
 	for i := range len(id) {
-		if leading && id[i] == '0' && i+1 < len(id) && isDigits(id[i+1:i+2]) {
+		if leading && id[i] == '0' && i+1 < len(id) && wording.IsDigits(id[i+1:i+2]) {
 			out = append(out, id[from:i]...)
 			from = i + 1
 			continue
@@ -131,7 +133,9 @@ func (d *Dialect) Unmapped() []string {
 }
 
 // Status returns the neutral status that a person or the board means by a word.
-func (d *Dialect) Status(word string) (neutral string, ok bool) { return lookup(d.statuses, word) }
+func (d *Dialect) Status(word string) (neutral string, ok bool) {
+	return wording.Lookup(d.statuses, word)
+}
 
 // Priority returns the priority, 1 to 5, that a person means by a word. The
 // digits 1 to 5 are always themselves, even on a board that counts from 0.
@@ -147,20 +151,20 @@ func (d *Dialect) pagePriority(word string) (int, bool) {
 	if strings.HasPrefix(word, "-") { // folding would drop the sign
 		return 0, false
 	}
-	if rank, ok := lookup(d.priorities, strings.TrimSuffix(word, ".0")); ok {
+	if rank, ok := wording.Lookup(d.priorities, strings.TrimSuffix(word, ".0")); ok {
 		return rank, true
 	}
 	// "P1-High" says it twice. The two may be a step apart, and the first counts.
-	if words := wordsOf(excerpt{text: word}, 3); len(words) == 2 && !isDigits(words[1].text) {
-		first, known := lookup(d.priorities, words[0].text)
-		second, alsoKnown := lookup(d.priorities, words[1].text)
+	if words := wordsOf(excerpt{text: word}, 3); len(words) == 2 && !wording.IsDigits(words[1].text) {
+		first, known := wording.Lookup(d.priorities, words[0].text)
+		second, alsoKnown := wording.Lookup(d.priorities, words[1].text)
 		return first, known && alsoKnown && max(first-second, second-first) <= 1
 	}
 	return 0, false
 }
 
 func (d *Dialect) keyOf(name string) key {
-	k, _ := lookup(d.keys, name)
+	k, _ := wording.Lookup(d.keys, name)
 	return k
 }
 

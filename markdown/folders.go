@@ -4,6 +4,8 @@ import (
 	"regexp"
 	"strings"
 	"sync"
+
+	"pullwork/markdown/internal/wording"
 )
 
 // folderWords name a status only as a folder.
@@ -45,7 +47,7 @@ func (d *Dialect) statusInName(name string) string {
 	if status, ok := d.Status(name); ok {
 		return status
 	}
-	word := strings.TrimSuffix(strings.TrimPrefix(strings.Trim(fold(name), "0123456789"), "tasks"), "tasks")
+	word := strings.TrimSuffix(strings.TrimPrefix(strings.Trim(wording.Fold(name), "0123456789"), "tasks"), "tasks")
 	if status, ok := d.Status(word); ok {
 		return status
 	}

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"pullwork/markdown/internal/wording"
 )
 
 func fuzzSeeds() []string {
@@ -46,7 +48,7 @@ func checkParse(t *testing.T, d *Dialect, data []byte) {
 	if problem, ok := errors.AsType[*Problem](err); err != nil && (!ok || problem.Line < 1 || problem.Line > len(data)+1) {
 		t.Errorf("not a problem with a line: %v", err)
 	}
-	if item.ID == "" || item.Title == "" || strings.ContainsFunc(item.Title, isControl) || item.Priority < 1 || item.Priority > 5 {
+	if item.ID == "" || item.Title == "" || strings.ContainsFunc(item.Title, wording.IsControl) || item.Priority < 1 || item.Priority > 5 {
 		t.Errorf("not a usable item: %+v", item)
 	}
 	if p, err := split(data); err == nil && !bytes.Equal(p.encoding.Encode(p.text), data) {
@@ -109,7 +111,7 @@ func checkEdit(t *testing.T, d *Dialect, data []byte, value string) {
 	}
 	try(change("status", "done"), func(want, got *Item) { want.Status, want.StatusText = "done", got.StatusText })
 	if text := strings.TrimSpace(value); text != "" {
-		try(change("title", value), func(want, _ *Item) { want.Title = oneLine(text) })
+		try(change("title", value), func(want, _ *Item) { want.Title = wording.OneLine(text) })
 		try(change("planned_base_ref", value), func(want, _ *Item) { want.BaseRef = text })
 		try(change("labels", "x", value), func(want, _ *Item) { want.Labels = []string{"x", text} })
 	}

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+
+	"pullwork/markdown/internal/wording"
 )
 
 // An IndexRow is a line that gives some page a status, in a file that lists pages.
@@ -22,7 +24,7 @@ const indexNames = "readme index _index todo tasks status board backlog roadmap 
 // IsIndex reports whether a file has the name of an index, such as README.md, which may
 // hold the statuses of the pages beside it. Another tool's board has none.
 func (d *Dialect) IsIndex(path string) bool {
-	return d.spec.NeutralWords && oneOf(pageStem(baseName(path)), indexNames)
+	return d.spec.NeutralWords && wording.OneOf(pageStem(baseName(path)), indexNames)
 }
 
 // IndexRows returns the statuses that an index states: in a table's status column,
@@ -75,7 +77,7 @@ func (r *indexReader) read(line excerpt) {
 func (r *indexReader) tableRow(row []excerpt) {
 	if r.columns == nil {
 		for _, label := range row {
-			if fold(label.text) == statusDone {
+			if wording.Fold(label.text) == statusDone {
 				r.columns = append(r.columns, keyStatus)
 			} else {
 				r.columns = append(r.columns, r.d.labelKey(label.text))
@@ -135,7 +137,7 @@ func (r *indexReader) add(about []string, status string) {
 	}
 	r.rows = append(r.rows, IndexRow{
 		Names: slices.Concat(links, words), Text: strings.Join(about, " "),
-		Status: r.d.markedStatus(status), StatusText: shorten(oneLine(status)),
+		Status: r.d.markedStatus(status), StatusText: wording.Shorten(wording.OneLine(status)),
 	})
 }
 
@@ -145,9 +147,9 @@ func (d *Dialect) markedStatus(text string) string {
 		return status
 	}
 	switch mark := strings.TrimSuffix(text, "\ufe0f"); {
-	case oneOf(mark, "✅ ✓ ✔ ☑ [x] x yes"):
+	case wording.OneOf(mark, "✅ ✓ ✔ ☑ [x] x yes"):
 		return statusDone
-	case mark == "[ ]" || oneOf(mark, "⬜ ☐ 🔲 no"):
+	case mark == "[ ]" || wording.OneOf(mark, "⬜ ☐ 🔲 no"):
 		return statusTodo
 	}
 	return d.leadingStatus(text)

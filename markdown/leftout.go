@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"pullwork/markdown/internal/wording"
 )
 
 // Why a file on the board is no item.
@@ -104,7 +106,7 @@ func (d *Dialect) isTemplate(path, title string) bool {
 	}
 	stem := pageStem(baseName(path))
 	words := slices.DeleteFunc(wordsOf(excerpt{text: stem}, 8), func(w excerpt) bool {
-		return oneOf(w.text, kindWords) || strings.Trim(strings.ToLower(w.text), "t0x") == ""
+		return wording.OneOf(w.text, kindWords) || strings.Trim(strings.ToLower(w.text), "t0x") == ""
 	})
 	return len(words) == 1 && strings.EqualFold(words[0].text, "template") ||
 		strings.HasSuffix(stem, "TEMPLATE") && !strings.ContainsAny(stem, "123456789")
@@ -113,11 +115,11 @@ func (d *Dialect) isTemplate(path, title string) bool {
 func (d *Dialect) isNote(path string) bool {
 	stem := pageStem(baseName(path))
 	cut := strings.LastIndexAny(stem, "-_ ")
-	if ending := stem[cut+1:]; cut > 0 && oneOf(ending, noteEndings) && (ending == strings.ToUpper(ending) || oneOf(stem[:cut], noteNames)) {
+	if ending := stem[cut+1:]; cut > 0 && wording.OneOf(ending, noteEndings) && (ending == strings.ToUpper(ending) || wording.OneOf(stem[:cut], noteNames)) {
 		return true
 	}
 	undated := strings.TrimRight(stem, "0123456789-_. ") // as in changelog-2026-01
-	return oneOf(stem, noteNames) || oneOf(undated, "changelog lessons notes") || d.inFolder(path, noteFolders)
+	return wording.OneOf(stem, noteNames) || wording.OneOf(undated, "changelog lessons notes") || d.inFolder(path, noteFolders)
 }
 
 // isShouted finds names in the manner of README, such as HINTS.md, but not T4.md or A.md.
@@ -127,5 +129,5 @@ func isShouted(path string) bool {
 }
 
 func (d *Dialect) inFolder(path, names string) bool {
-	return slices.ContainsFunc(d.subfolders(path), func(name string) bool { return oneOf(strings.Trim(name, "_"), names) })
+	return slices.ContainsFunc(d.subfolders(path), func(name string) bool { return wording.OneOf(strings.Trim(name, "_"), names) })
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/yuin/goldmark/parser"
 
 	"pullwork/markdown/internal/source"
+	"pullwork/markdown/internal/wording"
 )
 
 const mergedFrom = "Merged from "
@@ -54,7 +55,7 @@ func (d *Dialect) Merge(into, from Rewrite) ([]byte, error) {
 	if replaced := missingLines(oursBefore.keyLines(), ours.keyLines()); replaced != "" {
 		kept += "# Replaced in this page's front matter:\n" + replaced
 	}
-	data = ours.appendSection(mergedFrom+noComments(oneLine(joined.ID)), kept, theirs.prose())
+	data = ours.appendSection(mergedFrom+noComments(wording.OneLine(joined.ID)), kept, theirs.prose())
 	after, err := d.Parse(into.Path, data)
 	if err != nil {
 		return nil, unsafeEdit(err)

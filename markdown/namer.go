@@ -9,6 +9,8 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+
+	"pullwork/markdown/internal/wording"
 )
 
 // A Namer hands out ids for new pages, so that pages which link to each other
@@ -122,16 +124,16 @@ func (n *Namer) name(title, chosen string) (id, path string, err error) {
 	if s.IDs == idsNumber {
 		// Only a tool that writes a prefix reads 7.1 as an id.
 		name = key
-		if !idShapes().number.MatchString(name) || prefix == "" && !isDigits(name) {
-			return "", "", fmt.Errorf("%q is not an id on this board: its ids are numbers, such as %s%d", shorten(chosen), prefix, n.number)
+		if !idShapes().number.MatchString(name) || prefix == "" && !wording.IsDigits(name) {
+			return "", "", fmt.Errorf("%q is not an id on this board: its ids are numbers, such as %s%d", wording.Shorten(chosen), prefix, n.number)
 		}
 	} else if len(name) > longest || !idShapes().word.MatchString(name) {
-		return "", "", fmt.Errorf("%q cannot be an id: use up to %d bytes of letters and digits, with . _ or - between them", shorten(chosen), longest)
+		return "", "", fmt.Errorf("%q cannot be an id: use up to %d bytes of letters and digits, with . _ or - between them", wording.Shorten(chosen), longest)
 	}
 	id, path = n.spell(prefix, name, title)
 	switch {
 	case !n.canHold(path), s.IDs == idsRandom && n.d.idInName(pageStem(baseName(path))) != id:
-		return "", "", fmt.Errorf("%q cannot be an id: %s would not be its page; choose another", shorten(chosen), path)
+		return "", "", fmt.Errorf("%q cannot be an id: %s would not be its page; choose another", wording.Shorten(chosen), path)
 	case n.used[n.d.Key(id)]:
 		return "", "", fmt.Errorf("the id %s: %w", id, fs.ErrExist)
 	case n.taken(path):

@@ -8,6 +8,8 @@ import (
 	"strings"
 	"time"
 	"unicode"
+
+	"pullwork/markdown/internal/wording"
 )
 
 // Draft is a page to be made.
@@ -24,7 +26,7 @@ type Draft struct {
 // NewPage names and writes a page as the board's own tool would. Its id is
 // none of ids, and taken reports false for its path.
 func (d *Dialect) NewPage(draft Draft, ids []string, taken func(path string) bool) (path string, data []byte, err error) {
-	title := oneLine(strings.ToValidUTF8(draft.Title, "\uFFFD"))
+	title := wording.OneLine(strings.ToValidUTF8(draft.Title, "\uFFFD"))
 	if title == "" {
 		return "", nil, errors.New("the title is empty: give it some text")
 	}
@@ -69,7 +71,7 @@ func (d *Dialect) newBody(draft Draft) string {
 	}
 	count := 0
 	for _, c := range draft.Criteria {
-		c = noComments(oneLine(c))
+		c = noComments(wording.OneLine(c))
 		if c == "" {
 			continue
 		}
@@ -135,7 +137,7 @@ func slug(title string, keepCase bool) string {
 // isDeviceName reports whether Windows could not check out a file of this name.
 func isDeviceName(stem string) bool {
 	stem = strings.ToLower(stem)
-	if len(stem) == 4 && isDigits(stem[3:]) {
+	if len(stem) == 4 && wording.IsDigits(stem[3:]) {
 		return stem[:3] == "com" || stem[:3] == "lpt"
 	}
 	return stem == "con" || stem == "prn" || stem == "aux" || stem == "nul"

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"pullwork/markdown/internal/source"
+	"pullwork/markdown/internal/wording"
 )
 
 // Backlog.md's markers around a page's notes.
@@ -27,7 +28,7 @@ func (d *Dialect) AddNote(path string, data []byte, at time.Time, actor, text st
 	if len(lines) == 0 {
 		return nil, errors.New("the note is empty: give it some text")
 	}
-	note := strings.NewReplacer("{at}", at.UTC().Format(time.RFC3339), "{actor}", noComments(oneLine(strings.ToValidUTF8(actor, "\uFFFD")))).Replace(d.spec.NoteStart)
+	note := strings.NewReplacer("{at}", at.UTC().Format(time.RFC3339), "{actor}", noComments(wording.OneLine(strings.ToValidUTF8(actor, "\uFFFD")))).Replace(d.spec.NoteStart)
 	if strings.HasSuffix(note, "- ") {
 		lines[0] = escapeStart(lines[0])
 	}
@@ -75,7 +76,7 @@ func (d *Dialect) placeNote(body, note string) (offset int, addition string) {
 func (d *Dialect) notesSection(body string) (heading, end int, found bool) {
 	all := headings(body)
 	for i, h := range all {
-		if fold(h.text) != fold(d.spec.Notes) || i == 0 && h.level == 1 {
+		if wording.Fold(h.text) != wording.Fold(d.spec.Notes) || i == 0 && h.level == 1 {
 			continue
 		}
 		for _, next := range all[i+1:] {
@@ -115,7 +116,7 @@ func closeFence(text string) string {
 func inertLines(text string) []string {
 	var lines []string
 	for line := range strings.Lines(strings.ToValidUTF8(text, "\uFFFD")) {
-		line = noComments(oneLine(line))
+		line = noComments(wording.OneLine(line))
 		if line == "" {
 			continue
 		}

@@ -8,6 +8,7 @@ import (
 	"github.com/yuin/goldmark/parser"
 
 	"pullwork/markdown/internal/source"
+	"pullwork/markdown/internal/wording"
 )
 
 // fence follows code fences through a text's lines. It holds the open one's marker.
@@ -104,5 +105,5 @@ func firstHeading(body string) heading {
 
 func isStatusTitle(title string) bool {
 	label, _, _ := strings.Cut(title, ":")
-	return fold(label) == "status"
+	return wording.Fold(label) == "status"
 }

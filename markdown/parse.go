@@ -6,6 +6,7 @@ import (
 
 	"pullwork/markdown/internal/front"
 	"pullwork/markdown/internal/source"
+	"pullwork/markdown/internal/wording"
 )
 
 // Parse reads the page at a path from the repository's root. The error is a
@@ -28,7 +29,7 @@ func (d *Dialect) Parse(path string, data []byte) (Item, error) {
 		it.ID = d.idInName(stem)
 	}
 	if it.Title == "" {
-		it.Title = cmp.Or(strings.Clone(oneLine(firstHeading(p.text[p.body:]).text)), oneLine(stem))
+		it.Title = cmp.Or(strings.Clone(wording.OneLine(firstHeading(p.text[p.body:]).text)), wording.OneLine(stem))
 	}
 	r.file(path, &it)
 	it.LeftOut = r.leftOut(path, &p, &it, err == nil)

@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 	"testing"
-	"time"
 )
 
 const cleanPage = `---
@@ -138,26 +137,6 @@ func TestTitleFromHeading(t *testing.T) {
 		strings.Repeat("> ", 500_000) + "#": "add-sso",
 	} {
 		equal(t, parse(t, dialect(t, native), pagePath, body).Title, want)
-	}
-}
-
-func TestDates(t *testing.T) {
-	for want, spellings := range map[time.Time][]string{
-		noon: {
-			"2026-10-19T14:00:00+02:00", "2026-10-19 12:00", "2026-10-19T12:00", "2026-10-19t12:00:00.000z", "2026-10-19 12:00:00 UTC",
-			"2026-10-19 07:00:00 -0500", "Mon, 19 Oct 2026 12:00:00 GMT", "Mon Oct 19 14:00:00 2026 +0200", "Mon Oct 19 12:00:00 UTC 2026",
-			"October 19th, 2026 at 12:00 pm", "10/19/2026 12:00:00 PM", "20261019T120000Z", "2026-10-19 12:00:00 +0000 UTC",
-		},
-		noon.Truncate(24 * time.Hour): {
-			"2026-10-19", "2026/10/19", "19.10.2026", "19/10/2026", "10/19/2026", "19 October 2026", "Oct. 19, 2026", "19-Oct-2026", "20261019",
-			"Monday, October 19, 2026",
-		},
-	} {
-		for _, s := range spellings {
-			if got, err := parseDate(s); err != nil || !got.Equal(want) {
-				t.Errorf("%q is %v, %v", s, got, err)
-			}
-		}
 	}
 }
 

@@ -7,8 +7,10 @@ import (
 	"strings"
 	"time"
 
+	"pullwork/markdown/internal/date"
 	"pullwork/markdown/internal/front"
 	"pullwork/markdown/internal/source"
+	"pullwork/markdown/internal/wording"
 	"pullwork/selection"
 )
 
@@ -39,13 +41,13 @@ func (r *reading) block(b *front.Block) error {
 		case earlier == nil:
 			seen[k] = e
 			err = r.entry(b, k, e, false)
-		case fold(earlier.Key) == fold(e.Key):
+		case wording.Fold(earlier.Key) == wording.Fold(e.Key):
 			err = givenTwice(earlier, e)
 		case keyTable[k].list:
 			err = r.entry(b, k, e, true)
 		case k == keyStatus && r.d.spec.Cards:
 			// KiwiFS moves a card by its state, and may leave its status behind.
-			if fold(e.Key) == "state" || !hasValue(earlier) {
+			if wording.Fold(e.Key) == "state" || !hasValue(earlier) {
 				err = r.entry(b, k, e, false)
 			}
 		case !r.agree(k, earlier, e):
@@ -161,7 +163,7 @@ func (r *reading) scalar(k key, value string) (err error) {
 			it.Ref = value
 		}
 	case keyTitle:
-		it.Title = oneLine(value)
+		it.Title = wording.OneLine(value)
 	case keyStatus:
 		it.StatusText = value
 		it.Status = r.d.meaning(value)
@@ -189,13 +191,13 @@ func (r *reading) scalar(k key, value string) (err error) {
 	case keyBaseSHA:
 		it.BaseSHA = value
 	case keyPlannedAt:
-		it.PlannedAt, err = parseDate(value)
+		it.PlannedAt, err = date.Parse(value)
 	case keyBlockReason:
-		r.blockReason = oneLine(value)
+		r.blockReason = wording.OneLine(value)
 	case keyClaimedBy:
 		it.ClaimedBy = value
 	case keyClaimedAt:
-		r.claimedAt, err = parseDate(value)
+		r.claimedAt, err = date.Parse(value)
 	}
 	return err
 }
@@ -204,7 +206,7 @@ func (r *reading) other(e *front.Entry) {
 	const longest = 64
 	var values []string
 	for _, v := range e.Values {
-		if len(v.Text) <= longest && !looksLikeDate(v.Text) {
+		if len(v.Text) <= longest && !date.LooksISO(v.Text) {
 			values = append(values, v.Text)
 		}
 	}

@@ -7,13 +7,16 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"pullwork/markdown/internal/date"
+	"pullwork/markdown/internal/wording"
 )
 
 // spell checks one value of a neutral key, and returns it as the board writes it.
 func (d *Dialect) spell(k key, value string, item Item) (string, error) {
 	switch k {
 	case keyTitle:
-		value = oneLine(value)
+		value = wording.OneLine(value)
 		if value == "" {
 			return "", errors.New("the title is empty: give it some text")
 		}
@@ -24,18 +27,18 @@ func (d *Dialect) spell(k key, value string, item Item) (string, error) {
 	case keyRisk:
 		value = strings.ToLower(value)
 		if !slices.Contains(risks[:], value) {
-			return "", unknownWord("risk", value, risks[:])
+			return "", wording.Unknown("risk", value, risks[:])
 		}
 	case keyPlannedAt, keyClaimedAt:
-		t, err := parseDate(value)
+		t, err := date.Parse(value)
 		return t.Format(time.RFC3339), err
 	case keyRef:
 		if !refPattern().MatchString(value) {
-			return "", fmt.Errorf("%q is not a ref: write provider:id or owner/repo#123", shorten(value))
+			return "", fmt.Errorf("%q is not a ref: write provider:id or owner/repo#123", wording.Shorten(value))
 		}
 	case keyOrder:
 		if _, err := strconv.ParseFloat(value, 64); err != nil && d.spec.Sections {
-			return "", fmt.Errorf("the order on this board is a number, not %q", shorten(value))
+			return "", fmt.Errorf("the order on this board is a number, not %q", wording.Shorten(value))
 		}
 	case keyBlockedBy, keyBlocks, keyParent:
 		return d.spellLink(value)
@@ -54,7 +57,7 @@ func (d *Dialect) spellLink(value string) (string, error) {
 	}
 	switch prefixes := d.spec.IDPrefixes; {
 	case id == "":
-		return "", fmt.Errorf("%q names no item: give an id", shorten(value))
+		return "", fmt.Errorf("%q names no item: give an id", wording.Shorten(value))
 	case len(prefixes) > 0 && !strings.ContainsAny(id, "-/:") && !strings.HasPrefix(strings.ToLower(id), strings.ToLower(prefixes[0])):
 		id = prefixes[0] + id
 		if d.spec.UpperIDs {
@@ -63,8 +66,8 @@ func (d *Dialect) spellLink(value string) (string, error) {
 	case len(prefixes) == 0 && d.spec.IDs == idsNumber:
 		// One word among its numbers would make the tool skip the whole page.
 		id = d.Key(id)
-		if !isDigits(id) {
-			return "", fmt.Errorf("%q is not an id on this board: its ids are numbers", shorten(value))
+		if !wording.IsDigits(id) {
+			return "", fmt.Errorf("%q is not an id on this board: its ids are numbers", wording.Shorten(value))
 		}
 	}
 	return id, nil
@@ -72,7 +75,7 @@ func (d *Dialect) spellLink(value string) (string, error) {
 
 func (d *Dialect) spellStatus(word, current string) (string, error) {
 	neutral, known := d.Status(word)
-	if fold(word) != fold(neutral) && d.column(word) != "" {
+	if wording.Fold(word) != wording.Fold(neutral) && d.column(word) != "" {
 		neutral = d.meaning(word)
 		known = neutral != ""
 	}
@@ -84,7 +87,7 @@ func (d *Dialect) spellStatus(word, current string) (string, error) {
 		own = d.spec.Columns
 	}
 	for _, w := range own {
-		if fold(w) != fold(word) {
+		if wording.Fold(w) != wording.Fold(word) {
 			continue
 		}
 		// Mixed case is deliberate: it is how a page that said "To do" gets that back.
@@ -96,7 +99,7 @@ func (d *Dialect) spellStatus(word, current string) (string, error) {
 		}
 	}
 	if !known {
-		return "", unknownWord("status", word, slices.Concat(statusNames(), d.spec.Columns))
+		return "", wording.Unknown("status", word, slices.Concat(statusNames(), d.spec.Columns))
 	}
 	var choices []string
 	for _, s := range statusTable {
@@ -123,7 +126,7 @@ func (d *Dialect) spellPriority(word string) (string, error) {
 	}
 	for _, step := range []int{0, 1, -1, 2, -2, 3, -3, 4, -4} {
 		if own := d.spec.Priorities[strconv.Itoa(rank+step)]; len(own) > 0 {
-			return own[max(0, slices.IndexFunc(own, func(w string) bool { return fold(w) == fold(word) }))], nil
+			return own[max(0, slices.IndexFunc(own, func(w string) bool { return wording.Fold(w) == wording.Fold(word) }))], nil
 		}
 		if d.spec.NeutralWords {
 			break

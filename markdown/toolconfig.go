@@ -13,6 +13,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"pullwork/markdown/internal/front"
+	"pullwork/markdown/internal/wording"
 )
 
 // configureBacklog reads line by line, as Backlog.md does: its config need not be valid YAML.
@@ -26,7 +27,7 @@ func configureBacklog(s *spec, file string, text []byte) error {
 		if len(e.Values) == 0 {
 			continue
 		}
-		switch value := e.Values[0].Text; fold(e.Key) {
+		switch value := e.Values[0].Text; wording.Fold(e.Key) {
 		case "statuses":
 			if columns := listOf(e); len(columns) > 0 {
 				s.Columns = columns
@@ -155,10 +156,10 @@ func (s *spec) rankPriorities(words []string) {
 		return
 	}
 	known := commonPriorities()
-	byPlace := slices.ContainsFunc(words, func(w string) bool { return known[fold(w)] == 0 })
+	byPlace := slices.ContainsFunc(words, func(w string) bool { return known[wording.Fold(w)] == 0 })
 	s.Priorities = map[string]Words{}
 	for i, word := range words {
-		rank := known[fold(word)]
+		rank := known[wording.Fold(word)]
 		if byPlace {
 			rank = 1 + (10*i+5)/(2*len(words))
 		}

@@ -7,6 +7,8 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+
+	"pullwork/markdown/internal/wording"
 )
 
 var refPattern = sync.OnceValue(func() *regexp.Regexp {
@@ -46,7 +48,7 @@ func parkedReason(value string) string {
 	case "true", "yes", "y", "on", "1":
 		return "blocked"
 	}
-	return oneLine(value)
+	return wording.OneLine(value)
 }
 
 // orderKey encodes a number so that it sorts bytewise, and before any text.
@@ -68,7 +70,7 @@ func (d *Dialect) orderKey(value string) string {
 
 func unknownPriority(word string) error {
 	if _, err := strconv.ParseFloat(word, 64); err == nil {
-		return fmt.Errorf("unknown priority %q: use 1 (highest) to 5", shorten(word))
+		return fmt.Errorf("unknown priority %q: use 1 (highest) to 5", wording.Shorten(word))
 	}
-	return unknownWord("priority", word, []string{"1", "2", "3", "4", "5", "critical", "high", "medium", "low"})
+	return wording.Unknown("priority", word, []string{"1", "2", "3", "4", "5", "critical", "high", "medium", "low"})
 }

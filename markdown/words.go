@@ -1,14 +1,5 @@
 package markdown
 
-import (
-	"fmt"
-	"slices"
-	"strings"
-	"unicode"
-
-	"github.com/agnivade/levenshtein"
-)
-
 // key is a neutral front-matter key.
 type key uint8
 
@@ -126,79 +117,3 @@ var priorityTable = [...]string{
 }
 
 var risks = [...]string{"low", "medium", "high"}
-
-// fold keeps only a word's letters and digits, in lower case, so that
-// "To Do", "to-do" and "todo" agree.
-func fold(word string) string { return string(appendFolded(nil, word)) }
-
-func appendFolded(buf []byte, word string) []byte {
-	for _, r := range word {
-		if 'Ａ' <= r && r <= 'ｚ' || '０' <= r && r <= '９' { // as an East Asian keyboard types them
-			r += 'A' - 'Ａ'
-		}
-		switch {
-		case 'a' <= r && r <= 'z' || '0' <= r && r <= '9':
-			buf = append(buf, byte(r))
-		case r == '_' || r == ' ':
-		case unicode.IsLetter(r) || unicode.IsDigit(r):
-			buf = append(buf, string(unicode.ToLower(r))...)
-		}
-	}
-	if len(buf) == 0 {
-		return append(buf, word...) // a status may be just an emoji
-	}
-	return buf
-}
-
-// lookup finds a word in a table of folded words without allocating.
-func lookup[T any](table map[string]T, word string) (T, bool) {
-	var buf [32]byte
-	v, ok := table[string(appendFolded(buf[:0], word))]
-	return v, ok
-}
-
-// unknownWord names the choices, and the nearest if the word looks like a slip.
-func unknownWord(what, word string, choices []string) error {
-	word = shorten(word)
-	best := ""
-	least := max(2, len(word)/3) + 1
-	for _, choice := range choices {
-		if n := levenshtein.ComputeDistance(fold(word), fold(choice)); n < least && n < len(choice) {
-			best = choice
-			least = n
-		}
-	}
-	if best != "" {
-		return fmt.Errorf("unknown %s %q: did you mean %q?", what, word, best)
-	}
-	return fmt.Errorf("unknown %s %q: use one of %s", what, word, strings.Join(slices.Compact(choices), ", "))
-}
-
-func shorten(s string) string {
-	if len(s) <= 60 {
-		return s
-	}
-	return strings.ToValidUTF8(s[:60], "") + "…"
-}
-
-// oneLine makes text safe to show on a line of its own. Line breaks, control
-// characters and the marks that reorder text become spaces.
-func oneLine(s string) string {
-	if strings.ContainsFunc(s, isControl) {
-		return strings.Join(strings.FieldsFunc(s, func(r rune) bool { return r == ' ' || isControl(r) }), " ")
-	}
-	return strings.TrimSpace(s)
-}
-
-func isControl(r rune) bool {
-	return r < ' ' || r >= 0x7f && (r < 0xa0 || 0x2028 <= r && r <= 0x202e || 0x2066 <= r && r <= 0x2069)
-}
-
-func isDigits(s string) bool {
-	for i := range len(s) {
-		if s[i] < '0' || s[i] > '9' {
-			return false
-		}
-	}
-	return s != ""
-}

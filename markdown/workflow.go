@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"pullwork/markdown/internal/wording"
 )
 
 // CheckMove refuses a change of status that the board's workflow does not allow,
@@ -40,7 +42,7 @@ func (d *Dialect) CheckMove(item Item, status string) error {
 
 // column returns the board's column that a word names, or "".
 func (d *Dialect) column(word string) string {
-	if i := slices.IndexFunc(d.spec.Columns, func(c string) bool { return fold(c) == fold(word) }); i >= 0 {
+	if i := slices.IndexFunc(d.spec.Columns, func(c string) bool { return wording.Fold(c) == wording.Fold(word) }); i >= 0 {
 		return d.spec.Columns[i]
 	}
 	return ""
@@ -48,7 +50,7 @@ func (d *Dialect) column(word string) string {
 
 // meaning returns the neutral status of a word in a page, or "".
 func (d *Dialect) meaning(word string) string {
-	if status, ok := lookup(d.onPages, word); ok {
+	if status, ok := wording.Lookup(d.onPages, word); ok {
 		return status
 	}
 	status, _ := d.Status(word)
