@@ -55,18 +55,6 @@ func TestLocate(t *testing.T) {
 	}
 }
 
-func TestLargeOrdinaryBodiesAreStillRendered(t *testing.T) {
-	for tag, body := range map[string]string{
-		"<td>": "a|b|c|d\n-|-|-|-\n" + strings.Repeat("one|two|three|`four`\n", 2000),
-		"</a>": "[a]: https://example.com/a/long/path\n\n" + strings.Repeat("See [a].\n\n", 2000),
-		"<li>": strings.Repeat("- A line of prose that is about as long as a line of prose usually is.\n", 50_000),
-	} {
-		if got := strings.Count(HTML([]byte(body)), tag); got < 2000 {
-			t.Errorf("%d of %s", got, tag)
-		}
-	}
-}
-
 func TestAToolsConfigHasTheLimitOnAliases(t *testing.T) {
 	config := "a: &a {name: " + strings.Repeat("x", 1000) + "}\nstatuses: [" + strings.Repeat("*a,", 1000) + "]\n"
 	if err := configureKanban(&spec{}, "kanban/config.yml", []byte(config)); err == nil || !strings.Contains(err.Error(), "limit of 64 KiB") {

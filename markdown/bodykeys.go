@@ -5,6 +5,7 @@ import (
 	"strings"
 	"sync"
 
+	"pullwork/markdown/internal/outline"
 	"pullwork/markdown/internal/source"
 	"pullwork/markdown/internal/wording"
 )
@@ -107,7 +108,7 @@ func (d *Dialect) bodyKeys(p *page) []bodyKey {
 	}
 	s := bodyScanner{d: d, text: p.text}
 	inComment := false
-	for start, text := range outsideFences(p.text, p.body) {
+	for start, text := range outline.OutsideFences(p.text, p.body) {
 		inComment = inComment || strings.HasPrefix(strings.TrimLeft(text, blanks), "<!--")
 		if inComment {
 			inComment = !strings.Contains(text, "-->")
@@ -205,7 +206,7 @@ func sectionSubject(title string) subject {
 		return aboutPage
 	}
 	switch {
-	case isNotesTitle(title) || isCriteriaTitle(title):
+	case outline.IsNotesTitle(title) || outline.IsCriteriaTitle(title):
 		return aboutNothing
 	case strings.ContainsAny(name, "0123456789"):
 		return aboutPart

@@ -14,6 +14,7 @@ import (
 	"github.com/yuin/goldmark/text"
 	"github.com/yuin/goldmark/util"
 
+	"pullwork/markdown/internal/cost"
 	"pullwork/markdown/internal/source"
 )
 
@@ -37,12 +38,12 @@ func bodyLinks(page string, offset int) ([]link, error) {
 		return nil, nil
 	}
 	dense := source.Errorf(source.LineOf(page, offset), "the markup is too dense to find its links; move data into a file of its own")
-	if tooDense(body) {
+	if cost.TooDense(body) {
 		return nil, dense
 	}
-	f := &linkFinder{body: shallow(body), offset: offset}
+	f := &linkFinder{body: cost.Shallow(body), offset: offset}
 	const beforeLinks, beforeParagraphs = 150, 999
-	doc, whole := parseBody(parser.NewParser(
+	doc, whole := cost.Parse(parser.NewParser(
 		parser.WithBlockParsers(append(parser.DefaultBlockParsers(), util.Prioritized(extension.NewFootnoteBlockParser(), beforeParagraphs))...),
 		parser.WithInlineParsers(append(parser.DefaultInlineParsers(), util.Prioritized(f, beforeLinks))...),
 		parser.WithParagraphTransformers(parser.DefaultParagraphTransformers()...),

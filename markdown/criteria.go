@@ -5,6 +5,7 @@ import (
 	"strings"
 	"sync"
 
+	"pullwork/markdown/internal/outline"
 	"pullwork/markdown/internal/wording"
 
 	"github.com/yuin/goldmark/ast"
@@ -24,25 +25,25 @@ func Criteria(data []byte) []Criterion {
 	var found []Criterion
 	level := 0 // of the open section
 	inNotes := false
-	for n := blocks(body).FirstChild(); n != nil; n = n.NextSibling() {
+	for n := outline.Blocks(body).FirstChild(); n != nil; n = n.NextSibling() {
 		switch n := n.(type) {
 		case *ast.HTMLBlock:
-			if marker := ownText(n, body); marker == notesBegin || marker == notesEnd {
+			if marker := outline.OwnText(n, body); marker == notesBegin || marker == notesEnd {
 				inNotes = marker == notesBegin
 			}
 		case *ast.Heading:
-			title := ownText(n, body)
-			if n.Level <= level || isNotesTitle(title) {
+			title := outline.OwnText(n, body)
+			if n.Level <= level || outline.IsNotesTitle(title) {
 				level = 0
 			}
-			if level == 0 && isCriteriaTitle(title) {
+			if level == 0 && outline.IsCriteriaTitle(title) {
 				level = n.Level
 			}
 		case *ast.Paragraph:
 			if level == lowest && len(found) > 0 {
 				level = 0
 			}
-			if level == 0 && wording.Fold(ownText(n, body)) == "acceptancecriteria" {
+			if level == 0 && wording.Fold(outline.OwnText(n, body)) == "acceptancecriteria" {
 				level = lowest
 			}
 		case *ast.List:
@@ -70,16 +71,6 @@ func unpaste(body string) string {
 	return body
 }
 
-func isCriteriaTitle(title string) bool {
-	title = strings.TrimLeft(wording.Fold(title), "0123456789")
-	return strings.HasPrefix(title, "acceptancecriteri") || title == "acceptance"
-}
-
-func isNotesTitle(title string) bool {
-	title = wording.Fold(title)
-	return title == "progress" || title == "notes" || title == "implementationnotes"
-}
-
 func appendItems(found []Criterion, list ast.Node, body string) []Criterion {
 	for item := list.FirstChild(); item != nil; item = item.NextSibling() {
 		for n := item.FirstChild(); n != nil; n = n.NextSibling() {
@@ -87,7 +78,7 @@ func appendItems(found []Criterion, list ast.Node, body string) []Criterion {
 			case kind == ast.KindList:
 				found = appendItems(found, n, body)
 			case n == item.FirstChild() && (kind == ast.KindTextBlock || kind == ast.KindParagraph):
-				if c := criterion(wording.OneLine(ownText(n, body))); c.Text != "" {
+				if c := criterion(wording.OneLine(outline.OwnText(n, body))); c.Text != "" {
 					found = append(found, c)
 				}
 			}

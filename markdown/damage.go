@@ -4,6 +4,7 @@ import (
 	"strings"
 	"unicode"
 
+	"pullwork/markdown/internal/outline"
 	"pullwork/markdown/internal/source"
 )
 
@@ -12,7 +13,7 @@ func (p *page) checkConflict() error {
 	if !strings.Contains(p.text, "<<<<<<<") && !strings.Contains(p.text, ">>>>>>>") {
 		return nil
 	}
-	for start, line := range outsideFences(p.text, 0) {
+	for start, line := range outline.OutsideFences(p.text, 0) {
 		if line == "<<<<<<<" || strings.HasPrefix(line, "<<<<<<< ") || strings.HasPrefix(line, ">>>>>>> ") {
 			return source.Errorf(source.LineOf(p.text, start), "the page has merge conflict markers; resolve the conflict")
 		}
@@ -27,13 +28,13 @@ func (d *Dialect) checkMisplaced(p *page) error {
 	if len(p.matter.Entries) > 0 {
 		return nil
 	}
-	pos, line, next := firstLine(p.text, p.body)
+	pos, line, next := source.FirstLine(p.text, p.body)
 	if line == "```markdown" || line == "```md" { // the whole page, pasted from a chat
 		pos = next
 	}
 	keyAt := -1
 	seen := 0
-	for start, line := range outsideFences(p.text, pos) {
+	for start, line := range outline.OutsideFences(p.text, pos) {
 		name, _, isKey := strings.Cut(line, ": ")
 		switch k := d.keyOf(name); {
 		case line == "---" && keyAt >= 0:

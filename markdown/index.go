@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"pullwork/markdown/internal/outline"
 	"pullwork/markdown/internal/wording"
 )
 
@@ -36,7 +37,7 @@ func (d *Dialect) IndexRows(data []byte) []IndexRow {
 		return nil
 	}
 	r := indexReader{d: d}
-	for _, text := range outsideFences(p.text, p.body) {
+	for _, text := range outline.OutsideFences(p.text, p.body) {
 		r.read(excerpt{text: text}.trim(blanks))
 	}
 	return r.rows

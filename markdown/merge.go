@@ -8,6 +8,8 @@ import (
 
 	"github.com/yuin/goldmark/parser"
 
+	"pullwork/markdown/internal/cost"
+	"pullwork/markdown/internal/outline"
 	"pullwork/markdown/internal/source"
 	"pullwork/markdown/internal/wording"
 )
@@ -143,13 +145,13 @@ func definitions(body string) (labels []parser.Reference, whole bool) {
 	if !strings.Contains(body, "]:") {
 		return nil, true
 	}
-	if tooDense(body) {
+	if cost.TooDense(body) {
 		return nil, false
 	}
 	found := parser.NewContext()
-	_, whole = parseBody(parser.NewParser(
+	_, whole = cost.Parse(parser.NewParser(
 		parser.WithBlockParsers(parser.DefaultBlockParsers()...), parser.WithParagraphTransformers(parser.DefaultParagraphTransformers()...),
-	), shallow(body), parser.WithContext(found))
+	), cost.Shallow(body), parser.WithContext(found))
 	return found.References(), whole
 }
 
@@ -184,7 +186,7 @@ func (p *page) appendSection(title, yaml, body string) []byte {
 	if p.text != "" && !strings.HasSuffix(p.text, "\n") {
 		section = "\n"
 	}
-	section += closeFence(p.text[p.body:]) + "\n## " + title + "\n"
+	section += outline.CloseFence(p.text[p.body:]) + "\n## " + title + "\n"
 	if yaml != "" {
 		marker := "```"
 		for strings.Contains(yaml, marker) {

@@ -9,6 +9,7 @@ import (
 	"time"
 	"unicode"
 
+	"pullwork/markdown/internal/outline"
 	"pullwork/markdown/internal/wording"
 )
 
@@ -63,7 +64,7 @@ func (d *Dialect) newBody(draft Draft) string {
 	var out, list strings.Builder
 	if body := strings.TrimSpace(strings.ReplaceAll(draft.Body, "\r\n", "\n")); body != "" {
 		body += "\n"
-		body += closeFence(body)
+		body += outline.CloseFence(body)
 		if d.spec.Sections {
 			body = "## Description\n\n<!-- SECTION:DESCRIPTION:BEGIN -->\n" + body + "<!-- SECTION:DESCRIPTION:END -->\n"
 		}

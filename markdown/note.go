@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"pullwork/markdown/internal/outline"
 	"pullwork/markdown/internal/source"
 	"pullwork/markdown/internal/wording"
 )
@@ -53,7 +54,7 @@ func (d *Dialect) AddNote(path string, data []byte, at time.Time, actor, text st
 // placeNote returns where in a body a note goes, and what to insert there.
 func (d *Dialect) placeNote(body, note string) (offset int, addition string) {
 	if d.spec.Sections {
-		for start, line := range outsideFences(body, 0) {
+		for start, line := range outline.OutsideFences(body, 0) {
 			if line == notesEnd {
 				return appendTo(body[:start], note)
 			}
@@ -69,22 +70,22 @@ func (d *Dialect) placeNote(body, note string) (offset int, addition string) {
 	if trimmed := strings.TrimRight(body, " \t\r\n"); body != "" && strings.Count(body[len(trimmed):], "\n") < 2 {
 		addition = "\n" + addition
 	}
-	return len(body), closeFence(body) + addition
+	return len(body), outline.CloseFence(body) + addition
 }
 
 // notesSection finds where the text of the notes' heading starts, and where their section ends.
 func (d *Dialect) notesSection(body string) (heading, end int, found bool) {
-	all := headings(body)
+	all := outline.Headings(body)
 	for i, h := range all {
-		if wording.Fold(h.text) != wording.Fold(d.spec.Notes) || i == 0 && h.level == 1 {
+		if wording.Fold(h.Text) != wording.Fold(d.spec.Notes) || i == 0 && h.Level == 1 {
 			continue
 		}
 		for _, next := range all[i+1:] {
-			if next.level <= h.level || isCriteriaTitle(next.text) {
-				return h.start, strings.LastIndexByte(body[:next.start], '\n') + 1, true
+			if next.Level <= h.Level || outline.IsCriteriaTitle(next.Text) {
+				return h.Start, strings.LastIndexByte(body[:next.Start], '\n') + 1, true
 			}
 		}
-		return h.start, len(body), true
+		return h.Start, len(body), true
 	}
 	return 0, 0, false
 }
@@ -97,19 +98,7 @@ func appendTo(text, note string) (offset int, addition string) {
 	if !inList && last != notesBegin {
 		note = "\n" + note
 	}
-	return offset, closeFence(text) + note
-}
-
-// closeFence returns the line that ends a code fence which text leaves open.
-func closeFence(text string) string {
-	var f fence
-	for line := range strings.Lines(text) {
-		f.step(strings.TrimRight(line, " \t\r\n"))
-	}
-	if f == "" {
-		return ""
-	}
-	return string(f) + "\n"
+	return offset, outline.CloseFence(text) + note
 }
 
 // inertLines returns a text's lines, escaped so that none can start a block.

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"pullwork/markdown/internal/front"
+	"pullwork/markdown/internal/outline"
 	"pullwork/markdown/internal/source"
 )
 
@@ -43,7 +44,7 @@ func split(data []byte) (page, error) {
 	if err != nil {
 		return p, err
 	}
-	start, line, next := firstLine(p.text, 0)
+	start, line, next := source.FirstLine(p.text, 0)
 	if strings.HasPrefix(line, "---\r") {
 		return p, source.MixedLineEnds(source.LineOf(p.text, start))
 	}
@@ -65,15 +66,6 @@ func split(data []byte) (page, error) {
 	}
 	p.body = p.matter.outerEnd
 	return p, nil
-}
-
-// firstLine returns the first line from an offset that is not blank.
-func firstLine(text string, from int) (start int, line string, next int) {
-	for next = from; next < len(text) && line == ""; {
-		start = next
-		line, next = source.Line(text, start)
-	}
-	return start, line, next
 }
 
 func enclosed(text string, outer, start int, closes func(string) bool) (region, bool) {
@@ -117,7 +109,7 @@ func (p *page) findComment() error {
 	if !strings.Contains(p.text[p.body:], commentMark) {
 		return nil
 	}
-	for start, line := range outsideFences(p.text, p.body) {
+	for start, line := range outline.OutsideFences(p.text, p.body) {
 		if !strings.HasPrefix(line, commentMark) || start < p.comment.outerEnd {
 			continue
 		}
@@ -141,11 +133,4 @@ func (p *page) findComment() error {
 // splice returns the file with text[from:to] replaced.
 func (p *page) splice(from, to int, with string) []byte {
 	return p.encoding.Encode(p.text[:from] + with + p.text[to:])
-}
-
-// Body returns the decoded text after the front matter, with LF line ends, or
-// "" if the page cannot be decoded.
-func Body(data []byte) string {
-	p, _ := split(data)
-	return strings.ReplaceAll(p.text[p.body:], "\r\n", "\n")
 }

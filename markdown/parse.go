@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"pullwork/markdown/internal/front"
+	"pullwork/markdown/internal/outline"
 	"pullwork/markdown/internal/source"
 	"pullwork/markdown/internal/wording"
 )
@@ -29,7 +30,7 @@ func (d *Dialect) Parse(path string, data []byte) (Item, error) {
 		it.ID = d.idInName(stem)
 	}
 	if it.Title == "" {
-		it.Title = cmp.Or(strings.Clone(wording.OneLine(firstHeading(p.text[p.body:]).text)), wording.OneLine(stem))
+		it.Title = cmp.Or(strings.Clone(wording.OneLine(outline.FirstHeading(p.text[p.body:]).Text)), wording.OneLine(stem))
 	}
 	r.file(path, &it)
 	it.LeftOut = r.leftOut(path, &p, &it, err == nil)

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"pullwork/markdown/internal/front"
+	"pullwork/markdown/internal/outline"
 	"pullwork/markdown/internal/source"
 )
 
@@ -67,7 +68,7 @@ func (d *Dialect) apply(data []byte, e edit) ([]byte, error) {
 	}
 	if e.key == keyTitle && d.spec.TitleHeading && len(e.Values) > 0 && d.find(&p.matter, e) == nil {
 		// A title that a heading cannot hold, such as "a #", goes in a key.
-		if out := p.retitle(e.Values[0]); firstHeading(Body(out)).text == e.Values[0] {
+		if out := p.retitle(e.Values[0]); outline.FirstHeading(Body(out)).Text == e.Values[0] {
 			return out, nil
 		}
 	}
@@ -180,8 +181,8 @@ func (p *page) prepend(lines string) []byte {
 }
 
 func (p *page) retitle(title string) []byte {
-	if h := firstHeading(p.text[p.body:]); h.level > 0 {
-		return p.splice(p.body+h.start, p.body+h.end, title)
+	if h := outline.FirstHeading(p.text[p.body:]); h.Level > 0 {
+		return p.splice(p.body+h.Start, p.body+h.End, title)
 	}
 	return p.prepend("# " + title + source.EOL(p.text))
 }

@@ -131,3 +131,12 @@ func EOL(text string) string {
 	}
 	return "\n"
 }
+
+// FirstLine returns the first line from an offset that is not blank.
+func FirstLine(text string, from int) (start int, line string, next int) {
+	for next = from; next < len(text) && line == ""; {
+		start = next
+		line, next = Line(text, start)
+	}
+	return start, line, next
+}

@@ -1,10 +1,13 @@
-package markdown
+// Package render turns a body that anybody may have written into HTML that is safe in a web page.
+package render
 
 import (
 	"bytes"
 	"html"
 	"net/url"
 	"strings"
+
+	"pullwork/markdown/internal/cost"
 
 	"github.com/yuin/goldmark"
 	"github.com/yuin/goldmark/ast"
@@ -13,23 +16,20 @@ import (
 	"github.com/yuin/goldmark/util"
 )
 
-// HTML renders a page's body as GitHub-flavoured markdown that is safe to put
-// in a web page. Raw HTML is shown as text, blocks that are only a comment are
-// left out, and a link leads nowhere unless it is relative, http, https or mailto.
-// A body that would cost far more than its size to render is shown as plain text.
-func HTML(data []byte) string {
-	body := Body(data)
-	if out, ok := render(body); ok {
+// HTML renders GitHub-flavoured markdown with its raw HTML and its unsafe links
+// disarmed. A body that would cost far more than its size is shown as plain text.
+func HTML(body string) string {
+	if out, ok := withinLimits(body); ok {
 		return out
 	}
 	return "<pre>" + html.EscapeString(body) + "</pre>\n"
 }
 
-// render gives up on a body that is too deep or dense, or whose HTML would be
+// withinLimits gives up on a body that is too deep or dense, or whose HTML would be
 // over 1 MiB and eight times its size.
-func render(plain string) (string, bool) {
-	body := shallow(plain)
-	if string(body) != plain || tooDense(plain) {
+func withinLimits(plain string) (string, bool) {
+	body := cost.Shallow(plain)
+	if string(body) != plain || cost.TooDense(plain) {
 		return "", false
 	}
 	md := goldmark.New(
@@ -37,7 +37,7 @@ func render(plain string) (string, bool) {
 		goldmark.WithRendererOptions(renderer.WithNodeRenderers(util.Prioritized(rawAsText{}, 1))),
 	)
 	room := max(1<<20, 8*len(body))
-	doc, whole := parseBody(md.Parser(), body)
+	doc, whole := cost.Parse(md.Parser(), body)
 	if !whole || linkBytes(doc) > int64(room) {
 		return "", false
 	}

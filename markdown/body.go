@@ -5,8 +5,22 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"pullwork/markdown/internal/render"
 	"pullwork/markdown/internal/source"
 )
+
+// Body returns the decoded text after the front matter, with LF line ends, or
+// "" if the page cannot be decoded.
+func Body(data []byte) string {
+	p, _ := split(data)
+	return strings.ReplaceAll(p.text[p.body:], "\r\n", "\n")
+}
+
+// HTML renders a page's body as GitHub-flavoured markdown that is safe to put
+// in a web page. Raw HTML is shown as text, blocks that are only a comment are
+// left out, and a link leads nowhere unless it is relative, http, https or mailto.
+// A body that would cost far more than its size to render is shown as plain text.
+func HTML(data []byte) string { return render.HTML(Body(data)) }
 
 // SetBody returns the page with another text after its front matter, in the page's
 // own encoding and line ends. It is the inverse of [Body]. A page that cannot be read

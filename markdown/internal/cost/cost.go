@@ -1,4 +1,5 @@
-package markdown
+// Package cost limits the time and memory that one body can take from the markdown parser.
+package cost
 
 import (
 	"strings"
@@ -21,10 +22,10 @@ const (
 	maxScans = 100_000_000
 )
 
-// parseBody is the only way to the parser. After maxSteps it takes the body to have
+// Parse is the only way to the parser. After maxSteps it takes the body to have
 // ended, and says that the tree is not whole. A parser that reads inline markup
-// or link definitions must not be given a body that is [tooDense].
-func parseBody(p parser.Parser, body []byte, options ...parser.ParseOption) (tree ast.Node, whole bool) {
+// or link definitions must not be given a body that is [TooDense].
+func Parse(p parser.Parser, body []byte, options ...parser.ParseOption) (tree ast.Node, whole bool) {
 	reader := &meteredReader{Reader: text.NewReader(body)}
 	return p.Parse(reader, options...), reader.steps <= maxSteps
 }
@@ -46,9 +47,9 @@ func (r *meteredReader) AdvanceLine() {
 	}
 }
 
-// shallow returns a body of the same length in which no line opens more quotes
+// Shallow returns a body of the same length in which no line opens more quotes
 // and lists than a person would. The parser's time is quadratic in their depth.
-func shallow(body string) []byte {
+func Shallow(body string) []byte {
 	const deepest = 200 // bytes of markers and indentation
 	out := []byte(body)
 	for pos := 0; pos < len(body); {
@@ -61,11 +62,11 @@ func shallow(body string) []byte {
 	return out
 }
 
-// tooDense reports whether a body's inline markup could take seconds, or hundreds
+// TooDense reports whether a body's inline markup could take seconds, or hundreds
 // of megabytes. Each mark may cost a scan of the rest of its line, or of the
 // marks before it in its paragraph, and each line a row of the widest table
 // above it in that paragraph.
-func tooDense(body string) bool {
+func TooDense(body string) bool {
 	var scans, nodes, marks, columns int64
 	for line := range strings.Lines(body) {
 		if strings.Trim(line, " \t\r\n") == "" {
