@@ -6,6 +6,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"pullwork/markdown/internal/link"
 	"pullwork/markdown/internal/source"
 	"pullwork/markdown/internal/wording"
 )
@@ -121,9 +122,9 @@ func (d *Dialect) readsAs(item *Item, e edit) bool {
 		want, known := d.pagePriority(value)
 		return item.Priority == want || !known
 	case keyBlocks:
-		return slices.Equal(item.Blocks, linkTargets(e.Values))
+		return slices.Equal(item.Blocks, link.Targets(e.Values))
 	default:
-		return slices.Equal(slices.Concat(item.BlockedBy, item.MaybeBlockedBy), linkTargets(e.Values))
+		return slices.Equal(slices.Concat(item.BlockedBy, item.MaybeBlockedBy), link.Targets(e.Values))
 	}
 }
 

@@ -1,12 +1,12 @@
 package markdown
 
 import (
-	"net/url"
 	"regexp"
 	"strings"
 	"sync"
 	"unicode"
 
+	"pullwork/markdown/internal/link"
 	"pullwork/markdown/internal/wording"
 )
 
@@ -86,9 +86,9 @@ func namesIn(line excerpt) []bodyName {
 	for _, at := range namePatterns().token.FindAllStringSubmatchIndex(line.text, -1) {
 		switch token := line.cut(at[0], at[1]); {
 		case at[2] >= 0:
-			phrase = append(phrase, bodyName{excerpt: token, target: linkTarget(token.text), linked: true})
+			phrase = append(phrase, bodyName{excerpt: token, target: link.Target(token.text), linked: true})
 		case at[4] >= 0:
-			phrase = append(phrase, bodyName{excerpt: token, target: pathInLink(line.text[at[4]:at[5]]), linked: true})
+			phrase = append(phrase, bodyName{excerpt: token, target: link.Path(line.text[at[4]:at[5]]), linked: true})
 		case at[6] >= 0 && !strings.EqualFold(token.text, "and"):
 			phrase = append(phrase, bodyName{excerpt: token, target: token.text})
 		default:
@@ -114,25 +114,17 @@ func looksLikeID(word string) bool {
 	return strings.ContainsFunc(word, unicode.IsDigit) && (word[0] == '#' || strings.ContainsFunc(word, unicode.IsLetter))
 }
 
-func pathInLink(destination string) string {
-	destination, _, _ = strings.Cut(destination, "#")
-	if unescaped, err := url.PathUnescape(destination); err == nil {
-		destination = unescaped
-	}
-	return wording.OneLine(destination)
-}
-
 // bareNames returns the names in a body's lists of blockers that are written as
 // no link, so that they too can follow an item that is renamed.
-func (d *Dialect) bareNames(p *page) []link {
-	var links []link
+func (d *Dialect) bareNames(p *page) []foundLink {
+	var links []foundLink
 	for _, list := range d.bodyKeys(p) {
 		if !keyTable[list.key].list {
 			continue
 		}
 		for _, name := range list.names() {
 			if !name.linked && name.target == name.text && !strings.Contains(name.text, " ") {
-				links = append(links, link{Link: Link{Kind: WikiLink, Target: name.target}, from: name.at, to: name.end(), bare: true, alone: name.alone})
+				links = append(links, foundLink{Link: Link{Kind: WikiLink, Target: name.target}, from: name.at, to: name.end(), bare: true, alone: name.alone})
 			}
 		}
 	}
@@ -140,7 +132,7 @@ func (d *Dialect) bareNames(p *page) []link {
 }
 
 // respell returns a bare name's new target in a form that reads as a name where it stands.
-func (l link) respell(target string) string {
+func (l foundLink) respell(target string) string {
 	if names := namesIn(excerpt{text: target}); len(names) == 1 && names[0].text == target && (l.alone || looksLikeID(target)) {
 		return target
 	}

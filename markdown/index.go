@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"pullwork/markdown/internal/link"
 	"pullwork/markdown/internal/outline"
 	"pullwork/markdown/internal/wording"
 )
@@ -125,9 +126,9 @@ func (r *indexReader) add(about []string, status string) {
 		for i, at := range namePatterns().token.FindAllStringSubmatchIndex(cell, 2) {
 			switch token := cell[at[0]:at[1]]; {
 			case at[2] >= 0:
-				links = append(links, linkTarget(token))
+				links = append(links, link.Target(token))
 			case at[4] >= 0:
-				links = append(links, pathInLink(cell[at[4]:at[5]]))
+				links = append(links, link.Path(cell[at[4]:at[5]]))
 			case i == 0 && (strings.ContainsAny(token, "0123456789-_.") || token == strings.Trim(cell, emphasis)):
 				words = append(words, token)
 			}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"pullwork/markdown/internal/front"
+	"pullwork/markdown/internal/link"
 )
 
 // LinkKind says where a link stands, and so how to read its target.
@@ -34,8 +35,8 @@ type Link struct {
 	Span   Span
 }
 
-// link is a Link and its offsets in the page's text.
-type link struct {
+// foundLink is a Link and its offsets in the page's text.
+type foundLink struct {
 	Link
 	from, to int
 	// inexact is set when the offsets span the whole value, because the target
@@ -59,27 +60,43 @@ func (d *Dialect) Links(path string, data []byte) ([]Link, error) {
 	return links, asProblem(err)
 }
 
-func (d *Dialect) links(path string, data []byte) (p page, found []link, err error) {
+func (d *Dialect) links(path string, data []byte) (p page, found []foundLink, err error) {
 	if d.IsPage(path) {
 		p, err = d.open(data)
 		for _, entry := range d.linkEntries(&p) {
 			found = append(found, entry.links()...)
 		}
-	} else if p, err = split(data); p.text != "" {
-		err = nil // front matter that is not ours to read
+	} else {
+		p, err = split(data)
+		if p.text != "" {
+			err = nil // front matter that is not ours to read
+		}
 	}
 	inBody, bodyErr := bodyLinks(p.text, p.body)
 	if d.IsPage(path) {
 		inBody = append(inBody, d.bareNames(&p)...)
 	}
-	slices.SortStableFunc(inBody, func(a, b link) int { return a.from - b.from })
+	slices.SortStableFunc(inBody, func(a, b foundLink) int { return a.from - b.from })
 	found = append(found, inBody...)
 	placeLinks(p.text, found)
 	return p, found, cmp.Or(err, bodyErr)
 }
 
+func bodyLinks(text string, body int) ([]foundLink, error) {
+	found, err := link.InBody(text, body)
+	links := make([]foundLink, len(found))
+	for i, l := range found {
+		kind := FileLink
+		if l.Wiki {
+			kind = WikiLink
+		}
+		links[i] = foundLink{Link: Link{Kind: kind, Target: l.Target}, from: l.From, to: l.To, spaces: l.Spaces}
+	}
+	return links, err
+}
+
 // placeLinks gives each link its Span, in one pass over the text.
-func placeLinks(text string, links []link) {
+func placeLinks(text string, links []foundLink) {
 	line := 1
 	start := 0
 	seen := 0
@@ -122,16 +139,16 @@ func (d *Dialect) linkEntries(p *page) []linkEntry {
 // written returns each of the entry's links with its brackets, alias and anchor.
 func (e linkEntry) written() []string {
 	if e.kind != ParentLink {
-		return splitLinks(listOf(e.Entry))
+		return link.Split(listOf(e.Entry))
 	}
-	if len(e.Values) != 1 || linkTarget(strings.TrimSpace(e.Values[0].Text)) == "" {
+	if len(e.Values) != 1 || link.Target(strings.TrimSpace(e.Values[0].Text)) == "" {
 		return nil
 	}
 	return []string{strings.TrimSpace(e.Values[0].Text)}
 }
 
-func (e linkEntry) links() []link {
-	var links []link
+func (e linkEntry) links() []foundLink {
+	var links []foundLink
 	text := e.region.Text
 	value := 0
 	pos := e.From
@@ -141,7 +158,7 @@ func (e linkEntry) links() []link {
 		}
 		v := e.Values[value]
 		pos = min(max(pos, v.Start), v.End)
-		l := link{Link: Link{Kind: e.kind, Target: linkTarget(written)}, from: v.Start, to: v.End, inexact: true}
+		l := foundLink{Link: Link{Kind: e.kind, Target: link.Target(written)}, from: v.Start, to: v.End, inexact: true}
 		if i := strings.Index(text[pos:v.End], written); i >= 0 {
 			l.from = pos + i + strings.Index(written, l.Target)
 			l.to = l.from + len(l.Target)
@@ -151,24 +168,6 @@ func (e linkEntry) links() []link {
 		l.from += e.region.start
 		l.to += e.region.start
 		links = append(links, l)
-	}
-	return links
-}
-
-// splitLinks returns the links in values as written, with "[[a]] [[b]]" as two.
-func splitLinks(values []string) []string {
-	var links []string
-	for _, value := range values {
-		for value != "" {
-			end := len(value)
-			if i := strings.Index(value, "]]"); i >= 0 && strings.HasPrefix(strings.TrimSpace(value[i+2:]), "[[") {
-				end = i + 2
-			}
-			if linkTarget(value[:end]) != "" {
-				links = append(links, value[:end])
-			}
-			value = strings.TrimSpace(value[end:])
-		}
 	}
 	return links
 }

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"pullwork/markdown/internal/front"
+	"pullwork/markdown/internal/link"
 	"pullwork/markdown/internal/source"
 )
 
@@ -44,7 +45,7 @@ func (d *Dialect) locateItem(text string, e *front.Entry, value string) (from, t
 		from = v.Start
 		for _, item := range items {
 			i := strings.Index(text[from:v.End], item)
-			match := item == value || d.Key(linkTarget(item)) == d.Key(value)
+			match := item == value || d.Key(link.Target(item)) == d.Key(value)
 			switch {
 			case match && i >= 0:
 				return from + i, from + i + len(item), true

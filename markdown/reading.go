@@ -9,6 +9,7 @@ import (
 
 	"pullwork/markdown/internal/date"
 	"pullwork/markdown/internal/front"
+	"pullwork/markdown/internal/link"
 	"pullwork/markdown/internal/source"
 	"pullwork/markdown/internal/wording"
 	"pullwork/selection"
@@ -132,10 +133,10 @@ func (r *reading) list(k key, values []string, merge bool) {
 	switch k {
 	case keyBlockedBy:
 		field = &r.item.BlockedBy
-		values = linkTargets(values)
+		values = link.Targets(values)
 	case keyBlocks:
 		field = &r.item.Blocks
-		values = linkTargets(values)
+		values = link.Targets(values)
 	case keyAssignee:
 		field = &r.item.Assignees
 	case keyLabels:
@@ -159,7 +160,7 @@ func (r *reading) scalar(k key, value string) (err error) {
 	case keyID:
 		it.ID = value
 	case keyRef:
-		if refPattern().MatchString(value) {
+		if link.IsRef(value) {
 			it.Ref = value
 		}
 	case keyTitle:
@@ -177,7 +178,7 @@ func (r *reading) scalar(k key, value string) (err error) {
 			err = unknownPriority(value)
 		}
 	case keyParent:
-		it.Parent = linkTarget(value)
+		it.Parent = link.Target(value)
 	case keyMilestone:
 		it.Milestone = value
 	case keyRisk:

@@ -8,6 +8,7 @@ import (
 	"unicode"
 
 	"pullwork/markdown/internal/front"
+	"pullwork/markdown/internal/link"
 )
 
 // Rewrite is a file, and where its links are to point.
@@ -39,7 +40,7 @@ func (d *Dialect) Relink(r Rewrite) ([]byte, error) {
 	for i, l := range links[next:] {
 		if target := r.Targets[next+i]; target != l.Target {
 			if l.Kind == FileLink {
-				target = escapePath(target, l.spaces)
+				target = link.EscapePath(target, l.spaces)
 			} else if l.bare {
 				target = l.respell(target)
 			}
@@ -76,7 +77,7 @@ func spliceAll(text string, splices []splice) string {
 }
 
 // relinkEntry changes just the targets where YAML allows, and else the whole value.
-func (d *Dialect) relinkEntry(e linkEntry, links []link, targets []string) []splice {
+func (d *Dialect) relinkEntry(e linkEntry, links []foundLink, targets []string) []splice {
 	var splices []splice
 	content := front.Content{List: e.kind != ParentLink, KeepScalar: true, Typed: d.newEdit(keyParent).Typed}
 	inPlace := true
@@ -106,17 +107,4 @@ func needsNoQuotes(s string) bool {
 	return s != "" && !strings.EqualFold(s, "null") && !strings.HasSuffix(s, ":") && !strings.ContainsFunc(s, func(r rune) bool {
 		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("._-/:", r)
 	})
-}
-
-// escapePath makes a path a URL, and escapes only what would change its meaning.
-func escapePath(path string, spaces bool) string {
-	var out strings.Builder
-	for _, c := range []byte(path) {
-		if c < ' ' || c == ' ' && !spaces || strings.IndexByte("\"#%&'():<>?\\`|", c) >= 0 {
-			fmt.Fprintf(&out, "%%%02X", c)
-		} else {
-			out.WriteByte(c)
-		}
-	}
-	return out.String()
 }

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"pullwork/markdown/internal/date"
+	"pullwork/markdown/internal/link"
 	"pullwork/markdown/internal/wording"
 )
 
@@ -33,7 +34,7 @@ func (d *Dialect) spell(k key, value string, item Item) (string, error) {
 		t, err := date.Parse(value)
 		return t.Format(time.RFC3339), err
 	case keyRef:
-		if !refPattern().MatchString(value) {
+		if !link.IsRef(value) {
 			return "", fmt.Errorf("%q is not a ref: write provider:id or owner/repo#123", wording.Shorten(value))
 		}
 	case keyOrder:
@@ -51,7 +52,7 @@ func (d *Dialect) spellLink(value string) (string, error) {
 	if d.spec.NeutralWords {
 		return value, nil
 	}
-	id := strings.TrimPrefix(linkTarget(value), "kiwi:")
+	id := strings.TrimPrefix(link.Target(value), "kiwi:")
 	if stem := pageStem(baseName(id)); stem != "" {
 		id = d.idInName(stem)
 	}

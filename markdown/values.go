@@ -3,42 +3,11 @@ package markdown
 import (
 	"fmt"
 	"math"
-	"regexp"
 	"strconv"
 	"strings"
-	"sync"
 
 	"pullwork/markdown/internal/wording"
 )
-
-var refPattern = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^(?:[a-z][a-z0-9-]*:[A-Za-z0-9][A-Za-z0-9._/-]*|[A-Za-z0-9][\w.-]*/[\w.-]+#[0-9]+)$`)
-})
-
-// linkTargets returns what each link in values points at.
-func linkTargets(values []string) []string {
-	links := splitLinks(values)
-	for i, link := range links {
-		links[i] = linkTarget(link)
-	}
-	return links
-}
-
-// linkTarget returns what a link points at. The number in owner/repo#12 is no anchor.
-func linkTarget(s string) string {
-	if inner, ok := strings.CutPrefix(s, "[["); ok {
-		s, _, _ = strings.Cut(inner, "]]")
-		s, _, _ = strings.Cut(s, "|")
-	}
-	s = strings.TrimPrefix(s, "#")
-	if before, _, ok := strings.Cut(s, "#"); ok {
-		if word, _, _ := strings.Cut(s, " "); refPattern().MatchString(word) {
-			return word
-		}
-		s = before
-	}
-	return strings.TrimSpace(s)
-}
 
 func parkedReason(value string) string {
 	word, _, _ := strings.Cut(value, " #")

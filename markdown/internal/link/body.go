@@ -1,10 +1,11 @@
-package markdown
+package link
 
 import (
 	"bytes"
 	"html"
 	"net/url"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 
@@ -23,25 +24,39 @@ var (
 	urlAttribute = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)(?:^|\s)(?:href|src)=["']([^"']+)`) })
 )
 
-// linkFinder gathers a body's links. Since it works from goldmark's parse, what
+// Found is a link in a body.
+type Found struct {
+	// Target has its escapes resolved, and no alias or anchor.
+	Target string
+	// From and To span the target as it is written in the page's text.
+	From, To int
+	// Wiki tells a [[name]] from a URL that is a path.
+	Wiki bool
+	// Spaces is set when the URL may hold them as they are.
+	Spaces bool
+}
+
+// finder gathers a body's links. Since it works from goldmark's parse, what
 // goldmark takes for code holds none.
-type linkFinder struct {
+type finder struct {
 	body []byte
 	// offset is where the body starts in the page's text.
 	offset int
-	found  []link
+	found  []Found
 }
 
-func bodyLinks(page string, offset int) ([]link, error) {
+// InBody returns the links of the body that starts at an offset in a page, in no
+// particular order. A URL with a scheme is none.
+func InBody(page string, offset int) ([]Found, error) {
 	body := page[offset:]
-	if !strings.Contains(body, "](") && !strings.Contains(body, "]:") && !strings.Contains(body, "[[") && !strings.Contains(body, "=") {
+	if !mayHaveLinks(body) {
 		return nil, nil
 	}
 	dense := source.Errorf(source.LineOf(page, offset), "the markup is too dense to find its links; move data into a file of its own")
 	if cost.TooDense(body) {
 		return nil, dense
 	}
-	f := &linkFinder{body: cost.Shallow(body), offset: offset}
+	f := &finder{body: cost.Shallow(body), offset: offset}
 	const beforeLinks, beforeParagraphs = 150, 999
 	doc, whole := cost.Parse(parser.NewParser(
 		parser.WithBlockParsers(append(parser.DefaultBlockParsers(), util.Prioritized(extension.NewFootnoteBlockParser(), beforeParagraphs))...),
@@ -60,29 +75,40 @@ func bodyLinks(page string, offset int) ([]link, error) {
 	return f.found, err
 }
 
-// Trigger and Parse make f the inline parser of [[wiki links]] and ![[embeds]].
-func (f *linkFinder) Trigger() []byte { return []byte("![") }
+// mayHaveLinks spares the parser a body without the marks that every link has.
+func mayHaveLinks(body string) bool {
+	marks := []string{"](", "]:", "[[", "="}
+	return slices.ContainsFunc(marks, func(mark string) bool { return strings.Contains(body, mark) })
+}
 
-func (f *linkFinder) Parse(_ ast.Node, block text.Reader, _ parser.Context) ast.Node {
+// Trigger and Parse make f the inline parser of [[wiki links]] and ![[embeds]].
+func (f *finder) Trigger() []byte { return []byte("![") }
+
+func (f *finder) Parse(_ ast.Node, block text.Reader, _ parser.Context) ast.Node {
 	line, segment := block.PeekLine()
 	rest, isWiki := bytes.CutPrefix(bytes.TrimPrefix(line, []byte("!")), []byte("[["))
 	end := bytes.IndexAny(rest, "[]`")
-	if !isWiki || end < 0 || !bytes.HasPrefix(rest[end:], []byte("]]")) || bytes.HasPrefix(rest[end:], []byte("]](")) {
+	if !isWiki || end < 0 {
+		return nil
+	}
+	closes := bytes.HasPrefix(rest[end:], []byte("]]"))
+	isLinkText := bytes.HasPrefix(rest[end:], []byte("]]("))
+	if !closes || isLinkText {
 		return nil
 	}
 	inner := string(rest[:end])
 	lead := len(line) - len(rest)
 	// In a table, the bar before an alias is escaped.
-	target := linkTarget("[[" + strings.Replace(inner, `\|`, "|", 1))
+	target := Target("[[" + strings.Replace(inner, `\|`, "|", 1))
 	if target != "" && !strings.HasPrefix(inner, "#") {
 		from := f.offset + segment.Start + lead + strings.Index(inner, target)
-		f.found = append(f.found, link{Link: Link{Kind: WikiLink, Target: target}, from: from, to: from + len(target)})
+		f.found = append(f.found, Found{Target: target, From: from, To: from + len(target), Wiki: true})
 	}
 	block.Advance(lead + end + len("]]"))
 	return ast.NewString(nil)
 }
 
-func (f *linkFinder) visit(n ast.Node) {
+func (f *finder) visit(n ast.Node) {
 	switch n := n.(type) {
 	case *ast.Link:
 		if n.Reference == nil {
@@ -107,7 +133,7 @@ func (f *linkFinder) visit(n ast.Node) {
 
 // destination finds a URL's place, which goldmark does not report. The URL is a
 // slice of the body, except on a line where goldmark expanded a tab.
-func (f *linkFinder) destination(n ast.Node, written []byte) {
+func (f *finder) destination(n ast.Node, written []byte) {
 	if len(written) == 0 {
 		return
 	}
@@ -124,7 +150,7 @@ func (f *linkFinder) destination(n ast.Node, written []byte) {
 	f.url(from, string(written), f.body[from-1] == '<')
 }
 
-func (f *linkFinder) attributes(lines *text.Segments) {
+func (f *finder) attributes(lines *text.Segments) {
 	for i := range lines.Len() {
 		line := lines.At(i)
 		for _, match := range urlAttribute().FindAllSubmatchIndex(f.body[line.Start:line.Stop], -1) {
@@ -133,7 +159,7 @@ func (f *linkFinder) attributes(lines *text.Segments) {
 	}
 }
 
-func (f *linkFinder) url(from int, written string, spaces bool) {
+func (f *finder) url(from int, written string, spaces bool) {
 	if i := strings.IndexAny(written, "?#"); i >= 0 {
 		written = written[:i]
 	}
@@ -145,5 +171,5 @@ func (f *linkFinder) url(from int, written string, spaces bool) {
 		target = decoded
 	}
 	from += f.offset
-	f.found = append(f.found, link{Link: Link{Kind: FileLink, Target: target}, from: from, to: from + len(written), spaces: spaces})
+	f.found = append(f.found, Found{Target: target, From: from, To: from + len(written), Spaces: spaces})
 }
