@@ -3,6 +3,9 @@ package markdown
 import (
 	"strings"
 	"testing"
+
+	"pullwork/markdown/internal/neutral"
+	"pullwork/markdown/internal/wording"
 )
 
 func TestStatusInTheBody(t *testing.T) {
@@ -112,9 +115,15 @@ func TestBlockersInTheBody(t *testing.T) {
 
 func TestEveryLabelIsReadBelowFrontMatter(t *testing.T) {
 	d := dialect(t, native)
-	for _, labels := range []map[string]key{d.keys, bodyLabels} {
+	keyNames := map[string]neutral.Key{}
+	for k := range neutral.KeyCount {
+		for name := range strings.FieldsSeq(k.Spellings()) {
+			keyNames[wording.Fold(name)] = k
+		}
+	}
+	for _, labels := range []map[string]neutral.Key{keyNames, bodyLabels} {
 		for label, k := range labels {
-			if k != keyPriority && k != keyBlockedBy && k != keyBlocks {
+			if k != neutral.KeyPriority && k != neutral.KeyBlockedBy && k != neutral.KeyBlocks {
 				continue
 			}
 			for _, spelled := range []string{label, strings.ToUpper(label), caseLike(label, "Aa")} {

@@ -7,6 +7,7 @@ import (
 	"unicode/utf8"
 
 	"pullwork/markdown/internal/link"
+	"pullwork/markdown/internal/neutral"
 	"pullwork/markdown/internal/source"
 	"pullwork/markdown/internal/wording"
 )
@@ -49,47 +50,47 @@ func (d *Dialect) bodySplice(p *page, b bodyKey, e edit) (splice, bool) {
 	last := b.values[len(b.values)-1]
 	value := strings.Join(e.Values, ", ")
 	switch {
-	case e.key == keyStatus && value == "":
-		value = statusTodo
+	case e.key == neutral.KeyStatus && value == "":
+		value = neutral.Todo
 	case value == "":
 		value = "none"
 	}
-	if keyTable[e.key].list {
+	if e.key.IsList() {
 		// Prose about what the work depends on is worth more than a list of ids.
 		names := b.names()
-		onlyNames := !b.below || !slices.ContainsFunc(b.values, func(line excerpt) bool {
-			return strings.Contains(line.text, " ") && !slices.ContainsFunc(names, func(n bodyName) bool { return n.linked && n.excerpt == line })
+		onlyNames := !b.below || !slices.ContainsFunc(b.values, func(line source.Excerpt) bool {
+			return strings.Contains(line.Text, " ") && !slices.ContainsFunc(names, func(n bodyName) bool { return n.linked && n.Excerpt == line })
 		})
-		return splice{first.at, last.end(), value}, onlyNames && strings.Count(p.text[first.at:last.end()], "\n") == len(b.values)-1
+		return splice{first.At, last.End(), value}, onlyNames && strings.Count(p.text[first.At:last.End()], "\n") == len(b.values)-1
 	}
 	word := first
-	if inner := first.trim(emphasis); !strings.ContainsAny(inner.text, "*`") {
+	if inner := first.Trim(emphasis); !strings.ContainsAny(inner.Text, "*`") {
 		word = inner
 	}
-	if e.key == keyPriority {
-		value = d.priorityLike(value, word.text)
-	} else if same, _ := d.Status(value); same != "" && same == d.leadingStatus(first.text) {
+	if e.key == neutral.KeyPriority {
+		value = d.priorityLike(value, word.Text)
+	} else if same, _ := d.Status(value); same != "" && same == d.leadingStatus(first.Text) {
 		return splice{}, true
 	}
-	value = caseLike(value, word.text)
-	if _, alone := d.Status(word.text); b.below && !alone && e.key == keyStatus {
+	value = caseLike(value, word.Text)
+	if _, alone := d.Status(word.Text); b.below && !alone && e.key == neutral.KeyStatus {
 		// The line is the start of a story, which stays.
-		start := strings.LastIndexByte(p.text[:first.at], '\n') + 1
+		start := strings.LastIndexByte(p.text[:first.At], '\n') + 1
 		eol := source.EOL(p.text)
 		return splice{start, start, value + eol + eol}, true
 	}
-	return splice{word.at, word.end(), value}, true
+	return splice{word.At, word.End(), value}, true
 }
 
 // priorityLike spells a priority's digit as the old value was spelled: P1 or high.
 func (d *Dialect) priorityLike(value, old string) string {
-	words := wordsOf(excerpt{text: old}, 1)
+	words := source.Words(old, 1)
 	rank, ok := d.Priority(value)
-	if !ok || !wording.IsDigits(value) || words == nil || wording.IsDigits(words[0].text) {
+	if !ok || !wording.IsDigits(value) || words == nil || wording.IsDigits(words[0].Text) {
 		return value
 	}
-	spellings := strings.Fields(priorityTable[rank-1])
-	if looksLikeID(words[0].text) {
+	spellings := strings.Fields(neutral.Priorities[rank-1])
+	if looksLikeID(words[0].Text) {
 		return spellings[1]
 	}
 	return spellings[2]
@@ -97,14 +98,14 @@ func (d *Dialect) priorityLike(value, old string) string {
 
 // caseLike writes a lower-case word in the letter case of the old one.
 func caseLike(word, old string) string {
-	words := wordsOf(excerpt{text: old}, 1)
+	words := source.Words(old, 1)
 	if words == nil || word != strings.ToLower(word) {
 		return word
 	}
-	switch first, _ := utf8.DecodeRuneInString(words[0].text); {
+	switch first, _ := utf8.DecodeRuneInString(words[0].Text); {
 	case !unicode.IsUpper(first):
 		return word
-	case words[0].text == strings.ToUpper(words[0].text):
+	case words[0].Text == strings.ToUpper(words[0].Text):
 		return strings.ToUpper(word)
 	}
 	first, size := utf8.DecodeRuneInString(word)
@@ -115,13 +116,13 @@ func caseLike(word, old string) string {
 func (d *Dialect) readsAs(item *Item, e edit) bool {
 	value := strings.Join(e.Values, "")
 	switch e.key {
-	case keyStatus:
+	case neutral.KeyStatus:
 		want, known := d.Status(value)
 		return item.Status == want || !known && value == ""
-	case keyPriority:
-		want, known := d.pagePriority(value)
+	case neutral.KeyPriority:
+		want, known := d.priorities.OnPage(value)
 		return item.Priority == want || !known
-	case keyBlocks:
+	case neutral.KeyBlocks:
 		return slices.Equal(item.Blocks, link.Targets(e.Values))
 	default:
 		return slices.Equal(slices.Concat(item.BlockedBy, item.MaybeBlockedBy), link.Targets(e.Values))
@@ -130,6 +131,6 @@ func (d *Dialect) readsAs(item *Item, e edit) bool {
 
 // bodyLists reports whether the body would have its say about a list, were the
 // front matter to lack it.
-func (d *Dialect) bodyLists(p *page, k key) bool {
+func (d *Dialect) bodyLists(p *page, k neutral.Key) bool {
 	return slices.ContainsFunc(own(d.bodyKeys(p), k), func(b bodyKey) bool { return len(b.names()) > 0 })
 }

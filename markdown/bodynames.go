@@ -7,12 +7,13 @@ import (
 	"unicode"
 
 	"pullwork/markdown/internal/link"
+	"pullwork/markdown/internal/source"
 	"pullwork/markdown/internal/wording"
 )
 
 // A bodyName is a place where a list of blockers in a body may name an item.
 type bodyName struct {
-	excerpt
+	source.Excerpt
 	target string
 	// linked is set for a wiki link or a markdown link, and sure if the name can
 	// be nothing but a blocker.
@@ -51,13 +52,13 @@ func namesOf(lists []bodyKey) (sure, maybe []string) {
 func (b bodyKey) names() []bodyName {
 	var all []bodyName
 	for i, value := range b.values {
-		if namePatterns().none.MatchString(value.text) || b.below && namePatterns().otherWay.MatchString(value.text) {
+		if namePatterns().none.MatchString(value.Text) || b.below && namePatterns().otherWay.MatchString(value.Text) {
 			continue
 		}
 		found := namesIn(value)
 		if len(found) == 0 && i == 0 {
-			whole := value.trim(emphasis + ".")
-			found = []bodyName{{excerpt: whole, target: wording.Shorten(wording.OneLine(whole.text)), sure: true}}
+			whole := value.Trim(emphasis + ".")
+			found = []bodyName{{Excerpt: whole, target: wording.Shorten(wording.OneLine(whole.Text)), sure: true}}
 		}
 		for _, name := range found {
 			name.sure = name.sure && !b.loose
@@ -69,7 +70,7 @@ func (b bodyKey) names() []bodyName {
 
 // namesIn splits a line at commas and the like. A word that stands alone between
 // them is a name. Among other words, only a link or what looks like an id is.
-func namesIn(line excerpt) []bodyName {
+func namesIn(line source.Excerpt) []bodyName {
 	var names, phrase []bodyName
 	depth := 0 // of parentheses, which hold remarks
 	endPhrase := func() {
@@ -83,27 +84,27 @@ func namesIn(line excerpt) []bodyName {
 		phrase = nil
 	}
 	line = withoutBox(line)
-	for _, at := range namePatterns().token.FindAllStringSubmatchIndex(line.text, -1) {
-		switch token := line.cut(at[0], at[1]); {
+	for _, at := range namePatterns().token.FindAllStringSubmatchIndex(line.Text, -1) {
+		switch token := line.Cut(at[0], at[1]); {
 		case at[2] >= 0:
-			phrase = append(phrase, bodyName{excerpt: token, target: link.Target(token.text), linked: true})
+			phrase = append(phrase, bodyName{Excerpt: token, target: link.Target(token.Text), linked: true})
 		case at[4] >= 0:
-			phrase = append(phrase, bodyName{excerpt: token, target: link.Path(line.text[at[4]:at[5]]), linked: true})
-		case at[6] >= 0 && !strings.EqualFold(token.text, "and"):
-			phrase = append(phrase, bodyName{excerpt: token, target: token.text})
+			phrase = append(phrase, bodyName{Excerpt: token, target: link.Path(line.Text[at[4]:at[5]]), linked: true})
+		case at[6] >= 0 && !strings.EqualFold(token.Text, "and"):
+			phrase = append(phrase, bodyName{Excerpt: token, target: token.Text})
 		default:
 			endPhrase()
-			depth = max(0, depth+strings.Count(token.text, "(")-strings.Count(token.text, ")"))
+			depth = max(0, depth+strings.Count(token.Text, "(")-strings.Count(token.Text, ")"))
 		}
 	}
 	endPhrase()
 	return names
 }
 
-func withoutBox(line excerpt) excerpt {
+func withoutBox(line source.Excerpt) source.Excerpt {
 	for _, box := range [...]string{"[ ] ", "[x] ", "[X] "} {
-		if strings.HasPrefix(line.text, box) {
-			return line.cut(len(box), len(line.text))
+		if strings.HasPrefix(line.Text, box) {
+			return line.Cut(len(box), len(line.Text))
 		}
 	}
 	return line
@@ -119,12 +120,12 @@ func looksLikeID(word string) bool {
 func (d *Dialect) bareNames(p *page) []foundLink {
 	var links []foundLink
 	for _, list := range d.bodyKeys(p) {
-		if !keyTable[list.key].list {
+		if !list.key.IsList() {
 			continue
 		}
 		for _, name := range list.names() {
-			if !name.linked && name.target == name.text && !strings.Contains(name.text, " ") {
-				links = append(links, foundLink{Link: Link{Kind: WikiLink, Target: name.target}, from: name.at, to: name.end(), bare: true, alone: name.alone})
+			if !name.linked && name.target == name.Text && !strings.Contains(name.Text, " ") {
+				links = append(links, foundLink{Link: Link{Kind: WikiLink, Target: name.target}, from: name.At, to: name.End(), bare: true, alone: name.alone})
 			}
 		}
 	}
@@ -133,7 +134,7 @@ func (d *Dialect) bareNames(p *page) []foundLink {
 
 // respell returns a bare name's new target in a form that reads as a name where it stands.
 func (l foundLink) respell(target string) string {
-	if names := namesIn(excerpt{text: target}); len(names) == 1 && names[0].text == target && (l.alone || looksLikeID(target)) {
+	if names := namesIn(source.Excerpt{Text: target}); len(names) == 1 && names[0].Text == target && (l.alone || looksLikeID(target)) {
 		return target
 	}
 	return "[[" + target + "]]"

@@ -5,19 +5,21 @@ import (
 	"strings"
 	"unicode"
 
+	"pullwork/markdown/internal/neutral"
+	"pullwork/markdown/internal/source"
 	"pullwork/markdown/internal/wording"
 )
 
 // own returns the statements of a key that are about the page as a whole. One
 // in a section on some topic counts if there is no better.
-func own(keys []bodyKey, k key) []bodyKey {
+func own(keys []bodyKey, k neutral.Key) []bodyKey {
 	var found []bodyKey
 	for _, b := range keys {
 		if b.key == k && len(b.values) > 0 {
 			found = append(found, b)
 		}
 	}
-	if !keyTable[k].list && slices.ContainsFunc(found, func(b bodyKey) bool { return b.about == aboutPage }) {
+	if !k.IsList() && slices.ContainsFunc(found, func(b bodyKey) bool { return b.about == aboutPage }) {
 		return slices.DeleteFunc(found, func(b bodyKey) bool { return b.about != aboutPage })
 	}
 	return found
@@ -25,23 +27,23 @@ func own(keys []bodyKey, k key) []bodyKey {
 
 // body reads from a page's text the keys that its front matter lacks.
 func (r *reading) body(p *page) {
-	if !r.d.spec.NeutralWords || r.has[keyStatus] && !r.mayState(p.text[p.body:]) {
+	if !r.d.spec.NeutralWords || r.has[neutral.KeyStatus] && !r.mayState(p.text[p.body:]) {
 		return
 	}
 	keys := r.d.bodyKeys(p)
-	if found := own(keys, keyStatus); found != nil && !r.has[keyStatus] {
+	if found := own(keys, neutral.KeyStatus); found != nil && !r.has[neutral.KeyStatus] {
 		r.item.Status, r.item.StatusText = r.d.bodyStatus(found)
 	}
-	if found := own(keys, keyPriority); found != nil && !r.has[keyPriority] && found[0].about != aboutPart {
-		if rank, ok := r.d.leadingPriority(found[0].values[0].text); ok {
+	if found := own(keys, neutral.KeyPriority); found != nil && !r.has[neutral.KeyPriority] && found[0].about != aboutPart {
+		if rank, ok := r.d.leadingPriority(found[0].values[0].Text); ok {
 			r.item.Priority = rank
 		}
 	}
-	if !r.has[keyBlockedBy] {
-		r.item.BlockedBy, r.item.MaybeBlockedBy = namesOf(own(keys, keyBlockedBy))
+	if !r.has[neutral.KeyBlockedBy] {
+		r.item.BlockedBy, r.item.MaybeBlockedBy = namesOf(own(keys, neutral.KeyBlockedBy))
 	}
-	if !r.has[keyBlocks] {
-		sure, maybe := namesOf(own(keys, keyBlocks))
+	if !r.has[neutral.KeyBlocks] {
+		sure, maybe := namesOf(own(keys, neutral.KeyBlocks))
 		r.item.Blocks = slices.Concat(sure, maybe)
 	}
 }
@@ -49,7 +51,7 @@ func (r *reading) body(p *page) {
 // mayState spares most pages the scan: every label of a priority or a link has one
 // of these runs of letters, unless config names the key.
 func (r *reading) mayState(body string) bool {
-	if r.d.spec.Keys[keyTable[keyPriority].name] != nil || r.d.spec.Keys[keyTable[keyBlockedBy].name] != nil || r.d.spec.Keys[keyTable[keyBlocks].name] != nil {
+	if r.d.keys.Own(neutral.KeyPriority) != nil || r.d.keys.Own(neutral.KeyBlockedBy) != nil || r.d.keys.Own(neutral.KeyBlocks) != nil {
 		return true
 	}
 	for _, letters := range [...]string{"lock", "LOCK", "pend", "PEND", "eps", "EPS", "qui", "QUI", "ngig", "NGIG", "ależ", "ALEŻ", "ависим", "АВИСИМ", "依", "의존"} {
@@ -57,7 +59,7 @@ func (r *reading) mayState(body string) bool {
 			return true
 		}
 	}
-	return !r.has[keyPriority] && (strings.Contains(body, "rior") || strings.Contains(body, "RIOR"))
+	return !r.has[neutral.KeyPriority] && (strings.Contains(body, "rior") || strings.Contains(body, "RIOR"))
 }
 
 // bodyStatus returns the status on which all statements agree, or else none.
@@ -65,7 +67,7 @@ func (r *reading) mayState(body string) bool {
 func (d *Dialect) bodyStatus(found []bodyKey) (status, text string) {
 	var texts, meanings []string
 	for _, b := range found {
-		value := b.values[0].text
+		value := b.values[0].Text
 		if text := strings.Clone(wording.Shorten(wording.OneLine(strings.Trim(value, emphasis)))); !slices.Contains(texts, text) && len(texts) < 4 {
 			texts = append(texts, text)
 		}
@@ -74,7 +76,7 @@ func (d *Dialect) bodyStatus(found []bodyKey) (status, text string) {
 		}
 	}
 	switch {
-	case len(meanings) == 1 && isStartable(meanings[0]):
+	case len(meanings) == 1 && neutral.IsStartable(meanings[0]):
 	case found[0].about == aboutPart || found[0].about == aboutTopic && len(found) > 1:
 		return "", "by section (" + strings.Join(texts, "; ") + ")"
 	case len(meanings) > 1:
@@ -95,13 +97,13 @@ func (d *Dialect) leadingStatus(text string) string {
 	if status, ok := d.Status(text); ok {
 		return status
 	}
-	words := wordsOf(excerpt{text: text}, 24)
+	words := source.Words(text, 24)
 	for n := min(len(words), 3); n > 0; n-- {
-		status, ok := d.Status(text[:words[n-1].end()])
+		status, ok := d.Status(text[:words[n-1].End()])
 		if !ok {
 			continue
 		}
-		if n < len(words) && !d.keepsMeaning(status, text[words[n-1].end():words[n].at], words[n:]) {
+		if n < len(words) && !d.keepsMeaning(status, text[words[n-1].End():words[n].At], words[n:]) {
 			return ""
 		}
 		return status
@@ -111,15 +113,15 @@ func (d *Dialect) leadingStatus(text string) string {
 
 // keepsMeaning judges the words after a status, and the gap before them. A wrong
 // guess does harm only where it starts work, or releases what waits on it.
-func (d *Dialect) keepsMeaning(status, gap string, rest []excerpt) bool {
-	starts := isStartable(status)
-	if !starts && status != statusDone {
+func (d *Dialect) keepsMeaning(status, gap string, rest []source.Excerpt) bool {
+	starts := neutral.IsStartable(status)
+	if !starts && status != neutral.Done {
 		return true
 	}
-	next := strings.ToLower(rest[0].text)
+	next := strings.ToLower(rest[0].Text)
 	for _, word := range rest {
-		other, named := d.Status(word.text)
-		if starts && named && !isStartable(other) || wording.OneOf(word.text, "but except once when until unless if") {
+		other, named := d.Status(word.Text)
+		if starts && named && !neutral.IsStartable(other) || wording.OneOf(word.Text, "but except once when until unless if") {
 			return false
 		}
 	}
@@ -127,30 +129,14 @@ func (d *Dialect) keepsMeaning(status, gap string, rest []excerpt) bool {
 	case strings.Trim(gap, emphasis) != "" || unicode.IsDigit(rune(next[0])):
 		return true
 	case starts:
-		return len(rest) > 1 && wording.OneOf(next, "for to") && wording.OneOf(rest[1].text, "start work dev development implement implementation")
+		return len(rest) > 1 && wording.OneOf(next, "for to") && wording.OneOf(rest[1].Text, "start work dev development implement implementation")
 	}
 	return wording.OneOf(next, "after and as at by in on per since via with")
 }
 
-// wordsOf returns the first runs of letters and digits.
-func wordsOf(e excerpt, most int) []excerpt {
-	inWord := func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
-	var words []excerpt
-	for len(words) < most {
-		from := strings.IndexFunc(e.text, inWord)
-		if from < 0 {
-			break
-		}
-		to := len(e.text) - len(strings.TrimLeftFunc(e.text[from:], inWord))
-		words = append(words, e.cut(from, to))
-		e = e.cut(to, len(e.text))
-	}
-	return words
-}
-
 func (d *Dialect) leadingPriority(text string) (int, bool) {
-	if words := wordsOf(excerpt{text: text}, 1); words != nil {
-		return d.pagePriority(words[0].text)
+	if words := source.Words(text, 1); words != nil {
+		return d.priorities.OnPage(words[0].Text)
 	}
 	return 0, false
 }

@@ -3,6 +3,8 @@ package markdown
 import (
 	"strings"
 	"time"
+
+	"pullwork/markdown/internal/neutral"
 )
 
 // spec is a Definition with the habits of one tool that config cannot change.
@@ -13,12 +15,12 @@ type spec struct {
 	Dir  string
 
 	// Finding pages.
-	Recursive   bool     // folders include their subfolders
-	SkipIndexes bool     // index.md and _*.md are no pages
-	NamedByID   bool     // a page's name starts with the first id prefix
-	Needs       []key    // the keys without which the tool does not count a page
-	Cards       bool     // KiwiFS's rules: a page says that it is a task, its state wins, and priority 0 is first
-	IDEnds      []string // what may follow the id in a file's name, in the order to try
+	Recursive   bool          // folders include their subfolders
+	SkipIndexes bool          // index.md and _*.md are no pages
+	NamedByID   bool          // a page's name starts with the first id prefix
+	Needs       []neutral.Key // the keys without which the tool does not count a page
+	Cards       bool          // KiwiFS's rules: a page says that it is a task, its state wins, and priority 0 is first
+	IDEnds      []string      // what may follow the id in a file's name, in the order to try
 
 	// Reading and editing.
 	Columns      []string            // the statuses in the tool's config
@@ -55,8 +57,8 @@ type spec struct {
 func ownKeys(list string) map[string]Words {
 	keys := map[string]Words{}
 	for entry := range strings.FieldsSeq(list) {
-		neutral, _, _ := strings.Cut(entry, "=")
-		keys[neutral] = Words{entry[strings.IndexByte(entry, '=')+1:]}
+		name, _, _ := strings.Cut(entry, "=")
+		keys[name] = Words{entry[strings.IndexByte(entry, '=')+1:]}
 	}
 	return keys
 }
@@ -73,9 +75,9 @@ func builtins() []*spec {
 		Definition: Definition{
 			Folders: []Folder{
 				{Path: "tasks"},
-				{Path: "completed", Status: statusDone},
+				{Path: "completed", Status: neutral.Done},
 				{Path: "drafts", Status: "backlog"},
-				{Path: "archive/tasks", Status: statusCancelled, Archived: true},
+				{Path: "archive/tasks", Status: neutral.Cancelled, Archived: true},
 			},
 			Keys: ownKeys("id title status assignee labels milestone blocked_by=dependencies parent=parent_task_id " +
 				"priority order=ordinal expected_files=modified_files"),
@@ -93,8 +95,8 @@ func builtins() []*spec {
 			Folders: []Folder{{Path: "."}, {Path: "archive", Archived: true}},
 			Keys:    ownKeys("title status priority labels=tags order parent blocks=blocking blocked_by"),
 			Statuses: map[string]Words{
-				"backlog": {"draft"}, statusTodo: {"todo"}, "in_progress": {"in-progress"},
-				statusDone: {"completed"}, statusCancelled: {"scrapped"},
+				"backlog": {"draft"}, neutral.Todo: {"todo"}, "in_progress": {"in-progress"},
+				neutral.Done: {"completed"}, neutral.Cancelled: {"scrapped"},
 			},
 			Priorities: map[string]Words{"1": {"critical"}, "2": {"high"}, "3": {"normal"}, "4": {"low"}, "5": {"deferred"}},
 			IDs:        idsRandom, FileName: "{id}--{slug}.md", Plan: planComment,
@@ -108,25 +110,25 @@ func builtins() []*spec {
 			Keys: ownKeys("id title status priority assignee labels=tags parent blocked_by=depends_on " +
 				"blocked block_reason claimed_by claimed_at"),
 			Statuses: map[string]Words{
-				"backlog": {"backlog"}, statusTodo: {"todo"}, "in_progress": {"in-progress"}, "review": {"review"},
-				statusDone: {"done"}, statusCancelled: {"archived"},
+				"backlog": {"backlog"}, neutral.Todo: {"todo"}, "in_progress": {"in-progress"}, "review": {"review"},
+				neutral.Done: {"done"}, neutral.Cancelled: {"archived"},
 			},
 			Priorities: map[string]Words{"1": {"critical"}, "2": {"high"}, "3": {"medium"}, "4": {"low"}},
 			IDs:        idsNumber, FileName: "{id}-{slug}.md", Plan: planComment,
 		},
 		IDEnds: []string{"-"}, NamePadding: 3, OneAssignee: true,
-		Needs: []key{keyID, keyStatus}, OnlyFinal: true, FinishedAt: "completed",
+		Needs: []neutral.Key{neutral.KeyID, neutral.KeyStatus}, OnlyFinal: true, FinishedAt: "completed",
 		Template: "id:\ntitle:\nstatus:\npriority: medium\ncreated: {at}\nupdated: {at}\n",
 	}, {
 		Name: "ticket", Dir: ".tickets",
 		Definition: Definition{
 			Folders:    []Folder{{Path: "."}},
 			Keys:       ownKeys("blocked_by=deps labels=tags"),
-			Statuses:   map[string]Words{statusTodo: {"open"}, "in_progress": {"in_progress"}, statusDone: {"closed"}},
+			Statuses:   map[string]Words{neutral.Todo: {"open"}, "in_progress": {"in_progress"}, neutral.Done: {"closed"}},
 			Priorities: map[string]Words{"1": {"0"}, "2": {"1"}, "3": {"2"}, "4": {"3"}, "5": {"4"}},
 			IDs:        idsRandom, Notes: "Notes", Assignee: assigneeIgnored,
 		},
-		Needs: []key{keyID}, TitleHeading: true, OneAssignee: true, KeepLists: true,
+		Needs: []neutral.Key{neutral.KeyID}, TitleHeading: true, OneAssignee: true, KeepLists: true,
 		Template: "id:\nstatus:\ndeps: []\nlinks: []\ncreated: {at}\ntype: task\npriority: 2\n",
 	}, {
 		Name: "kiwifs", Dir: "tasks", configs: []string{".kiwi/workflows/tasks.json"}, configure: configureKiwi,

@@ -1,14 +1,13 @@
 package markdown
 
 import (
-	"errors"
 	"fmt"
 	"strings"
-	"unicode"
 	"unicode/utf8"
 
 	"pullwork/markdown/internal/front"
-	"pullwork/markdown/internal/wording"
+	"pullwork/markdown/internal/neutral"
+	"pullwork/markdown/internal/vocabulary"
 )
 
 // Change gives a key new values. Key is a neutral key in any spelling, or any
@@ -21,43 +20,24 @@ type Change struct {
 
 // edit is a Change in the board's own words.
 type edit struct {
-	key  key
+	key  neutral.Key
 	name string // to write if the page lacks the key
 	front.Content
 	staysEmpty bool // an emptied list is written as []
 }
 
-func (e edit) matches(d *Dialect, name string) bool {
-	return d.keyOf(name) == e.key && (e.key != keyOther || wording.Fold(name) == wording.Fold(e.name))
-}
-
-func checkKeyName(name string) error {
-	for i, r := range name {
-		if !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '_' && (i == 0 || r != '-' && r != '.' && r != ' ') {
-			return fmt.Errorf("%q cannot be a key: use letters, digits, _ and -", wording.Shorten(name))
-		}
-	}
-	if name == "" || len(name) > 128 {
-		return errors.New("a key needs a name of 1 to 128 bytes")
-	}
-	return nil
-}
-
-func (d *Dialect) newEdit(k key, values ...string) edit {
-	e := edit{key: k, name: keyTable[k].name}
-	if own := d.spec.Keys[e.name]; len(own) > 0 {
-		e.name = own[0]
-	}
+func (d *Dialect) newEdit(k neutral.Key, values ...string) edit {
+	e := edit{key: k, name: d.keys.Name(k)}
 	e.Values = values
-	e.List = keyTable[k].list
+	e.List = k.IsList()
 	switch k {
-	case keyOther, keyPriority, keyBlocked, keyPlannedAt, keyClaimedAt:
+	case neutral.KeyOther, neutral.KeyPriority, neutral.KeyBlocked, neutral.KeyPlannedAt, neutral.KeyClaimedAt:
 		e.Typed = true
-	case keyOrder:
+	case neutral.KeyOrder:
 		e.Typed = !d.spec.TextOrder
-	case keyID, keyBlockedBy, keyBlocks, keyParent:
+	case neutral.KeyID, neutral.KeyBlockedBy, neutral.KeyBlocks, neutral.KeyParent:
 		e.Typed = d.spec.IDs == idsNumber && len(d.spec.IDPrefixes) == 0
-	case keyAssignee:
+	case neutral.KeyAssignee:
 		e.List = d.spec.Sections
 	}
 	e.KeepScalar = d.spec.NeutralWords
@@ -67,10 +47,10 @@ func (d *Dialect) newEdit(k key, values ...string) edit {
 // translate checks a change, and puts it in the board's words. The item is the page as it stands.
 func (d *Dialect) translate(c Change, item Item) ([]edit, error) {
 	name := strings.TrimSpace(c.Key)
-	if err := checkKeyName(name); err != nil {
+	if err := vocabulary.CheckKeyName(name); err != nil {
 		return nil, err
 	}
-	k := d.keyOf(name)
+	k := d.keys.Of(name)
 	var values []string
 	for _, v := range c.Values {
 		if !utf8.ValidString(v) {
@@ -81,17 +61,17 @@ func (d *Dialect) translate(c Change, item Item) ([]edit, error) {
 			values = append(values, v)
 		}
 	}
-	if keyTable[k].list && len(c.Values) == 1 && len(values) == 1 {
+	if k.IsList() && len(c.Values) == 1 && len(values) == 1 {
 		values = splitList(values[0])
 	}
 	e := d.newEdit(k, values...)
 	switch {
-	case k == keyOther:
+	case k == neutral.KeyOther:
 		e.name = name
 		return []edit{e}, nil
-	case len(values) > 1 && (!keyTable[k].list || k == keyAssignee && d.spec.OneAssignee):
+	case len(values) > 1 && (!k.IsList() || k == neutral.KeyAssignee && d.spec.OneAssignee):
 		return nil, fmt.Errorf("%s takes one value on this board, not %d", name, len(values))
-	case k == keyBlocked && len(d.spec.Keys[keyTable[keyBlockReason].name]) > 0:
+	case k == neutral.KeyBlocked && d.keys.HasOwn(neutral.KeyBlockReason):
 		return d.flagAndReason(values), nil
 	}
 	for i, v := range values {
@@ -122,9 +102,9 @@ func splitList(value string) []string {
 
 // flagAndReason parks an item on a board whose `blocked` key can only be true or false.
 func (d *Dialect) flagAndReason(values []string) []edit {
-	flag := d.newEdit(keyBlocked)
-	why := d.newEdit(keyBlockReason)
-	if reason := parkedReason(strings.Join(values, "")); reason != "" {
+	flag := d.newEdit(neutral.KeyBlocked)
+	why := d.newEdit(neutral.KeyBlockReason)
+	if reason := neutral.ParkedReason(strings.Join(values, "")); reason != "" {
 		flag.Values = []string{"true"}
 		if reason != "blocked" {
 			why.Values = []string{reason}

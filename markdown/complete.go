@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"pullwork/markdown/internal/front"
+	"pullwork/markdown/internal/neutral"
 	"pullwork/markdown/internal/source"
 )
 
@@ -47,10 +48,10 @@ func (d *Dialect) Complete(data []byte, line, column int) Slot {
 		}
 		return slot
 	}
-	k := d.keyOf(name)
+	k := d.keys.Of(name)
 	slot := Slot{
 		Span: word(value+1+strings.LastIndexAny(typed[value:], `[,"'`), `],|#"'`), Words: d.valuesOf(k),
-		Item: k == keyBlockedBy || k == keyBlocks || k == keyParent,
+		Item: k.IsLink(),
 	}
 	if slot.Span.Start == value && strings.HasSuffix(typed[:value], ":") {
 		return Slot{} // YAML needs a space first
@@ -82,7 +83,7 @@ func (d *Dialect) keyAt(above []string, typed string) (name string, value int) {
 		return "", -1
 	}
 	value = len(typed) - len(strings.TrimPrefix(strings.TrimLeft(typed, " \t"), "- "))
-	block, _ := front.Scan(strings.Join(above, "\n")+"\n", 1, d.isProse)
+	block, _ := front.Scan(strings.Join(above, "\n")+"\n", 1, d.keys.IsProse)
 	if len(block.Entries) > 0 {
 		name = block.Entries[len(block.Entries)-1].Key
 	}
@@ -91,18 +92,18 @@ func (d *Dialect) keyAt(above []string, typed string) (name string, value int) {
 
 // unusedKeys lists the keys that the front matter lacks, and that the board's tool would keep.
 func (d *Dialect) unusedKeys(lines []string, cursor int) []string {
-	var used [keyCount]bool
+	var used [neutral.KeyCount]bool
 	for i, line := range lines {
 		if i > cursor && endsMatter(line) {
 			break
 		}
 		if name, _, found := strings.Cut(line, ":"); found && i != cursor {
-			used[d.keyOf(name)] = true
+			used[d.keys.Of(name)] = true
 		}
 	}
 	var words []string
-	for k := keyID; k < keyBlockReason; k++ {
-		if !used[k] && (d.spec.Plan != planComment || len(d.spec.Keys[keyTable[k].name]) > 0) {
+	for k := neutral.KeyID; k < neutral.KeyBlockReason; k++ {
+		if !used[k] && (d.spec.Plan != planComment || d.keys.HasOwn(k)) {
 			words = append(words, d.newEdit(k).name+": ")
 		}
 	}
@@ -110,17 +111,17 @@ func (d *Dialect) unusedKeys(lines []string, cursor int) []string {
 }
 
 // valuesOf lists what Set would write for each neutral value of a key.
-func (d *Dialect) valuesOf(k key) []string {
-	var neutral, words []string
+func (d *Dialect) valuesOf(k neutral.Key) []string {
+	var values, words []string
 	switch k {
-	case keyStatus:
-		neutral = slices.Concat(d.spec.Columns, statusNames())
-	case keyPriority:
-		neutral = []string{"1", "2", "3", "4", "5"}
-	case keyRisk:
-		neutral = risks[:]
+	case neutral.KeyStatus:
+		values = slices.Concat(d.spec.Columns, neutral.StatusNames())
+	case neutral.KeyPriority:
+		values = []string{"1", "2", "3", "4", "5"}
+	case neutral.KeyRisk:
+		values = neutral.Risks[:]
 	}
-	for _, value := range neutral {
+	for _, value := range values {
 		if word, err := d.spell(k, value, Item{}); err == nil && !slices.Contains(words, word) {
 			words = append(words, word)
 		}

@@ -4,6 +4,7 @@ import (
 	"strings"
 	"unicode"
 
+	"pullwork/markdown/internal/neutral"
 	"pullwork/markdown/internal/outline"
 	"pullwork/markdown/internal/source"
 )
@@ -36,12 +37,12 @@ func (d *Dialect) checkMisplaced(p *page) error {
 	seen := 0
 	for start, line := range outline.OutsideFences(p.text, pos) {
 		name, _, isKey := strings.Cut(line, ": ")
-		switch k := d.keyOf(name); {
+		switch k := d.keys.Of(name); {
 		case line == "---" && keyAt >= 0:
 			return source.Errorf(source.LineOf(p.text, keyAt), "this looks like front matter, but that must start the page; put one --- line above its keys, and nothing before it")
 		case line == "":
 			keyAt = -1
-		case isKey && keyAt < 0 && (k == keyStatus || k == keyBlockedBy) && unicode.IsLetter(rune(name[0])):
+		case isKey && keyAt < 0 && (k == neutral.KeyStatus || k == neutral.KeyBlockedBy) && unicode.IsLetter(rune(name[0])):
 			keyAt = start
 		}
 		seen++

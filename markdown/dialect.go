@@ -6,6 +6,8 @@ import (
 	"strings"
 	"time"
 
+	"pullwork/markdown/internal/neutral"
+	"pullwork/markdown/internal/vocabulary"
 	"pullwork/markdown/internal/wording"
 )
 
@@ -14,16 +16,12 @@ import (
 type Dialect struct {
 	spec        spec
 	folders     []Folder // paths are from the repository's root, with a final slash
-	statusWords map[string]Words
 	fingerprint string
 	now         func() time.Time
 
-	// These are indexed by folded words.
-	keys       map[string]key
-	statuses   map[string]string
-	priorities map[string]int
-	// onPages has the words that the board's tool reads otherwise than a person means them.
-	onPages map[string]string
+	keys       *vocabulary.Keys
+	statuses   *vocabulary.Statuses
+	priorities *vocabulary.Priorities
 }
 
 // Name returns the name of the built-in dialect that d is, or adjusts.
@@ -128,44 +126,18 @@ func (d *Dialect) CountsIDs() bool { return d.spec.IDs == idsNumber }
 // Unmapped returns the statuses in the board's own config that have no neutral word.
 func (d *Dialect) Unmapped() []string {
 	return slices.DeleteFunc(slices.Clone(d.spec.Columns), func(word string) bool {
-		return d.meaning(word) != ""
+		return d.statuses.OnPage(word) != ""
 	})
 }
 
 // Status returns the neutral status that a person or the board means by a word.
-func (d *Dialect) Status(word string) (neutral string, ok bool) {
-	return wording.Lookup(d.statuses, word)
+func (d *Dialect) Status(word string) (status string, ok bool) {
+	return d.statuses.Of(word)
 }
 
 // Priority returns the priority, 1 to 5, that a person means by a word. The
 // digits 1 to 5 are always themselves, even on a board that counts from 0.
-func (d *Dialect) Priority(word string) (int, bool) {
-	word = strings.TrimSpace(word)
-	if len(word) == 1 && '1' <= word[0] && word[0] <= '5' {
-		return int(word[0] - '0'), true
-	}
-	return d.pagePriority(word)
-}
+func (d *Dialect) Priority(word string) (int, bool) { return d.priorities.Of(word) }
 
-func (d *Dialect) pagePriority(word string) (int, bool) {
-	if strings.HasPrefix(word, "-") { // folding would drop the sign
-		return 0, false
-	}
-	if rank, ok := wording.Lookup(d.priorities, strings.TrimSuffix(word, ".0")); ok {
-		return rank, true
-	}
-	// "P1-High" says it twice. The two may be a step apart, and the first counts.
-	if words := wordsOf(excerpt{text: word}, 3); len(words) == 2 && !wording.IsDigits(words[1].text) {
-		first, known := wording.Lookup(d.priorities, words[0].text)
-		second, alsoKnown := wording.Lookup(d.priorities, words[1].text)
-		return first, known && alsoKnown && max(first-second, second-first) <= 1
-	}
-	return 0, false
-}
-
-func (d *Dialect) keyOf(name string) key {
-	k, _ := wording.Lookup(d.keys, name)
-	return k
-}
-
-func (d *Dialect) isProse(name string) bool { return keyTable[d.keyOf(name)].prose }
+// Keys returns the neutral front-matter keys.
+func Keys() []string { return neutral.KeyNames(neutral.KeyBlockReason) }

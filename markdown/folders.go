@@ -5,13 +5,14 @@ import (
 	"strings"
 	"sync"
 
+	"pullwork/markdown/internal/neutral"
 	"pullwork/markdown/internal/wording"
 )
 
 // folderWords name a status only as a folder.
 var folderWords = map[string]string{
-	"archive": statusCancelled, "archives": statusCancelled, "old": statusCancelled, "trash": statusCancelled,
-	"drafts": statusBacklog, "ideas": statusBacklog,
+	"archive": neutral.Cancelled, "archives": neutral.Cancelled, "old": neutral.Cancelled, "trash": neutral.Cancelled,
+	"drafts": neutral.Backlog, "ideas": neutral.Backlog,
 }
 
 // subfolders returns the folders between a page and the dialect's folder that holds it.
@@ -35,7 +36,7 @@ func (d *Dialect) FolderStatus(path string) string {
 	}
 	found := ""
 	for _, name := range d.subfolders(path) {
-		if status := d.statusInName(name); found == "" || isFinished(status) && found != statusDone {
+		if status := d.statusInName(name); found == "" || neutral.IsFinished(status) && found != neutral.Done {
 			found = status
 		}
 	}
@@ -57,8 +58,8 @@ func (d *Dialect) statusInName(name string) string {
 // outweighsBody reports whether a folder's status says more than a page's text.
 // People move a page along, and leave its text as it was.
 func outweighsBody(folder string, it *Item) bool {
-	begun := !isStartable(folder) && folder != statusBacklog
-	return it.StatusText == "" || it.Status == "" && !isStartable(folder) || isFinished(folder) && !isFinished(it.Status) || begun && isStartable(it.Status)
+	begun := !neutral.IsStartable(folder) && folder != neutral.Backlog
+	return it.StatusText == "" || it.Status == "" && !neutral.IsStartable(folder) || neutral.IsFinished(folder) && !neutral.IsFinished(it.Status) || begun && neutral.IsStartable(it.Status)
 }
 
 // markedDone finds the marks with which people tick off a title or a file's name.
@@ -85,14 +86,14 @@ func (r *reading) file(path string, it *Item) {
 	it.Archived = f.Archived
 	if r.d.spec.NeutralWords && it.StatusText == "" &&
 		(r.says("done", "true") || r.says("completed", "true") || isMarkedDone(it.Title, pageStem(baseName(path)))) {
-		it.Status = statusDone
-		it.StatusText = statusDone
+		it.Status = neutral.Done
+		it.StatusText = neutral.Done
 	}
-	if status := r.d.FolderStatus(path); status != "" && !r.has[keyStatus] && outweighsBody(status, it) {
+	if status := r.d.FolderStatus(path); status != "" && !r.has[neutral.KeyStatus] && outweighsBody(status, it) {
 		it.Status = status
 	}
 	// Work that was done and then archived was not cancelled.
-	if f.Status != "" && (f.Status != statusCancelled || it.Status != statusDone) {
+	if f.Status != "" && (f.Status != neutral.Cancelled || it.Status != neutral.Done) {
 		it.Status = f.Status
 	}
 }

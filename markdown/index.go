@@ -6,7 +6,9 @@ import (
 	"strings"
 
 	"pullwork/markdown/internal/link"
+	"pullwork/markdown/internal/neutral"
 	"pullwork/markdown/internal/outline"
+	"pullwork/markdown/internal/source"
 	"pullwork/markdown/internal/wording"
 )
 
@@ -39,7 +41,7 @@ func (d *Dialect) IndexRows(data []byte) []IndexRow {
 	}
 	r := indexReader{d: d}
 	for _, text := range outline.OutsideFences(p.text, p.body) {
-		r.read(excerpt{text: text}.trim(blanks))
+		r.read(source.Excerpt{Text: text}.Trim(blanks))
 	}
 	return r.rows
 }
@@ -51,17 +53,17 @@ type indexReader struct {
 	heading string
 	level   int
 	// columns are the keys that head the table being read.
-	columns []key
+	columns []neutral.Key
 }
 
-func (r *indexReader) read(line excerpt) {
-	if !strings.HasPrefix(line.text, "|") {
+func (r *indexReader) read(line source.Excerpt) {
+	if !strings.HasPrefix(line.Text, "|") {
 		r.columns = nil
 	}
-	switch level := len(line.text) - len(strings.TrimLeft(line.text, "#")); {
-	case line.text == "":
+	switch level := len(line.Text) - len(strings.TrimLeft(line.Text, "#")); {
+	case line.Text == "":
 	case level > 0:
-		title, _, _ := strings.Cut(line.text[level:], "(")
+		title, _, _ := strings.Cut(line.Text[level:], "(")
 		if _, names := r.d.Status(title); names && level > 1 {
 			r.heading = strings.Trim(title, emphasis)
 			r.level = level
@@ -69,20 +71,20 @@ func (r *indexReader) read(line excerpt) {
 			r.heading = ""
 			r.level = 0
 		}
-	case line.text[0] == '|':
+	case line.Text[0] == '|':
 		r.tableRow(cells(line))
 	case withoutBullet(line) != line:
 		r.listItem(withoutBullet(line))
 	}
 }
 
-func (r *indexReader) tableRow(row []excerpt) {
+func (r *indexReader) tableRow(row []source.Excerpt) {
 	if r.columns == nil {
 		for _, label := range row {
-			if wording.Fold(label.text) == statusDone {
-				r.columns = append(r.columns, keyStatus)
+			if wording.Fold(label.Text) == neutral.Done {
+				r.columns = append(r.columns, neutral.KeyStatus)
 			} else {
-				r.columns = append(r.columns, r.d.labelKey(label.text))
+				r.columns = append(r.columns, r.d.labelKey(label.Text))
 			}
 		}
 		return
@@ -91,10 +93,10 @@ func (r *indexReader) tableRow(row []excerpt) {
 	var about []string
 	for i, cell := range row[:min(len(row), len(r.columns))] {
 		switch r.columns[i] {
-		case keyStatus:
-			status = cmp.Or(status, cell.text)
-		case keyOther:
-			about = append(about, cell.text)
+		case neutral.KeyStatus:
+			status = cmp.Or(status, cell.Text)
+		case neutral.KeyOther:
+			about = append(about, cell.Text)
 		default:
 		}
 	}
@@ -103,16 +105,16 @@ func (r *indexReader) tableRow(row []excerpt) {
 	r.add(about[:min(len(about), naming)], cmp.Or(status, r.heading))
 }
 
-func (r *indexReader) listItem(item excerpt) {
+func (r *indexReader) listItem(item source.Excerpt) {
 	rest := withoutBox(item)
 	status := r.heading
 	switch {
-	case rest != item && item.text[1] != ' ', strings.HasPrefix(rest.text, "✅"), strings.HasSuffix(rest.text, "✅"):
-		status = statusDone
-	case rest != item && isFinished(r.d.leadingStatus(status)):
-		status = statusTodo
+	case rest != item && item.Text[1] != ' ', strings.HasPrefix(rest.Text, "✅"), strings.HasSuffix(rest.Text, "✅"):
+		status = neutral.Done
+	case rest != item && neutral.IsFinished(r.d.leadingStatus(status)):
+		status = neutral.Todo
 	}
-	r.add([]string{rest.text}, status)
+	r.add([]string{rest.Text}, status)
 }
 
 // add takes the name that leads each cell, or the link just after it.
@@ -150,9 +152,9 @@ func (d *Dialect) markedStatus(text string) string {
 	}
 	switch mark := strings.TrimSuffix(text, "\ufe0f"); {
 	case wording.OneOf(mark, "✅ ✓ ✔ ☑ [x] x yes"):
-		return statusDone
+		return neutral.Done
 	case mark == "[ ]" || wording.OneOf(mark, "⬜ ☐ 🔲 no"):
-		return statusTodo
+		return neutral.Todo
 	}
 	return d.leadingStatus(text)
 }

@@ -6,6 +6,8 @@ import (
 	"strings"
 	"sync"
 
+	"pullwork/markdown/internal/neutral"
+	"pullwork/markdown/internal/source"
 	"pullwork/markdown/internal/wording"
 )
 
@@ -38,7 +40,7 @@ func (r *reading) leftOut(path string, p *page, it *Item, readable bool) string 
 	switch {
 	case !d.hasToolsName(path):
 		return d.notCounted("its name does not start with " + d.spec.IDPrefixes[0])
-	case r.has[keyBaseSHA] || r.has[keyPlannedAt]:
+	case r.has[neutral.KeyBaseSHA] || r.has[neutral.KeyPlannedAt]:
 		if d.spec.Name == native {
 			return ""
 		}
@@ -52,7 +54,7 @@ func (r *reading) leftOut(path string, p *page, it *Item, readable bool) string 
 		return leftEmpty
 	case d.spec.Name != native:
 		return r.lacks(p)
-	case !r.has[keyStatus] && !r.has[keyID] && (d.isNote(path) || it.StatusText == "" && isShouted(path)):
+	case !r.has[neutral.KeyStatus] && !r.has[neutral.KeyID] && (d.isNote(path) || it.StatusText == "" && isShouted(path)):
 		return leftNote
 	}
 	return ""
@@ -66,7 +68,7 @@ func (d *Dialect) hasToolsName(path string) bool {
 		return true
 	}
 	name := strings.ToLower(baseName(path))
-	if f := d.folderOf(path); f == nil || f.Status == statusBacklog && (strings.HasPrefix(name, "draft-") || strings.HasPrefix(name, "task-")) {
+	if f := d.folderOf(path); f == nil || f.Status == neutral.Backlog && (strings.HasPrefix(name, "draft-") || strings.HasPrefix(name, "task-")) {
 		return true
 	}
 	return strings.HasPrefix(name, strings.ToLower(d.spec.IDPrefixes[0]))
@@ -80,7 +82,7 @@ func (r *reading) lacks(p *page) string {
 	}
 	for _, k := range d.spec.Needs {
 		if !r.has[k] {
-			return d.notCounted("it has no " + keyTable[k].name)
+			return d.notCounted("it has no " + k.Name())
 		}
 	}
 	if d.spec.Cards && !r.says("type", "task") && !r.says("workflow", "tasks") {
@@ -105,10 +107,10 @@ func (d *Dialect) isTemplate(path, title string) bool {
 		return true
 	}
 	stem := pageStem(baseName(path))
-	words := slices.DeleteFunc(wordsOf(excerpt{text: stem}, 8), func(w excerpt) bool {
-		return wording.OneOf(w.text, kindWords) || strings.Trim(strings.ToLower(w.text), "t0x") == ""
+	words := slices.DeleteFunc(source.Words(stem, 8), func(w source.Excerpt) bool {
+		return wording.OneOf(w.Text, kindWords) || strings.Trim(strings.ToLower(w.Text), "t0x") == ""
 	})
-	return len(words) == 1 && strings.EqualFold(words[0].text, "template") ||
+	return len(words) == 1 && strings.EqualFold(words[0].Text, "template") ||
 		strings.HasSuffix(stem, "TEMPLATE") && !strings.ContainsAny(stem, "123456789")
 }
 

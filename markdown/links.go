@@ -7,6 +7,7 @@ import (
 
 	"pullwork/markdown/internal/front"
 	"pullwork/markdown/internal/link"
+	"pullwork/markdown/internal/neutral"
 )
 
 // LinkKind says where a link stands, and so how to read its target.
@@ -128,7 +129,7 @@ func (d *Dialect) linkEntries(p *page) []linkEntry {
 	var entries []linkEntry
 	for _, r := range []*region{&p.matter, &p.comment} {
 		for i := range r.Entries {
-			if kind := slices.Index([]key{keyBlockedBy, keyBlocks, keyParent}, d.keyOf(r.Entries[i].Key)); kind >= 0 {
+			if kind := slices.Index([]neutral.Key{neutral.KeyBlockedBy, neutral.KeyBlocks, neutral.KeyParent}, d.keys.Of(r.Entries[i].Key)); kind >= 0 {
 				entries = append(entries, linkEntry{&r.Entries[i], r, LinkKind(kind)})
 			}
 		}

@@ -19,7 +19,7 @@ type Span struct {
 // value over several lines is cut at the end of its first.
 func (d *Dialect) Locate(data []byte, key, value string) (Span, bool) {
 	p, _ := d.open(data) // a page that is being typed still has positions
-	wanted := edit{key: d.keyOf(key), name: key}
+	wanted := edit{key: d.keys.Of(key), name: key}
 	for _, r := range []*region{&p.comment, &p.matter} {
 		for _, e := range d.find(r, wanted) {
 			from := e.From
@@ -39,7 +39,7 @@ func (d *Dialect) Locate(data []byte, key, value string) (Span, bool) {
 func (d *Dialect) locateItem(text string, e *front.Entry, value string) (from, to int, ok bool) {
 	for _, v := range e.Values {
 		items := []string{v.Text}
-		if e.Kind == front.Scalar && keyTable[d.keyOf(e.Key)].list {
+		if e.Kind == front.Scalar && d.keys.Of(e.Key).IsList() {
 			items = front.Split(v.Text)
 		}
 		from = v.Start

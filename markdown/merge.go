@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"pullwork/markdown/internal/link"
+	"pullwork/markdown/internal/neutral"
 	"pullwork/markdown/internal/outline"
 	"pullwork/markdown/internal/source"
 	"pullwork/markdown/internal/wording"
@@ -75,7 +76,7 @@ func (d *Dialect) unions(ours, theirs *page, our, their *Item) []edit {
 		return links
 	}
 	var edits []edit
-	add := func(k key, own, more []string) {
+	add := func(k neutral.Key, own, more []string) {
 		all := slices.Clone(own)
 		for _, value := range more {
 			if !slices.Contains(all, value) {
@@ -93,20 +94,20 @@ func (d *Dialect) unions(ours, theirs *page, our, their *Item) []edit {
 		// The body's own list still names the other page, which is now this one.
 		return slices.DeleteFunc(slices.Clone(item.BlockedBy), func(name string) bool { return d.Key(name) == d.Key(our.ID) })
 	}
-	add(keyBlockedBy, blockers(ours, our), blockers(theirs, their))
-	add(keyBlocks, written(ours, BlocksLink), written(theirs, BlocksLink))
+	add(neutral.KeyBlockedBy, blockers(ours, our), blockers(theirs, their))
+	add(neutral.KeyBlocks, written(ours, BlocksLink), written(theirs, BlocksLink))
 	if parent := written(theirs, ParentLink); our.Parent == "" && parent != nil {
-		add(keyParent, nil, parent[:1])
+		add(neutral.KeyParent, nil, parent[:1])
 	}
-	add(keyLabels, our.Labels, their.Labels)
-	add(keyScope, our.Scope, their.Scope)
+	add(neutral.KeyLabels, our.Labels, their.Labels)
+	add(neutral.KeyScope, our.Scope, their.Scope)
 	switch { // with no expected files, the scope stands for them
 	case our.Expected != nil && their.Expected == nil:
-		add(keyExpected, our.Expected, their.Scope)
+		add(neutral.KeyExpected, our.Expected, their.Scope)
 	case our.Expected == nil && their.Expected != nil:
-		add(keyExpected, nil, slices.Concat(our.Scope, their.Expected))
+		add(neutral.KeyExpected, nil, slices.Concat(our.Scope, their.Expected))
 	default:
-		add(keyExpected, our.Expected, their.Expected)
+		add(neutral.KeyExpected, our.Expected, their.Expected)
 	}
 	return edits
 }

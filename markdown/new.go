@@ -36,11 +36,7 @@ func (d *Dialect) NewPage(draft Draft, ids []string, taken func(path string) boo
 		return "", nil, err
 	}
 	page := "---\n" + strings.NewReplacer("{id}", id, "{at}", draft.At.UTC().Format(d.spec.DateLayout)).Replace(d.spec.Template) + "---\n"
-	status := statusTodo
-	if len(d.statusWords[status]) == 0 && len(d.spec.Columns) > 0 {
-		status = d.spec.Columns[0]
-	}
-	changes := []Change{{"title", []string{title}}, {"status", []string{status}}}
+	changes := []Change{{"title", []string{title}}, {"status", []string{d.statuses.First()}}}
 	if d.idInName(pageStem(baseName(path))) != id || strings.HasPrefix(d.spec.Template, "id:") {
 		changes = slices.Insert(changes, 0, Change{"id", []string{id}})
 	}

@@ -100,7 +100,7 @@ func (d *Dialect) open(data []byte) (page, error) {
 func (p *page) scan(r *region, d *Dialect) (err error) {
 	if r.present {
 		// The copy lets an Item outlive the page's text.
-		r.Block, err = front.Scan(strings.Clone(p.text[r.start:r.end]), source.LineOf(p.text, r.start), d.isProse)
+		r.Block, err = front.Scan(strings.Clone(p.text[r.start:r.end]), source.LineOf(p.text, r.start), d.keys.IsProse)
 	}
 	return err
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"pullwork/markdown/internal/front"
+	"pullwork/markdown/internal/neutral"
 	"pullwork/markdown/internal/outline"
 	"pullwork/markdown/internal/source"
 	"pullwork/markdown/internal/wording"
@@ -14,7 +15,7 @@ import (
 // *Problem, and the Item then has only its best ID and Title, Archived and LeftOut.
 func (d *Dialect) Parse(path string, data []byte) (Item, error) {
 	p, err := d.open(data)
-	r := reading{d: d, item: Item{Status: statusTodo, Priority: defaultPriority}}
+	r := reading{d: d, item: Item{Status: neutral.Todo, Priority: neutral.DefaultPriority}}
 	err = cmp.Or(err, r.block(&p.matter.Block), r.block(&p.comment.Block))
 	if err == nil {
 		r.body(&p)
@@ -35,7 +36,7 @@ func (d *Dialect) Parse(path string, data []byte) (Item, error) {
 	r.file(path, &it)
 	it.LeftOut = r.leftOut(path, &p, &it, err == nil)
 	if err != nil {
-		return Item{ID: it.ID, Title: it.Title, Priority: defaultPriority, Archived: it.Archived, LeftOut: it.LeftOut}, asProblem(err)
+		return Item{ID: it.ID, Title: it.Title, Priority: neutral.DefaultPriority, Archived: it.Archived, LeftOut: it.LeftOut}, asProblem(err)
 	}
 	return it, nil
 }
@@ -46,8 +47,8 @@ func (d *Dialect) salvageID(data []byte) string {
 	_, head, _ = strings.Cut(head, "---")
 	head, _, _ = strings.Cut(head, "\n---")
 	for line := range strings.Lines(head) {
-		b, _ := front.Scan(line, 1, d.isProse)
-		if len(b.Entries) == 1 && d.keyOf(b.Entries[0].Key) == keyID && len(b.Entries[0].Values) == 1 {
+		b, _ := front.Scan(line, 1, d.keys.IsProse)
+		if len(b.Entries) == 1 && d.keys.Of(b.Entries[0].Key) == neutral.KeyID && len(b.Entries[0].Values) == 1 {
 			return b.Entries[0].Values[0].Text
 		}
 	}

@@ -10,7 +10,9 @@ import (
 	"pullwork/markdown/internal/date"
 	"pullwork/markdown/internal/front"
 	"pullwork/markdown/internal/link"
+	"pullwork/markdown/internal/neutral"
 	"pullwork/markdown/internal/source"
+	"pullwork/markdown/internal/vocabulary"
 	"pullwork/markdown/internal/wording"
 	"pullwork/selection"
 )
@@ -22,31 +24,31 @@ type reading struct {
 	blockReason string
 	claimedAt   time.Time
 	// has is set for the keys that the front matter or the comment gives a value.
-	has [keyCount]bool
+	has [neutral.KeyCount]bool
 }
 
 // block reads every entry, and returns the first fault.
 func (r *reading) block(b *front.Block) error {
 	var fault error
-	var seen [keyCount]*front.Entry
+	var seen [neutral.KeyCount]*front.Entry
 	names := map[string]*front.Entry{} // of all but the first spelling of a neutral key
 	for i := range b.Entries {
 		e := &b.Entries[i]
-		k := r.d.keyOf(e.Key)
+		k := r.d.keys.Of(e.Key)
 		earlier := seen[k]
 		r.has[k] = r.has[k] || hasValue(e)
 		var err error
 		switch {
-		case k == keyOther:
+		case k == neutral.KeyOther:
 			r.other(e)
 		case earlier == nil:
 			seen[k] = e
 			err = r.entry(b, k, e, false)
 		case wording.Fold(earlier.Key) == wording.Fold(e.Key):
 			err = givenTwice(earlier, e)
-		case keyTable[k].list:
+		case k.IsList():
 			err = r.entry(b, k, e, true)
-		case k == keyStatus && r.d.spec.Cards:
+		case k == neutral.KeyStatus && r.d.spec.Cards:
 			// KiwiFS moves a card by its state, and may leave its status behind.
 			if wording.Fold(e.Key) == "state" || !hasValue(earlier) {
 				err = r.entry(b, k, e, false)
@@ -73,11 +75,11 @@ func hasValue(e *front.Entry) bool {
 }
 
 // agree reports whether two spellings of a key say the same.
-func (r *reading) agree(k key, a, b *front.Entry) bool {
+func (r *reading) agree(k neutral.Key, a, b *front.Entry) bool {
 	return slices.EqualFunc(a.Values, b.Values, func(x, y front.Value) bool {
 		sx, ok := r.d.Status(x.Text)
 		sy, _ := r.d.Status(y.Text)
-		return x.Text == y.Text || k == keyStatus && ok && sx == sy
+		return x.Text == y.Text || k == neutral.KeyStatus && ok && sx == sy
 	})
 }
 
@@ -88,13 +90,13 @@ func givenTwice(first, second *front.Entry) error {
 	return fmt.Errorf("the key %q is given twice, first on line %d; keep one", second.Key, first.Line)
 }
 
-func (r *reading) entry(b *front.Block, k key, e *front.Entry, merge bool) error {
-	if e.Kind == front.Nested && k != keyTitle {
+func (r *reading) entry(b *front.Block, k neutral.Key, e *front.Entry, merge bool) error {
+	if e.Kind == front.Nested && k != neutral.KeyTitle {
 		return fmt.Errorf("%q holds nested keys or lists; give it plain values, in quotes if they have a colon", e.Key)
 	}
-	if keyTable[k].list {
+	if k.IsList() {
 		values := listOf(e)
-		if k == keyScope || k == keyExpected {
+		if k == neutral.KeyScope || k == neutral.KeyExpected {
 			if err := selection.CheckGlobs(values); err != nil {
 				return fmt.Errorf("%q %w", e.Key, err)
 			}
@@ -103,13 +105,13 @@ func (r *reading) entry(b *front.Block, k key, e *front.Entry, merge bool) error
 		return nil
 	}
 	switch {
-	case k == keyTitle && (e.Kind == front.FlowList || e.Kind == front.Nested): // title: [WIP]
+	case k == neutral.KeyTitle && (e.Kind == front.FlowList || e.Kind == front.Nested): // title: [WIP]
 		return r.scalar(k, b.Text[e.From:e.To])
 	case len(e.Values) == 0:
 		return nil
 	case len(e.Values) == 1:
 		return r.scalar(k, strings.TrimSpace(e.Values[0].Text))
-	case k == keyBlocked:
+	case k == neutral.KeyBlocked:
 		return r.scalar(k, strings.Join(listOf(e), ", "))
 	}
 	return fmt.Errorf("%q has %d values; keep one", e.Key, len(e.Values))
@@ -128,20 +130,20 @@ func listOf(e *front.Entry) []string {
 	return list
 }
 
-func (r *reading) list(k key, values []string, merge bool) {
+func (r *reading) list(k neutral.Key, values []string, merge bool) {
 	var field *[]string
 	switch k {
-	case keyBlockedBy:
+	case neutral.KeyBlockedBy:
 		field = &r.item.BlockedBy
 		values = link.Targets(values)
-	case keyBlocks:
+	case neutral.KeyBlocks:
 		field = &r.item.Blocks
 		values = link.Targets(values)
-	case keyAssignee:
+	case neutral.KeyAssignee:
 		field = &r.item.Assignees
-	case keyLabels:
+	case neutral.KeyLabels:
 		field = &r.item.Labels
-	case keyScope:
+	case neutral.KeyScope:
 		field = &r.item.Scope
 	default:
 		field = &r.item.Expected
@@ -152,55 +154,63 @@ func (r *reading) list(k key, values []string, merge bool) {
 	*field = values
 }
 
-func (r *reading) scalar(k key, value string) (err error) {
+func (r *reading) scalar(k neutral.Key, value string) (err error) {
 	if value == "" {
 		return nil
 	}
 	switch it := &r.item; k {
-	case keyID:
+	case neutral.KeyID:
 		it.ID = value
-	case keyRef:
+	case neutral.KeyRef:
 		if link.IsRef(value) {
 			it.Ref = value
 		}
-	case keyTitle:
+	case neutral.KeyTitle:
 		it.Title = wording.OneLine(value)
-	case keyStatus:
+	case neutral.KeyStatus:
 		it.StatusText = value
-		it.Status = r.d.meaning(value)
-	case keyPriority:
-		if rank, ok := r.d.pagePriority(value); ok {
+		it.Status = r.d.statuses.OnPage(value)
+	case neutral.KeyPriority:
+		if rank, ok := r.d.priorities.OnPage(value); ok {
 			it.Priority = rank
 		} else if r.d.spec.Cards && value == "0" {
 			it.Priority = 1
-			it.Order = cmp.Or(it.Order, r.d.orderKey("-Inf"))
+			it.Order = cmp.Or(it.Order, r.orderKey("-Inf"))
 		} else if r.d.spec.NeutralWords {
-			err = unknownPriority(value)
+			err = vocabulary.UnknownPriority(value)
 		}
-	case keyParent:
+	case neutral.KeyParent:
 		it.Parent = link.Target(value)
-	case keyMilestone:
+	case neutral.KeyMilestone:
 		it.Milestone = value
-	case keyRisk:
+	case neutral.KeyRisk:
 		it.Risk = strings.ToLower(value)
-	case keyOrder:
-		it.Order = r.d.orderKey(value)
-	case keyBlocked:
-		it.Parked = parkedReason(value)
-	case keyBaseRef:
+	case neutral.KeyOrder:
+		it.Order = r.orderKey(value)
+	case neutral.KeyBlocked:
+		it.Parked = neutral.ParkedReason(value)
+	case neutral.KeyBaseRef:
 		it.BaseRef = value
-	case keyBaseSHA:
+	case neutral.KeyBaseSHA:
 		it.BaseSHA = value
-	case keyPlannedAt:
+	case neutral.KeyPlannedAt:
 		it.PlannedAt, err = date.Parse(value)
-	case keyBlockReason:
+	case neutral.KeyBlockReason:
 		r.blockReason = wording.OneLine(value)
-	case keyClaimedBy:
+	case neutral.KeyClaimedBy:
 		it.ClaimedBy = value
-	case keyClaimedAt:
+	case neutral.KeyClaimedAt:
 		r.claimedAt, err = date.Parse(value)
 	}
 	return err
+}
+
+// orderKey returns a key that sorts bytewise in the board's manual order.
+func (r *reading) orderKey(value string) string {
+	if r.d.spec.TextOrder {
+		return value
+	}
+	return neutral.OrderKey(value)
 }
 
 func (r *reading) other(e *front.Entry) {

@@ -9,6 +9,7 @@ import (
 
 	"pullwork/markdown/internal/front"
 	"pullwork/markdown/internal/link"
+	"pullwork/markdown/internal/neutral"
 )
 
 // Rewrite is a file, and where its links are to point.
@@ -79,7 +80,7 @@ func spliceAll(text string, splices []splice) string {
 // relinkEntry changes just the targets where YAML allows, and else the whole value.
 func (d *Dialect) relinkEntry(e linkEntry, links []foundLink, targets []string) []splice {
 	var splices []splice
-	content := front.Content{List: e.kind != ParentLink, KeepScalar: true, Typed: d.newEdit(keyParent).Typed}
+	content := front.Content{List: e.kind != ParentLink, KeepScalar: true, Typed: d.newEdit(neutral.KeyParent).Typed}
 	inPlace := true
 	for i, written := range e.written() {
 		l := links[i]

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"pullwork/markdown/internal/front"
+	"pullwork/markdown/internal/neutral"
 	"pullwork/markdown/internal/outline"
 	"pullwork/markdown/internal/source"
 )
@@ -66,14 +67,14 @@ func (d *Dialect) apply(data []byte, e edit) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	if e.key == keyTitle && d.spec.TitleHeading && len(e.Values) > 0 && d.find(&p.matter, e) == nil {
+	if e.key == neutral.KeyTitle && d.spec.TitleHeading && len(e.Values) > 0 && d.find(&p.matter, e) == nil {
 		// A title that a heading cannot hold, such as "a #", goes in a key.
 		if out := p.retitle(e.Values[0]); outline.FirstHeading(Body(out)).Text == e.Values[0] {
 			return out, nil
 		}
 	}
 	inComment := d.find(&p.comment, e) != nil ||
-		d.spec.Plan == planComment && e.key != keyOther && len(d.spec.Keys[keyTable[e.key].name]) == 0
+		d.spec.Plan == planComment && e.key != neutral.KeyOther && !d.keys.HasOwn(e.key)
 	// Without the key, the body's list would count again.
 	e.staysEmpty = e.List && len(e.Values) == 0 && d.bodyLists(&p, e.key)
 	others := d.otherKeys(&p, e)
@@ -113,7 +114,7 @@ func (d *Dialect) step(p *page, e edit, inComment bool) (data []byte, changed bo
 		return p.rewrite(home, home.Add(e.name, e.Content, source.EOL(p.text))), true
 	}
 	for i, entry := range found {
-		if len(e.Values) == 0 && !e.staysEmpty && (!e.List || !d.spec.KeepLists) || i > 0 && keyTable[e.key].list {
+		if len(e.Values) == 0 && !e.staysEmpty && (!e.List || !d.spec.KeepLists) || i > 0 && e.key.IsList() {
 			return p.rewrite(home, home.Remove(entry)), true
 		}
 		if !holds(entry, e) {
@@ -126,7 +127,7 @@ func (d *Dialect) step(p *page, e edit, inComment bool) (data []byte, changed bo
 func (d *Dialect) find(r *region, e edit) []*front.Entry {
 	var found []*front.Entry
 	for i := range r.Entries {
-		if e.matches(d, r.Entries[i].Key) {
+		if d.keys.Matches(r.Entries[i].Key, e.key, e.name) {
 			found = append(found, &r.Entries[i])
 		}
 	}
@@ -134,10 +135,10 @@ func (d *Dialect) find(r *region, e edit) []*front.Entry {
 }
 
 func holds(entry *front.Entry, e edit) bool {
-	if keyTable[e.key].list {
+	if e.key.IsList() {
 		return slices.Equal(listOf(entry), e.Values) && (!e.staysEmpty || hasValue(entry))
 	}
-	if e.key == keyTitle && entry.Kind == front.FlowList {
+	if e.key == neutral.KeyTitle && entry.Kind == front.FlowList {
 		return false
 	}
 	return slices.EqualFunc(entry.Values, e.Values, func(v front.Value, s string) bool { return v.Text == s })
@@ -147,7 +148,7 @@ func holds(entry *front.Entry, e edit) bool {
 func (d *Dialect) otherKeys(p *page, e edit) []string {
 	var all []string
 	for _, entry := range slices.Concat(p.matter.Entries, p.comment.Entries) {
-		if !e.matches(d, entry.Key) {
+		if !d.keys.Matches(entry.Key, e.key, e.name) {
 			all = append(all, entry.Key)
 			for _, v := range entry.Values {
 				all = append(all, v.Text)

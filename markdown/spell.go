@@ -10,38 +10,39 @@ import (
 
 	"pullwork/markdown/internal/date"
 	"pullwork/markdown/internal/link"
+	"pullwork/markdown/internal/neutral"
 	"pullwork/markdown/internal/wording"
 )
 
 // spell checks one value of a neutral key, and returns it as the board writes it.
-func (d *Dialect) spell(k key, value string, item Item) (string, error) {
+func (d *Dialect) spell(k neutral.Key, value string, item Item) (string, error) {
 	switch k {
-	case keyTitle:
+	case neutral.KeyTitle:
 		value = wording.OneLine(value)
 		if value == "" {
 			return "", errors.New("the title is empty: give it some text")
 		}
-	case keyStatus:
-		return d.spellStatus(value, item.StatusText)
-	case keyPriority:
-		return d.spellPriority(value)
-	case keyRisk:
+	case neutral.KeyStatus:
+		return d.statuses.Spell(value, item.StatusText)
+	case neutral.KeyPriority:
+		return d.priorities.Spell(value)
+	case neutral.KeyRisk:
 		value = strings.ToLower(value)
-		if !slices.Contains(risks[:], value) {
-			return "", wording.Unknown("risk", value, risks[:])
+		if !slices.Contains(neutral.Risks[:], value) {
+			return "", wording.Unknown("risk", value, neutral.Risks[:])
 		}
-	case keyPlannedAt, keyClaimedAt:
+	case neutral.KeyPlannedAt, neutral.KeyClaimedAt:
 		t, err := date.Parse(value)
 		return t.Format(time.RFC3339), err
-	case keyRef:
+	case neutral.KeyRef:
 		if !link.IsRef(value) {
 			return "", fmt.Errorf("%q is not a ref: write provider:id or owner/repo#123", wording.Shorten(value))
 		}
-	case keyOrder:
+	case neutral.KeyOrder:
 		if _, err := strconv.ParseFloat(value, 64); err != nil && d.spec.Sections {
 			return "", fmt.Errorf("the order on this board is a number, not %q", wording.Shorten(value))
 		}
-	case keyBlockedBy, keyBlocks, keyParent:
+	case neutral.KeyBlockedBy, neutral.KeyBlocks, neutral.KeyParent:
 		return d.spellLink(value)
 	}
 	return value, nil
@@ -72,66 +73,4 @@ func (d *Dialect) spellLink(value string) (string, error) {
 		}
 	}
 	return id, nil
-}
-
-func (d *Dialect) spellStatus(word, current string) (string, error) {
-	neutral, known := d.Status(word)
-	if wording.Fold(word) != wording.Fold(neutral) && d.column(word) != "" {
-		neutral = d.meaning(word)
-		known = neutral != ""
-	}
-	if known && word == neutral && d.meaning(current) == neutral {
-		return current, nil
-	}
-	own := d.statusWords[neutral]
-	if !known {
-		own = d.spec.Columns
-	}
-	for _, w := range own {
-		if wording.Fold(w) != wording.Fold(word) {
-			continue
-		}
-		// Mixed case is deliberate: it is how a page that said "To do" gets that back.
-		if d.spec.AnyStatus && strings.EqualFold(w, word) && word != strings.ToLower(word) && word != strings.ToUpper(word) {
-			return word, nil
-		}
-		if word != neutral {
-			return w, nil
-		}
-	}
-	if !known {
-		return "", wording.Unknown("status", word, slices.Concat(statusNames(), d.spec.Columns))
-	}
-	var choices []string
-	for _, s := range statusTable {
-		// Only a tool with fixed statuses has to call cancelled work done.
-		if s.name == neutral && len(own) == 0 && (neutral != statusCancelled || len(d.spec.Columns) == 0) {
-			own = d.statusWords[s.instead]
-		}
-		if len(d.statusWords[s.name]) > 0 {
-			choices = append(choices, s.name)
-		}
-	}
-	if len(own) == 0 {
-		return "", fmt.Errorf("this %s board has no status for %q: use one of %s, or map a word to it with config `statuses`",
-			d.spec.Name, word, strings.Join(choices, ", "))
-	}
-	return own[0], nil
-}
-
-// spellPriority writes the board's word for the nearest priority that it has.
-func (d *Dialect) spellPriority(word string) (string, error) {
-	rank, ok := d.Priority(word)
-	if !ok {
-		return "", unknownPriority(word)
-	}
-	for _, step := range []int{0, 1, -1, 2, -2, 3, -3, 4, -4} {
-		if own := d.spec.Priorities[strconv.Itoa(rank+step)]; len(own) > 0 {
-			return own[max(0, slices.IndexFunc(own, func(w string) bool { return wording.Fold(w) == wording.Fold(word) }))], nil
-		}
-		if d.spec.NeutralWords {
-			break
-		}
-	}
-	return strconv.Itoa(rank), nil
 }

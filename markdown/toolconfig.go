@@ -13,6 +13,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"pullwork/markdown/internal/front"
+	"pullwork/markdown/internal/vocabulary"
 	"pullwork/markdown/internal/wording"
 )
 
@@ -155,7 +156,7 @@ func (s *spec) rankPriorities(words []string) {
 	if len(words) == 0 {
 		return
 	}
-	known := commonPriorities()
+	known := vocabulary.CommonPriorities()
 	byPlace := slices.ContainsFunc(words, func(w string) bool { return known[wording.Fold(w)] == 0 })
 	s.Priorities = map[string]Words{}
 	for i, word := range words {

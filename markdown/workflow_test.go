@@ -3,6 +3,8 @@ package markdown
 import (
 	"testing"
 	"time"
+
+	"pullwork/markdown/internal/neutral"
 )
 
 func TestKanbanCountsItsLastColumnAsFinished(t *testing.T) {
@@ -13,7 +15,7 @@ func TestKanbanCountsItsLastColumnAsFinished(t *testing.T) {
 	} {
 		d := detect(t, Options{}, "kanban/config.yml", "statuses: "+columns)
 		finished := parse(t, d, pagePath, set(t, d, matter("status: todo"), change("status", "done")))
-		equal(t, []string{d.meaning("done"), d.meaning(d.spec.Final[0]), finished.StatusText}, want)
+		equal(t, []string{d.statuses.OnPage("done"), d.statuses.OnPage(d.spec.Final[0]), finished.StatusText}, want)
 	}
 	mapped := detect(t, Options{Statuses: map[string]string{"done": "done"}}, "kanban/config.yml", "statuses: [todo, done, deployed]")
 	equal(t, parse(t, mapped, pagePath, matter("status: done")).Status, "done")
@@ -43,7 +45,7 @@ func TestKiwiCards(t *testing.T) {
 	}
 	equal(t, set(t, d, matter("status: backlog\nstate: todo"), change("status", "in_progress")), matter("status: doing\nstate: doing"))
 	urgent := parse(t, d, pagePath, matter("priority: 0"))
-	equal(t, []any{urgent.Priority, urgent.Order != "", urgent.Order < d.orderKey("-1")}, []any{1, true, true})
+	equal(t, []any{urgent.Priority, urgent.Order != "", urgent.Order < neutral.OrderKey("-1")}, []any{1, true, true})
 
 	for move, allowed := range map[[2]string]bool{
 		{"backlog", "todo"}: true, {"todo", "review"}: true, {"todo", "done"}: true, {"todo", "todo"}: true,
