@@ -5,6 +5,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"pullwork/markdown/internal/page"
 	"pullwork/markdown/internal/render"
 	"pullwork/markdown/internal/source"
 )
@@ -12,8 +13,8 @@ import (
 // Body returns the decoded text after the front matter, with LF line ends, or
 // "" if the page cannot be decoded.
 func Body(data []byte) string {
-	p, _ := split(data)
-	return strings.ReplaceAll(p.text[p.body:], "\r\n", "\n")
+	p, _ := page.Split(data)
+	return strings.ReplaceAll(p.Text[p.Body:], "\r\n", "\n")
 }
 
 // HTML renders a page's body as GitHub-flavoured markdown that is safe to put
@@ -38,11 +39,11 @@ func (d *Dialect) SetBody(path string, data []byte, body string) ([]byte, error)
 	if body != "" && !strings.HasSuffix(body, "\n") {
 		body += "\n"
 	}
-	p, _ := split(data)
-	if p.body > 0 && p.text[p.body-1] != '\n' {
+	p, _ := page.Split(data)
+	if p.Body > 0 && p.Text[p.Body-1] != '\n' {
 		body = "\n" + body
 	}
-	out := p.splice(p.body, len(p.text), strings.ReplaceAll(body, "\n", source.EOL(p.text)))
+	out := p.Splice(p.Body, len(p.Text), strings.ReplaceAll(body, "\n", source.EOL(p.Text)))
 	after, err := d.Parse(path, out)
 	switch {
 	case err != nil:

@@ -8,6 +8,7 @@ import (
 
 	"pullwork/markdown/internal/link"
 	"pullwork/markdown/internal/neutral"
+	"pullwork/markdown/internal/page"
 	"pullwork/markdown/internal/source"
 	"pullwork/markdown/internal/wording"
 )
@@ -16,7 +17,7 @@ import (
 // edit belongs in the front matter: the key is there, or the body has no one place
 // that could hold the new value.
 func (d *Dialect) editBody(path string, data []byte, e edit) ([]byte, bool) {
-	p, err := d.open(data)
+	p, err := page.Open(data, d.keys)
 	if err != nil || d.states(&p, e) {
 		return nil, false
 	}
@@ -28,7 +29,7 @@ func (d *Dialect) editBody(path string, data []byte, e edit) ([]byte, bool) {
 	if !ok {
 		return nil, false
 	}
-	out := p.splice(change.from, change.to, change.with)
+	out := p.Splice(change.From, change.To, change.With)
 	before, _ := d.Parse(path, data)
 	after, err := d.Parse(path, out)
 	return out, err == nil && after.Title == before.Title && d.readsAs(&after, e)
@@ -36,16 +37,16 @@ func (d *Dialect) editBody(path string, data []byte, e edit) ([]byte, bool) {
 
 // states reports whether the front matter or the comment has the edit's key. A
 // list counts even when it is empty.
-func (d *Dialect) states(p *page, e edit) bool {
-	for _, entry := range slices.Concat(d.find(&p.matter, e), d.find(&p.comment, e)) {
-		if hasValue(entry) {
+func (d *Dialect) states(p *page.Page, e edit) bool {
+	for _, entry := range slices.Concat(p.Matter.Find(d.keys, e.key, e.name), p.Comment.Find(d.keys, e.key, e.name)) {
+		if entry.HasValue() {
 			return true
 		}
 	}
 	return false
 }
 
-func (d *Dialect) bodySplice(p *page, b bodyKey, e edit) (splice, bool) {
+func (d *Dialect) bodySplice(p *page.Page, b bodyKey, e edit) (source.Splice, bool) {
 	first := b.values[0]
 	last := b.values[len(b.values)-1]
 	value := strings.Join(e.Values, ", ")
@@ -61,7 +62,7 @@ func (d *Dialect) bodySplice(p *page, b bodyKey, e edit) (splice, bool) {
 		onlyNames := !b.below || !slices.ContainsFunc(b.values, func(line source.Excerpt) bool {
 			return strings.Contains(line.Text, " ") && !slices.ContainsFunc(names, func(n bodyName) bool { return n.linked && n.Excerpt == line })
 		})
-		return splice{first.At, last.End(), value}, onlyNames && strings.Count(p.text[first.At:last.End()], "\n") == len(b.values)-1
+		return source.Splice{From: first.At, To: last.End(), With: value}, onlyNames && strings.Count(p.Text[first.At:last.End()], "\n") == len(b.values)-1
 	}
 	word := first
 	if inner := first.Trim(emphasis); !strings.ContainsAny(inner.Text, "*`") {
@@ -70,16 +71,16 @@ func (d *Dialect) bodySplice(p *page, b bodyKey, e edit) (splice, bool) {
 	if e.key == neutral.KeyPriority {
 		value = d.priorityLike(value, word.Text)
 	} else if same, _ := d.Status(value); same != "" && same == d.leadingStatus(first.Text) {
-		return splice{}, true
+		return source.Splice{}, true
 	}
 	value = caseLike(value, word.Text)
 	if _, alone := d.Status(word.Text); b.below && !alone && e.key == neutral.KeyStatus {
 		// The line is the start of a story, which stays.
-		start := strings.LastIndexByte(p.text[:first.At], '\n') + 1
-		eol := source.EOL(p.text)
-		return splice{start, start, value + eol + eol}, true
+		start := strings.LastIndexByte(p.Text[:first.At], '\n') + 1
+		eol := source.EOL(p.Text)
+		return source.Splice{From: start, To: start, With: value + eol + eol}, true
 	}
-	return splice{word.At, word.End(), value}, true
+	return source.Splice{From: word.At, To: word.End(), With: value}, true
 }
 
 // priorityLike spells a priority's digit as the old value was spelled: P1 or high.
@@ -131,6 +132,6 @@ func (d *Dialect) readsAs(item *Item, e edit) bool {
 
 // bodyLists reports whether the body would have its say about a list, were the
 // front matter to lack it.
-func (d *Dialect) bodyLists(p *page, k neutral.Key) bool {
+func (d *Dialect) bodyLists(p *page.Page, k neutral.Key) bool {
 	return slices.ContainsFunc(own(d.bodyKeys(p), k), func(b bodyKey) bool { return len(b.names()) > 0 })
 }

@@ -7,6 +7,7 @@ import (
 
 	"pullwork/markdown/internal/neutral"
 	"pullwork/markdown/internal/outline"
+	"pullwork/markdown/internal/page"
 	"pullwork/markdown/internal/source"
 	"pullwork/markdown/internal/wording"
 )
@@ -89,13 +90,13 @@ type bodyScanner struct {
 
 // bodyKeys returns the keys that a page states in its text. Other tools read
 // only front matter, so on their boards there are none.
-func (d *Dialect) bodyKeys(p *page) []bodyKey {
+func (d *Dialect) bodyKeys(p *page.Page) []bodyKey {
 	if !d.spec.NeutralWords {
 		return nil
 	}
-	s := bodyScanner{d: d, text: p.text}
+	s := bodyScanner{d: d, text: p.Text}
 	inComment := false
-	for start, text := range outline.OutsideFences(p.text, p.body) {
+	for start, text := range outline.OutsideFences(p.Text, p.Body) {
 		inComment = inComment || strings.HasPrefix(strings.TrimLeft(text, blanks), "<!--")
 		if inComment {
 			inComment = !strings.Contains(text, "-->")

@@ -7,6 +7,7 @@ import (
 	"unicode"
 
 	"pullwork/markdown/internal/link"
+	"pullwork/markdown/internal/page"
 	"pullwork/markdown/internal/source"
 	"pullwork/markdown/internal/wording"
 )
@@ -117,7 +118,7 @@ func looksLikeID(word string) bool {
 
 // bareNames returns the names in a body's lists of blockers that are written as
 // no link, so that they too can follow an item that is renamed.
-func (d *Dialect) bareNames(p *page) []foundLink {
+func (d *Dialect) bareNames(p *page.Page) []foundLink {
 	var links []foundLink
 	for _, list := range d.bodyKeys(p) {
 		if !list.key.IsList() {

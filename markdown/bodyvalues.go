@@ -6,6 +6,7 @@ import (
 	"unicode"
 
 	"pullwork/markdown/internal/neutral"
+	"pullwork/markdown/internal/page"
 	"pullwork/markdown/internal/source"
 	"pullwork/markdown/internal/wording"
 )
@@ -26,8 +27,8 @@ func own(keys []bodyKey, k neutral.Key) []bodyKey {
 }
 
 // body reads from a page's text the keys that its front matter lacks.
-func (r *reading) body(p *page) {
-	if !r.d.spec.NeutralWords || r.has[neutral.KeyStatus] && !r.mayState(p.text[p.body:]) {
+func (r *reading) body(p *page.Page) {
+	if !r.d.spec.NeutralWords || r.has[neutral.KeyStatus] && !r.mayState(p.Text[p.Body:]) {
 		return
 	}
 	keys := r.d.bodyKeys(p)

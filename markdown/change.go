@@ -94,7 +94,7 @@ func splitList(value string) []string {
 	if strings.HasPrefix(flow, "[") && !strings.Contains(flow, "\n") {
 		b, err := front.Scan("k: "+flow, 1, func(string) bool { return true })
 		if err == nil && b.Entries[0].Kind == front.FlowList {
-			return listOf(&b.Entries[0])
+			return b.Entries[0].List()
 		}
 	}
 	return front.Split(value)

@@ -8,8 +8,11 @@ import (
 	"strings"
 	"testing"
 
+	"pullwork/markdown/internal/page"
 	"pullwork/markdown/internal/wording"
 )
+
+const commentOpen = "<!-- pull-work v1"
 
 func fuzzSeeds() []string {
 	seeds := []string{
@@ -51,7 +54,7 @@ func checkParse(t *testing.T, d *Dialect, data []byte) {
 	if item.ID == "" || item.Title == "" || strings.ContainsFunc(item.Title, wording.IsControl) || item.Priority < 1 || item.Priority > 5 {
 		t.Errorf("not a usable item: %+v", item)
 	}
-	if p, err := split(data); err == nil && !bytes.Equal(p.encoding.Encode(p.text), data) {
+	if p, err := page.Split(data); err == nil && !bytes.Equal(p.Encoding.Encode(p.Text), data) {
 		t.Error("decoding lost bytes")
 	}
 	for _, id := range item.BlockedBy {
@@ -87,7 +90,7 @@ func checkEdit(t *testing.T, d *Dialect, data []byte, value string) {
 		item.LeftOut = before.LeftOut
 		return item
 	}
-	p, _ := d.open(data)
+	p, _ := page.Open(data, d.keys)
 	inBody := len(d.bodyKeys(&p)) > 0
 	// try makes an edit, and expects the item to change only as given.
 	try := func(c Change, expect func(want, got *Item)) {
@@ -119,14 +122,14 @@ func checkEdit(t *testing.T, d *Dialect, data []byte, value string) {
 
 	if out, err := d.AddNote(pagePath, data, noon, value, value); err == nil {
 		equal(t, reread(out), before)
-		old, _ := split(data)
-		now, _ := split(out)
+		old, _ := page.Split(data)
+		now, _ := page.Split(out)
 		same := 0
-		for same < len(old.text) && old.text[same] == now.text[same] {
+		for same < len(old.Text) && old.Text[same] == now.Text[same] {
 			same++
 		}
-		if !strings.HasSuffix(now.text, old.text[same:]) {
-			t.Errorf("the note is not one insertion: %q", now.text)
+		if !strings.HasSuffix(now.Text, old.Text[same:]) {
+			t.Errorf("the note is not one insertion: %q", now.Text)
 		}
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"pullwork/markdown/internal/link"
 	"pullwork/markdown/internal/neutral"
 	"pullwork/markdown/internal/outline"
+	"pullwork/markdown/internal/page"
 	"pullwork/markdown/internal/source"
 	"pullwork/markdown/internal/wording"
 )
@@ -35,12 +36,12 @@ func (d *Dialect) IsIndex(path string) bool {
 // with a checkbox or ✅ on a list item, or with a heading over either. A file that
 // cannot be decoded has none.
 func (d *Dialect) IndexRows(data []byte) []IndexRow {
-	p, err := split(data)
+	p, err := page.Split(data)
 	if err != nil {
 		return nil
 	}
 	r := indexReader{d: d}
-	for _, text := range outline.OutsideFences(p.text, p.body) {
+	for _, text := range outline.OutsideFences(p.Text, p.Body) {
 		r.read(source.Excerpt{Text: text}.Trim(blanks))
 	}
 	return r.rows

@@ -5,11 +5,12 @@ import (
 	"fmt"
 	"time"
 
+	"pullwork/markdown/internal/page"
 	"pullwork/markdown/internal/source"
 )
 
 // MaxPageSize is the size in bytes of the largest page that is read.
-const MaxPageSize = 4 << 20
+const MaxPageSize = page.MaxSize
 
 // Item is what a page says, in neutral words.
 type Item struct {

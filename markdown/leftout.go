@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"pullwork/markdown/internal/neutral"
+	"pullwork/markdown/internal/page"
 	"pullwork/markdown/internal/source"
 	"pullwork/markdown/internal/wording"
 )
@@ -35,7 +36,7 @@ var placeholder = sync.OnceValue(func() *regexp.Regexp {
 
 // leftOut says why a file is no item, or returns "". A page that cannot be read
 // stays on the board as a problem, unless its name tells.
-func (r *reading) leftOut(path string, p *page, it *Item, readable bool) string {
+func (r *reading) leftOut(path string, p *page.Page, it *Item, readable bool) string {
 	d := r.d
 	switch {
 	case !d.hasToolsName(path):
@@ -50,7 +51,7 @@ func (r *reading) leftOut(path string, p *page, it *Item, readable bool) string 
 	switch {
 	case !readable:
 		return ""
-	case strings.TrimSpace(p.text) == "":
+	case strings.TrimSpace(p.Text) == "":
 		return leftEmpty
 	case d.spec.Name != native:
 		return r.lacks(p)
@@ -75,9 +76,9 @@ func (d *Dialect) hasToolsName(path string) bool {
 }
 
 // lacks names what the board's tool needs to see in a page.
-func (r *reading) lacks(p *page) string {
+func (r *reading) lacks(p *page.Page) string {
 	d := r.d
-	if len(p.matter.Entries) == 0 {
+	if len(p.Matter.Entries) == 0 {
 		return d.notCounted("it has no front matter")
 	}
 	for _, k := range d.spec.Needs {

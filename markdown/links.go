@@ -8,6 +8,7 @@ import (
 	"pullwork/markdown/internal/front"
 	"pullwork/markdown/internal/link"
 	"pullwork/markdown/internal/neutral"
+	"pullwork/markdown/internal/page"
 )
 
 // LinkKind says where a link stands, and so how to read its target.
@@ -61,25 +62,25 @@ func (d *Dialect) Links(path string, data []byte) ([]Link, error) {
 	return links, asProblem(err)
 }
 
-func (d *Dialect) links(path string, data []byte) (p page, found []foundLink, err error) {
+func (d *Dialect) links(path string, data []byte) (p page.Page, found []foundLink, err error) {
 	if d.IsPage(path) {
-		p, err = d.open(data)
+		p, err = page.Open(data, d.keys)
 		for _, entry := range d.linkEntries(&p) {
 			found = append(found, entry.links()...)
 		}
 	} else {
-		p, err = split(data)
-		if p.text != "" {
+		p, err = page.Split(data)
+		if p.Text != "" {
 			err = nil // front matter that is not ours to read
 		}
 	}
-	inBody, bodyErr := bodyLinks(p.text, p.body)
+	inBody, bodyErr := bodyLinks(p.Text, p.Body)
 	if d.IsPage(path) {
 		inBody = append(inBody, d.bareNames(&p)...)
 	}
 	slices.SortStableFunc(inBody, func(a, b foundLink) int { return a.from - b.from })
 	found = append(found, inBody...)
-	placeLinks(p.text, found)
+	placeLinks(p.Text, found)
 	return p, found, cmp.Or(err, bodyErr)
 }
 
@@ -121,13 +122,13 @@ func placeLinks(text string, links []foundLink) {
 // linkEntry is a key whose values are links.
 type linkEntry struct {
 	*front.Entry
-	region *region
+	region *page.Region
 	kind   LinkKind
 }
 
-func (d *Dialect) linkEntries(p *page) []linkEntry {
+func (d *Dialect) linkEntries(p *page.Page) []linkEntry {
 	var entries []linkEntry
-	for _, r := range []*region{&p.matter, &p.comment} {
+	for _, r := range []*page.Region{&p.Matter, &p.Comment} {
 		for i := range r.Entries {
 			if kind := slices.Index([]neutral.Key{neutral.KeyBlockedBy, neutral.KeyBlocks, neutral.KeyParent}, d.keys.Of(r.Entries[i].Key)); kind >= 0 {
 				entries = append(entries, linkEntry{&r.Entries[i], r, LinkKind(kind)})
@@ -140,7 +141,7 @@ func (d *Dialect) linkEntries(p *page) []linkEntry {
 // written returns each of the entry's links with its brackets, alias and anchor.
 func (e linkEntry) written() []string {
 	if e.kind != ParentLink {
-		return link.Split(listOf(e.Entry))
+		return link.Split(e.List())
 	}
 	if len(e.Values) != 1 || link.Target(strings.TrimSpace(e.Values[0].Text)) == "" {
 		return nil
@@ -166,8 +167,8 @@ func (e linkEntry) links() []foundLink {
 			l.inexact = false
 			pos += i + len(written)
 		}
-		l.from += e.region.start
-		l.to += e.region.start
+		l.from += e.region.Start
+		l.to += e.region.Start
 		links = append(links, l)
 	}
 	return links

@@ -5,6 +5,7 @@ import (
 
 	"pullwork/markdown/internal/front"
 	"pullwork/markdown/internal/link"
+	"pullwork/markdown/internal/page"
 	"pullwork/markdown/internal/source"
 )
 
@@ -18,10 +19,9 @@ type Span struct {
 // a value it finds that entry of a list, as an Item has it or by its id key. A
 // value over several lines is cut at the end of its first.
 func (d *Dialect) Locate(data []byte, key, value string) (Span, bool) {
-	p, _ := d.open(data) // a page that is being typed still has positions
-	wanted := edit{key: d.keys.Of(key), name: key}
-	for _, r := range []*region{&p.comment, &p.matter} {
-		for _, e := range d.find(r, wanted) {
+	p, _ := page.Open(data, d.keys) // a page that is being typed still has positions
+	for _, r := range []*page.Region{&p.Comment, &p.Matter} {
+		for _, e := range r.Find(d.keys, d.keys.Of(key), key) {
 			from := e.From
 			to := e.To
 			ok := true
@@ -29,7 +29,7 @@ func (d *Dialect) Locate(data []byte, key, value string) (Span, bool) {
 				from, to, ok = d.locateItem(r.Text, e, value)
 			}
 			if ok {
-				return spanOf(p.text, r.start+from, r.start+to), true
+				return spanOf(p.Text, r.Start+from, r.Start+to), true
 			}
 		}
 	}

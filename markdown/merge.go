@@ -6,8 +6,7 @@ import (
 
 	"pullwork/markdown/internal/link"
 	"pullwork/markdown/internal/neutral"
-	"pullwork/markdown/internal/outline"
-	"pullwork/markdown/internal/source"
+	"pullwork/markdown/internal/page"
 	"pullwork/markdown/internal/wording"
 )
 
@@ -36,11 +35,11 @@ func (d *Dialect) Merge(into, from Rewrite) ([]byte, error) {
 		return nil, err
 	}
 	// All four have just been read.
-	ours, _ := d.open(data)
-	theirs, _ := d.open(other)
-	oursBefore, _ := d.open(into.Data)
-	theirsBefore, _ := d.open(from.Data)
-	if err := link.CheckLabels(ours.text[ours.body:], theirs.text[theirs.body:]); err != nil {
+	ours, _ := page.Open(data, d.keys)
+	theirs, _ := page.Open(other, d.keys)
+	oursBefore, _ := page.Open(into.Data, d.keys)
+	theirsBefore, _ := page.Open(from.Data, d.keys)
+	if err := link.CheckLabels(ours.Text[ours.Body:], theirs.Text[theirs.Body:]); err != nil {
 		return nil, err
 	}
 	for _, e := range d.unions(&ours, &theirs, &before, &joined) {
@@ -49,12 +48,12 @@ func (d *Dialect) Merge(into, from Rewrite) ([]byte, error) {
 			return nil, unsafeEdit(err)
 		}
 	}
-	ours, _ = d.open(data)
-	kept := theirsBefore.keyLines()
-	if replaced := missingLines(oursBefore.keyLines(), ours.keyLines()); replaced != "" {
+	ours, _ = page.Open(data, d.keys)
+	kept := theirsBefore.KeyLines()
+	if replaced := missingLines(oursBefore.KeyLines(), ours.KeyLines()); replaced != "" {
 		kept += "# Replaced in this page's front matter:\n" + replaced
 	}
-	data = ours.appendSection(mergedFrom+noComments(wording.OneLine(joined.ID)), kept, theirs.prose())
+	data = ours.AppendSection(mergedFrom+noComments(wording.OneLine(joined.ID)), kept, theirs.Prose())
 	after, err := d.Parse(into.Path, data)
 	if err != nil {
 		return nil, unsafeEdit(err)
@@ -66,8 +65,8 @@ func (d *Dialect) Merge(into, from Rewrite) ([]byte, error) {
 }
 
 // unions returns the edits that give one page's keys the other's values too.
-func (d *Dialect) unions(ours, theirs *page, our, their *Item) []edit {
-	written := func(p *page, kind LinkKind) (links []string) {
+func (d *Dialect) unions(ours, theirs *page.Page, our, their *Item) []edit {
+	written := func(p *page.Page, kind LinkKind) (links []string) {
 		for _, entry := range d.linkEntries(p) {
 			if entry.kind == kind {
 				links = append(links, entry.written()...)
@@ -87,7 +86,7 @@ func (d *Dialect) unions(ours, theirs *page, our, their *Item) []edit {
 			edits = append(edits, d.newEdit(k, all...))
 		}
 	}
-	blockers := func(p *page, item *Item) []string {
+	blockers := func(p *page.Page, item *Item) []string {
 		if links := written(p, BlockedByLink); links != nil {
 			return links
 		}
@@ -112,17 +111,6 @@ func (d *Dialect) unions(ours, theirs *page, our, their *Item) []edit {
 	return edits
 }
 
-// keyLines returns the lines of the front matter and of the pull-work comment.
-func (p *page) keyLines() string { return p.matter.Text + p.comment.Text }
-
-// prose returns the body less the pull-work comment.
-func (p *page) prose() string {
-	if !p.comment.present {
-		return p.text[p.body:]
-	}
-	return p.text[p.body:p.comment.outerStart] + p.text[p.comment.outerEnd:]
-}
-
 func missingLines(before, after string) string {
 	present := map[string]bool{}
 	for line := range strings.Lines(after) {
@@ -135,26 +123,4 @@ func missingLines(before, after string) string {
 		}
 	}
 	return missing.String()
-}
-
-// appendSection returns the file with a heading, a block of YAML and a body at its end.
-func (p *page) appendSection(title, yaml, body string) []byte {
-	var section string
-	if p.text != "" && !strings.HasSuffix(p.text, "\n") {
-		section = "\n"
-	}
-	section += outline.CloseFence(p.text[p.body:]) + "\n## " + title + "\n"
-	if yaml != "" {
-		marker := "```"
-		for strings.Contains(yaml, marker) {
-			marker += marker
-		}
-		section += "\n" + marker + "yaml\n" + yaml + marker + "\n"
-	}
-	body = strings.Trim(body, "\r\n")
-	if body != "" {
-		section += "\n" + body + "\n"
-	}
-	section = strings.ReplaceAll(strings.ReplaceAll(section, "\r\n", "\n"), "\n", source.EOL(p.text))
-	return p.splice(len(p.text), len(p.text), section)
 }

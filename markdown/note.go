@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"pullwork/markdown/internal/outline"
+	"pullwork/markdown/internal/page"
 	"pullwork/markdown/internal/source"
 	"pullwork/markdown/internal/wording"
 )
@@ -34,13 +35,13 @@ func (d *Dialect) AddNote(path string, data []byte, at time.Time, actor, text st
 		lines[0] = escapeStart(lines[0])
 	}
 	note += strings.Join(lines, "\n  ") + "\n"
-	p, _ := split(data)
-	offset, addition := d.placeNote(p.text[p.body:], note)
-	offset += p.body
-	if offset > 0 && p.text[offset-1] != '\n' {
+	p, _ := page.Split(data)
+	offset, addition := d.placeNote(p.Text[p.Body:], note)
+	offset += p.Body
+	if offset > 0 && p.Text[offset-1] != '\n' {
 		addition = "\n" + addition
 	}
-	out := p.splice(offset, offset, strings.ReplaceAll(addition, "\n", source.EOL(p.text)))
+	out := p.Splice(offset, offset, strings.ReplaceAll(addition, "\n", source.EOL(p.Text)))
 	after, err := d.Parse(path, out)
 	if err != nil {
 		return nil, unsafeEdit(err)

@@ -36,7 +36,7 @@ func (r *reading) block(b *front.Block) error {
 		e := &b.Entries[i]
 		k := r.d.keys.Of(e.Key)
 		earlier := seen[k]
-		r.has[k] = r.has[k] || hasValue(e)
+		r.has[k] = r.has[k] || e.HasValue()
 		var err error
 		switch {
 		case k == neutral.KeyOther:
@@ -50,7 +50,7 @@ func (r *reading) block(b *front.Block) error {
 			err = r.entry(b, k, e, true)
 		case k == neutral.KeyStatus && r.d.spec.Cards:
 			// KiwiFS moves a card by its state, and may leave its status behind.
-			if wording.Fold(e.Key) == "state" || !hasValue(earlier) {
+			if wording.Fold(e.Key) == "state" || !earlier.HasValue() {
 				err = r.entry(b, k, e, false)
 			}
 		case !r.agree(k, earlier, e):
@@ -67,11 +67,6 @@ func (r *reading) block(b *front.Block) error {
 		}
 	}
 	return fault
-}
-
-// hasValue reports whether an entry says anything. An empty list does.
-func hasValue(e *front.Entry) bool {
-	return e.Kind != front.Scalar || len(e.Values) > 0 && strings.TrimSpace(e.Values[0].Text) != ""
 }
 
 // agree reports whether two spellings of a key say the same.
@@ -95,7 +90,7 @@ func (r *reading) entry(b *front.Block, k neutral.Key, e *front.Entry, merge boo
 		return fmt.Errorf("%q holds nested keys or lists; give it plain values, in quotes if they have a colon", e.Key)
 	}
 	if k.IsList() {
-		values := listOf(e)
+		values := e.List()
 		if k == neutral.KeyScope || k == neutral.KeyExpected {
 			if err := selection.CheckGlobs(values); err != nil {
 				return fmt.Errorf("%q %w", e.Key, err)
@@ -112,22 +107,9 @@ func (r *reading) entry(b *front.Block, k neutral.Key, e *front.Entry, merge boo
 	case len(e.Values) == 1:
 		return r.scalar(k, strings.TrimSpace(e.Values[0].Text))
 	case k == neutral.KeyBlocked:
-		return r.scalar(k, strings.Join(listOf(e), ", "))
+		return r.scalar(k, strings.Join(e.List(), ", "))
 	}
 	return fmt.Errorf("%q has %d values; keep one", e.Key, len(e.Values))
-}
-
-func listOf(e *front.Entry) []string {
-	if e.Kind == front.Scalar && len(e.Values) == 1 {
-		return front.Split(e.Values[0].Text)
-	}
-	var list []string
-	for _, v := range e.Values {
-		if text := strings.TrimSpace(v.Text); text != "" {
-			list = append(list, text)
-		}
-	}
-	return list
 }
 
 func (r *reading) list(k neutral.Key, values []string, merge bool) {

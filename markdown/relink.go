@@ -10,6 +10,7 @@ import (
 	"pullwork/markdown/internal/front"
 	"pullwork/markdown/internal/link"
 	"pullwork/markdown/internal/neutral"
+	"pullwork/markdown/internal/source"
 )
 
 // Rewrite is a file, and where its links are to point.
@@ -31,7 +32,7 @@ func (d *Dialect) Relink(r Rewrite) ([]byte, error) {
 	if len(r.Targets) != len(links) {
 		return nil, fmt.Errorf("the file has %d links, not %d", len(links), len(r.Targets))
 	}
-	var splices []splice
+	var splices []source.Splice
 	next := 0
 	for _, entry := range d.linkEntries(&p) {
 		end := next + len(entry.written())
@@ -45,10 +46,10 @@ func (d *Dialect) Relink(r Rewrite) ([]byte, error) {
 			} else if l.bare {
 				target = l.respell(target)
 			}
-			splices = append(splices, splice{l.from, l.to, target})
+			splices = append(splices, source.Splice{From: l.from, To: l.to, With: target})
 		}
 	}
-	out := p.encoding.Encode(spliceAll(p.text, splices))
+	out := p.Encoding.Encode(source.SpliceAll(p.Text, splices))
 	after, err := d.Links(r.Path, out)
 	if err != nil {
 		return nil, unsafeEdit(err)
@@ -60,26 +61,9 @@ func (d *Dialect) Relink(r Rewrite) ([]byte, error) {
 	return out, nil
 }
 
-type splice struct {
-	from, to int
-	with     string
-}
-
-func spliceAll(text string, splices []splice) string {
-	slices.SortFunc(splices, func(a, b splice) int { return a.from - b.from })
-	var out strings.Builder
-	pos := 0
-	for _, s := range splices {
-		out.WriteString(text[pos:s.from])
-		out.WriteString(s.with)
-		pos = s.to
-	}
-	return out.String() + text[pos:]
-}
-
 // relinkEntry changes just the targets where YAML allows, and else the whole value.
-func (d *Dialect) relinkEntry(e linkEntry, links []foundLink, targets []string) []splice {
-	var splices []splice
+func (d *Dialect) relinkEntry(e linkEntry, links []foundLink, targets []string) []source.Splice {
+	var splices []source.Splice
 	content := front.Content{List: e.kind != ParentLink, KeepScalar: true, Typed: d.newEdit(neutral.KeyParent).Typed}
 	inPlace := true
 	for i, written := range e.written() {
@@ -89,7 +73,7 @@ func (d *Dialect) relinkEntry(e linkEntry, links []foundLink, targets []string) 
 			content.Values = append(content.Values, strings.Replace(written, l.Target, target, 1))
 		}
 		if target != l.Target {
-			splices = append(splices, splice{l.from, l.to, target})
+			splices = append(splices, source.Splice{From: l.from, To: l.to, With: target})
 			inPlace = inPlace && !l.inexact && needsNoQuotes(target)
 		}
 	}
@@ -101,7 +85,8 @@ func (d *Dialect) relinkEntry(e linkEntry, links []foundLink, targets []string) 
 	if content.List || len(content.Values) > 0 {
 		edited = block.Replace(e.Entry, content)
 	}
-	return []splice{{e.region.start + e.Start, e.region.start + e.End, edited[e.Start : len(edited)-len(block.Text[e.End:])]}}
+	entry := edited[e.Start : len(edited)-len(block.Text[e.End:])]
+	return []source.Splice{{From: e.region.Start + e.Start, To: e.region.Start + e.End, With: entry}}
 }
 
 func needsNoQuotes(s string) bool {

@@ -8,6 +8,7 @@ import (
 	"pullwork/markdown/internal/front"
 	"pullwork/markdown/internal/neutral"
 	"pullwork/markdown/internal/outline"
+	"pullwork/markdown/internal/page"
 	"pullwork/markdown/internal/source"
 )
 
@@ -63,28 +64,28 @@ func unsafeEdit(cause error) error {
 
 // apply makes one edit outside the body, and proves that it reads back and that no other key changed.
 func (d *Dialect) apply(data []byte, e edit) ([]byte, error) {
-	p, err := d.open(data)
+	p, err := page.Open(data, d.keys)
 	if err != nil {
 		return nil, err
 	}
-	if e.key == neutral.KeyTitle && d.spec.TitleHeading && len(e.Values) > 0 && d.find(&p.matter, e) == nil {
+	if e.key == neutral.KeyTitle && d.spec.TitleHeading && len(e.Values) > 0 && p.Matter.Find(d.keys, e.key, e.name) == nil {
 		// A title that a heading cannot hold, such as "a #", goes in a key.
-		if out := p.retitle(e.Values[0]); outline.FirstHeading(Body(out)).Text == e.Values[0] {
+		if out := p.Retitle(e.Values[0]); outline.FirstHeading(Body(out)).Text == e.Values[0] {
 			return out, nil
 		}
 	}
-	inComment := d.find(&p.comment, e) != nil ||
+	inComment := p.Comment.Find(d.keys, e.key, e.name) != nil ||
 		d.spec.Plan == planComment && e.key != neutral.KeyOther && !d.keys.HasOwn(e.key)
 	// Without the key, the body's list would count again.
 	e.staysEmpty = e.List && len(e.Values) == 0 && d.bodyLists(&p, e.key)
 	others := d.otherKeys(&p, e)
 	// Each turn settles one entry: a page may have the key under several names, in two places.
-	for turns := len(p.matter.Entries) + len(p.comment.Entries) + 1; ; turns-- {
+	for turns := len(p.Matter.Entries) + len(p.Comment.Entries) + 1; ; turns-- {
 		next, changed := d.step(&p, e, inComment)
 		if !changed {
 			break
 		}
-		p, err = d.open(next)
+		p, err = page.Open(next, d.keys)
 		if err != nil {
 			return nil, err
 		}
@@ -100,43 +101,33 @@ func (d *Dialect) apply(data []byte, e edit) ([]byte, error) {
 }
 
 // step makes the next splice that an edit needs, if it needs one.
-func (d *Dialect) step(p *page, e edit, inComment bool) (data []byte, changed bool) {
-	home := &p.matter
-	away := &p.comment
+func (d *Dialect) step(p *page.Page, e edit, inComment bool) (data []byte, changed bool) {
+	home := &p.Matter
+	away := &p.Comment
 	if inComment {
 		home, away = away, home
 	}
-	if stray := d.find(away, e); stray != nil {
-		return p.rewrite(away, away.Remove(stray[0])), true
+	if stray := away.Find(d.keys, e.key, e.name); stray != nil {
+		return p.Rewrite(away, away.Remove(stray[0])), true
 	}
-	found := d.find(home, e)
+	found := home.Find(d.keys, e.key, e.name)
 	if found == nil && (len(e.Values) > 0 || e.staysEmpty) {
-		return p.rewrite(home, home.Add(e.name, e.Content, source.EOL(p.text))), true
+		return p.Rewrite(home, home.Add(e.name, e.Content, source.EOL(p.Text))), true
 	}
 	for i, entry := range found {
 		if len(e.Values) == 0 && !e.staysEmpty && (!e.List || !d.spec.KeepLists) || i > 0 && e.key.IsList() {
-			return p.rewrite(home, home.Remove(entry)), true
+			return p.Rewrite(home, home.Remove(entry)), true
 		}
 		if !holds(entry, e) {
-			return p.rewrite(home, home.Replace(entry, e.Content)), true
+			return p.Rewrite(home, home.Replace(entry, e.Content)), true
 		}
 	}
 	return nil, false
 }
 
-func (d *Dialect) find(r *region, e edit) []*front.Entry {
-	var found []*front.Entry
-	for i := range r.Entries {
-		if d.keys.Matches(r.Entries[i].Key, e.key, e.name) {
-			found = append(found, &r.Entries[i])
-		}
-	}
-	return found
-}
-
 func holds(entry *front.Entry, e edit) bool {
 	if e.key.IsList() {
-		return slices.Equal(listOf(entry), e.Values) && (!e.staysEmpty || hasValue(entry))
+		return slices.Equal(entry.List(), e.Values) && (!e.staysEmpty || entry.HasValue())
 	}
 	if e.key == neutral.KeyTitle && entry.Kind == front.FlowList {
 		return false
@@ -145,9 +136,9 @@ func holds(entry *front.Entry, e edit) bool {
 }
 
 // otherKeys lists what the keys that an edit is not about say.
-func (d *Dialect) otherKeys(p *page, e edit) []string {
+func (d *Dialect) otherKeys(p *page.Page, e edit) []string {
 	var all []string
-	for _, entry := range slices.Concat(p.matter.Entries, p.comment.Entries) {
+	for _, entry := range slices.Concat(p.Matter.Entries, p.Comment.Entries) {
 		if !d.keys.Matches(entry.Key, e.key, e.name) {
 			all = append(all, entry.Key)
 			for _, v := range entry.Values {
@@ -156,34 +147,4 @@ func (d *Dialect) otherKeys(p *page, e edit) []string {
 		}
 	}
 	return all
-}
-
-// rewrite returns the file with new text in a region, which it adds if it is not there.
-func (p *page) rewrite(r *region, text string) []byte {
-	eol := source.EOL(p.text)
-	switch {
-	case r == &p.comment && text == "":
-		return p.splice(r.outerStart, r.outerEnd, "")
-	case r.present:
-		return p.splice(r.start, r.end, text)
-	case r == &p.matter:
-		return p.splice(0, 0, "---"+eol+text+"---"+eol)
-	}
-	// Above the first heading it is in no section, so no tool replaces it with one.
-	return p.prepend(commentOpen + eol + text + commentClose + eol)
-}
-
-// prepend returns the file with lines at the top of its body.
-func (p *page) prepend(lines string) []byte {
-	if p.body > 0 && p.text[p.body-1] != '\n' {
-		lines = source.EOL(p.text) + lines
-	}
-	return p.splice(p.body, p.body, lines)
-}
-
-func (p *page) retitle(title string) []byte {
-	if h := outline.FirstHeading(p.text[p.body:]); h.Level > 0 {
-		return p.splice(p.body+h.Start, p.body+h.End, title)
-	}
-	return p.prepend("# " + title + source.EOL(p.text))
 }

@@ -30,12 +30,12 @@ func configureBacklog(s *spec, file string, text []byte) error {
 		}
 		switch value := e.Values[0].Text; wording.Fold(e.Key) {
 		case "statuses":
-			if columns := listOf(e); len(columns) > 0 {
+			if columns := e.List(); len(columns) > 0 {
 				s.Columns = columns
 				s.Final = columns[len(columns)-1:]
 			}
 		case "priorities":
-			s.rankPriorities(listOf(e))
+			s.rankPriorities(e.List())
 		case "taskprefix":
 			s.IDPrefixes = Words{strings.ToLower(value) + "-", "task-"}
 		case "zeropaddedids":

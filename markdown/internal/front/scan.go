@@ -49,6 +49,25 @@ type Entry struct {
 	byLibrary  bool // the positions of single values are not known
 }
 
+// HasValue reports whether the entry says anything. An empty list does.
+func (e *Entry) HasValue() bool {
+	return e.Kind != Scalar || len(e.Values) > 0 && strings.TrimSpace(e.Values[0].Text) != ""
+}
+
+// List returns the entry's values that are not blank. The one value "a, b" is a list.
+func (e *Entry) List() []string {
+	if e.Kind == Scalar && len(e.Values) == 1 {
+		return Split(e.Values[0].Text)
+	}
+	var list []string
+	for _, v := range e.Values {
+		if text := strings.TrimSpace(v.Text); text != "" {
+			list = append(list, text)
+		}
+	}
+	return list
+}
+
 // Block is scanned text.
 type Block struct {
 	Text    string
