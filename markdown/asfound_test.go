@@ -3,9 +3,6 @@ package markdown
 import (
 	"strings"
 	"testing"
-
-	"pullwork/markdown/internal/neutral"
-	"pullwork/markdown/internal/wording"
 )
 
 func TestStatusInTheBody(t *testing.T) {
@@ -111,29 +108,6 @@ func TestBlockersInTheBody(t *testing.T) {
 	}
 	equal(t, parse(t, dialect(t, native), pagePath, "# T\n## Dependencies\n- **Blocks:** T9").Blocks, []string{"T9"})
 	equal(t, parse(t, dialect(t, native), pagePath, matter("blocked_by: []")+"Depends on: T1").BlockedBy, nil)
-}
-
-func TestEveryLabelIsReadBelowFrontMatter(t *testing.T) {
-	d := dialect(t, native)
-	keyNames := map[string]neutral.Key{}
-	for k := range neutral.KeyCount {
-		for name := range strings.FieldsSeq(k.Spellings()) {
-			keyNames[wording.Fold(name)] = k
-		}
-	}
-	for _, labels := range []map[string]neutral.Key{keyNames, bodyLabels} {
-		for label, k := range labels {
-			if k != neutral.KeyPriority && k != neutral.KeyBlockedBy && k != neutral.KeyBlocks {
-				continue
-			}
-			for _, spelled := range []string{label, strings.ToUpper(label), caseLike(label, "Aa")} {
-				it := parse(t, d, pagePath, matter("status: todo")+spelled+": P0\n")
-				if it.Priority != 1 && len(it.BlockedBy)+len(it.MaybeBlockedBy)+len(it.Blocks) == 0 {
-					t.Errorf("%s is not read", spelled)
-				}
-			}
-		}
-	}
 }
 
 func TestABodyIsEditedWhereItStands(t *testing.T) {

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"pullwork/markdown/internal/neutral"
+	"pullwork/markdown/internal/prose"
 	"pullwork/markdown/internal/vocabulary"
 	"pullwork/markdown/internal/wording"
 )
@@ -37,6 +38,7 @@ func compile(s *spec, o Options) (*Dialect, error) {
 	if err := cmp.Or(s.checkChoices(), d.compileWords(o.Statuses)); err != nil {
 		return nil, err
 	}
+	d.prose = prose.NewReader(d.keys, d.statuses, d.priorities, s.NeutralWords)
 	if err := d.compileFolders(); err != nil {
 		return nil, err
 	}

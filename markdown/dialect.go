@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"pullwork/markdown/internal/neutral"
+	"pullwork/markdown/internal/prose"
 	"pullwork/markdown/internal/vocabulary"
 	"pullwork/markdown/internal/wording"
 )
@@ -22,6 +23,7 @@ type Dialect struct {
 	keys       *vocabulary.Keys
 	statuses   *vocabulary.Statuses
 	priorities *vocabulary.Priorities
+	prose      *prose.Reader
 }
 
 // Name returns the name of the built-in dialect that d is, or adjusts.

@@ -91,7 +91,7 @@ func checkEdit(t *testing.T, d *Dialect, data []byte, value string) {
 		return item
 	}
 	p, _ := page.Open(data, d.keys)
-	inBody := len(d.bodyKeys(&p)) > 0
+	inBody := len(d.prose.Scan(&p)) > 0
 	// try makes an edit, and expects the item to change only as given.
 	try := func(c Change, expect func(want, got *Item)) {
 		out, err := d.Set(pagePath, data, c)

@@ -76,7 +76,9 @@ func (d *Dialect) links(path string, data []byte) (p page.Page, found []foundLin
 	}
 	inBody, bodyErr := bodyLinks(p.Text, p.Body)
 	if d.IsPage(path) {
-		inBody = append(inBody, d.bareNames(&p)...)
+		for _, name := range d.prose.Scan(&p).BareNames() {
+			inBody = append(inBody, foundLink{Link: Link{Kind: WikiLink, Target: name.Text}, from: name.At, to: name.End(), bare: true, alone: name.Alone})
+		}
 	}
 	slices.SortStableFunc(inBody, func(a, b foundLink) int { return a.from - b.from })
 	found = append(found, inBody...)

@@ -7,10 +7,9 @@ import (
 	"pullwork/markdown/internal/link"
 	"pullwork/markdown/internal/neutral"
 	"pullwork/markdown/internal/page"
+	"pullwork/markdown/internal/prose"
 	"pullwork/markdown/internal/wording"
 )
-
-const mergedFrom = "Merged from "
 
 // Merge returns the page into with the page from joined to it, both relinked.
 // It gains from's blockers, what from blocks, its labels, scope and expected
@@ -53,7 +52,7 @@ func (d *Dialect) Merge(into, from Rewrite) ([]byte, error) {
 	if replaced := missingLines(oursBefore.KeyLines(), ours.KeyLines()); replaced != "" {
 		kept += "# Replaced in this page's front matter:\n" + replaced
 	}
-	data = ours.AppendSection(mergedFrom+noComments(wording.OneLine(joined.ID)), kept, theirs.Prose())
+	data = ours.AppendSection(prose.MergedFrom+noComments(wording.OneLine(joined.ID)), kept, theirs.Prose())
 	after, err := d.Parse(into.Path, data)
 	if err != nil {
 		return nil, unsafeEdit(err)

@@ -11,6 +11,7 @@ import (
 	"pullwork/markdown/internal/front"
 	"pullwork/markdown/internal/link"
 	"pullwork/markdown/internal/neutral"
+	"pullwork/markdown/internal/page"
 	"pullwork/markdown/internal/source"
 	"pullwork/markdown/internal/vocabulary"
 	"pullwork/markdown/internal/wording"
@@ -185,6 +186,36 @@ func (r *reading) scalar(k neutral.Key, value string) (err error) {
 		r.claimedAt, err = date.Parse(value)
 	}
 	return err
+}
+
+// body reads from a page's text the keys that its front matter lacks.
+func (r *reading) body(p *page.Page) {
+	reader := r.d.prose
+	if r.has[neutral.KeyStatus] && !reader.MayState(p.Text[p.Body:], !r.has[neutral.KeyPriority]) {
+		return
+	}
+	stated := reader.Scan(p)
+	if stated == nil {
+		return
+	}
+	if !r.has[neutral.KeyStatus] {
+		if status, text, ok := reader.Status(stated); ok {
+			r.item.Status = status
+			r.item.StatusText = text
+		}
+	}
+	if !r.has[neutral.KeyPriority] {
+		if rank, ok := reader.Priority(stated); ok {
+			r.item.Priority = rank
+		}
+	}
+	if !r.has[neutral.KeyBlockedBy] {
+		r.item.BlockedBy, r.item.MaybeBlockedBy = stated.Names(neutral.KeyBlockedBy)
+	}
+	if !r.has[neutral.KeyBlocks] {
+		sure, maybe := stated.Names(neutral.KeyBlocks)
+		r.item.Blocks = slices.Concat(sure, maybe)
+	}
 }
 
 // orderKey returns a key that sorts bytewise in the board's manual order.

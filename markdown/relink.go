@@ -10,6 +10,7 @@ import (
 	"pullwork/markdown/internal/front"
 	"pullwork/markdown/internal/link"
 	"pullwork/markdown/internal/neutral"
+	"pullwork/markdown/internal/prose"
 	"pullwork/markdown/internal/source"
 )
 
@@ -44,7 +45,7 @@ func (d *Dialect) Relink(r Rewrite) ([]byte, error) {
 			if l.Kind == FileLink {
 				target = link.EscapePath(target, l.spaces)
 			} else if l.bare {
-				target = l.respell(target)
+				target = prose.Respell(target, l.alone)
 			}
 			splices = append(splices, source.Splice{From: l.from, To: l.to, With: target})
 		}

@@ -1,4 +1,4 @@
-package markdown
+package prose
 
 import (
 	"regexp"
@@ -7,13 +7,13 @@ import (
 	"unicode"
 
 	"pullwork/markdown/internal/link"
-	"pullwork/markdown/internal/page"
+	"pullwork/markdown/internal/neutral"
 	"pullwork/markdown/internal/source"
 	"pullwork/markdown/internal/wording"
 )
 
-// A bodyName is a place where a list of blockers in a body may name an item.
-type bodyName struct {
+// An itemName is a place where a list of blockers in a body may name an item.
+type itemName struct {
 	source.Excerpt
 	target string
 	// linked is set for a wiki link or a markdown link, and sure if the name can
@@ -24,17 +24,17 @@ type bodyName struct {
 }
 
 var namePatterns = sync.OnceValue(func() (p struct{ token, none, otherWay *regexp.Regexp }) {
-	p.token = regexp.MustCompile(`(\[\[[^\]\[]+\]\])|\[[^\]\[]*\]\(<?([^)>\[]+)>?\)|((?i:task|ticket|issue) #?\d[\d.]*\b|#?[\pL\pN](?:[\pL\pN_./#–-]*[\pL\pN])?)|[,;&+()]`)
+	p.token = regexp.MustCompile(`(\[\[[^\]\[]+\]\])|\[[^\]\[]*\]\(<?([^)>\[]+)>?\)|((?i:task|ticket|issue) #?\d[\r.]*\b|#?[\pL\pN](?:[\pL\pN_./#–-]*[\pL\pN])?)|[,;&+()]`)
 	p.none = regexp.MustCompile(`(?i)^[^\pL\pN]*(?:(?:none|nothing|n/?a|nil|no|ningun[oa]|nenhuma?|aucune?|nessuna|keine|brak|нет|无|無|なし|없음)(?:$|[^\pL\pN_-])|$)`)
 	p.otherWay = regexp.MustCompile(`(?i)^[^\pL\pN]*(?:related|see also|enables|unblocks|blocks|required by|needed by|dependents?|follow-?ups?)(?:$|[^\pL\pN_-])`)
 	return p
 })
 
-// namesOf returns the items that some lists name for sure, and what else in them
-// may be one.
-func namesOf(lists []bodyKey) (sure, maybe []string) {
+// Names returns the items that the lists of a key name for sure, and what else in
+// them may be one.
+func (all Statements) Names(k neutral.Key) (sure, maybe []string) {
 	seen := map[string]bool{}
-	for _, list := range lists {
+	for _, list := range all.of(k) {
 		for _, name := range list.names() {
 			target := strings.Clone(name.target)
 			if name.sure && !seen[target] {
@@ -48,10 +48,44 @@ func namesOf(lists []bodyKey) (sure, maybe []string) {
 	return sure, maybe
 }
 
+// A BareName is a name in a list that is written as no link.
+type BareName struct {
+	source.Excerpt
+	// Alone is set if no other word is beside it.
+	Alone bool
+}
+
+// BareNames returns the bare names of all lists, so that they too can follow an item
+// that is renamed.
+func (all Statements) BareNames() []BareName {
+	var bare []BareName
+	for _, list := range all {
+		if !list.key.IsList() {
+			continue
+		}
+		for _, name := range list.names() {
+			if !name.linked && name.target == name.Text && !strings.Contains(name.Text, " ") {
+				bare = append(bare, BareName{Excerpt: name.Excerpt, Alone: name.alone})
+			}
+		}
+	}
+	return bare
+}
+
+// Respell returns a bare name's new target in a form that reads as a name where it stands.
+func Respell(target string, alone bool) string {
+	names := namesIn(source.Excerpt{Text: target})
+	isOneName := len(names) == 1 && names[0].Text == target
+	if isOneName && (alone || looksLikeID(target)) {
+		return target
+	}
+	return "[[" + target + "]]"
+}
+
 // names reads a list of blockers. A line that is sure to be a blocker and names
 // no item, such as "legal approval", is a name as a whole, and so holds the item back.
-func (b bodyKey) names() []bodyName {
-	var all []bodyName
+func (b statement) names() []itemName {
+	var all []itemName
 	for i, value := range b.values {
 		if namePatterns().none.MatchString(value.Text) || b.below && namePatterns().otherWay.MatchString(value.Text) {
 			continue
@@ -59,7 +93,7 @@ func (b bodyKey) names() []bodyName {
 		found := namesIn(value)
 		if len(found) == 0 && i == 0 {
 			whole := value.Trim(emphasis + ".")
-			found = []bodyName{{Excerpt: whole, target: wording.Shorten(wording.OneLine(whole.Text)), sure: true}}
+			found = []itemName{{Excerpt: whole, target: wording.Shorten(wording.OneLine(whole.Text)), sure: true}}
 		}
 		for _, name := range found {
 			name.sure = name.sure && !b.loose
@@ -71,14 +105,15 @@ func (b bodyKey) names() []bodyName {
 
 // namesIn splits a line at commas and the like. A word that stands alone between
 // them is a name. Among other words, only a link or what looks like an id is.
-func namesIn(line source.Excerpt) []bodyName {
-	var names, phrase []bodyName
+func namesIn(line source.Excerpt) []itemName {
+	var names, phrase []itemName
 	depth := 0 // of parentheses, which hold remarks
 	endPhrase := func() {
 		for _, word := range phrase {
 			word.alone = len(phrase) == 1 && depth == 0
-			word.sure = depth == 0 && (word.alone || word.linked || looksLikeID(word.target))
-			if word.sure || word.linked || looksLikeID(word.target) || strings.ContainsAny(word.target, "-_") {
+			standsOut := word.linked || looksLikeID(word.target)
+			word.sure = depth == 0 && (word.alone || standsOut)
+			if word.sure || standsOut || strings.ContainsAny(word.target, "-_") {
 				names = append(names, word)
 			}
 		}
@@ -88,11 +123,11 @@ func namesIn(line source.Excerpt) []bodyName {
 	for _, at := range namePatterns().token.FindAllStringSubmatchIndex(line.Text, -1) {
 		switch token := line.Cut(at[0], at[1]); {
 		case at[2] >= 0:
-			phrase = append(phrase, bodyName{Excerpt: token, target: link.Target(token.Text), linked: true})
+			phrase = append(phrase, itemName{Excerpt: token, target: link.Target(token.Text), linked: true})
 		case at[4] >= 0:
-			phrase = append(phrase, bodyName{Excerpt: token, target: link.Path(line.Text[at[4]:at[5]]), linked: true})
+			phrase = append(phrase, itemName{Excerpt: token, target: link.Path(line.Text[at[4]:at[5]]), linked: true})
 		case at[6] >= 0 && !strings.EqualFold(token.Text, "and"):
-			phrase = append(phrase, bodyName{Excerpt: token, target: token.Text})
+			phrase = append(phrase, itemName{Excerpt: token, target: token.Text})
 		default:
 			endPhrase()
 			depth = max(0, depth+strings.Count(token.Text, "(")-strings.Count(token.Text, ")"))
@@ -102,41 +137,7 @@ func namesIn(line source.Excerpt) []bodyName {
 	return names
 }
 
-func withoutBox(line source.Excerpt) source.Excerpt {
-	for _, box := range [...]string{"[ ] ", "[x] ", "[X] "} {
-		if strings.HasPrefix(line.Text, box) {
-			return line.Cut(len(box), len(line.Text))
-		}
-	}
-	return line
-}
-
 // looksLikeID accepts T4, task-12 and #7, but no plain number.
 func looksLikeID(word string) bool {
 	return strings.ContainsFunc(word, unicode.IsDigit) && (word[0] == '#' || strings.ContainsFunc(word, unicode.IsLetter))
-}
-
-// bareNames returns the names in a body's lists of blockers that are written as
-// no link, so that they too can follow an item that is renamed.
-func (d *Dialect) bareNames(p *page.Page) []foundLink {
-	var links []foundLink
-	for _, list := range d.bodyKeys(p) {
-		if !list.key.IsList() {
-			continue
-		}
-		for _, name := range list.names() {
-			if !name.linked && name.target == name.Text && !strings.Contains(name.Text, " ") {
-				links = append(links, foundLink{Link: Link{Kind: WikiLink, Target: name.target}, from: name.At, to: name.End(), bare: true, alone: name.alone})
-			}
-		}
-	}
-	return links
-}
-
-// respell returns a bare name's new target in a form that reads as a name where it stands.
-func (l foundLink) respell(target string) string {
-	if names := namesIn(source.Excerpt{Text: target}); len(names) == 1 && names[0].Text == target && (l.alone || looksLikeID(target)) {
-		return target
-	}
-	return "[[" + target + "]]"
 }
