@@ -36,7 +36,7 @@ func (d *Dialect) newEdit(k neutral.Key, values ...string) edit {
 	case neutral.KeyOrder:
 		e.Typed = !d.spec.TextOrder
 	case neutral.KeyID, neutral.KeyBlockedBy, neutral.KeyBlocks, neutral.KeyParent:
-		e.Typed = d.spec.IDs == idsNumber && len(d.spec.IDPrefixes) == 0
+		e.Typed = d.ids.areBareNumbers()
 	case neutral.KeyAssignee:
 		e.List = d.spec.Sections
 	}

@@ -5,12 +5,11 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
-	"path"
 	"slices"
 	"strings"
 	"time"
 
-	"pullwork/markdown/internal/neutral"
+	"pullwork/markdown/internal/filename"
 	"pullwork/markdown/internal/prose"
 	"pullwork/markdown/internal/vocabulary"
 	"pullwork/markdown/internal/wording"
@@ -39,7 +38,10 @@ func compile(s *spec, o Options) (*Dialect, error) {
 		return nil, err
 	}
 	d.prose = prose.NewReader(d.keys, d.statuses, d.priorities, s.NeutralWords)
-	if err := d.compileFolders(); err != nil {
+	d.ids = idScheme{kind: s.IDs, prefixes: s.IDPrefixes, ends: s.IDEnds, upper: s.UpperIDs}
+	var err error
+	d.layout, err = newLayout(s, d.statuses)
+	if err != nil {
 		return nil, err
 	}
 	// The counter moves with every new page, and changes no page's meaning.
@@ -58,7 +60,7 @@ func (s *spec) checkChoices() error {
 		return wording.Unknown(what, word, choices)
 	}
 	name := s.FileName
-	isPageName := !strings.ContainsAny(name, `/\`) && pageStem(name) != ""
+	isPageName := !strings.ContainsAny(name, `/\`) && filename.Stem(name) != ""
 	varies := strings.Contains(name, "{id}") || strings.Contains(name, "{slug}")
 	if !isPageName || !varies {
 		return fmt.Errorf("file_name %q must be a name such as \"{id}-{slug}.md\"", name)
@@ -86,25 +88,4 @@ func (d *Dialect) compileWords(mapped map[string]string) (err error) {
 	}
 	d.priorities, err = vocabulary.NewPriorities(s.Priorities, s.NeutralWords)
 	return err
-}
-
-func (d *Dialect) compileFolders() error {
-	for _, f := range d.spec.Folders {
-		if !isInside(path.Clean(f.Path)) {
-			return fmt.Errorf("the folder %q is not inside the board: give a path relative to %s", f.Path, d.spec.Dir)
-		}
-		if f.Status != "" {
-			status, ok := d.Status(f.Status)
-			if !ok {
-				return wording.Unknown("status", f.Status, neutral.StatusNames())
-			}
-			f.Status = status
-		}
-		f.Path = path.Join(d.spec.Dir, f.Path) + "/"
-		if f.Path == "./" {
-			f.Path = ""
-		}
-		d.folders = append(d.folders, f)
-	}
-	return nil
 }

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"pullwork/markdown/internal/filename"
 	"pullwork/markdown/internal/source"
 	"pullwork/markdown/internal/wording"
 )
@@ -68,7 +69,14 @@ func BoardsIn(root fs.FS, project string) []string {
 	var boards []string
 	for _, s := range builtins() {
 		found, _ := s.findAtTop(below, "") // Detect says what is wrong with a config
-		if dir := path.Join(project, s.Dir); isInside(dir) && !slices.Contains(boards, dir) && (found || s.Name == native && (hasPages(below, s) || hasFiledPages(below, s))) {
+		dir := path.Join(project, s.Dir)
+		if !isInside(dir) || slices.Contains(boards, dir) {
+			continue
+		}
+		if !found && s.Name == native {
+			found = hasPages(below, s) || hasFiledPages(below, s)
+		}
+		if found {
 			boards = append(boards, dir)
 		}
 	}
@@ -209,11 +217,11 @@ func hasPages(root fs.FS, s *spec) bool {
 		return false
 	}
 	entries, _ := fs.ReadDir(root, s.Dir)
-	return slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return s.isPageName(e.Name()) })
+	return slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return filename.IsPage(e.Name(), s.SkipIndexes) })
 }
 
 // hasFiledPages finds a board whose pages are all in folders, such as tasks/todo.
 func hasFiledPages(root fs.FS, s *spec) bool {
 	paths, _ := fs.Glob(root, s.Dir+"/*/*.md") // the pattern is sound
-	return slices.ContainsFunc(paths, func(p string) bool { return s.isPageName(baseName(p)) })
+	return slices.ContainsFunc(paths, func(p string) bool { return filename.IsPage(p, s.SkipIndexes) })
 }

@@ -1,8 +1,8 @@
 package markdown
 
 import (
+	"pullwork/markdown/internal/filename"
 	"pullwork/markdown/internal/page"
-	"pullwork/markdown/internal/wording"
 )
 
 // An IndexRow is a line that gives some page a status, in a file that lists pages.
@@ -15,13 +15,10 @@ type IndexRow struct {
 	Status, StatusText string
 }
 
-// indexNames are the files in which people list their tasks.
-const indexNames = "readme index _index todo tasks status board backlog roadmap progress plan overview"
-
 // IsIndex reports whether a file has the name of an index, such as README.md, which may
 // hold the statuses of the pages beside it. Another tool's board has none.
 func (d *Dialect) IsIndex(path string) bool {
-	return d.spec.NeutralWords && wording.OneOf(pageStem(baseName(path)), indexNames)
+	return d.spec.NeutralWords && filename.IsIndex(path)
 }
 
 // IndexRows returns the statuses that an index states: in a table's status column,

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"sync"
 
+	"pullwork/markdown/internal/filename"
 	"pullwork/markdown/internal/wording"
 )
 
@@ -26,11 +27,35 @@ type Namer struct {
 // Namer returns a Namer whose ids are none of ids, and for whose paths taken
 // reports false.
 func (d *Dialect) Namer(ids []string, taken func(path string) bool) *Namer {
-	n := &Namer{d: d, used: make(map[string]bool, len(ids)), taken: taken, prefix: d.idPrefix(ids), number: max(d.spec.NextID, 1)}
+	n := &Namer{d: d, used: make(map[string]bool, len(ids)), taken: taken, prefix: d.spec.idPrefix(ids), number: max(d.spec.NextID, 1)}
 	for _, id := range ids {
 		n.use(id)
 	}
 	return n
+}
+
+// idPrefix returns what new ids start with. A tool that takes it from the name
+// of the checkout's folder has left it on the board's other ids.
+func (s *spec) idPrefix(ids []string) string {
+	if len(s.IDPrefixes) > 0 {
+		return s.IDPrefixes[0]
+	}
+	if s.IDs != idsRandom {
+		return ""
+	}
+	best := ""
+	counts := map[string]int{}
+	for _, id := range ids {
+		prefix := id[:strings.LastIndexByte(id, '-')+1]
+		counts[prefix]++
+		if counts[prefix] > counts[best] && filename.Slug(prefix, true)+"-" == prefix {
+			best = prefix
+		}
+	}
+	if best == "" && s.TitleHeading {
+		return "t-"
+	}
+	return best
 }
 
 func (n *Namer) use(id string) {
@@ -54,7 +79,7 @@ func (n *Namer) Next(title, words string) (string, error) {
 
 func (n *Namer) free(title, words string) (id, path string, err error) {
 	s := &n.d.spec
-	words = cmp.Or(words, slug(title, s.TitleCase))
+	words = cmp.Or(words, filename.Slug(title, s.TitleCase))
 	for try := range len(n.used) + 10_000 {
 		name := words
 		switch {
@@ -78,12 +103,13 @@ func (n *Namer) spell(prefix, name, title string) (id, path string) {
 	s := &n.d.spec
 	id = prefix + name
 	inName := prefix + name
-	words := slug(title, s.TitleCase)
+	words := filename.Slug(title, s.TitleCase)
 	switch s.IDs {
 	case idsNumber:
 		whole, _, _ := strings.Cut(name, ".")
 		padded := func(width int) string { return prefix + strings.Repeat("0", max(0, width-len(whole))) + name }
-		id, inName = padded(s.IDPadding), padded(max(s.IDPadding, s.NamePadding))
+		id = padded(s.IDPadding)
+		inName = padded(max(s.IDPadding, s.NamePadding))
 	case idsRandom:
 	default:
 		words = name
@@ -91,11 +117,11 @@ func (n *Namer) spell(prefix, name, title string) (id, path string) {
 	if s.UpperIDs {
 		id = strings.ToUpper(id)
 	}
-	return id, n.d.folders[0].Path + strings.NewReplacer("{id}", inName, "{slug}", words).Replace(s.FileName)
+	return id, n.d.layout.folders[0].Path + strings.NewReplacer("{id}", inName, "{slug}", words).Replace(s.FileName)
 }
 
 func (n *Namer) canHold(path string) bool {
-	return n.d.IsPage(path) && !isDeviceName(pageStem(baseName(path)))
+	return n.d.IsPage(path) && !filename.IsDevice(path)
 }
 
 var idShapes = sync.OnceValue(func() (p struct{ word, number *regexp.Regexp }) {
@@ -132,7 +158,7 @@ func (n *Namer) name(title, chosen string) (id, path string, err error) {
 	}
 	id, path = n.spell(prefix, name, title)
 	switch {
-	case !n.canHold(path), s.IDs == idsRandom && n.d.idInName(pageStem(baseName(path))) != id:
+	case !n.canHold(path), s.IDs == idsRandom && n.d.ids.inName(filename.Stem(path)) != id:
 		return "", "", fmt.Errorf("%q cannot be an id: %s would not be its page; choose another", wording.Shorten(chosen), path)
 	case n.used[n.d.Key(id)]:
 		return "", "", fmt.Errorf("the id %s: %w", id, fs.ErrExist)

@@ -1,14 +1,13 @@
 package markdown
 
 import (
-	"cmp"
 	"errors"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
-	"unicode"
 
+	"pullwork/markdown/internal/filename"
 	"pullwork/markdown/internal/outline"
 	"pullwork/markdown/internal/wording"
 )
@@ -37,7 +36,7 @@ func (d *Dialect) NewPage(draft Draft, ids []string, taken func(path string) boo
 	}
 	page := "---\n" + strings.NewReplacer("{id}", id, "{at}", draft.At.UTC().Format(d.spec.DateLayout)).Replace(d.spec.Template) + "---\n"
 	changes := []Change{{"title", []string{title}}, {"status", []string{d.statuses.First()}}}
-	if d.idInName(pageStem(baseName(path))) != id || strings.HasPrefix(d.spec.Template, "id:") {
+	if d.ids.inName(filename.Stem(path)) != id || strings.HasPrefix(d.spec.Template, "id:") {
 		changes = slices.Insert(changes, 0, Change{"id", []string{id}})
 	}
 	if d.spec.TitleHeading {
@@ -86,56 +85,4 @@ func (d *Dialect) newBody(draft Draft) string {
 		out.WriteString("\n## Acceptance criteria\n\n" + list.String())
 	}
 	return out.String()
-}
-
-// idPrefix returns what new ids start with. A tool that takes it from the name
-// of the checkout's folder has left it on the board's other ids.
-func (d *Dialect) idPrefix(ids []string) string {
-	if len(d.spec.IDPrefixes) > 0 {
-		return d.spec.IDPrefixes[0]
-	}
-	if d.spec.IDs != idsRandom {
-		return ""
-	}
-	best := ""
-	counts := map[string]int{}
-	for _, id := range ids {
-		prefix := id[:strings.LastIndexByte(id, '-')+1]
-		counts[prefix]++
-		if counts[prefix] > counts[best] && slug(prefix, true)+"-" == prefix {
-			best = prefix
-		}
-	}
-	if best == "" && d.spec.TitleHeading {
-		return "t-"
-	}
-	return best
-}
-
-// slug keeps a title's letters and digits in any script, joined by hyphens.
-func slug(title string, keepCase bool) string {
-	const longest = 60
-	if !keepCase {
-		title = strings.ToLower(title)
-	}
-	title = strings.NewReplacer("'", "", "’", "").Replace(title)
-	s := strings.Join(strings.FieldsFunc(title, func(r rune) bool {
-		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && (!unicode.IsMark(r) || unicode.Is(unicode.Variation_Selector, r))
-	}), "-")
-	if len(s) > longest {
-		s = strings.ToValidUTF8(s[:longest+1], "")
-		if i := strings.LastIndexByte(s, '-'); i > 0 {
-			s = s[:i]
-		}
-	}
-	return cmp.Or(s, "item")
-}
-
-// isDeviceName reports whether Windows could not check out a file of this name.
-func isDeviceName(stem string) bool {
-	stem = strings.ToLower(stem)
-	if len(stem) == 4 && wording.IsDigits(stem[3:]) {
-		return stem[:3] == "com" || stem[:3] == "lpt"
-	}
-	return stem == "con" || stem == "prn" || stem == "aux" || stem == "nul"
 }

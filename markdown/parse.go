@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"strings"
 
+	"pullwork/markdown/internal/filename"
 	"pullwork/markdown/internal/neutral"
 	"pullwork/markdown/internal/outline"
 	"pullwork/markdown/internal/page"
@@ -21,30 +22,21 @@ func (d *Dialect) Parse(path string, data []byte) (Item, error) {
 	}
 	it := r.finish()
 
-	name := baseName(path)
-	stem := cmp.Or(pageStem(name), name)
+	stem := cmp.Or(filename.Stem(path), filename.Base(path))
 	if err != nil && it.ID == "" {
 		it.ID = page.SalvageID(data, d.keys)
 	}
 	if it.ID == "" {
-		it.ID = d.idInName(stem)
+		it.ID = d.ids.inName(stem)
 	}
 	if it.Title == "" {
 		it.Title = cmp.Or(strings.Clone(wording.OneLine(outline.FirstHeading(p.Text[p.Body:]).Text)), wording.OneLine(stem))
 	}
-	r.file(path, &it)
-	it.LeftOut = r.leftOut(path, &p, &it, err == nil)
+	at := d.layout.placeOf(path)
+	r.file(at, &it)
+	it.LeftOut = r.leftOut(at, &p, &it, err == nil)
 	if err != nil {
 		return Item{ID: it.ID, Title: it.Title, Priority: neutral.DefaultPriority, Archived: it.Archived, LeftOut: it.LeftOut}, asProblem(err)
 	}
 	return it, nil
-}
-
-func (d *Dialect) idInName(stem string) string {
-	for _, end := range d.spec.IDEnds {
-		if i := strings.Index(stem, end); i > 0 {
-			return stem[:i]
-		}
-	}
-	return stem
 }

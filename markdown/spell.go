@@ -43,34 +43,9 @@ func (d *Dialect) spell(k neutral.Key, value string, item Item) (string, error) 
 			return "", fmt.Errorf("the order on this board is a number, not %q", wording.Shorten(value))
 		}
 	case neutral.KeyBlockedBy, neutral.KeyBlocks, neutral.KeyParent:
-		return d.spellLink(value)
+		if !d.spec.NeutralWords { // other tools know only whole ids
+			return d.ids.inLink(value)
+		}
 	}
 	return value, nil
-}
-
-// spellLink writes a link so that the board's tool finds it: other tools know only whole ids.
-func (d *Dialect) spellLink(value string) (string, error) {
-	if d.spec.NeutralWords {
-		return value, nil
-	}
-	id := strings.TrimPrefix(link.Target(value), "kiwi:")
-	if stem := pageStem(baseName(id)); stem != "" {
-		id = d.idInName(stem)
-	}
-	switch prefixes := d.spec.IDPrefixes; {
-	case id == "":
-		return "", fmt.Errorf("%q names no item: give an id", wording.Shorten(value))
-	case len(prefixes) > 0 && !strings.ContainsAny(id, "-/:") && !strings.HasPrefix(strings.ToLower(id), strings.ToLower(prefixes[0])):
-		id = prefixes[0] + id
-		if d.spec.UpperIDs {
-			id = strings.ToUpper(id)
-		}
-	case len(prefixes) == 0 && d.spec.IDs == idsNumber:
-		// One word among its numbers would make the tool skip the whole page.
-		id = d.Key(id)
-		if !wording.IsDigits(id) {
-			return "", fmt.Errorf("%q is not an id on this board: its ids are numbers", wording.Shorten(value))
-		}
-	}
-	return id, nil
 }
