@@ -53,19 +53,3 @@ func (d *Dialect) SetBody(path string, data []byte, body string) ([]byte, error)
 	}
 	return out, nil
 }
-
-// Notes returns the section of a page to which [Dialect.AddNote] adds, less its
-// heading, or "" if there is none.
-func (d *Dialect) Notes(data []byte) string {
-	body := Body(data)
-	if _, rest, found := strings.Cut(body, notesBegin); found && d.spec.Sections {
-		notes, _, _ := strings.Cut(rest, notesEnd)
-		return strings.TrimSpace(notes)
-	}
-	heading, end, found := d.notesSection(body)
-	if !found {
-		return ""
-	}
-	_, notes, _ := strings.Cut(body[heading:end], "\n")
-	return strings.TrimSpace(notes)
-}

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"pullwork/markdown/internal/filename"
+	"pullwork/markdown/internal/notes"
 	"pullwork/markdown/internal/prose"
 	"pullwork/markdown/internal/vocabulary"
 	"pullwork/markdown/internal/wording"
@@ -39,6 +40,7 @@ func compile(s *spec, o Options) (*Dialect, error) {
 	}
 	d.prose = prose.NewReader(d.keys, d.statuses, d.priorities, s.NeutralWords)
 	d.ids = idScheme{kind: s.IDs, prefixes: s.IDPrefixes, ends: s.IDEnds, upper: s.UpperIDs}
+	d.notes = notes.Section{Heading: s.Notes, Marked: s.Sections, Lead: s.NoteStart}
 	var err error
 	d.layout, err = newLayout(s, d.statuses)
 	if err != nil {

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"sync"
 
+	"pullwork/markdown/internal/notes"
 	"pullwork/markdown/internal/outline"
 	"pullwork/markdown/internal/wording"
 
@@ -28,8 +29,8 @@ func Criteria(data []byte) []Criterion {
 	for n := outline.Blocks(body).FirstChild(); n != nil; n = n.NextSibling() {
 		switch n := n.(type) {
 		case *ast.HTMLBlock:
-			if marker := outline.OwnText(n, body); marker == notesBegin || marker == notesEnd {
-				inNotes = marker == notesBegin
+			if marker := outline.OwnText(n, body); marker == notes.Begin || marker == notes.End {
+				inNotes = marker == notes.Begin
 			}
 		case *ast.Heading:
 			title := outline.OwnText(n, body)

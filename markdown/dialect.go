@@ -8,6 +8,7 @@ import (
 
 	"pullwork/markdown/internal/filename"
 	"pullwork/markdown/internal/neutral"
+	"pullwork/markdown/internal/notes"
 	"pullwork/markdown/internal/prose"
 	"pullwork/markdown/internal/vocabulary"
 )
@@ -21,6 +22,7 @@ type Dialect struct {
 
 	layout     layout
 	ids        idScheme
+	notes      notes.Section
 	keys       *vocabulary.Keys
 	statuses   *vocabulary.Statuses
 	priorities *vocabulary.Priorities

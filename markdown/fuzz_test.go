@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"pullwork/markdown/internal/notes"
 	"pullwork/markdown/internal/page"
 	"pullwork/markdown/internal/wording"
 )
@@ -19,7 +20,7 @@ func fuzzSeeds() []string {
 		"", "# Title\n\n## Progress\n- a\n```\n",
 		matter("a: &x [1, {b: c}]\nlabels: *x\ntitle: >-\n  a\n  b\ndeps:\n- [[a|b]] # c\nblocked: 'it's'"),
 		"# T\n\n**Status:** ✅ Done | **Priority:** P1\n\n## Dependencies\n- T4 (soon), [a](b.md)\n\n| Status | Owner |\n|-|-|\n| open | me |\n",
-		matter("id: TASK-1\nassignee: [@a]") + "<!-- pull-work v1\nrisk: low\n-->\n" + notesBegin + "\n" + notesEnd,
+		matter("id: TASK-1\nassignee: [@a]") + "<!-- pull-work v1\nrisk: low\n-->\n" + notes.Begin + "\n" + notes.End,
 	}
 	for _, save := range savedAs {
 		seeds = append(seeds, save(cleanPage))
@@ -138,7 +139,7 @@ func checkEdit(t *testing.T, d *Dialect, data []byte, value string) {
 func TestPagesOfAwkwardParts(t *testing.T) {
 	starts := []string{"title:", "status:", "State: ", "labels:", "tags: ", "deps: ", "planned_base_ref: ", "x: ", "  - ", "- ", "  ", "# ", ""}
 	words := []string{" ", " ", "a", "todo", "#", " #", ",", ":", "'", `"`, "[", "]", "[[a]]", "{", "}", "|", ">-", "&a ", "*a", "~", `\`, "\t", "\r", "-->", "\u00a0", "\u2028"}
-	lines := []string{"", "text", "# T", "#", "## Progress", "## Notes", "## Acceptance criteria", "- [ ] a", "```", "  ```", "===", "---", "<!--", "-->", commentOpen, "risk: low", notesBegin, notesEnd,
+	lines := []string{"", "text", "# T", "#", "## Progress", "## Notes", "## Acceptance criteria", "- [ ] a", "```", "  ```", "===", "---", "<!--", "-->", commentOpen, "risk: low", notes.Begin, notes.End,
 		"**Status:** Open", "## Status", "## Status: rejected after all", "Done", "- **Dependencies:** T4, [[b]]", "## Blocked by", "- T5", "| Status | `wip` |", "## Phase 2", "**Priority**: High | **Status**: 🟢"}
 	random := rand.New(rand.NewPCG(1, 2))
 	some := func(parts []string, most int, end string) (s string) {

@@ -52,7 +52,7 @@ func (d *Dialect) Merge(into, from Rewrite) ([]byte, error) {
 	if replaced := missingLines(oursBefore.KeyLines(), ours.KeyLines()); replaced != "" {
 		kept += "# Replaced in this page's front matter:\n" + replaced
 	}
-	data = ours.AppendSection(prose.MergedFrom+noComments(wording.OneLine(joined.ID)), kept, theirs.Prose())
+	data = ours.AppendSection(prose.MergedFrom+wording.NoComments(wording.OneLine(joined.ID)), kept, theirs.Prose())
 	after, err := d.Parse(into.Path, data)
 	if err != nil {
 		return nil, unsafeEdit(err)

@@ -67,7 +67,7 @@ func (d *Dialect) newBody(draft Draft) string {
 	}
 	count := 0
 	for _, c := range draft.Criteria {
-		c = noComments(wording.OneLine(c))
+		c = wording.NoComments(wording.OneLine(c))
 		if c == "" {
 			continue
 		}

@@ -4,6 +4,8 @@ import (
 	"errors"
 	"strings"
 	"testing"
+
+	"pullwork/markdown/internal/notes"
 )
 
 func set(t *testing.T, d *Dialect, page string, changes ...Change) string {
@@ -113,11 +115,11 @@ func TestAddNote(t *testing.T) {
 		{native, "## Progress\r\n", "## Progress\r\n\r\n" + strings.ReplaceAll(note, "\n", "\r\n")},
 		{"ticket", "# T\n\n", "# T\n\n## Notes\n\n" + note},
 		{"kiwifs", "## Progress\n\n### Then\n- x\n", "## Progress\n\n### Then\n- x\n\n### 2026-10-19T12:00:00Z — agent:a\n\n- Hi\n"},
-		{"backlog-md", "", "## Implementation Notes\n\n" + notesBegin + "\n" + note + notesEnd + "\n"},
+		{"backlog-md", "", "## Implementation Notes\n\n" + notes.Begin + "\n" + note + notes.End + "\n"},
 		{
 			"backlog-md",
-			notesBegin + "\n## Acceptance criteria evidence\n- x\n" + notesEnd,
-			notesBegin + "\n## Acceptance criteria evidence\n- x\n" + note + notesEnd,
+			notes.Begin + "\n## Acceptance criteria evidence\n- x\n" + notes.End,
+			notes.Begin + "\n## Acceptance criteria evidence\n- x\n" + note + notes.End,
 		},
 	} {
 		got, err := dialect(t, c.dialect).AddNote(pagePath, []byte(c.before), noon, "agent:a", "Hi")

@@ -110,3 +110,6 @@ func IsDigits(s string) bool {
 	}
 	return s != ""
 }
+
+// NoComments keeps text from posing as a marker of ours or of the board's tool.
+func NoComments(s string) string { return strings.ReplaceAll(s, "<!--", `<\!--`) }
