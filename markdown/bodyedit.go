@@ -14,7 +14,7 @@ import (
 // that could hold the new value.
 func (d *Dialect) editBody(path string, data []byte, e edit) ([]byte, bool) {
 	p, err := page.Open(data, d.keys)
-	if err != nil || d.states(&p, e) {
+	if err != nil || d.keyEditor.states(&p, e) {
 		return nil, false
 	}
 	change, ok := d.prose.Replace(&p, e.key, e.Values)
@@ -25,17 +25,6 @@ func (d *Dialect) editBody(path string, data []byte, e edit) ([]byte, bool) {
 	before, _ := d.Parse(path, data)
 	after, err := d.Parse(path, out)
 	return out, err == nil && after.Title == before.Title && d.readsAs(&after, e)
-}
-
-// states reports whether the front matter or the comment has the edit's key. A
-// list counts even when it is empty.
-func (d *Dialect) states(p *page.Page, e edit) bool {
-	for _, entry := range slices.Concat(p.Matter.Find(d.keys, e.key, e.name), p.Comment.Find(d.keys, e.key, e.name)) {
-		if entry.HasValue() {
-			return true
-		}
-	}
-	return false
 }
 
 // readsAs reports whether an item has the value that an edit asked for.
@@ -53,11 +42,4 @@ func (d *Dialect) readsAs(item *Item, e edit) bool {
 	default:
 		return slices.Equal(slices.Concat(item.BlockedBy, item.MaybeBlockedBy), link.Targets(e.Values))
 	}
-}
-
-// bodyLists reports whether the body would have its say about a list, were the
-// front matter to lack it.
-func (d *Dialect) bodyLists(p *page.Page, k neutral.Key) bool {
-	sure, maybe := d.prose.Scan(p).Names(k)
-	return len(sure) > 0 || len(maybe) > 0
 }

@@ -3,6 +3,7 @@ package markdown
 import (
 	"fmt"
 	"strings"
+	"time"
 	"unicode/utf8"
 
 	"pullwork/markdown/internal/front"
@@ -26,31 +27,42 @@ type edit struct {
 	staysEmpty bool // an emptied list is written as []
 }
 
-func (d *Dialect) newEdit(k neutral.Key, values ...string) edit {
-	e := edit{key: k, name: d.keys.Name(k)}
+// A translator puts changes in a board's own keys and words. It never sees a page.
+type translator struct {
+	spec       *spec
+	keys       *vocabulary.Keys
+	statuses   *vocabulary.Statuses
+	priorities *vocabulary.Priorities
+	ids        *idScheme
+	// now dates the edits of which the board's tool keeps the time. It may be nil.
+	now func() time.Time
+}
+
+func (t *translator) newEdit(k neutral.Key, values ...string) edit {
+	e := edit{key: k, name: t.keys.Name(k)}
 	e.Values = values
 	e.List = k.IsList()
 	switch k {
 	case neutral.KeyOther, neutral.KeyPriority, neutral.KeyBlocked, neutral.KeyPlannedAt, neutral.KeyClaimedAt:
 		e.Typed = true
 	case neutral.KeyOrder:
-		e.Typed = !d.spec.TextOrder
+		e.Typed = !t.spec.TextOrder
 	case neutral.KeyID, neutral.KeyBlockedBy, neutral.KeyBlocks, neutral.KeyParent:
-		e.Typed = d.ids.areBareNumbers()
+		e.Typed = t.ids.areBareNumbers()
 	case neutral.KeyAssignee:
-		e.List = d.spec.Sections
+		e.List = t.spec.Sections
 	}
-	e.KeepScalar = d.spec.NeutralWords
+	e.KeepScalar = t.spec.NeutralWords
 	return e
 }
 
 // translate checks a change, and puts it in the board's words. The item is the page as it stands.
-func (d *Dialect) translate(c Change, item Item) ([]edit, error) {
+func (t *translator) translate(c Change, item Item) ([]edit, error) {
 	name := strings.TrimSpace(c.Key)
 	if err := vocabulary.CheckKeyName(name); err != nil {
 		return nil, err
 	}
-	k := d.keys.Of(name)
+	k := t.keys.Of(name)
 	var values []string
 	for _, v := range c.Values {
 		if !utf8.ValidString(v) {
@@ -64,19 +76,20 @@ func (d *Dialect) translate(c Change, item Item) ([]edit, error) {
 	if k.IsList() && len(c.Values) == 1 && len(values) == 1 {
 		values = splitList(values[0])
 	}
-	e := d.newEdit(k, values...)
+	e := t.newEdit(k, values...)
+	takesOne := !k.IsList() || k == neutral.KeyAssignee && t.spec.OneAssignee
 	switch {
 	case k == neutral.KeyOther:
 		e.name = name
 		return []edit{e}, nil
-	case len(values) > 1 && (!k.IsList() || k == neutral.KeyAssignee && d.spec.OneAssignee):
+	case len(values) > 1 && takesOne:
 		return nil, fmt.Errorf("%s takes one value on this board, not %d", name, len(values))
-	case k == neutral.KeyBlocked && d.keys.HasOwn(neutral.KeyBlockReason):
-		return d.flagAndReason(values), nil
+	case k == neutral.KeyBlocked && t.keys.HasOwn(neutral.KeyBlockReason):
+		return t.flagAndReason(values), nil
 	}
 	for i, v := range values {
 		var err error
-		values[i], err = d.spell(k, v, item)
+		values[i], err = t.spell(k, v, item)
 		if err != nil {
 			return nil, err
 		}
@@ -88,7 +101,8 @@ func (d *Dialect) translate(c Change, item Item) ([]edit, error) {
 // member in double quotes may hold commas.
 func splitList(value string) []string {
 	flow := value
-	if !strings.HasPrefix(value, "[") && (strings.HasPrefix(value, `"`) || strings.HasSuffix(value, `"`) || strings.Contains(value, `, "`)) {
+	hasQuotes := strings.HasPrefix(value, `"`) || strings.HasSuffix(value, `"`) || strings.Contains(value, `, "`)
+	if hasQuotes && !strings.HasPrefix(value, "[") {
 		flow = "[" + value + "]"
 	}
 	if strings.HasPrefix(flow, "[") && !strings.Contains(flow, "\n") {
@@ -101,9 +115,9 @@ func splitList(value string) []string {
 }
 
 // flagAndReason parks an item on a board whose `blocked` key can only be true or false.
-func (d *Dialect) flagAndReason(values []string) []edit {
-	flag := d.newEdit(neutral.KeyBlocked)
-	why := d.newEdit(neutral.KeyBlockReason)
+func (t *translator) flagAndReason(values []string) []edit {
+	flag := t.newEdit(neutral.KeyBlocked)
+	why := t.newEdit(neutral.KeyBlockReason)
 	if reason := neutral.ParkedReason(strings.Join(values, "")); reason != "" {
 		flag.Values = []string{"true"}
 		if reason != "blocked" {
@@ -111,4 +125,22 @@ func (d *Dialect) flagAndReason(values []string) []edit {
 		}
 	}
 	return []edit{flag, why}
+}
+
+// stamps returns the edits of the times that the board's tool keeps when an item
+// is finished, and drops when it is reopened.
+func (t *translator) stamps(item Item, status edit) []edit {
+	if t.spec.FinishedAt == "" || t.now == nil || status.key != neutral.KeyStatus {
+		return nil
+	}
+	finished := neutral.IsFinished(t.statuses.OnPage(strings.Join(status.Values, "")))
+	if finished == neutral.IsFinished(item.Status) {
+		return nil
+	}
+	stamp := t.newEdit(neutral.KeyOther)
+	stamp.name = t.spec.FinishedAt
+	if finished {
+		stamp.Values = []string{t.now().UTC().Format(time.RFC3339)}
+	}
+	return []edit{stamp}
 }

@@ -34,18 +34,20 @@ func compile(s *spec, o Options) (*Dialect, error) {
 	if len(s.Folders) == 0 {
 		s.Folders = []Folder{{Path: "."}}
 	}
-	d := &Dialect{spec: *s, now: o.Now}
-	if err := cmp.Or(s.checkChoices(), d.compileWords(o.Statuses)); err != nil {
+	d := &Dialect{spec: *s}
+	err := cmp.Or(s.checkChoices(), d.compileWords(o.Statuses))
+	if err != nil {
 		return nil, err
 	}
-	d.prose = prose.NewReader(d.keys, d.statuses, d.priorities, s.NeutralWords)
-	d.ids = idScheme{kind: s.IDs, prefixes: s.IDPrefixes, ends: s.IDEnds, upper: s.UpperIDs}
-	d.notes = notes.Section{Heading: s.Notes, Marked: s.Sections, Lead: s.NoteStart}
-	var err error
 	d.layout, err = newLayout(s, d.statuses)
 	if err != nil {
 		return nil, err
 	}
+	d.ids = idScheme{kind: s.IDs, prefixes: s.IDPrefixes, ends: s.IDEnds, upper: s.UpperIDs}
+	d.prose = prose.NewReader(d.keys, d.statuses, d.priorities, s.NeutralWords)
+	d.notes = notes.Section{Heading: s.Notes, Marked: s.Sections, Lead: s.NoteStart}
+	d.translator = translator{spec: &d.spec, keys: d.keys, statuses: d.statuses, priorities: d.priorities, ids: &d.ids, now: o.Now}
+	d.keyEditor = keyEditor{keys: d.keys, prose: d.prose, titleHeading: s.TitleHeading, dropsKeys: s.Plan == planComment, keepLists: s.KeepLists}
 	// The counter moves with every new page, and changes no page's meaning.
 	s.NextID = 0
 	s.configure = nil

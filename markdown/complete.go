@@ -50,7 +50,7 @@ func (d *Dialect) Complete(data []byte, line, column int) Slot {
 	}
 	k := d.keys.Of(name)
 	slot := Slot{
-		Span: word(value+1+strings.LastIndexAny(typed[value:], `[,"'`), `],|#"'`), Words: d.valuesOf(k),
+		Span: word(value+1+strings.LastIndexAny(typed[value:], `[,"'`), `],|#"'`), Words: d.translator.valuesOf(k),
 		Item: k.IsLink(),
 	}
 	if slot.Span.Start == value && strings.HasSuffix(typed[:value], ":") {
@@ -103,27 +103,8 @@ func (d *Dialect) unusedKeys(lines []string, cursor int) []string {
 	}
 	var words []string
 	for k := neutral.KeyID; k < neutral.KeyBlockReason; k++ {
-		if !used[k] && (d.spec.Plan != planComment || d.keys.HasOwn(k)) {
-			words = append(words, d.newEdit(k).name+": ")
-		}
-	}
-	return words
-}
-
-// valuesOf lists what Set would write for each neutral value of a key.
-func (d *Dialect) valuesOf(k neutral.Key) []string {
-	var values, words []string
-	switch k {
-	case neutral.KeyStatus:
-		values = slices.Concat(d.spec.Columns, neutral.StatusNames())
-	case neutral.KeyPriority:
-		values = []string{"1", "2", "3", "4", "5"}
-	case neutral.KeyRisk:
-		values = neutral.Risks[:]
-	}
-	for _, value := range values {
-		if word, err := d.spell(k, value, Item{}); err == nil && !slices.Contains(words, word) {
-			words = append(words, word)
+		if !used[k] && !d.keyEditor.wouldBeDropped(k) {
+			words = append(words, d.keys.Name(k)+": ")
 		}
 	}
 	return words

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"slices"
 	"strings"
-	"time"
 
 	"pullwork/markdown/internal/filename"
 	"pullwork/markdown/internal/neutral"
@@ -18,15 +17,17 @@ import (
 type Dialect struct {
 	spec        spec
 	fingerprint string
-	now         func() time.Time
 
-	layout     layout
-	ids        idScheme
-	notes      notes.Section
 	keys       *vocabulary.Keys
 	statuses   *vocabulary.Statuses
 	priorities *vocabulary.Priorities
+
+	layout     layout
+	ids        idScheme
 	prose      *prose.Reader
+	notes      notes.Section
+	translator translator
+	keyEditor  keyEditor
 }
 
 // Name returns the name of the built-in dialect that d is, or adjusts.

@@ -42,7 +42,7 @@ func (d *Dialect) Merge(into, from Rewrite) ([]byte, error) {
 		return nil, err
 	}
 	for _, e := range d.unions(&ours, &theirs, &before, &joined) {
-		data, err = d.apply(data, e)
+		data, err = d.keyEditor.apply(data, e)
 		if err != nil {
 			return nil, unsafeEdit(err)
 		}
@@ -82,7 +82,7 @@ func (d *Dialect) unions(ours, theirs *page.Page, our, their *Item) []edit {
 			}
 		}
 		if len(all) > len(own) {
-			edits = append(edits, d.newEdit(k, all...))
+			edits = append(edits, d.translator.newEdit(k, all...))
 		}
 	}
 	blockers := func(p *page.Page, item *Item) []string {

@@ -34,15 +34,15 @@ func (d *Dialect) NewPage(draft Draft, ids []string, taken func(path string) boo
 	if err != nil {
 		return "", nil, err
 	}
-	page := "---\n" + strings.NewReplacer("{id}", id, "{at}", draft.At.UTC().Format(d.spec.DateLayout)).Replace(d.spec.Template) + "---\n"
+	start := "---\n" + strings.NewReplacer("{id}", id, "{at}", draft.At.UTC().Format(d.spec.DateLayout)).Replace(d.spec.Template) + "---\n"
 	changes := []Change{{"title", []string{title}}, {"status", []string{d.statuses.First()}}}
 	if d.ids.inName(filename.Stem(path)) != id || strings.HasPrefix(d.spec.Template, "id:") {
 		changes = slices.Insert(changes, 0, Change{"id", []string{id}})
 	}
 	if d.spec.TitleHeading {
-		page += "# Untitled\n"
+		start += "# Untitled\n"
 	}
-	data, err = d.set(path, []byte(page+d.newBody(draft)), slices.Concat(changes, draft.Fields), d.apply)
+	data, err = d.set(path, []byte(start+d.newBody(draft)), slices.Concat(changes, draft.Fields), d.keyEditor.apply)
 	if problem, ok := errors.AsType[*Problem](err); ok {
 		err = errors.New("the new page would not be readable: " + problem.Message)
 	}

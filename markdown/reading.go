@@ -75,7 +75,8 @@ func (r *reading) agree(k neutral.Key, a, b *front.Entry) bool {
 	return slices.EqualFunc(a.Values, b.Values, func(x, y front.Value) bool {
 		sx, ok := r.d.Status(x.Text)
 		sy, _ := r.d.Status(y.Text)
-		return x.Text == y.Text || k == neutral.KeyStatus && ok && sx == sy
+		sameStatus := k == neutral.KeyStatus && ok && sx == sy
+		return x.Text == y.Text || sameStatus
 	})
 }
 

@@ -9,7 +9,6 @@ import (
 
 	"pullwork/markdown/internal/front"
 	"pullwork/markdown/internal/link"
-	"pullwork/markdown/internal/neutral"
 	"pullwork/markdown/internal/prose"
 	"pullwork/markdown/internal/source"
 )
@@ -65,7 +64,7 @@ func (d *Dialect) Relink(r Rewrite) ([]byte, error) {
 // relinkEntry changes just the targets where YAML allows, and else the whole value.
 func (d *Dialect) relinkEntry(e linkEntry, links []foundLink, targets []string) []source.Splice {
 	var splices []source.Splice
-	content := front.Content{List: e.kind != ParentLink, KeepScalar: true, Typed: d.newEdit(neutral.KeyParent).Typed}
+	content := front.Content{List: e.kind != ParentLink, KeepScalar: true, Typed: d.ids.areBareNumbers()}
 	inPlace := true
 	for i, written := range e.written() {
 		l := links[i]
@@ -91,7 +90,10 @@ func (d *Dialect) relinkEntry(e linkEntry, links []foundLink, targets []string) 
 }
 
 func needsNoQuotes(s string) bool {
-	return s != "" && !strings.EqualFold(s, "null") && !strings.HasSuffix(s, ":") && !strings.ContainsFunc(s, func(r rune) bool {
+	if s == "" || strings.EqualFold(s, "null") || strings.HasSuffix(s, ":") {
+		return false
+	}
+	return !strings.ContainsFunc(s, func(r rune) bool {
 		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("._-/:", r)
 	})
 }
