@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"pullwork/cmd/internal/cli/tty"
 	"pullwork/cmd/internal/plain"
 	"pullwork/cmd/internal/work/kanban"
 	"pullwork/cmd/internal/work/workspace"
@@ -45,49 +46,49 @@ func (a *app) boardCommand() *cobra.Command {
 	return cmd
 }
 
-func printKanban(p *printer, k *kanban.Overview) {
+func printKanban(p *tty.Printer, k *kanban.Overview) {
 	for _, column := range k.Columns {
-		p.out.line(span{bold, column.Title}, span{dim, " " + strconv.Itoa(column.Total)})
-		var rows [][]span
+		p.Out.Line(tty.Bold(column.Title), tty.Dim(" "+strconv.Itoa(column.Total)))
+		var rows [][]tty.Span
 		for _, card := range column.Cards.Cards {
-			rows = append(rows, []span{
-				{text: "  " + card.ID}, {dim, "P" + strconv.Itoa(card.Priority)}, {text: plain.Clip(card.Title, 60)}, cardState(p, k, card),
+			rows = append(rows, []tty.Span{
+				tty.Plain("  " + card.ID), tty.Dim("P" + strconv.Itoa(card.Priority)), tty.Plain(plain.Clip(card.Title, 60)), cardState(p, k, card),
 			})
 		}
-		p.table(rows)
+		p.Table(rows)
 		if more := column.Total - len(rows); more > 0 {
-			p.out.line(span{dim, fmt.Sprintf("  … and %d more", more)})
+			p.Out.Line(tty.Dim(fmt.Sprintf("  … and %d more", more)))
 		}
-		p.out.line()
+		p.Out.Line()
 	}
 	var stuck []string
 	for _, kind := range k.Stuck {
 		stuck = append(stuck, fmt.Sprintf("%d %s", kind.Total, kind.Noun))
 	}
 	if len(stuck) > 0 {
-		p.hanging(&p.out, span{bold, "Stuck: "}, strings.Join(stuck, ", "))
+		p.Hanging(tty.Bold("Stuck: "), strings.Join(stuck, ", "))
 	}
 	if k.Next != nil {
-		p.hanging(&p.out, span{bold, "Next: "}, k.Next.ID+" ("+k.Next.Why+")")
+		p.Hanging(tty.Bold("Next: "), k.Next.ID+" ("+k.Next.Why+")")
 	} else {
-		p.hanging(&p.out, span{bold, "Next: "}, k.NoNext.Message)
+		p.Hanging(tty.Bold("Next: "), k.NoNext.Message)
 	}
 }
 
-func cardState(p *printer, k *kanban.Overview, card kanban.Card) span {
+func cardState(p *tty.Printer, k *kanban.Overview, card kanban.Card) tty.Span {
 	switch {
 	case card.Stuck != nil:
-		return span{yellow, card.Stuck.Label + ": " + card.Stuck.Message}
-	case card.Claim != nil && card.Claim.ExpiresAt.After(p.now):
-		return span{green, card.Claim.ClaimedBy + timeLeft(p, card.Claim)}
+		return tty.Yellow(card.Stuck.Label + ": " + card.Stuck.Message)
+	case card.Claim != nil && card.Claim.ExpiresAt.After(p.Now):
+		return tty.Green(card.Claim.ClaimedBy + timeLeft(p, card.Claim))
 	case k.Next != nil && k.Next.Path == card.Path:
-		return span{green, "next"}
+		return tty.Green("next")
 	case card.Status == selection.Cancelled:
-		return span{dim, "cancelled"}
+		return tty.Dim("cancelled")
 	case card.Column == kanban.ColumnBlocked:
-		return span{dim, card.Why}
+		return tty.Dim(card.Why)
 	case card.Column == kanban.ColumnDone:
-		return span{}
+		return tty.Span{}
 	}
-	return span{dim, card.ClassReason}
+	return tty.Dim(card.ClassReason)
 }

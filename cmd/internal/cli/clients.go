@@ -5,6 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"pullwork/cmd/internal/cli/tty"
 	"pullwork/cmd/internal/setup/client"
 )
 
@@ -27,18 +28,18 @@ func (a *app) hookAgentCommand() *cobra.Command {
 	}
 }
 
-func printClients(p *printer, results []client.Result) {
+func printClients(p *tty.Printer, results []client.Result) {
 	for _, r := range results {
 		switch wrote := "wrote " + strings.Join(r.Changed, ", "); {
 		case r.Incomplete && len(r.Changed) == 0:
-			p.field(r.Name, "is not fully set up")
+			p.Field(r.Name, "is not fully set up")
 		case r.Incomplete:
-			p.field(r.Name, wrote+", but is not fully set up")
+			p.Field(r.Name, wrote+", but is not fully set up")
 		case len(r.Changed) == 0:
-			p.field(r.Name, "is set up")
+			p.Field(r.Name, "is set up")
 		default:
-			p.field(r.Name, wrote+", to commit")
+			p.Field(r.Name, wrote+", to commit")
 		}
-		p.field("then", r.Next)
+		p.Field("then", r.Next)
 	}
 }

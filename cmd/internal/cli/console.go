@@ -12,6 +12,7 @@ import (
 
 	"golang.org/x/term"
 
+	"pullwork/cmd/internal/cli/tty"
 	"pullwork/cmd/internal/fleet/runner"
 	"pullwork/cmd/internal/plain"
 	"pullwork/cmd/internal/work/api"
@@ -36,19 +37,18 @@ type console struct {
 }
 
 func (a *app) console(plan *runner.Plan) *console {
-	_, onTerminal := terminalWidth(plan.Stderr)
-	_, outOnTerminal := terminalWidth(plan.Stdout)
-	live := onTerminal && outOnTerminal && os.Getenv("TERM") != "dumb" && !plan.Alone()
+	onTerminal := tty.IsTerminal(plan.Stderr) && tty.IsTerminal(plan.Stdout)
+	live := onTerminal && os.Getenv("TERM") != "dumb" && !plan.Alone()
 	return &console{app: a, stdout: plan.Stdout, stderr: plan.Stderr, timed: plan.Jobs > 0, live: live, stop: func() {}}
 }
 
 // say prints lines of progress. Failing to must not stop the work.
-func (c *console) say(write func(*printer)) {
+func (c *console) say(write func(*tty.Printer)) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	p := c.app.printer(nil)
 	if c.drawn > 0 {
-		fmt.Fprintf(&p.err, "\r\x1b[%dA\x1b[J", c.drawn)
+		fmt.Fprintf(&p.Err, "\r\x1b[%dA\x1b[J", c.drawn)
 	}
 	write(p)
 	if c.status != nil {
@@ -56,53 +56,53 @@ func (c *console) say(write func(*printer)) {
 	} else {
 		c.drawn = 0
 	}
-	_ = p.flush()
+	_ = p.Flush()
 }
 
-func (c *console) remark(p *printer, s style, kind, text string) {
+func (c *console) remark(p *tty.Printer, style tty.Style, kind, text string) {
 	if c.timed {
-		p.err.line(span{dim, time.Now().Format(time.TimeOnly) + " "}, span{s, kind + ": "}, span{text: text})
+		p.Err.Line(tty.Dim(time.Now().Format(time.TimeOnly)+" "), style(kind+": "), tty.Plain(text))
 	} else {
-		p.remark(s, kind, text)
+		p.Remark(style, kind, text)
 	}
 }
 
 // warn prints each warning once in a run.
-func (c *console) warn(p *printer, warnings api.Warnings) {
+func (c *console) warn(p *tty.Printer, warnings api.Warnings) {
 	for _, warning := range warnings {
 		if !slices.Contains(c.warned, warning) {
 			c.warned = append(c.warned[max(0, len(c.warned)-100):], warning)
-			c.remark(p, yellow, "warning", warning.Message)
+			c.remark(p, tty.Yellow, "warning", warning.Message)
 		}
 	}
 }
 
 // drawTable fits the screen, since a table that wraps or scrolls cannot be erased.
-func (c *console) drawTable(p *printer, s runner.Status) {
+func (c *console) drawTable(p *tty.Printer, s runner.Status) {
 	width, height, _ := term.GetSize(int(c.stderr.Fd()))
 	if width == 0 || height == 0 {
 		width = 80
 		height = 24
 	}
-	rows := [][]span{{{dim, "JOB"}, {dim, "ITEM"}, {dim, "TIME"}, {dim, "LAST LINE"}}}
+	rows := [][]tty.Span{{tty.Dim("JOB"), tty.Dim("ITEM"), tty.Dim("TIME"), tty.Dim("LAST LINE")}}
 	for _, job := range s.Jobs {
-		row := []span{{text: strconv.Itoa(job.Slot)}, {dim, "-"}}
+		row := []tty.Span{tty.Plain(strconv.Itoa(job.Slot)), tty.Dim("-")}
 		if job.Item != "" {
-			row = []span{row[0], {bold, fit(job.Item, width/3)}, {text: time.Since(job.Since).Truncate(time.Second).String()}, {text: fit(job.LastLine, width)}}
+			row = []tty.Span{row[0], tty.Bold(tty.Fit(job.Item, width/3)), tty.Plain(time.Since(job.Since).Truncate(time.Second).String()), tty.Plain(tty.Fit(job.LastLine, width))}
 		}
 		if job.Item != "" || len(s.Jobs) < height/2 {
 			rows = append(rows, row)
 		}
 	}
 	if !s.LandingSince.IsZero() {
-		rows = append(rows, []span{{text: "land"}, {dim, "-"}, {text: time.Since(s.LandingSince).Truncate(time.Second).String()}})
+		rows = append(rows, []tty.Span{tty.Plain("land"), tty.Dim("-"), tty.Plain(time.Since(s.LandingSince).Truncate(time.Second).String())})
 	}
-	table := &printer{out: stream{colour: p.err.colour}, width: width - 1}
-	table.out.line()
-	table.table(rows[:min(len(rows), max(1, height-4))])
-	table.out.line(span{bold, fit(fmt.Sprintf("%d landed, %d returned, %d failed, %d left", s.Landed, s.Returned, s.Failed, s.Left), width-1)})
-	c.drawn = strings.Count(table.out.String(), "\n")
-	p.err.Write(table.out.Bytes())
+	table := &tty.Printer{Out: tty.Stream{Colour: p.Err.Colour}, Width: width - 1}
+	table.Out.Line()
+	table.Table(rows[:min(len(rows), max(1, height-4))])
+	table.Out.Line(tty.Bold(tty.Fit(fmt.Sprintf("%d landed, %d returned, %d failed, %d left", s.Landed, s.Returned, s.Failed, s.Left), width-1)))
+	c.drawn = strings.Count(table.Out.String(), "\n")
+	p.Err.Write(table.Out.Bytes())
 }
 
 // Began implements [runner.Observer].
@@ -110,14 +110,14 @@ func (c *console) Began(status func() runner.Status) {
 	if !c.live {
 		return
 	}
-	c.say(func(*printer) { c.status = status })
+	c.say(func(*tty.Printer) { c.status = status })
 	tick := time.NewTicker(250 * time.Millisecond)
 	done := make(chan struct{})
 	go func() {
 		for {
 			select {
 			case <-tick.C:
-				c.say(func(*printer) {})
+				c.say(func(*tty.Printer) {})
 			case <-done:
 				return
 			}
@@ -126,17 +126,17 @@ func (c *console) Began(status func() runner.Status) {
 	c.stop = func() {
 		tick.Stop()
 		close(done)
-		c.say(func(*printer) { c.status = nil })
+		c.say(func(*tty.Printer) { c.status = nil })
 	}
 }
 
 // Note implements [runner.Observer].
 func (c *console) Note(label, text string) {
-	s := yellow
+	style := tty.Yellow
 	if slices.Contains([]string{"check", "setup", "push", "waiting", "again", "agent"}, label) {
-		s = dim
+		style = tty.Dim
 	}
-	c.say(func(p *printer) { c.remark(p, s, label, text) })
+	c.say(func(p *tty.Printer) { c.remark(p, style, label, text) })
 }
 
 // Waiting implements [runner.Observer].
@@ -148,16 +148,16 @@ func (c *console) Waiting(why *api.Selection) {
 
 // Started implements [runner.Observer].
 func (c *console) Started(taken *api.Selection, attempt int) {
-	c.say(func(p *printer) {
+	c.say(func(p *tty.Printer) {
 		for _, item := range taken.Items {
 			text := item.ID + " as " + taken.Actor
 			if taken.Worktree != "" {
-				text += " in " + p.path(taken.Worktree)
+				text += " in " + tty.ShortPath(taken.Worktree)
 			}
 			if attempt > 1 {
 				text += " (attempt " + strconv.Itoa(attempt) + ")"
 			}
-			c.remark(p, bold, "started", text)
+			c.remark(p, tty.Bold, "started", text)
 		}
 		c.warn(p, taken.Warnings)
 	})
@@ -209,26 +209,26 @@ func (c *console) Ended(r runner.Result) {
 	if r.Error != nil {
 		text += ": " + r.Error.Error()
 	}
-	c.say(func(p *printer) {
+	c.say(func(p *tty.Printer) {
 		switch {
 		case r.Interrupted:
-			c.remark(p, yellow, "stopped", text)
+			c.remark(p, tty.Yellow, "stopped", text)
 		case r.Failed:
-			c.remark(p, yellow, "failed", text)
+			c.remark(p, tty.Yellow, "failed", text)
 		default:
-			c.remark(p, green, "ended", text)
+			c.remark(p, tty.Green, "ended", text)
 		}
 	})
 }
 
 // Decided implements [runner.Observer].
 func (c *console) Decided(e land.Entry) {
-	s := green
+	style := tty.Green
 	if e.Outcome.Returned() {
-		s = yellow
+		style = tty.Yellow
 	}
-	c.say(func(p *printer) { c.remark(p, s, entryLabel(e), entryLine(e)) })
+	c.say(func(p *tty.Printer) { c.remark(p, style, entryLabel(e), entryLine(e)) })
 }
 
 // Warned implements [runner.Observer].
-func (c *console) Warned(warnings api.Warnings) { c.say(func(p *printer) { c.warn(p, warnings) }) }
+func (c *console) Warned(warnings api.Warnings) { c.say(func(p *tty.Printer) { c.warn(p, warnings) }) }

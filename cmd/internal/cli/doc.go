@@ -3,6 +3,6 @@
 //
 // With --json a command prints exactly one object on stdout, failures too.
 // Otherwise the answer goes to stdout, and warnings, errors and hints to
-// stderr. All text for people goes through a printer, which is what keeps a
+// stderr. All text for people goes through package tty, which is what keeps a
 // page's control characters from the terminal.
 package cli

@@ -5,6 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"pullwork/cmd/internal/cli/tty"
 	"pullwork/cmd/internal/setup/doctor"
 )
 
@@ -20,7 +21,7 @@ func (a *app) doctorCommand() *cobra.Command {
 		Example: "  git pull-work doctor\n  git pull-work doctor --repair",
 		Args:    arguments(0, 0),
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			done := a.showProgress(cmd.Name())
+			done := tty.ShowProgress(a.stderr, cmd.Name())
 			result, err := doctor.Diagnose(cmd.Context(), a.options, repair)
 			done()
 			if err != nil {
@@ -31,7 +32,7 @@ func (a *app) doctorCommand() *cobra.Command {
 			} else {
 				p := a.printer(nil)
 				printDiagnosis(p, result)
-				err = p.flush()
+				err = p.Flush()
 			}
 			if err != nil {
 				return err
@@ -43,25 +44,25 @@ func (a *app) doctorCommand() *cobra.Command {
 	return cmd
 }
 
-func printDiagnosis(p *printer, r *doctor.Diagnosis) {
+func printDiagnosis(p *tty.Printer, r *doctor.Diagnosis) {
 	if len(r.Findings) == 0 {
-		p.say("Nothing is wrong.")
+		p.Say("Nothing is wrong.")
 	}
 	for _, f := range r.Findings {
-		lead := span{yellow, pad(string(f.Severity), 12)}
+		lead := tty.Yellow(tty.Pad(string(f.Severity), 12))
 		label := "fix"
 		if f.Repaired {
-			lead = span{green, pad("repaired", 12)}
+			lead = tty.Green(tty.Pad("repaired", 12))
 			label = "done"
 		} else if f.Severity == doctor.Blocking {
-			lead.style = red
+			lead = tty.Red(lead.Text)
 		}
-		p.hanging(&p.out, lead, f.Message)
+		p.Hanging(lead, f.Message)
 		// A fix has a command in it, so it is never wrapped.
-		p.out.line(span{dim, "  " + pad(label, 10)}, span{text: f.Fix})
+		p.Out.Line(tty.Dim("  "+tty.Pad(label, 10)), tty.Plain(f.Fix))
 	}
-	p.hanging(&p.out, span{dim, pad("checked", 12)}, strings.Join(r.Checked, ", "))
+	p.Hanging(tty.Dim(tty.Pad("checked", 12)), strings.Join(r.Checked, ", "))
 	if len(r.Skipped) > 0 {
-		p.hanging(&p.out, span{dim, pad("not checked", 12)}, strings.Join(r.Skipped, ", ")+", until the errors above are put right")
+		p.Hanging(tty.Dim(tty.Pad("not checked", 12)), strings.Join(r.Skipped, ", ")+", until the errors above are put right")
 	}
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"pullwork/cmd/internal/cli/tty"
 	"pullwork/cmd/internal/plain"
 	"pullwork/cmd/internal/work/api"
 	"pullwork/cmd/internal/work/edit"
@@ -144,21 +145,21 @@ func (a *app) noteCommand() *cobra.Command {
 	}
 }
 
-func printEdited(verb string) func(*printer, *edit.Edited) {
-	return func(p *printer, e *edit.Edited) {
-		p.table([][]span{{{bold, verb + " " + e.ID}, {text: e.Title}}})
-		p.field("page", e.Path)
-		p.field("status", statusLine(p, e.Item))
-		p.warn(e.Warnings)
+func printEdited(verb string) func(*tty.Printer, *edit.Edited) {
+	return func(p *tty.Printer, e *edit.Edited) {
+		p.Table([][]tty.Span{{tty.Bold(verb + " " + e.ID), tty.Plain(e.Title)}})
+		p.Field("page", e.Path)
+		p.Field("status", statusLine(p, e.Item))
+		p.Warn(e.Warnings)
 		switch merge := e.AwaitingMerge; {
 		case merge == nil:
 		case e.URL != "" && !e.Status.Finished() && merge.Status == selection.Done:
-			p.next("commit the work; the issue closes once that has landed")
+			p.Next("commit the work; the issue closes once that has landed")
 		case e.URL != "":
 		case e.Status == selection.Cancelled:
-			p.next("commit " + plain.Arg(e.Path) + "; until the target has that, only this worktree knows")
+			p.Next("commit " + plain.Arg(e.Path) + "; until the target has that, only this worktree knows")
 		case e.Status.Finished():
-			p.next("commit " + plain.Arg(e.Path) + " with the work; then it can land")
+			p.Next("commit " + plain.Arg(e.Path) + " with the work; then it can land")
 		}
 	}
 }

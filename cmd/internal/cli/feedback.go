@@ -6,6 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"pullwork/cmd/internal/cli/tty"
 	"pullwork/cmd/internal/work/api"
 	"pullwork/cmd/internal/work/edit"
 	"pullwork/cmd/internal/work/workspace"
@@ -16,7 +17,7 @@ const longestFeedback = 1 << 20
 
 // giveText makes a change that takes an item and a text, which for "-" is standard input.
 func (a *app) giveText(
-	cmd *cobra.Command, name, text string, change func(context.Context, *workspace.Workspace, string, string) (*edit.Edited, error), show func(*printer, *edit.Edited),
+	cmd *cobra.Command, name, text string, change func(context.Context, *workspace.Workspace, string, string) (*edit.Edited, error), show func(*tty.Printer, *edit.Edited),
 ) (err error) {
 	if text == "-" {
 		text, err = a.readText(cmd.Context(), text, longestFeedback)
@@ -44,9 +45,9 @@ func (a *app) askCommand() *cobra.Command {
 			if len(args) == 1 {
 				args = []string{"", args[0]}
 			}
-			return a.giveText(cmd, args[0], args[1], edit.Ask, func(p *printer, e *edit.Edited) {
+			return a.giveText(cmd, args[0], args[1], edit.Ask, func(p *tty.Printer, e *edit.Edited) {
 				printEdited("Asked about")(p, e)
-				p.next("stop work on it; a person runs " + api.Run("answer", e.ID, "TEXT").Line())
+				p.Next("stop work on it; a person runs " + api.Run("answer", e.ID, "TEXT").Line())
 			})
 		},
 	}
@@ -95,25 +96,25 @@ func (a *app) rejectCommand() *cobra.Command {
 	return cmd
 }
 
-func printReturned(verb string) func(*printer, *edit.Edited) {
-	return func(p *printer, e *edit.Edited) {
+func printReturned(verb string) func(*tty.Printer, *edit.Edited) {
+	return func(p *tty.Printer, e *edit.Edited) {
 		printEdited(verb)(p, e)
 		if e.Returned != nil {
-			p.field("branch", e.Returned.Branch)
+			p.Field("branch", e.Returned.Branch)
 		}
-		p.next("a running fleet resumes it, and so does git pull-work next")
+		p.Next("a running fleet resumes it, and so does git pull-work next")
 	}
 }
 
 // printFeedback shows what an item's record holds for whoever reads it next.
-func printFeedback(p *printer, item api.Item) {
+func printFeedback(p *tty.Printer, item api.Item) {
 	if q := item.Question; q != nil {
-		p.paragraph("question", q.AskedBy+" asks: "+q.Text)
+		p.Paragraph("question", q.AskedBy+" asks: "+q.Text)
 	}
 	if back := item.Returned; back != nil {
-		p.paragraph("returned", string(back.Reason)+": "+back.Feedback)
+		p.Paragraph("returned", string(back.Reason)+": "+back.Feedback)
 	}
 	if note := item.Note; note != nil {
-		p.paragraph("note", note.Text)
+		p.Paragraph("note", note.Text)
 	}
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"pullwork/cmd/internal/cli/tty"
 	"pullwork/cmd/internal/plain"
 	"pullwork/cmd/internal/work/api"
 	"pullwork/cmd/internal/work/kanban"
@@ -57,7 +58,7 @@ func (a *app) graphCommand() *cobra.Command {
 
 // A blockerTree prints each node's blockers once, however many wait on it.
 type blockerTree struct {
-	*printer
+	out     *tty.Stream
 	nodes   []kanban.BlockerNode
 	waitsOn [][]kanban.BlockerEdge
 	// expanded marks the nodes whose blockers are printed or queued, and above
@@ -66,13 +67,13 @@ type blockerTree struct {
 	queued          []int
 }
 
-func printBlockerTree(p *printer, g *kanban.BlockerGraph) {
+func printBlockerTree(p *tty.Printer, g *kanban.BlockerGraph) {
 	if len(g.Nodes) == 0 {
-		p.say("No open item waits on another.")
+		p.Say("No open item waits on another.")
 		return
 	}
 	count := len(g.Nodes)
-	t := &blockerTree{printer: p, nodes: g.Nodes, waitsOn: make([][]kanban.BlockerEdge, count), expanded: make([]bool, count), above: make([]bool, count)}
+	t := &blockerTree{out: &p.Out, nodes: g.Nodes, waitsOn: make([][]kanban.BlockerEdge, count), expanded: make([]bool, count), above: make([]bool, count)}
 	awaited := make([]bool, count)
 	for _, edge := range g.Edges {
 		t.waitsOn[edge.Waiter] = append(t.waitsOn[edge.Waiter], edge)
@@ -139,29 +140,31 @@ func (t *blockerTree) branch(n int, indent string, depth int) {
 
 func (t *blockerTree) node(lead string, n int, note string) {
 	node := t.nodes[n]
-	state := span{dim, strings.ReplaceAll(string(node.Column), "_", " ")}
+	state := strings.ReplaceAll(string(node.Column), "_", " ")
+	style := tty.Dim
 	switch node.Column {
 	case "":
-		state = span{red, "no such item"}
+		state = "no such item"
+		style = tty.Red
 	case kanban.ColumnReady:
-		state.style = green
+		style = tty.Green
 	case kanban.ColumnInProgress, kanban.ColumnReview:
-		state.style = yellow
+		style = tty.Yellow
 	default:
 	}
 	if note != "" {
-		state.text += ", " + note
+		state += ", " + note
 	}
 	title := ""
 	if node.Title != "" && node.Title != node.ID {
 		title = "  " + plain.Clip(node.Title, 60)
 	}
-	t.out.line(span{dim, lead}, span{bold, plain.Clip(node.ID, 100)}, span{text: title + "  "}, span{state.style, "(" + state.text + ")"})
+	t.out.Line(tty.Dim(lead), tty.Bold(plain.Clip(node.ID, 100)), tty.Plain(title+"  "), style("("+state+")"))
 }
 
 // printMermaid draws an arrow from each blocker to what it unblocks.
-func printMermaid(p *printer, g *kanban.BlockerGraph) {
-	p.out.WriteString("flowchart LR\n")
+func printMermaid(p *tty.Printer, g *kanban.BlockerGraph) {
+	p.Out.WriteString("flowchart LR\n")
 	for n, node := range g.Nodes {
 		label := node.ID
 		class := "missing"
@@ -171,16 +174,16 @@ func printMermaid(p *printer, g *kanban.BlockerGraph) {
 		if node.Column != "" {
 			class = string(node.Column)
 		}
-		fmt.Fprintf(&p.out, "  n%d[\"%s\"]:::%s\n", n, mermaidText(label), class)
+		fmt.Fprintf(&p.Out, "  n%d[\"%s\"]:::%s\n", n, mermaidText(label), class)
 	}
 	for _, edge := range g.Edges {
 		arrow := "-->"
 		if edge.Child {
 			arrow = "-.->"
 		}
-		fmt.Fprintf(&p.out, "  n%d %s n%d\n", edge.Blocker, arrow, edge.Waiter)
+		fmt.Fprintf(&p.Out, "  n%d %s n%d\n", edge.Blocker, arrow, edge.Waiter)
 	}
-	p.out.WriteString("  classDef ready stroke:#2f9e63,stroke-width:2px\n  classDef in_progress stroke:#3b76e1,stroke-width:2px\n" +
+	p.Out.WriteString("  classDef ready stroke:#2f9e63,stroke-width:2px\n  classDef in_progress stroke:#3b76e1,stroke-width:2px\n" +
 		"  classDef done opacity:0.5\n  classDef missing stroke:#d64545,stroke-dasharray:4\n")
 }
 

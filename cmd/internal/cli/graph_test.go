@@ -7,6 +7,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"pullwork/cmd/internal/cli/tty"
 	"pullwork/cmd/internal/work/kanban"
 )
 
@@ -30,12 +31,12 @@ func TestBlockerTreeIsLinear(t *testing.T) {
 		"diamonds": func(n int) []int { return []int{n/2*2 + 2, n/2*2 + 3} },
 		"cycle":    func(n int) []int { return []int{(n + 1) % count} },
 	} {
-		g, p := numberedBlockers(count, blockersOf), &printer{}
+		g, p := numberedBlockers(count, blockersOf), &tty.Printer{}
 		printBlockerTree(p, g)
-		if most := longestLine * (count + len(g.Edges)); p.out.Len() > most {
-			t.Errorf("%s: %d bytes, want at most %d", name, p.out.Len(), most)
+		if most := longestLine * (count + len(g.Edges)); p.Out.Len() > most {
+			t.Errorf("%s: %d bytes, want at most %d", name, p.Out.Len(), most)
 		}
-		if drawn := strings.Count(p.out.String(), "─ "); drawn != len(g.Edges) {
+		if drawn := strings.Count(p.Out.String(), "─ "); drawn != len(g.Edges) {
 			t.Errorf("%s: %d edges drawn, want %d", name, drawn, len(g.Edges))
 		}
 	}
@@ -47,12 +48,12 @@ func TestBlockerTreeDrawsEveryEdgeOnce(t *testing.T) {
 		g := numberedBlockers(count, func(int) []int {
 			return rapid.SliceOfNDistinct(rapid.IntRange(0, count), 0, 2, rapid.ID).Draw(t, "blockers")
 		})
-		p := &printer{}
+		p := &tty.Printer{}
 		printBlockerTree(p, g)
 
 		drawn := map[kanban.BlockerEdge]int{}
 		var branch []int
-		for line := range strings.Lines(p.out.String()) {
+		for line := range strings.Lines(p.Out.String()) {
 			lead, rest, _ := strings.Cut(line, "item-")
 			n, err := strconv.Atoi(strings.Fields(rest)[0])
 			if err != nil {
@@ -65,11 +66,11 @@ func TestBlockerTreeDrawsEveryEdgeOnce(t *testing.T) {
 		}
 		for _, edge := range g.Edges {
 			if drawn[edge] != 1 {
-				t.Fatalf("%v is drawn %d times in\n%s", edge, drawn[edge], p.out.String())
+				t.Fatalf("%v is drawn %d times in\n%s", edge, drawn[edge], p.Out.String())
 			}
 		}
 		if len(drawn) != len(g.Edges) {
-			t.Fatalf("%d edges drawn, want %d, in\n%s", len(drawn), len(g.Edges), p.out.String())
+			t.Fatalf("%d edges drawn, want %d, in\n%s", len(drawn), len(g.Edges), p.Out.String())
 		}
 	})
 }

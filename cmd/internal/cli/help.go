@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"pullwork/cmd/internal/cli/tty"
+
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 )
@@ -14,7 +16,7 @@ import (
 // not send people to --help, which git turns into a man page.
 func (a *app) addHelp(root *cobra.Command) {
 	root.SetUsageFunc(func(cmd *cobra.Command) error {
-		_, err := io.WriteString(cmd.OutOrStderr(), usageOf(cmd, a.printer(nil).width))
+		_, err := io.WriteString(cmd.OutOrStderr(), usageOf(cmd, a.printer(nil).Width))
 		return err
 	})
 	root.SetHelpCommand(&cobra.Command{
@@ -55,7 +57,7 @@ func usageOf(cmd *cobra.Command, width int) string {
 		var list strings.Builder
 		for _, sub := range cmd.Commands() {
 			if sub.GroupID == group.ID && sub.IsAvailableCommand() {
-				fmt.Fprintf(&list, "  %s %s\n", pad(sub.Name(), sub.NamePadding()), sub.Short)
+				fmt.Fprintf(&list, "  %s %s\n", tty.Pad(sub.Name(), sub.NamePadding()), sub.Short)
 			}
 		}
 		add(group.Title, list.String())

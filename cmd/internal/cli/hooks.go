@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"pullwork/cmd/internal/cli/tty"
 	"pullwork/cmd/internal/work/guard"
 )
 
@@ -48,7 +49,7 @@ func (a *app) hooksCommand() *cobra.Command {
 }
 
 func (a *app) hookSetupCommand(
-	call func(*guard.Hooks, context.Context, string) (guard.Report, error), show func(*printer, guard.Report), cmd *cobra.Command,
+	call func(*guard.Hooks, context.Context, string) (guard.Report, error), show func(*tty.Printer, guard.Report), cmd *cobra.Command,
 ) *cobra.Command {
 	dir := cmd.Flags().String("dir", "", "use the hooks folder `DIR`, from the repository's root (default: where git looks)")
 	cmd.Args = arguments(0, 0)
@@ -90,7 +91,7 @@ func (a *app) hookRunCommand() *cobra.Command {
 }
 
 // respondHooks is [respond] for the commands that work whatever the config says.
-func respondHooks[T any](a *app, call func(*guard.Hooks) (T, error), show func(*printer, T)) (result T, err error) {
+func respondHooks[T any](a *app, call func(*guard.Hooks) (T, error), show func(*tty.Printer, T)) (result T, err error) {
 	h, err := guard.Open(a.options)
 	if err == nil {
 		result, err = call(h)
@@ -103,25 +104,25 @@ func respondHooks[T any](a *app, call func(*guard.Hooks) (T, error), show func(*
 	}
 	p := a.printer(nil)
 	show(p, result)
-	return result, p.flush()
+	return result, p.Flush()
 }
 
 // judge prints a gate's answer, which is passed if it has nothing against.
 func (a *app) judge(passed string, call func(*guard.Hooks) (*guard.Answer, error)) error {
-	verdict, err := respondHooks(a, call, func(p *printer, verdict *guard.Answer) {
-		p.warn(verdict.Warnings)
+	verdict, err := respondHooks(a, call, func(p *tty.Printer, verdict *guard.Answer) {
+		p.Warn(verdict.Warnings)
 		if verdict.Error == nil {
 			if passed != "" {
-				p.say(passed)
+				p.Say(passed)
 			}
 			return
 		}
-		p.remark(red, "error", verdict.Error.Error())
+		p.Remark(tty.Red, "error", verdict.Error.Error())
 		for _, violation := range verdict.Violations[min(1, len(verdict.Violations)):] {
-			p.remark(red, "error", violation.Message)
+			p.Remark(tty.Red, "error", violation.Message)
 		}
 		if verdict.Hint != nil {
-			p.remark(dim, "hint", verdict.Hint.String())
+			p.Remark(tty.Dim, "hint", verdict.Hint.String())
 		}
 	})
 	if err == nil && verdict.Error != nil {
@@ -130,17 +131,17 @@ func (a *app) judge(passed string, call func(*guard.Hooks) (*guard.Answer, error
 	return err
 }
 
-func printHooks(p *printer, r guard.Report) {
-	var rows [][]span
+func printHooks(p *tty.Printer, r guard.Report) {
+	var rows [][]tty.Span
 	var fixes []string
 	lines := map[string]string{}
 	listed := map[string]bool{}
 	firing := 0
 	for _, hook := range r.Hooks {
-		state := span{red, "off"}
+		state := tty.Red("off")
 		detail := hook.Problem
 		if hook.Active {
-			state = span{green, "on"}
+			state = tty.Green("on")
 			detail = hook.File
 			firing++
 			listed[hook.File] = true
@@ -157,44 +158,44 @@ func printHooks(p *printer, r guard.Report) {
 			fixes = append(fixes, hook.Fix)
 		}
 		lines[hook.Fix] += hook.Lines
-		rows = append(rows, []span{{text: "  " + hook.Name}, state, {text: detail}})
+		rows = append(rows, []tty.Span{tty.Plain("  " + hook.Name), state, tty.Plain(detail)})
 	}
 	switch {
 	case r.Active:
-		p.say("The hooks are on")
+		p.Say("The hooks are on")
 	case firing > 0:
-		p.say("Some hooks are off")
+		p.Say("Some hooks are off")
 	default:
-		p.say("The hooks are off")
+		p.Say("The hooks are off")
 	}
-	p.table(rows)
+	p.Table(rows)
 	r.Changed = slices.DeleteFunc(slices.Clone(r.Changed), func(file string) bool { return listed[file] })
 	printHookChanges(p, "wrote", r)
 	for _, fix := range fixes {
-		p.next(fix)
+		p.Next(fix)
 		for line := range strings.Lines(lines[fix]) {
-			p.out.line(span{text: strings.TrimSuffix(line, "\n")})
+			p.Out.Line(tty.Plain(strings.TrimSuffix(line, "\n")))
 		}
 	}
 }
 
-func printUninstalled(p *printer, r guard.Report) {
+func printUninstalled(p *tty.Printer, r guard.Report) {
 	if len(r.Changed) == 0 {
-		p.say("Nothing was removed")
+		p.Say("Nothing was removed")
 	} else {
-		p.say("Removed the hooks")
+		p.Say("Removed the hooks")
 	}
 	for _, hook := range r.Hooks {
 		if hook.Active {
-			p.field("still on", hook.Name+", in "+hook.File)
+			p.Field("still on", hook.Name+", in "+hook.File)
 		}
 	}
 	printHookChanges(p, "changed", r)
 }
 
-func printHookChanges(p *printer, label string, r guard.Report) {
-	p.field(label, strings.Join(r.Changed, ", "))
+func printHookChanges(p *tty.Printer, label string, r guard.Report) {
+	p.Field(label, strings.Join(r.Changed, ", "))
 	for _, note := range r.Notes {
-		p.remark(yellow, "note", note)
+		p.Remark(tty.Yellow, "note", note)
 	}
 }

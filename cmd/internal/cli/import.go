@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"pullwork/cmd/internal/cli/tty"
 	"pullwork/cmd/internal/importer"
 	"pullwork/cmd/internal/plain"
 	"pullwork/cmd/internal/work/api"
@@ -46,7 +47,7 @@ func (a *app) importCommand() *cobra.Command {
 	return cmd
 }
 
-func printImported(p *printer, r *importer.Imported) {
+func printImported(p *tty.Printer, r *importer.Imported) {
 	verb := "Created "
 	if r.DryRun {
 		verb = "Would create "
@@ -60,29 +61,29 @@ func printImported(p *printer, r *importer.Imported) {
 		next = "commit " + plain.Arg(r.Board) + ", then " + next
 	}
 	if len(r.Created) == 0 {
-		p.out.line(span{bold, "Nothing new"})
+		p.Out.Line(tty.Bold("Nothing new"))
 	} else {
-		p.out.line(span{bold, verb + plain.Count(len(r.Created), "item")}, span{text: fmt.Sprintf(" in %s, %d ready", where, r.Ready)})
+		p.Out.Line(tty.Bold(verb+plain.Count(len(r.Created), "item")), tty.Plain(fmt.Sprintf(" in %s, %d ready", where, r.Ready)))
 	}
-	p.field("read as", r.Format)
+	p.Field("read as", r.Format)
 	if !r.DryRun {
-		p.field("created", plain.Some(r.Created, 5))
+		p.Field("created", plain.Some(r.Created, 5))
 	}
-	p.field("unchanged", plain.Some(r.Unchanged, 5))
+	p.Field("unchanged", plain.Some(r.Unchanged, 5))
 	for _, skip := range r.Skipped {
-		p.field("line "+strconv.Itoa(skip.Line), skip.Reason)
+		p.Field("line "+strconv.Itoa(skip.Line), skip.Reason)
 	}
 	if r.DryRun {
-		p.table(importedRows(r.Items))
+		p.Table(importedRows(r.Items))
 	}
-	p.warn(r.Warnings)
+	p.Warn(r.Warnings)
 	if len(r.Created) > 0 && !r.DryRun {
-		p.next(next)
+		p.Next(next)
 	}
 }
 
-func importedRows(items []importer.Item) [][]span {
-	var rows [][]span
+func importedRows(items []importer.Item) [][]tty.Span {
+	var rows [][]tty.Span
 	for _, item := range items {
 		var links []string
 		if item.Parent != "" {
@@ -91,7 +92,7 @@ func importedRows(items []importer.Item) [][]span {
 		if len(item.BlockedBy) > 0 {
 			links = append(links, "after "+plain.Some(item.BlockedBy, 3))
 		}
-		rows = append(rows, []span{{bold, item.ID}, {text: item.Status}, {text: plain.Clip(item.Title, 60)}, {dim, strings.Join(links, "; ")}})
+		rows = append(rows, []tty.Span{tty.Bold(item.ID), tty.Plain(item.Status), tty.Plain(plain.Clip(item.Title, 60)), tty.Dim(strings.Join(links, "; "))})
 	}
 	return rows
 }

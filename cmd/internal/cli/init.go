@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"pullwork/cmd/internal/cli/tty"
 	"pullwork/cmd/internal/config"
 	"pullwork/cmd/internal/plain"
 	"pullwork/cmd/internal/setup/client"
@@ -60,45 +61,45 @@ func (a *app) initCommand() *cobra.Command {
 	return cmd
 }
 
-func printInitialized(p *printer, r *doctor.Initialized) {
+func printInitialized(p *tty.Printer, r *doctor.Initialized) {
 	switch {
 	case len(r.Created) == 0 && slices.ContainsFunc(r.Warnings, func(w api.Warning) bool { return w.Reason == api.ReasonCommitConfig }):
-		p.out.line(span{bold, "Changed "}, span{text: config.Path})
+		p.Out.Line(tty.Bold("Changed "), tty.Plain(config.Path))
 	case len(r.Created) > 0:
-		p.out.line(span{bold, "Created "}, span{text: strings.Join(r.Created, " and ")})
+		p.Out.Line(tty.Bold("Created "), tty.Plain(strings.Join(r.Created, " and ")))
 	case slices.ContainsFunc(r.Agents, func(c client.Result) bool { return c.Incomplete }):
-		p.out.line(span{bold, "Set up in part"})
+		p.Out.Line(tty.Bold("Set up in part"))
 	case slices.ContainsFunc(r.Agents, func(c client.Result) bool { return len(c.Changed) > 0 }):
-		p.out.line(span{bold, "Set up"})
+		p.Out.Line(tty.Bold("Set up"))
 	default:
-		p.out.line(span{bold, "Already set up"})
+		p.Out.Line(tty.Bold("Already set up"))
 	}
 	hooksDo := "stop commits to pages that others hold"
 	if r.Dialect == "github" {
 		hooksDo = "have commits name their issue and renew its lease"
-		p.field("board", fmt.Sprintf("%s on GitHub: %s, %d ready", r.Board, plain.Count(r.Pages, "issue"), r.Ready))
+		p.Field("board", fmt.Sprintf("%s on GitHub: %s, %d ready", r.Board, plain.Count(r.Pages, "issue"), r.Ready))
 	} else {
-		p.field("board", fmt.Sprintf("%s/ (%s): %s, %d ready", r.Board, r.Dialect, plain.Count(r.Pages, "page"), r.Ready))
+		p.Field("board", fmt.Sprintf("%s/ (%s): %s, %d ready", r.Board, r.Dialect, plain.Count(r.Pages, "page"), r.Ready))
 	}
-	p.field("config", p.path(r.Config))
+	p.Field("config", tty.ShortPath(r.Config))
 	if r.ClaimsRemote != "" {
-		p.field("leases", "shared through "+r.ClaimsRemote)
+		p.Field("leases", "shared through "+r.ClaimsRemote)
 	}
 	if r.HooksInstalled {
-		p.field("hooks", "installed")
+		p.Field("hooks", "installed")
 	} else {
-		p.field("hooks", "to "+hooksDo+", run `git pull-work hooks install`")
+		p.Field("hooks", "to "+hooksDo+", run `git pull-work hooks install`")
 	}
 	for _, s := range [][2]string{{"check", r.Suggested.Check}, {"setup", r.Suggested.Setup}} {
 		if s[1] != "" {
-			p.field(s[0], "if it suits, set `"+s[0]+": "+s[1]+"` in the config")
+			p.Field(s[0], "if it suits, set `"+s[0]+": "+s[1]+"` in the config")
 		}
 	}
 	printClients(p, r.Agents)
 	for _, plan := range r.Importable {
-		p.field("plan", plan.String()+": `"+plan.Command+"`")
+		p.Field("plan", plan.String()+": `"+plan.Command+"`")
 	}
-	p.warn(r.Warnings)
+	p.Warn(r.Warnings)
 	next := "git pull-work"
 	switch {
 	case r.Ready > 0:
@@ -112,5 +113,5 @@ func printInitialized(p *printer, r *doctor.Initialized) {
 	if slices.Contains(r.Created, config.Path) {
 		next = "commit " + config.Path + ", then " + next
 	}
-	p.next(next)
+	p.Next(next)
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"pullwork/cmd/internal/cli/tty"
 	"pullwork/cmd/internal/plain"
 	"pullwork/cmd/internal/work/api"
 	"pullwork/cmd/internal/work/land"
@@ -67,10 +68,10 @@ func (a *app) setupFlag(flags *pflag.FlagSet) {
 
 // announce says what is about to be run, or waited for.
 func (a *app) announce(label, text string) {
-	a.aside(func(p *printer) { p.remark(dim, label, text) })
+	a.aside(func(p *tty.Printer) { p.Remark(tty.Dim, label, text) })
 }
 
-func printLanded(p *printer, r *land.Result) {
+func printLanded(p *tty.Printer, r *land.Result) {
 	count := map[land.Outcome]int{}
 	for _, e := range r.Items {
 		count[e.Outcome]++
@@ -83,29 +84,29 @@ func printLanded(p *printer, r *land.Result) {
 	}
 	switch {
 	case len(r.Items) == 0 && r.Error == nil:
-		p.say("Nothing is waiting to land.")
+		p.Say("Nothing is waiting to land.")
 	case landed == 0 && inReview > 0:
-		p.out.line(span{bold, plain.Count(inReview, "item") + " in review"})
+		p.Out.Line(tty.Bold(plain.Count(inReview, "item") + " in review"))
 	case landed == 0 && len(r.Items) > 0:
-		p.out.line(span{bold, "Nothing landed"})
+		p.Out.Line(tty.Bold("Nothing landed"))
 	case r.DryRun:
-		p.out.line(span{bold, "Would land " + plain.Count(landed, "item")}, span{text: " on " + r.Target + ", if the check passes"})
+		p.Out.Line(tty.Bold("Would land "+plain.Count(landed, "item")), tty.Plain(" on "+r.Target+", if the check passes"))
 	case landed > 0:
-		p.out.line(span{bold, "Landed " + plain.Count(landed, "item")}, span{text: " on " + r.Target + ", now at " + short(r.TargetSHA) + after})
+		p.Out.Line(tty.Bold("Landed "+plain.Count(landed, "item")), tty.Plain(" on "+r.Target+", now at "+short(r.TargetSHA)+after))
 	}
 	for _, e := range r.Items {
 		label := entryLabel(e)
 		if r.DryRun && e.Outcome != land.Waiting && e.Outcome != land.InReview {
 			label = map[bool]string{false: "merges", true: "fails"}[e.Outcome.Returned()]
 		}
-		p.field(label, entryLine(e))
+		p.Field(label, entryLine(e))
 		if e.Outcome.Returned() && e.Log != "" {
-			p.field("output", api.Run("logs", e.ID).Line())
+			p.Field("output", api.Run("logs", e.ID).Line())
 		} else if e.Hint != nil && e.Reason != api.ReasonQueued {
-			p.field("hint", e.Hint.String())
+			p.Field("hint", e.Hint.String())
 		}
 	}
-	p.warn(r.Warnings)
+	p.Warn(r.Warnings)
 }
 
 func entryLabel(e land.Entry) string {

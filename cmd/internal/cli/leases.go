@@ -6,6 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"pullwork/cmd/internal/cli/tty"
 	"pullwork/cmd/internal/plain"
 	"pullwork/cmd/internal/work/api"
 	"pullwork/cmd/internal/work/lease"
@@ -33,18 +34,18 @@ func (a *app) claimCommand() *cobra.Command {
 	return cmd
 }
 
-func printClaimed(p *printer, c *lease.Claimed) {
+func printClaimed(p *tty.Printer, c *lease.Claimed) {
 	verb := "Claimed "
 	if c.Renewed {
 		verb = "Renewed "
 	}
-	p.say(verb + c.Path + " for " + c.ClaimedBy + " " + api.Until(c.ExpiresAt, p.now))
+	p.Say(verb + c.Path + " for " + c.ClaimedBy + " " + api.Until(c.ExpiresAt, p.Now))
 	if old := c.Previous; old != nil && old.Branch != "" {
-		p.field("previous", old.Actor+", on "+old.Branch)
+		p.Field("previous", old.Actor+", on "+old.Branch)
 	} else if old != nil {
-		p.field("previous", old.Actor)
+		p.Field("previous", old.Actor)
 	}
-	p.warn(c.Warnings)
+	p.Warn(c.Warnings)
 }
 
 func (a *app) releaseCommand() *cobra.Command {
@@ -70,13 +71,13 @@ func (a *app) releaseCommand() *cobra.Command {
 	return cmd
 }
 
-func printReleased(p *printer, r *lease.Released) {
-	p.say("Released " + r.Path)
+func printReleased(p *tty.Printer, r *lease.Released) {
+	p.Say("Released " + r.Path)
 	switch r.Outcome {
 	case lease.AwaitingMerge:
-		p.field("now", "awaiting merge, so no other worktree is offered it")
+		p.Field("now", "awaiting merge, so no other worktree is offered it")
 	case lease.GivenUp:
-		p.field("now", "reclaimable, because of "+r.Left)
+		p.Field("now", "reclaimable, because of "+r.Left)
 	case lease.Freed:
 	}
 }
@@ -93,12 +94,12 @@ func (a *app) renewCommand() *cobra.Command {
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			result, err := respond(a, cmd, func(ctx context.Context, ws *workspace.Workspace) (*lease.Renewal, error) {
 				return lease.Renew(ctx, ws, term)
-			}, func(p *printer, r *lease.Renewal) {
+			}, func(p *tty.Printer, r *lease.Renewal) {
 				for _, claim := range r.Claims {
-					p.say("Renewed " + claim.Path + " " + api.Until(claim.ExpiresAt, p.now))
+					p.Say("Renewed " + claim.Path + " " + api.Until(claim.ExpiresAt, p.Now))
 				}
 				if len(r.Claims)+len(r.Lost) == 0 {
-					p.say("You hold no lease.")
+					p.Say("You hold no lease.")
 				}
 			})
 			if err != nil {
@@ -124,17 +125,17 @@ func (a *app) claimsCommand() *cobra.Command {
 	}
 }
 
-func printClaims(p *printer, list *lease.ClaimList) {
+func printClaims(p *tty.Printer, list *lease.ClaimList) {
 	printProblems(p, list.Problems)
 	if len(list.Claims) == 0 {
-		p.say("No live claims.")
+		p.Say("No live claims.")
 		return
 	}
-	rows := [][]span{{{dim, "PATH"}, {dim, "HOLDER"}, {dim, "LEASE"}, {dim, "BRANCH"}}}
+	rows := [][]tty.Span{{tty.Dim("PATH"), tty.Dim("HOLDER"), tty.Dim("LEASE"), tty.Dim("BRANCH")}}
 	for _, c := range list.Claims {
-		rows = append(rows, []span{{bold, c.Path}, {text: c.ClaimedBy}, {text: api.Until(c.ExpiresAt, p.now)}, {text: c.Branch}})
+		rows = append(rows, []tty.Span{tty.Bold(c.Path), tty.Plain(c.ClaimedBy), tty.Plain(api.Until(c.ExpiresAt, p.Now)), tty.Plain(c.Branch)})
 	}
-	p.table(rows)
+	p.Table(rows)
 }
 
 func (a *app) sweepCommand() *cobra.Command {
@@ -147,10 +148,10 @@ func (a *app) sweepCommand() *cobra.Command {
 		Example: "  git pull-work sweep",
 		Args:    arguments(0, 0),
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			return answer(a, cmd, lease.Sweep, func(p *printer, r *lease.Swept) {
-				p.say(fmt.Sprintf("Swept %s, and cleared %s.", plain.Count(len(r.Expired), "expired lease"), plain.Count(r.Cleared, "record")))
+			return answer(a, cmd, lease.Sweep, func(p *tty.Printer, r *lease.Swept) {
+				p.Say(fmt.Sprintf("Swept %s, and cleared %s.", plain.Count(len(r.Expired), "expired lease"), plain.Count(r.Cleared, "record")))
 				for _, claim := range r.Expired {
-					p.field("expired", claim.Path+" ("+claim.ClaimedBy+")")
+					p.Field("expired", claim.Path+" ("+claim.ClaimedBy+")")
 				}
 			})
 		},

@@ -9,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"pullwork/cmd/internal/cli/tty"
 	"pullwork/cmd/internal/plain"
 	"pullwork/cmd/internal/work/api"
 	"pullwork/cmd/internal/work/backlog"
@@ -33,7 +34,7 @@ func (a *app) listCommand() *cobra.Command {
 			}
 			return answer(a, cmd, func(ctx context.Context, ws *workspace.Workspace) (*backlog.ItemList, error) {
 				return backlog.List(ctx, ws, req)
-			}, func(p *printer, list *backlog.ItemList) { printList(p, req, list) })
+			}, func(p *tty.Printer, list *backlog.ItemList) { printList(p, req, list) })
 		},
 	}
 	filterFlags(cmd.Flags(), &req.Filter)
@@ -43,68 +44,68 @@ func (a *app) listCommand() *cobra.Command {
 	return cmd
 }
 
-func printList(p *printer, req backlog.ListRequest, list *backlog.ItemList) {
+func printList(p *tty.Printer, req backlog.ListRequest, list *backlog.ItemList) {
 	switch filter := req.String(); {
 	case list.Total == 0 && filter != "":
-		p.say("No item to list with " + filter + ".")
+		p.Say("No item to list with " + filter + ".")
 	case list.Total == 0 && req.Ready:
-		p.say("No item is ready. `git pull-work list` says what holds each one back.")
+		p.Say("No item is ready. `git pull-work list` says what holds each one back.")
 	case list.Total == 0:
-		p.say("No item is open. Add one with `git pull-work new TITLE`.")
+		p.Say("No item is open. Add one with `git pull-work new TITLE`.")
 	default:
-		rows := [][]span{{{dim, "ID"}, {dim, "P"}, {dim, "STATUS"}, {dim, "TITLE"}, {dim, "STATE"}}}
+		rows := [][]tty.Span{{tty.Dim("ID"), tty.Dim("P"), tty.Dim("STATUS"), tty.Dim("TITLE"), tty.Dim("STATE")}}
 		for _, item := range list.Items {
-			rows = append(rows, []span{
-				{bold, item.ID}, {text: strconv.Itoa(item.Priority)}, {text: cmp.Or(item.StatusText, string(item.Status))},
-				{text: plain.Clip(item.Title, 72)}, stateOf(p, item),
+			rows = append(rows, []tty.Span{
+				tty.Bold(item.ID), tty.Plain(strconv.Itoa(item.Priority)), tty.Plain(cmp.Or(item.StatusText, string(item.Status))),
+				tty.Plain(plain.Clip(item.Title, 72)), stateOf(p, item),
 			})
 		}
-		p.table(rows)
+		p.Table(rows)
 	}
 	if more := list.Total - len(list.Items); more > 0 {
-		p.say(fmt.Sprintf("… and %d more, of %d. Show them all with --limit 0.", more, list.Total))
+		p.Say(fmt.Sprintf("… and %d more, of %d. Show them all with --limit 0.", more, list.Total))
 	}
 	printProblems(p, list.Problems)
 	printUnfetched(p, list.Unfetched)
 }
 
-func printUnfetched(p *printer, unfetched bool) {
+func printUnfetched(p *tty.Printer, unfetched bool) {
 	if unfetched {
-		p.remark(dim, "hint", "GitHub was not asked again; for the latest changes run `git pull-work sync`")
+		p.Remark(tty.Dim, "hint", "GitHub was not asked again; for the latest changes run `git pull-work sync`")
 	}
 }
 
-func printProblems(p *printer, problems []api.Problem) {
+func printProblems(p *tty.Printer, problems []api.Problem) {
 	const few = 10
 	for _, problem := range problems[:min(len(problems), few)] {
-		p.remark(yellow, "problem", problem.String())
+		p.Remark(tty.Yellow, "problem", problem.String())
 	}
 	if more := len(problems) - few; more > 0 {
-		p.remark(yellow, "problem", fmt.Sprintf("and %d more; --json lists them all", more))
+		p.Remark(tty.Yellow, "problem", fmt.Sprintf("and %d more; --json lists them all", more))
 	}
 }
 
 // stateOf says in a few words whether the item can be taken.
-func stateOf(p *printer, item api.Item) span {
+func stateOf(p *tty.Printer, item api.Item) tty.Span {
 	switch {
 	case item.Class == selection.Mine:
-		return span{green, "yours" + timeLeft(p, item.Claim)}
+		return tty.Green("yours" + timeLeft(p, item.Claim))
 	case item.Class == selection.Reclaimable:
-		return span{yellow, "reclaimable"}
+		return tty.Yellow("reclaimable")
 	case item.AwaitingMerge != nil:
-		return span{yellow, "awaiting merge"}
+		return tty.Yellow("awaiting merge")
 	case item.Status.Finished():
-		return span{}
+		return tty.Span{}
 	case item.Class != selection.Free:
-		return span{yellow, item.ClassReason + timeLeft(p, item.Claim)}
+		return tty.Yellow(item.ClassReason + timeLeft(p, item.Claim))
 	case item.Ready && item.Returned != nil:
-		return span{green, "ready, returned: " + strings.ReplaceAll(string(item.Returned.Reason), "_", " ")}
+		return tty.Green("ready, returned: " + strings.ReplaceAll(string(item.Returned.Reason), "_", " "))
 	case item.Ready && item.Freshness.Classification == selection.Stale:
-		return span{red, "stale plan"}
+		return tty.Red("stale plan")
 	case item.Ready && item.Freshness.Classification == selection.Drifted:
-		return span{green, "ready, plan drifted"}
+		return tty.Green("ready, plan drifted")
 	case item.Ready:
-		return span{green, "ready"}
+		return tty.Green("ready")
 	}
 	var reasons []string
 	if item.Claim != nil {
@@ -119,23 +120,23 @@ func stateOf(p *printer, item api.Item) span {
 			reasons = append(reasons, strings.ReplaceAll(string(why), "_", " "))
 		}
 	}
-	return span{dim, strings.Join(reasons, ", ")}
+	return tty.Dim(strings.Join(reasons, ", "))
 }
 
-func timeLeft(p *printer, claim *api.Claim) string {
+func timeLeft(p *tty.Printer, claim *api.Claim) string {
 	switch {
 	case claim == nil:
 		return ""
-	case claim.ExpiresAt.After(p.now):
-		return ", " + api.Span(claim.ExpiresAt.Sub(p.now)) + " left"
+	case claim.ExpiresAt.After(p.Now):
+		return ", " + api.Span(claim.ExpiresAt.Sub(p.Now)) + " left"
 	default:
 		return ", lapsed"
 	}
 }
 
-func statusLine(p *printer, item api.Item) string {
+func statusLine(p *tty.Printer, item api.Item) string {
 	line := cmp.Or(item.StatusText, string(item.Status)) + ", priority " + strconv.Itoa(item.Priority)
-	if state := stateOf(p, item).text; state != "" {
+	if state := stateOf(p, item).Text; state != "" {
 		line += ", " + state
 	}
 	return line
@@ -157,45 +158,45 @@ func (a *app) showCommand() *cobra.Command {
 	}
 }
 
-func printDetail(p *printer, d *backlog.Detail) {
+func printDetail(p *tty.Printer, d *backlog.Detail) {
 	const few = 8
-	p.table([][]span{{{bold, d.ID}, {text: d.Title}}})
-	p.field("page", d.Path)
+	p.Table([][]tty.Span{{tty.Bold(d.ID), tty.Plain(d.Title)}})
+	p.Field("page", d.Path)
 	if d.URL != "" {
-		p.field("url", d.URL)
+		p.Field("url", d.URL)
 	}
-	p.field("status", statusLine(p, d.Item))
+	p.Field("status", statusLine(p, d.Item))
 	if skip := d.NotOffered; skip != nil {
-		p.field("offered", "no: "+skip.Message)
+		p.Field("offered", "no: "+skip.Message)
 	} else {
-		p.field("offered", "yes")
+		p.Field("offered", "yes")
 	}
 	if c := d.Claim; c != nil {
-		p.field("lease", c.ClaimedBy+" "+api.Until(c.ExpiresAt, p.now)+", in "+p.path(c.Worktree))
+		p.Field("lease", c.ClaimedBy+" "+api.Until(c.ExpiresAt, p.Now)+", in "+tty.ShortPath(c.Worktree))
 	}
 	if merge := d.AwaitingMerge; merge != nil {
-		p.field("review", merge.Pull)
+		p.Field("review", merge.Pull)
 	}
 	if d.Previous != nil {
-		p.field("note", d.Previous.Note)
+		p.Field("note", d.Previous.Note)
 	}
 	printFeedback(p, d.Item)
-	p.field("plan", planLine(d.Freshness))
-	p.field("scope", plain.Some(d.Scope, few))
-	p.field("blockers", plain.Some(d.BlockedBy, few))
-	p.field("unblocks", plain.Some(d.Unblocks, few))
-	p.field("parent", d.Parent)
-	p.field("children", plain.Some(d.Children, few))
-	p.field("assignee", plain.Some(d.Assignees, few))
-	p.field("labels", plain.Some(d.Labels, few))
-	p.field("milestone", d.Milestone)
+	p.Field("plan", planLine(d.Freshness))
+	p.Field("scope", plain.Some(d.Scope, few))
+	p.Field("blockers", plain.Some(d.BlockedBy, few))
+	p.Field("unblocks", plain.Some(d.Unblocks, few))
+	p.Field("parent", d.Parent)
+	p.Field("children", plain.Some(d.Children, few))
+	p.Field("assignee", plain.Some(d.Assignees, few))
+	p.Field("labels", plain.Some(d.Labels, few))
+	p.Field("milestone", d.Milestone)
 	if body := strings.TrimSpace(d.Body); body != "" {
-		p.out.line()
+		p.Out.Line()
 		for line := range strings.Lines(body) {
-			p.out.line(span{text: strings.ReplaceAll(strings.TrimRight(line, "\r\n"), "\t", "    ")})
+			p.Out.Line(tty.Plain(strings.ReplaceAll(strings.TrimRight(line, "\r\n"), "\t", "    ")))
 		}
 	}
 	if skip := d.NotOffered; skip != nil && skip.Hint != nil {
-		p.remark(dim, "hint", skip.Hint.String())
+		p.Remark(tty.Dim, "hint", skip.Hint.String())
 	}
 }

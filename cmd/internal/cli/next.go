@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"pullwork/cmd/internal/cli/tty"
 	"pullwork/cmd/internal/plain"
 	"pullwork/cmd/internal/watch"
 	"pullwork/cmd/internal/work/api"
@@ -116,14 +117,14 @@ func leaseFlag(flags *pflag.FlagSet, lease *string) {
 	flags.StringVar(lease, "lease", "", "hold the lease for `DURATION`, from 1m to 24h (default 30m)")
 }
 
-func (a *app) printSelection(p *printer, r *api.Selection) {
+func (a *app) printSelection(p *tty.Printer, r *api.Selection) {
 	for _, item := range r.Items {
 		printSelected(p, item)
 	}
 	if len(r.Items) == 0 {
-		p.out.line(span{bold, "Nothing claimed"}, span{text: "  " + string(r.Verdict) + " " + string(r.Reason)})
+		p.Out.Line(tty.Bold("Nothing claimed"), tty.Plain("  "+string(r.Verdict)+" "+string(r.Reason)))
 	} else if r.Verdict != api.Pass {
-		p.field("verdict", string(r.Verdict)+" "+string(r.Reason))
+		p.Field("verdict", string(r.Verdict)+" "+string(r.Reason))
 	}
 	const few = 3
 	var skipped []string
@@ -133,47 +134,47 @@ func (a *app) printSelection(p *printer, r *api.Selection) {
 	if more := r.SkippedCount - len(skipped); more > 0 {
 		skipped = append(skipped, fmt.Sprintf("and %d more", more))
 	}
-	p.field("skipped", strings.Join(skipped, ", "))
-	p.field("reclaim", withReasons(r.Reclaimable))
-	p.field("unmerged", plain.Some(idsOf(r.Awaiting), few))
+	p.Field("skipped", strings.Join(skipped, ", "))
+	p.Field("reclaim", withReasons(r.Reclaimable))
+	p.Field("unmerged", plain.Some(idsOf(r.Awaiting), few))
 	if iso := r.Isolation; r.Worktree != "" {
-		p.field("worktree", p.path(r.Worktree)+" on "+iso.Branch)
+		p.Field("worktree", tty.ShortPath(r.Worktree)+" on "+iso.Branch)
 	} else if iso != nil && len(iso.Others) > 0 {
-		p.field("shared", "also working here: "+plain.Some(iso.Others, few))
+		p.Field("shared", "also working here: "+plain.Some(iso.Others, few))
 	}
 	if r.Artifact != "" {
-		p.field("handoff", p.handoffPath(r.Artifact))
+		p.Field("handoff", handoffPath(p.Root, r.Artifact))
 	}
-	p.warn(r.Warnings)
+	p.Warn(r.Warnings)
 	if len(r.Items) > 0 {
-		p.next(a.afterSelection(p, r))
+		p.Next(a.afterSelection(p, r))
 	}
 }
 
-func printSelected(p *printer, item api.Selected) {
+func printSelected(p *tty.Printer, item api.Selected) {
 	verb := "Would claim "
 	until := ""
 	if item.Claim != nil && item.Class == selection.Mine {
 		verb = "Claimed "
-		until = "until " + api.Clock(item.Claim.ExpiresAt, p.now)
+		until = "until " + api.Clock(item.Claim.ExpiresAt, p.Now)
 	}
-	p.table([][]span{{{bold, verb + item.ID}, {text: item.Title}, {dim, until}}})
-	p.field("why", item.Rationale)
-	p.field("plan", planLine(item.Freshness))
+	p.Table([][]tty.Span{{tty.Bold(verb + item.ID), tty.Plain(item.Title), tty.Dim(until)}})
+	p.Field("why", item.Rationale)
+	p.Field("plan", planLine(item.Freshness))
 	if gap := item.AcceptedGap; gap != nil {
-		p.field("accepted", gap.Reason)
+		p.Field("accepted", gap.Reason)
 	}
 	if o := item.Override; o != nil {
-		p.field("takeover", o.Consequence)
+		p.Field("takeover", o.Consequence)
 	}
 	if item.Previous != nil {
-		p.field("note", item.Previous.Note)
+		p.Field("note", item.Previous.Note)
 	}
 	printFeedback(p, item.Item)
 }
 
 // afterSelection is the command that follows the work, as this caller must type it.
-func (a *app) afterSelection(p *printer, r *api.Selection) string {
+func (a *app) afterSelection(p *tty.Printer, r *api.Selection) string {
 	id := plain.Arg(r.Items[0].ID)
 	actor := ""
 	if a.options.Actor != "" {
@@ -182,22 +183,22 @@ func (a *app) afterSelection(p *printer, r *api.Selection) string {
 	switch {
 	case r.DryRun:
 		return "run it again without --dry-run"
-	case r.Worktree != "" && r.Worktree != p.root:
-		return "cd " + plain.Arg(p.path(r.Worktree)) + ", do the work, then git pull-work done " + id
+	case r.Worktree != "" && r.Worktree != p.Root:
+		return "cd " + plain.Arg(tty.ShortPath(r.Worktree)) + ", do the work, then git pull-work done " + id
 	default:
 		return "git pull-work done " + id + actor
 	}
 }
 
 // handoffPath shows a handoff by way of this worktree's link, where that leads to it.
-func (p *printer) handoffPath(artifact string) string {
-	linked := filepath.Join(p.root, ".kiwi", "state", "handoffs", filepath.Base(filepath.Dir(artifact)), filepath.Base(artifact))
+func handoffPath(root, artifact string) string {
+	linked := filepath.Join(root, ".kiwi", "state", "handoffs", filepath.Base(filepath.Dir(artifact)), filepath.Base(artifact))
 	if a, err := os.Stat(artifact); err == nil {
 		if b, err := os.Stat(linked); err == nil && os.SameFile(a, b) {
-			return p.path(linked)
+			return tty.ShortPath(linked)
 		}
 	}
-	return p.path(artifact)
+	return tty.ShortPath(artifact)
 }
 
 func planLine(f *api.Freshness) string {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"pullwork/cmd/internal/cli/tty"
 	"pullwork/cmd/internal/plain"
 	"pullwork/cmd/internal/work/backlog"
 	"pullwork/cmd/internal/work/edit"
@@ -26,11 +27,11 @@ func (a *app) driftCommand() *cobra.Command {
 		RunE: func(cmd *cobra.Command, args []string) error {
 			drift, err := respond(a, cmd, func(ctx context.Context, ws *workspace.Workspace) (*backlog.DriftReport, error) {
 				return backlog.Drift(ctx, ws, args[0])
-			}, func(p *printer, d *backlog.DriftReport) {
-				p.hanging(&p.out, span{bold, d.ID + "  "}, planLine(&d.Freshness))
+			}, func(p *tty.Printer, d *backlog.DriftReport) {
+				p.Hanging(tty.Bold(d.ID+"  "), planLine(&d.Freshness))
 				printChanges(p, d)
 				if d.Classification == selection.Stale {
-					p.next("review the plan, then git pull-work replan " + plain.Arg(d.ID))
+					p.Next("review the plan, then git pull-work replan " + plain.Arg(d.ID))
 				}
 			})
 			if err != nil {
@@ -41,29 +42,29 @@ func (a *app) driftCommand() *cobra.Command {
 	}
 }
 
-func printChanges(p *printer, d *backlog.DriftReport) {
+func printChanges(p *tty.Printer, d *backlog.DriftReport) {
 	const few = 10
 	if d.CommitsSince != nil {
 		since := plain.Count(*d.CommitsSince, "commit") + " on " + d.TargetRef
 		if d.PlannedAgeDays != nil {
 			since += ", " + plain.Count(*d.PlannedAgeDays, "day")
 		}
-		p.field("since", since)
+		p.Field("since", since)
 	}
-	p.field("in scope", plain.Some(d.Intersections, few))
-	p.field("changed", plain.Some(d.ChangedFiles, few))
+	p.Field("in scope", plain.Some(d.Intersections, few))
+	p.Field("changed", plain.Some(d.ChangedFiles, few))
 	var kinds []string
 	for _, kind := range d.MaterialDrift {
 		if kind != selection.NoMaterialDrift {
 			kinds = append(kinds, string(kind))
 		}
 	}
-	p.field("material", strings.Join(kinds, ", "))
+	p.Field("material", strings.Join(kinds, ", "))
 	for _, conflict := range d.Conflicts[:min(len(d.Conflicts), few)] {
-		p.field("overlaps", conflict.Path+" ("+conflict.Actor+") in "+plain.Some(conflict.Files, 3))
+		p.Field("overlaps", conflict.Path+" ("+conflict.Actor+") in "+plain.Some(conflict.Files, 3))
 	}
 	for _, reason := range d.Reasons[1:] {
-		p.field("note", reason)
+		p.Field("note", reason)
 	}
 }
 
@@ -80,16 +81,16 @@ func (a *app) replanCommand() *cobra.Command {
 		RunE: func(cmd *cobra.Command, args []string) error {
 			return answer(a, cmd, func(ctx context.Context, ws *workspace.Workspace) (*edit.Replanned, error) {
 				return edit.Replan(ctx, ws, args, stale)
-			}, func(p *printer, r *edit.Replanned) {
+			}, func(p *tty.Printer, r *edit.Replanned) {
 				for _, d := range r.Items {
-					p.out.line(span{bold, "Replanned " + d.ID}, span{text: " at " + r.TargetRef + " " + short(r.TargetSHA)})
-					p.field("was", planLine(&d.Freshness))
+					p.Out.Line(tty.Bold("Replanned "+d.ID), tty.Plain(" at "+r.TargetRef+" "+short(r.TargetSHA)))
+					p.Field("was", planLine(&d.Freshness))
 					printChanges(p, &d)
 				}
 				if len(r.Items) == 0 {
-					p.say("No plan was stamped: none here is stale.")
+					p.Say("No plan was stamped: none here is stale.")
 				}
-				p.warn(r.Warnings)
+				p.Warn(r.Warnings)
 			})
 		},
 	}

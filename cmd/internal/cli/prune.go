@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"pullwork/cmd/internal/cli/tty"
 	"pullwork/cmd/internal/plain"
 	"pullwork/cmd/internal/work/lease"
 	"pullwork/cmd/internal/work/workspace"
@@ -34,7 +35,7 @@ func (a *app) pruneCommand() *cobra.Command {
 	return cmd
 }
 
-func printPruned(p *printer, r *lease.Pruned) {
+func printPruned(p *tty.Printer, r *lease.Pruned) {
 	verb := "Removed "
 	label := "removed"
 	if r.DryRun {
@@ -42,23 +43,23 @@ func printPruned(p *printer, r *lease.Pruned) {
 		label = "remove"
 	}
 	if len(r.Removed) == 0 {
-		p.say("Nothing to remove.")
+		p.Say("Nothing to remove.")
 	} else {
-		p.say(verb + countRemoved(r.Removed) + ".")
+		p.Say(verb + countRemoved(r.Removed) + ".")
 	}
 	name := func(w lease.Workplace) string {
 		if w.Worktree == "" {
 			return w.Branch
 		} else if w.Branch == "" {
-			return p.path(w.Worktree)
+			return tty.ShortPath(w.Worktree)
 		}
-		return w.Branch + " in " + p.path(w.Worktree)
+		return w.Branch + " in " + tty.ShortPath(w.Worktree)
 	}
 	for _, w := range r.Removed {
-		p.field(label, name(w))
+		p.Field(label, name(w))
 	}
 	for _, w := range r.Kept {
-		p.field("kept", name(w)+": "+w.Message)
+		p.Field("kept", name(w)+": "+w.Message)
 	}
 }
 

@@ -9,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"pullwork/cmd/internal/cli/tty"
 	"pullwork/cmd/internal/plain"
 	"pullwork/cmd/internal/work/api"
 	"pullwork/cmd/internal/work/report"
@@ -40,11 +41,11 @@ func (a *app) reportCommand() *cobra.Command {
 	return cmd
 }
 
-func printReport(p *printer, r *report.Report) {
+func printReport(p *tty.Printer, r *report.Report) {
 	if len(r.NeedsYou) == 0 {
-		p.out.line(span{bold, "Nothing needs you"})
+		p.Out.Line(tty.Bold("Nothing needs you"))
 	} else {
-		p.out.line(span{bold, fmt.Sprintf("Needs you: %d", len(r.NeedsYou))})
+		p.Out.Line(tty.Bold(fmt.Sprintf("Needs you: %d", len(r.NeedsYou))))
 	}
 	for _, need := range r.NeedsYou {
 		label := string(need.Kind)
@@ -55,40 +56,42 @@ func printReport(p *printer, r *report.Report) {
 		} else if need.ID != "" {
 			message = need.ID + ": " + message
 		}
-		p.paragraph(label, message)
-		p.out.line(span{text: strings.Repeat(" ", fieldIndent)}, span{bold, need.Hint})
+		p.Paragraph(label, message)
+		p.Out.Line(tty.Plain(strings.Repeat(" ", tty.FieldIndent)), tty.Bold(need.Hint))
 	}
-	printSome(p, "Landed on "+r.Target+" since "+api.Clock(r.Since, p.now), r.Landed, func(l report.Landed) []span {
-		return []span{{text: l.ID}, {dim, short(l.Commit)}, {text: l.Title}}
+	printSome(p, "Landed on "+r.Target+" since "+api.Clock(r.Since, p.Now), r.Landed, func(l report.Landed) []tty.Span {
+		return []tty.Span{tty.Plain(l.ID), tty.Dim(short(l.Commit)), tty.Plain(l.Title)}
 	})
-	printSome(p, "Working", r.Working, func(w report.Working) []span {
-		return []span{{text: w.ID}, {text: w.Actor}, {dim, "for " + api.Span(p.now.Sub(w.Since).Round(time.Second))}}
+	printSome(p, "Working", r.Working, func(w report.Working) []tty.Span {
+		return []tty.Span{tty.Plain(w.ID), tty.Plain(w.Actor), tty.Dim("for " + api.Span(p.Now.Sub(w.Since).Round(time.Second)))}
 	})
 	if now := r.Landing; now != nil {
-		p.out.line(span{bold, "Landing: "}, span{text: "the " + now.Step + " is running on " + cmp.Or(plain.Some(now.Items, 5), r.Target)})
+		p.Out.Line(tty.Bold("Landing: "), tty.Plain("the "+now.Step+" is running on "+cmp.Or(plain.Some(now.Items, 5), r.Target)))
 	}
-	printSome(p, "Waiting", r.Waiting, func(w report.Waiting) []span { return []span{{text: w.ID}, {dim, w.Message}} })
-	printSome(p, "Filed by agents", r.Created, func(c report.Created) []span { return []span{{text: c.ID}, {text: c.Title}, {dim, c.By}} })
+	printSome(p, "Waiting", r.Waiting, func(w report.Waiting) []tty.Span { return []tty.Span{tty.Plain(w.ID), tty.Dim(w.Message)} })
+	printSome(p, "Filed by agents", r.Created, func(c report.Created) []tty.Span {
+		return []tty.Span{tty.Plain(c.ID), tty.Plain(c.Title), tty.Dim(c.By)}
+	})
 	printUsage(p, r.Usage)
 	printUnfetched(p, r.Unfetched)
 }
 
 // printSome prints a heading with a count, and the first of its rows.
-func printSome[T any](p *printer, heading string, list []T, row func(T) []span) {
+func printSome[T any](p *tty.Printer, heading string, list []T, row func(T) []tty.Span) {
 	const few = 20
 	if len(list) == 0 {
 		return
 	}
-	p.out.line(span{bold, fmt.Sprintf("%s: %d", heading, len(list))})
-	var rows [][]span
+	p.Out.Line(tty.Bold(fmt.Sprintf("%s: %d", heading, len(list))))
+	var rows [][]tty.Span
 	for _, entry := range list[:min(len(list), few)] {
 		cells := row(entry)
-		cells[0].text = "  " + cells[0].text
+		cells[0].Text = "  " + cells[0].Text
 		rows = append(rows, cells)
 	}
-	p.table(rows)
+	p.Table(rows)
 	if len(list) > few {
-		p.out.line(span{dim, fmt.Sprintf("  and %d more; --json lists all", len(list)-few)})
+		p.Out.Line(tty.Dim(fmt.Sprintf("  and %d more; --json lists all", len(list)-few)))
 	}
 }
 
@@ -143,10 +146,10 @@ func (a *app) logs(ctx context.Context, name string, follow bool) error {
 func (a *app) printLogs(found *report.Logs, all bool) error {
 	p := a.printer(nil)
 	if all && len(found.Logs) == 0 {
-		p.say("Nothing has been run for " + cmp.Or(found.ID, "a landing") + " in this clone.")
+		p.Say("Nothing has been run for " + cmp.Or(found.ID, "a landing") + " in this clone.")
 	}
 	for _, log := range found.Logs {
-		p.out.WriteString(strings.TrimSuffix(log.Text, "\n") + "\n")
+		p.Out.WriteString(strings.TrimSuffix(log.Text, "\n") + "\n")
 	}
-	return p.flush()
+	return p.Flush()
 }

@@ -1,15 +1,12 @@
 package cli
 
 import (
-	"bytes"
 	"cmp"
 	"context"
-	"encoding/json"
-	"fmt"
-	"unicode/utf8"
 
 	"github.com/spf13/cobra"
 
+	"pullwork/cmd/internal/cli/tty"
 	"pullwork/cmd/internal/work/api"
 	"pullwork/cmd/internal/work/workspace"
 )
@@ -17,7 +14,7 @@ import (
 // respond makes one call of package work and prints its result: as JSON, or with
 // show. It returns the result, for a command whose exit code depends on it.
 func respond[T any](
-	a *app, cmd *cobra.Command, call func(context.Context, *workspace.Workspace) (T, error), show func(*printer, T),
+	a *app, cmd *cobra.Command, call func(context.Context, *workspace.Workspace) (T, error), show func(*tty.Printer, T),
 ) (result T, err error) {
 	options := a.options
 	options.Live = true
@@ -25,22 +22,22 @@ func respond[T any](
 	if err != nil {
 		return result, err
 	}
-	done := a.showProgress(cmd.Name())
+	done := tty.ShowProgress(a.stderr, cmd.Name())
 	result, err = call(cmd.Context(), ws)
 	ws.Close()
 	done()
 	p := a.printer(ws)
-	p.warn(ws.Notices())
+	p.Warn(ws.Notices())
 	if err == nil && a.json {
 		err = writeJSON(a, result)
 	} else if err == nil {
 		show(p, result)
 	}
-	return result, cmp.Or(err, p.flush())
+	return result, cmp.Or(err, p.Flush())
 }
 
 // answer is respond for a command that succeeds if its call does.
-func answer[T any](a *app, cmd *cobra.Command, call func(context.Context, *workspace.Workspace) (T, error), show func(*printer, T)) error {
+func answer[T any](a *app, cmd *cobra.Command, call func(context.Context, *workspace.Workspace) (T, error), show func(*tty.Printer, T)) error {
 	_, err := respond(a, cmd, call, show)
 	return err
 }
@@ -63,37 +60,24 @@ func (a *app) fail(failure *api.Error) int {
 		return int(failure.Kind)
 	}
 	p := a.printer(nil)
-	p.remark(red, "error", failure.Error())
+	p.Remark(tty.Red, "error", failure.Error())
 	if failure.Hint != nil {
-		p.remark(dim, "hint", failure.Hint.String())
+		p.Remark(tty.Dim, "hint", failure.Hint.String())
 	}
-	_ = p.flush()
+	_ = p.Flush()
 	return int(failure.Kind)
 }
 
-// writeJSON prints value on one line.
-func writeJSON[T any](a *app, value T) error {
-	encoder := json.NewEncoder(terminalSafe{a})
-	encoder.SetEscapeHTML(false)
-	return encoder.Encode(value)
-}
+// writeJSON prints value on one line. Its type parameter is how the surface tests
+// learn what a command can print.
+func writeJSON[T any](a *app, value T) error { return tty.WriteJSON(a.stdout, value) }
 
-// terminalSafe escapes the control characters that JSON allows in a string.
-type terminalSafe struct{ *app }
-
-func (t terminalSafe) Write(data []byte) (int, error) {
-	const firstByteOfC1 = 0xc2
-	if bytes.IndexByte(data, firstByteOfC1) < 0 && bytes.IndexByte(data, 0x7f) < 0 {
-		return t.stdout.Write(data)
+// printer starts the output about an answer. ws may be nil.
+func (a *app) printer(ws *workspace.Workspace) *tty.Printer {
+	p := tty.NewPrinter(a.stdout, a.stderr)
+	if ws != nil {
+		p.Root = ws.Root()
+		p.Now = ws.Now()
 	}
-	safe := make([]byte, 0, len(data))
-	for _, r := range string(data) {
-		if r >= 0x7f && r <= 0x9f {
-			safe = fmt.Appendf(safe, `\u%04x`, r)
-		} else {
-			safe = utf8.AppendRune(safe, r)
-		}
-	}
-	_, err := t.stdout.Write(safe)
-	return len(data), err
+	return p
 }

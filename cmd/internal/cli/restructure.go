@@ -6,6 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"pullwork/cmd/internal/cli/tty"
 	"pullwork/cmd/internal/plain"
 	"pullwork/cmd/internal/work/api"
 	"pullwork/cmd/internal/work/restructure"
@@ -65,7 +66,7 @@ func (a *app) restructureCommand(call restructureCall, cmd *cobra.Command) *cobr
 	return cmd
 }
 
-func printRestructured(p *printer, r *restructure.Result) {
+func printRestructured(p *tty.Printer, r *restructure.Result) {
 	verbs := map[string][2]string{
 		restructure.Done:    {"Moved", "Merged"},
 		restructure.Planned: {"Would move", "Would merge"},
@@ -78,23 +79,23 @@ func printRestructured(p *printer, r *restructure.Result) {
 			verb = verbs[1]
 			to = " into "
 		}
-		p.out.line(span{bold, verb + " "}, span{text: move.From + to + move.To})
+		p.Out.Line(tty.Bold(verb+" "), tty.Plain(move.From+to+move.To))
 		if r.Status != restructure.Undone && move.FromID != move.ToID && !move.Merged {
-			p.field("id", move.FromID+" becomes "+move.ToID)
+			p.Field("id", move.FromID+" becomes "+move.ToID)
 		}
 		if r.Status != restructure.Undone && move.Claimed {
-			p.field("claim", "follows the page")
+			p.Field("claim", "follows the page")
 		}
 	}
 	if len(r.Links) > 0 {
-		p.field("links", plain.Count(len(r.Links), "change"))
+		p.Field("links", plain.Count(len(r.Links), "change"))
 	}
 	for _, link := range r.Links {
 		change := link.From + " -> " + link.To
 		if link.To == "" {
 			change = link.From + " (dropped)"
 		}
-		p.out.line(span{dim, "    " + link.Path + ":" + strconv.Itoa(link.Line) + "  "}, span{text: change})
+		p.Out.Line(tty.Dim("    "+link.Path+":"+strconv.Itoa(link.Line)+"  "), tty.Plain(change))
 	}
-	p.warn(r.Warnings)
+	p.Warn(r.Warnings)
 }

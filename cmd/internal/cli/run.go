@@ -9,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"pullwork/cmd/internal/cli/tty"
 	"pullwork/cmd/internal/fleet/agents"
 	"pullwork/cmd/internal/fleet/runner"
 	"pullwork/cmd/internal/plain"
@@ -165,10 +166,10 @@ func (a *app) run(cmd *cobra.Command, plan runner.Plan, wait patience) error {
 }
 
 // aside prints progress. Failing to must not stop the work.
-func (a *app) aside(write func(*printer)) {
+func (a *app) aside(write func(*tty.Printer)) {
 	p := a.printer(nil)
 	write(p)
-	_ = p.flush()
+	_ = p.Flush()
 }
 
 // sayLoopEnded ends with the report if that is wanted and can be made, and otherwise with a line.
@@ -179,14 +180,14 @@ func (a *app) sayLoopEnded(ctx context.Context, plan *runner.Plan, r *runner.Rep
 			return
 		}
 	}
-	a.aside(func(p *printer) {
+	a.aside(func(p *tty.Printer) {
 		text := plain.Count(len(r.Items), "item")
 		if r.Last != nil {
 			text += "; " + r.Last.Message
 		}
-		p.remark(bold, "ran", text)
+		p.Remark(tty.Bold, "ran", text)
 		if r.Last != nil && r.Last.Hint != nil {
-			p.remark(dim, "hint", r.Last.Hint.String())
+			p.Remark(tty.Dim, "hint", r.Last.Hint.String())
 		}
 	})
 }
@@ -197,7 +198,7 @@ func (a *app) sayReport(ctx context.Context, ws *workspace.Workspace, since time
 		return false
 	}
 	p := a.printer(ws)
-	p.out.line()
+	p.Out.Line()
 	printReport(p, made)
-	return p.flush() == nil
+	return p.Flush() == nil
 }

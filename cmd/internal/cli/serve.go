@@ -9,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"pullwork/cmd/internal/cli/tty"
 	"pullwork/cmd/internal/mcp"
 	"pullwork/cmd/internal/rest"
 	"pullwork/cmd/internal/secret"
@@ -75,8 +76,8 @@ func (a *app) serve(ctx context.Context, config rest.Config) error {
 		err = writeJSON(a, serving{URL: server.URL(), TokenRequired: config.Token != ""})
 	} else {
 		p := a.printer(nil)
-		p.out.line(span{text: "Serving on "}, span{bold, server.URL()})
-		err = p.flush()
+		p.Out.Line(tty.Plain("Serving on "), tty.Bold(server.URL()))
+		err = p.Flush()
 	}
 	if err != nil {
 		return err
@@ -94,8 +95,8 @@ func untilSignalled(ctx context.Context) (context.Context, context.CancelFunc) {
 // warnOfTrouble reports on stderr what went wrong in a server that goes on.
 func (a *app) warnOfTrouble(err error) {
 	p := a.printer(nil)
-	p.remark(yellow, "warning", err.Error())
-	_ = p.flush() // there is nowhere left to report to
+	p.Remark(tty.Yellow, "warning", err.Error())
+	_ = p.Flush() // there is nowhere left to report to
 }
 
 func readToken(file string) (string, error) {

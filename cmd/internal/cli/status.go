@@ -9,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"pullwork/cmd/internal/cli/tty"
 	"pullwork/cmd/internal/plain"
 	"pullwork/cmd/internal/work/api"
 	"pullwork/cmd/internal/work/backlog"
@@ -30,27 +31,27 @@ func (a *app) statusCommand() *cobra.Command {
 	}
 }
 
-func printStatus(p *printer, s *kanban.Status) {
-	p.hanging(&p.out, span{bold, "You are "}, s.Actor+" (from "+s.Source+")")
-	p.field("branch", cmp.Or(s.Branch, "detached")+", with the target "+cmp.Or(s.TargetRef, "yet to be committed"))
-	p.field("board", fmt.Sprintf("%s: %d open, %d ready", s.Board.Place(), s.Board.Open, s.Board.Ready))
+func printStatus(p *tty.Printer, s *kanban.Status) {
+	p.Hanging(tty.Bold("You are "), s.Actor+" (from "+s.Source+")")
+	p.Field("branch", cmp.Or(s.Branch, "detached")+", with the target "+cmp.Or(s.TargetRef, "yet to be committed"))
+	p.Field("board", fmt.Sprintf("%s: %d open, %d ready", s.Board.Place(), s.Board.Open, s.Board.Ready))
 	for _, claim := range s.Claims {
-		p.field("holding", cmp.Or(claim.ID, claim.Path)+" "+api.Until(claim.ExpiresAt, p.now))
+		p.Field("holding", cmp.Or(claim.ID, claim.Path)+" "+api.Until(claim.ExpiresAt, p.Now))
 	}
 	if len(s.Claims) == 0 {
-		p.field("holding", "nothing")
+		p.Field("holding", "nothing")
 	}
 	for _, lost := range s.Lost {
-		p.field("lost", cmp.Or(lost.ID, lost.Path)+" to "+lost.By+": "+lost.Reason)
+		p.Field("lost", cmp.Or(lost.ID, lost.Path)+" to "+lost.By+": "+lost.Reason)
 	}
 	printUnmerged(p, s)
-	p.field("reclaim", withReasons(s.Reclaimable))
+	p.Field("reclaim", withReasons(s.Reclaimable))
 	if s.Next != nil {
-		p.field("up next", s.Next.ID+": "+s.Next.Title)
+		p.Field("up next", s.Next.ID+": "+s.Next.Title)
 	} else {
-		p.field("up next", s.NoNext.Error())
+		p.Field("up next", s.NoNext.Error())
 	}
-	p.warn(s.Warnings)
+	p.Warn(s.Warnings)
 	actor := ""
 	if s.Source == "--actor" {
 		actor = " --actor " + plain.Arg(s.Actor)
@@ -58,28 +59,28 @@ func printStatus(p *printer, s *kanban.Status) {
 	own := slices.DeleteFunc(idsOf(s.Items), func(id string) bool { return slices.Contains(s.Elsewhere, id) })
 	switch {
 	case len(own) > 0:
-		p.next("git pull-work done " + plain.Arg(own[0]) + actor)
+		p.Next("git pull-work done " + plain.Arg(own[0]) + actor)
 	case len(s.Elsewhere) > 0: // the warning has both ways on
 	case s.Next != nil:
-		p.next("git pull-work" + actor)
+		p.Next("git pull-work" + actor)
 	default:
-		p.next(s.NoNext.Hint.String())
+		p.Next(s.NoNext.Hint.String())
 	}
 }
 
 // printUnmerged names each branch to merge, then the caller's items in review.
-func printUnmerged(p *printer, s *kanban.Status) {
+func printUnmerged(p *tty.Printer, s *kanban.Status) {
 	shown := s.Unmerged[:min(len(s.Unmerged), listedForPeople)]
 	for _, item := range shown {
 		merge := item.AwaitingMerge
-		p.field("unmerged", item.ID+" on "+cmp.Or(merge.Branch, p.path(merge.Worktree))+", by "+merge.Actor)
-		p.field("review", merge.Pull)
+		p.Field("unmerged", item.ID+" on "+cmp.Or(merge.Branch, tty.ShortPath(merge.Worktree))+", by "+merge.Actor)
+		p.Field("review", merge.Pull)
 	}
 	if more := len(s.Unmerged) - len(shown); more > 0 {
-		p.field("unmerged", fmt.Sprintf("and %d more, which --json lists", more))
+		p.Field("unmerged", fmt.Sprintf("and %d more, which --json lists", more))
 	}
 	reviewed := slices.DeleteFunc(slices.Clone(s.Awaiting), func(item api.Item) bool { return item.AwaitingMerge != nil })
-	p.field("in review", plain.Some(idsOf(reviewed), 5))
+	p.Field("in review", plain.Some(idsOf(reviewed), 5))
 }
 
 func (a *app) logCommand() *cobra.Command {
@@ -106,12 +107,12 @@ func (a *app) logCommand() *cobra.Command {
 	return cmd
 }
 
-func printLog(p *printer, log *backlog.Journal) {
+func printLog(p *tty.Printer, log *backlog.Journal) {
 	if len(log.Events) == 0 {
-		p.say("No events.")
+		p.Say("No events.")
 		return
 	}
-	var rows [][]span
+	var rows [][]tty.Span
 	for _, e := range log.Events {
 		var notes []string
 		if o := e.Takeover; o != nil {
@@ -126,9 +127,9 @@ func printLog(p *printer, log *backlog.Journal) {
 		if e.Gap != nil {
 			notes = append(notes, e.Gap.Classification+" accepted: "+e.Gap.Reason)
 		}
-		rows = append(rows, []span{
-			{dim, api.Clock(e.At, p.now)}, {bold, e.Event}, {text: cmp.Or(e.ID, e.Path)}, {text: e.Actor}, {dim, strings.Join(notes, "; ")},
+		rows = append(rows, []tty.Span{
+			tty.Dim(api.Clock(e.At, p.Now)), tty.Bold(e.Event), tty.Plain(cmp.Or(e.ID, e.Path)), tty.Plain(e.Actor), tty.Dim(strings.Join(notes, "; ")),
 		})
 	}
-	p.table(rows)
+	p.Table(rows)
 }

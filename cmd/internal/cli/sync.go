@@ -3,6 +3,7 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
+	"pullwork/cmd/internal/cli/tty"
 	"pullwork/cmd/internal/plain"
 	"pullwork/cmd/internal/work/lease"
 )
@@ -24,15 +25,15 @@ func (a *app) syncCommand() *cobra.Command {
 	}
 }
 
-func printSynced(p *printer, r *lease.Synced) {
-	p.out.line(span{bold, "Synced"}, span{text: "  " + plain.Count(len(r.Claims), "live claim")})
-	p.field("published", plain.Some(r.Published, 5))
+func printSynced(p *tty.Printer, r *lease.Synced) {
+	p.Out.Line(tty.Bold("Synced"), tty.Plain("  "+plain.Count(len(r.Claims), "live claim")))
+	p.Field("published", plain.Some(r.Published, 5))
 	for _, settled := range r.Settled {
-		p.field("settled", settled.Path+" goes to "+settled.Winner+", not "+settled.Loser+" ("+settled.Verdict+")")
+		p.Field("settled", settled.Path+" goes to "+settled.Winner+", not "+settled.Loser+" ("+settled.Verdict+")")
 	}
 	if r.Cleared > 0 {
-		p.field("cleared", plain.Count(r.Cleared, "record"))
+		p.Field("cleared", plain.Count(r.Cleared, "record"))
 	}
 	printProblems(p, r.Problems)
-	p.warn(r.Warnings)
+	p.Warn(r.Warnings)
 }

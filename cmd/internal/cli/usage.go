@@ -4,21 +4,22 @@ import (
 	"fmt"
 	"strconv"
 
+	"pullwork/cmd/internal/cli/tty"
 	"pullwork/cmd/internal/fleet/agents"
 	"pullwork/cmd/internal/plain"
 	"pullwork/cmd/internal/work/report"
 )
 
 // printUsage prints what agents used, for each item and in all.
-func printUsage(p *printer, u *report.Usage) {
+func printUsage(p *tty.Printer, u *report.Usage) {
 	if u == nil {
 		return
 	}
-	printSome(p, "Items that used tokens", u.Items, func(item report.ItemUsage) []span {
-		return []span{{text: item.ID}, {dim, plain.Count(item.Attempts, "attempt")}, {text: usageText(item.Usage)}}
+	printSome(p, "Items that used tokens", u.Items, func(item report.ItemUsage) []tty.Span {
+		return []tty.Span{tty.Plain(item.ID), tty.Dim(plain.Count(item.Attempts, "attempt")), tty.Plain(usageText(item.Usage))}
 	})
 	if len(u.Items) > 1 {
-		p.out.line(span{bold, "In all: "}, span{text: usageText(u.Usage)})
+		p.Out.Line(tty.Bold("In all: "), tty.Plain(usageText(u.Usage)))
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"pullwork/cmd/internal/cli/tty"
 	"pullwork/cmd/internal/config"
 	"pullwork/cmd/internal/watch"
 	"pullwork/cmd/internal/work/api"
@@ -58,7 +59,7 @@ func (p *patience) explain(err error, items []string) error {
 
 func (a *app) sayWaiting(why *api.Selection) {
 	if !a.json {
-		a.aside(func(p *printer) { p.remark(dim, "waiting", why.Message) })
+		a.aside(func(p *tty.Printer) { p.Remark(tty.Dim, "waiting", why.Message) })
 	}
 }
 

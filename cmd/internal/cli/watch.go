@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"pullwork/cmd/internal/cli/tty"
 	"pullwork/cmd/internal/watch"
 	"pullwork/cmd/internal/work/api"
 )
@@ -69,6 +70,6 @@ func (a *app) printEvent(e watch.Event) error {
 		text = "the config, or an item's class"
 	}
 	p := a.printer(nil)
-	p.out.line(span{dim, e.At.Local().Format(time.TimeOnly) + "  "}, span{bold, pad(e.Event, len(watch.PageChanged)+2)}, span{text: text})
-	return p.flush()
+	p.Out.Line(tty.Dim(e.At.Local().Format(time.TimeOnly)+"  "), tty.Bold(tty.Pad(e.Event, len(watch.PageChanged)+2)), tty.Plain(text))
+	return p.Flush()
 }

@@ -1,14 +1,15 @@
-package cli
+package tty
 
 import (
 	"fmt"
+	"io"
 	"time"
 )
 
-// showProgress puts a ticking line on a terminal once work has taken a second.
+// ShowProgress puts a ticking line on a terminal once work has taken a second.
 // The function that it returns takes the line away.
-func (a *app) showProgress(command string) (done func()) {
-	if _, ok := terminalWidth(a.stderr); !ok {
+func ShowProgress(stderr io.Writer, command string) (done func()) {
+	if !IsTerminal(stderr) {
 		return func() {}
 	}
 	stop := make(chan struct{})
@@ -20,14 +21,17 @@ func (a *app) showProgress(command string) (done func()) {
 		for seconds := 1; ; seconds++ {
 			select {
 			case <-ticker.C:
-				_, _ = fmt.Fprintf(a.stderr, "\r%s: working, %ds", command, seconds)
+				_, _ = fmt.Fprintf(stderr, "\r%s: working, %ds", command, seconds)
 			case <-stop:
 				if seconds > 1 {
-					_, _ = fmt.Fprint(a.stderr, "\r\x1b[K")
+					_, _ = fmt.Fprint(stderr, "\r\x1b[K")
 				}
 				return
 			}
 		}
 	}()
-	return func() { close(stop); <-stopped }
+	return func() {
+		close(stop)
+		<-stopped
+	}
 }
