@@ -95,11 +95,11 @@ func printLanded(p *tty.Printer, r *land.Result) {
 		p.Out.Line(tty.Bold("Landed "+plain.Count(landed, "item")), tty.Plain(" on "+r.Target+", now at "+short(r.TargetSHA)+after))
 	}
 	for _, e := range r.Items {
-		label := entryLabel(e)
+		label, text := describeEntry(e)
 		if r.DryRun && e.Outcome != land.Waiting && e.Outcome != land.InReview {
 			label = map[bool]string{false: "merges", true: "fails"}[e.Outcome.Returned()]
 		}
-		p.Field(label, entryLine(e))
+		p.Field(label, text)
 		if e.Outcome.Returned() && e.Log != "" {
 			p.Field("output", api.Run("logs", e.ID).Line())
 		} else if e.Hint != nil && e.Reason != api.ReasonQueued {
@@ -109,18 +109,16 @@ func printLanded(p *tty.Printer, r *land.Result) {
 	p.Warn(r.Warnings)
 }
 
-func entryLabel(e land.Entry) string {
+// describeEntry words what a landing decided about an item.
+func describeEntry(e land.Entry) (label, text string) {
+	label = strings.ReplaceAll(string(e.Outcome), "_", " ")
 	if e.Outcome.Returned() {
-		return "returned"
+		label = "returned"
 	}
-	return strings.ReplaceAll(string(e.Outcome), "_", " ")
-}
-
-func entryLine(e land.Entry) string {
 	if e.Message != "" {
-		return e.ID + ": " + e.Message
+		return label, e.ID + ": " + e.Message
 	}
-	return strings.TrimSpace(strings.TrimSpace(e.ID+"  "+short(e.Commit)) + "  " + e.Title)
+	return label, strings.TrimSpace(strings.TrimSpace(e.ID+"  "+short(e.Commit)) + "  " + e.Title)
 }
 
 func short(sha string) string { return sha[:min(len(sha), 7)] }

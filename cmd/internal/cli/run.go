@@ -9,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"pullwork/cmd/internal/cli/console"
 	"pullwork/cmd/internal/cli/tty"
 	"pullwork/cmd/internal/fleet/agents"
 	"pullwork/cmd/internal/fleet/runner"
@@ -140,11 +141,11 @@ func (a *app) run(cmd *cobra.Command, plan runner.Plan, wait patience) error {
 	for _, word := range os.Args[1:] {
 		plan.Line += " " + plain.Arg(word)
 	}
-	console := a.console(&plan)
-	plan.Observer = console
-	plan.Options.Announce = console.Note
+	screen := console.New(&plan, console.Options{HideWaiting: a.json, Describe: describeEntry})
+	plan.Observer = screen
+	plan.Options.Announce = screen.Note
 	result, err := runner.Run(cmd.Context(), plan)
-	console.stop()
+	screen.Close()
 	if err != nil {
 		return err
 	}
@@ -157,7 +158,7 @@ func (a *app) run(cmd *cobra.Command, plan runner.Plan, wait patience) error {
 			return err
 		}
 	} else if plan.Loop {
-		a.sayLoopEnded(cmd.Context(), &plan, result, console.live || plan.Land != nil)
+		a.sayLoopEnded(cmd.Context(), &plan, result, screen.Live() || plan.Land != nil)
 	}
 	if result.Error == nil && result.ExitCode != 0 {
 		return exitCode(result.ExitCode)

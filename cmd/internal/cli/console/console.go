@@ -1,4 +1,6 @@
-package cli
+// Package console shows a run as it goes: lines of progress, the output of its
+// commands and, on a terminal, a live table of its jobs.
+package console
 
 import (
 	"fmt"
@@ -20,13 +22,13 @@ import (
 	"pullwork/cmd/internal/work/lease"
 )
 
-// A console shows a run as it goes, on standard error. On a terminal, a fleet gets a
+// A Console shows a run as it goes, on standard error. On a terminal, a fleet gets a
 // live table below its lines of progress, and its agents' output is left to the logs.
-type console struct {
-	app            *app
+type Console struct {
 	stdout, stderr *os.File
 	// timed puts the time before each line.
 	timed, live bool
+	options     Options
 
 	mu     sync.Mutex
 	status func() runner.Status
@@ -36,17 +38,32 @@ type console struct {
 	stop   func()
 }
 
-func (a *app) console(plan *runner.Plan) *console {
-	onTerminal := tty.IsTerminal(plan.Stderr) && tty.IsTerminal(plan.Stdout)
-	live := onTerminal && os.Getenv("TERM") != "dumb" && !plan.Alone()
-	return &console{app: a, stdout: plan.Stdout, stderr: plan.Stderr, timed: plan.Jobs > 0, live: live, stop: func() {}}
+// Options are what a Console needs beside the plan.
+type Options struct {
+	// HideWaiting leaves out why the run waits for work.
+	HideWaiting bool
+	// Describe words what a landing decided about an item.
+	Describe func(land.Entry) (label, text string)
 }
 
+// New returns the observer of a plan, which prints to the plan's streams.
+func New(plan *runner.Plan, options Options) *Console {
+	onTerminal := tty.IsTerminal(plan.Stderr) && tty.IsTerminal(plan.Stdout)
+	live := onTerminal && os.Getenv("TERM") != "dumb" && !plan.Alone()
+	return &Console{stdout: plan.Stdout, stderr: plan.Stderr, timed: plan.Jobs > 0, live: live, options: options, stop: func() {}}
+}
+
+// Live reports whether the run gets a live table, in place of its commands' output.
+func (c *Console) Live() bool { return c.live }
+
+// Close takes the table off the screen. Call it once, when the run has ended.
+func (c *Console) Close() { c.stop() }
+
 // say prints lines of progress. Failing to must not stop the work.
-func (c *console) say(write func(*tty.Printer)) {
+func (c *Console) say(write func(*tty.Printer)) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	p := c.app.printer(nil)
+	p := tty.NewPrinter(c.stdout, c.stderr)
 	if c.drawn > 0 {
 		fmt.Fprintf(&p.Err, "\r\x1b[%dA\x1b[J", c.drawn)
 	}
@@ -59,7 +76,7 @@ func (c *console) say(write func(*tty.Printer)) {
 	_ = p.Flush()
 }
 
-func (c *console) remark(p *tty.Printer, style tty.Style, kind, text string) {
+func (c *Console) remark(p *tty.Printer, style tty.Style, kind, text string) {
 	if c.timed {
 		p.Err.Line(tty.Dim(time.Now().Format(time.TimeOnly)+" "), style(kind+": "), tty.Plain(text))
 	} else {
@@ -68,7 +85,7 @@ func (c *console) remark(p *tty.Printer, style tty.Style, kind, text string) {
 }
 
 // warn prints each warning once in a run.
-func (c *console) warn(p *tty.Printer, warnings api.Warnings) {
+func (c *Console) warn(p *tty.Printer, warnings api.Warnings) {
 	for _, warning := range warnings {
 		if !slices.Contains(c.warned, warning) {
 			c.warned = append(c.warned[max(0, len(c.warned)-100):], warning)
@@ -78,7 +95,7 @@ func (c *console) warn(p *tty.Printer, warnings api.Warnings) {
 }
 
 // drawTable fits the screen, since a table that wraps or scrolls cannot be erased.
-func (c *console) drawTable(p *tty.Printer, s runner.Status) {
+func (c *Console) drawTable(p *tty.Printer, s runner.Status) {
 	width, height, _ := term.GetSize(int(c.stderr.Fd()))
 	if width == 0 || height == 0 {
 		width = 80
@@ -88,14 +105,14 @@ func (c *console) drawTable(p *tty.Printer, s runner.Status) {
 	for _, job := range s.Jobs {
 		row := []tty.Span{tty.Plain(strconv.Itoa(job.Slot)), tty.Dim("-")}
 		if job.Item != "" {
-			row = []tty.Span{row[0], tty.Bold(tty.Fit(job.Item, width/3)), tty.Plain(time.Since(job.Since).Truncate(time.Second).String()), tty.Plain(tty.Fit(job.LastLine, width))}
+			row = []tty.Span{row[0], tty.Bold(tty.Fit(job.Item, width/3)), elapsed(job.Since), tty.Plain(tty.Fit(job.LastLine, width))}
 		}
 		if job.Item != "" || len(s.Jobs) < height/2 {
 			rows = append(rows, row)
 		}
 	}
 	if !s.LandingSince.IsZero() {
-		rows = append(rows, []tty.Span{tty.Plain("land"), tty.Dim("-"), tty.Plain(time.Since(s.LandingSince).Truncate(time.Second).String())})
+		rows = append(rows, []tty.Span{tty.Plain("land"), tty.Dim("-"), elapsed(s.LandingSince)})
 	}
 	table := &tty.Printer{Out: tty.Stream{Colour: p.Err.Colour}, Width: width - 1}
 	table.Out.Line()
@@ -105,8 +122,12 @@ func (c *console) drawTable(p *tty.Printer, s runner.Status) {
 	p.Err.Write(table.Out.Bytes())
 }
 
+func elapsed(since time.Time) tty.Span {
+	return tty.Plain(time.Since(since).Truncate(time.Second).String())
+}
+
 // Began implements [runner.Observer].
-func (c *console) Began(status func() runner.Status) {
+func (c *Console) Began(status func() runner.Status) {
 	if !c.live {
 		return
 	}
@@ -131,7 +152,7 @@ func (c *console) Began(status func() runner.Status) {
 }
 
 // Note implements [runner.Observer].
-func (c *console) Note(label, text string) {
+func (c *Console) Note(label, text string) {
 	style := tty.Yellow
 	if slices.Contains([]string{"check", "setup", "push", "waiting", "again", "agent"}, label) {
 		style = tty.Dim
@@ -140,14 +161,14 @@ func (c *console) Note(label, text string) {
 }
 
 // Waiting implements [runner.Observer].
-func (c *console) Waiting(why *api.Selection) {
-	if !c.app.json {
+func (c *Console) Waiting(why *api.Selection) {
+	if !c.options.HideWaiting {
 		c.Note("waiting", why.Message)
 	}
 }
 
 // Started implements [runner.Observer].
-func (c *console) Started(taken *api.Selection, attempt int) {
+func (c *Console) Started(taken *api.Selection, attempt int) {
 	c.say(func(p *tty.Printer) {
 		for _, item := range taken.Items {
 			text := item.ID + " as " + taken.Actor
@@ -164,7 +185,7 @@ func (c *console) Started(taken *api.Selection, attempt int) {
 }
 
 // Output implements [runner.Observer].
-func (c *console) Output(id string) (stdout, stderr io.Writer) {
+func (c *Console) Output(id string) (stdout, stderr io.Writer) {
 	if c.live {
 		return io.Discard, io.Discard
 	}
@@ -173,7 +194,7 @@ func (c *console) Output(id string) (stdout, stderr io.Writer) {
 
 // labelled prints each line that it is given after a label.
 type labelled struct {
-	console *console
+	console *Console
 	to      io.Writer
 	label   string
 }
@@ -187,7 +208,7 @@ func (l labelled) Write(line []byte) (int, error) {
 }
 
 // Ended implements [runner.Observer].
-func (c *console) Ended(r runner.Result) {
+func (c *Console) Ended(r runner.Result) {
 	what := map[lease.Outcome]string{
 		lease.AwaitingMerge: "awaits its merge",
 		lease.Finished:      "is finished",
@@ -222,13 +243,14 @@ func (c *console) Ended(r runner.Result) {
 }
 
 // Decided implements [runner.Observer].
-func (c *console) Decided(e land.Entry) {
+func (c *Console) Decided(e land.Entry) {
 	style := tty.Green
 	if e.Outcome.Returned() {
 		style = tty.Yellow
 	}
-	c.say(func(p *tty.Printer) { c.remark(p, style, entryLabel(e), entryLine(e)) })
+	label, text := c.options.Describe(e)
+	c.say(func(p *tty.Printer) { c.remark(p, style, label, text) })
 }
 
 // Warned implements [runner.Observer].
-func (c *console) Warned(warnings api.Warnings) { c.say(func(p *tty.Printer) { c.warn(p, warnings) }) }
+func (c *Console) Warned(warnings api.Warnings) { c.say(func(p *tty.Printer) { c.warn(p, warnings) }) }
