@@ -1,4 +1,4 @@
-package cli
+package graph
 
 import (
 	"strconv"
@@ -32,7 +32,7 @@ func TestBlockerTreeIsLinear(t *testing.T) {
 		"cycle":    func(n int) []int { return []int{(n + 1) % count} },
 	} {
 		g, p := numberedBlockers(count, blockersOf), &tty.Printer{}
-		printBlockerTree(p, g)
+		PrintTree(p, g)
 		if most := longestLine * (count + len(g.Edges)); p.Out.Len() > most {
 			t.Errorf("%s: %d bytes, want at most %d", name, p.Out.Len(), most)
 		}
@@ -49,7 +49,7 @@ func TestBlockerTreeDrawsEveryEdgeOnce(t *testing.T) {
 			return rapid.SliceOfNDistinct(rapid.IntRange(0, count), 0, 2, rapid.ID).Draw(t, "blockers")
 		})
 		p := &tty.Printer{}
-		printBlockerTree(p, g)
+		PrintTree(p, g)
 
 		drawn := map[kanban.BlockerEdge]int{}
 		var branch []int
@@ -73,4 +73,10 @@ func TestBlockerTreeDrawsEveryEdgeOnce(t *testing.T) {
 			t.Fatalf("%d edges drawn, want %d, in\n%s", len(drawn), len(g.Edges), p.Out.String())
 		}
 	})
+}
+
+func TestMermaidReadsNoMarkupInALabel(t *testing.T) {
+	if got, want := mermaidText(`-a "b" <i>, x-y direction TB`), "#45;a #34;b#34; #60;i#62;, x-y direction#32;TB"; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
 }
