@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"pullwork/cmd/internal/cli/cmdline"
 	"pullwork/cmd/internal/cli/tty"
 	"pullwork/cmd/internal/plain"
 	"pullwork/cmd/internal/work/kanban"
@@ -28,7 +29,7 @@ func (a *app) boardCommand() *cobra.Command {
 			"The columns are those of the web board under `git pull-work serve`. With words, only the cards\n" +
 			"that have them all in their id, title, labels, milestone, assignees, holder or text are shown.",
 		Example: "  git pull-work board\n  git pull-work board --stuck\n  git pull-work board builder-1 --label auth",
-		Args:    arguments(0, -1),
+		Args:    cmdline.Arguments(0, -1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			req.Search = strings.Join(args, " ")
 			if !a.json && !cmd.Flags().Changed("limit") {

@@ -5,6 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"pullwork/cmd/internal/cli/cmdline"
 	"pullwork/cmd/internal/cli/tty"
 	"pullwork/cmd/internal/setup/client"
 )
@@ -16,7 +17,7 @@ func (a *app) hookAgentCommand() *cobra.Command {
 		Long: "Read a client's hook event from standard input, and print the answer as JSON. As a\n" +
 			"session starts it names the actor. Before an edit it refuses a file that another holds.",
 		Example:   "  git pull-work hooks agent claude < event.json",
-		Args:      arguments(1, 1),
+		Args:      cmdline.Arguments(1, 1),
 		ValidArgs: client.Names(),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			reply, err := client.Hook(cmd.Context(), a.options, args[0], a.stdin)

@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"pullwork/cmd/internal/cli/cmdline"
 	"pullwork/cmd/internal/completion"
 	"pullwork/cmd/internal/work/api"
 	"pullwork/cmd/internal/work/backlog"
@@ -22,12 +23,12 @@ func (a *app) addCompletion(root *cobra.Command) {
 		Long: "Print a shell's script for completing commands, flags and item ids, after both\n" +
 			"`git pull-work` and `git-pull-work`. `make install` installs all three.",
 		Example:   "  source <(git pull-work completion bash)\n  git pull-work completion fish | source",
-		Args:      arguments(1, 1),
+		Args:      cmdline.Arguments(1, 1),
 		ValidArgs: []cobra.Completion{"bash", "zsh", "fish"},
 		RunE: func(cmd *cobra.Command, args []string) error {
 			script, err := completion.Script(args[0])
 			if err != nil {
-				return api.Usage(err.Error(), helpHint(cmd))
+				return api.Usage(err.Error(), cmdline.HelpHint(cmd))
 			}
 			if a.json {
 				return writeJSON(a, struct {

@@ -5,6 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"pullwork/cmd/internal/cli/cmdline"
 	"pullwork/cmd/internal/cli/tty"
 	"pullwork/cmd/internal/setup/doctor"
 )
@@ -19,7 +20,7 @@ func (a *app) doctorCommand() *cobra.Command {
 			"repository, and give the fix for each finding. It exits 3 while an error remains,\n" +
 			"and 0 if there are only warnings.",
 		Example: "  git pull-work doctor\n  git pull-work doctor --repair",
-		Args:    arguments(0, 0),
+		Args:    cmdline.Arguments(0, 0),
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			done := tty.ShowProgress(a.stderr, cmd.Name())
 			result, err := doctor.Diagnose(cmd.Context(), a.options, repair)

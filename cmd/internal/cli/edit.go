@@ -6,6 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"pullwork/cmd/internal/cli/cmdline"
 	"pullwork/cmd/internal/cli/tty"
 	"pullwork/cmd/internal/plain"
 	"pullwork/cmd/internal/work/api"
@@ -23,13 +24,13 @@ func (a *app) newCommand() *cobra.Command {
 		GroupID: groupBoard,
 		Short:   "Add a page, planned at the target's tip",
 		Example: "  git pull-work new \"Add SSO\" --priority 1 --scope auth/ --blocked-by user-model",
-		Args:    arguments(1, -1),
+		Args:    cmdline.Arguments(1, -1),
 		RunE: func(cmd *cobra.Command, args []string) (err error) {
 			req.Title = strings.Join(args, " ")
 			if bodyFile != "" && req.Body != "" {
 				return api.Usage("--body and --body-file exclude each other", "give one of them")
 			} else if bodyFile != "" {
-				req.Body, err = a.readText(cmd.Context(), bodyFile, markdown.MaxPageSize)
+				req.Body, err = cmdline.ReadText(cmd.Context(), a.stdin, bodyFile, markdown.MaxPageSize)
 				if err != nil {
 					return err
 				}
@@ -71,7 +72,7 @@ func (a *app) doneCommand() *cobra.Command {
 			"that status the item awaits merge, and no worktree is offered it. With no ITEM,\n" +
 			"it is the one that you hold. Commit the page with the work.",
 		Example:           "  git pull-work done\n  git pull-work done add-sso",
-		Args:              arguments(0, 1),
+		Args:              cmdline.Arguments(0, 1),
 		ValidArgsFunction: a.completeItems,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if len(args) == 1 && args[0] == "" {
@@ -91,7 +92,7 @@ func (a *app) reopenCommand() *cobra.Command {
 		GroupID:           groupWork,
 		Short:             "Offer a finished item again, after its change was rejected",
 		Example:           "  git pull-work reopen add-sso --reason \"the review found a flaw\"",
-		Args:              arguments(1, 1),
+		Args:              cmdline.Arguments(1, 1),
 		ValidArgsFunction: a.completeItems,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			return answer(a, cmd, func(ctx context.Context, ws *workspace.Workspace) (*edit.Edited, error) {
@@ -111,7 +112,7 @@ func (a *app) setCommand() *cobra.Command {
 		Long: "Change fields of a page, and no other byte. A list is written a,b and an empty\n" +
 			"value removes the key. Setting a finished status is the same as done.",
 		Example:           "  git pull-work set add-sso status=review labels=auth,security\n  git pull-work set add-sso assignee=",
-		Args:              arguments(2, -1),
+		Args:              cmdline.Arguments(2, -1),
 		ValidArgsFunction: a.completeItems,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			var fields []edit.Field
@@ -135,7 +136,7 @@ func (a *app) noteCommand() *cobra.Command {
 		GroupID:           groupWork,
 		Short:             "Add a note under the page's Progress heading",
 		Example:           "  git pull-work note add-sso \"The callback works; tokens are next.\"",
-		Args:              arguments(2, -1),
+		Args:              cmdline.Arguments(2, -1),
 		ValidArgsFunction: a.completeItems,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			return answer(a, cmd, func(ctx context.Context, ws *workspace.Workspace) (*edit.Edited, error) {

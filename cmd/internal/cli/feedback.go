@@ -6,6 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"pullwork/cmd/internal/cli/cmdline"
 	"pullwork/cmd/internal/cli/tty"
 	"pullwork/cmd/internal/work/api"
 	"pullwork/cmd/internal/work/edit"
@@ -20,7 +21,7 @@ func (a *app) giveText(
 	cmd *cobra.Command, name, text string, change func(context.Context, *workspace.Workspace, string, string) (*edit.Edited, error), show func(*tty.Printer, *edit.Edited),
 ) (err error) {
 	if text == "-" {
-		text, err = a.readText(cmd.Context(), text, longestFeedback)
+		text, err = cmdline.ReadText(cmd.Context(), a.stdin, text, longestFeedback)
 		if err != nil {
 			return err
 		}
@@ -39,7 +40,7 @@ func (a *app) askCommand() *cobra.Command {
 			"question is answered. Whoever continues reads the answer first. TEXT may be -\n" +
 			"for standard input.",
 		Example:           "  git pull-work ask \"Which provider do we support first?\"",
-		Args:              arguments(1, 2),
+		Args:              cmdline.Arguments(1, 2),
 		ValidArgsFunction: a.completeItems,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if len(args) == 1 {
@@ -60,7 +61,7 @@ func (a *app) answerCommand() *cobra.Command {
 		Short:             "Answer an item's question, so that its work goes on",
 		Long:              "Answer an item's question. The item is ready again, on its own branch and before\nnew work. TEXT may be - for standard input.",
 		Example:           "  git pull-work answer add-sso \"Start with OIDC; SAML can wait.\"",
-		Args:              arguments(2, -1),
+		Args:              cmdline.Arguments(2, -1),
 		ValidArgsFunction: a.completeItems,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			answer := func(ctx context.Context, ws *workspace.Workspace, name, text string) (*edit.Edited, error) {
@@ -80,7 +81,7 @@ func (a *app) rejectCommand() *cobra.Command {
 		Long: "Return finished work that has not landed. It keeps its branch and worktree, and\n" +
 			"is offered before new work. The next agent reads the feedback first.",
 		Example:           "  git pull-work reject add-sso --feedback \"Tokens must not be logged.\"",
-		Args:              arguments(1, 1),
+		Args:              cmdline.Arguments(1, 1),
 		ValidArgsFunction: a.completeItems,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if !cmd.Flags().Changed("feedback") {

@@ -5,6 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"pullwork/cmd/internal/cli/cmdline"
 	"pullwork/cmd/internal/cli/graph"
 	"pullwork/cmd/internal/work/api"
 	"pullwork/cmd/internal/work/kanban"
@@ -22,7 +23,7 @@ func (a *app) graphCommand() *cobra.Command {
 			"In the tree an item stands above its blockers and its open children. With ITEM, only what it\n" +
 			"waits on and what waits on it is shown.",
 		Example:           "  git pull-work graph\n  git pull-work graph add-sso --mermaid > blockers.mmd",
-		Args:              arguments(0, 1),
+		Args:              cmdline.Arguments(0, 1),
 		ValidArgsFunction: a.completeItems,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if mermaid && a.json {

@@ -4,6 +4,8 @@ import (
 	_ "embed" // for the playbook
 	"io"
 
+	"pullwork/cmd/internal/cli/cmdline"
+
 	"github.com/spf13/cobra"
 )
 
@@ -16,7 +18,7 @@ func (a *app) guideCommand() *cobra.Command {
 		GroupID: groupSetup,
 		Short:   "Print a short playbook for agents, to paste into AGENTS.md",
 		Example: "  git pull-work guide >> AGENTS.md",
-		Args:    arguments(0, 0),
+		Args:    cmdline.Arguments(0, 0),
 		RunE: func(*cobra.Command, []string) error {
 			if a.json {
 				return writeJSON(a, struct {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"pullwork/cmd/internal/cli/cmdline"
 	"pullwork/cmd/internal/cli/tty"
 	"pullwork/cmd/internal/work/guard"
 )
@@ -26,7 +27,7 @@ func (a *app) hooksCommand() *cobra.Command {
 			"a path under another actor's live lease, extend the committer's leases, and add a\n" +
 			"Work-Item trailer. KIWI_OVERRIDE=\"reason\" lets one command through.",
 		Example: "  git pull-work hooks\n  git pull-work hooks install",
-		Args:    noSuchCommand,
+		Args:    cmdline.NoSuchCommand,
 		RunE:    status.RunE,
 	}
 	group.AddCommand(
@@ -52,9 +53,9 @@ func (a *app) hookSetupCommand(
 	call func(*guard.Hooks, context.Context, string) (guard.Report, error), show func(*tty.Printer, guard.Report), cmd *cobra.Command,
 ) *cobra.Command {
 	dir := cmd.Flags().String("dir", "", "use the hooks folder `DIR`, from the repository's root (default: where git looks)")
-	cmd.Args = arguments(0, 0)
+	cmd.Args = cmdline.Arguments(0, 0)
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
-		if err := refuseBlank(cmd, "dir"); err != nil {
+		if err := cmdline.RefuseBlank(cmd, "dir"); err != nil {
 			return err
 		}
 		_, err := respondHooks(a, func(h *guard.Hooks) (guard.Report, error) { return call(h, cmd.Context(), *dir) }, show)
@@ -68,7 +69,7 @@ func (a *app) hookCheckCommand() *cobra.Command {
 		Use:     "check BASE..HEAD",
 		Short:   "Apply the push gate to a range of commits, for CI",
 		Example: "  git pull-work hooks check origin/main..HEAD",
-		Args:    arguments(1, 1),
+		Args:    cmdline.Arguments(1, 1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			return a.judge("No commit in "+args[0]+" edits a path that another actor holds.", func(h *guard.Hooks) (*guard.Answer, error) {
 				return h.Check(cmd.Context(), args[0])
@@ -82,7 +83,7 @@ func (a *app) hookRunCommand() *cobra.Command {
 		Use:       "run HOOK [-- ARG...]",
 		Short:     "Run one gate, as an installed hook does",
 		Example:   "  git pull-work hooks run pre-push -- \"$@\"",
-		Args:      arguments(1, -1),
+		Args:      cmdline.Arguments(1, -1),
 		ValidArgs: guard.Names(),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			return a.judge("", func(h *guard.Hooks) (*guard.Answer, error) { return h.Run(cmd.Context(), args[0], args[1:], a.stdin) })

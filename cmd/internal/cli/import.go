@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"pullwork/cmd/internal/cli/cmdline"
 	"pullwork/cmd/internal/cli/tty"
 	"pullwork/cmd/internal/importer"
 	"pullwork/cmd/internal/plain"
@@ -26,11 +27,11 @@ func (a *app) importCommand() *cobra.Command {
 			"It writes all or none. A repeat adds only what is new, and overwrites nothing.",
 		Example: "  git pull-work import specs/001-albums/tasks.md --dry-run\n" +
 			"  git pull-work import - --prefix auth < plan.md",
-		Args: arguments(1, 1),
+		Args: cmdline.Arguments(1, 1),
 		RunE: func(cmd *cobra.Command, args []string) (err error) {
 			req.File = args[0]
 			a.options.Quiet = req.DryRun
-			req.Data, err = a.readInput(cmd.Context(), req.File, importer.MaxBytes)
+			req.Data, err = cmdline.ReadFile(cmd.Context(), a.stdin, req.File, importer.MaxBytes)
 			if err != nil {
 				return err
 			}

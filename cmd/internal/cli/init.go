@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"pullwork/cmd/internal/cli/cmdline"
 	"pullwork/cmd/internal/cli/tty"
 	"pullwork/cmd/internal/config"
 	"pullwork/cmd/internal/plain"
@@ -33,12 +34,12 @@ func (a *app) initCommand() *cobra.Command {
 		Example: "  git pull-work init --hooks --agent claude\n  git pull-work init --board backlog",
 		Args: func(cmd *cobra.Command, args []string) error {
 			if repo == repoOfRemote {
-				return arguments(0, 1)(cmd, args) // a value that may be left out is not joined to its flag
+				return cmdline.Arguments(0, 1)(cmd, args) // a value that may be left out is not joined to its flag
 			}
-			return arguments(0, 0)(cmd, args)
+			return cmdline.Arguments(0, 0)(cmd, args)
 		},
 		RunE: func(cmd *cobra.Command, args []string) error {
-			if err := refuseBlank(cmd, "agent"); err != nil {
+			if err := cmdline.RefuseBlank(cmd, "agent"); err != nil {
 				return err
 			}
 			if repo == repoOfRemote {

@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"pullwork/cmd/internal/cli/cmdline"
 	"pullwork/cmd/internal/cli/tty"
 	"pullwork/cmd/internal/plain"
 	"pullwork/cmd/internal/work/api"
@@ -31,7 +32,7 @@ func (a *app) landCommand() *cobra.Command {
 		Example:           "  git pull-work land add-sso --dry-run\n  git pull-work land --check 'make test' --squash --push",
 		ValidArgsFunction: a.completeItems,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			if err := refuseBlank(cmd, "check", "setup"); err != nil {
+			if err := cmdline.RefuseBlank(cmd, "check", "setup"); err != nil {
 				return err
 			}
 			req.Items = args

@@ -6,6 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"pullwork/cmd/internal/cli/cmdline"
 	"pullwork/cmd/internal/cli/tty"
 	"pullwork/cmd/internal/plain"
 	"pullwork/cmd/internal/work/api"
@@ -22,7 +23,7 @@ func (a *app) claimCommand() *cobra.Command {
 		Long: "Lease one file or item, or renew your lease on it. This is only the lease: it\n" +
 			"checks neither readiness nor the plan, and an expired lease is no obstacle.",
 		Example:           "  git pull-work claim add-sso --lease 45m\n  git pull-work claim docs/login.md",
-		Args:              arguments(1, 1),
+		Args:              cmdline.Arguments(1, 1),
 		ValidArgsFunction: a.completeItems,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			return answer(a, cmd, func(ctx context.Context, ws *workspace.Workspace) (*lease.Claimed, error) {
@@ -58,7 +59,7 @@ func (a *app) releaseCommand() *cobra.Command {
 			"or in review (it awaits merge), or your branch or linked worktree has work on it\n" +
 			"(it is given up, and can be reclaimed).",
 		Example:           "  git pull-work release add-sso --note \"needs a decision on the provider\"",
-		Args:              arguments(1, 1),
+		Args:              cmdline.Arguments(1, 1),
 		ValidArgsFunction: a.completeItems,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			req.Path = args[0]
@@ -90,7 +91,7 @@ func (a *app) renewCommand() *cobra.Command {
 		Short:   "Extend all of your leases",
 		Long:    "Extend all of your leases. It exits 6 if another actor has taken one of them.",
 		Example: "  git pull-work renew\n  git pull-work renew --lease 2h",
-		Args:    arguments(0, 0),
+		Args:    cmdline.Arguments(0, 0),
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			result, err := respond(a, cmd, func(ctx context.Context, ws *workspace.Workspace) (*lease.Renewal, error) {
 				return lease.Renew(ctx, ws, term)
@@ -118,7 +119,7 @@ func (a *app) claimsCommand() *cobra.Command {
 		GroupID: groupLeases,
 		Short:   "List the leases that have not expired",
 		Example: "  git pull-work claims --json",
-		Args:    arguments(0, 0),
+		Args:    cmdline.Arguments(0, 0),
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			return answer(a, cmd, lease.List, printClaims)
 		},
@@ -146,7 +147,7 @@ func (a *app) sweepCommand() *cobra.Command {
 		Long: "Journal expired leases, and drop records that are no longer needed. No item's\n" +
 			"class depends on whether a sweep has run.",
 		Example: "  git pull-work sweep",
-		Args:    arguments(0, 0),
+		Args:    cmdline.Arguments(0, 0),
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			return answer(a, cmd, lease.Sweep, func(p *tty.Printer, r *lease.Swept) {
 				p.Say(fmt.Sprintf("Swept %s, and cleared %s.", plain.Count(len(r.Expired), "expired lease"), plain.Count(r.Cleared, "record")))

@@ -9,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"pullwork/cmd/internal/cli/cmdline"
 	"pullwork/cmd/internal/cli/tty"
 	"pullwork/cmd/internal/plain"
 	"pullwork/cmd/internal/work/api"
@@ -27,7 +28,7 @@ func (a *app) listCommand() *cobra.Command {
 		GroupID: groupBoard,
 		Short:   "List the open items, ready ones first in rank order",
 		Example: "  git pull-work list\n  git pull-work list --ready --label auth --json",
-		Args:    arguments(0, 0),
+		Args:    cmdline.Arguments(0, 0),
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			if !a.json && !cmd.Flags().Changed("limit") {
 				req.Limit = listedForPeople
@@ -148,7 +149,7 @@ func (a *app) showCommand() *cobra.Command {
 		GroupID:           groupBoard,
 		Short:             "Show one item, and why it is not offered",
 		Example:           "  git pull-work show add-sso",
-		Args:              arguments(1, 1),
+		Args:              cmdline.Arguments(1, 1),
 		ValidArgsFunction: a.completeItems,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			return answer(a, cmd, func(ctx context.Context, ws *workspace.Workspace) (*backlog.Detail, error) {

@@ -3,6 +3,7 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
+	"pullwork/cmd/internal/cli/cmdline"
 	"pullwork/cmd/internal/lsp"
 	"pullwork/cmd/internal/work/api"
 )
@@ -16,7 +17,7 @@ func (a *app) lspCommand() *cobra.Command {
 			"is wrong with it, completes keys, statuses and ids, jumps to blockers, and offers\n" +
 			"claim, release and done as code actions.",
 		Example: "  git pull-work lsp\n  git pull-work lsp --stdio --actor human:owner@example.com",
-		Args:    arguments(0, 0),
+		Args:    cmdline.Arguments(0, 0),
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			if a.json {
 				return api.Usage("lsp speaks its own protocol, and has no --json", "leave it out")

@@ -3,6 +3,7 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
+	"pullwork/cmd/internal/cli/cmdline"
 	"pullwork/cmd/internal/mcp"
 	"pullwork/cmd/internal/work/workspace"
 )
@@ -16,7 +17,7 @@ func (a *app) mcpCommand() *cobra.Command {
 			"no actor acts as the command line would. Leases taken here are renewed until\n" +
 			"the client disconnects.",
 		Example: "  claude mcp add pull-work -- git pull-work mcp\n  codex mcp add pull-work -- git pull-work mcp",
-		Args:    arguments(0, 0),
+		Args:    cmdline.Arguments(0, 0),
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			ctx, stop := untilSignalled(cmd.Context())
 			defer stop()

@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"pullwork/cmd/internal/cli/cmdline"
 	"pullwork/cmd/internal/cli/tty"
 	"pullwork/cmd/internal/plain"
 	"pullwork/cmd/internal/watch"
@@ -42,7 +43,7 @@ func (a *app) nextCommand() *cobra.Command {
 // makeNext gives cmd the flags and the action of next.
 func (a *app) makeNext(cmd *cobra.Command) {
 	var req api.NextRequest
-	var wait patience
+	var wait cmdline.Patience
 	nextFlags(cmd.Flags(), &req)
 	a.setupFlag(cmd.Flags())
 	paceFlags(cmd.Flags(), &req, &wait)
@@ -56,7 +57,7 @@ func (a *app) makeNext(cmd *cobra.Command) {
 }
 
 // next runs a pass, or with patience as many as it takes, and prints the last.
-func (a *app) next(cmd *cobra.Command, req api.NextRequest, wait patience) error {
+func (a *app) next(cmd *cobra.Command, req api.NextRequest, wait cmdline.Patience) error {
 	a.options.Quiet = req.DryRun
 	a.options.Offline = a.options.Offline || req.Offline
 	pass := func(ctx context.Context, ws *workspace.Workspace) (*api.Selection, error) {
@@ -67,7 +68,7 @@ func (a *app) next(cmd *cobra.Command, req api.NextRequest, wait patience) error
 			return pick.Pull(cmd.Context(), a.options, req)
 		})
 		if err != nil {
-			return wait.explain(err, req.Items)
+			return wait.Explain(err, req.Items)
 		}
 		pass = func(context.Context, *workspace.Workspace) (*api.Selection, error) { return last, nil }
 	}
@@ -97,12 +98,25 @@ func nextFlags(flags *pflag.FlagSet, req *api.NextRequest) {
 	flags.StringVar(&req.Rationale, "rationale", "", "record `TEXT` as the reason why several items belong together")
 }
 
+// paceFlags are the flags that say whether, and when, a pass takes anything.
+func paceFlags(flags *pflag.FlagSet, req *api.NextRequest, wait *cmdline.Patience) {
+	flags.BoolVar(&req.DryRun, "dry-run", false, "say what would be taken, and change nothing")
+	flags.Var(wait, "wait", "block until an item can be taken, for at most `DURATION`")
+	flags.Lookup("wait").NoOptDefVal = cmdline.NoLimit
+}
+
+func (a *app) sayWaiting(why *api.Selection) {
+	if !a.json {
+		a.aside(func(p *tty.Printer) { p.Remark(tty.Dim, "waiting", why.Message) })
+	}
+}
+
 // checkNextFlags refuses values that the request could not tell from an absent flag.
 func checkNextFlags(cmd *cobra.Command, req *api.NextRequest) error {
 	if cmd.Flags().Changed("wip") && req.WIP == 0 {
 		return api.Usage("--wip must be at least 1", "")
 	}
-	return refuseBlank(cmd, "accept-gap", "bypass-board", "authorized-by", "check", "setup")
+	return cmdline.RefuseBlank(cmd, "accept-gap", "bypass-board", "authorized-by", "check", "setup")
 }
 
 func filterFlags(flags *pflag.FlagSet, filter *api.Filter) {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"pullwork/cmd/internal/cli/cmdline"
 	"pullwork/cmd/internal/cli/tty"
 	"pullwork/cmd/internal/plain"
 	"pullwork/cmd/internal/work/backlog"
@@ -22,7 +23,7 @@ func (a *app) driftCommand() *cobra.Command {
 		Long: "Show what changed on the target since an item was planned. The plan is fresh,\n" +
 			"drifted, stale or not_verified. It exits 4 for not_verified, and otherwise 0.",
 		Example:           "  git pull-work drift add-sso",
-		Args:              arguments(1, 1),
+		Args:              cmdline.Arguments(1, 1),
 		ValidArgsFunction: a.completeItems,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			drift, err := respond(a, cmd, func(ctx context.Context, ws *workspace.Workspace) (*backlog.DriftReport, error) {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"pullwork/cmd/internal/cli/cmdline"
 	"pullwork/cmd/internal/cli/tty"
 	"pullwork/cmd/internal/plain"
 	"pullwork/cmd/internal/work/lease"
@@ -23,7 +24,7 @@ func (a *app) pruneCommand() *cobra.Command {
 			"of their work, by a merge, a rebase or a squash. It keeps any that is in use or\n" +
 			"holds the only copy of some work, in a submodule or a clone too, and says why.",
 		Example: "  git pull-work prune --dry-run\n  git pull && git pull-work prune",
-		Args:    arguments(0, 0),
+		Args:    cmdline.Arguments(0, 0),
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			a.options.Quiet = dryRun
 			return answer(a, cmd, func(ctx context.Context, ws *workspace.Workspace) (*lease.Pruned, error) {

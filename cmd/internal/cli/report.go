@@ -9,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"pullwork/cmd/internal/cli/cmdline"
 	"pullwork/cmd/internal/cli/tty"
 	"pullwork/cmd/internal/plain"
 	"pullwork/cmd/internal/work/api"
@@ -26,7 +27,7 @@ func (a *app) reportCommand() *cobra.Command {
 			"stale plans, unreadable pages and a broken target. Then what has landed, what is\n" +
 			"being worked on, what waits, and what agents have filed and used.",
 		Example: "  git pull-work report\n  git pull-work report --since 3d --json",
-		Args:    arguments(0, 0),
+		Args:    cmdline.Arguments(0, 0),
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			return answer(a, cmd, func(ctx context.Context, ws *workspace.Workspace) (*report.Report, error) {
 				from, err := report.ParseSince(since, ws.Now())
@@ -105,7 +106,7 @@ func (a *app) logsCommand() *cobra.Command {
 			"no ITEM, print that of the landings' checks. Logs are kept in the clone that ran\n" +
 			"the command, and a long one keeps only its two ends.",
 		Example:           "  git pull-work logs add-sso\n  git pull-work logs add-sso --follow",
-		Args:              arguments(0, 1),
+		Args:              cmdline.Arguments(0, 1),
 		ValidArgsFunction: a.completeItems,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			return a.logs(cmd.Context(), strings.Join(args, ""), follow)

@@ -6,6 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"pullwork/cmd/internal/cli/cmdline"
 	"pullwork/cmd/internal/cli/tty"
 	"pullwork/cmd/internal/plain"
 	"pullwork/cmd/internal/work/api"
@@ -44,9 +45,9 @@ func (a *app) restructureCommand(call restructureCall, cmd *cobra.Command) *cobr
 		case finish && undo, dryRun && (finish || undo):
 			return api.Usage("--dry-run, --continue and --abort exclude each other", "give one of them")
 		case finish || undo:
-			return arguments(0, 0)(cmd, args)
+			return cmdline.Arguments(0, 0)(cmd, args)
 		}
-		return arguments(2, 2)(cmd, args)
+		return cmdline.Arguments(2, 2)(cmd, args)
 	}
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		a.options.Quiet = dryRun

@@ -5,14 +5,12 @@ import (
 	"errors"
 	"io"
 	"os"
-	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"pullwork/cmd/internal/cli/cmdline"
 	"pullwork/cmd/internal/process"
-	"pullwork/cmd/internal/suggest"
 	"pullwork/cmd/internal/work/api"
 	"pullwork/cmd/internal/work/workspace"
 )
@@ -60,10 +58,10 @@ func Main(args []string) int {
 		return int(code)
 	}
 	if _, worded := errors.AsType[*api.Error](err); !worded && !a.parsed {
-		err = api.Usage(err.Error(), helpHint(cmd))
+		err = api.Usage(err.Error(), cmdline.HelpHint(cmd))
 	}
 	if !a.parsed {
-		a.json = asksForJSON(args)
+		a.json = cmdline.AsksForJSON(args)
 	}
 	return a.fail(api.AsError(err))
 }
@@ -82,7 +80,7 @@ func (a *app) root() *cobra.Command {
 			"else has and whose plan still fits the code, and writes a handoff.",
 		Example:       "  git pull-work init\n  git pull-work new \"Add SSO\" --priority 1\n  git pull-work\n  git pull-work done",
 		Annotations:   map[string]string{cobra.CommandDisplayNameAnnotation: "git pull-work"},
-		Args:          noSuchCommand,
+		Args:          cmdline.NoSuchCommand,
 		SilenceErrors: true,
 		SilenceUsage:  true,
 		PersistentPreRunE: func(cmd *cobra.Command, _ []string) error {
@@ -90,7 +88,7 @@ func (a *app) root() *cobra.Command {
 			if filters := cmd.Flags().Lookup("under") != nil; filters { // a blank one would pass every item
 				names = append(names, "priority", "label", "milestone", "assignee", "under")
 			}
-			if err := refuseBlank(cmd, names...); err != nil {
+			if err := cmdline.RefuseBlank(cmd, names...); err != nil {
 				return err
 			}
 			a.parsed = true
@@ -104,7 +102,7 @@ func (a *app) root() *cobra.Command {
 	flags.StringVar(&a.options.Actor, "actor", "", "act as `NAME`, such as agent:builder-1 (default: KIWI_ACTOR, else inferred)")
 	flags.BoolVar(&a.options.Offline, "offline", false, "go on without the network; with a claims remote, claims are advisory until sync")
 	flags.StringVarP(&a.options.Dir, "directory", "C", "", "work in `DIR` instead of the current folder")
-	root.SetFlagErrorFunc(flagError)
+	root.SetFlagErrorFunc(cmdline.FlagError)
 	root.SetIn(a.stdin)
 	root.SetOut(a.stdout)
 	root.SetErr(a.stderr)
@@ -131,80 +129,4 @@ func (a *app) root() *cobra.Command {
 	a.addCompletion(root)
 	root.SetHelpCommandGroupID(groupSetup)
 	return root
-}
-
-// asksForJSON is for a command line that could not be parsed.
-func asksForJSON(args []string) bool {
-	if end := slices.Index(args, "--"); end >= 0 {
-		args = args[:end]
-	}
-	return slices.Contains(args, "--json") || slices.Contains(args, "--json=true")
-}
-
-func helpHint(cmd *cobra.Command) string { return "see `" + cmd.CommandPath() + " -h`" }
-
-// noSuchCommand is the argument check of a command that only holds others.
-func noSuchCommand(cmd *cobra.Command, args []string) error {
-	if len(args) == 0 {
-		return nil
-	}
-	var names []string
-	for _, sub := range cmd.Commands() {
-		if sub.IsAvailableCommand() {
-			names = append(names, sub.Name())
-		}
-	}
-	hint := helpHint(cmd)
-	if near := suggest.Nearest(args[0], names); near != "" {
-		hint = "did you mean `" + cmd.CommandPath() + " " + near + "`?"
-	} else if !cmd.HasParent() {
-		hint += "; to take one item, run `git pull-work next ITEM`"
-	}
-	return api.Usage("there is no command "+args[0], hint)
-}
-
-func flagError(cmd *cobra.Command, err error) error {
-	hint := helpHint(cmd)
-	if unknown, ok := errors.AsType[*pflag.NotExistError](err); ok {
-		var names []string
-		cmd.Flags().VisitAll(func(flag *pflag.Flag) { names = append(names, flag.Name) })
-		if near := suggest.Nearest(unknown.GetSpecifiedName(), names); near != "" {
-			hint = "did you mean --" + near + "?"
-		} else if unknown.GetSpecifiedShortnames() != "" {
-			hint += "; put -- before text that starts with a hyphen"
-		}
-	}
-	return api.Usage(err.Error(), hint)
-}
-
-// arguments checks a command's count of arguments. A negative most means any.
-func arguments(least, most int) cobra.PositionalArgs {
-	return func(cmd *cobra.Command, args []string) error {
-		usage := "usage: " + strings.TrimSuffix(cmd.UseLine(), " [flags]")
-		switch {
-		case len(args) < least:
-			return api.Usage(cmd.Name()+" needs more arguments", usage)
-		case most >= 0 && len(args) > most:
-			return api.Usage(cmd.Name()+" does not take the argument "+args[most], usage)
-		}
-		return nil
-	}
-}
-
-// refuseBlank catches a flag whose value was an unset shell variable.
-func refuseBlank(cmd *cobra.Command, names ...string) error {
-	for _, name := range names {
-		flag := cmd.Flags().Lookup(name)
-		if flag == nil || !flag.Changed {
-			continue
-		}
-		value := flag.Value.String()
-		if list, ok := flag.Value.(pflag.SliceValue); ok {
-			value = strings.Join(list.GetSlice(), "")
-		}
-		if strings.TrimSpace(value) == "" {
-			return api.Usage("--"+name+" is empty", "give it a value, or leave it out")
-		}
-	}
-	return nil
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"pullwork/cmd/internal/cli/cmdline"
 	"pullwork/cmd/internal/cli/console"
 	"pullwork/cmd/internal/cli/tty"
 	"pullwork/cmd/internal/fleet/agents"
@@ -25,7 +26,7 @@ const mostJobs = 256
 
 func (a *app) runCommand() *cobra.Command {
 	var plan runner.Plan
-	var wait patience
+	var wait cmdline.Patience
 	var lands bool
 	var agent string
 	var landing land.Request
@@ -75,8 +76,8 @@ func (a *app) runCommand() *cobra.Command {
 	cmd.Flags().BoolVar(&lands, "land", false, "land work as it is finished, and resume what is returned, until nothing can move")
 	a.landFlags(cmd.Flags(), &landing)
 	a.setupFlag(cmd.Flags())
-	cmd.Flags().Var((*limit)(&plan.Timeout), "timeout", "stop a command after `DURATION`")
-	cmd.Flags().Var((*limit)(&plan.Idle), "idle", "stop a command after `DURATION` with no output and no file changed")
+	cmd.Flags().Var((*cmdline.Limit)(&plan.Timeout), "timeout", "stop a command after `DURATION`")
+	cmd.Flags().Var((*cmdline.Limit)(&plan.Idle), "idle", "stop a command after `DURATION` with no output and no file changed")
 	cmd.Flags().IntVar(&plan.Attempts, "attempts", 0, "give an item `N` attempts; a conflict or an outage uses none (default 1; 3 with --land)")
 	cmd.Flags().IntVar(&plan.MaxFailures, "max-failures", 0, "end the run after `N` failures in a row (10 with --land)")
 	return cmd
@@ -94,7 +95,7 @@ func readCommand(cmd *cobra.Command, plan *runner.Plan, args []string, agent str
 			return api.Usage("run needs a command after --, or --agent", "run `git pull-work run [flags] -- CMD [ARG...]`, or `git pull-work run --agent NAME`")
 		}
 		return nil
-	} else if err := refuseBlank(cmd, "agent"); err != nil {
+	} else if err := cmdline.RefuseBlank(cmd, "agent"); err != nil {
 		return err
 	}
 	plan.Agent = agents.Find(agent)
@@ -129,7 +130,7 @@ func checkRunFlags(cmd *cobra.Command, plan *runner.Plan) error {
 }
 
 // run keeps stdout for the command, or with --json for the one object.
-func (a *app) run(cmd *cobra.Command, plan runner.Plan, wait patience) error {
+func (a *app) run(cmd *cobra.Command, plan runner.Plan, wait cmdline.Patience) error {
 	plan.Wait = time.Duration(wait)
 	plan.Stdin = os.Stdin
 	plan.Stdout = os.Stdout
@@ -150,7 +151,7 @@ func (a *app) run(cmd *cobra.Command, plan runner.Plan, wait patience) error {
 		return err
 	}
 	if result.Error != nil {
-		result.Error = api.AsError(wait.explain(result.Error, plan.Request.Items))
+		result.Error = api.AsError(wait.Explain(result.Error, plan.Request.Items))
 		result.ExitCode = int(result.Kind)
 	}
 	if a.json {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"pullwork/cmd/internal/cli/cmdline"
 	"pullwork/cmd/internal/cli/tty"
 	"pullwork/cmd/internal/mcp"
 	"pullwork/cmd/internal/rest"
@@ -35,9 +36,9 @@ func (a *app) serveCommand() *cobra.Command {
 			"until interrupted. Any address but a loopback one needs a bearer token, from\n" +
 			"KIWI_TOKEN or --token-file.",
 		Example: "  git pull-work serve\n  git pull-work serve --addr 127.0.0.1:0 --json\n  git pull-work serve --addr :3333 --token-file ~/.config/pull-work-token",
-		Args:    arguments(0, 0),
+		Args:    cmdline.Arguments(0, 0),
 		RunE: func(cmd *cobra.Command, _ []string) (err error) {
-			if err := refuseBlank(cmd, "addr", "token-file"); err != nil {
+			if err := cmdline.RefuseBlank(cmd, "addr", "token-file"); err != nil {
 				return err
 			}
 			config.Token, err = readToken(tokenFile)

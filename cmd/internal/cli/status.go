@@ -9,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"pullwork/cmd/internal/cli/cmdline"
 	"pullwork/cmd/internal/cli/tty"
 	"pullwork/cmd/internal/plain"
 	"pullwork/cmd/internal/work/api"
@@ -24,7 +25,7 @@ func (a *app) statusCommand() *cobra.Command {
 		GroupID: groupWork,
 		Short:   "Say who you are, what you hold and what is next",
 		Example: "  git pull-work status",
-		Args:    arguments(0, 0),
+		Args:    cmdline.Arguments(0, 0),
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			return answer(a, cmd, kanban.ReadStatus, printStatus)
 		},
@@ -90,7 +91,7 @@ func (a *app) logCommand() *cobra.Command {
 		GroupID:           groupLeases,
 		Short:             "Show the journal: who did what, when and why",
 		Example:           "  git pull-work log\n  git pull-work log add-sso --limit 0",
-		Args:              arguments(0, 1),
+		Args:              cmdline.Arguments(0, 1),
 		ValidArgsFunction: a.completeItems,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			req.Item = strings.Join(args, "")

@@ -3,6 +3,7 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
+	"pullwork/cmd/internal/cli/cmdline"
 	"pullwork/cmd/internal/cli/tty"
 	"pullwork/cmd/internal/plain"
 	"pullwork/cmd/internal/work/lease"
@@ -18,7 +19,7 @@ func (a *app) syncCommand() *cobra.Command {
 			"have vanished, and remove the refs of merged work. With GitHub's issues as the\n" +
 			"board, it also fetches them at once.",
 		Example: "  git pull-work next --offline\n  git pull-work sync",
-		Args:    arguments(0, 0),
+		Args:    cmdline.Arguments(0, 0),
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			return answer(a, cmd, lease.Sync, printSynced)
 		},

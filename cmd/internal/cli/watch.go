@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"pullwork/cmd/internal/cli/cmdline"
 	"pullwork/cmd/internal/cli/tty"
 	"pullwork/cmd/internal/watch"
 	"pullwork/cmd/internal/work/api"
@@ -22,7 +23,7 @@ func (a *app) watchCommand() *cobra.Command {
 			"or worktree made it, and sweep expired leases every 30 seconds. With --json each\n" +
 			"event is one line. Set KIWI_POLL=1 on a file system that gives no notifications.",
 		Example: "  git pull-work watch\n  git pull-work watch --json | jq 'select(.event == \"ready\")'",
-		Args:    arguments(0, 0),
+		Args:    cmdline.Arguments(0, 0),
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM)
 			defer stop()

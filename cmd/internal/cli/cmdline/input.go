@@ -1,4 +1,4 @@
-package cli
+package cmdline
 
 import (
 	"context"
@@ -12,13 +12,13 @@ import (
 	"pullwork/cmd/internal/work/api"
 )
 
-// readInput reads a file, or standard input for "-". It stops one byte past
+// ReadFile reads a file, or standard input for "-". It stops one byte past
 // limit, so that the caller can refuse an endless input, and when ctx ends.
-func (a *app) readInput(ctx context.Context, name string, limit int64) ([]byte, error) {
+func ReadFile(ctx context.Context, stdin io.Reader, name string, limit int64) ([]byte, error) {
 	var data []byte
 	failed := make(chan error, 1)
 	go func() {
-		from := a.stdin
+		from := stdin
 		if name != "-" {
 			file, err := os.Open(name)
 			if err != nil {
@@ -43,9 +43,9 @@ func (a *app) readInput(ctx context.Context, name string, limit int64) ([]byte, 
 	}
 }
 
-// readText is readInput for text of at most limit bytes.
-func (a *app) readText(ctx context.Context, name string, limit int64) (string, error) {
-	data, err := a.readInput(ctx, name, limit)
+// ReadText is ReadFile for text of at most limit bytes.
+func ReadText(ctx context.Context, stdin io.Reader, name string, limit int64) (string, error) {
+	data, err := ReadFile(ctx, stdin, name, limit)
 	if err != nil {
 		return "", err
 	}
