@@ -32,7 +32,7 @@ func (a *app) boardCommand() *cobra.Command {
 		Args:    cmdline.Arguments(0, -1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			req.Search = strings.Join(args, " ")
-			if !a.json && !cmd.Flags().Changed("limit") {
+			if !a.out.json && !cmd.Flags().Changed("limit") {
 				req.Limit = cardsForPeople
 			}
 			return answer(a, cmd, func(ctx context.Context, ws *workspace.Workspace) (*kanban.Overview, error) {

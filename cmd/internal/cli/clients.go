@@ -24,7 +24,7 @@ func (a *app) hookAgentCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return writeJSON(a, reply)
+			return writeJSON(a.out, reply)
 		},
 	}
 }

@@ -30,12 +30,12 @@ func (a *app) addCompletion(root *cobra.Command) {
 			if err != nil {
 				return api.Usage(err.Error(), cmdline.HelpHint(cmd))
 			}
-			if a.json {
-				return writeJSON(a, struct {
+			if a.out.json {
+				return writeJSON(a.out, struct {
 					Script string `json:"script"`
 				}{script})
 			}
-			_, err = io.WriteString(a.stdout, script)
+			_, err = io.WriteString(a.out.stdout, script)
 			return err
 		},
 	})

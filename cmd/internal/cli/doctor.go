@@ -22,23 +22,23 @@ func (a *app) doctorCommand() *cobra.Command {
 		Example: "  git pull-work doctor\n  git pull-work doctor --repair",
 		Args:    cmdline.Arguments(0, 0),
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			done := tty.ShowProgress(a.stderr, cmd.Name())
+			done := tty.ShowProgress(a.out.stderr, cmd.Name())
 			result, err := doctor.Diagnose(cmd.Context(), a.options, repair)
 			done()
 			if err != nil {
 				return err
 			}
-			if a.json {
-				err = writeJSON(a, result)
+			if a.out.json {
+				err = writeJSON(a.out, result)
 			} else {
-				p := a.printer(nil)
+				p := a.out.printer(nil)
 				printDiagnosis(p, result)
 				err = p.Flush()
 			}
 			if err != nil {
 				return err
 			}
-			return a.exitWith(result.Error)
+			return a.out.exitWith(result.Error)
 		},
 	}
 	cmd.Flags().BoolVar(&repair, "repair", false, "set damaged files aside, restore links, and drop orphaned leases that left no work")

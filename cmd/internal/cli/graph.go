@@ -26,7 +26,7 @@ func (a *app) graphCommand() *cobra.Command {
 		Args:              cmdline.Arguments(0, 1),
 		ValidArgsFunction: a.completeItems,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			if mermaid && a.json {
+			if mermaid && a.out.json {
 				return api.Usage("--mermaid and --json are two formats", "choose one")
 			}
 			if len(args) > 0 {

@@ -20,12 +20,12 @@ func (a *app) guideCommand() *cobra.Command {
 		Example: "  git pull-work guide >> AGENTS.md",
 		Args:    cmdline.Arguments(0, 0),
 		RunE: func(*cobra.Command, []string) error {
-			if a.json {
-				return writeJSON(a, struct {
+			if a.out.json {
+				return writeJSON(a.out, struct {
 					Guide string `json:"guide"`
 				}{playbook})
 			}
-			_, err := io.WriteString(a.stdout, playbook)
+			_, err := io.WriteString(a.out.stdout, playbook)
 			return err
 		},
 	}

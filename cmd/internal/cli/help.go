@@ -12,7 +12,7 @@ import (
 // not send people to --help, which git turns into a man page.
 func (a *app) addHelp(root *cobra.Command) {
 	root.SetUsageFunc(func(cmd *cobra.Command) error {
-		_, err := io.WriteString(cmd.OutOrStderr(), cmdline.Usage(cmd, a.printer(nil).Width))
+		_, err := io.WriteString(cmd.OutOrStderr(), cmdline.Usage(cmd, a.out.printer(nil).Width))
 		return err
 	})
 	root.SetHelpCommand(&cobra.Command{

@@ -100,10 +100,10 @@ func respondHooks[T any](a *app, call func(*guard.Hooks) (T, error), show func(*
 	if err != nil {
 		return result, err
 	}
-	if a.json {
-		return result, writeJSON(a, result)
+	if a.out.json {
+		return result, writeJSON(a.out, result)
 	}
-	p := a.printer(nil)
+	p := a.out.printer(nil)
 	show(p, result)
 	return result, p.Flush()
 }

@@ -39,13 +39,13 @@ func (a *app) landCommand() *cobra.Command {
 			a.options.Quiet = req.DryRun
 			ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM)
 			defer stop()
-			result, err := respond(a, cmd, func(_ context.Context, ws *workspace.Workspace) (*land.Result, error) {
+			result, err := respond(a.out, a.options, cmd, func(_ context.Context, ws *workspace.Workspace) (*land.Result, error) {
 				return land.Land(ctx, ws, req)
 			}, printLanded)
 			if err != nil {
 				return err
 			}
-			return a.exitWith(result.Error)
+			return a.out.exitWith(result.Error)
 		},
 	}
 	a.landFlags(cmd.Flags(), &req)
@@ -65,11 +65,6 @@ func (a *app) landFlags(flags *pflag.FlagSet, req *land.Request) {
 
 func (a *app) setupFlag(flags *pflag.FlagSet) {
 	flags.StringVar(&a.options.Setup, "setup", "", "prepare each new worktree with the shell line `CMD` (default: config setup)")
-}
-
-// announce says what is about to be run, or waited for.
-func (a *app) announce(label, text string) {
-	a.aside(func(p *tty.Printer) { p.Remark(tty.Dim, label, text) })
 }
 
 func printLanded(p *tty.Printer, r *land.Result) {

@@ -93,7 +93,7 @@ func (a *app) renewCommand() *cobra.Command {
 		Example: "  git pull-work renew\n  git pull-work renew --lease 2h",
 		Args:    cmdline.Arguments(0, 0),
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			result, err := respond(a, cmd, func(ctx context.Context, ws *workspace.Workspace) (*lease.Renewal, error) {
+			result, err := respond(a.out, a.options, cmd, func(ctx context.Context, ws *workspace.Workspace) (*lease.Renewal, error) {
 				return lease.Renew(ctx, ws, term)
 			}, func(p *tty.Printer, r *lease.Renewal) {
 				for _, claim := range r.Claims {
@@ -106,7 +106,7 @@ func (a *app) renewCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return a.exitWith(result.Error)
+			return a.out.exitWith(result.Error)
 		},
 	}
 	cmd.Flags().StringVar(&term, "lease", "", "hold each lease for `DURATION` from now (default: its own duration)")

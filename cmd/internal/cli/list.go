@@ -30,7 +30,7 @@ func (a *app) listCommand() *cobra.Command {
 		Example: "  git pull-work list\n  git pull-work list --ready --label auth --json",
 		Args:    cmdline.Arguments(0, 0),
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			if !a.json && !cmd.Flags().Changed("limit") {
+			if !a.out.json && !cmd.Flags().Changed("limit") {
 				req.Limit = listedForPeople
 			}
 			return answer(a, cmd, func(ctx context.Context, ws *workspace.Workspace) (*backlog.ItemList, error) {

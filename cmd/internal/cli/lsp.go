@@ -19,12 +19,12 @@ func (a *app) lspCommand() *cobra.Command {
 		Example: "  git pull-work lsp\n  git pull-work lsp --stdio --actor human:owner@example.com",
 		Args:    cmdline.Arguments(0, 0),
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			if a.json {
+			if a.out.json {
 				return api.Usage("lsp speaks its own protocol, and has no --json", "leave it out")
 			}
 			ctx, stop := untilSignalled(cmd.Context())
 			defer stop()
-			return lsp.Serve(ctx, a.options, a.stdin, a.stdout, a.warnOfTrouble)
+			return lsp.Serve(ctx, a.options, a.stdin, a.out.stdout, a.out.warnOfTrouble)
 		},
 	}
 	cmd.Flags().Bool("stdio", true, "use standard input and output, the only transport; some editors always pass it")

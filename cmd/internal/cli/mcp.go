@@ -25,7 +25,7 @@ func (a *app) mcpCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return mcp.Serve(ctx, host, programVersion(), a.stdin, a.stdout, a.warnOfTrouble)
+			return mcp.Serve(ctx, host, programVersion(), a.stdin, a.out.stdout, a.out.warnOfTrouble)
 		},
 	}
 }

@@ -64,7 +64,7 @@ func (a *app) next(cmd *cobra.Command, req api.NextRequest, wait cmdline.Patienc
 		return pick.Next(ctx, ws, req)
 	}
 	if wait != 0 {
-		last, err := watch.Await(cmd.Context(), a.options, time.Duration(wait), a.sayWaiting, func() (*api.Selection, error) {
+		last, err := watch.Await(cmd.Context(), a.options, time.Duration(wait), a.out.sayWaiting, func() (*api.Selection, error) {
 			return pick.Pull(cmd.Context(), a.options, req)
 		})
 		if err != nil {
@@ -72,11 +72,11 @@ func (a *app) next(cmd *cobra.Command, req api.NextRequest, wait cmdline.Patienc
 		}
 		pass = func(context.Context, *workspace.Workspace) (*api.Selection, error) { return last, nil }
 	}
-	result, err := respond(a, cmd, pass, a.printSelection)
+	result, err := respond(a.out, a.options, cmd, pass, a.printSelection)
 	if err != nil {
 		return err
 	}
-	return a.exitWith(result.Err())
+	return a.out.exitWith(result.Err())
 }
 
 // nextFlags are the flags of every command that runs a selection pass.
@@ -105,9 +105,9 @@ func paceFlags(flags *pflag.FlagSet, req *api.NextRequest, wait *cmdline.Patienc
 	flags.Lookup("wait").NoOptDefVal = cmdline.NoLimit
 }
 
-func (a *app) sayWaiting(why *api.Selection) {
-	if !a.json {
-		a.aside(func(p *tty.Printer) { p.Remark(tty.Dim, "waiting", why.Message) })
+func (o *output) sayWaiting(why *api.Selection) {
+	if !o.json {
+		o.aside(func(p *tty.Printer) { p.Remark(tty.Dim, "waiting", why.Message) })
 	}
 }
 

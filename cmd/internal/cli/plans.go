@@ -26,7 +26,7 @@ func (a *app) driftCommand() *cobra.Command {
 		Args:              cmdline.Arguments(1, 1),
 		ValidArgsFunction: a.completeItems,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			drift, err := respond(a, cmd, func(ctx context.Context, ws *workspace.Workspace) (*backlog.DriftReport, error) {
+			drift, err := respond(a.out, a.options, cmd, func(ctx context.Context, ws *workspace.Workspace) (*backlog.DriftReport, error) {
 				return backlog.Drift(ctx, ws, args[0])
 			}, func(p *tty.Printer, d *backlog.DriftReport) {
 				p.Hanging(tty.Bold(d.ID+"  "), planLine(&d.Freshness))
@@ -38,7 +38,7 @@ func (a *app) driftCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return a.exitWith(drift.Error)
+			return a.out.exitWith(drift.Error)
 		},
 	}
 }

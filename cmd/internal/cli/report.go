@@ -132,10 +132,10 @@ func (a *app) logs(ctx context.Context, name string, follow bool) error {
 		if err != nil {
 			return err
 		}
-		if a.json && (first || len(found.Logs) > 0) {
-			err = writeJSON(a, found)
-		} else if !a.json {
-			err = a.printLogs(found, first && !running)
+		if a.out.json && (first || len(found.Logs) > 0) {
+			err = writeJSON(a.out, found)
+		} else if !a.out.json {
+			err = a.out.printLogs(found, first && !running)
 		}
 		if err != nil || !running {
 			return err
@@ -144,8 +144,8 @@ func (a *app) logs(ctx context.Context, name string, follow bool) error {
 	}
 }
 
-func (a *app) printLogs(found *report.Logs, all bool) error {
-	p := a.printer(nil)
+func (o *output) printLogs(found *report.Logs, all bool) error {
+	p := o.printer(nil)
 	if all && len(found.Logs) == 0 {
 		p.Say("Nothing has been run for " + cmp.Or(found.ID, "a landing") + " in this clone.")
 	}

@@ -24,17 +24,17 @@ const (
 	groupSetup  = "setup"
 )
 
-// An app is one run of the program.
+// An app is one run of the program. Its options have the flags that every command takes.
 type app struct {
-	stdin          io.Reader
-	stdout, stderr io.Writer
-
-	json    bool
+	stdin   io.Reader
+	out     *output
 	options workspace.Options
 	// parsed is set once the command line has been accepted. Any error before
 	// that is one of usage.
 	parsed bool
 }
+
+func newApp() *app { return &app{stdin: os.Stdin, out: &output{stdout: os.Stdout, stderr: os.Stderr}} }
 
 // An exitCode ends a command that has already said all that it has to.
 type exitCode int
@@ -46,8 +46,8 @@ func Main(args []string) int {
 	if status, isGuard := process.Guard(args); isGuard {
 		return status
 	}
-	a := &app{stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr}
-	a.options.Announce = a.announce
+	a := newApp()
+	a.options.Announce = a.out.announce
 	root := a.root()
 	root.SetArgs(args)
 	cmd, err := root.ExecuteContextC(context.Background())
@@ -61,15 +61,13 @@ func Main(args []string) int {
 		err = api.Usage(err.Error(), cmdline.HelpHint(cmd))
 	}
 	if !a.parsed {
-		a.json = cmdline.AsksForJSON(args)
+		a.out.json = cmdline.AsksForJSON(args)
 	}
-	return a.fail(api.AsError(err))
+	return a.out.fail(api.AsError(err))
 }
 
 // Root returns the tree of commands, for the tools that document it.
-func Root() *cobra.Command {
-	return (&app{stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr}).root()
-}
+func Root() *cobra.Command { return newApp().root() }
 
 func (a *app) root() *cobra.Command {
 	root := &cobra.Command{
@@ -98,14 +96,14 @@ func (a *app) root() *cobra.Command {
 	a.makeNext(root)
 	root.Flags().VisitAll(func(flag *pflag.Flag) { flag.Hidden = true }) // they are listed under next
 	flags := root.PersistentFlags()
-	flags.BoolVar(&a.json, "json", false, "print one JSON object, on failure too")
+	flags.BoolVar(&a.out.json, "json", false, "print one JSON object, on failure too")
 	flags.StringVar(&a.options.Actor, "actor", "", "act as `NAME`, such as agent:builder-1 (default: KIWI_ACTOR, else inferred)")
 	flags.BoolVar(&a.options.Offline, "offline", false, "go on without the network; with a claims remote, claims are advisory until sync")
 	flags.StringVarP(&a.options.Dir, "directory", "C", "", "work in `DIR` instead of the current folder")
 	root.SetFlagErrorFunc(cmdline.FlagError)
 	root.SetIn(a.stdin)
-	root.SetOut(a.stdout)
-	root.SetErr(a.stderr)
+	root.SetOut(a.out.stdout)
+	root.SetErr(a.out.stderr)
 
 	root.AddGroup(
 		&cobra.Group{ID: groupWork, Title: "Take and finish work:"},

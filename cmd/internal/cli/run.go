@@ -135,14 +135,14 @@ func (a *app) run(cmd *cobra.Command, plan runner.Plan, wait cmdline.Patience) e
 	plan.Stdin = os.Stdin
 	plan.Stdout = os.Stdout
 	plan.Stderr = os.Stderr
-	if a.json {
+	if a.out.json {
 		plan.Stdout = os.Stderr
 	}
 	plan.Line = "git pull-work"
 	for _, word := range os.Args[1:] {
 		plan.Line += " " + plain.Arg(word)
 	}
-	screen := console.New(&plan, console.Options{HideWaiting: a.json, Describe: describeEntry})
+	screen := console.New(&plan, console.Options{HideWaiting: a.out.json, Describe: describeEntry})
 	plan.Observer = screen
 	plan.Options.Announce = screen.Note
 	result, err := runner.Run(cmd.Context(), plan)
@@ -154,8 +154,8 @@ func (a *app) run(cmd *cobra.Command, plan runner.Plan, wait cmdline.Patience) e
 		result.Error = api.AsError(wait.Explain(result.Error, plan.Request.Items))
 		result.ExitCode = int(result.Kind)
 	}
-	if a.json {
-		if err := writeJSON(a, result); err != nil {
+	if a.out.json {
+		if err := writeJSON(a.out, result); err != nil {
 			return err
 		}
 	} else if plan.Loop {
@@ -164,25 +164,18 @@ func (a *app) run(cmd *cobra.Command, plan runner.Plan, wait cmdline.Patience) e
 	if result.Error == nil && result.ExitCode != 0 {
 		return exitCode(result.ExitCode)
 	}
-	return a.exitWith(result.Error)
-}
-
-// aside prints progress. Failing to must not stop the work.
-func (a *app) aside(write func(*tty.Printer)) {
-	p := a.printer(nil)
-	write(p)
-	_ = p.Flush()
+	return a.out.exitWith(result.Error)
 }
 
 // sayLoopEnded ends with the report if that is wanted and can be made, and otherwise with a line.
 func (a *app) sayLoopEnded(ctx context.Context, plan *runner.Plan, r *runner.Report, withReport bool) {
 	if ws, err := workspace.Open(plan.Options); err == nil {
 		defer ws.Close()
-		if withReport && a.sayReport(ctx, ws, r.Began) {
+		if withReport && a.out.sayReport(ctx, ws, r.Began) {
 			return
 		}
 	}
-	a.aside(func(p *tty.Printer) {
+	a.out.aside(func(p *tty.Printer) {
 		text := plain.Count(len(r.Items), "item")
 		if r.Last != nil {
 			text += "; " + r.Last.Message
@@ -194,12 +187,12 @@ func (a *app) sayLoopEnded(ctx context.Context, plan *runner.Plan, r *runner.Rep
 	})
 }
 
-func (a *app) sayReport(ctx context.Context, ws *workspace.Workspace, since time.Time) bool {
+func (o *output) sayReport(ctx context.Context, ws *workspace.Workspace, since time.Time) bool {
 	made, err := report.Make(ctx, ws, since)
 	if err != nil {
 		return false
 	}
-	p := a.printer(ws)
+	p := o.printer(ws)
 	p.Out.Line()
 	printReport(p, made)
 	return p.Flush() == nil

@@ -64,7 +64,7 @@ func (a *app) serve(ctx context.Context, config rest.Config) error {
 	if err != nil {
 		return err
 	}
-	config.Warn = a.warnOfTrouble
+	config.Warn = a.out.warnOfTrouble
 	config.MCP, err = mcp.Handler(host, programVersion())
 	if err != nil {
 		return err
@@ -73,10 +73,10 @@ func (a *app) serve(ctx context.Context, config rest.Config) error {
 	if err != nil {
 		return err
 	}
-	if a.json {
-		err = writeJSON(a, serving{URL: server.URL(), TokenRequired: config.Token != ""})
+	if a.out.json {
+		err = writeJSON(a.out, serving{URL: server.URL(), TokenRequired: config.Token != ""})
 	} else {
-		p := a.printer(nil)
+		p := a.out.printer(nil)
 		p.Out.Line(tty.Plain("Serving on "), tty.Bold(server.URL()))
 		err = p.Flush()
 	}
@@ -91,13 +91,6 @@ func untilSignalled(ctx context.Context) (context.Context, context.CancelFunc) {
 	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop)
 	return ctx, stop
-}
-
-// warnOfTrouble reports on stderr what went wrong in a server that goes on.
-func (a *app) warnOfTrouble(err error) {
-	p := a.printer(nil)
-	p.Remark(tty.Yellow, "warning", err.Error())
-	_ = p.Flush() // there is nowhere left to report to
 }
 
 func readToken(file string) (string, error) {

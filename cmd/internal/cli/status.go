@@ -95,7 +95,7 @@ func (a *app) logCommand() *cobra.Command {
 		ValidArgsFunction: a.completeItems,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			req.Item = strings.Join(args, "")
-			if !a.json && !cmd.Flags().Changed("limit") {
+			if !a.out.json && !cmd.Flags().Changed("limit") {
 				req.Limit = listedForPeople
 			}
 			return answer(a, cmd, func(ctx context.Context, ws *workspace.Workspace) (*backlog.Journal, error) {

@@ -25,10 +25,10 @@ func (a *app) addVersion(root *cobra.Command) {
 			Go       string `json:"go"`
 			Platform string `json:"platform"`
 		}{programVersion(), runtime.Version(), runtime.GOOS + "/" + runtime.GOARCH}
-		if a.json {
-			return writeJSON(a, build)
+		if a.out.json {
+			return writeJSON(a.out, build)
 		}
-		_, err := fmt.Fprintf(a.stdout, "git pull-work version %s (%s, %s)\n", build.Version, build.Go, build.Platform)
+		_, err := fmt.Fprintf(a.out.stdout, "git pull-work version %s (%s, %s)\n", build.Version, build.Go, build.Platform)
 		return err
 	}
 }

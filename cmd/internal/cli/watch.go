@@ -29,7 +29,7 @@ func (a *app) watchCommand() *cobra.Command {
 			defer stop()
 			var unwritten error
 			err := watch.Run(ctx, a.options, func(event watch.Event) {
-				unwritten = a.printEvent(event)
+				unwritten = a.out.printEvent(event)
 				if unwritten != nil {
 					stop()
 				}
@@ -42,9 +42,9 @@ func (a *app) watchCommand() *cobra.Command {
 	}
 }
 
-func (a *app) printEvent(e watch.Event) error {
-	if a.json {
-		return writeJSON(a, e)
+func (o *output) printEvent(e watch.Event) error {
+	if o.json {
+		return writeJSON(o, e)
 	}
 	text := e.Path
 	switch e.Event {
@@ -70,7 +70,7 @@ func (a *app) printEvent(e watch.Event) error {
 	case watch.Changed:
 		text = "the config, or an item's class"
 	}
-	p := a.printer(nil)
+	p := o.printer(nil)
 	p.Out.Line(tty.Dim(e.At.Local().Format(time.TimeOnly)+"  "), tty.Bold(tty.Pad(e.Event, len(watch.PageChanged)+2)), tty.Plain(text))
 	return p.Flush()
 }
