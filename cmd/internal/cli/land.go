@@ -48,23 +48,23 @@ func (a *app) landCommand() *cobra.Command {
 			return a.out.exitWith(result.Error)
 		},
 	}
-	a.landFlags(cmd.Flags(), &req)
-	a.setupFlag(cmd.Flags())
+	landFlags(cmd.Flags(), &a.options, &req)
+	setupFlag(cmd.Flags(), &a.options)
 	cmd.Flags().BoolVar(&req.DryRun, "dry-run", false, "say what would merge, with no check, and change nothing")
 	return cmd
 }
 
 // landFlags are the flags of every command that lands.
-func (a *app) landFlags(flags *pflag.FlagSet, req *land.Request) {
-	flags.StringVar(&a.options.Check, "check", "", "land only what passes the shell line `CMD` (default: config check)")
+func landFlags(flags *pflag.FlagSet, options *workspace.Options, req *land.Request) {
+	flags.StringVar(&options.Check, "check", "", "land only what passes the shell line `CMD` (default: config check)")
 	flags.BoolVar(&req.NoCheck, "no-check", false, "land with no check")
 	flags.BoolVar(&req.Push, "push", false, "land on the target's upstream, by a push")
 	flags.BoolVar(&req.Squash, "squash", false, "make each item one commit, in place of a merge")
 	flags.BoolVar(&req.PR, "pr", false, "push each branch and open a pull request on GitHub, in place of a check and a merge")
 }
 
-func (a *app) setupFlag(flags *pflag.FlagSet) {
-	flags.StringVar(&a.options.Setup, "setup", "", "prepare each new worktree with the shell line `CMD` (default: config setup)")
+func setupFlag(flags *pflag.FlagSet, options *workspace.Options) {
+	flags.StringVar(&options.Setup, "setup", "", "prepare each new worktree with the shell line `CMD` (default: config setup)")
 }
 
 func printLanded(p *tty.Printer, r *land.Result) {

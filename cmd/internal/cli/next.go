@@ -36,47 +36,62 @@ func (a *app) nextCommand() *cobra.Command {
 			"  git pull-work next api client --rationale \"one change to the protocol\"",
 		ValidArgsFunction: a.completeItems,
 	}
-	a.makeNext(cmd)
+	next := &nextAction{out: a.out, options: &a.options}
+	next.attach(cmd)
 	return cmd
 }
 
-// makeNext gives cmd the flags and the action of next.
-func (a *app) makeNext(cmd *cobra.Command) {
-	var req api.NextRequest
-	var wait cmdline.Patience
-	nextFlags(cmd.Flags(), &req)
-	a.setupFlag(cmd.Flags())
-	paceFlags(cmd.Flags(), &req, &wait)
+// A nextAction is next, with the values of its flags.
+type nextAction struct {
+	out     *output
+	options *workspace.Options
+
+	req  api.NextRequest
+	wait cmdline.Patience
+}
+
+// attach gives cmd the flags and the action of next.
+func (n *nextAction) attach(cmd *cobra.Command) {
+	nextFlags(cmd.Flags(), &n.req)
+	setupFlag(cmd.Flags(), n.options)
+	paceFlags(cmd.Flags(), &n.req, &n.wait)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		req.Items = args
-		if err := checkNextFlags(cmd, &req); err != nil {
+		n.req.Items = args
+		if err := checkNextFlags(cmd, &n.req); err != nil {
 			return err
 		}
-		return a.next(cmd, req, wait)
+		return n.pull(cmd)
 	}
 }
 
-// next runs a pass, or with patience as many as it takes, and prints the last.
-func (a *app) next(cmd *cobra.Command, req api.NextRequest, wait cmdline.Patience) error {
-	a.options.Quiet = req.DryRun
-	a.options.Offline = a.options.Offline || req.Offline
+// pull runs a pass, or with --wait as many as it takes, and prints the last.
+func (n *nextAction) pull(cmd *cobra.Command) error {
+	options := *n.options
+	options.Quiet = n.req.DryRun
+	options.Offline = options.Offline || n.req.Offline
 	pass := func(ctx context.Context, ws *workspace.Workspace) (*api.Selection, error) {
-		return pick.Next(ctx, ws, req)
+		return pick.Next(ctx, ws, n.req)
 	}
-	if wait != 0 {
-		last, err := watch.Await(cmd.Context(), a.options, time.Duration(wait), a.out.sayWaiting, func() (*api.Selection, error) {
-			return pick.Pull(cmd.Context(), a.options, req)
+	if n.wait != 0 {
+		last, err := watch.Await(cmd.Context(), options, time.Duration(n.wait), n.sayWaiting, func() (*api.Selection, error) {
+			return pick.Pull(cmd.Context(), options, n.req)
 		})
 		if err != nil {
-			return wait.Explain(err, req.Items)
+			return n.wait.Explain(err, n.req.Items)
 		}
 		pass = func(context.Context, *workspace.Workspace) (*api.Selection, error) { return last, nil }
 	}
-	result, err := respond(a.out, a.options, cmd, pass, a.printSelection)
+	result, err := respond(n.out, options, cmd, pass, n.printSelection)
 	if err != nil {
 		return err
 	}
-	return a.out.exitWith(result.Err())
+	return n.out.exitWith(result.Err())
+}
+
+func (n *nextAction) sayWaiting(why *api.Selection) {
+	if !n.out.json {
+		n.out.aside(func(p *tty.Printer) { p.Remark(tty.Dim, "waiting", why.Message) })
+	}
 }
 
 // nextFlags are the flags of every command that runs a selection pass.
@@ -105,12 +120,6 @@ func paceFlags(flags *pflag.FlagSet, req *api.NextRequest, wait *cmdline.Patienc
 	flags.Lookup("wait").NoOptDefVal = cmdline.NoLimit
 }
 
-func (o *output) sayWaiting(why *api.Selection) {
-	if !o.json {
-		o.aside(func(p *tty.Printer) { p.Remark(tty.Dim, "waiting", why.Message) })
-	}
-}
-
 // checkNextFlags refuses values that the request could not tell from an absent flag.
 func checkNextFlags(cmd *cobra.Command, req *api.NextRequest) error {
 	if cmd.Flags().Changed("wip") && req.WIP == 0 {
@@ -131,7 +140,7 @@ func leaseFlag(flags *pflag.FlagSet, lease *string) {
 	flags.StringVar(lease, "lease", "", "hold the lease for `DURATION`, from 1m to 24h (default 30m)")
 }
 
-func (a *app) printSelection(p *tty.Printer, r *api.Selection) {
+func (n *nextAction) printSelection(p *tty.Printer, r *api.Selection) {
 	for _, item := range r.Items {
 		printSelected(p, item)
 	}
@@ -161,7 +170,7 @@ func (a *app) printSelection(p *tty.Printer, r *api.Selection) {
 	}
 	p.Warn(r.Warnings)
 	if len(r.Items) > 0 {
-		p.Next(a.afterSelection(p, r))
+		p.Next(n.afterSelection(p, r))
 	}
 }
 
@@ -188,11 +197,11 @@ func printSelected(p *tty.Printer, item api.Selected) {
 }
 
 // afterSelection is the command that follows the work, as this caller must type it.
-func (a *app) afterSelection(p *tty.Printer, r *api.Selection) string {
+func (n *nextAction) afterSelection(p *tty.Printer, r *api.Selection) string {
 	id := plain.Arg(r.Items[0].ID)
 	actor := ""
-	if a.options.Actor != "" {
-		actor = " --actor " + plain.Arg(a.options.Actor)
+	if n.options.Actor != "" {
+		actor = " --actor " + plain.Arg(n.options.Actor)
 	}
 	switch {
 	case r.DryRun:

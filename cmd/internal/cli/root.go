@@ -93,7 +93,8 @@ func (a *app) root() *cobra.Command {
 			return nil
 		},
 	}
-	a.makeNext(root)
+	next := &nextAction{out: a.out, options: &a.options}
+	next.attach(root)
 	root.Flags().VisitAll(func(flag *pflag.Flag) { flag.Hidden = true }) // they are listed under next
 	flags := root.PersistentFlags()
 	flags.BoolVar(&a.out.json, "json", false, "print one JSON object, on failure too")
@@ -112,9 +113,10 @@ func (a *app) root() *cobra.Command {
 		&cobra.Group{ID: groupServe, Title: "Servers:"},
 		&cobra.Group{ID: groupSetup, Title: "Set up and maintain:"},
 	)
+	run := &runAction{out: a.out, options: &a.options}
 	root.AddCommand(
 		a.nextCommand(), a.doneCommand(), a.statusCommand(), a.noteCommand(), a.reopenCommand(),
-		a.askCommand(), a.answerCommand(), a.rejectCommand(), a.runCommand(), a.landCommand(), a.reportCommand(), a.logsCommand(),
+		a.askCommand(), a.answerCommand(), a.rejectCommand(), run.command(), a.landCommand(), a.reportCommand(), a.logsCommand(),
 		a.newCommand(), a.importCommand(), a.listCommand(), a.showCommand(), a.setCommand(), a.driftCommand(), a.replanCommand(),
 		a.boardCommand(), a.graphCommand(),
 		a.claimCommand(), a.releaseCommand(), a.renewCommand(), a.claimsCommand(), a.logCommand(), a.sweepCommand(), a.syncCommand(), a.watchCommand(),

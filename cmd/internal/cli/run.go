@@ -24,12 +24,20 @@ import (
 // mostJobs catches a typo before it makes that many worktrees.
 const mostJobs = 256
 
-func (a *app) runCommand() *cobra.Command {
-	var plan runner.Plan
-	var wait cmdline.Patience
-	var lands bool
-	var agent string
-	var landing land.Request
+// A runAction is run, with the values of its flags.
+type runAction struct {
+	out     *output
+	options *workspace.Options
+
+	plan    runner.Plan
+	wait    cmdline.Patience
+	agent   string
+	lands   bool
+	landing land.Request
+}
+
+func (r *runAction) command() *cobra.Command {
+	plan := &r.plan
 	cmd := &cobra.Command{
 		Use:     "run [ITEM...] [flags] -- CMD [ARG...]",
 		GroupID: groupWork,
@@ -48,39 +56,42 @@ func (a *app) runCommand() *cobra.Command {
 			"  git pull-work run --jobs 8 --land --check 'make test' --timeout 1h -- ./agent.sh\n" +
 			"  git pull-work run --worktree -- ./agent.sh\n" +
 			"  git pull-work run --jobs 4 -- sh -c 'my-agent < \"$KIWI_HANDOFF\"'",
-		RunE: func(cmd *cobra.Command, args []string) error {
-			if err := readCommand(cmd, &plan, args, agent); err != nil {
-				return err
-			}
-			if lands {
-				plan.Land = &landing
-			}
-			if err := checkRunFlags(cmd, &plan); err != nil {
-				return err
-			}
-			a.options.Offline = a.options.Offline || plan.Request.Offline
-			plan.Options = a.options
-			plan.Complete()
-			if plan.Request.DryRun {
-				a.options = plan.Options
-				return a.next(cmd, plan.Request, wait)
-			}
-			return a.run(cmd, plan, wait)
-		},
+		RunE: r.execute,
 	}
 	nextFlags(cmd.Flags(), &plan.Request)
-	paceFlags(cmd.Flags(), &plan.Request, &wait)
-	cmd.Flags().StringVar(&agent, "agent", "", "run the client `NAME` in the place of CMD, with the flags that follow --: "+strings.Join(agents.Names(), ", "))
+	paceFlags(cmd.Flags(), &plan.Request, &r.wait)
+	cmd.Flags().StringVar(&r.agent, "agent", "", "run the client `NAME` in the place of CMD, with the flags that follow --: "+strings.Join(agents.Names(), ", "))
 	cmd.Flags().BoolVar(&plan.Loop, "loop", false, "go on until no work is left, trying each item once")
 	cmd.Flags().IntVar(&plan.Jobs, "jobs", 0, "run `N` loops at once, each with its own actor, and a worktree for each item")
-	cmd.Flags().BoolVar(&lands, "land", false, "land work as it is finished, and resume what is returned, until nothing can move")
-	a.landFlags(cmd.Flags(), &landing)
-	a.setupFlag(cmd.Flags())
+	cmd.Flags().BoolVar(&r.lands, "land", false, "land work as it is finished, and resume what is returned, until nothing can move")
+	landFlags(cmd.Flags(), r.options, &r.landing)
+	setupFlag(cmd.Flags(), r.options)
 	cmd.Flags().Var((*cmdline.Limit)(&plan.Timeout), "timeout", "stop a command after `DURATION`")
 	cmd.Flags().Var((*cmdline.Limit)(&plan.Idle), "idle", "stop a command after `DURATION` with no output and no file changed")
 	cmd.Flags().IntVar(&plan.Attempts, "attempts", 0, "give an item `N` attempts; a conflict or an outage uses none (default 1; 3 with --land)")
 	cmd.Flags().IntVar(&plan.MaxFailures, "max-failures", 0, "end the run after `N` failures in a row (10 with --land)")
 	return cmd
+}
+
+func (r *runAction) execute(cmd *cobra.Command, args []string) error {
+	plan := &r.plan
+	if err := readCommand(cmd, plan, args, r.agent); err != nil {
+		return err
+	}
+	if r.lands {
+		plan.Land = &r.landing
+	}
+	if err := checkRunFlags(cmd, plan); err != nil {
+		return err
+	}
+	plan.Options = *r.options
+	plan.Options.Offline = plan.Options.Offline || plan.Request.Offline
+	plan.Complete()
+	if plan.Request.DryRun {
+		next := &nextAction{out: r.out, options: &plan.Options, req: plan.Request, wait: r.wait}
+		return next.pull(cmd)
+	}
+	return r.run(cmd.Context())
 }
 
 // readCommand takes the items from before the --, and from after it the command or more arguments for the agent.
@@ -123,76 +134,79 @@ func checkRunFlags(cmd *cobra.Command, plan *runner.Plan) error {
 			return api.Usage("--"+name+" needs --land", "add --land, or leave it out")
 		}
 	}
-	if (plan.Loop || plan.Jobs > 0 || plan.Land != nil) && (len(plan.Request.Items) > 0 || plan.Request.Resume) {
+	loops := plan.Loop || plan.Jobs > 0 || plan.Land != nil
+	namesItems := len(plan.Request.Items) > 0 || plan.Request.Resume
+	if loops && namesItems {
 		return api.Usage("a loop chooses its own items, so it takes no ITEM and no --resume", "narrow it with --label, --milestone or --under")
 	}
 	return checkNextFlags(cmd, &plan.Request)
 }
 
 // run keeps stdout for the command, or with --json for the one object.
-func (a *app) run(cmd *cobra.Command, plan runner.Plan, wait cmdline.Patience) error {
-	plan.Wait = time.Duration(wait)
+func (r *runAction) run(ctx context.Context) error {
+	plan := &r.plan
+	plan.Wait = time.Duration(r.wait)
 	plan.Stdin = os.Stdin
 	plan.Stdout = os.Stdout
 	plan.Stderr = os.Stderr
-	if a.out.json {
+	if r.out.json {
 		plan.Stdout = os.Stderr
 	}
 	plan.Line = "git pull-work"
 	for _, word := range os.Args[1:] {
 		plan.Line += " " + plain.Arg(word)
 	}
-	screen := console.New(&plan, console.Options{HideWaiting: a.out.json, Describe: describeEntry})
+	screen := console.New(plan, console.Options{HideWaiting: r.out.json, Describe: describeEntry})
 	plan.Observer = screen
 	plan.Options.Announce = screen.Note
-	result, err := runner.Run(cmd.Context(), plan)
+	result, err := runner.Run(ctx, *plan)
 	screen.Close()
 	if err != nil {
 		return err
 	}
 	if result.Error != nil {
-		result.Error = api.AsError(wait.Explain(result.Error, plan.Request.Items))
+		result.Error = api.AsError(r.wait.Explain(result.Error, plan.Request.Items))
 		result.ExitCode = int(result.Kind)
 	}
-	if a.out.json {
-		if err := writeJSON(a.out, result); err != nil {
+	if r.out.json {
+		if err := writeJSON(r.out, result); err != nil {
 			return err
 		}
 	} else if plan.Loop {
-		a.sayLoopEnded(cmd.Context(), &plan, result, screen.Live() || plan.Land != nil)
+		r.sayLoopEnded(ctx, result, screen.Live() || plan.Land != nil)
 	}
 	if result.Error == nil && result.ExitCode != 0 {
 		return exitCode(result.ExitCode)
 	}
-	return a.out.exitWith(result.Error)
+	return r.out.exitWith(result.Error)
 }
 
 // sayLoopEnded ends with the report if that is wanted and can be made, and otherwise with a line.
-func (a *app) sayLoopEnded(ctx context.Context, plan *runner.Plan, r *runner.Report, withReport bool) {
-	if ws, err := workspace.Open(plan.Options); err == nil {
+func (r *runAction) sayLoopEnded(ctx context.Context, result *runner.Report, withReport bool) {
+	if ws, err := workspace.Open(r.plan.Options); err == nil {
 		defer ws.Close()
-		if withReport && a.out.sayReport(ctx, ws, r.Began) {
+		if withReport && r.sayReport(ctx, ws, result.Began) {
 			return
 		}
 	}
-	a.out.aside(func(p *tty.Printer) {
-		text := plain.Count(len(r.Items), "item")
-		if r.Last != nil {
-			text += "; " + r.Last.Message
+	r.out.aside(func(p *tty.Printer) {
+		text := plain.Count(len(result.Items), "item")
+		if result.Last != nil {
+			text += "; " + result.Last.Message
 		}
 		p.Remark(tty.Bold, "ran", text)
-		if r.Last != nil && r.Last.Hint != nil {
-			p.Remark(tty.Dim, "hint", r.Last.Hint.String())
+		if result.Last != nil && result.Last.Hint != nil {
+			p.Remark(tty.Dim, "hint", result.Last.Hint.String())
 		}
 	})
 }
 
-func (o *output) sayReport(ctx context.Context, ws *workspace.Workspace, since time.Time) bool {
+func (r *runAction) sayReport(ctx context.Context, ws *workspace.Workspace, since time.Time) bool {
 	made, err := report.Make(ctx, ws, since)
 	if err != nil {
 		return false
 	}
-	p := o.printer(ws)
+	p := r.out.printer(ws)
 	p.Out.Line()
 	printReport(p, made)
 	return p.Flush() == nil
