@@ -10,7 +10,7 @@ import (
 	"pullwork/cmd/internal/setup/client"
 )
 
-func (a *app) hookAgentCommand() *cobra.Command {
+func (c *hookCommands) agentCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   "agent CLIENT",
 		Short: "Answer a coding agent's hook, as set up by init --agent",
@@ -20,11 +20,11 @@ func (a *app) hookAgentCommand() *cobra.Command {
 		Args:      cmdline.Arguments(1, 1),
 		ValidArgs: client.Names(),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			reply, err := client.Hook(cmd.Context(), a.options, args[0], a.stdin)
+			reply, err := client.Hook(cmd.Context(), *c.options, args[0], c.stdin)
 			if err != nil {
 				return err
 			}
-			return writeJSON(a.out, reply)
+			return writeJSON(c.out, reply)
 		},
 	}
 }

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"io"
 	"path"
 	"slices"
 	"strings"
@@ -11,10 +12,19 @@ import (
 	"pullwork/cmd/internal/cli/cmdline"
 	"pullwork/cmd/internal/cli/tty"
 	"pullwork/cmd/internal/work/guard"
+	"pullwork/cmd/internal/work/workspace"
 )
 
-func (a *app) hooksCommand() *cobra.Command {
-	status := a.hookSetupCommand((*guard.Hooks).Status, printHooks, &cobra.Command{
+// hookCommands are the commands below hooks. They open no workspace, so that they
+// work whatever the config says.
+type hookCommands struct {
+	stdin   io.Reader
+	out     *output
+	options *workspace.Options
+}
+
+func (c *hookCommands) command() *cobra.Command {
+	status := c.setupCommand((*guard.Hooks).Status, printHooks, &cobra.Command{
 		Use:     "status",
 		Short:   "Say whether each gate fires in this worktree, and if not, why",
 		Example: "  git pull-work hooks status",
@@ -31,7 +41,7 @@ func (a *app) hooksCommand() *cobra.Command {
 		RunE:    status.RunE,
 	}
 	group.AddCommand(
-		a.hookSetupCommand((*guard.Hooks).Install, printHooks, &cobra.Command{
+		c.setupCommand((*guard.Hooks).Install, printHooks, &cobra.Command{
 			Use:   "install",
 			Short: "Put the gates where git runs hooks",
 			Long: "Put the gates where git runs hooks. Existing hooks keep running, core.hooksPath is\n" +
@@ -39,17 +49,17 @@ func (a *app) hooksCommand() *cobra.Command {
 				"git 2.54 or later the gates also go in git's config, and fire whatever that path is.",
 			Example: "  git pull-work hooks install\n  git pull-work hooks install --dir .githooks",
 		}),
-		a.hookSetupCommand((*guard.Hooks).Uninstall, printUninstalled, &cobra.Command{
+		c.setupCommand((*guard.Hooks).Uninstall, printUninstalled, &cobra.Command{
 			Use:     "uninstall",
 			Short:   "Take the gates out, and put earlier hooks back",
 			Example: "  git pull-work hooks uninstall",
 		}),
-		status, a.hookCheckCommand(), a.hookRunCommand(), a.hookAgentCommand(),
+		status, c.checkCommand(), c.runCommand(), c.agentCommand(),
 	)
 	return group
 }
 
-func (a *app) hookSetupCommand(
+func (c *hookCommands) setupCommand(
 	call func(*guard.Hooks, context.Context, string) (guard.Report, error), show func(*tty.Printer, guard.Report), cmd *cobra.Command,
 ) *cobra.Command {
 	dir := cmd.Flags().String("dir", "", "use the hooks folder `DIR`, from the repository's root (default: where git looks)")
@@ -58,27 +68,27 @@ func (a *app) hookSetupCommand(
 		if err := cmdline.RefuseBlank(cmd, "dir"); err != nil {
 			return err
 		}
-		_, err := respondHooks(a, func(h *guard.Hooks) (guard.Report, error) { return call(h, cmd.Context(), *dir) }, show)
+		_, err := respondHooks(c, func(h *guard.Hooks) (guard.Report, error) { return call(h, cmd.Context(), *dir) }, show)
 		return err
 	}
 	return cmd
 }
 
-func (a *app) hookCheckCommand() *cobra.Command {
+func (c *hookCommands) checkCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:     "check BASE..HEAD",
 		Short:   "Apply the push gate to a range of commits, for CI",
 		Example: "  git pull-work hooks check origin/main..HEAD",
 		Args:    cmdline.Arguments(1, 1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			return a.judge("No commit in "+args[0]+" edits a path that another actor holds.", func(h *guard.Hooks) (*guard.Answer, error) {
+			return c.judge("No commit in "+args[0]+" edits a path that another actor holds.", func(h *guard.Hooks) (*guard.Answer, error) {
 				return h.Check(cmd.Context(), args[0])
 			})
 		},
 	}
 }
 
-func (a *app) hookRunCommand() *cobra.Command {
+func (c *hookCommands) runCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:       "run HOOK [-- ARG...]",
 		Short:     "Run one gate, as an installed hook does",
@@ -86,31 +96,31 @@ func (a *app) hookRunCommand() *cobra.Command {
 		Args:      cmdline.Arguments(1, -1),
 		ValidArgs: guard.Names(),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			return a.judge("", func(h *guard.Hooks) (*guard.Answer, error) { return h.Run(cmd.Context(), args[0], args[1:], a.stdin) })
+			return c.judge("", func(h *guard.Hooks) (*guard.Answer, error) { return h.Run(cmd.Context(), args[0], args[1:], c.stdin) })
 		},
 	}
 }
 
-// respondHooks is [respond] for the commands that work whatever the config says.
-func respondHooks[T any](a *app, call func(*guard.Hooks) (T, error), show func(*tty.Printer, T)) (result T, err error) {
-	h, err := guard.Open(a.options)
+// respondHooks is [respond] for a call that needs the hooks and no workspace.
+func respondHooks[T any](c *hookCommands, call func(*guard.Hooks) (T, error), show func(*tty.Printer, T)) (result T, err error) {
+	h, err := guard.Open(*c.options)
 	if err == nil {
 		result, err = call(h)
 	}
 	if err != nil {
 		return result, err
 	}
-	if a.out.json {
-		return result, writeJSON(a.out, result)
+	if c.out.json {
+		return result, writeJSON(c.out, result)
 	}
-	p := a.out.printer(nil)
+	p := c.out.printer(nil)
 	show(p, result)
 	return result, p.Flush()
 }
 
 // judge prints a gate's answer, which is passed if it has nothing against.
-func (a *app) judge(passed string, call func(*guard.Hooks) (*guard.Answer, error)) error {
-	verdict, err := respondHooks(a, call, func(p *tty.Printer, verdict *guard.Answer) {
+func (c *hookCommands) judge(passed string, call func(*guard.Hooks) (*guard.Answer, error)) error {
+	verdict, err := respondHooks(c, call, func(p *tty.Printer, verdict *guard.Answer) {
 		p.Warn(verdict.Warnings)
 		if verdict.Error == nil {
 			if passed != "" {

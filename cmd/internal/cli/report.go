@@ -96,8 +96,16 @@ func printSome[T any](p *tty.Printer, heading string, list []T, row func(T) []tt
 	}
 }
 
+// A logsAction is logs, with the value of its flag.
+type logsAction struct {
+	out     *output
+	options *workspace.Options
+
+	follow bool
+}
+
 func (a *app) logsCommand() *cobra.Command {
-	var follow bool
+	logs := &logsAction{out: a.out, options: &a.options}
 	cmd := &cobra.Command{
 		Use:     "logs [ITEM]",
 		GroupID: groupWork,
@@ -109,15 +117,15 @@ func (a *app) logsCommand() *cobra.Command {
 		Args:              cmdline.Arguments(0, 1),
 		ValidArgsFunction: a.completeItems,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			return a.logs(cmd.Context(), strings.Join(args, ""), follow)
+			return logs.print(cmd.Context(), strings.Join(args, ""))
 		},
 	}
-	cmd.Flags().BoolVarP(&follow, "follow", "f", false, "go on printing until the running command has ended")
+	cmd.Flags().BoolVarP(&logs.follow, "follow", "f", false, "go on printing until the running command has ended")
 	return cmd
 }
 
-func (a *app) logs(ctx context.Context, name string, follow bool) error {
-	ws, err := workspace.Open(a.options)
+func (l *logsAction) print(ctx context.Context, name string) error {
+	ws, err := workspace.Open(*l.options)
 	if err != nil {
 		return err
 	}
@@ -127,15 +135,15 @@ func (a *app) logs(ctx context.Context, name string, follow bool) error {
 		return err
 	}
 	for first := true; ; first = false {
-		running := follow && reader.Running()
+		running := l.follow && reader.Running()
 		found, err := reader.Next(running)
 		if err != nil {
 			return err
 		}
-		if a.out.json && (first || len(found.Logs) > 0) {
-			err = writeJSON(a.out, found)
-		} else if !a.out.json {
-			err = a.out.printLogs(found, first && !running)
+		if l.out.json && (first || len(found.Logs) > 0) {
+			err = writeJSON(l.out, found)
+		} else if !l.out.json {
+			err = l.printText(found, first && !running)
 		}
 		if err != nil || !running {
 			return err
@@ -144,8 +152,8 @@ func (a *app) logs(ctx context.Context, name string, follow bool) error {
 	}
 }
 
-func (o *output) printLogs(found *report.Logs, all bool) error {
-	p := o.printer(nil)
+func (l *logsAction) printText(found *report.Logs, all bool) error {
+	p := l.out.printer(nil)
 	if all && len(found.Logs) == 0 {
 		p.Say("Nothing has been run for " + cmp.Or(found.ID, "a landing") + " in this clone.")
 	}

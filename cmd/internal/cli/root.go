@@ -114,14 +114,16 @@ func (a *app) root() *cobra.Command {
 		&cobra.Group{ID: groupSetup, Title: "Set up and maintain:"},
 	)
 	run := &runAction{out: a.out, options: &a.options}
+	serve := &serveAction{out: a.out, options: &a.options}
+	hooks := &hookCommands{stdin: a.stdin, out: a.out, options: &a.options}
 	root.AddCommand(
 		a.nextCommand(), a.doneCommand(), a.statusCommand(), a.noteCommand(), a.reopenCommand(),
 		a.askCommand(), a.answerCommand(), a.rejectCommand(), run.command(), a.landCommand(), a.reportCommand(), a.logsCommand(),
 		a.newCommand(), a.importCommand(), a.listCommand(), a.showCommand(), a.setCommand(), a.driftCommand(), a.replanCommand(),
 		a.boardCommand(), a.graphCommand(),
 		a.claimCommand(), a.releaseCommand(), a.renewCommand(), a.claimsCommand(), a.logCommand(), a.sweepCommand(), a.syncCommand(), a.watchCommand(),
-		a.serveCommand(), a.mcpCommand(), a.lspCommand(),
-		a.initCommand(), a.hooksCommand(), a.doctorCommand(), a.pruneCommand(), a.guideCommand(),
+		serve.command(), a.mcpCommand(), a.lspCommand(),
+		a.initCommand(), hooks.command(), a.doctorCommand(), a.pruneCommand(), a.guideCommand(),
 	)
 	root.AddCommand(a.restructureCommands()...)
 	a.addVersion(root)

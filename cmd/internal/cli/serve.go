@@ -25,9 +25,16 @@ type serving struct {
 	TokenRequired bool   `json:"token_required"`
 }
 
-func (a *app) serveCommand() *cobra.Command {
-	var config rest.Config
-	var tokenFile string
+// A serveAction is serve, with the values of its flags.
+type serveAction struct {
+	out     *output
+	options *workspace.Options
+
+	config    rest.Config
+	tokenFile string
+}
+
+func (s *serveAction) command() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "serve",
 		GroupID: groupServe,
@@ -41,42 +48,42 @@ func (a *app) serveCommand() *cobra.Command {
 			if err := cmdline.RefuseBlank(cmd, "addr", "token-file"); err != nil {
 				return err
 			}
-			config.Token, err = readToken(tokenFile)
+			s.config.Token, err = readToken(s.tokenFile)
 			if err != nil {
 				return err
 			}
-			if err := secret.Withhold(config.Token); err != nil {
+			if err := secret.Withhold(s.config.Token); err != nil {
 				return err
 			}
-			return a.serve(cmd.Context(), config)
+			return s.serve(cmd.Context())
 		},
 	}
-	cmd.Flags().StringVar(&config.Addr, "addr", "127.0.0.1:3333", "listen on `HOST:PORT`; port 0 takes a free one")
-	cmd.Flags().StringVar(&tokenFile, "token-file", "", "require the bearer token in `FILE` (default: KIWI_TOKEN, else none)")
-	cmd.Flags().StringArrayVar(&config.AllowHosts, "allow-host", nil, "also answer to the host `NAME`; repeatable")
+	cmd.Flags().StringVar(&s.config.Addr, "addr", "127.0.0.1:3333", "listen on `HOST:PORT`; port 0 takes a free one")
+	cmd.Flags().StringVar(&s.tokenFile, "token-file", "", "require the bearer token in `FILE` (default: KIWI_TOKEN, else none)")
+	cmd.Flags().StringArrayVar(&s.config.AllowHosts, "allow-host", nil, "also answer to the host `NAME`; repeatable")
 	return cmd
 }
 
-func (a *app) serve(ctx context.Context, config rest.Config) error {
+func (s *serveAction) serve(ctx context.Context) error {
 	ctx, stop := untilSignalled(ctx)
 	defer stop()
-	host, err := workspace.NewHost(a.options)
+	host, err := workspace.NewHost(*s.options)
 	if err != nil {
 		return err
 	}
-	config.Warn = a.out.warnOfTrouble
-	config.MCP, err = mcp.Handler(host, programVersion())
+	s.config.Warn = s.out.warnOfTrouble
+	s.config.MCP, err = mcp.Handler(host, programVersion())
 	if err != nil {
 		return err
 	}
-	server, err := rest.Listen(host, config)
+	server, err := rest.Listen(host, s.config)
 	if err != nil {
 		return err
 	}
-	if a.out.json {
-		err = writeJSON(a.out, serving{URL: server.URL(), TokenRequired: config.Token != ""})
+	if s.out.json {
+		err = writeJSON(s.out, serving{URL: server.URL(), TokenRequired: s.config.Token != ""})
 	} else {
-		p := a.out.printer(nil)
+		p := s.out.printer(nil)
 		p.Out.Line(tty.Plain("Serving on "), tty.Bold(server.URL()))
 		err = p.Flush()
 	}
