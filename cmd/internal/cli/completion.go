@@ -70,7 +70,8 @@ func (a *app) completeItems(cmd *cobra.Command, args []string, typed string) ([]
 
 func takesItemAt(use string, position int) bool {
 	for i, word := range strings.Fields(use)[1:] {
-		if strings.Contains(word, "ITEM") && (i == position || i < position && strings.Contains(word, "...")) {
+		coversPosition := i == position || i < position && strings.Contains(word, "...")
+		if coversPosition && strings.Contains(word, "ITEM") {
 			return true
 		}
 	}

@@ -31,7 +31,8 @@ func TestBlockerTreeIsLinear(t *testing.T) {
 		"diamonds": func(n int) []int { return []int{n/2*2 + 2, n/2*2 + 3} },
 		"cycle":    func(n int) []int { return []int{(n + 1) % count} },
 	} {
-		g, p := numberedBlockers(count, blockersOf), &tty.Printer{}
+		g := numberedBlockers(count, blockersOf)
+		p := &tty.Printer{}
 		PrintTree(p, g)
 		if most := longestLine * (count + len(g.Edges)); p.Out.Len() > most {
 			t.Errorf("%s: %d bytes, want at most %d", name, p.Out.Len(), most)
@@ -60,7 +61,8 @@ func TestBlockerTreeDrawsEveryEdgeOnce(t *testing.T) {
 				t.Fatal(err)
 			}
 			depth := len([]rune(lead)) / 3
-			if branch = append(branch[:depth], n); depth > 0 {
+			branch = append(branch[:depth], n)
+			if depth > 0 {
 				drawn[kanban.BlockerEdge{Waiter: branch[depth-1], Blocker: n}]++
 			}
 		}
@@ -76,7 +78,8 @@ func TestBlockerTreeDrawsEveryEdgeOnce(t *testing.T) {
 }
 
 func TestMermaidReadsNoMarkupInALabel(t *testing.T) {
-	if got, want := mermaidText(`-a "b" <i>, x-y direction TB`), "#45;a #34;b#34; #60;i#62;, x-y direction#32;TB"; got != want {
+	got := mermaidText(`-a "b" <i>, x-y direction TB`)
+	if want := "#45;a #34;b#34; #60;i#62;, x-y direction#32;TB"; got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }
