@@ -60,14 +60,14 @@ func (b *Board) Begin(ctx context.Context, _ board.Draft, dryRun bool) (_ board.
 func (t *batch) findExisting(ctx context.Context) error {
 	b := t.board
 	b.Expire(ctx)
-	if err := b.fetch(ctx); err != nil {
+	if err := b.store.fetch(ctx); err != nil {
 		return err
 	}
 	closed, err := b.tracker.ClosedIssues(ctx)
 	if err != nil {
 		return err
 	}
-	all := maps.Clone(b.snapshot.Issues)
+	all := maps.Clone(b.store.snapshot.Issues)
 	for _, issue := range closed {
 		all[issue.Number] = issue
 	}
@@ -224,7 +224,7 @@ func (t *batch) write(ctx context.Context) error {
 				return err
 			}
 			item.ID = ids[draft.ID]
-			t.added[at] = pages.Page{Path: b.path(number), Item: item}
+			t.added[at] = pages.Page{Path: b.store.path(number), Item: item}
 		}
 	}
 	return nil

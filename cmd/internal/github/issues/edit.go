@@ -55,7 +55,7 @@ func (b *Board) readForm(path string, page []byte) (form, error) {
 
 // formOf returns an issue's form as it is, and as an edit would leave it.
 func (b *Board) formOf(ctx context.Context, issue *github.Issue, changes ...markdown.Change) (was, wanted form, err error) {
-	path := b.path(issue.Number)
+	path := b.store.path(issue.Number)
 	page, err := b.frontMatter(ctx, issue)
 	if err != nil {
 		return was, wanted, api.PageFailure(path, &markdown.Problem{Message: err.Error()})
@@ -82,7 +82,7 @@ func (b *Board) Update(ctx context.Context, path string, expect board.Preconditi
 	if b.options.Offline() {
 		return nil, offline("cannot be changed from here")
 	}
-	issue, err := b.read(ctx, path)
+	issue, err := b.store.read(ctx, path)
 	if errors.Is(err, board.ErrNoItem) {
 		return nil, api.Fail(api.NotFound, api.ReasonNotFound, path+" has been moved or deleted", "see the items with %s", api.Run("list").With("all"))
 	} else if err != nil {
@@ -114,7 +114,7 @@ func (b *Board) Update(ctx context.Context, path string, expect board.Preconditi
 		b.revert(ctx, path, "", was, 0)
 		return nil, err
 	}
-	issue, err = b.read(ctx, path)
+	issue, err = b.store.read(ctx, path)
 	if err != nil {
 		b.Expire(ctx) // the edit stands, and the next fetch shows it
 		return func() { b.revert(ctx, path, "", was, note.ID) }, nil
@@ -126,7 +126,7 @@ func (b *Board) Update(ctx context.Context, path string, expect board.Preconditi
 // still at, or at is empty. Its caller is already reporting a failure.
 func (b *Board) revert(ctx context.Context, path, at string, earlier form, note int64) {
 	ctx = context.WithoutCancel(ctx)
-	issue, err := b.read(ctx, path)
+	issue, err := b.store.read(ctx, path)
 	if err != nil || at != "" && revision(issue) != at {
 		return
 	}
@@ -137,7 +137,7 @@ func (b *Board) revert(ctx context.Context, path, at string, earlier form, note 
 	if note != 0 {
 		_ = b.tracker.DeleteComment(ctx, note)
 	}
-	_, _ = b.read(ctx, path)
+	_, _ = b.store.read(ctx, path)
 }
 
 // noteText keeps a note from opening a comment, which could pass for a claim.
@@ -174,7 +174,7 @@ func (b *Board) Create(ctx context.Context, draft board.Draft) (string, error) {
 	if err != nil {
 		return "", editFailure(err)
 	}
-	path := b.path(issue.Number)
+	path := b.store.path(issue.Number)
 	if err := b.fillIn(ctx, issue, wanted, draft); err != nil {
 		failure := *api.AsError(err)
 		failure.Hint = api.Advise("%s was opened, and is not ready: finish it with %s, or close it; %s", api.Text(path), api.Run("set", strconv.Itoa(issue.Number), "KEY=VALUE"), failure.Hint)
@@ -212,13 +212,13 @@ func (b *Board) change(ctx context.Context, issue *github.Issue, wanted form) (r
 }
 
 func (b *Board) fillIn(ctx context.Context, issue *github.Issue, wanted form, draft board.Draft) error {
-	path := b.path(issue.Number)
+	path := b.store.path(issue.Number)
 	id := strconv.Itoa(issue.Number)
 	change, err := b.change(ctx, issue, wanted)
 	if err != nil {
 		return err
 	}
-	b.remember(ctx, issue)
+	b.store.remember(ctx, issue)
 	release := func() {}
 	if draft.Reserve != nil {
 		release, err = draft.Reserve(gitstore.Key{Path: path, ID: id, Item: id})
@@ -230,7 +230,7 @@ func (b *Board) fillIn(ctx context.Context, issue *github.Issue, wanted form, dr
 		release()
 		return err
 	}
-	if _, err := b.read(ctx, path); err != nil {
+	if _, err := b.store.read(ctx, path); err != nil {
 		b.Expire(ctx) // the issue is complete, and the next fetch shows it
 	}
 	return nil

@@ -29,9 +29,6 @@ import (
 	"pullwork/selection"
 )
 
-// oneCommand is how long a listing serves the command that asked for it.
-const oneCommand = 10 * time.Second
-
 // Options are what a board needs from its workspace.
 type Options struct {
 	Config *config.Config
@@ -50,23 +47,18 @@ type Board struct {
 	options Options
 	tracker *github.Tracker
 	words   words
-
-	// snapshot is nil until it has been asked for, at listedAt.
-	snapshot *github.Snapshot
-	listedAt time.Time
-	// live has the issues that this board has read from GitHub, with their comments.
-	live map[int]*github.Issue
-	// gotAt is when Get last read an issue in full.
-	gotAt    map[int]time.Time
-	lock     string
-	bypassed bool
+	store   *store
+	lock    string
 }
 
 // New returns the board of client's repository. It makes no request.
 func New(client *github.Client, o Options) *Board {
+	tracker := &github.Tracker{Client: client, Project: o.Config.GitHub.Project}
 	return &Board{
-		options: o, tracker: &github.Tracker{Client: client, Project: o.Config.GitHub.Project},
-		words: words{o.Dialect, o.Config.GitHub.ReadyMarks(), o.Config.Board.Statuses}, live: map[int]*github.Issue{}, gotAt: map[int]time.Time{},
+		options: o,
+		tracker: tracker,
+		words:   words{o.Dialect, o.Config.GitHub.ReadyMarks(), o.Config.Board.Statuses},
+		store:   newStore(tracker, o),
 	}
 }
 
@@ -83,19 +75,11 @@ func (b *Board) Fingerprint() string {
 
 // Key implements [board.Terms]. Every way to write an issue gives its number.
 func (b *Board) Key(id string) string {
-	if number, ok := b.number(id); ok {
+	if number, ok := b.store.number(id); ok {
 		return strconv.Itoa(number)
 	}
 	return strings.ToLower(id)
 }
-
-func (b *Board) number(name string) (int, bool) {
-	ref, ok := github.ParseRef(name, b.tracker.Repo)
-	return ref.Number, ok && ref.Local()
-}
-
-// path is also the issue's ref.
-func (b *Board) path(number int) string { return b.Dir() + "#" + strconv.Itoa(number) }
 
 // Status implements [board.Terms].
 func (b *Board) Status(word string) (string, bool) { return b.options.Dialect.Status(word) }
@@ -113,73 +97,33 @@ func (b *Board) IsPage(string) bool { return false }
 func (b *Board) Copies(context.Context) board.Copies { return nil }
 
 // Bypass implements [board.Fetched].
-func (b *Board) Bypass() { b.bypassed = true }
+func (b *Board) Bypass() { b.store.bypassed = true }
 
 // Expire implements [board.Fetched].
-func (b *Board) Expire(ctx context.Context) {
-	b.tracker.Expire(ctx)
-	b.listedAt = time.Time{}
-}
+func (b *Board) Expire(ctx context.Context) { b.store.expire(ctx) }
 
 // FetchedAt implements [board.Fetched].
 func (b *Board) FetchedAt() time.Time {
-	if b.snapshot == nil {
+	if b.store.snapshot == nil {
 		return time.Time{}
 	}
-	return b.snapshot.FetchedAt
+	return b.store.snapshot.FetchedAt
 }
 
 // Revision implements [board.Fetched].
 func (b *Board) Revision(path string) string {
-	if number, _ := b.number(path); b.snapshot != nil && b.snapshot.Issues[number] != nil {
-		return revision(b.snapshot.Issues[number])
+	if issue := b.store.listed(path); issue != nil {
+		return revision(issue)
 	}
 	return ""
 }
 
 // URL implements [board.Fetched].
 func (b *Board) URL(path string) string {
-	if number, _ := b.number(path); b.snapshot != nil && b.snapshot.Issues[number] != nil {
-		return b.snapshot.Issues[number].URL
+	if issue := b.store.listed(path); issue != nil {
+		return issue.URL
 	}
 	return ""
-}
-
-func (b *Board) fetch(ctx context.Context) (err error) {
-	now := b.options.Now()
-	if b.snapshot != nil && now.Sub(b.listedAt) < oneCommand {
-		return nil
-	}
-	b.listedAt = now
-	if b.options.Offline() {
-		b.snapshot = b.tracker.Cached()
-		if b.snapshot == nil {
-			return offline("have never been fetched here")
-		}
-		return nil
-	}
-	b.snapshot, err = b.tracker.Snapshot(ctx, b.options.Config.FetchTTL)
-	if err != nil && b.dropProject() {
-		return b.fetch(ctx)
-	}
-	if err == nil {
-		for number, issue := range b.live {
-			if b.snapshot.Issues[number] == nil {
-				b.remember(ctx, issue) // it was read before there was a copy, and closed long ago
-			}
-		}
-	}
-	return Failure(err)
-}
-
-// dropProject reports whether a bypass now lets the plain issues stand in for the Project.
-func (b *Board) dropProject() bool {
-	if !b.bypassed || b.tracker.Project == 0 {
-		return false
-	}
-	b.tracker.Project = 0
-	b.snapshot = nil
-	return true
 }
 
 func offline(what string) error {
@@ -207,19 +151,19 @@ func editFailure(err error) error {
 
 // List implements [board.Board]: the open issues, and those that closed lately.
 func (b *Board) List(ctx context.Context, _ gitstore.Target) (*pages.Board, error) {
-	if err := b.fetch(ctx); err != nil {
+	if err := b.store.fetch(ctx); err != nil {
 		return nil, err
 	}
-	listing := &pages.Board{Ignored: true, Pages: make([]pages.Page, 0, len(b.snapshot.Issues))}
-	numbers := make([]string, 0, len(b.snapshot.Issues))
-	for number := range b.snapshot.Issues {
+	listing := &pages.Board{Ignored: true, Pages: make([]pages.Page, 0, len(b.store.snapshot.Issues))}
+	numbers := make([]string, 0, len(b.store.snapshot.Issues))
+	for number := range b.store.snapshot.Issues {
 		numbers = append(numbers, strconv.Itoa(number))
 	}
 	slices.Sort(numbers)
-	parents := b.snapshot.ChildrenElsewhere()
+	parents := b.store.snapshot.ChildrenElsewhere()
 	for _, id := range numbers {
 		number, _ := strconv.Atoi(id)
-		page, err := b.page(ctx, b.snapshot.Issues[number], parents[number])
+		page, err := b.page(ctx, b.store.snapshot.Issues[number], parents[number])
 		if err != nil {
 			return nil, err
 		}
@@ -230,26 +174,25 @@ func (b *Board) List(ctx context.Context, _ gitstore.Target) (*pages.Board, erro
 
 // Marks implements [board.Board]. They are the items' revisions.
 func (b *Board) Marks(ctx context.Context, _ *pages.Board, _ gitstore.Target) (map[string]string, error) {
-	if err := b.fetch(ctx); err != nil {
+	if err := b.store.fetch(ctx); err != nil {
 		return nil, err
 	}
 	marks := map[string]string{}
-	for number, issue := range b.snapshot.Issues {
-		marks[b.path(number)] = revision(issue)
+	for number, issue := range b.store.snapshot.Issues {
+		marks[b.store.path(number)] = revision(issue)
 	}
 	return marks, nil
 }
 
 // Text implements [board.Board]. It asks GitHub only for an issue that has comments to show.
 func (b *Board) Text(ctx context.Context, _ *pages.Board, _ gitstore.Target, page *pages.Page) ([]byte, error) {
-	if err := b.fetch(ctx); err != nil {
+	if err := b.store.fetch(ctx); err != nil {
 		return nil, err
 	}
-	number, _ := b.number(page.Path)
-	issue := b.snapshot.Issues[number]
+	issue := b.store.listed(page.Path)
 	if issue == nil || issue.CommentCount > len(issue.Claims) {
 		var err error
-		issue, err = b.recent(ctx, page.Path)
+		issue, err = b.store.recent(ctx, page.Path)
 		if err != nil {
 			return nil, err
 		}
@@ -259,76 +202,13 @@ func (b *Board) Text(ctx context.Context, _ *pages.Board, _ gitstore.Target, pag
 
 // Get implements [board.Board].
 func (b *Board) Get(ctx context.Context, path string) (*board.Item, error) {
-	var earlier *github.Issue
-	if number, _ := b.number(path); b.options.Now().Sub(b.gotAt[number]) < oneCommand {
-		earlier = b.live[number]
-	}
-	issue, err := b.readAgain(ctx, path, earlier)
+	issue, err := b.store.current(ctx, path)
 	if err != nil {
 		return nil, err
 	}
-	if earlier == nil {
-		b.gotAt[issue.Number] = b.options.Now()
-	}
-	page, err := b.page(ctx, issue, b.snapshot != nil && b.snapshot.ChildrenElsewhere()[issue.Number])
+	page, err := b.page(ctx, issue, b.store.snapshot != nil && b.store.snapshot.ChildrenElsewhere()[issue.Number])
 	if err != nil {
 		return nil, err
 	}
 	return &board.Item{Page: page, Text: b.text(ctx, issue), Revision: revision(issue)}, nil
-}
-
-// recent is read, unless this board has read the issue already.
-func (b *Board) recent(ctx context.Context, path string) (*github.Issue, error) {
-	if number, _ := b.number(path); b.live[number] != nil {
-		return b.live[number], nil
-	}
-	return b.read(ctx, path)
-}
-
-// read asks GitHub for an issue, and tells the clone's copy.
-func (b *Board) read(ctx context.Context, path string) (*github.Issue, error) {
-	return b.readAgain(ctx, path, nil)
-}
-
-// readAgain is read in one request, if the issue is still as it was a moment earlier.
-func (b *Board) readAgain(ctx context.Context, path string, earlier *github.Issue) (*github.Issue, error) {
-	number, ok := b.number(path)
-	if !ok {
-		return nil, board.ErrNoItem
-	}
-	if b.options.Offline() {
-		if err := b.fetch(ctx); err != nil {
-			return nil, err
-		} else if b.snapshot.Issues[number] == nil {
-			return nil, board.ErrNoItem
-		}
-		return b.snapshot.Issues[number], nil
-	}
-	issue, err := b.tracker.IssueAgain(ctx, number, earlier)
-	if err != nil && b.dropProject() {
-		return b.read(ctx, path)
-	}
-	if github.Gone(err) {
-		// A repository that is hidden from the token answers the same, and then the list fails.
-		delete(b.live, number)
-		b.tracker.Forget(ctx, number)
-		b.Expire(ctx)
-		if b.fetch(ctx) == nil {
-			return nil, board.ErrNoItem
-		}
-	}
-	if err != nil {
-		return nil, Failure(err)
-	}
-	b.remember(ctx, issue)
-	return issue, nil
-}
-
-func (b *Board) remember(ctx context.Context, issue *github.Issue) {
-	b.live[issue.Number] = issue
-	if latest := b.tracker.Remember(ctx, issue); latest != nil {
-		b.snapshot = latest
-	} else if b.snapshot != nil {
-		b.snapshot.Issues[issue.Number] = issue // the copy cannot be stored
-	}
 }

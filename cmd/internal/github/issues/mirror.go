@@ -28,7 +28,7 @@ func (b *Board) Announce(ctx context.Context, path string, lease selection.Lease
 		w.Add(api.ReasonAdvisoryClaim, "the claim is not on GitHub yet, so another clone may hold "+path+" too; `git pull-work renew` puts it there")
 		return nil
 	}
-	issue, err := b.recent(ctx, path)
+	issue, err := b.store.recent(ctx, path)
 	if err != nil {
 		return err
 	}
@@ -123,7 +123,7 @@ func (b *Board) takeOver(ctx context.Context, issue *github.Issue, own github.Co
 			}
 		}
 	}
-	b.remember(ctx, issue)
+	b.store.remember(ctx, issue)
 	return nil
 }
 
@@ -174,10 +174,10 @@ func (b *Board) withdraw(ctx context.Context, path string, own github.Comment, b
 	if b.tracker.DeleteComment(ctx, own.ID) != nil {
 		return
 	}
-	if issue, err := b.read(ctx, path); err == nil {
+	if issue, err := b.store.read(ctx, path); err == nil {
 		claim := flowagents.Claim{Lease: &flowagents.Lease{Assignees: before.assignees()}}
 		if b.unmark(ctx, issue, &github.ClaimComment{ID: own.ID, Author: own.Author, Claim: claim}) == nil {
-			b.remember(ctx, issue)
+			b.store.remember(ctx, issue)
 		}
 	}
 }
@@ -187,7 +187,7 @@ func (b *Board) Renew(ctx context.Context, path string, lease selection.Lease, w
 	if b.options.Offline() {
 		return nil
 	}
-	issue, err := b.read(ctx, path)
+	issue, err := b.store.read(ctx, path)
 	if err != nil {
 		return err
 	}
@@ -213,7 +213,7 @@ func (b *Board) Renew(ctx context.Context, path string, lease selection.Lease, w
 		err = b.mark(ctx, issue, own.Author)
 	}
 	if err == nil {
-		b.remember(ctx, issue)
+		b.store.remember(ctx, issue)
 	}
 	return Failure(err)
 }
@@ -234,13 +234,13 @@ func (b *Board) restore(ctx context.Context, path string, lease selection.Lease,
 
 // End implements [board.Mirror].
 func (b *Board) End(ctx context.Context, path string, end board.Ending) error {
-	if number, _ := b.number(path); b.live[number] != nil && !b.marksOn(ctx, b.live[number]).showOurs() {
+	if known := b.store.lastRead(path); known != nil && !b.marksOn(ctx, known).showOurs() {
 		return nil
 	}
 	if b.options.Offline() {
 		return offline("cannot be changed from here")
 	}
-	issue, err := b.read(ctx, path)
+	issue, err := b.store.read(ctx, path)
 	if errors.Is(err, board.ErrNoItem) || err != nil && b.knownUnclaimed(ctx, path) {
 		return nil
 	} else if err != nil {
@@ -266,27 +266,27 @@ func (b *Board) End(ctx context.Context, path string, end board.Ending) error {
 		if err := b.tracker.EditComment(ctx, own.ID, own.Claim.Comment()); err != nil {
 			return Failure(err)
 		}
-		b.remember(ctx, issue)
+		b.store.remember(ctx, issue)
 	}
 	return nil
 }
 
 // knownUnclaimed reports whether the copy, which is told of each claim that this clone posts, shows none.
 func (b *Board) knownUnclaimed(ctx context.Context, path string) bool {
-	number, _ := b.number(path)
-	return b.snapshot != nil && b.snapshot.Issues[number] != nil && !b.marksOn(ctx, b.snapshot.Issues[number]).showOurs()
+	issue := b.store.listed(path)
+	return issue != nil && !b.marksOn(ctx, issue).showOurs()
 }
 
 // Lapsed implements [board.Mirror].
 func (b *Board) Lapsed(ctx context.Context) []string {
 	var paths []string
-	if b.snapshot == nil {
+	if b.store.snapshot == nil {
 		return nil
 	}
-	for number, issue := range b.snapshot.Issues {
+	for number, issue := range b.store.snapshot.Issues {
 		m := b.marksOn(ctx, issue)
 		if slices.ContainsFunc(m.standing(), func(c *github.ClaimComment) bool { return m.ours(c) && !m.live(c) }) {
-			paths = append(paths, b.path(number))
+			paths = append(paths, b.store.path(number))
 		}
 	}
 	return paths
@@ -294,8 +294,7 @@ func (b *Board) Lapsed(ctx context.Context) []string {
 
 // Assignment returns who the issue says has it, as this board last read or wrote that.
 func (b *Board) Assignment(ctx context.Context, path string) (flowagents.Issue, bool) {
-	number, _ := b.number(path)
-	issue := b.live[number]
+	issue := b.store.lastRead(path)
 	if issue == nil {
 		return flowagents.Issue{}, false
 	}
@@ -304,5 +303,5 @@ func (b *Board) Assignment(ctx context.Context, path string) (flowagents.Issue, 
 	if holder == nil || !m.ours(holder) || !plain.ContainsFold(issue.Assignees, holder.Author) || !issue.HasLabel(flowagents.ClaimLabel) {
 		return flowagents.Issue{}, false
 	}
-	return flowagents.Issue{Owner: b.tracker.Repo.Owner, Name: b.tracker.Repo.Name, Number: number, Assignee: holder.Author, CommentID: holder.ID}, true
+	return flowagents.Issue{Owner: b.tracker.Repo.Owner, Name: b.tracker.Repo.Name, Number: issue.Number, Assignee: holder.Author, CommentID: holder.ID}, true
 }

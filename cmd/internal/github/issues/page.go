@@ -93,7 +93,7 @@ func (b *Board) blockers(issue *github.Issue, meta flowagents.Metadata) []string
 
 // page returns an issue as selection sees it.
 func (b *Board) page(ctx context.Context, issue *github.Issue, childrenElsewhere bool) (pages.Page, error) {
-	page := pages.Page{Path: b.path(issue.Number), OnTarget: true}
+	page := pages.Page{Path: b.store.path(issue.Number), OnTarget: true}
 	if !issue.Insider && b.words.status(issue, b.tracker.Project != 0) == string(selection.Backlog) {
 		// Nobody has vouched for this text, so it must not block other items or reach a warning.
 		unvouched := *issue
@@ -124,7 +124,7 @@ func (b *Board) page(ctx context.Context, issue *github.Issue, childrenElsewhere
 	if childrenElsewhere {
 		item.Parked = "it has open sub-issues in another repository"
 	}
-	if b.bypassed && !selection.Status(item.Status).Startable() {
+	if b.store.bypassed && !selection.Status(item.Status).Startable() {
 		return page, b.parkStranger(ctx, item, issue)
 	}
 	return page, nil
@@ -134,10 +134,10 @@ func (b *Board) page(ctx context.Context, issue *github.Issue, childrenElsewhere
 func (b *Board) waitForOutside(item *markdown.Item) {
 	item.BlockedBy = slices.DeleteFunc(item.BlockedBy, func(blocker string) bool {
 		ref, ok := github.ParseRef(blocker, b.tracker.Repo)
-		if !ok || b.snapshot == nil {
+		if !ok || b.store.snapshot == nil {
 			return false
 		}
-		state := b.snapshot.Outside[ref]
+		state := b.store.snapshot.Outside[ref]
 		if state == github.Open {
 			item.Parked = "it waits for " + ref.String()
 		}

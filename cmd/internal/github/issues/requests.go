@@ -92,7 +92,7 @@ func (p *planner) blockers() error {
 	for _, gone := range without(was, wanted) {
 		ref, _ := p.ref(gone)
 		if slices.Contains(p.issue.Mentioned, ref) {
-			return api.Fail(api.Invalid, api.ReasonBadValue, "the text of "+p.board.path(p.issue.Number)+" says that it waits for "+gone, "change those words on GitHub")
+			return api.Fail(api.Invalid, api.ReasonBadValue, "the text of "+p.board.store.path(p.issue.Number)+" says that it waits for "+gone, "change those words on GitHub")
 		}
 		if slices.Contains(p.issue.Linked, ref) {
 			p.add(func(ctx context.Context) error { return p.github.Unlink(ctx, p.issue.Number, ref) })
