@@ -48,17 +48,19 @@ type Board struct {
 	tracker *github.Tracker
 	words   words
 	store   *store
-	lock    string
+	mirror  *mirror
 }
 
 // New returns the board of client's repository. It makes no request.
 func New(client *github.Client, o Options) *Board {
 	tracker := &github.Tracker{Client: client, Project: o.Config.GitHub.Project}
+	issues := newStore(tracker, o)
 	return &Board{
 		options: o,
 		tracker: tracker,
 		words:   words{o.Dialect, o.Config.GitHub.ReadyMarks(), o.Config.Board.Statuses},
-		store:   newStore(tracker, o),
+		store:   issues,
+		mirror:  &mirror{tracker: tracker, store: issues, config: o.Config, now: o.Now, lockName: o.Lock},
 	}
 }
 

@@ -2,7 +2,6 @@ package issues
 
 import (
 	"cmp"
-	"context"
 	"slices"
 	"strings"
 	"time"
@@ -11,6 +10,7 @@ import (
 	"pullwork/cmd/internal/github"
 	"pullwork/cmd/internal/plain"
 	"pullwork/markdown"
+	"pullwork/selection"
 )
 
 // marks are the claims on an issue, as one clone reads them at one moment.
@@ -18,13 +18,6 @@ type marks struct {
 	issue *github.Issue
 	lock  string
 	now   time.Time
-}
-
-func (b *Board) marksOn(ctx context.Context, issue *github.Issue) marks {
-	if b.lock == "" && len(issue.Claims) > 0 {
-		b.lock = b.options.Lock(ctx)
-	}
-	return marks{issue, b.lock, b.options.Now()}
 }
 
 // standing returns the claims that nobody has ended, live or lapsed, oldest first.
@@ -77,6 +70,31 @@ func (m marks) rival() *github.ClaimComment {
 	return nil
 }
 
+// ourClaimBy returns the standing claim that mirrors an actor's lease in this clone, or nil.
+func (m marks) ourClaimBy(actor string) *github.ClaimComment {
+	for _, comment := range m.standing() {
+		if m.ours(comment) && comment.Claim.Lease.Actor == actor {
+			return comment
+		}
+	}
+	return nil
+}
+
+// successorOf returns the last claim, if that is from elsewhere and the claim of a lease was taken over.
+func (m marks) successorOf(lease selection.Lease) *github.ClaimComment {
+	replaced := slices.ContainsFunc(m.issue.Claims, func(c github.ClaimComment) bool {
+		mirrorsLease := m.ours(&c) && c.Claim.Lease.Actor == lease.Actor && c.Claim.ClaimedAt.Equal(lease.ClaimedAt)
+		return mirrorsLease && c.Claim.Status == flowagents.Superseded
+	})
+	if !replaced {
+		return nil
+	}
+	if last := &m.issue.Claims[len(m.issue.Claims)-1]; !m.ours(last) {
+		return last
+	}
+	return nil
+}
+
 // assignees returns those who are not there only as the mark of a claim.
 func (m marks) assignees() []string {
 	return slices.DeleteFunc(slices.Clone(m.issue.Assignees), func(login string) bool {
@@ -109,7 +127,7 @@ func holderName(comment *github.ClaimComment) string {
 }
 
 // showHolder tells selection of a claim from elsewhere.
-func (b *Board) showHolder(item *markdown.Item, m marks) {
+func (m marks) showHolder(item *markdown.Item) {
 	switch rival := m.rival(); {
 	case rival == nil:
 	case rival.Claim.Actor.Human != "":

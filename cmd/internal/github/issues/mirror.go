@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"pullwork/cmd/internal/config"
 	"pullwork/cmd/internal/flowagents"
 	"pullwork/cmd/internal/github"
 	"pullwork/cmd/internal/plain"
@@ -21,47 +22,58 @@ import (
 // rewriteAfter is the least time between two edits of a claim that is only renewed.
 const rewriteAfter = 15 * time.Minute
 
-// Announce implements [board.Mirror]. The comment comes first: GitHub puts comments
-// in one order for everybody, so of two claimants the later always sees the earlier.
-func (b *Board) Announce(ctx context.Context, path string, lease selection.Lease, takeover bool, w *api.Warnings) error {
-	if b.options.Offline() {
-		w.Add(api.ReasonAdvisoryClaim, "the claim is not on GitHub yet, so another clone may hold "+path+" too; `git pull-work renew` puts it there")
-		return nil
+// A mirror shows one clone's leases on their issues, as a comment, a label and an assignee.
+type mirror struct {
+	tracker *github.Tracker
+	store   *store
+	config  *config.Config
+	now     func() time.Time
+
+	// lock tells this clone's claims from others. It is "" until lockName has been asked.
+	lock     string
+	lockName func(context.Context) string
+}
+
+func (m *mirror) marksOn(ctx context.Context, issue *github.Issue) marks {
+	if m.lock == "" && len(issue.Claims) > 0 {
+		m.lock = m.lockName(ctx)
 	}
-	issue, err := b.store.recent(ctx, path)
-	if err != nil {
-		return err
-	}
-	b.lock = cmp.Or(b.lock, b.options.Lock(ctx))
-	before := b.marksOn(ctx, issue)
+	return marks{issue, m.lock, m.now()}
+}
+
+// post shows a new claim. The comment comes first: GitHub puts comments in one order
+// for everybody, so of two claimants the later always sees the earlier.
+func (m *mirror) post(ctx context.Context, path string, issue *github.Issue, lease selection.Lease, takeover bool, w *api.Warnings) error {
+	m.lock = cmp.Or(m.lock, m.lockName(ctx))
+	before := m.marksOn(ctx, issue)
 	if rival := before.rival(); rival != nil && before.live(rival) && !takeover {
 		return &board.Outbid{By: holderName(rival)}
 	}
-	claim := b.newClaim(path, lease, before)
-	comment, err := b.tracker.Comment(ctx, issue.Number, claim.Comment())
+	claim := newClaim(path, lease, before)
+	comment, err := m.tracker.Comment(ctx, issue.Number, claim.Comment())
 	if err != nil {
 		return Failure(err)
 	}
 	after := *issue
-	err = b.readBack(ctx, &after, comment, before)
+	err = m.readBack(ctx, &after, comment, before)
 	if err == nil {
-		err = b.takeOver(ctx, &after, comment, &claim, w)
+		err = m.takeOver(ctx, &after, comment, &claim, w)
 	}
 	if err != nil {
-		b.withdraw(context.WithoutCancel(ctx), path, comment, before)
+		m.withdraw(context.WithoutCancel(ctx), path, comment, before)
 		return Failure(err)
 	}
 	return nil
 }
 
-func (b *Board) newClaim(path string, lease selection.Lease, m marks) flowagents.Claim {
+func newClaim(path string, lease selection.Lease, claims marks) flowagents.Claim {
 	host, _ := os.Hostname() // it only helps people find the clone
 	actor := flowagents.NamedActor(lease.Actor, host)
 	if selection.IsPerson(lease.Actor) {
 		actor.Human = strings.TrimPrefix(lease.Actor, "human:")
 	}
-	claim := flowagents.NewClaim(path, actor, lease.Branch, lease.ClaimedAt, shownUntil(lease, m.now))
-	claim.Lease = &flowagents.Lease{Version: 1, Actor: lease.Actor, Lock: m.lock, WrittenAt: m.now, Assignees: m.assignees()}
+	claim := flowagents.NewClaim(path, actor, lease.Branch, lease.ClaimedAt, shownUntil(lease, claims.now))
+	claim.Lease = &flowagents.Lease{Version: 1, Actor: lease.Actor, Lock: claims.lock, WrittenAt: claims.now, Assignees: claims.assignees()}
 	return claim
 }
 
@@ -74,33 +86,33 @@ func shownUntil(lease selection.Lease, now time.Time) time.Time {
 }
 
 // readBack fails unless the new comment is a claim that counts, and no unseen one outranks it.
-func (b *Board) readBack(ctx context.Context, issue *github.Issue, own github.Comment, before marks) error {
-	if err := b.tracker.ReadComments(ctx, issue); err != nil {
+func (m *mirror) readBack(ctx context.Context, issue *github.Issue, own github.Comment, before marks) error {
+	if err := m.tracker.ReadComments(ctx, issue); err != nil {
 		return err
 	}
-	m := b.marksOn(ctx, issue)
-	if rival := m.rival(); rival != nil && rival.ID > own.ID && m.live(rival) {
+	claims := m.marksOn(ctx, issue)
+	if rival := claims.rival(); rival != nil && rival.ID > own.ID && claims.live(rival) {
 		return &board.Outbid{By: holderName(rival)}
 	}
-	for _, other := range m.standing() {
+	for _, other := range claims.standing() {
 		if other.ID == own.ID {
 			return nil
 		}
 		seen := slices.ContainsFunc(before.standing(), func(old *github.ClaimComment) bool {
-			return old.ID == other.ID && old.Claim.ActorKey == other.Claim.ActorKey && before.live(old) == m.live(other)
+			return old.ID == other.ID && old.Claim.ActorKey == other.Claim.ActorKey && before.live(old) == claims.live(other)
 		})
-		if !seen && !m.ours(other) && m.live(other) {
+		if !seen && !claims.ours(other) && claims.live(other) {
 			return &board.Outbid{By: holderName(other)}
 		}
 	}
 	return api.Fail(api.Unverified, api.ReasonBoardUnreadable, "the claim that "+own.Author+" posted on #"+strconv.Itoa(issue.Number)+" does not count when it is read back",
-		"give "+own.Author+" write access to "+b.Dir())
+		"give "+own.Author+" write access to "+m.tracker.Repo.String())
 }
 
 // takeOver marks the issue as claimed, and ends the claims that came before.
-func (b *Board) takeOver(ctx context.Context, issue *github.Issue, own github.Comment, claim *flowagents.Claim, w *api.Warnings) error {
+func (m *mirror) takeOver(ctx context.Context, issue *github.Issue, own github.Comment, claim *flowagents.Claim, w *api.Warnings) error {
 	wasClosed := issue.Closed
-	if err := b.mark(ctx, issue, own.Author); err != nil {
+	if err := m.mark(ctx, issue, own.Author); err != nil {
 		return err
 	}
 	if issue.Closed && !wasClosed {
@@ -109,32 +121,32 @@ func (b *Board) takeOver(ctx context.Context, issue *github.Issue, own github.Co
 	if !plain.ContainsFold(issue.Assignees, own.Author) {
 		w.Add(api.ReasonNotMirrored, "GitHub did not assign #"+strconv.Itoa(issue.Number)+" to "+own.Author+"; the claim stands by its comment and its label")
 	}
-	for _, old := range b.marksOn(ctx, issue).standing() {
+	for _, old := range m.marksOn(ctx, issue).standing() {
 		if old.ID >= own.ID {
 			break
 		}
-		old.Claim.End(b.options.Now(), &claim.Actor, "")
-		if err := b.tracker.EditComment(ctx, old.ID, old.Claim.Comment()); err != nil && !github.Gone(err) {
+		old.Claim.End(m.now(), &claim.Actor, "")
+		if err := m.tracker.EditComment(ctx, old.ID, old.Claim.Comment()); err != nil && !github.Gone(err) {
 			return err
 		}
 		if !strings.EqualFold(old.Author, own.Author) {
-			if err := b.unassign(ctx, issue, old); err != nil {
+			if err := m.unassign(ctx, issue, old); err != nil {
 				return err
 			}
 		}
 	}
-	b.store.remember(ctx, issue)
+	m.store.remember(ctx, issue)
 	return nil
 }
 
 // mark adds the label and the assignee, and brings the issue up to date with the answer.
-func (b *Board) mark(ctx context.Context, issue *github.Issue, login string) error {
-	if err := b.tracker.AddLabels(ctx, issue.Number, flowagents.ClaimLabel); err != nil {
+func (m *mirror) mark(ctx context.Context, issue *github.Issue, login string) error {
+	if err := m.tracker.AddLabels(ctx, issue.Number, flowagents.ClaimLabel); err != nil {
 		return err
 	}
-	now, err := b.tracker.Assign(ctx, issue.Number, login)
+	now, err := m.tracker.Assign(ctx, issue.Number, login)
 	if e, ok := errors.AsType[*github.Error](err); ok && !e.Passing {
-		now, err = b.tracker.Issue(ctx, issue.Number) // an app cannot be assigned
+		now, err = m.tracker.Issue(ctx, issue.Number) // an app cannot be assigned
 	}
 	if err == nil {
 		issue.Closed = now.Closed
@@ -145,19 +157,19 @@ func (b *Board) mark(ctx context.Context, issue *github.Issue, login string) err
 	return err
 }
 
-func (b *Board) unassign(ctx context.Context, issue *github.Issue, comment *github.ClaimComment) error {
+func (m *mirror) unassign(ctx context.Context, issue *github.Issue, comment *github.ClaimComment) error {
 	if !plain.ContainsFold(issue.Assignees, comment.Author) || !assigned(comment, comment.Author) {
 		return nil
 	}
 	issue.Assignees = without(issue.Assignees, []string{comment.Author})
-	return b.tracker.Unassign(ctx, issue.Number, comment.Author)
+	return m.tracker.Unassign(ctx, issue.Number, comment.Author)
 }
 
 // unmark removes what a claim put on the issue, less what another claim needs.
-func (b *Board) unmark(ctx context.Context, issue *github.Issue, ended *github.ClaimComment) error {
-	others := slices.DeleteFunc(b.marksOn(ctx, issue).standing(), func(c *github.ClaimComment) bool { return c.ID == ended.ID })
+func (m *mirror) unmark(ctx context.Context, issue *github.Issue, ended *github.ClaimComment) error {
+	others := slices.DeleteFunc(m.marksOn(ctx, issue).standing(), func(c *github.ClaimComment) bool { return c.ID == ended.ID })
 	if !slices.ContainsFunc(others, func(c *github.ClaimComment) bool { return strings.EqualFold(c.Author, ended.Author) }) {
-		if err := b.unassign(ctx, issue, ended); err != nil {
+		if err := m.unassign(ctx, issue, ended); err != nil {
 			return err
 		}
 	}
@@ -165,143 +177,72 @@ func (b *Board) unmark(ctx context.Context, issue *github.Issue, ended *github.C
 		return nil
 	}
 	issue.Labels = without(issue.Labels, []string{flowagents.ClaimLabel})
-	return b.tracker.RemoveLabel(ctx, issue.Number, flowagents.ClaimLabel)
+	return m.tracker.RemoveLabel(ctx, issue.Number, flowagents.ClaimLabel)
 }
 
 // withdraw takes back a claim that lost, or could not be completed. flow-agents
 // goes by the newest comment, so it is deleted. If that fails, it lapses.
-func (b *Board) withdraw(ctx context.Context, path string, own github.Comment, before marks) {
-	if b.tracker.DeleteComment(ctx, own.ID) != nil {
+func (m *mirror) withdraw(ctx context.Context, path string, own github.Comment, before marks) {
+	if m.tracker.DeleteComment(ctx, own.ID) != nil {
 		return
 	}
-	if issue, err := b.store.read(ctx, path); err == nil {
+	if issue, err := m.store.read(ctx, path); err == nil {
 		claim := flowagents.Claim{Lease: &flowagents.Lease{Assignees: before.assignees()}}
-		if b.unmark(ctx, issue, &github.ClaimComment{ID: own.ID, Author: own.Author, Claim: claim}) == nil {
-			b.store.remember(ctx, issue)
+		if m.unmark(ctx, issue, &github.ClaimComment{ID: own.ID, Author: own.Author, Claim: claim}) == nil {
+			m.store.remember(ctx, issue)
 		}
 	}
 }
 
-// Renew implements [board.Mirror].
-func (b *Board) Renew(ctx context.Context, path string, lease selection.Lease, w *api.Warnings) error {
-	if b.options.Offline() {
-		return nil
-	}
-	issue, err := b.store.read(ctx, path)
-	if err != nil {
-		return err
-	}
-	m := b.marksOn(ctx, issue)
-	standing := m.standing()
-	at := slices.IndexFunc(standing, func(c *github.ClaimComment) bool { return m.ours(c) && c.Claim.Lease.Actor == lease.Actor })
-	if at < 0 {
-		return b.restore(ctx, path, lease, m, w)
-	}
-	own := standing[at]
-	if rival := m.rival(); rival != nil && m.live(rival) {
-		b.withdraw(ctx, path, github.Comment{ID: own.ID, Author: own.Author}, m)
+// renew extends a claim of this clone, or withdraws it if another has outranked it.
+func (m *mirror) renew(ctx context.Context, path string, claims marks, own *github.ClaimComment, lease selection.Lease) error {
+	issue := claims.issue
+	if rival := claims.rival(); rival != nil && claims.live(rival) {
+		m.withdraw(ctx, path, github.Comment{ID: own.ID, Author: own.Author}, claims)
 		return &board.Outbid{By: holderName(rival)}
 	}
-	if m.now.Sub(own.Claim.Lease.WrittenAt) < rewriteAfter {
+	if claims.now.Sub(own.Claim.Lease.WrittenAt) < rewriteAfter {
 		return nil
 	}
-	own.Claim.Extend(shownUntil(lease, m.now))
+	own.Claim.Extend(shownUntil(lease, claims.now))
 	own.Claim.Branch = lease.Branch
-	own.Claim.Lease.WrittenAt = m.now
-	err = b.tracker.EditComment(ctx, own.ID, own.Claim.Comment())
+	own.Claim.Lease.WrittenAt = claims.now
+	err := m.tracker.EditComment(ctx, own.ID, own.Claim.Comment())
 	if err == nil && !issue.HasLabel(flowagents.ClaimLabel) {
-		err = b.mark(ctx, issue, own.Author)
+		err = m.mark(ctx, issue, own.Author)
 	}
 	if err == nil {
-		b.store.remember(ctx, issue)
+		m.store.remember(ctx, issue)
 	}
 	return Failure(err)
 }
 
-// restore announces a lease that the issue does not show, unless it was taken over.
-func (b *Board) restore(ctx context.Context, path string, lease selection.Lease, m marks, w *api.Warnings) error {
-	if n := len(m.issue.Claims); n > 0 {
-		last := &m.issue.Claims[n-1]
-		replaced := slices.ContainsFunc(m.issue.Claims, func(c github.ClaimComment) bool {
-			return m.ours(&c) && c.Claim.Status == flowagents.Superseded && c.Claim.ClaimedAt.Equal(lease.ClaimedAt) && c.Claim.Lease.Actor == lease.Actor
-		})
-		if replaced && !m.ours(last) {
-			return &board.Outbid{By: holderName(last)}
-		}
-	}
-	return b.Announce(ctx, path, lease, false, w)
-}
-
-// End implements [board.Mirror].
-func (b *Board) End(ctx context.Context, path string, end board.Ending) error {
-	if known := b.store.lastRead(path); known != nil && !b.marksOn(ctx, known).showOurs() {
-		return nil
-	}
-	if b.options.Offline() {
-		return offline("cannot be changed from here")
-	}
-	issue, err := b.store.read(ctx, path)
-	if errors.Is(err, board.ErrNoItem) || err != nil && b.knownUnclaimed(ctx, path) {
-		return nil
-	} else if err != nil {
-		return err
-	}
-	m := b.marksOn(ctx, issue)
-	for _, own := range m.standing() {
-		// A claim that somebody else has made since, through the same leases, is theirs to end.
-		if !m.ours(own) || own.Claim.Lease.Actor != end.Actor && own.Claim.Lease.Waiting == "" && m.live(own) {
+// end ends this clone's claims on an issue, or says in them what the work waits for.
+func (m *mirror) end(ctx context.Context, issue *github.Issue, end board.Ending) error {
+	claims := m.marksOn(ctx, issue)
+	for _, own := range claims.standing() {
+		if !claims.ours(own) {
 			continue
 		}
-		own.Claim.Lease.WrittenAt = m.now
+		// A claim that somebody else has made since, through the same leases, is theirs to end.
+		if own.Claim.Lease.Actor != end.Actor && own.Claim.Lease.Waiting == "" && claims.live(own) {
+			continue
+		}
+		own.Claim.Lease.WrittenAt = claims.now
 		if end.Waiting != "" {
 			own.Claim.Lease.Waiting = end.Waiting
-			own.Claim.Extend(m.now.Add(b.options.Config.MergeWait))
+			own.Claim.Extend(claims.now.Add(m.config.MergeWait))
 		} else {
 			// Without its comment an assignee would pass for a person, so that goes first.
-			if err := b.unmark(ctx, issue, own); err != nil {
+			if err := m.unmark(ctx, issue, own); err != nil {
 				return Failure(err)
 			}
-			own.Claim.End(m.now, nil, "")
+			own.Claim.End(claims.now, nil, "")
 		}
-		if err := b.tracker.EditComment(ctx, own.ID, own.Claim.Comment()); err != nil {
+		if err := m.tracker.EditComment(ctx, own.ID, own.Claim.Comment()); err != nil {
 			return Failure(err)
 		}
-		b.store.remember(ctx, issue)
+		m.store.remember(ctx, issue)
 	}
 	return nil
-}
-
-// knownUnclaimed reports whether the copy, which is told of each claim that this clone posts, shows none.
-func (b *Board) knownUnclaimed(ctx context.Context, path string) bool {
-	issue := b.store.listed(path)
-	return issue != nil && !b.marksOn(ctx, issue).showOurs()
-}
-
-// Lapsed implements [board.Mirror].
-func (b *Board) Lapsed(ctx context.Context) []string {
-	var paths []string
-	if b.store.snapshot == nil {
-		return nil
-	}
-	for number, issue := range b.store.snapshot.Issues {
-		m := b.marksOn(ctx, issue)
-		if slices.ContainsFunc(m.standing(), func(c *github.ClaimComment) bool { return m.ours(c) && !m.live(c) }) {
-			paths = append(paths, b.store.path(number))
-		}
-	}
-	return paths
-}
-
-// Assignment returns who the issue says has it, as this board last read or wrote that.
-func (b *Board) Assignment(ctx context.Context, path string) (flowagents.Issue, bool) {
-	issue := b.store.lastRead(path)
-	if issue == nil {
-		return flowagents.Issue{}, false
-	}
-	m := b.marksOn(ctx, issue)
-	holder := m.holder()
-	if holder == nil || !m.ours(holder) || !plain.ContainsFold(issue.Assignees, holder.Author) || !issue.HasLabel(flowagents.ClaimLabel) {
-		return flowagents.Issue{}, false
-	}
-	return flowagents.Issue{Owner: b.tracker.Repo.Owner, Name: b.tracker.Repo.Name, Number: issue.Number, Assignee: holder.Author, CommentID: holder.ID}, true
 }

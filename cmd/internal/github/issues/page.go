@@ -54,7 +54,7 @@ func (b *Board) frontMatter(ctx context.Context, issue *github.Issue) ([]byte, e
 	field("status", b.words.status(issue, b.tracker.Project != 0))
 	field("priority", b.words.priority(issue))
 	field("labels", slices.DeleteFunc(slices.Clone(issue.Labels), func(label string) bool { return strings.EqualFold(label, flowagents.ClaimLabel) })...)
-	field("assignee", b.marksOn(ctx, issue).assignees()...)
+	field("assignee", b.mirror.marksOn(ctx, issue).assignees()...)
 	field("milestone", issue.Milestone)
 	field("blocked_by", b.blockers(issue, meta)...)
 	if issue.Parent != nil {
@@ -97,7 +97,8 @@ func (b *Board) page(ctx context.Context, issue *github.Issue, childrenElsewhere
 	if !issue.Insider && b.words.status(issue, b.tracker.Project != 0) == string(selection.Backlog) {
 		// Nobody has vouched for this text, so it must not block other items or reach a warning.
 		unvouched := *issue
-		unvouched.Body, issue = "", &unvouched
+		unvouched.Body = ""
+		issue = &unvouched
 	}
 	front, err := b.frontMatter(ctx, issue)
 	if err == nil {
@@ -119,7 +120,7 @@ func (b *Board) page(ctx context.Context, issue *github.Issue, childrenElsewhere
 	if issue.Card != nil && issue.Card.Position != 0 && item.Order == "" {
 		item.Order = fmt.Sprintf("%08d", issue.Card.Position)
 	}
-	b.showHolder(item, b.marksOn(ctx, issue))
+	b.mirror.marksOn(ctx, issue).showHolder(item)
 	b.waitForOutside(item)
 	if childrenElsewhere {
 		item.Parked = "it has open sub-issues in another repository"
