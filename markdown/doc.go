@@ -24,4 +24,10 @@
 // edit is read back before it is returned. Some tools drop front-matter keys
 // that they do not know; on their boards such keys live in an HTML comment in
 // the body.
+//
+// # Parts
+//
+// The packages below internal each do one job, and know no Dialect. Start with
+// vocabulary, which holds a board's words, page, which finds a page's keys, and
+// prose, which finds what its text states.
 package markdown
