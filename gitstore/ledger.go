@@ -157,7 +157,7 @@ func (l *Ledger) Revise() []*leasefile.Entry {
 		case e.Record.Empty() && e.Stored.Empty(), reflect.DeepEqual(e.Record, e.Stored):
 			continue
 		default:
-			e.Record.Revision = leasefile.NewRevision()
+			e.Record.Revise(leasefile.NewRevision())
 		}
 		changed = append(changed, e)
 	}

@@ -54,7 +54,7 @@ func Arbitrate(local, remote Record, clone string, now time.Time) (joined Record
 		}
 		return joined, publish
 	}
-	if loss := joined.LossOf(mine.Actor); loss != nil && ours(loss.Holder) && (!mine.Advisory || loss.At.After(mine.ClaimedAt)) {
+	if loss := joined.Lost.Of(mine.Actor); loss != nil && ours(loss.Holder) && (!mine.Advisory || loss.At.After(mine.ClaimedAt)) {
 		return joined, publish // the remote has already ended this lease
 	}
 
@@ -64,15 +64,15 @@ func Arbitrate(local, remote Record, clone string, now time.Time) (joined Record
 
 	verdict, wins := arbitrate(mine, theirs, remote.Merge, now)
 	if !wins {
-		joined.recordLoss(Loss{Holder: mine.Holder, By: remote.Principal(), At: now, Reason: verdictText(verdict), Verdict: verdict, Superseded: true})
+		joined.Lost.add(Loss{Holder: mine.Holder, By: remote.Principal(), At: now, Reason: verdictText(verdict), Verdict: verdict, Superseded: true})
 		return joined, true
 	}
 	if old := joined.Lease; old != nil && !old.Live(now) {
 		joined.Left = append(joined.Left, *old)
 	}
-	joined.forgetLoss(mine.Actor)
+	joined.Lost.forget(mine.Actor)
 	if theirs != nil {
-		joined.recordLoss(Loss{Holder: theirs.Holder, By: mine.Actor, At: now, Reason: verdictText(verdict), Verdict: verdict, Superseded: true})
+		joined.Lost.add(Loss{Holder: theirs.Holder, By: mine.Actor, At: now, Reason: verdictText(verdict), Verdict: verdict, Superseded: true})
 	}
 	joined.Lease = new(*mine)
 	return joined, true

@@ -58,67 +58,68 @@ type Move struct {
 	Merged, Claimed bool
 }
 
-// Carry moves what r remembers to the record of its page's new name, which may be r itself.
-// removal, unless it is nil, is the deletion of the old name. It stays on r if there was any
+// Carry moves what is remembered of a page to the record of its new name, which may be the same.
+// removal, unless it is nil, is the deletion of the old name. It stays on record if there was any
 // work, because other branches still have that name and must not be offered the item.
-func (r *Record) Carry(to *Record, move Move, removal *Merge) {
+func (move Move) Carry(from, to *Record, removal *Merge) {
 	to.Path = move.To
 	to.ID = move.ToID
-	if r == to {
+	if from == to {
 		return
 	}
 	if to.RemovedBy(move.By) {
 		to.Merge = nil
 	}
 	// That a page was finished says nothing of the one that it is merged into.
-	finished := r.Merge != nil && !r.RemovedBy(move.By) && !move.Merged
-	hadWork := finished || r.Lease != nil || len(r.Left) > 0
+	finished := from.Merge != nil && !from.RemovedBy(move.By) && !move.Merged
+	hadWork := finished || from.Lease != nil || len(from.Left) > 0
 	if finished {
-		to.Merge = r.Merge
-		r.Merge = nil
+		to.Merge = from.Merge
+		from.Merge = nil
 	}
 	if !move.Merged {
-		to.MovedFrom = r.MovedFrom
-		r.MovedFrom = ""
+		to.MovedFrom = from.MovedFrom
+		from.MovedFrom = ""
 	}
-	r.carryLeases(to, move.Claimed)
+	carryLeases(from, to, move.Claimed)
 
 	othersHaveIt := removal != nil && removal.OnTarget
-	if hadWork && othersHaveIt && r.Merge == nil {
-		r.Merge = removal
+	if hadWork && othersHaveIt && from.Merge == nil {
+		from.Merge = removal
 		if !move.Merged {
 			to.MovedFrom = move.From
 		}
 	}
 }
 
-// carryLeases gives to all of r's leases. Of two latest leases, one becomes an earlier one.
-func (r *Record) carryLeases(to *Record, claimed bool) {
-	to.Left = append(to.Left, r.Left...)
-	if earlier := r.Lease; earlier != nil {
+// carryLeases moves all of a record's leases. Of two latest leases, one becomes an earlier one.
+func carryLeases(from, to *Record, claimed bool) {
+	to.Left = append(to.Left, from.Left...)
+	if earlier := from.Lease; earlier != nil {
 		if to.Lease == nil || claimed {
 			earlier = to.Lease
-			to.Lease = r.Lease
+			to.Lease = from.Lease
 		}
 		if earlier != nil && earlier.Actor != to.Lease.Actor {
 			to.Left = append(to.Left, *earlier)
 		}
 	}
-	r.Lease = nil
-	r.Left = nil
+	from.Lease = nil
+	from.Left = nil
 }
 
-// TakeBack reverses [Record.Carry], for a move that was begun at a time and then undone.
-func (r *Record) TakeBack(to *Record, move Move, begun time.Time) {
-	carried := r == to || r.Lease == nil && !to.Excludes(move.By.Actor, begun)
+// TakeBack reverses [Move.Carry], for a move that was begun at a time and then undone.
+func (move Move) TakeBack(from, to *Record, begun time.Time) {
+	carried := from == to || from.Lease == nil && !to.Excludes(move.By.Actor, begun)
 	switch {
 	case !move.Merged && carried:
-		to.Carry(r, Move{By: move.By, To: move.From, ToID: move.FromID}, nil)
-	case move.Claimed && r.Lease == nil && to.HeldBy(move.By.Actor):
-		r.Lease = to.Lease
+		back := Move{By: move.By, To: move.From, ToID: move.FromID}
+		back.Carry(to, from, nil)
+	case move.Claimed && from.Lease == nil && to.HeldBy(move.By.Actor):
+		from.Lease = to.Lease
 		to.Lease = nil
 	}
-	if r.RemovedBy(move.By) {
-		r.Merge = nil
+	if from.RemovedBy(move.By) {
+		from.Merge = nil
 	}
 }

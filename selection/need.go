@@ -97,6 +97,8 @@ func (s State) Need(prospect Prospect) Need {
 		return NeedRuling
 	case s.Phase == PhaseClosed, s.Phase == PhaseFinished, s.Leased(), page.Archived:
 		return NoNeed
+	case s.Phase == PhaseBacklog:
+		return NoNeed
 	case s.Phase == PhaseAsking:
 		return NeedAnswer
 	case s.Phase == PhaseBlocked && prospect.Fault() != "":
@@ -107,7 +109,7 @@ func (s State) Need(prospect Prospect) Need {
 		return NeedAcceptance
 	case s.awaitsTakeover(prospect):
 		return NeedTakeover
-	case s.Phase == PhaseBlocked, s.Phase == PhaseBacklog:
+	case s.Phase == PhaseBlocked:
 		return NoNeed
 	}
 	switch prospect.Offer() {

@@ -20,6 +20,11 @@ type PullRequest struct {
 	Unwanted bool `json:"unwanted,omitempty"`
 }
 
+// idle reports whether the pull request has had no news for so long that it can be forgotten.
+func (p *PullRequest) idle(now time.Time, keep time.Duration) bool {
+	return !p.Unwanted && now.Sub(p.At) > keep
+}
+
 // pullMayHaveClosed reports whether an item that is closed so may have been closed by the
 // merge of its pull request, which git cannot always tell. r may be nil.
 func (r *Record) pullMayHaveClosed(closedAs Status) bool {

@@ -85,20 +85,20 @@ func (g *Graph) ancestorHasFault(i int) bool {
 	return false
 }
 
-// WhyNotBut is WhyNot if the statuses that excused accepts could be started too.
-func (g *Graph) WhyNotBut(i int, excused func(Status) bool) []WhyNot {
+// WhyNotBut is WhyNot if the statuses that ignored accepts could be started too.
+func (g *Graph) WhyNotBut(i int, ignored func(Status) bool) []WhyNot {
 	for version := &g.items[i]; version != nil; version = version.Other {
-		if !version.Status.Startable() && !excused(version.Status) {
+		if !version.Status.Startable() && !ignored(version.Status) {
 			return g.WhyNot(i)
 		}
 	}
 	return (g.obstacles[i] &^ (wrongStatus | unknownStatus)).reasons()
 }
 
-// Excuse takes [OpenBlocker] and [OpenChildren] from the reasons against i, if done
+// IgnoreBlockers takes [OpenBlocker] and [OpenChildren] from the reasons against i, if done
 // accepts each unfinished child of i, and each unfinished blocker of i and of its
 // ancestors. No other item's reasons change.
-func (g *Graph) Excuse(i int, done func(item int) bool) {
+func (g *Graph) IgnoreBlockers(i int, done func(item int) bool) {
 	awaited := g.Children(i)
 	seen := map[int]bool{}
 	for at, more := i, true; more && !seen[at]; at, more = g.Parent(at) {
@@ -123,17 +123,17 @@ func (o Obstacles) reasons() []WhyNot {
 // assess finds every item's obstacles and urgency.
 //
 // It works on a graph of waiting with two nodes for each item. The item's own
-// node waits on its open children and on its gate. The gate waits on the item's
-// open blockers and on its parent's gate. So a child inherits its ancestors'
+// node waits on its open children and on its entrance. The entrance waits on the item's
+// open blockers and on its parent's entrance. So a child inherits its ancestors'
 // blockers without waiting on its siblings, and every deadlock is a cycle.
 func (g *Graph) assess() {
 	count := int32(len(g.items))
 	g.obstacles = make([]Obstacles, 2*count)
 	edges := make([]edge, 0, len(g.items)+len(g.blockers.to)+2*len(g.children.to))
 	for i := range count {
-		gate := count + i
+		entrance := count + i
 		g.obstacles[i] = g.ownObstacles(i)
-		edges = append(edges, edge{i, gate})
+		edges = append(edges, edge{i, entrance})
 		for _, child := range g.children.of(i) {
 			if !g.Finished(int(child)) {
 				g.obstacles[i] |= openChildren
@@ -144,14 +144,14 @@ func (g *Graph) assess() {
 		}
 		for _, blocker := range g.blockers.of(i) {
 			if !g.Finished(int(blocker)) {
-				g.obstacles[gate] |= openBlocker
-				edges = append(edges, edge{gate, blocker})
+				g.obstacles[entrance] |= openBlocker
+				edges = append(edges, edge{entrance, blocker})
 			}
 		}
 		if parent := g.parent[i]; parent != noParent {
-			edges = append(edges, edge{gate, count + parent})
+			edges = append(edges, edge{entrance, count + parent})
 			if item := &g.items[parent]; item.Status == Cancelled || item.Other != nil && item.Other.Status == Cancelled {
-				g.obstacles[gate] |= parentCancelled
+				g.obstacles[entrance] |= parentCancelled
 			}
 		}
 	}
@@ -190,13 +190,13 @@ func (g *Graph) ownObstacles(i int32) Obstacles {
 	return found
 }
 
-// inheritObstacles hands each gate's obstacles down to its item and to all its
-// descendants. A gate is revisited only when it gains one, so loops end.
+// inheritObstacles hands each entrance's obstacles down to its item and to all its
+// descendants. A entrance is revisited only when it gains one, so loops end.
 func (g *Graph) inheritObstacles() {
 	own := g.obstacles[:len(g.items)]
-	gates := g.obstacles[len(g.items):]
+	entrances := g.obstacles[len(g.items):]
 	var pending []int32
-	for i, found := range gates {
+	for i, found := range entrances {
 		if found != 0 {
 			pending = append(pending, int32(i))
 		}
@@ -204,10 +204,10 @@ func (g *Graph) inheritObstacles() {
 	for len(pending) > 0 {
 		i := pending[len(pending)-1]
 		pending = pending[:len(pending)-1]
-		own[i] |= gates[i]
+		own[i] |= entrances[i]
 		for _, child := range g.children.of(i) {
-			if gates[child]|gates[i] != gates[child] {
-				gates[child] |= gates[i]
+			if entrances[child]|entrances[i] != entrances[child] {
+				entrances[child] |= entrances[i]
 				pending = append(pending, child)
 			}
 		}

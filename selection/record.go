@@ -73,21 +73,6 @@ type Merge struct {
 // SettledBy reports whether a target whose page has this status shows the work.
 func (m Merge) SettledBy(status Status) bool { return status == m.Status || status.Finished() }
 
-// A Loss is a lease that ended because another actor took the path.
-type Loss struct {
-	Holder
-	By     string    `json:"by"`
-	At     time.Time `json:"at"`
-	Reason string    `json:"reason,omitempty"`
-	// Superseded marks a takeover, as against a claim of a lapsed lease.
-	Superseded bool `json:"superseded,omitempty"`
-	// Verdict is set when two clones held the path at once, and says which
-	// rule of [Arbitrate] settled it.
-	Verdict string `json:"verdict_reason,omitempty"`
-	// Told means that a renewal has reported the loss.
-	Told bool `json:"told,omitempty"`
-}
-
 // A Record is all that is remembered about one path.
 type Record struct {
 	Path string `json:"path"`
@@ -106,7 +91,7 @@ type Record struct {
 	// Left are earlier leases that direct claims replaced, oldest first.
 	Left  []Lease `json:"left,omitempty"`
 	Merge *Merge  `json:"awaiting_merge,omitempty"`
-	Lost  []Loss  `json:"lost,omitempty"`
+	Lost  Losses  `json:"lost,omitempty"`
 	// Voided is when finished work was last reopened or taken over. It keeps the
 	// clone that finished it from restoring the record.
 	Voided time.Time `json:"voided,omitzero"`
@@ -125,8 +110,10 @@ type Record struct {
 
 // Empty reports whether the record remembers nothing, and so need not be kept.
 func (r *Record) Empty() bool {
-	return r.Lease == nil && r.Merge == nil && len(r.Left) == 0 && len(r.Lost) == 0 && r.Voided.IsZero() &&
-		r.Return == nil && r.Question == nil && r.Remark == nil && r.Pull == nil
+	noLeases := r.Lease == nil && len(r.Left) == 0 && len(r.Lost) == 0
+	noFinish := r.Merge == nil && r.Voided.IsZero() && r.Pull == nil
+	nothingSaid := r.Return == nil && r.Question == nil && r.Remark == nil
+	return noLeases && noFinish && nothingSaid
 }
 
 // Clone returns a copy that shares nothing with r.
@@ -166,14 +153,6 @@ func (r *Record) HeldBy(actor string) bool {
 // Excludes reports whether another actor's live lease keeps actor out.
 func (r *Record) Excludes(actor string, now time.Time) bool {
 	return r.Lease.Live(now) && r.Lease.Actor != actor
-}
-
-// LossOf returns the lease that actor lost here and has not taken back, or nil.
-func (r *Record) LossOf(actor string) *Loss {
-	if at := slices.IndexFunc(r.Lost, func(l Loss) bool { return l.Actor == actor }); at >= 0 {
-		return &r.Lost[at]
-	}
-	return nil
 }
 
 // Principal is the actor that the record is chiefly about: the lease's holder,

@@ -75,7 +75,7 @@ func (m *recordMachine) Claim(t *rapid.T) {
 }
 
 func (m *recordMachine) pass(t *rapid.T, actor string) {
-	if m.holder != "" && m.holder != actor && m.record.LossOf(m.holder) == nil || m.record.LossOf(actor) != nil {
+	if m.holder != "" && m.holder != actor && m.record.Lost.Of(m.holder) == nil || m.record.Lost.Of(actor) != nil {
 		t.Fatalf("from %q to %s, the losses are %+v", m.holder, actor, m.record.Lost)
 	}
 	m.holder, m.until = actor, m.now.Add(time.Minute)

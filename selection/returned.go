@@ -67,6 +67,14 @@ type Remark struct {
 	Failure string `json:"failure,omitempty"`
 }
 
+// withoutFailure returns what is left of a remark once its failure has been dealt with. Both may be nil.
+func (m *Remark) withoutFailure() *Remark {
+	if m == nil || m.Text == "" {
+		return nil
+	}
+	return &Remark{Actor: m.Actor, Text: m.Text, At: m.At}
+}
+
 // earlierKept bounds the earlier feedback that one record keeps.
 const earlierKept = 4
 
@@ -101,7 +109,7 @@ func (r *Record) SendBack(back Return) {
 	}
 	r.Reopen(back.At)
 	r.Return = &back
-	r.forgetFailure() // somebody has dealt with it
+	r.Remark = r.Remark.withoutFailure() // somebody has dealt with it
 }
 
 // Ask ends the asker's lease, and holds the item back until [Record.SendBack] brings
@@ -191,16 +199,6 @@ func (r *Record) Fail(actor, why string, now time.Time) {
 		r.Remark = &Remark{Actor: actor, At: now}
 	}
 	r.Remark.Failure = why
-}
-
-func (r *Record) forgetFailure() {
-	if r.Remark == nil {
-		return
-	}
-	r.Remark.Failure = ""
-	if r.Remark.Text == "" {
-		r.Remark = nil
-	}
 }
 
 // LeaveRemark keeps a text for whoever takes the item next. An empty one changes nothing.

@@ -54,7 +54,14 @@ func (r *Record) Tidy(st State, now time.Time, keep time.Duration) (cleared *Cle
 		r.Remark = nil
 		r.StaleBase = ""
 	}
-	r.tidyPull(cleared != nil, now, keep)
+	atWork := r.Merge != nil || r.WorkPutAside() != nil || r.Lease != nil
+	switch {
+	case r.Pull == nil:
+	case cleared != nil:
+		r.Pull.At = now // a landing has yet to learn of the merge, and to clear up after it
+	case !atWork && r.Pull.idle(now, keep):
+		r.Pull = nil
+	}
 	return cleared
 }
 
@@ -62,20 +69,6 @@ func (r *Record) Tidy(st State, now time.Time, keep time.Duration) (cleared *Cle
 func (r *Record) remembersWork() bool {
 	leases := r.Lease != nil || len(r.Left) > 0
 	return leases || r.WorkPutAside() != nil || r.Remark != nil
-}
-
-func (r *Record) tidyPull(justMerged bool, now time.Time, keep time.Duration) {
-	if r.Pull == nil {
-		return
-	}
-	if justMerged {
-		r.Pull.At = now // a landing has yet to learn of the merge, and to clear up after it
-		return
-	}
-	atWork := r.Merge != nil || r.WorkPutAside() != nil || r.Lease != nil
-	if !atWork && !r.Pull.Unwanted && now.Sub(r.Pull.At) > keep {
-		r.Pull = nil
-	}
 }
 
 // Over reports whether the item is closed for good in every clone, as against reopened

@@ -37,10 +37,11 @@ func Term(asked time.Duration) (time.Duration, error) {
 func (r *Record) Claim(h Holder, now time.Time, term time.Duration) (renewed bool, previous *Lease, err error) {
 	previous = r.Lease
 	if previous.Live(now) {
+		otherClone := previous.Clone != h.Clone && previous.Clone != ""
 		switch {
 		case previous.Actor != h.Actor:
 			return false, nil, errClaimed
-		case h.Inferred && (previous.Worktree != h.Worktree || previous.Clone != h.Clone && previous.Clone != ""):
+		case h.Inferred && (previous.Worktree != h.Worktree || otherClone):
 			return false, nil, ErrElsewhere
 		case h.Linked || !previous.Linked || previous.Clone != h.Clone:
 			// A supervisor that renews from the main worktree does not move the work there.
@@ -54,24 +55,25 @@ func (r *Record) Claim(h Holder, now time.Time, term time.Duration) (renewed boo
 		r.Left = append(r.Left, *previous)
 	}
 	r.Left = slices.DeleteFunc(r.Left, func(l Lease) bool { return l.Actor == h.Actor && l.samePlace(h) })
-	r.trimLeft()
+	r.Left = trimmed(r.Left)
 	r.grant(h, now, term, Loss{Reason: "the lease had lapsed"})
 	return false, previous, nil
 }
 
-// trimLeft forgets a lease whose place a later one still points to, or else the
-// second oldest: the oldest is the one that selection gave out, if any was.
-func (r *Record) trimLeft() {
-	for len(r.Left) > remembered {
+// trimmed bounds a record's earlier leases. It forgets a lease whose place a later one still
+// points to, or else the second oldest: the oldest is the one that selection gave out, if any was.
+func trimmed(left []Lease) []Lease {
+	for len(left) > remembered {
 		drop := 1
-		for at := range r.Left {
-			if slices.ContainsFunc(r.Left[at+1:], func(later Lease) bool { return later.samePlace(r.Left[at].Holder) }) {
+		for at := range left {
+			if slices.ContainsFunc(left[at+1:], func(later Lease) bool { return later.samePlace(left[at].Holder) }) {
 				drop = at
 				break
 			}
 		}
-		r.Left = slices.Delete(r.Left, drop, drop+1)
+		left = slices.Delete(left, drop, drop+1)
 	}
+	return left
 }
 
 func (h Holder) samePlace(other Holder) bool {
@@ -83,7 +85,7 @@ func (h Holder) samePlace(other Holder) bool {
 func (r *Record) Supersede(h Holder, now time.Time, term time.Duration, reason string) {
 	for _, left := range r.Left {
 		if !left.GivenUp && left.Actor != h.Actor {
-			r.recordLoss(Loss{Holder: left.Holder, By: h.Actor, At: now, Reason: reason, Superseded: true})
+			r.Lost.add(Loss{Holder: left.Holder, By: h.Actor, At: now, Reason: reason, Superseded: true})
 		}
 	}
 	r.Left = nil
@@ -91,7 +93,7 @@ func (r *Record) Supersede(h Holder, now time.Time, term time.Duration, reason s
 	if r.Return != nil {
 		r.Return.Holder = h
 	}
-	r.forgetFailure()
+	r.Remark = r.Remark.withoutFailure()
 	r.grant(h, now, term, Loss{Reason: reason, Superseded: true})
 }
 
@@ -99,7 +101,7 @@ func (r *Record) Supersede(h Holder, now time.Time, term time.Duration, reason s
 // It grants no lease, and does nothing if there is none or it was given up.
 func (r *Record) Concede(to string, now time.Time, reason string) {
 	if r.Lease != nil && !r.Lease.GivenUp {
-		r.recordLoss(Loss{Holder: r.Lease.Holder, By: to, At: now, Reason: reason, Superseded: true})
+		r.Lost.add(Loss{Holder: r.Lease.Holder, By: to, At: now, Reason: reason, Superseded: true})
 		r.Lease = nil
 	}
 }
@@ -109,20 +111,10 @@ func (r *Record) grant(h Holder, now time.Time, term time.Duration, loss Loss) {
 		loss.Holder = old.Holder
 		loss.By = h.Actor
 		loss.At = now
-		r.recordLoss(loss)
+		r.Lost.add(loss)
 	}
-	r.forgetLoss(h.Actor)
+	r.Lost.forget(h.Actor)
 	r.Lease = &Lease{Holder: h, ClaimedAt: now, ExpiresAt: now.Add(term), Seconds: int64(term.Seconds())}
-}
-
-func (r *Record) recordLoss(loss Loss) {
-	r.forgetLoss(loss.Actor)
-	r.Lost = append(r.Lost, loss)
-	r.Lost = r.Lost[max(0, len(r.Lost)-remembered):]
-}
-
-func (r *Record) forgetLoss(actor string) {
-	r.Lost = slices.DeleteFunc(r.Lost, func(l Loss) bool { return l.Actor == actor })
 }
 
 // Renew extends actor's lease, live or lapsed, and reports whether it has one.
@@ -147,8 +139,8 @@ func (r *Record) Renew(actor string, now time.Time, term time.Duration) bool {
 // records where h now works. An inferred actor does not move a lease from another
 // clone, since that may be one person on two machines.
 func (r *Record) Touch(h Holder, now time.Time) bool {
-	elsewhere := h.Inferred && r.Lease != nil && r.Lease.Clone != "" && r.Lease.Clone != h.Clone
-	if elsewhere || !r.Renew(h.Actor, now, 0) {
+	otherClone := r.Lease != nil && r.Lease.Clone != "" && r.Lease.Clone != h.Clone
+	if h.Inferred && otherClone || !r.Renew(h.Actor, now, 0) {
 		return false
 	}
 	r.Lease.Holder = h
@@ -190,7 +182,7 @@ func (r *Record) Finish(actor string, now time.Time, merge *Merge) error {
 		return ErrNotHolder
 	}
 	if old := r.Lease; old != nil && !old.GivenUp && old.Actor != actor {
-		r.recordLoss(Loss{Holder: old.Holder, By: actor, At: now, Reason: "the item was finished"})
+		r.Lost.add(Loss{Holder: old.Holder, By: actor, At: now, Reason: "the item was finished"})
 	}
 	r.Lease = nil
 	r.Left = nil
@@ -260,7 +252,7 @@ func (r *Record) DropLease() { r.Lease = nil }
 
 // TellLoss notes that actor has been told of the lease that it lost here, if it lost one.
 func (r *Record) TellLoss(actor string) {
-	if loss := r.LossOf(actor); loss != nil {
+	if loss := r.Lost.Of(actor); loss != nil {
 		loss.Told = true
 	}
 }

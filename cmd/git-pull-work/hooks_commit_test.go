@@ -44,8 +44,8 @@ func editLine(r *testkit.Repo, line, text string) {
 	r.Write(gatedPage, strings.Replace(r.Read(gatedPage), "\n"+line+"\n", "\n"+text+"\n", 1))
 }
 
-// gateRefuses runs git, which a gate must stop with a message that has the texts.
-func gateRefuses(t *testing.T, r *testkit.Repo, args []string, texts ...string) {
+// guardRefuses runs git, which a guard must stop with a message that has the texts.
+func guardRefuses(t *testing.T, r *testkit.Repo, args []string, texts ...string) {
 	t.Helper()
 	res := r.Exec("git", args...)
 	for _, text := range texts {
@@ -57,7 +57,7 @@ func gateRefuses(t *testing.T, r *testkit.Repo, args []string, texts ...string) 
 
 func (g gated) refuses(r *testkit.Repo, args ...string) {
 	g.t.Helper()
-	gateRefuses(g.t, r, args, gatedPage, "agent:a", "09:40", "KIWI_OVERRIDE")
+	guardRefuses(g.t, r, args, gatedPage, "agent:a", "09:40", "KIWI_OVERRIDE")
 }
 
 func TestHooksRefuseEveryWayToCommitAClaimedPage(t *testing.T) {
@@ -105,7 +105,7 @@ func TestHooksGuardAFirstCommitAndAnyName(t *testing.T) {
 			r.Actor("agent:a").OK("claim", name)
 		}
 		r.Git("add", "-A")
-		gateRefuses(t, r, []string{"commit", "-m", "first"}, names...)
+		guardRefuses(t, r, []string{"commit", "-m", "first"}, names...)
 		r.Actor("agent:a").Git("commit", "-m", "first")
 	}
 }
@@ -117,7 +117,7 @@ func TestHooksFollowAPageThatWasRenamed(t *testing.T) {
 	g.other.Commit("Rename")
 	g.claim()
 	g.other.Write("tasks/login.md", g.other.Read("tasks/login.md")+"more\n")
-	gateRefuses(t, g.other, []string{"commit", "-am", "edit"}, "tasks/login.md", "agent:a")
+	guardRefuses(t, g.other, []string{"commit", "-am", "edit"}, "tasks/login.md", "agent:a")
 }
 
 func TestHooksExtendTheLeaseOfWhoeverWorksOnIt(t *testing.T) {
@@ -188,7 +188,7 @@ func TestHooksTellCarryingAnEditFromMakingOne(t *testing.T) {
 			g.other.Write("code", "main\n")
 			g.other.Commit("Code")
 			g.other.Git("switch", "-c", "copy", "work")
-			gateRefuses(t, g.other, []string{"rebase", backend, "main"}, "CONFLICT")
+			guardRefuses(t, g.other, []string{"rebase", backend, "main"}, "CONFLICT")
 			g.other.Write("code", "both\n")
 			g.other.Git("add", "code")
 			editLine(g.other, "4", "four")
@@ -220,8 +220,8 @@ func TestHooksBlockOnDamagedStateUntilOverridden(t *testing.T) {
 	if err != nil || len(files) != 1 || os.WriteFile(files[0], []byte("{"), 0o644) != nil {
 		t.Fatal(files, err)
 	}
-	gateRefuses(t, g.other, []string{"commit", "-am", "damaged"}, "claims not enabled", "doctor")
-	g.holder.Git("commit", "--no-verify", "--allow-empty", "-m", "the trailer is no gate")
+	guardRefuses(t, g.other, []string{"commit", "-am", "damaged"}, "claims not enabled", "doctor")
+	g.holder.Git("commit", "--no-verify", "--allow-empty", "-m", "the trailer is no guard")
 	g.other.With("KIWI_OVERRIDE=state is damaged").Git("commit", "-am", "override")
 }
 

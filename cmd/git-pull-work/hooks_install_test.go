@@ -58,7 +58,7 @@ func gitOnPath(r *testkit.Repo, args ...string) testkit.Result {
 }
 
 // ungated is a repository with a remote and a claimed page, and no hooks yet.
-// Only the hooks folder can gate it, whatever the version of git.
+// Only the hooks folder can guard it, whatever the version of git.
 func ungated(t *testing.T) *testkit.Repo {
 	t.Helper()
 	r := withClaimedPage(t)
@@ -79,8 +79,8 @@ func withClaimedPage(t *testing.T) *testkit.Repo {
 	return r
 }
 
-// wantGates holds what status says of the commit and push gates to what git does.
-func wantGates(t *testing.T, r *testkit.Repo, fire bool) {
+// wantGuards holds what status says of the commit and push guards to what git does.
+func wantGuards(t *testing.T, r *testkit.Repo, fire bool) {
 	t.Helper()
 	start := r.Git("rev-parse", "HEAD")
 	r.Git("rm", "-q", gatedPage)
@@ -111,19 +111,19 @@ func TestHooksKeepAndRestoreWhatWasThere(t *testing.T) {
 	}
 	state := func() map[string]string { return hookFiles(t, r.Dir, ".git/hooks*", "scripts") }
 	before := state()
-	wantGates(t, r, false)
+	wantGuards(t, r, false)
 
 	r.OK("hooks", "install")
 	installed := state()
 	if again := hooksReport(t, r, "install"); len(again.Changed) > 0 || !again.Active || !cmp.Equal(installed, state()) {
 		t.Errorf("a second install: %+v", again)
 	}
-	wantGates(t, r, true)
+	wantGuards(t, r, true)
 	if got := r.Read("seen"); strings.Count(got, "pre-push origin HEAD ") != 2 {
 		t.Errorf("the old pre-push saw %q", got)
 	}
 	r.Write("refuse", "")
-	gateRefuses(t, r, []string{"commit", "--allow-empty", "-m", "x"}, "old hook says no")
+	guardRefuses(t, r, []string{"commit", "--allow-empty", "-m", "x"}, "old hook says no")
 
 	r.OK("hooks", "uninstall")
 	if diff := cmp.Diff(before, state()); diff != "" || strings.Contains(r.Read(".git/config"), "program") {
@@ -150,7 +150,7 @@ func TestHooksFindTheProgramOffPath(t *testing.T) {
 	r.OK("hooks", "install")
 	gui := r.With("PATH=" + filepath.Dir(testkit.NeedProgram(t, "git")) + string(os.PathListSeparator) + "/bin")
 	r.Git("rm", "-q", gatedPage)
-	gateRefuses(t, gui, []string{"commit", "-m", "x"}, "claimed by agent:a")
+	guardRefuses(t, gui, []string{"commit", "-m", "x"}, "claimed by agent:a")
 	r.Git("config", "kiwi.program", r.Path("gone"))
 	if res := gui.Exec("git", "commit", "-m", "x").Want(t, 0); strings.Count(res.Stderr, "warning:") != 1 {
 		t.Errorf("want one warning: %s", res)
@@ -162,7 +162,7 @@ func TestHooksRespectHooksPath(t *testing.T) {
 	r := ungated(t)
 	r.OK("hooks", "install")
 	r.Git("config", "core.hooksPath", "../shared")
-	wantGates(t, r, false)
+	wantGuards(t, r, false)
 	if !testkit.HasConfigHooks("git") {
 		r.Run("hooks", "install").Want(t, 3)
 	}
@@ -175,7 +175,7 @@ func TestHooksRespectHooksPath(t *testing.T) {
 	if report.Active || !strings.Contains(report.Hooks[4].Lines, "hooks run commit-msg") || r.Git("config", "core.hooksPath") != "team" {
 		t.Errorf("got %+v", report)
 	}
-	wantGates(t, r, true)
+	wantGuards(t, r, true)
 	r.Git("push", "origin", "HEAD:refs/heads/x")
 	if seen := r.Read("seen"); !strings.HasPrefix(seen, "HEAD ") || strings.Count(seen, "\n") != 1 {
 		t.Errorf("the team's pre-push saw %q", seen)
@@ -193,7 +193,7 @@ func TestHooksOfThisRepositoryAreWhatInstallWrites(t *testing.T) {
 	if diff := cmp.Diff(hookFiles(t, r.Dir, ".githooks"), hookFiles(t, testkit.Root(t), ".githooks")); diff != "" {
 		t.Errorf("run `git pull-work hooks install --dir .githooks`:\n%s", diff)
 	}
-	wantGates(t, r, false)
+	wantGuards(t, r, false)
 	r.Git("config", "core.hooksPath", ".githooks")
-	wantGates(t, r, true)
+	wantGuards(t, r, true)
 }

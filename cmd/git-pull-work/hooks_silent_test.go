@@ -50,8 +50,8 @@ func takeSpare(t *testing.T, r *testkit.Repo, flags ...string) gatedPass {
 	return pass
 }
 
-// wantGateWarning requires next and doctor to say why a gate is off.
-func wantGateWarning(t *testing.T, r *testkit.Repo, why string) {
+// wantGuardWarning requires next and doctor to say why a guard is off.
+func wantGuardWarning(t *testing.T, r *testkit.Repo, why string) {
 	t.Helper()
 	if got := takeSpare(t, r).gateWarning(); !strings.Contains(got, why) {
 		t.Errorf("next warned %q, want %q", got, why)
@@ -76,14 +76,14 @@ func TestNextWarnsOnlyOfGatesThatWereInstalledAndAreOff(t *testing.T) {
 	r.OK("hooks", "install")
 	wantNoGateWarning(t, r)
 
-	wantGates(t, inGeminiShell(r), false)
-	wantGateWarning(t, inGeminiShell(r), "core.hooksPath is set to nothing")
+	wantGuards(t, inGeminiShell(r), false)
+	wantGuardWarning(t, inGeminiShell(r), "core.hooksPath is set to nothing")
 	r.Git("rm", "-q", gatedPage)
-	gateRefuses(t, inGeminiShell(r), []string{"-c", "core.hooksPath=.git/hooks", "commit", "-m", "As the fix says"}, "claimed by agent:a")
+	guardRefuses(t, inGeminiShell(r), []string{"-c", "core.hooksPath=.git/hooks", "commit", "-m", "As the fix says"}, "claimed by agent:a")
 	r.Git("reset", "-q", "--hard")
 
 	r.Git("config", "core.hooksPath", "elsewhere")
-	wantGateWarning(t, r, "not installed")
+	wantGuardWarning(t, r, "not installed")
 	r.OK("hooks", "uninstall")
 	wantNoGateWarning(t, r)
 }
@@ -117,14 +117,14 @@ func TestHooksFireUnderHuskyInAWorktreeThatNextMade(t *testing.T) {
 	if warning, dirt := pass.gateWarning(), made.Git("status", "--porcelain"); warning != "" || dirt != "" {
 		t.Errorf("next warned %q, and left %q", warning, dirt)
 	}
-	wantGates(t, &made, true)
+	wantGuards(t, &made, true)
 
 	r.OK("hooks", "uninstall")
 	if left := hookFiles(t, made.Dir, ".husky/_"); len(left) > 0 {
 		t.Errorf("left behind: %v", left)
 	}
 	made.Exec(husky).Want(t, 0)
-	wantGates(t, &made, true) // Its branch still has the blocks.
+	wantGuards(t, &made, true) // Its branch still has the blocks.
 }
 
 func TestNextWarnsOfAWorktreeThatLacksTheTeamsHooks(t *testing.T) {
@@ -144,7 +144,7 @@ func TestTheTeamsHooksInANewCloneAndASparseWorktree(t *testing.T) {
 	r := ungated(t)
 	r.OK("hooks", "install", "--dir", ".githooks")
 	r.Git("config", "--unset", "kiwi.program") // as in a new clone
-	wantGateWarning(t, r, "not installed")
+	wantGuardWarning(t, r, "not installed")
 
 	r.Git("config", "core.hooksPath", ".githooks")
 	r.OK("hooks", "install")
@@ -154,7 +154,7 @@ func TestTheTeamsHooksInANewCloneAndASparseWorktree(t *testing.T) {
 		t.Errorf("next warned: %s", warning)
 	}
 	r.Dir = pass.Worktree
-	wantGates(t, r, true)
+	wantGuards(t, r, true)
 }
 
 func TestAHooksPathThatOnlyTheMainWorktreeHasIsNamed(t *testing.T) {
@@ -170,7 +170,7 @@ func TestAHooksPathThatOnlyTheMainWorktreeHasIsNamed(t *testing.T) {
 	r.Dir = pass.Worktree
 	r.Exec(testkit.Binary(t), "hooks", "install").Want(t, 3)
 	r.Git("config", "core.hooksPath", strings.TrimSuffix(folder, "`"))
-	wantGates(t, r, true)
+	wantGuards(t, r, true)
 }
 
 func TestHooksInGitsConfigFireWhereTheFolderCannot(t *testing.T) {
@@ -183,8 +183,8 @@ func TestHooksInGitsConfigFireWhereTheFolderCannot(t *testing.T) {
 	if again := hooksReport(t, r, "install"); len(again.Changed) > 0 {
 		t.Errorf("a second install changed %q", again.Changed)
 	}
-	wantGates(t, old, true)
-	wantGates(t, inGeminiShell(r), true)
+	wantGuards(t, old, true)
+	wantGuards(t, inGeminiShell(r), true)
 	wantNoGateWarning(t, inGeminiShell(r))
 	gitOnPath(inGeminiShell(r).Actor("agent:a"), "commit", "--allow-empty", "-m", "One").Want(t, 0)
 	if got := r.Git("log", "-1", "--format=%B"); got != "One\n\nWork-Item: sso" {
@@ -193,7 +193,7 @@ func TestHooksInGitsConfigFireWhereTheFolderCannot(t *testing.T) {
 
 	for _, folder := range []string{".husky/_", "../shared"} {
 		r.Git("config", "core.hooksPath", folder)
-		wantGates(t, r, true)
+		wantGuards(t, r, true)
 	}
 	if report := hooksReport(t, r, "install"); !report.Active || len(report.Changed) > 0 {
 		t.Errorf("with a folder that others use: %+v", report)
@@ -201,8 +201,8 @@ func TestHooksInGitsConfigFireWhereTheFolderCannot(t *testing.T) {
 	for _, hook := range []string{"pre-commit", "pre-push"} {
 		r.Git("config", "--global", "hook.pull-work-"+hook+".enabled", "false")
 	}
-	wantGates(t, r, false)
-	wantGateWarning(t, r, "not installed")
+	wantGuards(t, r, false)
+	wantGuardWarning(t, r, "not installed")
 
 	r.Git("config", "--unset", "core.hooksPath")
 	old.OK("hooks", "uninstall")
@@ -230,5 +230,5 @@ func TestHooksStatusSeesAConfigHookOfTheUsers(t *testing.T) {
 		r.Git("config", "hook.my-"+hook+".command", "git pull-work hooks run "+hook+" --")
 		r.Git("config", "hook.my-"+hook+".event", hook)
 	}
-	wantGates(t, r, true)
+	wantGuards(t, r, true)
 }

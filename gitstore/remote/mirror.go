@@ -36,7 +36,7 @@ func (m mirror) copyRef(e *leasefile.Entry, ref, commit string, document refstor
 		var publish bool
 		record, publish = selection.Arbitrate(local, record, m.clone, m.now)
 		if publish {
-			record.Revision = leasefile.NewRevision()
+			record.Revise(leasefile.NewRevision())
 		}
 	}
 	m.logLosses(&local, &record)
@@ -49,7 +49,7 @@ func (m mirror) copyRef(e *leasefile.Entry, ref, commit string, document refstor
 func (m mirror) logLosses(before, after *selection.Record) {
 	holdsIt := after.Lease != nil && after.Lease.Clone == m.clone
 	for _, loss := range after.Lost {
-		known := before.LossOf(loss.Actor)
+		known := before.Lost.Of(loss.Actor)
 		lostHere := loss.Clone == m.clone && (known == nil || !known.At.Equal(loss.At))
 		contested := loss.Verdict != ""
 		event := state.Event{At: m.now, Actor: loss.By, Path: after.Path, ID: after.ID, Reason: loss.Reason}

@@ -28,7 +28,7 @@ func (l *Leases) Probe(ctx context.Context) error {
 	refs, err := store.List(ctx)
 	at := refs[ref]
 	for step := 0; step < 2 && err == nil; step++ {
-		record.Revision = leasefile.NewRevision()
+		record.Revise(leasefile.NewRevision())
 		swap := &refstore.Swap{Ref: ref, Expected: at}
 		swap.Data, err = leasefile.Encode(record, leasefile.Publication{})
 		if err != nil {

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io/fs"
 	"net/url"
-	"slices"
 	"strings"
 	"time"
 	"unicode"
@@ -78,10 +77,7 @@ func recordFrom(ref string, document refstore.Document) (selection.Record, error
 	if err != nil {
 		return selection.Record{}, err
 	}
-	record := file.Record
-	if record.Lease != nil {
-		record.Lease.Problem = ""
-	}
+	record, holdersValid := selection.Received(file.Record, wellFormed)
 	badPath := !fs.ValidPath(record.Path) || gitstore.IsPrivate(record.Path)
 	lacksID := record.Item != "" && record.ID == ""
 	switch {
@@ -89,39 +85,19 @@ func recordFrom(ref string, document refstore.Document) (selection.Record, error
 		return selection.Record{}, errors.New("it names no file of the repository")
 	case refOf(record.Path, record.Item) != ref:
 		return selection.Record{}, errors.New("it is about another path than its name says")
-	case slices.ContainsFunc(holdersOf(&record), malformed):
+	case !holdersValid:
 		return selection.Record{}, errors.New("its holder's name, clone or branch is malformed")
 	}
 	return record, nil
 }
 
-// malformed reports whether a holder lacks its clone, or has a name or branch that is
-// not safe to print or to give to git.
-func malformed(h *selection.Holder) bool {
+// wellFormed reports whether a holder names its clone, and has a name and a branch that
+// are safe to print and to give to git.
+func wellFormed(h selection.Holder) bool {
 	if h.Clone == "" || strings.ContainsFunc(h.Actor, unicode.IsControl) {
-		return true
+		return false
 	}
-	return h.Branch != "" && (h.Branch[0] == '-' || !refs.ValidName(refs.BranchPrefix+h.Branch))
-}
-
-// holdersOf returns the holders of a record's leases and work, to be read or changed.
-func holdersOf(record *selection.Record) (holders []*selection.Holder) {
-	for at := range record.Left {
-		holders = append(holders, &record.Left[at].Holder)
-	}
-	if record.Lease != nil {
-		holders = append(holders, &record.Lease.Holder)
-	}
-	if record.Merge != nil {
-		holders = append(holders, &record.Merge.Holder)
-	}
-	if record.Return != nil {
-		holders = append(holders, &record.Return.Holder)
-	}
-	if record.Question != nil {
-		holders = append(holders, &record.Question.Holder)
-	}
-	return holders
+	return h.Branch == "" || h.Branch[0] != '-' && refs.ValidName(refs.BranchPrefix+h.Branch)
 }
 
 // standInTerm is how long a stand-in lasts without the remote being read again.
@@ -130,19 +106,26 @@ const standInTerm = 24 * time.Hour
 // standIn holds the path of a ref that cannot be read. known is the record that
 // the ref held before, if any.
 func standIn(ref, commit string, known selection.Record, problem error, now time.Time) selection.Record {
-	record := selection.Record{Path: cmp.Or(known.Path, ref), ID: known.ID, Item: known.Item, Revision: commit}
-	if name, err := url.PathUnescape(ref[strings.LastIndexByte(ref, '/')+1:]); err == nil && known.Path == "" {
-		if refOf("", name) == ref {
-			record.ID = name
-			record.Item = name
-		} else if refOf(name, "") == ref && fs.ValidPath(name) {
-			record.Path = name
-		}
+	key := gitstore.Key{Path: known.Path, ID: known.ID, Item: known.Item}
+	if known.Path == "" {
+		key = keyOfRef(ref)
 	}
-	record.Lease = &selection.Lease{
+	return selection.Record{Path: key.Path, ID: key.ID, Item: key.Item, Revision: commit, Lease: &selection.Lease{
 		Holder:    selection.Holder{Actor: "remote:unreadable-lease", Clone: "unknown"},
 		ClaimedAt: now, ExpiresAt: now.Add(standInTerm),
 		Problem: "the claims remote's " + ref + " cannot be read: " + problem.Error(),
+	}}
+}
+
+// keyOfRef reads from a ref's name what it holds. Where that names no file, the ref is the path.
+func keyOfRef(ref string) gitstore.Key {
+	name, err := url.PathUnescape(ref[strings.LastIndexByte(ref, '/')+1:])
+	switch {
+	case err != nil:
+	case refOf("", name) == ref:
+		return gitstore.Key{Path: ref, ID: name, Item: name}
+	case refOf(name, "") == ref && fs.ValidPath(name):
+		return gitstore.Key{Path: name}
 	}
-	return record
+	return gitstore.Key{Path: ref}
 }

@@ -24,7 +24,7 @@ func (l *Leases) swap(ctx context.Context, ledger *gitstore.Ledger) (landed bool
 	for _, e := range ledger.Entries() {
 		// A lease that the remote lacks goes along, even if nothing about it changed.
 		if e.Unpublished() && e.Record.Lease.Live(l.now()) {
-			e.Record.Revision = leasefile.NewRevision()
+			e.Record.Revise(leasefile.NewRevision())
 		}
 	}
 	changed := ledger.Revise()
@@ -48,7 +48,7 @@ func (l *Leases) swap(ctx context.Context, ledger *gitstore.Ledger) (landed bool
 func (l *Leases) swapsFor(ledger *gitstore.Ledger, changed []*leasefile.Entry, clone string) ([]*refstore.Swap, error) {
 	var swaps []*refstore.Swap
 	for _, e := range changed {
-		prepareForRemote(e, clone, l.now())
+		e.Record.Share(e.Stored, clone, l.now())
 		expected := e.Remote.Commit
 		if expected != "" && (e.Record.Empty() || publishedRef(e) != ownRef(e)) {
 			swaps = append(swaps, &refstore.Swap{Ref: publishedRef(e), Expected: expected})
@@ -72,28 +72,6 @@ func (l *Leases) swapsFor(ledger *gitstore.Ledger, changed []*leasefile.Entry, c
 		swaps = append(swaps, &refstore.Swap{Ref: ownRef(e), Expected: expected, Data: data})
 	}
 	return swaps, nil
-}
-
-// prepareForRemote readies a record for other clones. Holders from before the remote was
-// turned on are this clone's. And where this clone releases another's live
-// lease, a loss stays behind: a lease that just went would be restored.
-func prepareForRemote(e *leasefile.Entry, clone string, now time.Time) {
-	record := &e.Record
-	for _, h := range holdersOf(record) {
-		if h.Clone == "" {
-			h.Clone = clone
-		}
-	}
-	old := e.Stored.Lease
-	if !old.Live(now) || old.Problem != "" {
-		return
-	}
-	othersLease := old.Clone != clone && old.Clone != ""
-	leaseEnded := record.Lease == nil || record.Lease.GivenUp
-	justFinished := record.Merge != nil && e.Stored.Merge == nil
-	if othersLease && leaseEnded && !justFinished {
-		record.Lost = append(record.Lost, selection.Loss{Holder: old.Holder, By: old.Actor, At: now, Reason: "it was released from another clone"})
-	}
 }
 
 // push reports whether the swaps landed. It goes by the refs, not by git's

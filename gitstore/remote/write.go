@@ -63,7 +63,7 @@ func (l *Leases) Publish(ctx context.Context, prune func(*selection.Record)) (pa
 			for _, e := range ledger.Entries() {
 				if e.Unpublished() {
 					prune(&e.Record)
-					e.Record.Revision = leasefile.NewRevision()
+					e.Record.Revise(leasefile.NewRevision())
 					e.Mirrored = true
 					if e.NeedsFile() {
 						pushed = append(pushed, e.Record.Path)

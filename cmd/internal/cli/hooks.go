@@ -26,7 +26,7 @@ type hookCommands struct {
 func (c *hookCommands) command() *cobra.Command {
 	status := c.setupCommand((*guard.Hooks).Status, printHooks, &cobra.Command{
 		Use:     "status",
-		Short:   "Say whether each gate fires in this worktree, and if not, why",
+		Short:   "Say whether each guard fires in this worktree, and if not, why",
 		Example: "  git pull-work hooks status",
 	})
 	group := &cobra.Command{
@@ -43,15 +43,15 @@ func (c *hookCommands) command() *cobra.Command {
 	group.AddCommand(
 		c.setupCommand((*guard.Hooks).Install, printHooks, &cobra.Command{
 			Use:   "install",
-			Short: "Put the gates where git runs hooks",
-			Long: "Put the gates where git runs hooks. Existing hooks keep running, core.hooksPath is\n" +
+			Short: "Put the guards where git runs hooks",
+			Long: "Put the guards where git runs hooks. Existing hooks keep running, core.hooksPath is\n" +
 				"never changed, and husky, lefthook and pre-commit are joined in their own way. With\n" +
-				"git 2.54 or later the gates also go in git's config, and fire whatever that path is.",
+				"git 2.54 or later the guards also go in git's config, and fire whatever that path is.",
 			Example: "  git pull-work hooks install\n  git pull-work hooks install --dir .githooks",
 		}),
 		c.setupCommand((*guard.Hooks).Uninstall, printUninstalled, &cobra.Command{
 			Use:     "uninstall",
-			Short:   "Take the gates out, and put earlier hooks back",
+			Short:   "Take the guards out, and put earlier hooks back",
 			Example: "  git pull-work hooks uninstall",
 		}),
 		status, c.checkCommand(), c.runCommand(), c.agentCommand(),
@@ -77,7 +77,7 @@ func (c *hookCommands) setupCommand(
 func (c *hookCommands) checkCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:     "check BASE..HEAD",
-		Short:   "Apply the push gate to a range of commits, for CI",
+		Short:   "Apply the push guard to a range of commits, for CI",
 		Example: "  git pull-work hooks check origin/main..HEAD",
 		Args:    cmdline.Arguments(1, 1),
 		RunE: func(cmd *cobra.Command, args []string) error {
@@ -91,7 +91,7 @@ func (c *hookCommands) checkCommand() *cobra.Command {
 func (c *hookCommands) runCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:       "run HOOK [-- ARG...]",
-		Short:     "Run one gate, as an installed hook does",
+		Short:     "Run one guard, as an installed hook does",
 		Example:   "  git pull-work hooks run pre-push -- \"$@\"",
 		Args:      cmdline.Arguments(1, -1),
 		ValidArgs: guard.Names(),
@@ -118,7 +118,7 @@ func respondHooks[T any](c *hookCommands, call func(*guard.Hooks) (T, error), sh
 	return result, p.Flush()
 }
 
-// judge prints a gate's answer, which is passed if it has nothing against.
+// judge prints a guard's answer, which is passed if it has nothing against.
 func (c *hookCommands) judge(passed string, call func(*guard.Hooks) (*guard.Answer, error)) error {
 	verdict, err := respondHooks(c, call, func(p *tty.Printer, verdict *guard.Answer) {
 		p.Warn(verdict.Warnings)

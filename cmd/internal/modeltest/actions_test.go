@@ -6,6 +6,8 @@ import (
 	"strings"
 	"time"
 
+	"pullwork/cmd/internal/dev/life"
+
 	"pgregory.net/rapid"
 )
 
@@ -15,7 +17,7 @@ func (w *world) actions() map[string]func(*rapid.T) {
 		"next": w.next, "work": w.work, "done": w.done, "edit": w.finishByHand, "release": w.release, "renew": w.renew,
 		"crash": w.crash, "wait": w.wait, "merge": w.merge, "rebase": w.rebase, "tidy": w.tidy, "pass by": w.passBy,
 		"abandon": w.abandon, "deliver": w.deliver, "deliver too": w.deliver, "land": w.land, "land too": w.land,
-		"reject": w.reject, "ask": w.ask, "answer": w.answer,
+		"reject": w.reject, "ask": w.ask, "answer": w.answer, "tick": w.tick,
 	} {
 		actions[name] = func(t *rapid.T) {
 			act(t, rapid.SampledFrom(w.agents).Draw(t, "agent"))
@@ -46,7 +48,7 @@ func (w *world) commit(t *rapid.T, branch string) {
 
 func (w *world) work(t *rapid.T, a *agent) {
 	it := w.busy(t, a)
-	w.write(a.branch)
+	w.write(a.branch, it)
 	if rapid.Bool().Draw(t, "uncommitted") {
 		return
 	}
@@ -70,7 +72,10 @@ func (w *world) done(t *rapid.T, a *agent) {
 
 func (w *world) finish(t *rapid.T, a *agent, it *item) {
 	w.run(t, a, []int{0}, "done", it.id)
-	it.holder, it.finished, it.unread = "", true, nil
+	it.holder = ""
+	it.finished = true
+	it.unread = nil
+	w.happen(t, it, life.Renewed, life.Finished)
 }
 
 // finishByHand edits the page, and then releases it or dies. The page of returned work
@@ -83,6 +88,7 @@ func (w *world) finishByHand(t *rapid.T, a *agent) {
 	here, page := w.in(a.branch), "tasks/"+it.id+".md"
 	here.Write(page, strings.Replace(here.Read(page), "status: todo", "status: done", 1))
 	it.finished = true
+	it.events = append(it.events, life.Renewed) // a lapsed lease is still good for this
 	if rapid.Bool().Draw(t, "commit") {
 		w.commit(t, a.branch)
 	}
@@ -106,6 +112,7 @@ func (w *world) renew(t *rapid.T, a *agent) {
 	w.run(t, a, []int{0, 6}, "renew")
 	if it := w.heldBy(a); it != nil {
 		it.until = w.now.Add(term)
+		w.happen(t, it, life.Renewed)
 	}
 }
 

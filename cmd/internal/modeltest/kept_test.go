@@ -15,10 +15,11 @@ const committed = ""
 // mostUnread is how many returns in a row an item's record keeps.
 const mostUnread = 5
 
-func (w *world) write(branch string) {
+func (w *world) write(branch string, it *item) {
 	file := w.name("src/file-")
 	w.in(branch).Write(file, "work\n")
 	w.files[file] = branch
+	w.writtenFor[file] = it
 }
 
 // checkTarget holds every move of main that the tool made to the check.

@@ -6,6 +6,9 @@ import (
 	"slices"
 	"strings"
 
+	"pullwork/cmd/internal/dev/life"
+	"pullwork/selection"
+
 	"pgregory.net/rapid"
 )
 
@@ -18,7 +21,7 @@ func (w *world) deliver(t *rapid.T, a *agent) {
 	if it == nil {
 		return
 	}
-	w.write(a.branch)
+	w.write(a.branch, it)
 	switch rapid.SampledFrom([]string{"hot", "bad", "good"}).Draw(t, "how") {
 	case "hot":
 		w.in(a.branch).Write(hot, w.name("by ")+"\n")
@@ -38,7 +41,9 @@ func (w *world) ask(t *rapid.T, a *agent) {
 		return
 	}
 	w.run(t, a, []int{0}, "ask", text)
-	it.holder, it.question = "", text
+	it.holder = ""
+	it.question = text
+	w.happen(t, it, life.Renewed, life.Asked)
 }
 
 // some draws an item that fits, or any if none does.
@@ -51,7 +56,8 @@ func (w *world) some(t *rapid.T, fits func(*item) bool) *item {
 }
 
 func (w *world) answer(t *rapid.T, _ *agent) {
-	if it := w.some(t, func(it *item) bool { return it.question != "" }); it.question != "" {
+	asks := func(it *item) bool { return w.table.Applies(life.Answered, it.phase) }
+	if it := w.some(t, asks); asks(it) {
 		w.answerFor(t, it)
 	} else if !it.returned {
 		w.run(t, person, []int{3}, "answer", it.id, "Nobody asked")
@@ -62,28 +68,38 @@ func (w *world) answerFor(t *rapid.T, it *item) {
 	text := w.name("answer ") + "."
 	w.run(t, person, []int{0}, "answer", it.id, text)
 	w.sendBack(it, "answered", it.question, text)
+	w.happen(t, it, life.Answered)
 }
 
 func (w *world) reject(t *rapid.T, _ *agent) {
-	waits := func(it *item) bool {
-		return (it.finished || it.returned) && it.question == "" && !w.merged(it) && !w.live(it)
+	hasWork := func(it *item) bool {
+		return w.table.Applies(life.Rejected, it.phase) && it.phase != selection.PhaseReady
 	}
-	it, text := w.some(t, waits), w.name("feedback ")+"."
+	it := w.some(t, hasWork)
+	mayHaveWork := it.phase == selection.PhaseReady || it.phase == selection.PhaseBlocked
+	inGrace := it.phase == selection.PhaseHeld && !w.live(it)
 	codes := []int{3}
-	switch open := it.question == "" && !w.merged(it) && !w.live(it); {
-	case waits(it), open && it.work != "" && !w.guarded(it):
+	switch {
+	case hasWork(it):
 		codes = []int{0}
-	case open:
-		codes = []int{0, 3} // a holder may have left uncommitted work, which can be sent back too
+	case it.branch != "" && (mayHaveWork || inGrace):
+		codes = []int{0, 3}
 	}
+	text := w.name("feedback ") + "."
 	if w.run(t, person, codes, "reject", it.id, "--feedback", text).Reason == "" {
 		w.sendBack(it, "rejected", text)
+		w.happen(t, it, life.LeftWork, life.Rejected)
 	}
 }
 
 func (w *world) sendBack(it *item, why string, feedback ...string) {
-	it.holder, it.question, it.finished, it.returned = "", "", false, true
-	it.unread, it.conflicted = append(it.unread, feedback), it.conflicted || why == "conflict"
+	it.holder = ""
+	it.question = ""
+	it.finished = false
+	it.returned = true
+	it.wasReturned = true
+	it.unread = append(it.unread, feedback)
+	it.conflicted = it.conflicted || why == "conflict"
 	w.seen["returned as "+why]++
 }
 
@@ -126,6 +142,7 @@ func (w *world) landAll(t *rapid.T, flags ...string) (moved bool) {
 			continue
 		case e.Outcome != "landed":
 			w.sendBack(it, e.Outcome, "("+e.Outcome+")")
+			it.events = append(it.events, life.Finished, life.SentBack)
 		case !w.merged(it):
 			t.Fatalf("%+v is said to have landed, but main lacks it", it)
 		default:

@@ -14,7 +14,9 @@ import (
 
 	"pgregory.net/rapid"
 
+	"pullwork/cmd/internal/dev/life"
 	"pullwork/cmd/internal/testkit"
+	"pullwork/selection"
 )
 
 const (
@@ -52,6 +54,11 @@ func TestModelSoak(t *testing.T) {
 type item struct {
 	id      string
 	blocker *item
+	// phase is the last that the tool showed, and events are those brought about since.
+	phase  selection.Phase
+	events []life.Event
+	// branch is where its last holder worked.
+	branch string
 	// holder has the lease, live or lapsed.
 	holder   string
 	until    time.Time
@@ -63,8 +70,8 @@ type item struct {
 	// question is the open one. returned is set from a return until the item is merged.
 	question string
 	returned bool
-	// conflicted is set once it has been returned for a conflict.
-	conflicted bool
+	// wasReturned is set once it has been returned, and conflicted once that was for a conflict.
+	wasReturned, conflicted bool
 	// unread has, for each return since it was last finished, what its handoff must say.
 	unread [][]string
 }
@@ -74,6 +81,7 @@ type agent struct{ actor, branch string }
 var person = &agent{actor: testkit.Person}
 
 type world struct {
+	table  life.Table
 	main   *testkit.Repo
 	now    time.Time
 	items  []*item
@@ -85,19 +93,29 @@ type world struct {
 	files   map[string]string
 	referee testkit.Referee
 	start   string
+	// writtenFor has the item that a file's writer held, if any.
+	writtenFor map[string]*item
 	// seen counts what happened, over all histories.
 	seen map[string]int
 }
 
 func newWorld(t *testing.T, seen map[string]int) *world {
-	w := &world{main: testkit.NewRepo(t), worktrees: map[string]string{}, files: map[string]string{}, seen: seen}
+	table, err := life.Read(filepath.Join(testkit.Root(t), "docs", "concepts.md"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	w := &world{
+		table: table, main: testkit.NewRepo(t), seen: seen,
+		worktrees: map[string]string{}, files: map[string]string{}, writtenFor: map[string]*item{},
+	}
 	w.now, _ = time.Parse(time.RFC3339, testkit.Now) // a constant
 	w.main.Config(testkit.AcceptGaps)
 	for n := range 6 {
-		it := &item{id: fmt.Sprint("item-", n)}
+		it := &item{id: fmt.Sprint("item-", n), phase: selection.PhaseReady}
 		lines := []string{"status: todo"}
 		if n >= 4 {
 			it.blocker = w.items[n-4]
+			it.phase = selection.PhaseBlocked
 			lines = append(lines, "blocked_by: ["+it.blocker.id+"]")
 		}
 		w.main.Page(it.id, lines...)
@@ -135,17 +153,24 @@ type claim struct {
 	ClaimedBy            string `json:"claimed_by"`
 }
 
+type shownItem struct {
+	ID, Outcome, Reason, Branch, Message string
+	Phase                                selection.Phase
+	Claim                                claim
+	Question                             struct{ Text string }
+	Returned                             struct{ Reason string }
+}
+
+type named struct{ ID string }
+
 type answer struct {
 	Reason, Artifact string
-	Items            []struct {
-		ID, Outcome, Reason, Branch, Message string
-		Claim                                claim
-		Question                             struct{ Text string }
-		Returned                             struct{ Reason string }
-	}
-	Skipped  []struct{ ID, Reason string }
-	Claims   []claim
-	Returned struct{ Branch string }
+	Items            []shownItem
+	Skipped          []struct{ ID, Reason string }
+	Claims           []claim
+	Returned         struct{ Branch string }
+	NeedsYou         []named `json:"needs_you"`
+	Landed           []named
 }
 
 // run runs the tool as an agent, and requires one of codes.
@@ -191,6 +216,11 @@ func (w *world) occupied(t *rapid.T, branch string, a *agent) bool {
 	})
 }
 
+// waitsItsTurn reports whether a pass may leave an item that is on offer, by the rules in docs/fleet.md.
+func (w *world) waitsItsTurn(t *rapid.T, it *item, a *agent, got answer) bool {
+	return w.awaitsRedo(it, got) || w.awaitsBranch(t, it, a)
+}
+
 // awaitsBranch reports whether an item was returned on a branch on which another agent than a
 // works. Items that share one are mended one at a time.
 func (w *world) awaitsBranch(t *rapid.T, it *item, a *agent) bool {
@@ -215,25 +245,36 @@ func (w *world) sweepMerged(t *rapid.T) {
 
 // pull runs a pass, holds its answer to the promises, and returns what it took.
 func (w *world) pull(t *rapid.T, a *agent, flags ...string) *item {
+	w.checkPhases(t)
 	got := w.run(t, a, []int{0, 3, 4}, append([]string{"next"}, flags...)...)
-	reclaims, busy := slices.Contains(flags, "--reclaim"), w.heldBy(a) != nil
+	reclaims := slices.Contains(flags, "--reclaim")
+	busy := w.heldBy(a) != nil
+	event := life.Taken
+	if reclaims {
+		event = life.Reclaimed
+	}
 	if busy != (got.Reason == "wip_limit") {
 		t.Fatalf("the reason is %q, and the agent holds %+v", got.Reason, w.heldBy(a))
 	}
 	if len(got.Items) == 0 {
 		for _, it := range w.items {
-			if reclaims && !busy && !it.finished && it.question == "" && !w.guarded(it) && (it.blocker == nil || w.merged(it.blocker)) &&
-				!w.awaitsRedo(it, got) && !w.awaitsBranch(t, it, a) {
+			if !busy && w.table.Applies(event, it.phase) && !w.waitsItsTurn(t, it, a, got) {
 				t.Fatalf("%+v is open and nobody's, but the pass ended in %s", it, got.Reason)
 			}
 		}
 		return nil
 	}
 	taken := got.Items[0].Claim
-	it, resumes := w.item(taken.ID), reclaims || w.item(taken.ID).returned
+	it := w.item(taken.ID)
+	resumes := reclaims || it.returned
+	// In the worktree where its blocker was finished, it is not blocked.
+	stacked := it.phase == selection.PhaseBlocked && it.blocker.finished
+	if stacked {
+		it.events = append(it.events, life.Unblocked)
+	}
 	switch {
-	case it.finished, it.question != "", w.guarded(it), it.blocker != nil && !it.blocker.finished:
-		t.Fatalf("%+v was offered, though it is finished, asked about, held or blocked", it)
+	case !stacked && !w.table.Applies(event, it.phase):
+		t.Fatalf("%+v was offered, though the manual does not list its phase for: %s", it, event)
 	case it.work != "" && resumes && taken.Branch != it.work && w.occupied(t, it.work, a):
 		// Two live agents never share a worktree, so the work comes on a branch of its own.
 		w.git(t, "", "merge-base", "--is-ancestor", it.work, taken.Branch)
@@ -250,8 +291,12 @@ func (w *world) pull(t *rapid.T, a *agent, flags ...string) *item {
 		w.seen["resumed with commits"]++
 	}
 	w.seen["taken"]++
-	it.holder, it.until = a.actor, w.now.Add(term)
-	a.branch, w.worktrees[taken.Branch] = taken.Branch, taken.Worktree
+	it.holder = a.actor
+	it.until = w.now.Add(term)
+	it.branch = taken.Branch
+	a.branch = taken.Branch
+	w.worktrees[taken.Branch] = taken.Worktree
+	w.happen(t, it, event)
 	if it.returned {
 		w.checkHandoff(t, it, got.Artifact)
 		w.mend(t, a.branch)
@@ -261,6 +306,7 @@ func (w *world) pull(t *rapid.T, a *agent, flags ...string) *item {
 
 // check runs after every step.
 func (w *world) check(t *rapid.T) {
+	w.checkPhases(t)
 	w.sweepMerged(t)
 	w.checkLeases(t)
 	w.checkTarget(t)

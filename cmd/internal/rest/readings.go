@@ -40,10 +40,10 @@ func newReadings() *readings {
 func (rs *readings) share(ctx context.Context, asked question, read func() reply) (reply, error) {
 	q, mine := rs.join(asked)
 	defer rs.leave(asked)
-	for _, gate := range []chan struct{}{q.turn, rs.slots} {
+	for _, place := range []chan struct{}{q.turn, rs.slots} {
 		select {
-		case gate <- struct{}{}:
-			defer func() { <-gate }()
+		case place <- struct{}{}:
+			defer func() { <-place }()
 		case <-mine.done:
 			return mine.reply, nil
 		case <-ctx.Done():

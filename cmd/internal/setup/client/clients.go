@@ -81,7 +81,7 @@ var clients = []client{
 			{[]string{".gemini/settings.json"}, hooks("gemini", "BeforeTool", "^("+geminiEdits+")$")},
 		},
 		gaps:     geminiGaps,
-		approval: "start `gemini`, and trust the folder; its shell turns hook files off, so the gates need git 2.54 or later",
+		approval: "start `gemini`, and trust the folder; its shell turns hook files off, so the guards need git 2.54 or later",
 	},
 	{
 		name: "opencode", playbook: []string{sharedPlaybook, "CLAUDE.md"}, editEvent: "PreToolUse",

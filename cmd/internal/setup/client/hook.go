@@ -56,7 +56,7 @@ type replyOutput struct {
 
 // Hook answers the event that the named client wrote to input. As a session
 // starts it tells the agent who it is, and before an edit it refuses what the
-// commit gate would.
+// commit guard would.
 func Hook(ctx context.Context, o workspace.Options, name string, input io.Reader) (Reply, error) {
 	c, err := find(name)
 	if err != nil {

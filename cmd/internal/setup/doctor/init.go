@@ -184,11 +184,11 @@ func turnOnRemote(ctx context.Context, ws *workspace.Workspace, remote string, r
 	return nil
 }
 
-// installHooks installs the gates for `init --hooks`.
+// installHooks installs the guards for `init --hooks`.
 func installHooks(ctx context.Context, ws *workspace.Workspace, w *api.Warnings) error {
 	report, err := (&guard.Hooks{WS: ws}).Install(ctx, "")
 	if err == nil && !report.Active {
-		w.Add(api.ReasonHooksInactive, "some gates do not fire yet; "+api.Run("hooks status").String()+" says what is left to do")
+		w.Add(api.ReasonHooksInactive, "some guards do not fire yet; "+api.Run("hooks status").String()+" says what is left to do")
 	}
 	return err
 }

@@ -37,7 +37,7 @@ func Consider(v *View, c selection.Candidate, req *api.NextRequest) (*Choice, *a
 	permitted = permitted || req.Resume && ch.State.Class == selection.Mine
 	continues := ch.State.Class != selection.Free || v.Records[i].Returned() != nil || override.Named && (override.Reclaim || override.Force) && v.Records[i] != nil
 
-	if why := unexcused(v, i, ch.State, continues, req); len(why) > 0 {
+	if why := reasonsAgainst(v, i, ch.State, continues, req); len(why) > 0 {
 		return nil, boardSkip(v, i, ch.State, why)
 	}
 	if !permitted {
@@ -123,12 +123,12 @@ func OverrideFor(v *View, i int, req *api.NextRequest) selection.Override {
 // StatusExcused reports whether only a status that does not count keeps item i
 // from being ready.
 func StatusExcused(v *View, i int, st selection.State, continues bool, req *api.NextRequest) bool {
-	return len(unexcused(v, i, st, continues, req)) == 0
+	return len(reasonsAgainst(v, i, st, continues, req)) == 0
 }
 
-// unexcused lists what keeps item i from being ready. Its status does not count
+// reasonsAgainst lists what keeps item i from being ready. Its status does not count
 // if the board is bypassed, or is what the work being taken over had reached.
-func unexcused(v *View, i int, st selection.State, continues bool, req *api.NextRequest) []selection.WhyNot {
+func reasonsAgainst(v *View, i int, st selection.State, continues bool, req *api.NextRequest) []selection.WhyNot {
 	return v.Graph.WhyNotBut(i, func(s selection.Status) bool {
 		return req.BypassBoard != "" && !s.Delivered() && s != selection.Deleted ||
 			continues && (s == selection.InProgress || st.Awaiting != nil && s == st.Awaiting.Status)

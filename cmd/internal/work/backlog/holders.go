@@ -64,7 +64,7 @@ func LossesOf(ledger *gitstore.Ledger, actor string) []api.Lost {
 	}
 	lost := []api.Lost{}
 	for _, record := range ledger.Records() {
-		if loss := record.LossOf(actor); loss != nil && !record.HeldBy(actor) && (!loss.Told || loss.At.After(lastClaim)) {
+		if loss := record.Lost.Of(actor); loss != nil && !record.HeldBy(actor) && (!loss.Told || loss.At.After(lastClaim)) {
 			lost = append(lost, api.Lost{Path: record.Path, ID: record.ID, By: loss.By, At: loss.At, Reason: loss.Reason})
 		}
 	}

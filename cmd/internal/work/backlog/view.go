@@ -46,9 +46,7 @@ type View struct {
 	states   map[int]selection.State
 	unlisted map[*selection.Record]selection.State
 	// addedOn names the branch that gave an item blockers which its page here lacks.
-	addedOn map[int]string
-	// byKey is built when a record is first looked for under another path.
-	byKey    map[string]int
+	addedOn  map[int]string
 	others   *others
 	onTarget *selection.Graph
 }
@@ -84,11 +82,11 @@ func NewView(ctx context.Context, ws *workspace.Workspace, ledger *gitstore.Ledg
 			items[i].Other = &other
 		}
 	}
-	v.applyRecords(items)
-	v.Graph = selection.NewGraph(items, ws.Board.Dir(), ws.Board.Key)
+	byRecords := &corrections{view: v, items: items}
+	v.Graph = byRecords.graph()
 	v.joinRecords()
 	v.followMoves()
-	v.excuseStacked()
+	byRecords.unblockStacked()
 	clear(v.states) // those were of a graph that was not whole yet
 	return v, nil
 }
@@ -119,7 +117,8 @@ func parkedBy(ws *workspace.Workspace, item *markdown.Item) string {
 	for _, entry := range ws.Config.Skip {
 		key, value, keyed := strings.Cut(entry, "=")
 		for _, field := range fields {
-			if plain.ContainsFold(field.Values, entry) || keyed && strings.EqualFold(field.Key, key) && plain.ContainsFold(field.Values, value) {
+			named := keyed && strings.EqualFold(field.Key, key)
+			if plain.ContainsFold(field.Values, entry) || named && plain.ContainsFold(field.Values, value) {
 				return entry
 			}
 		}
@@ -156,7 +155,8 @@ func (v *View) followMoves() {
 		}
 		i, shown := v.IndexOf(record.MovedFrom)
 		old := v.Records[i]
-		if !shown || old == nil || old.Merge == nil || old.Merge.Status != selection.Deleted || old.Lease.Live(v.Now) {
+		removed := old != nil && old.Merge != nil && old.Merge.Status == selection.Deleted
+		if !shown || !removed || old.Lease.Live(v.Now) {
 			continue
 		}
 		if v.Inspector.HasPage(record) {

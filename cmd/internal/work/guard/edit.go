@@ -14,11 +14,11 @@ func (h *Hooks) Edit(ctx context.Context, file string) ([]Violation, error) {
 	if err != nil || !h.inUse() || workspace.Variable("KIWI_OVERRIDE") != "" {
 		return nil, nil // what is not among the repository's files has no lease
 	}
-	gate, err := h.gate(ctx)
+	guard, err := h.guard(ctx)
 	if err != nil {
 		return nil, err
 	}
-	found, err := gate.Edit(ctx, path)
+	found, err := guard.Edit(ctx, path)
 	if err != nil {
 		return nil, unchecked(err)
 	}

@@ -11,7 +11,7 @@ import (
 	"pullwork/hooks"
 )
 
-// Hooks installs and runs the gates. Unlike a workspace it opens whatever the
+// Hooks installs and runs the guards. Unlike a workspace it opens whatever the
 // config says, since a typo there must neither free a lease nor block the commit
 // or the uninstall that would put things right.
 type Hooks struct {
@@ -34,13 +34,13 @@ func Open(o workspace.Options) (*Hooks, error) {
 	return &Hooks{WS: ws, Unconfigured: failure}, nil
 }
 
-// A Report says whether the gates fire, and what was changed.
+// A Report says whether the guards fire, and what was changed.
 type Report = hooks.Report
 
-// Names lists the git hooks that have a gate.
+// Names lists the git hooks that have a guard.
 func Names() []string { return hooks.Names() }
 
-// Install puts the gates where git runs hooks, or in dir, a path from the
+// Install puts the guards where git runs hooks, or in dir, a path from the
 // worktree's root.
 func (h *Hooks) Install(ctx context.Context, dir string) (Report, error) {
 	program, err := os.Executable()
@@ -51,13 +51,13 @@ func (h *Hooks) Install(ctx context.Context, dir string) (Report, error) {
 	return report, hookFailure(err)
 }
 
-// Uninstall takes the gates out again.
+// Uninstall takes the guards out again.
 func (h *Hooks) Uninstall(ctx context.Context, dir string) (Report, error) {
 	report, err := hooks.Uninstall(ctx, h.WS.Repo, dir)
 	return report, hookFailure(err)
 }
 
-// Status says whether each gate fires in this worktree.
+// Status says whether each guard fires in this worktree.
 func (h *Hooks) Status(ctx context.Context, dir string) (Report, error) {
 	return hooks.Inspect(ctx, h.WS.Repo, dir)
 }

@@ -22,7 +22,7 @@ import (
 // Run does the work of a git hook, given its arguments and input.
 func (h *Hooks) Run(ctx context.Context, hook string, args []string, input io.Reader) (*Answer, error) {
 	if !slices.Contains(hooks.Names(), hook) {
-		return nil, api.Usage("there is no gate for the hook "+hook, "use one of "+strings.Join(hooks.Names(), ", "))
+		return nil, api.Usage("there is no guard for the hook "+hook, "use one of "+strings.Join(hooks.Names(), ", "))
 	}
 	answer := &Answer{Violations: []Violation{}, Warnings: api.Warnings{}}
 	if hooks.Repeats(ctx, h.WS.Repo, hook) {
@@ -40,7 +40,7 @@ func (h *Hooks) Run(ctx context.Context, hook string, args []string, input io.Re
 	case hook == hooks.PrepareCommitMsg || hook == hooks.CommitMsg:
 		h.addTrailer(ctx, answer, args)
 	default:
-		h.decide(ctx, answer, hook, func(gate hooks.Guard) (hooks.Verdict, error) { return gate.Commit(ctx) })
+		h.decide(ctx, answer, hook, func(guard hooks.Guard) (hooks.Verdict, error) { return guard.Commit(ctx) })
 	}
 	return answer, nil
 }
@@ -48,9 +48,9 @@ func (h *Hooks) Run(ctx context.Context, hook string, args []string, input io.Re
 // addTrailer only warns: a trailer is no reason to stop a commit, and --no-verify
 // could not get past it.
 func (h *Hooks) addTrailer(ctx context.Context, answer *Answer, args []string) {
-	gate, err := h.gate(ctx)
+	guard, err := h.guard(ctx)
 	if err == nil && h.WS.Config.Trailer {
-		err = gate.PrepareMessage(ctx, hooks.Message{
+		err = guard.PrepareMessage(ctx, hooks.Message{
 			File: args[0], Source: args[1], Commit: args[2], Edited: os.Getenv("GIT_EDITOR") != ":", Target: h.targetBranch(ctx),
 		})
 	}
@@ -59,16 +59,16 @@ func (h *Hooks) addTrailer(ctx context.Context, answer *Answer, args []string) {
 	}
 }
 
-// decide puts a gate's verdict in the answer, and applies any override.
+// decide puts a guard's verdict in the answer, and applies any override.
 func (h *Hooks) decide(ctx context.Context, answer *Answer, hook string, ask func(hooks.Guard) (hooks.Verdict, error)) {
 	var verdict hooks.Verdict
-	gate, err := h.gate(ctx)
+	guard, err := h.guard(ctx)
 	if err == nil {
-		verdict, err = ask(gate)
+		verdict, err = ask(guard)
 	}
 	h.judge(answer, hook, verdict.Violations, err)
 	if reason := workspace.Variable("KIWI_OVERRIDE"); answer.Error != nil && reason != "" {
-		h.override(ctx, answer, gate, hook+": "+reason)
+		h.override(ctx, answer, guard, hook+": "+reason)
 	}
 	if verdict.NotExtended != nil {
 		answer.Warnings.Add(api.ReasonNotRenewed, "your lease was not extended: "+api.AsError(verdict.NotExtended).Error())
@@ -79,8 +79,8 @@ func (h *Hooks) decide(ctx context.Context, answer *Answer, hook string, ask fun
 // skips that: it is no check, but a part of the push.
 func (h *Hooks) prePush(ctx context.Context, answer *Answer, remote, url, refs string) {
 	if h.inUse() {
-		h.decide(ctx, answer, hooks.PrePush, func(gate hooks.Guard) (hooks.Verdict, error) {
-			found, err := h.push(ctx, gate, remote, refs, &answer.Warnings)
+		h.decide(ctx, answer, hooks.PrePush, func(guard hooks.Guard) (hooks.Verdict, error) {
+			found, err := h.push(ctx, guard, remote, refs, &answer.Warnings)
 			return hooks.Verdict{Violations: found}, err
 		})
 	}
@@ -95,12 +95,12 @@ func (h *Hooks) prePush(ctx context.Context, answer *Answer, remote, url, refs s
 
 // push judges by live leases, where a commit makes do with the last known ones.
 // It is also when other clones learn how far commits have extended this one's.
-func (h *Hooks) push(ctx context.Context, gate hooks.Guard, remote, refs string, w *api.Warnings) ([]hooks.Violation, error) {
+func (h *Hooks) push(ctx context.Context, guard hooks.Guard, remote, refs string, w *api.Warnings) ([]hooks.Violation, error) {
 	ws := h.WS
 	if err := ws.LearnLeases(ctx); err != nil {
 		return nil, err
 	}
-	found, err := gate.Push(ctx, hooks.Push{Remote: remote, Refs: refs, Target: h.targetBranch(ctx)})
+	found, err := guard.Push(ctx, hooks.Push{Remote: remote, Refs: refs, Target: h.targetBranch(ctx)})
 	if err == nil && len(found) == 0 && ws.Remote != nil {
 		if _, err := ws.Remote.Refs.Publish(ctx, func(*selection.Record) {}); err != nil {
 			w.Add(api.ReasonNotRenewed, "other clones were not told that your leases were extended: "+api.AsError(err).Error())
@@ -109,20 +109,20 @@ func (h *Hooks) push(ctx context.Context, gate hooks.Guard, remote, refs string,
 	return found, err
 }
 
-// Check applies the push gate to a range of commits, such as "main..HEAD".
+// Check applies the push guard to a range of commits, such as "main..HEAD".
 func (h *Hooks) Check(ctx context.Context, revisions string) (*Answer, error) {
 	const hint = "name two commits that this clone has, as in origin/main..HEAD"
 	if !strings.Contains(revisions, "..") {
 		return nil, api.Usage(revisions+" is not a range", hint)
 	}
-	gate, err := h.gate(ctx)
+	guard, err := h.guard(ctx)
 	if err == nil {
 		err = h.WS.LearnLeases(ctx)
 	}
 	if err != nil {
 		return nil, err
 	}
-	found, err := gate.Check(ctx, revisions)
+	found, err := guard.Check(ctx, revisions)
 	switch {
 	case errors.Is(err, githooks.ErrBadRange):
 		return nil, api.Usage(err.Error(), hint)
@@ -145,7 +145,7 @@ func (h *Hooks) inUse() bool {
 	return !errors.Is(err, os.ErrNotExist) || h.WS.Config.ClaimsRemote != ""
 }
 
-func (h *Hooks) gate(ctx context.Context) (hooks.Guard, error) {
+func (h *Hooks) guard(ctx context.Context) (hooks.Guard, error) {
 	ws := h.WS
 	actor, err := ws.Holder(ctx)
 	if err != nil && api.AsError(err).Reason == api.ReasonNoActor {
@@ -158,7 +158,7 @@ func (h *Hooks) gate(ctx context.Context) (hooks.Guard, error) {
 	if files, ok := ws.Board.(board.Files); ok {
 		dialect = files.Dialect()
 	}
-	return hooks.Guard{Repo: ws.Repo, Leases: ws.LocalLeases, Pages: gatePages{ws.Repo.Root, dialect}, Actor: actor, Now: ws.Now()}, err
+	return hooks.Guard{Repo: ws.Repo, Leases: ws.LocalLeases, Pages: guardPages{ws.Repo.Root, dialect}, Actor: actor, Now: ws.Now()}, err
 }
 
 // targetBranch defers finding the target, which few commits and pushes need.
@@ -169,13 +169,13 @@ func (h *Hooks) targetBranch(ctx context.Context) func() string {
 	}
 }
 
-// gatePages reads single pages for a gate. Without a dialect it knows of none.
-type gatePages struct {
+// guardPages reads single pages for a guard. Without a dialect it knows of none.
+type guardPages struct {
 	root    string
 	dialect *markdown.Dialect
 }
 
-func (p gatePages) ID(path string) string {
+func (p guardPages) ID(path string) string {
 	if p.dialect == nil || !p.dialect.IsPage(path) {
 		return ""
 	}
@@ -183,7 +183,7 @@ func (p gatePages) ID(path string) string {
 	return page.Item.ID
 }
 
-func (p gatePages) Key(id string) string {
+func (p guardPages) Key(id string) string {
 	if p.dialect == nil {
 		return strings.ToLower(id)
 	}

@@ -13,7 +13,7 @@ import (
 
 const overrideHint = `KIWI_OVERRIDE="reason" lets this one command through, and is recorded`
 
-// An Answer is a gate's answer. It is a failure if the gate refuses.
+// An Answer is a guard's answer. It is a failure if the guard refuses.
 type Answer struct {
 	Violations []Violation  `json:"violations"`
 	Warnings   api.Warnings `json:"warnings"`
@@ -80,10 +80,10 @@ func describeViolation(v hooks.Violation, now time.Time) string {
 }
 
 // override turns a refusal into a warning and an entry in the journal.
-func (h *Hooks) override(ctx context.Context, answer *Answer, gate hooks.Guard, reason string) {
+func (h *Hooks) override(ctx context.Context, answer *Answer, guard hooks.Guard, reason string) {
 	event := state.Event{
-		At: gate.Now, Event: "gate_overridden", Actor: gate.Actor.Actor, Reason: reason,
-		Branch: gate.Actor.Branch, Worktree: gate.Repo.Root,
+		At: guard.Now, Event: "gate_overridden", Actor: guard.Actor.Actor, Reason: reason,
+		Branch: guard.Actor.Branch, Worktree: guard.Repo.Root,
 	}
 	var events []state.Event
 	for _, violation := range answer.Violations {
@@ -95,7 +95,7 @@ func (h *Hooks) override(ctx context.Context, answer *Answer, gate hooks.Guard, 
 		events = append(events, event)
 		answer.Warnings.Add(api.ReasonOverridden, "overridden: "+answer.Error.Error())
 	}
-	if err := gate.Repo.State().Journal().Log(ctx, events...); err != nil {
+	if err := guard.Repo.State().Journal().Log(ctx, events...); err != nil {
 		answer.Warnings.Add(api.ReasonNotJournaled, "the override could not be recorded: "+err.Error())
 	}
 	answer.Error = nil

@@ -33,7 +33,7 @@ func (k *Keeper) Conclude(ctx context.Context, ws *workspace.Workspace, note str
 	question := record.OpenQuestion()
 	_, listed := v.IndexOfRecord(record)
 	switch {
-	case record.LossOf(k.actor) != nil:
+	case record.Lost.Of(k.actor) != nil:
 		return Conclusion{Outcome: Taken}, nil
 	case question != nil && question.Holder.Actor == k.actor:
 		return Conclusion{Outcome: Asked}, nil

@@ -180,7 +180,7 @@ func (k *Keeper) whyEnded(ws *workspace.Workspace, record *selection.Record) *Lo
 	if k.ended {
 		return nil
 	}
-	if loss := record.LossOf(k.actor); loss != nil {
+	if loss := record.Lost.Of(k.actor); loss != nil {
 		lost := api.Lost{Path: record.Path, ID: record.ID, By: loss.By, At: loss.At, Reason: loss.Reason}
 		return &Loss{lost, api.LostLease(lost)}
 	}

@@ -41,7 +41,7 @@ func Renew(ctx context.Context, ws *workspace.Workspace, lease string) (*Renewal
 	query := gitstore.Query{Actor: h.Actor}
 	ended := map[string]bool{}
 	for _, record := range seen.Records() {
-		if record.HeldBy(h.Actor) || record.LossOf(h.Actor) != nil {
+		if record.HeldBy(h.Actor) || record.Lost.Of(h.Actor) != nil {
 			query.Add(record.Path, record.Item)
 			ended[record.Revision] = lapsedIntoMerge(ctx, ws, record, h.Actor)
 		}

@@ -76,7 +76,11 @@ func (it *item) word(need selection.Need) Need {
 		return says(Review, "it is in review, and has no branch left to land", api.Run("done", id))
 	case selection.NeedRuling, selection.NeedPullClose, selection.NeedBranch:
 		e := cmp.Or(it.entry, land.Stranded(v, it.record))
-		return says(Review, e.Message+"; "+e.Hint.String(), api.Run("show", id))
+		worded := says(Review, e.Message+"; "+e.Hint.String(), api.Run("show", id))
+		if stranded := it.state.Stranded; stranded != nil && stranded.ClosedAs == selection.Deleted {
+			worded.Hint = showWork(v, stranded.Holder) // there is no page to show
+		}
+		return worded
 	case selection.NeedApproval:
 		return says(Review, it.entry.Message, *cmp.Or(it.entry.Mend, new(land.Command(v.Ctx, v.WS, id))))
 	case selection.NeedPullMerge:
@@ -88,6 +92,14 @@ func (it *item) word(need selection.Need) Need {
 	default:
 		panic(fmt.Sprint("the report has no words for the need ", need))
 	}
+}
+
+// showWork is the command that shows the commits of a holder's that the target lacks.
+func showWork(v *backlog.View, h selection.Holder) string {
+	if h.Branch == "" {
+		return "git -C " + plain.Arg(h.Worktree) + " log -p " + plain.Arg(v.Target.Ref+"..")
+	}
+	return "git log -p " + plain.Arg(v.Target.Ref+".."+h.Branch)
 }
 
 // copyFiledPages is the command that brings here the pages which the item's last holder

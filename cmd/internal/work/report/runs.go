@@ -10,6 +10,7 @@ import (
 	"pullwork/cmd/internal/work/land"
 	"pullwork/cmd/internal/work/lease"
 	"pullwork/cmd/internal/work/progress"
+	"pullwork/selection"
 )
 
 // addRunNeeds adds what runs and landings need a person for, and what they left that no
@@ -36,7 +37,7 @@ func (r *Report) addRunNeeds(v *backlog.View, runs []progress.Run) {
 	for _, stray := range lease.Strays(v) {
 		add(Need{
 			ID: stray.ID, Kind: Review, Message: "its page has gone, and its work on " + stray.Branch + " has not landed; merge or delete that branch",
-			Hint: "git log -p " + plain.Arg(v.Target.Ref+".."+stray.Branch),
+			Hint: showWork(v, selection.Holder{Branch: stray.Branch}),
 		})
 	}
 	for _, left := range lease.Leftovers(v) {

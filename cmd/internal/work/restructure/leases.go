@@ -153,13 +153,13 @@ func settleRecords(ctx context.Context, ws *workspace.Workspace, plan *moves.Pla
 				if to.HeldBy(plan.Holder.Actor) && !move.Merged || move.Claimed {
 					lease.TellMoved(ws, plan.Holder.Actor, Moved{From: move.To, FromID: move.ToID, To: move.From, ToID: move.FromID})
 				}
-				from.TakeBack(to, ofRecords, plan.At)
+				ofRecords.TakeBack(from, to, plan.At)
 				continue
 			}
 			if from.Lease != nil {
 				lease.TellMoved(ws, from.Lease.Actor, move)
 			}
-			from.Carry(to, ofRecords, removals[at])
+			ofRecords.Carry(from, to, removals[at])
 			event := state.Event{At: ws.Now(), Event: "moved", Actor: plan.Holder.Actor, Path: move.To, ID: move.ToID, Reason: "from " + move.From}
 			if move.Merged {
 				event.Event = "merged"

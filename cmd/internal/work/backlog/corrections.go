@@ -1,0 +1,107 @@
+package backlog
+
+import (
+	"slices"
+
+	"pullwork/gitstore/pages"
+	"pullwork/selection"
+)
+
+// corrections tell the graph of a view what only the records know.
+type corrections struct {
+	view *View
+	// items are what the graph is about to be made of.
+	items []selection.Item
+	// byKey is built when a record is first looked for under another path.
+	byKey map[string]int
+}
+
+// graph returns the graph of the corrected items.
+func (c *corrections) graph() *selection.Graph {
+	v := c.view
+	for _, record := range v.Ledger.Records() {
+		places := record.Places(v.Now)
+		if record.Item == "" || record.Merge == nil && len(places) == 0 {
+			continue
+		}
+		i, found := c.locate(record)
+		if !found {
+			continue
+		}
+		if record.WorkPutAside() != nil {
+			c.takeFinishBack(i, record)
+		}
+		if v.closed(i) {
+			c.awaitCode(i, record)
+		} else if record.Merge == nil && !record.Lease.Live(v.Now) {
+			c.addBlockers(i, record, places[0])
+		}
+	}
+	return selection.NewGraph(c.items, v.WS.Board.Dir(), v.WS.Board.Key)
+}
+
+// takeFinishBack makes the page of work that was put aside read as open, where it is only
+// that work's own edit that says otherwise.
+func (c *corrections) takeFinishBack(i int, record *selection.Record) {
+	page := c.view.Page(i)
+	status := c.view.Status(i)
+	item := &c.items[i]
+	ownEdit := page.Source == pages.Here || page.Source == pages.Both
+	ownFinish := ownEdit && status == selection.Done
+	leftOver := status == selection.InProgress || ownEdit && status.Delivered()
+	if ownFinish || leftOver && !record.Lease.Live(c.view.Now) {
+		page.Item.Status = string(selection.Todo)
+		item.Status = selection.Todo
+	}
+	item.Asked = record.Question != nil && !item.Status.Finished()
+}
+
+// awaitCode keeps what waits on a closed item waiting, until this worktree or the target has its code.
+func (c *corrections) awaitCode(i int, record *selection.Record) {
+	st := c.view.stateOf(i, record)
+	if st.LacksCode() && st.Unlanded.Worktree != c.view.WS.Repo.Root {
+		c.items[i].Status = selection.Review
+		c.items[i].Other = nil
+	}
+}
+
+// addBlockers gives an item the blockers that its last holder recorded before it stopped.
+// They are only on that holder's branch, which does not land until the item is finished.
+func (c *corrections) addBlockers(i int, record *selection.Record, last selection.Holder) {
+	item := &c.items[i]
+	if added := c.view.Inspector.AddedBlockers(record, last, item.BlockedBy); len(added) > 0 {
+		item.BlockedBy = slices.Concat(item.BlockedBy, added)
+		c.view.addedOn[i] = last.Branch
+	}
+}
+
+// locate finds a record's item before there is a graph to ask.
+func (c *corrections) locate(record *selection.Record) (int, bool) {
+	v := c.view
+	for _, path := range []string{record.Path, record.MovedFrom} {
+		if i, ok := v.IndexOf(path); ok {
+			return i, true
+		}
+	}
+	if c.byKey == nil {
+		c.byKey = map[string]int{}
+		for i := len(v.Listing.Pages) - 1; i >= 0; i-- { // the first of several wins
+			if !v.Page(i).Item.Archived {
+				c.byKey[v.WS.Board.Key(v.ID(i))] = i
+			}
+		}
+	}
+	i, found := c.byKey[record.Item]
+	return i, found
+}
+
+// unblockStacked keeps work that was put aside from waiting on what is finished on its own
+// branch, which cannot land without it. The records have to be joined to the graph first.
+func (c *corrections) unblockStacked() {
+	v := c.view
+	for i, record := range v.Records {
+		if record.WorkPutAside() != nil {
+			v.Graph.IgnoreBlockers(i, func(other int) bool { return v.stackedOn(record, v.Records[other]) })
+		}
+	}
+}
