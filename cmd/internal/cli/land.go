@@ -16,6 +16,7 @@ import (
 	"pullwork/cmd/internal/plain"
 	"pullwork/cmd/internal/work/api"
 	"pullwork/cmd/internal/work/land"
+	"pullwork/cmd/internal/work/queue"
 	"pullwork/cmd/internal/work/workspace"
 )
 
@@ -68,14 +69,14 @@ func setupFlag(flags *pflag.FlagSet, options *workspace.Options) {
 }
 
 func printLanded(p *tty.Printer, r *land.Result) {
-	count := map[land.Outcome]int{}
+	count := map[queue.Outcome]int{}
 	for _, e := range r.Items {
 		count[e.Outcome]++
 	}
-	landed := count[land.Landed]
-	inReview := count[land.InReview]
+	landed := count[queue.Landed]
+	inReview := count[queue.InReview]
 	after := ", after " + plain.Count(r.ChecksRun, "check")
-	if r.ChecksRun == 0 && slices.ContainsFunc(r.Items, func(e land.Entry) bool { return e.Pull != "" }) {
+	if r.ChecksRun == 0 && slices.ContainsFunc(r.Items, func(e queue.Entry) bool { return e.Pull != "" }) {
 		after = ""
 	}
 	switch {
@@ -92,7 +93,7 @@ func printLanded(p *tty.Printer, r *land.Result) {
 	}
 	for _, e := range r.Items {
 		label, text := describeEntry(e)
-		if r.DryRun && e.Outcome != land.Waiting && e.Outcome != land.InReview {
+		if r.DryRun && e.Outcome != queue.Waiting && e.Outcome != queue.InReview {
 			label = map[bool]string{false: "merges", true: "fails"}[e.Outcome.Returned()]
 		}
 		p.Field(label, text)
@@ -106,7 +107,7 @@ func printLanded(p *tty.Printer, r *land.Result) {
 }
 
 // describeEntry words what a landing decided about an item.
-func describeEntry(e land.Entry) (label, text string) {
+func describeEntry(e queue.Entry) (label, text string) {
 	label = strings.ReplaceAll(string(e.Outcome), "_", " ")
 	if e.Outcome.Returned() {
 		label = "returned"

@@ -18,8 +18,8 @@ import (
 	"pullwork/cmd/internal/fleet/runner"
 	"pullwork/cmd/internal/plain"
 	"pullwork/cmd/internal/work/api"
-	"pullwork/cmd/internal/work/land"
 	"pullwork/cmd/internal/work/lease"
+	"pullwork/cmd/internal/work/queue"
 )
 
 // A Console shows a run as it goes, on standard error. On a terminal, a fleet gets a
@@ -43,7 +43,7 @@ type Options struct {
 	// HideWaiting leaves out why the run waits for work.
 	HideWaiting bool
 	// Describe words what a landing decided about an item.
-	Describe func(land.Entry) (label, text string)
+	Describe func(queue.Entry) (label, text string)
 }
 
 // New returns the observer of a plan, which prints to the plan's streams.
@@ -243,7 +243,7 @@ func (c *Console) Ended(r runner.Result) {
 }
 
 // Decided implements [runner.Observer].
-func (c *Console) Decided(e land.Entry) {
+func (c *Console) Decided(e queue.Entry) {
 	style := tty.Green
 	if e.Outcome.Returned() {
 		style = tty.Yellow

@@ -9,8 +9,8 @@ import (
 
 	"pullwork/cmd/internal/fleet/policy"
 	"pullwork/cmd/internal/work/api"
-	"pullwork/cmd/internal/work/land"
 	"pullwork/cmd/internal/work/lease"
+	"pullwork/cmd/internal/work/queue"
 	"pullwork/cmd/internal/work/workspace"
 )
 
@@ -20,7 +20,7 @@ type circumstance struct {
 	failure   *api.Error
 	emptyPass *api.Selection
 	// entries are the items of a landing.
-	entries []land.Entry
+	entries []queue.Entry
 }
 
 // tell gives the policy an event, and carries out what it decides.
@@ -51,7 +51,7 @@ func (f *fleet) tell(ctx context.Context, event policy.Event, about circumstance
 		case policy.ReportStop:
 			f.Observer.Note("not landed", about.failure.Error())
 		case policy.ReportPull:
-			at := slices.IndexFunc(about.entries, func(e land.Entry) bool { return e.ID == d.ID })
+			at := slices.IndexFunc(about.entries, func(e queue.Entry) bool { return e.ID == d.ID })
 			f.decided(ctx, about.entries[at])
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"pullwork/cmd/internal/fleet/policy"
 	"pullwork/cmd/internal/work/api"
 	"pullwork/cmd/internal/work/land"
+	"pullwork/cmd/internal/work/queue"
 	"pullwork/cmd/internal/work/workspace"
 	"pullwork/selection"
 )
@@ -22,7 +23,7 @@ func (f *fleet) startLanding(ctx context.Context) {
 	f.count(func(s *Status) { s.LandingSince = time.Now() })
 	req := *f.Land
 	req.Fleet = true
-	req.Decided = func(e land.Entry) { f.decisions <- e }
+	req.Decided = func(e queue.Entry) { f.decisions <- e }
 	go func() {
 		var end landed
 		end.err = f.with(func(ws *workspace.Workspace) (err error) {
@@ -54,9 +55,9 @@ func (f *fleet) endLanding(ctx context.Context, end landed) {
 	}
 	for _, e := range result.Items {
 		switch e.Outcome {
-		case land.Waiting:
+		case queue.Waiting:
 			event.Waiting = true
-		case land.InReview:
+		case queue.InReview:
 			event.Pulls[e.ID] = e.Message
 		default:
 			event.Moved = true
@@ -67,14 +68,14 @@ func (f *fleet) endLanding(ctx context.Context, end landed) {
 }
 
 // decided takes in an item that has landed, been returned or gone into review.
-func (f *fleet) decided(ctx context.Context, e land.Entry) {
+func (f *fleet) decided(ctx context.Context, e queue.Entry) {
 	f.Observer.Decided(e)
 	f.report.Landings = append(f.report.Landings, e)
 	event := policy.Decided{ID: e.ID, Message: e.Message, Onto: e.Onto, Files: e.Files}
 	if e.Outcome.Returned() {
 		event.Returned = selection.ReturnReason(e.Outcome)
 		f.count(func(s *Status) { s.Returned++ })
-	} else if e.Outcome == land.Landed {
+	} else if e.Outcome == queue.Landed {
 		f.count(func(s *Status) { s.Landed++ })
 	}
 	f.tell(ctx, event, circumstance{})

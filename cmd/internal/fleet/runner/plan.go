@@ -9,6 +9,7 @@ import (
 	"pullwork/cmd/internal/fleet/policy"
 	"pullwork/cmd/internal/work/api"
 	"pullwork/cmd/internal/work/land"
+	"pullwork/cmd/internal/work/queue"
 	"pullwork/cmd/internal/work/workspace"
 )
 
@@ -72,7 +73,7 @@ type Observer interface {
 	// Output is where the lines of an item's command go. Each write is one whole line.
 	Output(id string) (stdout, stderr io.Writer)
 	Ended(Result)
-	Decided(land.Entry)
+	Decided(queue.Entry)
 	Warned(api.Warnings)
 	// Note is anything else, under a word such as "paused".
 	Note(label, text string)

@@ -8,8 +8,8 @@ import (
 	"pullwork/cmd/internal/plain"
 	"pullwork/cmd/internal/process"
 	"pullwork/cmd/internal/work/api"
-	"pullwork/cmd/internal/work/land"
 	"pullwork/cmd/internal/work/lease"
+	"pullwork/cmd/internal/work/queue"
 )
 
 // A Result is what one start of the command did for one item.
@@ -42,8 +42,8 @@ type Report struct {
 	Items []Result `json:"items"`
 	// Landings are the items that were landed or returned, in order, and Failed the ids
 	// of those that ended failed.
-	Landings []land.Entry `json:"landings,omitempty"`
-	Failed   []string     `json:"failed,omitempty"`
+	Landings []queue.Entry `json:"landings,omitempty"`
+	Failed   []string      `json:"failed,omitempty"`
 	// Began is by the workspace's clock.
 	Began time.Time `json:"-"`
 	// Last is the last pass that took nothing, if there was one.

@@ -15,6 +15,7 @@ import (
 	"pullwork/cmd/internal/work/land"
 	"pullwork/cmd/internal/work/lease"
 	"pullwork/cmd/internal/work/progress"
+	"pullwork/cmd/internal/work/queue"
 	"pullwork/cmd/internal/work/workspace"
 	"pullwork/gitstore"
 )
@@ -40,7 +41,7 @@ type fleet struct {
 	policy *policy.Fleet
 	// Attempts and landings tell the dispatcher how they went.
 	ended     chan *attempt
-	decisions chan land.Entry
+	decisions chan queue.Entry
 	landed    chan landed
 
 	report Report
@@ -66,7 +67,7 @@ func Run(ctx context.Context, plan Plan) (*Report, error) {
 	f := &fleet{
 		Plan: plan, rules: plan.rules(), report: Report{Items: []Result{}},
 		keys: map[string]gitstore.Key{}, running: map[*process.Process]bool{},
-		ended: make(chan *attempt), decisions: make(chan land.Entry), landed: make(chan landed),
+		ended: make(chan *attempt), decisions: make(chan queue.Entry), landed: make(chan landed),
 	}
 	var err error
 	f.program, err = plan.findProgram()

@@ -6,6 +6,7 @@ import (
 	"pullwork/cmd/internal/work/api"
 	"pullwork/cmd/internal/work/backlog"
 	"pullwork/cmd/internal/work/land"
+	"pullwork/cmd/internal/work/queue"
 	"pullwork/cmd/internal/work/workspace"
 )
 
@@ -77,7 +78,7 @@ func (req LandRequest) checkQueue(ctx context.Context, ws *workspace.Workspace) 
 			}
 		}
 	}
-	if queueTag(v, land.Queue(v)) != req.QueueTag {
+	if queueTag(v, queue.List(v)) != req.QueueTag {
 		return api.Fail(api.Refused, api.ReasonLeaseChanged, "the work that waits to land has changed meanwhile", "look at it again; nothing was landed")
 	}
 	return nil

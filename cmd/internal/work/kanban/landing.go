@@ -11,6 +11,7 @@ import (
 	"pullwork/cmd/internal/work/api"
 	"pullwork/cmd/internal/work/backlog"
 	"pullwork/cmd/internal/work/land"
+	"pullwork/cmd/internal/work/queue"
 	"pullwork/cmd/internal/work/report"
 )
 
@@ -57,12 +58,12 @@ func (l *layout) landing() Landing {
 		Check: commands.Check, ByPull: commands.Style == config.StylePR, Running: l.report.Landing,
 		Queue: []Queued{}, Tag: queueTag(v, l.report.Queue), Landed: len(l.report.Landed),
 	}
-	if command := land.Command(v.Ctx, v.WS); len(command.Options) > 0 {
+	if command := queue.Command(v.Ctx, v.WS); len(command.Options) > 0 {
 		landing.Command = command.Line()
 	}
 	for _, e := range l.report.Queue {
 		queued := Queued{ID: e.ID, Title: e.Title, State: cmp.Or(queueStates[e.Reason], "waiting"), Message: e.Message}
-		if e.Outcome == land.InReview {
+		if e.Outcome == queue.InReview {
 			queued.State = "pull request"
 		}
 		if items := v.Graph.WithID(e.ID); len(items) > 0 {
@@ -82,9 +83,9 @@ func (l *layout) landing() Landing {
 }
 
 // queueTag is a digest of the work in queue that nothing holds: who finished it, and its commits.
-func queueTag(v *backlog.View, queue []land.Entry) string {
+func queueTag(v *backlog.View, entries []queue.Entry) string {
 	ready := map[string]bool{}
-	for _, e := range queue {
+	for _, e := range entries {
 		if e.Reason == api.ReasonQueued {
 			ready[e.ID] = true
 		}
@@ -103,7 +104,7 @@ func queueTag(v *backlog.View, queue []land.Entry) string {
 // openPull is the address of the pull request that item i waits in, or "".
 func (l *layout) openPull(i int) string {
 	for _, e := range l.report.Queue {
-		if e.Outcome == land.InReview && e.ID == l.view.ID(i) {
+		if e.Outcome == queue.InReview && e.ID == l.view.ID(i) {
 			return e.Pull
 		}
 	}

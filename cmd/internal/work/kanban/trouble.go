@@ -5,7 +5,7 @@ import (
 
 	"pullwork/cmd/internal/work/api"
 	"pullwork/cmd/internal/work/backlog"
-	"pullwork/cmd/internal/work/land"
+	"pullwork/cmd/internal/work/queue"
 	"pullwork/selection"
 )
 
@@ -111,6 +111,6 @@ func mergeTrouble(v *backlog.View, i int, st selection.State) *Trouble {
 	if !awaitsLanding(v, i) {
 		return trouble
 	}
-	trouble.Hint = api.Advise("land it with %s, or return it with %s", land.Command(v.Ctx, v.WS, id), api.Run("reject", id).Set("feedback", "TEXT"))
+	trouble.Hint = api.Advise("land it with %s, or return it with %s", queue.Command(v.Ctx, v.WS, id), api.Run("reject", id).Set("feedback", "TEXT"))
 	return trouble
 }

@@ -8,6 +8,7 @@ import (
 	"pullwork/cmd/internal/work/api"
 	"pullwork/cmd/internal/work/board"
 	"pullwork/cmd/internal/work/progress"
+	"pullwork/cmd/internal/work/queue"
 	"pullwork/gitstore"
 	"pullwork/gitstore/landing"
 	"pullwork/selection"
@@ -15,32 +16,32 @@ import (
 
 // A link is work merged onto the target, or onto the link before it.
 type link struct {
-	*work
+	*queue.Work
 	onto, commit string
 }
 
 // chain merges the queue in order. Work is returned only for a conflict with the target
 // itself. What conflicts with a link waits for the next round, since that may not land.
-func (r *round) chain(queue []*work) (chain []link, err error) {
-	if len(queue) == 0 {
+func (r *round) chain(works []*queue.Work) (chain []link, err error) {
+	if len(works) == 0 {
 		return nil, nil
 	}
 	var where string
 	var edited []string
 	if !r.commands.Push { // after a push the worktree may stay behind, so nothing is in the way
-		where, edited, err = r.localEdits()
+		where, edited, err = r.local.edits()
 		if err != nil {
 			return nil, err
 		}
 	}
 	onto := r.v.Target.SHA
-	for _, w := range queue {
+	for _, w := range works {
 		l, conflicts, err := r.merge(onto, w)
 		switch {
 		case err != nil:
 			return nil, err
 		case l == nil && (len(chain) == 0 || r.req.DryRun):
-			if err := r.returnConflict(w, onto, conflicts); err != nil {
+			if err := r.back.ReturnConflict(w, onto, conflicts); err != nil {
 				return nil, err
 			}
 			continue
@@ -51,8 +52,8 @@ func (r *round) chain(queue []*work) (chain []link, err error) {
 		if err != nil {
 			return nil, err
 		}
-		if e := r.blockedIn(where, *l, changed, edited); e != nil {
-			r.report(w, *e)
+		if e := r.local.blockedIn(where, *l, changed, edited); e != nil {
+			r.results.PutWork(w, *e)
 			continue
 		}
 		chain = append(chain, *l)
@@ -62,8 +63,8 @@ func (r *round) chain(queue []*work) (chain []link, err error) {
 }
 
 // merge makes the commit that lands w on onto, or returns the files that conflict.
-func (r *round) merge(onto string, w *work) (*link, []string, error) {
-	tree, conflicts, err := r.git.Merge(r.ctx, onto, w.tip, progress.PageMerger(r.ctx, r.ws))
+func (r *round) merge(onto string, w *queue.Work) (*link, []string, error) {
+	tree, conflicts, err := r.git.Merge(r.ctx, onto, w.Tip, progress.PageMerger(r.ctx, r.ws))
 	if err != nil || len(conflicts) > 0 {
 		return nil, conflicts, err
 	}
@@ -71,15 +72,15 @@ func (r *round) merge(onto string, w *work) (*link, []string, error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	draft := landing.Draft{Tree: tree, Parents: []string{onto, w.tip}, Message: w.message(nil), At: r.ws.Now()}
+	draft := landing.Draft{Tree: tree, Parents: []string{onto, w.Tip}, Message: commitMessage(w, nil), At: r.ws.Now()}
 	if r.commands.Style == config.StyleSquash {
-		squashed, err := r.git.Messages(r.ctx, w.tip, onto)
+		squashed, err := r.git.Messages(r.ctx, w.Tip, onto)
 		if err != nil {
 			return nil, nil, err
 		}
 		draft.Parents = draft.Parents[:1]
-		draft.AuthorOf = w.tip
-		draft.Message = w.message(squashed)
+		draft.AuthorOf = w.Tip
+		draft.Message = commitMessage(w, squashed)
 	}
 	commit, err := r.git.CommitTree(r.ctx, draft)
 	if err != nil {
@@ -90,20 +91,27 @@ func (r *round) merge(onto string, w *work) (*link, []string, error) {
 }
 
 // acceptReviews marks done the pages in review, since to land one is to accept it.
-func (r *round) acceptReviews(tree string, w *work) (string, error) {
+func (r *round) acceptReviews(tree string, w *queue.Work) (string, error) {
 	files, ok := r.ws.Board.(board.Files)
+	if !ok || r.v.Listing.Ignored {
+		return tree, nil
+	}
 	pages := map[string][]byte{}
-	for _, it := range w.items {
-		if !ok || r.v.Listing.Ignored || !it.merge.Status.InReview() {
+	for _, it := range w.Items {
+		if !it.Merge.Status.InReview() {
 			continue
 		}
-		if text, err := r.git.File(r.ctx, tree, it.record.Path); err != nil {
+		path := it.Record.Path
+		text, err := r.git.File(r.ctx, tree, path)
+		if err != nil {
 			return "", err
-		} else if text != nil {
-			pages[it.record.Path], err = board.SetStatus(selection.Done).Apply(files.Dialect(), it.record.Path, text)
-			if err != nil {
-				return "", err
-			}
+		}
+		if text == nil {
+			continue
+		}
+		pages[path], err = board.SetStatus(selection.Done).Apply(files.Dialect(), path, text)
+		if err != nil {
+			return "", err
 		}
 	}
 	if len(pages) == 0 {
@@ -112,18 +120,14 @@ func (r *round) acceptReviews(tree string, w *work) (string, error) {
 	return r.git.Replace(r.ctx, tree, pages)
 }
 
-// message keeps those of the commits that a squash replaces, since their branch will go.
-// They are indented, so that none is read as a trailer.
-func (w *work) message(squashed []string) string {
-	subject := "Land " + plain.Some(w.ids(), 3)
-	if first := w.items[0]; len(w.items) == 1 && first.title != "" && first.title != first.record.ID {
-		subject += ": " + first.title
-	}
-	lines := []string{plain.Clip(plain.Line(subject), 200), ""}
+// commitMessage is that of the commit which lands w. It keeps the messages of the commits that
+// a squash replaces, since their branch will go. They are indented, so that none is read as a trailer.
+func commitMessage(w *queue.Work, squashed []string) string {
+	lines := []string{w.Subject(), ""}
 	for _, message := range squashed {
 		lines = append(lines, "* "+strings.ReplaceAll(strings.TrimSpace(plain.Text(message)), "\n", "\n  "), "")
 	}
-	for _, id := range w.ids() {
+	for _, id := range w.IDs() {
 		lines = append(lines, gitstore.TrailerFor(id))
 	}
 	return strings.Join(lines, "\n") + "\n"

@@ -2,6 +2,7 @@ package land
 
 import (
 	"cmp"
+	"context"
 	"crypto/rand"
 	"crypto/sha256"
 	"fmt"
@@ -15,13 +16,23 @@ import (
 	"pullwork/cmd/internal/work/api"
 	"pullwork/cmd/internal/work/pick"
 	"pullwork/cmd/internal/work/progress"
+	"pullwork/cmd/internal/work/queue"
+	"pullwork/cmd/internal/work/workspace"
+	"pullwork/gitstore"
 	"pullwork/gitstore/landing"
 	"pullwork/gitstore/state"
 )
 
 // A checker runs the check on commits, in the clone's one checkout for that.
 type checker struct {
-	*round
+	ctx      context.Context //nolint:containedctx // it lasts as long as the round's view
+	ws       *workspace.Workspace
+	target   gitstore.Target
+	commands workspace.Commands
+	// lock is the landing's. The commands keep it held for as long as they live.
+	lock    *state.Lock
+	results *queue.Results
+
 	checkout landing.Checkout
 	slot     *progress.Slot
 	// ran has the last run on each commit.
@@ -29,8 +40,10 @@ type checker struct {
 	lastFailure pick.Ran
 	// setUps counts the runs of the set-up, and setUpsAtFailure those before the first failure.
 	setUps, setUpsAtFailure int
-	// wary is set once the checkout's ignored files are not to be trusted, so that each check gets none.
-	wary bool
+	// checks counts the runs of the check.
+	checks int
+	// alwaysClear is set once ignored files that a check left have made another fail. Each check then gets none.
+	alwaysClear bool
 }
 
 // flakyBySetUp reports whether a pass after a failure may be owed to a newer set-up.
@@ -44,29 +57,52 @@ type prepared struct {
 	Made []string `json:"made,omitempty"`
 }
 
-func (r *round) openChecker() (*checker, error) {
-	c := &checker{round: r, ran: map[string]pick.Ran{}}
-	sum := sha256.Sum256([]byte(r.ws.Repo.CommonDir)) // clones may share one folder for their worktrees
-	c.checkout = landing.Checkout{
-		Dir: filepath.Join(r.ws.WorktreeFolder(), fmt.Sprintf(".land-%x", sum[:4])), GitDir: filepath.Join(folder(r.ws).Path, "git"), CommonDir: r.ws.Repo.CommonDir,
+// withChecker lends a checker, and counts the checks that it ran.
+func (r *round) withChecker(use func(*checker) error) error {
+	slot, err := progress.TakeSlot(r.ws.Repo)
+	if err != nil {
+		return err
 	}
-	var err error
-	c.slot, err = progress.TakeSlot(r.ws.Repo)
-	return c, err
+	c := &checker{
+		ctx:      r.ctx,
+		ws:       r.ws,
+		target:   r.v.Target,
+		commands: r.commands,
+		lock:     r.lock,
+		results:  r.results,
+		checkout: checkoutOf(r.ws),
+		slot:     slot,
+		ran:      map[string]pick.Ran{},
+	}
+	defer c.close()
+	err = use(c)
+	r.checksRun += c.checks
+	return err
+}
+
+// checkoutOf is where a clone's checks run.
+func checkoutOf(ws *workspace.Workspace) landing.Checkout {
+	sum := sha256.Sum256([]byte(ws.Repo.CommonDir)) // clones may share one folder for their worktrees
+	return landing.Checkout{
+		Dir:       filepath.Join(ws.WorktreeFolder(), fmt.Sprintf(".land-%x", sum[:4])),
+		GitDir:    filepath.Join(folder(ws).Path, "git"),
+		CommonDir: ws.Repo.CommonDir,
+	}
 }
 
 func (c *checker) close() {
-	if c.wary {
+	if c.alwaysClear {
 		c.checkout.Clear()
 	}
 	c.slot.Lock.Unlock()
 }
 
-// passesAfresh checks a commit that has failed again, without the ignored files that earlier checks left.
+// passesAfresh runs the check once more on a commit that failed, without the ignored files that earlier checks left.
 func (c *checker) passesAfresh(commit string) (passed bool, err error) {
-	c.wary = true
-	c.wary, err = c.passes(commit, nil)
-	return c.wary, err
+	c.alwaysClear = true
+	passed, err = c.passes(commit, nil)
+	c.alwaysClear = passed
+	return passed, err
 }
 
 // passes runs the check on base with links on top of it.
@@ -75,30 +111,31 @@ func (c *checker) passes(base string, links []link) (bool, error) {
 	ids := []string{}
 	for _, l := range links {
 		commit = l.commit
-		ids = append(ids, l.ids()...)
+		ids = append(ids, l.IDs()...)
 	}
 	if c.commands.Check == "" {
 		return true, nil
 	}
 	job := pick.Job{
 		Worktree: c.checkout.Dir, Item: logs.Target, Commands: c.commands, Mark: rand.Text(), Lock: c.lock.Guard,
-		Env: []string{"KIWI_SLOT=" + strconv.Itoa(c.slot.Number)}, About: c.v.Target.Branch + " alone",
+		Env: []string{"KIWI_SLOT=" + strconv.Itoa(c.slot.Number)}, About: c.target.Branch + " alone",
 	}
 	if len(ids) > 0 {
-		job.About = c.v.Target.Branch + " with " + plain.Some(ids, 3)
+		job.About = c.target.Branch + " with " + plain.Some(ids, 3)
 	}
 	job.Started = func(kind, log string) {
-		c.show(Activity{Step: kind, Items: ids, Log: log, Since: c.ws.Now(), Mark: job.Mark})
+		activity := Activity{Step: kind, Items: ids, Log: log, Since: c.ws.Now(), Mark: job.Mark}
+		_ = activities(c.ws).Put(current, activity) // it is only for those who watch
 	}
 	if last, found := activities(c.ws).Get(current); found {
 		process.KillMarked(last.Mark) // what a landing that was killed may have left
 	}
-	if c.wary {
+	if c.alwaysClear {
 		c.checkout.Clear()
 	}
 	ran, err := c.prepare(commit, job)
 	if err == nil && ran.Failure == "" {
-		c.result.ChecksRun++
+		c.checks++
 		ran, err = pick.RunLogged(c.ctx, c.ws, job, "check", c.commands.Check)
 		if err == nil && ran.Failure == "" {
 			c.warnOfChanges()
@@ -117,8 +154,11 @@ func (c *checker) passes(base string, links []link) (bool, error) {
 // outdates reports whether a commit needs the set-up again, after it ran on another. Nobody is
 // to be blamed for what an old set-up left, so once a check has failed every commit does.
 func (c *checker) outdates(prepared, commit string) bool {
-	if prepared == commit || c.lastFailure.Failure != "" {
-		return prepared != commit
+	if prepared == commit {
+		return false
+	}
+	if c.lastFailure.Failure != "" {
+		return true
 	}
 	return pick.OutdatesSetUp(c.ctx, c.ws, c.commands.Setup, prepared, commit)
 }
@@ -160,33 +200,35 @@ func (c *checker) prepare(commit string, job pick.Job) (pick.Ran, error) {
 
 func (c *checker) warnOfChanges() {
 	if files, err := c.checkout.Edited(c.ctx); err == nil && len(files) > 0 {
-		c.warn(api.ReasonCheckChangedFiles, "the check changed "+plain.Some(files, 3)+"; such changes are not landed")
+		c.results.Warn(api.ReasonCheckChangedFiles, "the check changed "+plain.Some(files, 3)+"; such changes are not landed")
 	}
 }
 
-// blameTarget words a failure on the bare target.
+// blameTarget is the error for a command that fails on the target with no new work in it.
 func (c *checker) blameTarget(ran pick.Ran) *api.Error {
 	reason := api.ReasonTargetBroken
 	if ran.Kind != "check" {
 		reason = api.ReasonSetupFailed
 	}
 	return api.Fail(api.Unverified, reason,
-		"on "+c.v.Target.Ref+" itself the "+ran.Kind+" "+ran.Failure+": "+plain.Clip(cmp.Or(ran.LastLine, "it printed nothing"), 200),
+		"on "+c.target.Ref+" itself the "+ran.Kind+" "+ran.Failure+": "+plain.Clip(cmp.Or(ran.LastLine, "it printed nothing"), 200),
 		"read its output with %s; mend that, then run %s", api.Run("logs"), api.Run("land"))
+}
+
+// mustPass fails unless a commit that has no new work passes, at the first try or afresh.
+func (c *checker) mustPass(commit string) error {
+	passed, err := c.passes(commit, nil)
+	if passed || err != nil {
+		return err
+	}
+	passed, err = c.passesAfresh(commit)
+	if passed || err != nil {
+		return err
+	}
+	return c.blameTarget(c.lastFailure)
 }
 
 // checkAlone fails unless a commit that has no new work passes.
 func (r *round) checkAlone(commit string) error {
-	checker, err := r.openChecker()
-	if err != nil {
-		return err
-	}
-	defer checker.close()
-	if passed, err := checker.passes(commit, nil); passed || err != nil {
-		return err
-	}
-	if passed, err := checker.passesAfresh(commit); passed || err != nil {
-		return err
-	}
-	return checker.blameTarget(checker.lastFailure)
+	return r.withChecker(func(c *checker) error { return c.mustPass(commit) })
 }

@@ -20,45 +20,51 @@ type leftover struct {
 // may last, as when git has dropped a commit that never landed.
 const retriedFor = 24 * time.Hour
 
-// leftovers are by the commit that lands them.
+// leftovers are keyed by the commit that lands them.
 func leftovers(ws *workspace.Workspace) state.Table[leftover] {
 	return state.Table[leftover]{Folder: ws.Repo.State().Folder("landing/leftovers")}
 }
 
-// clearUp drops the records, worktrees and branches of what has landed.
-func (r *round) clearUp() {
-	rows := leftovers(r.ws).All()
+// PruneLater notes a branch, which is at tip, for clearUp to remove once commit is in the target.
+func (c *localClone) PruneLater(commit, branch, tip string) error {
+	return leftovers(c.ws).Put(commit, leftover{Branch: branch, Tip: tip})
+}
+
+// clearUp drops the records, worktrees and branches of what has landed. With recycle,
+// the worktrees of a run's jobs are kept for their next items.
+func (c *localClone) clearUp(recycle bool) {
+	rows := leftovers(c.ws).All()
 	tips := map[string]string{}
-	unsure := map[string]bool{}
+	retry := map[string]bool{}
 	for commit, row := range rows {
-		if arrived, err := r.ws.Repo.Reaches(r.ctx, r.v.Target.SHA, commit); arrived {
+		if arrived, err := c.ws.Repo.Reaches(c.ctx, c.target.SHA, commit); arrived {
 			tips[row.Branch] = row.Tip
 		} else if err != nil {
-			unsure[row.Branch] = true
+			retry[row.Branch] = true
 		}
 	}
 	if len(tips) > 0 {
 		prune := lease.PruneLanded
-		if r.req.Fleet {
+		if recycle {
 			prune = lease.RecycleLanded
 		}
-		pruned, err := prune(r.ctx, r.ws, tips)
+		pruned, err := prune(c.ctx, c.ws, tips)
 		if err == nil {
 			for _, kept := range pruned.Kept {
-				r.warn(api.ReasonNotPruned, kept.Branch+" has landed, and was kept: "+kept.Message)
-				unsure[kept.Branch] = kept.Reason == api.ReasonNotVerified
+				c.results.Warn(api.ReasonNotPruned, kept.Branch+" has landed, and was kept: "+kept.Message)
+				retry[kept.Branch] = kept.Reason == api.ReasonNotVerified
 			}
-			_, err = lease.Sweep(r.ctx, r.ws)
+			_, err = lease.Sweep(c.ctx, c.ws)
 		}
 		if err != nil {
-			r.warn(api.ReasonNotPruned, "what has landed was not cleared away: "+err.Error())
+			c.results.Warn(api.ReasonNotPruned, "what has landed was not cleared away: "+err.Error())
 			return
 		}
 	}
 	for commit, row := range rows {
-		if !unsure[row.Branch] {
-			leftovers(r.ws).Delete(commit)
+		if !retry[row.Branch] {
+			leftovers(c.ws).Delete(commit)
 		}
 	}
-	leftovers(r.ws).Trim(retriedFor)
+	leftovers(c.ws).Trim(retriedFor)
 }

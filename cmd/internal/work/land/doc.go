@@ -7,6 +7,5 @@
 // So nothing that anybody can see changes until the last step, and a round that is
 // killed, or that finds the target moved, is simply made again.
 //
-// Work that goes by pull request is pushed instead, and each later round takes its pull
-// request one step on. What has been done so far is in the item's record.
+// Work that goes by pull request is handed to package pulls instead.
 package land

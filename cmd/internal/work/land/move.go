@@ -1,7 +1,6 @@
 package land
 
 import (
-	"context"
 	"errors"
 	"time"
 
@@ -11,8 +10,7 @@ import (
 	"pullwork/cmd/internal/work/backlog"
 	"pullwork/cmd/internal/work/board"
 	"pullwork/cmd/internal/work/progress"
-	"pullwork/gitstore"
-	"pullwork/gitstore/landing"
+	"pullwork/cmd/internal/work/queue"
 	"pullwork/gitstore/state"
 	"pullwork/selection"
 )
@@ -23,7 +21,7 @@ func (r *round) land(links []link, log string) error {
 		return err
 	}
 	for _, l := range links {
-		if err := leftovers(r.ws).Put(l.commit, leftover{Branch: l.holder.Branch, Tip: l.tip}); err != nil {
+		if err := r.local.PruneLater(l.commit, l.Holder.Branch, l.Tip); err != nil {
 			return err
 		}
 	}
@@ -32,43 +30,69 @@ func (r *round) land(links []link, log string) error {
 	}
 	for _, l := range links {
 		r.warnOfOthers(l)
-		for at, e := range l.entries(Entry{Outcome: Landed, Commit: l.commit}) {
-			record := l.items[at].record
-			if log != "" {
-				e.Log = logs.Of(r.ws.Repo, record.Item).Add(log)
+		r.recordLanded(l, log)
+	}
+	return nil
+}
+
+// recordLanded tells the results, the journal and a central board that a link is in the target.
+func (r *round) recordLanded(l link, log string) {
+	for at, e := range l.Entries(queue.Entry{Outcome: queue.Landed, Commit: l.commit}) {
+		record := l.Items[at].Record
+		if log != "" {
+			e.Log = logs.Of(r.ws.Repo, record.Item).Add(log)
+		}
+		r.results.Put(e)
+		event := state.Event{At: r.ws.Now(), Event: "landed", Actor: r.by, Path: record.Path, ID: record.ID, Branch: l.Holder.Branch, Reason: l.commit}
+		_ = r.ws.Repo.State().Journal().Log(r.ctx, event) // the commit itself is the record
+		if r.v.Listing.Ignored && l.Items[at].Merge.Status.InReview() {
+			_, err := r.ws.Board.Update(r.ctx, record.Path, board.Precondition{}, board.SetStatus(selection.Done))
+			if err != nil {
+				r.results.Warn(api.ReasonStatus, record.ID+" has landed, but is still in review on the board: "+err.Error())
 			}
-			r.result.put(e)
-			event := state.Event{At: r.ws.Now(), Event: "landed", Actor: r.by, Path: record.Path, ID: record.ID, Branch: l.holder.Branch, Reason: l.commit}
-			_ = r.ws.Repo.State().Journal().Log(r.ctx, event) // the commit itself is the record
-			if r.v.Listing.Ignored && l.items[at].merge.Status.InReview() {
-				if _, err := r.ws.Board.Update(r.ctx, record.Path, board.Precondition{}, board.SetStatus(selection.Done)); err != nil {
-					r.warn(api.ReasonStatus, record.ID+" has landed, but is still in review on the board: "+err.Error())
-				}
+		}
+	}
+}
+
+// confirmOpen is [queue.ErrRaced] if somebody closed one of the items on a central board during the check.
+func (r *round) confirmOpen(links []link) error {
+	if !r.v.Listing.Ignored || r.commands.Check == "" {
+		return nil
+	}
+	for _, l := range links {
+		for _, it := range l.Items {
+			now, err := r.ws.Board.Get(r.ctx, it.Record.Path)
+			if errors.Is(err, board.ErrNoItem) {
+				continue
+			}
+			if err != nil {
+				return err
+			}
+			status := selection.Status(now.Page.Item.Status)
+			if status.Finished() && status != queue.ClosedAs(r.v, it.Record) {
+				return queue.ErrRaced
 			}
 		}
 	}
 	return nil
 }
 
-// confirm is errRaced if some of the work was rejected, reopened, taken or added to during the check.
+// confirm is [queue.ErrRaced] if some of the work was rejected, reopened, taken or added to during the check.
 func (r *round) confirm(links []link) error {
 	r.ws.ChooseLeases() // a provider asks its remote only once
-	if err := r.ws.LearnLeases(r.ctx); err != nil {
-		return err
-	}
-	ledger, err := r.ws.Leases.Read(r.ctx, gitstore.Query{All: true})
+	ledger, err := readLeases(r.ctx, r.ws)
 	if err != nil {
 		return err
 	}
 	in := progress.Inspect(r.ctx, r.ws, r.v.Target)
 	now := r.ws.Now()
 	for _, l := range links {
-		if tip := in.Tip(l.holder); tip != l.tip && tip != "" {
-			return errRaced
+		if tip := in.Tip(l.Holder); tip != l.Tip && tip != "" {
+			return queue.ErrRaced
 		}
-		for _, it := range l.items {
-			if !stillFinished(ledger.Find(backlog.KeyOf(it.record)), it.record, now) {
-				return errRaced
+		for _, it := range l.Items {
+			if !stillFinished(ledger.Find(backlog.KeyOf(it.Record)), it.Record, now) {
+				return queue.ErrRaced
 			}
 		}
 	}
@@ -84,7 +108,8 @@ func stillFinished(record, seen *selection.Record, now time.Time) bool {
 	case record.Merge != nil && seen.Merge != nil:
 		return record.Merge.At.Equal(seen.Merge.At)
 	}
-	return record.Merge == nil && seen.Merge == nil && (record.Lease != nil || len(record.Left) > 0)
+	wasLeased := record.Lease != nil || len(record.Left) > 0
+	return record.Merge == nil && seen.Merge == nil && wasLeased
 }
 
 // move makes commit the target's tip, if that is still where the round found it.
@@ -97,54 +122,25 @@ func (r *round) move(commit string) error {
 	if err != nil {
 		return err
 	}
-	if now, err := r.ws.CommittedTarget(r.ctx); err != nil {
-		return err
-	} else if now.SHA != seen.SHA || now.Diverged != seen.Diverged {
-		return errRaced
-	}
-	return r.advance(local, commit)
-}
-
-// advance moves the local branch, which only ever goes forwards.
-func (r *round) advance(from, to string) error {
-	if from != "" {
-		if forwards, err := r.ws.Repo.Reaches(r.ctx, to, from); err != nil {
-			return err
-		} else if !forwards {
-			return errRaced
-		}
-	}
-	carried, err := r.editsToCarry(from, to)
+	now, err := r.ws.CommittedTarget(r.ctx)
 	if err != nil {
 		return err
 	}
-	ctx := context.WithoutCancel(r.ctx)
-	for _, c := range carried {
-		err = errors.Join(err, c.Apply(ctx))
+	if now.SHA != seen.SHA || now.Diverged != seen.Diverged {
+		return queue.ErrRaced
 	}
-	if err == nil {
-		err = landing.Advance(ctx, r.ws.Repo, r.v.Target.Branch, from, to)
-	}
-	if err != nil {
-		for _, c := range carried {
-			err = errors.Join(err, c.Undo(ctx))
-		}
-	}
-	if errors.Is(err, landing.ErrMoved) {
-		return errRaced
-	}
-	return targetDirty(err)
+	return r.local.advance(local, commit)
 }
 
 // warnOfOthers names the open items that a branch closed beside its own, since nobody will take them now.
 func (r *round) warnOfOthers(l link) {
-	for _, path := range l.files {
+	for _, path := range l.Files {
 		i, listed := r.v.IndexOf(path)
-		if !listed || r.v.Graph.Finished(i) || r.v.Records[i] != nil && l.has(r.v.Records[i]) {
+		if !listed || r.v.Graph.Finished(i) || l.Has(r.v.Records[i]) {
 			continue
 		}
 		if r.v.Inspector.StatusAt(&selection.Record{Path: path, ID: r.v.ID(i)}, l.commit).Finished() {
-			r.warn(api.ReasonClosedOther, "the work on "+plain.Some(l.ids(), 3)+" also closed "+r.v.ID(i)+"; if that is wrong, run "+api.Run("reopen", r.v.ID(i)).String())
+			r.results.Warn(api.ReasonClosedOther, "the work on "+plain.Some(l.IDs(), 3)+" also closed "+r.v.ID(i)+"; if that is wrong, run "+api.Run("reopen", r.v.ID(i)).String())
 		}
 	}
 }

@@ -7,12 +7,16 @@ import (
 	"time"
 
 	"pullwork/cmd/internal/work/api"
+	"pullwork/cmd/internal/work/queue"
 	"pullwork/cmd/internal/work/workspace"
 	"pullwork/gitstore/state"
 )
 
-// lockName is the one lock of a clone's landings, and current the one key of a table.
-const lockName, current = "land", "current"
+// lockName names the lock that lets one landing run at a time in a clone.
+const lockName = "land"
+
+// current is the key in the tables that have only one row.
+const current = "current"
 
 func folder(ws *workspace.Workspace) state.Folder { return ws.Repo.State().Folder("landing") }
 
@@ -30,8 +34,6 @@ type Activity struct {
 func activities(ws *workspace.Workspace) state.Table[Activity] {
 	return state.Table[Activity]{Folder: ws.Repo.State().Folder("landing/activity")}
 }
-
-func (r *round) show(a Activity) { _ = activities(r.ws).Put(current, a) } // it is only for those who watch
 
 // Now returns what a landing in this clone is running, or nil.
 func Now(ws *workspace.Workspace) *Activity {
@@ -75,10 +77,12 @@ func LastStop(ws *workspace.Workspace) *Stop {
 	return nil
 }
 
+// rememberEnd stores why the landing stopped early, for [LastStop], or that it did not.
 func (j *job) rememberEnd(ctx context.Context, ws *workspace.Workspace, err error) {
 	activities(ws).Delete(current)
-	if at := slices.IndexFunc(j.result.Items, func(e Entry) bool { return e.Reason == api.ReasonTargetDirty }); err == nil && at >= 0 {
-		err = j.result.Items[at].inTheWay()
+	blocked := slices.IndexFunc(j.results.Entries, func(e queue.Entry) bool { return e.Reason == api.ReasonTargetDirty })
+	if err == nil && blocked >= 0 {
+		err = inTheWay(j.results.Entries[blocked])
 	}
 	if err == nil {
 		stops(ws).Delete(current)
@@ -94,6 +98,6 @@ func (j *job) rememberEnd(ctx context.Context, ws *workspace.Workspace, err erro
 		stop.Tried = broken.tried
 	}
 	if err := stops(ws).Put(current, stop); err != nil {
-		j.warn(api.ReasonStateUnusable, "the report will not show why this landing stopped: "+err.Error())
+		j.results.Warn(api.ReasonStateUnusable, "the report will not show why this landing stopped: "+err.Error())
 	}
 }

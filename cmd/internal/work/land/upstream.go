@@ -8,6 +8,7 @@ import (
 	"pullwork/cmd/internal/plain"
 	"pullwork/cmd/internal/work/api"
 	"pullwork/cmd/internal/work/progress"
+	"pullwork/cmd/internal/work/queue"
 	"pullwork/gitstore"
 	"pullwork/gitstore/landing"
 	"pullwork/selection"
@@ -18,43 +19,44 @@ func (r *round) push(commit string) error {
 	seen := r.v.Target
 	if seen.UpstreamSHA != "" {
 		if forwards, err := r.ws.Repo.Reaches(r.ctx, commit, seen.UpstreamSHA); err != nil || !forwards {
-			return errors.Join(errRaced, err)
+			return errors.Join(queue.ErrRaced, err)
 		}
 	}
 	r.ws.Announce("push", seen.Branch+" to "+seen.Remote)
 	refusal := r.git.Push(r.ctx, seen.Remote, r.git.Upstream(r.ctx, seen.Remote, seen.Branch), seen.UpstreamSHA, commit)
-	if refusal != nil { // its answer may be all that was lost
-		if err := r.fetch(); err != nil {
+	if refusal != nil {
+		if err := r.confirmPush(commit, refusal); err != nil {
 			return err
-		}
-		now, err := r.ws.CommittedTarget(r.ctx)
-		if err != nil {
-			return err
-		} else if now.UpstreamSHA == seen.UpstreamSHA {
-			return api.Fail(api.Unverified, api.ReasonPushRefused,
-				"the push of "+seen.Branch+" to "+seen.Remote+" was refused: "+plain.Clip(strings.Join(strings.Fields(refusal.Error()), " "), 600),
-				"deal with what it says; if the branch is protected, land through pull requests, or without pushing")
-		} else if arrived, err := r.ws.Repo.Reaches(r.ctx, now.UpstreamSHA, commit); err != nil || !arrived {
-			return errRaced
 		}
 	}
 	if seen.UpstreamSHA != "" && seen.SHA != seen.UpstreamSHA {
-		r.warn(api.ReasonUnpushed, "the push also published the commits that only your "+seen.Branch+" had")
+		r.results.Warn(api.ReasonUnpushed, "the push also published the commits that only your "+seen.Branch+" had")
 	}
-	r.catchUp(commit)
+	r.local.CatchUp(commit)
 	return nil
 }
 
-// catchUp brings the local branch level with a commit of its upstream, or warns.
-func (r *round) catchUp(commit string) {
+// confirmPush finds out why git reported a push as failed. It is nil if the push
+// arrived, and only its answer was lost.
+func (r *round) confirmPush(commit string, refusal error) error {
 	seen := r.v.Target
-	local, err := r.ws.Repo.BranchTip(r.ctx, seen.Branch)
-	if err == nil && local != "" && local != commit {
-		err = r.advance(local, commit)
+	if err := r.fetch(r.ctx, r.ws); err != nil {
+		return err
 	}
+	now, err := r.ws.CommittedTarget(r.ctx)
 	if err != nil {
-		r.warn(api.ReasonNotCaughtUp, "your own "+seen.Branch+" has commits or edits in the way, so it stays behind "+seen.Remote+"; run `git pull`")
+		return err
 	}
+	if now.UpstreamSHA == seen.UpstreamSHA {
+		said := plain.Clip(strings.Join(strings.Fields(refusal.Error()), " "), 600)
+		return api.Fail(api.Unverified, api.ReasonPushRefused, "the push of "+seen.Branch+" to "+seen.Remote+" was refused: "+said,
+			"deal with what it says; if the branch is protected, land through pull requests, or without pushing")
+	}
+	arrived, err := r.ws.Repo.Reaches(r.ctx, now.UpstreamSHA, commit)
+	if err != nil || !arrived {
+		return queue.ErrRaced
+	}
+	return nil
 }
 
 // publish pushes work that an earlier landing left in the local branch, and reports whether it did.
@@ -91,9 +93,9 @@ func (r *round) needsRejoin() bool {
 	var err error
 	tip.SHA, err = r.ws.Repo.BranchTip(r.ctx, tip.Branch)
 	if err != nil || !r.commands.Push {
-		return len(finished(r.v)) > 0
+		return queue.HasWork(r.v)
 	}
-	return r.hasLanded(tip) && len(finished(r.v)) > 0 && !r.hasLanded(r.v.Target)
+	return r.hasLanded(tip) && queue.HasWork(r.v) && !r.hasLanded(r.v.Target)
 }
 
 // rejoin merges the upstream into the local branch, as `git pull` would, if that passes.
@@ -110,21 +112,24 @@ func (r *round) rejoin() error {
 	tree, conflicts, err := r.git.Merge(r.ctx, local, tip.SHA, progress.PageMerger(r.ctx, r.ws))
 	if err != nil {
 		return diverged("cannot be merged: " + err.Error())
-	} else if len(conflicts) > 0 {
+	}
+	if len(conflicts) > 0 {
 		return diverged("conflict in " + plain.Some(conflicts, 3))
 	}
 	commit, err := r.git.CommitTree(r.ctx, landing.Draft{Tree: tree, Parents: []string{local, tip.SHA}, Message: "Merge " + tip.Ref + " into " + tip.Branch + "\n", At: r.ws.Now()})
 	if err != nil {
 		return err
 	}
-	if err := r.checkAlone(commit); err != nil && api.AsError(err).Reason == api.ReasonTargetBroken {
+	err = r.checkAlone(commit)
+	if err != nil && api.AsError(err).Reason == api.ReasonTargetBroken {
 		return diverged("fail the check together")
-	} else if err != nil {
+	}
+	if err != nil {
 		return err
 	}
-	if err := r.advance(local, commit); err != nil {
+	if err := r.local.advance(local, commit); err != nil {
 		return err
 	}
-	r.warn(api.ReasonTargetDiverged, tip.Branch+" and "+tip.Ref+" had diverged, so they were merged first")
+	r.results.Warn(api.ReasonTargetDiverged, tip.Branch+" and "+tip.Ref+" had diverged, so they were merged first")
 	return nil
 }

@@ -6,7 +6,7 @@ import (
 
 	"pullwork/cmd/internal/work/api"
 	"pullwork/cmd/internal/work/backlog"
-	"pullwork/cmd/internal/work/land"
+	"pullwork/cmd/internal/work/queue"
 	"pullwork/selection"
 )
 
@@ -19,7 +19,7 @@ type item struct {
 	index  int
 	record *selection.Record
 	// entry is its place in the queue, or nil.
-	entry *land.Entry
+	entry *queue.Entry
 	// reclaims is set if abandoned work is taken over unasked.
 	reclaims bool
 
@@ -29,7 +29,7 @@ type item struct {
 }
 
 // items returns those in the queue, in its order, and then the rest of the board.
-func items(v *backlog.View, queue []land.Entry, reclaims bool) iter.Seq[*item] {
+func items(v *backlog.View, queue []queue.Entry, reclaims bool) iter.Seq[*item] {
 	return func(yield func(*item) bool) {
 		queued := map[*selection.Record]bool{}
 		for at := range queue {

@@ -11,7 +11,7 @@ import (
 	"pullwork/cmd/internal/plain"
 	"pullwork/cmd/internal/work/api"
 	"pullwork/cmd/internal/work/backlog"
-	"pullwork/cmd/internal/work/land"
+	"pullwork/cmd/internal/work/queue"
 	"pullwork/selection"
 )
 
@@ -75,16 +75,16 @@ func (it *item) word(need selection.Need) Need {
 	case selection.NeedAcceptance:
 		return says(Review, "it is in review, and has no branch left to land", api.Run("done", id))
 	case selection.NeedRuling, selection.NeedPullClose, selection.NeedBranch:
-		e := cmp.Or(it.entry, land.Stranded(v, it.record))
+		e := cmp.Or(it.entry, queue.Stranded(v, it.record))
 		worded := says(Review, e.Message+"; "+e.Hint.String(), api.Run("show", id))
 		if stranded := it.state.Stranded; stranded != nil && stranded.ClosedAs == selection.Deleted {
 			worded.Hint = showWork(v, stranded.Holder) // there is no page to show
 		}
 		return worded
 	case selection.NeedApproval:
-		return says(Review, it.entry.Message, *cmp.Or(it.entry.Mend, new(land.Command(v.Ctx, v.WS, id))))
+		return says(Review, it.entry.Message, *cmp.Or(it.entry.Mend, new(queue.Command(v.Ctx, v.WS, id))))
 	case selection.NeedPullMerge:
-		return says(Review, it.entry.Pull+" waits to be merged on GitHub", land.Command(v.Ctx, v.WS))
+		return says(Review, it.entry.Pull+" waits to be merged on GitHub", queue.Command(v.Ctx, v.WS))
 	case selection.NeedPullVerdict:
 		return says(Review, it.entry.Message, api.Run("reject", id).Set("feedback", "TEXT"))
 	case selection.NeedRedo:

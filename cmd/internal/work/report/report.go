@@ -12,6 +12,7 @@ import (
 	"pullwork/cmd/internal/work/backlog"
 	"pullwork/cmd/internal/work/land"
 	"pullwork/cmd/internal/work/progress"
+	"pullwork/cmd/internal/work/queue"
 	"pullwork/cmd/internal/work/workspace"
 )
 
@@ -30,7 +31,7 @@ type Report struct {
 	// Landing is what a landing in this clone is running.
 	Landing *land.Activity `json:"landing,omitempty"`
 	// Queue is the finished work that has not landed, in the order in which it would.
-	Queue []land.Entry `json:"queue"`
+	Queue []queue.Entry `json:"queue"`
 	// Unfetched is set if the board is on a server that was not asked.
 	Unfetched bool `json:"-"`
 }
@@ -88,7 +89,7 @@ func Of(v *backlog.View, since time.Time) (_ *Report, err error) {
 		return nil, err
 	}
 	r.Usage = usageSince(v.WS, since)
-	r.Queue = land.Queue(v)
+	r.Queue = queue.List(v)
 	r.Unfetched = v.Unfetched()
 	runs := progress.Runs(v.WS.Repo)
 	runIsAlive := slices.ContainsFunc(runs, func(run progress.Run) bool { return run.Alive })

@@ -10,6 +10,7 @@ import (
 	"pullwork/cmd/internal/work/land"
 	"pullwork/cmd/internal/work/lease"
 	"pullwork/cmd/internal/work/progress"
+	"pullwork/cmd/internal/work/queue"
 	"pullwork/selection"
 )
 
@@ -66,5 +67,5 @@ func wordStop(v *backlog.View, stop *land.Stop) Need {
 	if stop.Reason == api.ReasonTargetBroken || stop.Reason == api.ReasonSetupFailed {
 		return Need{Kind: TargetBroken, Message: stop.Message, Hint: api.Run("logs").Line()}
 	}
-	return Need{Kind: TargetBroken, Message: stop.Message + "; once that is mended, land again", Hint: land.Command(v.Ctx, v.WS).Line()}
+	return Need{Kind: TargetBroken, Message: stop.Message + "; once that is mended, land again", Hint: queue.Command(v.Ctx, v.WS).Line()}
 }

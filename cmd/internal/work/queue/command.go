@@ -1,4 +1,4 @@
-package land
+package queue
 
 import (
 	"context"
@@ -8,8 +8,11 @@ import (
 	"pullwork/gitstore/state"
 )
 
-// flags are those of the last landing in the clone. They are only ever shown, never run.
-type flags struct {
+// flagsKey is the one key of the table of flags.
+const flagsKey = "current"
+
+// Flags are those that a landing was started with.
+type Flags struct {
 	Check   string `json:"check,omitempty"`
 	Setup   string `json:"setup,omitempty"`
 	NoCheck bool   `json:"no_check,omitempty"`
@@ -18,21 +21,22 @@ type flags struct {
 	PR      bool   `json:"pr,omitempty"`
 }
 
-func lastFlags(ws *workspace.Workspace) state.Table[flags] {
-	return state.Table[flags]{Folder: ws.Repo.State().Folder("landing/flags")}
+func lastFlags(ws *workspace.Workspace) state.Table[Flags] {
+	return state.Table[Flags]{Folder: ws.Repo.State().Folder("landing/flags")}
 }
 
-func rememberFlags(ws *workspace.Workspace, req Request) {
-	now := flags{ws.Options.Check, ws.Options.Setup, req.NoCheck, req.Push, req.Squash, req.PR}
-	if last, _ := lastFlags(ws).Get(current); last != now {
-		_ = lastFlags(ws).Put(current, now) // it is only for hints
+// RememberFlags keeps a landing's flags for [Command]. They are only ever shown, never run.
+func RememberFlags(ws *workspace.Workspace, flags Flags) {
+	last, _ := lastFlags(ws).Get(flagsKey)
+	if last != flags {
+		_ = lastFlags(ws).Put(flagsKey, flags) // it is only for hints
 	}
 }
 
 // Command is the command that lands items as the last landing in this clone did.
 func Command(ctx context.Context, ws *workspace.Workspace, ids ...string) api.Command {
 	command := api.Run("land", ids...)
-	last, _ := lastFlags(ws).Get(current)
+	last, _ := lastFlags(ws).Get(flagsKey)
 	if last.Check != "" {
 		command = command.Set("check", last.Check)
 	} else if configured, _ := ws.Commands(ctx); last.NoCheck && configured.Check == "" {

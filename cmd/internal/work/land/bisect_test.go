@@ -6,11 +6,14 @@ import (
 	"testing"
 )
 
-func TestSiftFindsTheFirstBadLinkInFewChecks(t *testing.T) {
+func TestBisectFindsTheFirstBadLinkInFewChecks(t *testing.T) {
 	const links = 16
 	for bad := range links + 1 { // at links, none is bad
 		checks := 0
-		found, err := sift(links, func(n int) (bool, error) { checks++; return n <= bad, nil })
+		found, err := bisect(links, func(n int) (bool, error) {
+			checks++
+			return n <= bad, nil
+		})
 		most := 11 // which leaves one for the links after it
 		if bad == links {
 			most = 1
@@ -21,14 +24,19 @@ func TestSiftFindsTheFirstBadLinkInFewChecks(t *testing.T) {
 	}
 }
 
-func TestSiftLandsOnlyWhatPassedAndBlamesOnlyWhatFailedTwice(t *testing.T) {
+func TestBisectLandsOnlyWhatPassedAndBlamesOnlyWhatFailedTwice(t *testing.T) {
 	for seed := range uint64(2000) {
 		random := rand.New(rand.NewPCG(seed, 0))
 		links := 1 + random.IntN(20)
-		passed, failed := map[int]int{}, map[int]int{}
-		found, _ := sift(links, func(n int) (bool, error) {
+		passed := map[int]int{}
+		failed := map[int]int{}
+		found, _ := bisect(links, func(n int) (bool, error) {
 			passes := random.IntN(2) == 0
-			map[bool]map[int]int{true: passed, false: failed}[passes][n]++
+			if passes {
+				passed[n]++
+			} else {
+				failed[n]++
+			}
 			return passes, nil
 		})
 		if found.broken {
@@ -46,13 +54,15 @@ func TestACheckThatCouldNotRunEndsTheSearch(t *testing.T) {
 	for good := range 4 {
 		for at, met := 1, true; met; at++ {
 			runs := 0
-			_, err := sift(4, func(links int) (bool, error) {
-				if runs++; runs == at {
+			_, err := bisect(4, func(links int) (bool, error) {
+				runs++
+				if runs == at {
 					return true, lost
 				}
 				return links <= good, nil
 			})
-			if met = runs >= at; met && (!errors.Is(err, lost) || runs > at) {
+			met = runs >= at
+			if met && (!errors.Is(err, lost) || runs > at) {
 				t.Errorf("with %d good and run %d lost, there were %d runs and the error %v", good, at, runs, err)
 			}
 		}

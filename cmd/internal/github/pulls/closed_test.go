@@ -1,4 +1,4 @@
-package land_test
+package pulls_test
 
 import (
 	"fmt"

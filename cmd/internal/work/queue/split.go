@@ -1,4 +1,4 @@
-package land
+package queue
 
 import (
 	"slices"
@@ -15,27 +15,28 @@ import (
 
 // split finds commits for the work that its branch lacks, as when an agent made a branch or
 // a worktree of its own. The tool cannot tell whether they are the work or an experiment.
-func (w *work) split(v *backlog.View) *Entry {
-	if w.named || w.pull() != nil {
+func (w *Work) split(v *backlog.View) *Entry {
+	if w.Named || w.Pull() != nil {
 		return nil
 	}
 	places, err := w.elsewhere(v)
 	if err != nil {
-		return waits(api.ReasonOtherBranch, "git cannot tell whether another branch has work on it: "+err.Error(), "run %s again", api.Run("land"))
-	} else if len(places) == 0 {
+		return Waits(api.ReasonOtherBranch, "git cannot tell whether another branch has work on it: "+err.Error(), "run %s again", api.Run("land"))
+	}
+	if len(places) == 0 {
 		return nil
 	}
-	first := w.items[0].record.ID
+	first := w.Items[0].Record.ID
 	there := plain.Some(places, 5)
 	mend := api.Run("reject", first).Set("feedback", "Your branch lacks the commits on "+there+". Merge them if they are part of the work, or else ask.")
-	e := waits(api.ReasonOtherBranch, "it was finished on "+w.holder.Branch+", which lacks the commits for it on "+there,
+	e := Waits(api.ReasonOtherBranch, "it was finished on "+w.Holder.Branch+", which lacks the commits for it on "+there,
 		"have an agent merge them with %s, or land without them with %s", mend, Command(v.Ctx, v.WS, first))
 	e.Mend = &mend
 	return e
 }
 
 // elsewhere names the other branches, and the commits on none, that have unmerged work on the items.
-func (w *work) elsewhere(v *backlog.View) (places []string, err error) {
+func (w *Work) elsewhere(v *backlog.View) (places []string, err error) {
 	strays, err := w.strays()
 	if err != nil {
 		return nil, err
@@ -45,47 +46,49 @@ func (w *work) elsewhere(v *backlog.View) (places []string, err error) {
 		return nil, err
 	}
 	strays = slices.DeleteFunc(slices.Clone(strays), func(s landing.Stray) bool { return !w.isFor(v, s) })
-	own := sync.OnceValues(func() ([]landing.RefChange, error) {
-		return landing.Worktree(v.WS.Repo.Root).Reflog(v.Ctx, "refs/heads/"+w.holder.Branch)
+	ownHistory := sync.OnceValues(func() ([]landing.RefChange, error) {
+		return landing.Worktree(v.WS.Repo.Root).Reflog(v.Ctx, "refs/heads/"+w.Holder.Branch)
 	})
-	seen := map[string]bool{w.holder.Branch: true}
+	seen := map[string]bool{w.Holder.Branch: true}
 	for _, s := range slices.Concat(strays, detours) {
 		if seen[s.Branch] {
 			continue
 		}
 		seen[s.Branch] = true
-		history, err := own()
+		history, err := ownHistory()
 		if err != nil {
 			return nil, err
 		}
-		if !w.leftBehind(v, s, history) && lacks(v, w.tip, s.SHA) && lacks(v, v.Target.SHA, s.SHA) {
+		if !w.leftBehind(v, s, history) && lacks(v, w.Tip, s.SHA) && lacks(v, v.Target.SHA, s.SHA) {
 			places = append(places, placeOf(s))
 		}
 	}
 	return places, nil
 }
 
-func (w *work) isFor(v *backlog.View, s landing.Stray) bool {
-	return slices.ContainsFunc(w.items, func(it item) bool { return it.record.Item == v.WS.Board.Key(s.Item) })
+// isFor reports whether a commit's trailer names one of the items.
+func (w *Work) isFor(v *backlog.View, s landing.Stray) bool {
+	return slices.ContainsFunc(w.Items, func(it Item) bool { return it.Record.Item == v.WS.Board.Key(s.Item) })
 }
 
 // leftBehind reports whether a commit was given up on purpose: it is an earlier version of the
 // work's branch, whose history is given, or belongs to an earlier start on the item.
-func (w *work) leftBehind(v *backlog.View, s landing.Stray, history []landing.RefChange) bool {
+func (w *Work) leftBehind(v *backlog.View, s landing.Stray, history []landing.RefChange) bool {
 	if slices.ContainsFunc(history, func(c landing.RefChange) bool { return c.SHA == s.SHA }) {
 		return true
 	}
-	startedAnew := v.WS.InOtherClone(w.holder) || lease.MadeByPass(v.WS, w.holder.Branch)
+	startedAnew := v.WS.InOtherClone(w.Holder) || lease.MadeByPass(v.WS, w.Holder.Branch)
 	older := len(history) > 0 && !s.At.IsZero() && s.At.Before(history[0].At)
 	return startedAnew && (older || lease.MadeByPass(v.WS, s.Branch))
 }
 
-// lacks is true too where that cannot be told.
+// lacks reports whether commit has changes that tip does not. It is true too where git cannot tell.
 func lacks(v *backlog.View, tip, commit string) bool {
 	unmerged, err := v.WS.Repo.Unmerged(v.Ctx, commit, tip)
 	return unmerged || err != nil
 }
 
+// placeOf names where a commit is: its branch, or else its own short id.
 func placeOf(s landing.Stray) string {
 	if isCommit(s.Branch) {
 		return s.Branch[:12]
@@ -98,8 +101,8 @@ func isCommit(name string) bool {
 	return len(name) >= 40 && strings.Trim(name, "0123456789abcdef") == ""
 }
 
-// straysOf finds, by their trailers, the commits for any item on a branch or at a detached HEAD.
-func straysOf(v *backlog.View) ([]landing.Stray, error) {
+// findStrays finds, by their trailers, the commits for any item on a branch or at a detached HEAD.
+func findStrays(v *backlog.View) ([]landing.Stray, error) {
 	trees, err := v.WS.Repo.Worktrees(v.Ctx)
 	if err != nil {
 		return nil, err
@@ -115,8 +118,8 @@ func straysOf(v *backlog.View) ([]landing.Stray, error) {
 
 // detours finds what was committed in the work's own worktree between leaving its branch and
 // coming back. That needs no trailer. A branch that has been deleted, or is another item's, is none.
-func (w *work) detours(v *backlog.View) (found []landing.Stray, err error) {
-	tree := v.Inspector.Locate(w.holder).Worktree
+func (w *Work) detours(v *backlog.View) (found []landing.Stray, err error) {
+	tree := v.Inspector.Locate(w.Holder).Worktree
 	if tree.Path == "" || tree.Main {
 		return nil, nil
 	}
@@ -126,9 +129,9 @@ func (w *work) detours(v *backlog.View) (found []landing.Stray, err error) {
 	}
 	// An agent may have made the work's branch itself, after it began on the one that it was given.
 	given := func(branch string) bool {
-		return !lease.MadeByPass(v.WS, w.holder.Branch) && lease.MadeByPass(v.WS, branch)
+		return !lease.MadeByPass(v.WS, w.Holder.Branch) && lease.MadeByPass(v.WS, branch)
 	}
-	for _, place := range committedAway(log, w.holder.Branch, given) {
+	for _, place := range committedAway(log, w.Holder.Branch, given) {
 		s := landing.Stray{Branch: place, SHA: place}
 		if !isCommit(place) {
 			s.SHA, err = v.WS.Repo.BranchTip(v.Ctx, place)
@@ -136,15 +139,16 @@ func (w *work) detours(v *backlog.View) (found []landing.Stray, err error) {
 				return nil, err
 			}
 		}
-		if s.SHA != "" && place != v.Target.Branch && !isAnItems(v, place) {
+		if s.SHA != "" && place != v.Target.Branch && !belongsToItem(v, place) {
 			found = append(found, s)
 		}
 	}
 	return found, nil
 }
 
-// committedAway reads a worktree's reflog for the branches and detached commits where
-// something was committed on the way to home, from home itself or from another start.
+// committedAway reads a worktree's reflog, oldest first. It returns the branches and detached
+// commits on which something was committed after the worktree left home, or a branch that
+// isStart accepts, and before it next came to home.
 func committedAway(log []landing.RefChange, home string, isStart func(branch string) bool) (places []string) {
 	var trip []string
 	away := false
@@ -170,10 +174,13 @@ func committedAway(log []landing.RefChange, home string, isStart func(branch str
 	return places
 }
 
-// isAnItems reports whether some item is at work, finished or put aside on a branch.
-func isAnItems(v *backlog.View, branch string) bool {
+// belongsToItem reports whether some item is at work, finished or put aside on a branch.
+func belongsToItem(v *backlog.View, branch string) bool {
 	return slices.ContainsFunc(v.Ledger.Records(), func(r *selection.Record) bool {
 		aside := r.WorkPutAside()
-		return r.Lease != nil && r.Lease.Branch == branch || r.Merge != nil && r.Merge.Branch == branch || aside != nil && aside.Branch == branch
+		atWork := r.Lease != nil && r.Lease.Branch == branch
+		finished := r.Merge != nil && r.Merge.Branch == branch
+		putAside := aside != nil && aside.Branch == branch
+		return atWork || finished || putAside
 	})
 }

@@ -1,0 +1,228 @@
+package pulls
+
+import (
+	"context"
+	"strings"
+
+	"pullwork/cmd/internal/github"
+	"pullwork/cmd/internal/plain"
+	"pullwork/cmd/internal/work/api"
+	"pullwork/cmd/internal/work/queue"
+	"pullwork/cmd/internal/work/workspace"
+	"pullwork/gitstore"
+	"pullwork/selection"
+)
+
+// open pushes the work and opens its pull request. It overwrites nothing on the remote.
+func (r *Round) open(w *queue.Work) error {
+	hub, err := r.client()
+	if err != nil {
+		return err
+	}
+	returned, err := r.returnIfConflicts(w)
+	if returned || err != nil {
+		return err
+	}
+	if err := r.checkOwnCommits(w); err != nil {
+		return err
+	}
+	if w.Pull() != nil {
+		theirs, err := r.branches.fetch(w.Pull().Branch)
+		if err != nil {
+			return err
+		}
+		returned, err := r.returnIfDropped(w, theirs)
+		if returned || err != nil {
+			return err
+		}
+	}
+	branch, err := r.branches.pushNew(w.Holder.Branch, w.Tip)
+	if err != nil {
+		return err
+	}
+	base := r.branches.git.Upstream(r.v.Ctx, r.v.Target.Remote, r.v.Target.Branch)
+	title := strings.TrimPrefix(w.Subject(), "Land ")
+	pull, err := hub.OpenPull(r.v.Ctx, branch, base, title, r.pullBody(w))
+	if err != nil {
+		return err
+	}
+	kept := selection.PullRequest{Number: pull.Number, URL: pull.URL, Branch: branch, At: r.v.WS.Now()}
+	if !r.v.WS.InOtherClone(w.Holder) {
+		kept.Tip = w.Tip
+	}
+	r.reportOpen(w, pull.URL)
+	return r.remember(w, kept)
+}
+
+// pullBody ends in the trailers, since it may become the message of a squash.
+func (r *Round) pullBody(w *queue.Work) string {
+	var lines []string
+	for _, it := range w.Items {
+		if ref, ok := github.ParseRef(it.Record.Path, r.hub.Repo); ok && r.v.WS.Mirror() != nil {
+			lines = append(lines, "Closes "+ref.String())
+		} else {
+			lines = append(lines, "Finishes "+codeSpan(it.Record.Path)+".")
+		}
+	}
+	lines = append(lines, "", "A failed check, a conflict or a review that asks for changes sends this back to an agent.", "")
+	for _, id := range w.IDs() {
+		lines = append(lines, gitstore.TrailerFor(id))
+	}
+	return strings.Join(lines, "\n")
+}
+
+func codeSpan(text string) string { return "`" + strings.ReplaceAll(plain.Line(text), "`", "'") + "`" }
+
+func pushFirst(tip gitstore.Target, message string) error {
+	return api.Fail(api.Unverified, api.ReasonUnpushed, message, "push them first, with `git push %s %s`", api.Text(plain.Arg(tip.Remote)), api.Text(plain.Arg(tip.Branch)))
+}
+
+// CheckPushed refuses a target whose commits every branch would take into its pull request.
+func CheckPushed(ctx context.Context, ws *workspace.Workspace) error {
+	tip, err := ws.Target(ctx)
+	if err != nil || tip.SHA == tip.UpstreamSHA {
+		return err
+	}
+	return pushFirst(tip, tip.Branch+" has commits that "+tip.Remote+" lacks, and every pull request would have them too")
+}
+
+// checkOwnCommits keeps a pull request from publishing the commits of the clone's own
+// target. Naming the work overrules that.
+func (r *Round) checkOwnCommits(w *queue.Work) error {
+	tip := r.v.Target
+	local, err := r.v.WS.Repo.BranchTip(r.v.Ctx, tip.Branch)
+	if err != nil || local == "" {
+		return err
+	}
+	fork, err := r.v.WS.Repo.MergeBase(r.v.Ctx, w.Tip, local)
+	if err != nil || fork == "" {
+		return err
+	}
+	published := r.branches.reaches(tip.UpstreamSHA, fork) || w.Pull() != nil && r.branches.reaches(w.Pull().Tip, fork)
+	if published {
+		return nil
+	}
+	message := "the branch of " + w.IDs()[0] + " also has commits that only your " + tip.Branch + " has"
+	if !w.Named {
+		return pushFirst(tip, message)
+	}
+	r.results.Warn(api.ReasonUnpushed, message)
+	return nil
+}
+
+// droppedAdvice tells an agent how to drop the commits that somebody has removed from the
+// pull request, whose tip is now theirs. It is empty if the work has no such commits.
+func (r *Round) droppedAdvice(w *queue.Work, theirs string) (string, error) {
+	pull := w.Pull()
+	if theirs == "" || pull.Tip == "" || r.branches.reaches(theirs, pull.Tip) {
+		return "", nil
+	}
+	shared, _ := r.v.WS.Repo.MergeBase(r.v.Ctx, w.Tip, pull.Tip) // another clone may have pushed it
+	if shared == "" {
+		return "", nil
+	}
+	dropped, err := r.branches.git.Messages(r.v.Ctx, shared, theirs, r.v.Target.UpstreamSHA)
+	if err != nil || len(dropped) == 0 {
+		return "", err
+	}
+	for at := range dropped {
+		subject, _, _ := strings.Cut(dropped[at], "\n")
+		dropped[at] = codeSpan(subject)
+	}
+	return "Somebody removed or rewrote commits of the pull request: " + plain.Some(dropped, 5) + ". Do not merge them back in. First run `git rebase --onto " +
+		plain.Arg(r.v.Target.Remote+"/"+pull.Branch) + " " + shared + "`.", nil
+}
+
+// returnIfDropped keeps a push from bringing back what somebody has removed.
+func (r *Round) returnIfDropped(w *queue.Work, theirs string) (bool, error) {
+	advice, err := r.droppedAdvice(w, theirs)
+	if advice == "" {
+		return false, err
+	}
+	url := w.Pull().URL
+	return true, r.back.SendBack(w, queue.Entry{Outcome: queue.Conflict, Pull: url, Message: "it still has commits that somebody removed from " + url}, "It could not be pushed. "+advice)
+}
+
+// update brings an open pull request level with the work. It replaces only the
+// commit that it pushed itself, and merges what anybody else has added.
+func (r *Round) update(w *queue.Work, kept selection.PullRequest) error {
+	returned, err := r.returnIfConflicts(w)
+	if returned || err != nil {
+		return err
+	}
+	theirs, err := r.branches.fetch(kept.Branch)
+	if err != nil {
+		return err
+	}
+	returned, err = r.returnIfDropped(w, theirs)
+	if returned || err != nil {
+		return err
+	}
+	if err := r.checkOwnCommits(w); err != nil {
+		return err
+	}
+	head := w.Tip
+	if theirs != "" && theirs != kept.Tip && !r.branches.reaches(w.Tip, theirs) {
+		var conflicts []string
+		head, conflicts, err = r.branches.join(theirs, w.Tip, w.Holder.Branch)
+		if err != nil {
+			return err
+		}
+		if len(conflicts) > 0 {
+			message := "it conflicts with what was added to " + kept.URL + " in " + plain.Some(conflicts, 10)
+			return r.back.SendBack(w, queue.Entry{Outcome: queue.Conflict, Files: conflicts, Message: message, Pull: kept.URL},
+				"It could not be pushed: "+message+". Run `git merge "+plain.Arg(r.v.Target.Remote+"/"+kept.Branch)+"`, and keep what both sides meant.")
+		}
+	}
+	if err := r.branches.push(kept.Branch, theirs, head); err != nil {
+		return err
+	}
+	// A pull request that was merged just before the push does not have it.
+	now, err := r.hub.Pull(r.v.Ctx, kept.Number)
+	if err != nil {
+		return err
+	}
+	if now.Closed {
+		return queue.ErrRaced
+	}
+	kept.Tip = w.Tip
+	kept.At = r.v.WS.Now()
+	r.reportOpen(w, kept.URL)
+	return r.remember(w, kept)
+}
+
+// reconcile deals with a conflict that GitHub has found. Edits of a page that are no
+// conflict here are one there, so the merge that combines them is pushed.
+func (r *Round) reconcile(w *queue.Work, pull *github.Pull) error {
+	branch := w.Pull().Branch
+	base := r.v.Target.UpstreamSHA
+	theirs, err := r.branches.fetch(branch)
+	if err != nil || theirs == "" {
+		return err
+	}
+	head, conflicts, err := r.branches.join(theirs, base, r.v.Target.Branch)
+	if err != nil {
+		return err
+	}
+	if len(conflicts) == 0 {
+		r.reportOpen(w, pull.URL)
+		return r.branches.push(branch, theirs, head)
+	}
+	first, err := r.catchUpAdvice(w, pull)
+	if err != nil {
+		return err
+	}
+	e := r.back.ConflictEntry(w, base, conflicts)
+	e.Pull = pull.URL
+	return r.back.SendBack(w, e, first+"It could not land: "+e.Message+".")
+}
+
+// returnIfConflicts spares GitHub the checks of work that could not be merged.
+func (r *Round) returnIfConflicts(w *queue.Work) (bool, error) {
+	base := r.v.Target.UpstreamSHA
+	_, conflicts, err := r.branches.merge(base, w.Tip)
+	if err != nil || len(conflicts) == 0 {
+		return false, err
+	}
+	return true, r.back.ReturnConflict(w, base, conflicts)
+}

@@ -1,0 +1,146 @@
+package land
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"pullwork/cmd/internal/plain"
+	"pullwork/cmd/internal/work/api"
+	"pullwork/cmd/internal/work/progress"
+	"pullwork/cmd/internal/work/queue"
+	"pullwork/cmd/internal/work/workspace"
+	"pullwork/gitstore"
+	"pullwork/gitstore/landing"
+)
+
+// A localClone brings this clone up to date with what lands: its own target branch, the
+// worktree that has that checked out, and the branches that are no longer needed.
+// It loses no uncommitted edit.
+type localClone struct {
+	ctx context.Context //nolint:containedctx // it lasts as long as the round's view
+	ws  *workspace.Workspace
+	// target is as the round found it.
+	target  gitstore.Target
+	results *queue.Results
+}
+
+// advance moves the local branch, which only ever goes forwards.
+func (c *localClone) advance(from, to string) error {
+	if from != "" {
+		forwards, err := c.ws.Repo.Reaches(c.ctx, to, from)
+		if err != nil {
+			return err
+		}
+		if !forwards {
+			return queue.ErrRaced
+		}
+	}
+	carried, err := c.editsToCarry(from, to)
+	if err != nil {
+		return err
+	}
+	ctx := context.WithoutCancel(c.ctx)
+	for _, edit := range carried {
+		err = errors.Join(err, edit.Apply(ctx))
+	}
+	if err == nil {
+		err = landing.Advance(ctx, c.ws.Repo, c.target.Branch, from, to)
+	}
+	if err != nil {
+		for _, edit := range carried {
+			err = errors.Join(err, edit.Undo(ctx))
+		}
+	}
+	if errors.Is(err, landing.ErrMoved) {
+		return queue.ErrRaced
+	}
+	return targetDirty(err)
+}
+
+// CatchUp brings the local branch level with a commit of its upstream, or warns.
+func (c *localClone) CatchUp(commit string) {
+	local, err := c.ws.Repo.BranchTip(c.ctx, c.target.Branch)
+	if err == nil && local != "" && local != commit {
+		err = c.advance(local, commit)
+	}
+	if err != nil {
+		c.results.Warn(api.ReasonNotCaughtUp, "your own "+c.target.Branch+" has commits or edits in the way, so it stays behind "+c.target.Remote+"; run `git pull`")
+	}
+}
+
+// blockedIn says which files a link would overwrite in where, the worktree that has the target.
+// It is nil if there are none. changed are the link's files, and edited the worktree's.
+func (c *localClone) blockedIn(where string, l link, changed, edited []string) *queue.Entry {
+	if where == "" {
+		return nil
+	}
+	ignored, _ := landing.Worktree(where).Ignored(c.ctx, changed) // git still refuses to overwrite them
+	if len(ignored) > 0 {
+		e := queue.Waits(api.ReasonTargetDirty, "it commits "+plain.Some(ignored, 3)+", of which "+where+" has an ignored copy",
+			"if that must not be committed, run %s; else move your copy away, then run %s", api.Run("reject", l.IDs()[0]).Set("feedback", "TEXT"), api.Run("land"))
+		e.Files = ignored
+		return e
+	}
+	_, clashing := c.carry(where, c.target.SHA, l.commit, alsoChanged(edited, changed))
+	if len(clashing) > 0 {
+		e := queue.Waits(api.ReasonTargetDirty, "it changes "+plain.Some(clashing, 3)+", edited and not committed in "+where,
+			"commit or stash that, then run %s", api.Run("land"))
+		e.Files = clashing
+		return e
+	}
+	return nil
+}
+
+// edits returns the worktree that would have to follow the target, and its uncommitted files.
+func (c *localClone) edits() (where string, files []string, err error) {
+	tree, err := landing.WorktreeOn(c.ctx, c.ws.Repo, c.target.Branch)
+	if err != nil || tree == "" {
+		return "", nil, targetDirty(err)
+	}
+	files, err = c.ws.Repo.Dirty(c.ctx, string(tree))
+	return string(tree), files, err
+}
+
+// alsoChanged returns the edited files that are among changed, which is sorted.
+func alsoChanged(edited, changed []string) []string {
+	return slices.DeleteFunc(slices.Clone(edited), func(path string) bool {
+		_, found := slices.BinarySearch(changed, path)
+		return !found
+	})
+}
+
+// carry divides the edited files that a landing changes into the edits that can stay, and the rest.
+func (c *localClone) carry(where, from, to string, files []string) (carried []landing.Edit, left []string) {
+	for _, path := range files {
+		edit := landing.Worktree(where).Adopt(c.ctx, from, to, path)
+		if edit == nil && c.ws.Board.IsPage(path) {
+			edit = landing.Worktree(where).Carry(c.ctx, from, to, path, progress.PageMerger(c.ctx, c.ws))
+		}
+		if edit == nil {
+			left = append(left, path)
+		} else {
+			carried = append(carried, edit)
+		}
+	}
+	return carried, left
+}
+
+// targetDirty adds a reason and a hint to git's refusal to overwrite local files.
+func targetDirty(err error) error {
+	if !errors.Is(err, landing.ErrInTheWay) {
+		return err
+	}
+	return api.Fail(api.Unverified, api.ReasonTargetDirty, err.Error(), "finish that, or commit it or move it away, then run %s", api.Run("land"))
+}
+
+// editsToCarry are those to files that a move changes, such as a person's note on a page.
+func (c *localClone) editsToCarry(from, to string) ([]landing.Edit, error) {
+	where, edited, err := c.edits()
+	if err != nil || from == "" || len(edited) == 0 {
+		return nil, err
+	}
+	changed, err := landing.Worktree(c.ws.Repo.Root).Changed(c.ctx, from, to)
+	carried, _ := c.carry(where, from, to, alsoChanged(edited, changed)) // git refuses what is left
+	return carried, err
+}

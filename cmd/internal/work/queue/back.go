@@ -1,0 +1,151 @@
+package queue
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"slices"
+	"strings"
+	"time"
+
+	"pullwork/cmd/internal/fleet/logs"
+	"pullwork/cmd/internal/plain"
+	"pullwork/cmd/internal/work/backlog"
+	"pullwork/cmd/internal/work/lease"
+	"pullwork/gitstore/landing"
+	"pullwork/selection"
+)
+
+// mostFiles bounds the files that a record keeps of a conflict.
+const mostFiles = 50
+
+// A Returner sends work back to whoever resumes it. It lasts as long as its view.
+type Returner struct {
+	View    *backlog.View
+	Results *Results
+	// By is the actor that lands.
+	By string
+	// DryRun only says in Results what would be returned.
+	DryRun bool
+}
+
+func (r *Returner) git() landing.Worktree { return landing.Worktree(r.View.WS.Repo.Root) }
+
+// SendBack returns each item of a piece of work, for the reason that is the outcome of e.
+// It is [ErrRaced] if an item's record has changed since the view was read.
+func (r *Returner) SendBack(w *Work, e Entry, feedback string) error {
+	return r.SendBackObjected(w, e, feedback, "", nil)
+}
+
+// SendBackObjected is SendBack for what stands against a pull request. reviewer is empty if no
+// person objected. objections are the keys of all that the work has been returned for so far.
+func (r *Returner) SendBackObjected(w *Work, e Entry, feedback, reviewer string, objections []string) error {
+	v := r.View
+	for _, e := range w.Entries(e) {
+		record := e.Record
+		e.Onto = v.Target.SHA
+		if e.Log != "" {
+			e.Log = logs.Of(v.WS.Repo, record.Item).Add(e.Log)
+		}
+		back := selection.Return{
+			Feedback:   selection.Feedback{Reason: selection.ReturnReason(e.Outcome), Text: feedback, By: cmp.Or(reviewer, r.By), At: v.WS.Now(), Log: e.Log},
+			Holder:     w.Holder,
+			Files:      e.Files[:min(len(e.Files), mostFiles)],
+			Objections: objections,
+		}
+		if !r.DryRun {
+			err := lease.SendBack(v, record, back)
+			if errors.Is(err, lease.ErrChanged) {
+				return ErrRaced
+			}
+			if err != nil {
+				return err
+			}
+		}
+		if v.WS.Mirror() != nil && ClosedAs(v, record) != "" {
+			e.Message += "; that reopens " + record.Path
+		}
+		r.Results.Put(e)
+	}
+	return nil
+}
+
+// returnUnfinished returns work that its branch does not have whole, and reports whether it did.
+func (r *Returner) returnUnfinished(w *Work) (bool, error) {
+	for _, it := range w.Items {
+		lacks, err := r.View.Inspector.Uncommitted(it.Record, w.Holder)
+		if err != nil {
+			return false, err
+		}
+		if lacks != "" {
+			return true, r.SendBack(w, Entry{Outcome: Uncommitted, Message: lacks},
+				"It could not land: "+lacks+". Commit all of the work, with the page, and remove what does not belong to it.")
+		}
+	}
+	if part := r.stillRejected(w); len(part.Items) > 0 {
+		return true, r.SendBack(part, Entry{Outcome: Uncommitted, Message: "nothing was committed since it was rejected"}, lease.RejectionIgnored)
+	}
+	if files := r.leftMarkers(w); len(files) > 0 {
+		message := "conflict markers were committed in " + plain.Some(files, 5)
+		return true, r.SendBack(w, Entry{Outcome: Conflict, Files: files, Message: message}, "It could not land: "+message+". Resolve them, keeping what both sides meant.")
+	}
+	return false, nil
+}
+
+// stillRejected is the part of the work that has not changed since a person rejected it.
+// Naming the work overrules that.
+func (r *Returner) stillRejected(w *Work) *Work {
+	part := *w
+	part.Items = slices.DeleteFunc(slices.Clone(w.Items), func(it Item) bool {
+		return w.Named || !r.View.Inspector.IgnoresRejection(it.Record, w.Tip)
+	})
+	return &part
+}
+
+// leftMarkers finds the files of an earlier conflict that were committed as git left them.
+// The check may never read those files.
+func (r *Returner) leftMarkers(w *Work) []string {
+	if w.Items[0].Record.Return == nil {
+		return nil
+	}
+	marked := func(commit, path string) bool {
+		data, _ := r.git().File(r.View.Ctx, commit, path) // one that cannot be read is left to the check
+		text := append([]byte("\n"), data...)
+		return bytes.Contains(text, []byte("\n<<<<<<< ")) && bytes.Contains(text, []byte("\n>>>>>>> "))
+	}
+	return slices.DeleteFunc(slices.Clone(w.Files), func(path string) bool { return !marked(w.Tip, path) || marked(r.View.Target.SHA, path) })
+}
+
+// ReturnConflict sends back work that conflicts with the commit onto in some files.
+func (r *Returner) ReturnConflict(w *Work, onto string, files []string) error {
+	e := r.ConflictEntry(w, onto, files)
+	return r.SendBack(w, e, "It could not land: "+e.Message+".")
+}
+
+// ConflictEntry describes such a conflict, and names the items that caused it.
+func (r *Returner) ConflictEntry(w *Work, onto string, files []string) Entry {
+	e := Entry{Outcome: Conflict, Files: files, CollidedWith: r.LandedSince(w, onto, files)}
+	e.Message = "it conflicts with " + r.View.Target.Branch + " in " + plain.Some(files, 10)
+	if len(e.CollidedWith) > 0 {
+		e.Message += ", changed by " + plain.Some(e.CollidedWith, 10)
+	}
+	return e
+}
+
+// LandedSince names the items that onto has and the work's branch lacks: those that changed
+// one of files or, if that is nil, all. It is advice, so it is empty where that cannot be told.
+func (r *Returner) LandedSince(w *Work, onto string, files []string) (ids []string) {
+	commits, _ := r.git().Log(r.View.Ctx, w.Tip, onto, time.Time{}, 500)
+	for _, commit := range slices.Backward(commits) {
+		if files != nil && !slices.ContainsFunc(commit.Files, func(path string) bool { return slices.Contains(files, path) }) {
+			continue
+		}
+		for _, id := range commit.Items {
+			id = strings.TrimSpace(id)
+			if !slices.Contains(ids, id) && !slices.Contains(w.IDs(), id) {
+				ids = append(ids, id)
+			}
+		}
+	}
+	return ids
+}

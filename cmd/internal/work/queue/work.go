@@ -1,0 +1,100 @@
+package queue
+
+import (
+	"slices"
+
+	"pullwork/cmd/internal/plain"
+	"pullwork/cmd/internal/work/backlog"
+	"pullwork/gitstore/landing"
+	"pullwork/selection"
+)
+
+// An Item is finished, and not yet in the target.
+type Item struct {
+	Record *selection.Record
+	// Merge says who finished it, where and when.
+	Merge selection.Merge
+	Title string
+}
+
+// A Work is a branch, and the items that were finished on it. They land together.
+type Work struct {
+	// Items are in the order in which they were finished. There is at least one.
+	Items  []Item
+	Holder selection.Holder
+	// Named is set if the user asked for this work by name, which overrules some reasons to wait.
+	Named bool
+	// Tip is the branch's commit, or "" if this clone lacks it. Files are what it changed, sorted.
+	Tip   string
+	Files []string
+
+	// strays returns the commits for any item that the target lacks. All work shares one search for them.
+	strays func() ([]landing.Stray, error)
+}
+
+// IDs returns those of the items.
+func (w *Work) IDs() (ids []string) {
+	for _, it := range w.Items {
+		ids = append(ids, it.Record.ID)
+	}
+	return ids
+}
+
+// Subject is the first line of the commit that lands the work.
+func (w *Work) Subject() string {
+	subject := "Land " + plain.Some(w.IDs(), 3)
+	first := w.Items[0]
+	hasTitle := first.Title != "" && first.Title != first.Record.ID
+	if len(w.Items) == 1 && hasTitle {
+		subject += ": " + first.Title
+	}
+	return plain.Clip(plain.Line(subject), 200)
+}
+
+// Entries returns a copy of e for each item, with the item's name filled in.
+func (w *Work) Entries(e Entry) (entries []Entry) {
+	for _, it := range w.Items {
+		e.ID = it.Record.ID
+		e.Title = it.Title
+		e.Branch = w.Holder.Branch
+		e.Record = it.Record
+		entries = append(entries, e)
+	}
+	return entries
+}
+
+// Has reports whether a record is that of one of the items.
+func (w *Work) Has(record *selection.Record) bool {
+	return slices.ContainsFunc(w.Items, func(it Item) bool { return it.Record == record })
+}
+
+// hadConflict reports whether the work has been returned for a conflict before.
+func (w *Work) hadConflict() bool {
+	return slices.ContainsFunc(w.Items, func(it Item) bool { return it.Record.Conflicted() })
+}
+
+// sharesBranch reports whether a holder works on the work's own branch.
+func (w *Work) sharesBranch(v *backlog.View, h selection.Holder) bool {
+	return v.Inspector.OwnBranch(w.Holder) && backlog.SameBranch(w.Holder, h)
+}
+
+// isOldName reports whether an item is only the name that another of the items had before it was moved.
+func (w *Work) isOldName(old Item) bool {
+	if old.Merge.Status != selection.Deleted {
+		return false
+	}
+	return slices.ContainsFunc(w.Items, func(it Item) bool { return it.Record.MovedFrom == old.Record.Path })
+}
+
+// readBranch fills in Tip and Files.
+func (w *Work) readBranch(v *backlog.View) (err error) {
+	if !v.Inspector.OwnBranch(w.Holder) {
+		return nil
+	}
+	w.Tip = v.Inspector.Tip(w.Holder)
+	if w.Tip == "" {
+		w.Tip = w.Items[0].Merge.Commit
+	}
+	w.Files, err = v.Inspector.ChangedBy(w.Tip)
+	return err
+}
