@@ -11,11 +11,11 @@ import (
 
 	"pullwork/cmd/internal/fleet/agents"
 	"pullwork/cmd/internal/fleet/logs"
+	"pullwork/cmd/internal/fleet/slots"
 	"pullwork/cmd/internal/process"
 	"pullwork/cmd/internal/work/api"
 	"pullwork/cmd/internal/work/lease"
 	"pullwork/cmd/internal/work/pick"
-	"pullwork/cmd/internal/work/progress"
 	"pullwork/cmd/internal/work/workspace"
 )
 
@@ -86,7 +86,7 @@ func (a *attempt) work(run context.Context) {
 
 // show tells other processes what the job holds.
 func (a *attempt) show(unprepared bool) {
-	shown := progress.Attempt{Actor: a.taken.Actor, Since: a.taken.Items[0].Claim.ClaimedAt, Worktree: a.folder(), Unprepared: unprepared, Mark: a.mark}
+	shown := slots.Attempt{Actor: a.taken.Actor, Since: a.taken.Items[0].Claim.ClaimedAt, Worktree: a.folder(), Unprepared: unprepared, Mark: a.mark}
 	for _, keeper := range a.keepers {
 		shown.Items = append(shown.Items, keeper.Key().Item)
 	}

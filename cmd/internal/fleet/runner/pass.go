@@ -6,9 +6,9 @@ import (
 	"time"
 
 	"pullwork/cmd/internal/fleet/policy"
+	"pullwork/cmd/internal/fleet/slots"
 	"pullwork/cmd/internal/work/api"
 	"pullwork/cmd/internal/work/pick"
-	"pullwork/cmd/internal/work/progress"
 	"pullwork/selection"
 )
 
@@ -60,7 +60,7 @@ func (f *fleet) pull(ctx context.Context, j *job, terms policy.Terms) (*api.Sele
 	}
 	// Should the job die now, whoever finds it knows which leases were its own.
 	req.Job.Claiming = func(h selection.Holder, items []string, now time.Time) error {
-		return j.slot.Show(progress.Attempt{Actor: h.Actor, Since: now, Items: items, Worktree: h.Worktree})
+		return j.slot.Show(slots.Attempt{Actor: h.Actor, Since: now, Items: items, Worktree: h.Worktree})
 	}
 	return pick.Pull(context.WithoutCancel(ctx), options, req)
 }

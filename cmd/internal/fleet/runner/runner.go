@@ -10,11 +10,11 @@ import (
 
 	"pullwork/cmd/internal/fleet/logs"
 	"pullwork/cmd/internal/fleet/policy"
+	"pullwork/cmd/internal/fleet/slots"
 	"pullwork/cmd/internal/process"
 	"pullwork/cmd/internal/work/api"
 	"pullwork/cmd/internal/work/land"
 	"pullwork/cmd/internal/work/lease"
-	"pullwork/cmd/internal/work/progress"
 	"pullwork/cmd/internal/work/queue"
 	"pullwork/cmd/internal/work/workspace"
 	"pullwork/gitstore"
@@ -23,7 +23,7 @@ import (
 // A job runs one attempt at a time, under its own name.
 type job struct {
 	actor string
-	slot  *progress.Slot
+	slot  *slots.Slot
 	// attempt is nil while the job is free.
 	attempt *attempt
 }
@@ -115,7 +115,7 @@ func (f *fleet) begin(ctx context.Context, ws *workspace.Workspace) (err error) 
 		if err := land.Ready(ctx, ws, *f.Land); err != nil {
 			return err
 		}
-		progress.ForgetEndedRuns(ws.Repo)
+		slots.ForgetEndedRuns(ws.Repo)
 	}
 	f.report.Began = ws.Now().Truncate(time.Second)
 	f.recoverDead(ctx, ws)
@@ -129,7 +129,7 @@ func (f *fleet) begin(ctx context.Context, ws *workspace.Workspace) (err error) 
 		actors[0] = who.Actor
 	}
 	for _, actor := range actors {
-		slot, err := progress.TakeSlot(ws.Repo)
+		slot, err := slots.Take(ws.Repo)
 		if err != nil {
 			return err
 		}
@@ -143,7 +143,7 @@ func (f *fleet) show(trouble string) {
 	if f.Land == nil {
 		return
 	}
-	if err := f.jobs[0].slot.ShowRun(progress.Run{Line: f.Line, Trouble: trouble}); err != nil {
+	if err := f.jobs[0].slot.ShowRun(slots.Run{Line: f.Line, Trouble: trouble}); err != nil {
 		f.Observer.Note("warning", "the report will not show how this run went: "+api.AsError(err).Error())
 	}
 }
@@ -173,11 +173,11 @@ func (f *fleet) clearUp(ctx context.Context, ws *workspace.Workspace) error {
 	if _, err := lease.PruneBranches(ctx, ws, f.branches...); err != nil {
 		return err
 	}
-	var slots []int
+	var numbers []int
 	for _, j := range f.jobs {
-		slots = append(slots, j.slot.Number)
+		numbers = append(numbers, j.slot.Number)
 	}
-	spares, err := lease.RemoveSpares(ctx, ws, false, slots...)
+	spares, err := lease.RemoveSpares(ctx, ws, false, numbers...)
 	if err != nil {
 		return err
 	}

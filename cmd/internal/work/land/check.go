@@ -11,11 +11,11 @@ import (
 
 	"pullwork/cmd/internal/config"
 	"pullwork/cmd/internal/fleet/logs"
+	"pullwork/cmd/internal/fleet/slots"
 	"pullwork/cmd/internal/plain"
 	"pullwork/cmd/internal/process"
 	"pullwork/cmd/internal/work/api"
 	"pullwork/cmd/internal/work/pick"
-	"pullwork/cmd/internal/work/progress"
 	"pullwork/cmd/internal/work/queue"
 	"pullwork/cmd/internal/work/workspace"
 	"pullwork/gitstore"
@@ -34,7 +34,7 @@ type checker struct {
 	results *queue.Results
 
 	checkout landing.Checkout
-	slot     *progress.Slot
+	slot     *slots.Slot
 	// ran has the last run on each commit.
 	ran         map[string]pick.Ran
 	lastFailure pick.Ran
@@ -59,7 +59,7 @@ type prepared struct {
 
 // withChecker lends a checker, and counts the checks that it ran.
 func (r *round) withChecker(use func(*checker) error) error {
-	slot, err := progress.TakeSlot(r.ws.Repo)
+	slot, err := slots.Take(r.ws.Repo)
 	if err != nil {
 		return err
 	}

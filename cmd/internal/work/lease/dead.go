@@ -6,9 +6,9 @@ import (
 	"slices"
 	"time"
 
+	"pullwork/cmd/internal/fleet/slots"
 	"pullwork/cmd/internal/process"
 	"pullwork/cmd/internal/work/api"
-	"pullwork/cmd/internal/work/progress"
 	"pullwork/cmd/internal/work/workspace"
 	"pullwork/gitstore"
 	"pullwork/selection"
@@ -18,7 +18,7 @@ import (
 // hold, and ends whatever they started. It waits for commands that are still ending.
 func RecoverDead(ctx context.Context, ws *workspace.Workspace) error {
 	for {
-		ending, err := progress.EachDead(ws.Repo, func(a progress.Attempt) error { return recoverAttempt(ctx, ws, a) })
+		ending, err := slots.EachDead(ws.Repo, func(a slots.Attempt) error { return recoverAttempt(ctx, ws, a) })
 		if !ending || err != nil {
 			return err
 		}
@@ -30,7 +30,7 @@ func RecoverDead(ctx context.Context, ws *workspace.Workspace) error {
 	}
 }
 
-func recoverAttempt(ctx context.Context, ws *workspace.Workspace, a progress.Attempt) error {
+func recoverAttempt(ctx context.Context, ws *workspace.Workspace, a slots.Attempt) error {
 	process.KillMarked(a.Mark)
 	ledger, err := ws.Leases.Read(ctx, gitstore.Query{Actor: a.Actor})
 	if err != nil {
@@ -62,7 +62,7 @@ const longestClaim = time.Minute
 
 // heldFor reports whether a record has the very lease that an attempt was given, and not
 // one that its actor took later by hand. A lease that is in doubt is left to lapse.
-func heldFor(ws *workspace.Workspace, a progress.Attempt, record *selection.Record) bool {
+func heldFor(ws *workspace.Workspace, a slots.Attempt, record *selection.Record) bool {
 	if !record.HeldBy(a.Actor) || ws.InOtherClone(record.Lease.Holder) {
 		return false
 	}
@@ -78,7 +78,7 @@ func heldFor(ws *workspace.Workspace, a progress.Attempt, record *selection.Reco
 
 // leaveUnfinished deals with a worktree that the job had not finished making. It is removed
 // only if it has no file at all. Whatever else is in it may be somebody's work.
-func leaveUnfinished(ctx context.Context, ws *workspace.Workspace, a progress.Attempt, h selection.Holder) error {
+func leaveUnfinished(ctx context.Context, ws *workspace.Workspace, a slots.Attempt, h selection.Holder) error {
 	if !h.Linked || h.Worktree != a.Worktree {
 		return nil
 	}

@@ -5,6 +5,7 @@ import (
 	"context"
 	"slices"
 
+	"pullwork/cmd/internal/fleet/slots"
 	"pullwork/cmd/internal/work/progress"
 	"pullwork/cmd/internal/work/workspace"
 	"pullwork/gitstore"
@@ -64,7 +65,7 @@ func RemoveSpares(ctx context.Context, ws *workspace.Workspace, dryRun bool, own
 			continue
 		}
 		if !slices.Contains(own, tree.Slot) {
-			slot, lockErr := progress.TrySlot(ws.Repo, tree.Slot)
+			slot, lockErr := slots.Try(ws.Repo, tree.Slot)
 			err = cmp.Or(err, lockErr)
 			if slot == nil {
 				continue

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"pullwork/cmd/internal/fleet/slots"
 	"pullwork/cmd/internal/work/board"
 	"pullwork/cmd/internal/work/workspace"
 	"pullwork/gitstore"
@@ -30,7 +31,7 @@ type Inspector struct {
 	work      map[Place]string
 	evidence  map[inquiry]selection.Evidence
 	working   map[workingFile]*pages.Page
-	attempts  []Attempt
+	attempts  []slots.Attempt
 }
 
 // Inspect starts to look at the repository, with the target at tip.

@@ -8,11 +8,11 @@ import (
 	"strings"
 
 	"pullwork/cmd/internal/fleet/logs"
+	"pullwork/cmd/internal/fleet/slots"
 	"pullwork/cmd/internal/plain"
 	"pullwork/cmd/internal/work/api"
 	"pullwork/cmd/internal/work/backlog"
 	"pullwork/cmd/internal/work/land"
-	"pullwork/cmd/internal/work/progress"
 	"pullwork/cmd/internal/work/workspace"
 	"pullwork/gitstore/state"
 )
@@ -86,5 +86,5 @@ func (r *Reader) Running() bool {
 	if r.key == logs.Target {
 		return land.Now(r.ws) != nil
 	}
-	return progress.RunningItem(r.ws.Repo, r.key)
+	return slots.RunningItem(r.ws.Repo, r.key)
 }

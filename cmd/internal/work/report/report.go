@@ -8,10 +8,10 @@ import (
 	"time"
 
 	"pullwork/cmd/internal/config"
+	"pullwork/cmd/internal/fleet/slots"
 	"pullwork/cmd/internal/work/api"
 	"pullwork/cmd/internal/work/backlog"
 	"pullwork/cmd/internal/work/land"
-	"pullwork/cmd/internal/work/progress"
 	"pullwork/cmd/internal/work/queue"
 	"pullwork/cmd/internal/work/workspace"
 )
@@ -91,8 +91,8 @@ func Of(v *backlog.View, since time.Time) (_ *Report, err error) {
 	r.Usage = usageSince(v.WS, since)
 	r.Queue = queue.List(v)
 	r.Unfetched = v.Unfetched()
-	runs := progress.Runs(v.WS.Repo)
-	runIsAlive := slices.ContainsFunc(runs, func(run progress.Run) bool { return run.Alive })
+	runs := slots.Runs(v.WS.Repo)
+	runIsAlive := slices.ContainsFunc(runs, func(run slots.Run) bool { return run.Alive })
 	r.addItems(v, runIsAlive || v.WS.Config.Accept.Reclaim != "")
 	r.addRunNeeds(v, runs)
 	slices.SortStableFunc(r.NeedsYou, func(a, b Need) int { return slices.Index(kinds, a.Kind) - slices.Index(kinds, b.Kind) })

@@ -4,19 +4,19 @@ import (
 	"slices"
 
 	"pullwork/cmd/internal/fleet/policy"
+	"pullwork/cmd/internal/fleet/slots"
 	"pullwork/cmd/internal/plain"
 	"pullwork/cmd/internal/work/api"
 	"pullwork/cmd/internal/work/backlog"
 	"pullwork/cmd/internal/work/land"
 	"pullwork/cmd/internal/work/lease"
-	"pullwork/cmd/internal/work/progress"
 	"pullwork/cmd/internal/work/queue"
 	"pullwork/selection"
 )
 
 // addRunNeeds adds what runs and landings need a person for, and what they left that no
 // item accounts for. Call it once the items are filed.
-func (r *Report) addRunNeeds(v *backlog.View, runs []progress.Run) {
+func (r *Report) addRunNeeds(v *backlog.View, runs []slots.Run) {
 	add := func(need Need) { r.NeedsYou = append(r.NeedsYou, need) }
 	abandoned := slices.ContainsFunc(r.NeedsYou, func(need Need) bool { return need.Kind == Abandoned })
 	workLeft := abandoned || len(r.Waiting)+len(r.Working) > 0
@@ -52,7 +52,7 @@ func (r *Report) addRunNeeds(v *backlog.View, runs []progress.Run) {
 	}
 }
 
-func wordRun(run progress.Run, need policy.RunNeed) Need {
+func wordRun(run slots.Run, need policy.RunNeed) Need {
 	switch need {
 	case policy.IsPaused:
 		return Need{Kind: Failed, Message: "the run is paused, and tries again by itself: " + run.Trouble, Hint: api.Run("report").Line()}

@@ -1,4 +1,9 @@
-package progress
+// Package slots lets the processes of a clone see each other's jobs.
+//
+// Each job of a run holds a [Slot], whose lock is its sign of life. Beside the lock it
+// writes the [Attempt] that it is making, so that others can tell what is running, and
+// can clean up after a job that was killed.
+package slots
 
 import (
 	"errors"
@@ -9,7 +14,6 @@ import (
 
 	"pullwork/gitstore"
 	"pullwork/gitstore/state"
-	"pullwork/selection"
 )
 
 // An Attempt is a job of some run in this clone, and what it is working on.
@@ -33,6 +37,16 @@ func attempts(repo *gitstore.Repo) state.Table[Attempt] {
 	return state.Table[Attempt]{Folder: repo.State().Folder("slots")}
 }
 
+// Attempts returns those on record, whether or not their jobs live. It is never nil.
+func Attempts(repo *gitstore.Repo) []Attempt {
+	return slices.AppendSeq([]Attempt{}, maps.Values(attempts(repo).All()))
+}
+
+// Held reports whether a live job has the slot with a number.
+func Held(repo *gitstore.Repo, number int) bool {
+	return attempts(repo).Folder.Held(strconv.Itoa(number))
+}
+
 // A Slot is a small number that no other live job in the clone has.
 type Slot struct {
 	Number int
@@ -41,13 +55,14 @@ type Slot struct {
 	repo   *gitstore.Repo
 }
 
-// TakeSlot takes the lowest free slot, from 1, that no dead job has left an attempt in.
-func TakeSlot(repo *gitstore.Repo) (*Slot, error) {
+// Take takes the lowest free slot, from 1, that no dead job has left an attempt in.
+func Take(repo *gitstore.Repo) (*Slot, error) {
 	for number := 1; ; number++ {
-		slot, err := TrySlot(repo, number)
+		slot, err := Try(repo, number)
 		if err != nil {
 			return nil, err
-		} else if slot == nil {
+		}
+		if slot == nil {
 			continue
 		}
 		if _, left := slot.table.Get(slot.name()); !left {
@@ -57,8 +72,8 @@ func TakeSlot(repo *gitstore.Repo) (*Slot, error) {
 	}
 }
 
-// TrySlot takes the slot with a number. It is nil if a live job has it.
-func TrySlot(repo *gitstore.Repo, number int) (_ *Slot, err error) {
+// Try takes the slot with a number. It is nil if a live job has it.
+func Try(repo *gitstore.Repo, number int) (_ *Slot, err error) {
 	slot := &Slot{Number: number, table: attempts(repo), repo: repo}
 	slot.Lock, err = slot.table.Folder.TryLock(slot.name())
 	if slot.Lock == nil {
@@ -78,53 +93,29 @@ func (s *Slot) Show(a Attempt) error {
 // Clear says that it is doing nothing.
 func (s *Slot) Clear() { s.table.Delete(s.name()) }
 
-// EachDead calls settle for each attempt whose job has died, and forgets the attempt
+// EachDead calls cleanUp for each attempt whose job has died, and forgets the attempt
 // unless that fails. It reports whether the commands of some dead job are still ending.
-func EachDead(repo *gitstore.Repo, settle func(Attempt) error) (ending bool, err error) {
+func EachDead(repo *gitstore.Repo, cleanUp func(Attempt) error) (ending bool, err error) {
 	for _, seen := range attempts(repo).All() {
-		slot, lockErr := TrySlot(repo, seen.Slot)
+		slot, lockErr := Try(repo, seen.Slot)
 		err = errors.Join(err, lockErr)
 		if slot == nil {
-			ending = ending || lockErr == nil && attempts(repo).Folder.Orphaned(strconv.Itoa(seen.Slot))
+			if !ending && lockErr == nil {
+				ending = attempts(repo).Folder.Orphaned(strconv.Itoa(seen.Slot))
+			}
 			continue
 		}
 		if a, left := slot.table.Get(slot.name()); left {
-			if settleErr := settle(a); settleErr == nil {
+			cleanErr := cleanUp(a)
+			if cleanErr == nil {
 				slot.Clear()
 			} else {
-				err = errors.Join(err, settleErr)
+				err = errors.Join(err, cleanErr)
 			}
 		}
 		slot.Lock.Unlock()
 	}
 	return ending, err
-}
-
-// Running reports whether a supervised command is still at work on a record's item.
-// It may have ended its lease, and yet be about to commit.
-func (in *Inspector) Running(r *selection.Record) bool {
-	where := r.WorkPutAside()
-	if r.Merge != nil {
-		where = &r.Merge.Holder
-	}
-	return in.anyRunning(func(a Attempt) bool {
-		renamed := where != nil && where.Actor == a.Actor && where.Worktree == a.Worktree
-		return slices.Contains(a.Items, r.Item) || renamed
-	})
-}
-
-// RunningIn reports whether a supervised command was started on a record's item in a worktree, and is still at work.
-func (in *Inspector) RunningIn(r *selection.Record, worktree string) bool {
-	return in.anyRunning(func(a Attempt) bool { return a.Worktree == worktree && slices.Contains(a.Items, r.Item) })
-}
-
-// anyRunning reports whether some attempt that fits has a job that lives.
-func (in *Inspector) anyRunning(fits func(Attempt) bool) bool {
-	table := attempts(in.ws.Repo)
-	if in.attempts == nil {
-		in.attempts = slices.AppendSeq([]Attempt{}, maps.Values(table.All()))
-	}
-	return slices.ContainsFunc(in.attempts, func(a Attempt) bool { return a.Begun() && fits(a) && table.Folder.Held(strconv.Itoa(a.Slot)) })
 }
 
 // RunningItem reports whether a supervised command is at work on the item with a key.

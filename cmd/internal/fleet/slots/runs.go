@@ -1,4 +1,4 @@
-package progress
+package slots
 
 import (
 	"slices"
@@ -8,7 +8,7 @@ import (
 	"pullwork/gitstore/state"
 )
 
-// A Run is one that lands, and that has not come to a good end yet.
+// A Run is the record of a `run --land` that is at work, was killed, or gave up.
 type Run struct {
 	// Line starts it again. It is only ever shown, never run.
 	Line string `json:"line"`
@@ -17,15 +17,15 @@ type Run struct {
 	Alive   bool   `json:"-"`
 }
 
-// runs are by the slot of their first job, whose lock is their sign of life.
+// runs are keyed by the slot of their first job, whose lock is their sign of life.
 func runs(repo *gitstore.Repo) state.Table[Run] {
 	return state.Table[Run]{Folder: repo.State().Folder("runs")}
 }
 
-// ShowRun leaves word of the run that has the slot, for whoever comes in the morning.
+// ShowRun records the run that has the slot, for the report.
 func (s *Slot) ShowRun(run Run) error { return runs(s.repo).Put(s.name(), run) }
 
-// ClearRun takes that back.
+// ClearRun removes that record.
 func (s *Slot) ClearRun() { runs(s.repo).Delete(s.name()) }
 
 // Runs returns the clone's runs that are at work, were killed, or gave up.
@@ -38,7 +38,7 @@ func Runs(repo *gitstore.Repo) (all []Run) {
 	return all
 }
 
-// ForgetEndedRuns drops the word of those that were killed or gave up.
+// ForgetEndedRuns drops the records of the runs that were killed or gave up.
 func ForgetEndedRuns(repo *gitstore.Repo) {
 	for slot := range runs(repo).All() {
 		if !attempts(repo).Folder.Held(slot) {
