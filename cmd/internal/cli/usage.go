@@ -5,26 +5,25 @@ import (
 	"strconv"
 
 	"pullwork/cmd/internal/cli/tty"
-	"pullwork/cmd/internal/fleet/agents"
+	"pullwork/cmd/internal/fleet/usage"
 	"pullwork/cmd/internal/plain"
-	"pullwork/cmd/internal/work/report"
 )
 
 // printUsage prints what agents used, for each item and in all.
-func printUsage(p *tty.Printer, u *report.Usage) {
+func printUsage(p *tty.Printer, u *usage.Total) {
 	if u == nil {
 		return
 	}
-	printSome(p, "Items that used tokens", u.Items, func(item report.ItemUsage) []tty.Span {
-		return []tty.Span{tty.Plain(item.ID), tty.Dim(plain.Count(item.Attempts, "attempt")), tty.Plain(usageText(item.Usage))}
+	printSome(p, "Items that used tokens", u.Items, func(item usage.ItemTotal) []tty.Span {
+		return []tty.Span{tty.Plain(item.ID), tty.Dim(plain.Count(item.Attempts, "attempt")), tty.Plain(usageText(item.Amount))}
 	})
 	if len(u.Items) > 1 {
-		p.Out.Line(tty.Bold("In all: "), tty.Plain(usageText(u.Usage)))
+		p.Out.Line(tty.Bold("In all: "), tty.Plain(usageText(u.Amount)))
 	}
 }
 
-func usageText(u agents.Usage) string {
-	if u == (agents.Usage{Partial: true}) {
+func usageText(u usage.Amount) string {
+	if u == (usage.Amount{Partial: true}) {
 		return "not reported"
 	}
 	text := fmt.Sprintf("%s in (%s cached), %s out", tokens(u.InputTokens), tokens(u.CachedTokens), tokens(u.OutputTokens))

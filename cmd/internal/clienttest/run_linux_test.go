@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"pullwork/cmd/internal/dev/model"
-	"pullwork/cmd/internal/fleet/agents"
+	"pullwork/cmd/internal/fleet/usage"
 	"pullwork/cmd/internal/testkit"
 	"pullwork/cmd/internal/testkit/githubtest"
 	"pullwork/cmd/internal/work/report"
@@ -75,8 +75,8 @@ func TestAgentTakesAnItemFromHandoffToLanded(t *testing.T) {
 			t.Errorf("the agent changed what is outside its worktree: %q", m.Results()[2:4])
 		}
 		turns, got := int64(m.Calls()+1), morning(t, r).Usage
-		want := agents.Usage{InputTokens: turns * model.InputTokens, CachedTokens: turns * model.CachedTokens, OutputTokens: turns * model.OutputTokens, CostUSD: got.CostUSD}
-		if !slices.Equal(got.Items, []report.ItemUsage{{ID: "greet", Attempts: 1, Usage: want}}) || c.priced != (got.CostUSD > 0) {
+		want := usage.Amount{InputTokens: turns * model.InputTokens, CachedTokens: turns * model.CachedTokens, OutputTokens: turns * model.OutputTokens, CostUSD: got.CostUSD}
+		if !slices.Equal(got.Items, []usage.ItemTotal{{ID: "greet", Attempts: 1, Amount: want}}) || c.priced != (got.CostUSD > 0) {
 			t.Errorf("used %+v, want %+v", got, want)
 		}
 	})

@@ -12,13 +12,14 @@ import (
 	"pgregory.net/rapid"
 
 	"pullwork/cmd/internal/fleet/agents"
+	"pullwork/cmd/internal/fleet/usage"
 	"pullwork/cmd/internal/plain"
 )
 
 // outputs have the shape of what each client prints when it fails, or is stopped.
 var outputs = []struct {
 	client, output, log string
-	usage               agents.Usage
+	usage               usage.Amount
 }{
 	{"claude", `{"type":"assistant","message":{"id":"a","content":[{"type":"text","text":"Red\u001b[31m\r\nnext"}],"usage":{"input_tokens":5,"cache_creation_input_tokens":2,"cache_read_input_tokens":3,"output_tokens":1}}}
 {"type":"assistant","message":{"id":"a","content":[{"type":"tool_use","name":"Grep","input":{"pattern":"x"}}],"usage":{"input_tokens":5,"cache_creation_input_tokens":2,"cache_read_input_tokens":3,"output_tokens":1}}}
@@ -26,24 +27,24 @@ var outputs = []struct {
 {"type":"system","subtype":"permission_denied","message":"needs approval"}
 {"type":"assist`,
 		plain.Line("Red\x1b[31m") + "\nnext\n> Grep {\"pattern\":\"x\"}\n  (1 line left out)\n  2\n  3\n  4\n  5\n  6\n  7\n  8\n  9\n  10\n  11\n{\"type\":\"assist\n",
-		agents.Usage{InputTokens: 10, CachedTokens: 3, OutputTokens: 1, Partial: true}},
+		usage.Amount{InputTokens: 10, CachedTokens: 3, OutputTokens: 1, Partial: true}},
 	{"claude", `{"type":"result","subtype":"error_max_budget_usd","errors":["Over budget"],"total_cost_usd":0.5,"modelUsage":{"a":{"inputTokens":1,"outputTokens":2},"b":{"cacheReadInputTokens":4,"cacheCreationInputTokens":8}}}`,
-		"error: error_max_budget_usd: Over budget\n", agents.Usage{InputTokens: 13, CachedTokens: 4, OutputTokens: 2, CostUSD: 0.5}},
+		"error: error_max_budget_usd: Over budget\n", usage.Amount{InputTokens: 13, CachedTokens: 4, OutputTokens: 2, CostUSD: 0.5}},
 	{"codex", "Please log in\n" + `{"type":"item.completed","item":{"type":"command_execution","aggregated_output":"FAIL\n","status":"failed"}}
 {"type":"error","message":"No credit left"}
 {"type":"turn.failed","error":{"message":"No credit left"}}
-`, "Please log in\n  FAIL\n  (failed)\nerror: No credit left\n", agents.Usage{}},
+`, "Please log in\n  FAIL\n  (failed)\nerror: No credit left\n", usage.Amount{}},
 	{"gemini", `{"type":"message","role":"user","content":"the prompt"}
 {"type":"message","role":"assistant","content":"One\nTw","delta":true}
 {"type":"message","role":"assistant","content":"o","delta":true}
 {"type":"result","status":"error","error":{"message":"No credit left"},"stats":{"total_tokens":20,"input_tokens":12,"output_tokens":5,"cached":4}}
-`, "One\nTwo\nerror: No credit left\n", agents.Usage{InputTokens: 12, CachedTokens: 4, OutputTokens: 8}},
+`, "One\nTwo\nerror: No credit left\n", usage.Amount{InputTokens: 12, CachedTokens: 4, OutputTokens: 8}},
 	{"opencode", `{"type":"step_finish","part":{"tokens":{"input":1,"output":2,"reasoning":4,"cache":{"write":8,"read":16}},"cost":0.25}}
 {"type":"error","error":{"name":"APIError","data":{"message":"No credit left"}}}
-`, "error: No credit left\n", agents.Usage{InputTokens: 25, CachedTokens: 16, OutputTokens: 6, CostUSD: 0.25}},
+`, "error: No credit left\n", usage.Amount{InputTokens: 25, CachedTokens: 16, OutputTokens: 6, CostUSD: 0.25}},
 }
 
-func transcribe(client string, pieces ...string) (string, agents.Usage, error) {
+func transcribe(client string, pieces ...string) (string, usage.Amount, error) {
 	var log strings.Builder
 	var errs error
 	transcript := agents.Find(client).Transcript(&log)

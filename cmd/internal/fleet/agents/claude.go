@@ -4,6 +4,8 @@ import (
 	"encoding/json"
 	"path/filepath"
 	"strings"
+
+	"pullwork/cmd/internal/fleet/usage"
 )
 
 func permitClaude(job Job) permissions {
@@ -73,9 +75,9 @@ func readClaude(t *Transcript, line []byte) error {
 		}
 	case "result":
 		// These are totals, with those of sub-agents.
-		t.usage = Usage{CostUSD: event.Cost}
+		t.usage = usage.Amount{CostUSD: event.Cost}
 		for _, model := range event.ModelUsage {
-			t.usage.Add(Usage{
+			t.usage.Add(usage.Amount{
 				InputTokens:  model.InputTokens + model.CacheReadInputTokens + model.CacheCreationInputTokens,
 				CachedTokens: model.CacheReadInputTokens, OutputTokens: model.OutputTokens,
 			})
@@ -94,7 +96,7 @@ func readClaudeMessage(t *Transcript, data []byte) error {
 	}
 	// A client that is stopped gives no totals. Each block of a message repeats its figures.
 	if used := message.Usage; message.ID != "" && message.ID != t.message {
-		t.usage.Add(Usage{InputTokens: used.Input + used.Read + used.Written, CachedTokens: used.Read, OutputTokens: used.Output, Partial: true})
+		t.usage.Add(usage.Amount{InputTokens: used.Input + used.Read + used.Written, CachedTokens: used.Read, OutputTokens: used.Output, Partial: true})
 		t.message = message.ID
 	}
 	for _, block := range message.Content {

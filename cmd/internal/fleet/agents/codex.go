@@ -8,6 +8,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"pullwork/cmd/internal/fleet/usage"
 )
 
 func permitCodex(job Job) permissions {
@@ -74,7 +76,7 @@ func readCodex(t *Transcript, line []byte) error {
 	case "item.completed":
 		readCodexItem(t, event.Item)
 	case "turn.completed":
-		t.usage.Add(Usage{InputTokens: event.Usage.Input, CachedTokens: event.Usage.Cached, OutputTokens: event.Usage.Output})
+		t.usage.Add(usage.Amount{InputTokens: event.Usage.Input, CachedTokens: event.Usage.Cached, OutputTokens: event.Usage.Output})
 		t.usage.Partial = false
 	case "error":
 		var body struct{ Error struct{ Message string } }

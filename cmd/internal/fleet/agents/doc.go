@@ -3,7 +3,7 @@
 // A [Preset] is data: a client's arguments, and how it spells a permission. For
 // one [Job] it gives a [Launch], which lets the agent edit its worktree, run the
 // check and commit, and leaves the client's other safeguards on. A [Transcript]
-// turns what the client then prints into lines for a person, and a [Usage].
+// turns what the client then prints into lines for a person, and counts the tokens.
 //
 // The package starts no process.
 package agents

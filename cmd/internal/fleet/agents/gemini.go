@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 
+	"pullwork/cmd/internal/fleet/usage"
 	"pullwork/cmd/internal/plain"
 )
 
@@ -47,7 +48,7 @@ func readGemini(t *Transcript, line []byte) error {
 		t.failure(event.Message)
 	case "result":
 		// Its own count of output leaves out thinking, which is paid for as output.
-		t.usage = Usage{InputTokens: event.Stats.Input, CachedTokens: event.Stats.Cached, OutputTokens: event.Stats.Total - event.Stats.Input}
+		t.usage = usage.Amount{InputTokens: event.Stats.Input, CachedTokens: event.Stats.Cached, OutputTokens: event.Stats.Total - event.Stats.Input}
 		if event.Error.Message != "" {
 			t.failure(event.Error.Message)
 		}

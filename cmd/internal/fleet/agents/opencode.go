@@ -5,6 +5,8 @@ import (
 	"encoding/json"
 	"path/filepath"
 	"strings"
+
+	"pullwork/cmd/internal/fleet/usage"
 )
 
 const opencodeRules = "OPENCODE_PERMISSION"
@@ -69,7 +71,7 @@ func readOpencode(t *Transcript, line []byte) error {
 		t.result(cmp.Or(part.State.Error, part.State.Output))
 	case "step_finish":
 		used := part.Tokens
-		t.usage.Add(Usage{
+		t.usage.Add(usage.Amount{
 			InputTokens: used.Input + used.Cache.Read + used.Cache.Write, CachedTokens: used.Cache.Read,
 			OutputTokens: used.Output + used.Reasoning, CostUSD: part.Cost,
 		})

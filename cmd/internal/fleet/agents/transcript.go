@@ -7,6 +7,7 @@ import (
 	"io"
 	"strings"
 
+	"pullwork/cmd/internal/fleet/usage"
 	"pullwork/cmd/internal/plain"
 )
 
@@ -18,27 +19,6 @@ const (
 	// widestLine bounds each line about a tool. What the agent says is shown whole.
 	widestLine = 400
 )
-
-// Usage is what a client reported that it used.
-type Usage struct {
-	// InputTokens include CachedTokens, which were read from the provider's cache.
-	InputTokens  int64 `json:"input_tokens"`
-	CachedTokens int64 `json:"cached_tokens"`
-	OutputTokens int64 `json:"output_tokens"`
-	// CostUSD is the client's own estimate, or zero if it gives none.
-	CostUSD float64 `json:"cost_usd,omitzero"`
-	// Partial is set if the client ended before it had reported all, so that more was used.
-	Partial bool `json:"partial,omitzero"`
-}
-
-// Add counts other in u.
-func (u *Usage) Add(other Usage) {
-	u.InputTokens += other.InputTokens
-	u.CachedTokens += other.CachedTokens
-	u.OutputTokens += other.OutputTokens
-	u.CostUSD += other.CostUSD
-	u.Partial = u.Partial || other.Partial
-}
 
 // A Transcript is written a client's standard output, and writes on what the
 // agent says and does, as whole lines that cannot steer a terminal. A line that
@@ -54,7 +34,7 @@ type Transcript struct {
 	speech string
 	// message is the id of the last message whose tokens were counted.
 	message string
-	usage   Usage
+	usage   usage.Amount
 	// last is the last line written, and failed whether it was part of an error.
 	last   string
 	failed bool
@@ -86,7 +66,7 @@ func (t *Transcript) Close() error {
 }
 
 // Usage returns what the client has reported so far.
-func (t *Transcript) Usage() Usage { return t.usage }
+func (t *Transcript) Usage() usage.Amount { return t.usage }
 
 // Failure returns the last line if it was part of an error, and otherwise "".
 func (t *Transcript) Failure() string {

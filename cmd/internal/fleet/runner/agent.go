@@ -6,9 +6,9 @@ import (
 	"strings"
 
 	"pullwork/cmd/internal/fleet/agents"
+	"pullwork/cmd/internal/fleet/usage"
 	"pullwork/cmd/internal/process"
 	"pullwork/cmd/internal/work/api"
-	"pullwork/cmd/internal/work/report"
 )
 
 // launch turns the spec of a command into that of the plan's agent, and returns it as a line for the shell.
@@ -59,12 +59,12 @@ func (o *output) endTranscript() {
 
 // recordUsage keeps what the agent used for the report, under the attempt's first item.
 func (a *attempt) recordUsage(out *output) {
-	if out.transcript == nil || out.transcript.Usage() == (agents.Usage{}) {
+	if out.transcript == nil || out.transcript.Usage() == (usage.Amount{}) {
 		return
 	}
 	a.usage = out.transcript.Usage()
 	id := a.taken.Items[0].ID
-	if err := report.RecordUsage(a.ws, a.keepers[0].Key().Item, id, a.usage); err != nil {
+	if err := usage.Record(a.ws.Repo, a.keepers[0].Key().Item, id, a.ws.Now(), a.usage); err != nil {
 		a.fleet.Observer.Note("warning", "the report will not count what this attempt of "+id+" used: "+api.AsError(err).Error())
 	}
 }

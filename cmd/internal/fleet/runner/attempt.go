@@ -9,9 +9,9 @@ import (
 	"sync/atomic"
 	"time"
 
-	"pullwork/cmd/internal/fleet/agents"
 	"pullwork/cmd/internal/fleet/logs"
 	"pullwork/cmd/internal/fleet/slots"
+	"pullwork/cmd/internal/fleet/usage"
 	"pullwork/cmd/internal/process"
 	"pullwork/cmd/internal/work/api"
 	"pullwork/cmd/internal/work/lease"
@@ -51,7 +51,7 @@ type attempt struct {
 	failure *api.Error
 	// fatal is what keeps the run from going on.
 	fatal   *api.Error
-	usage   agents.Usage
+	usage   usage.Amount
 	results []Result
 }
 

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"time"
 
-	"pullwork/cmd/internal/fleet/agents"
+	"pullwork/cmd/internal/fleet/usage"
 	"pullwork/cmd/internal/plain"
 	"pullwork/cmd/internal/process"
 	"pullwork/cmd/internal/work/api"
@@ -23,7 +23,7 @@ type Result struct {
 	Attempt int    `json:"attempt"`
 	Log     string `json:"log,omitempty"`
 	// Usage is what an agent's client reported. A group's is under its first item.
-	Usage agents.Usage `json:"usage,omitzero"`
+	Usage usage.Amount `json:"usage,omitzero"`
 	// ExitCode is the command's, or 128 plus the signal that ended it.
 	ExitCode int           `json:"exit_code"`
 	Outcome  lease.Outcome `json:"outcome"`

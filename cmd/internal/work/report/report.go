@@ -9,6 +9,7 @@ import (
 
 	"pullwork/cmd/internal/config"
 	"pullwork/cmd/internal/fleet/slots"
+	"pullwork/cmd/internal/fleet/usage"
 	"pullwork/cmd/internal/work/api"
 	"pullwork/cmd/internal/work/backlog"
 	"pullwork/cmd/internal/work/land"
@@ -27,7 +28,7 @@ type Report struct {
 	// Created are the items that agents have filed.
 	Created []Created `json:"created"`
 	// Usage is nil if no agent has reported any.
-	Usage *Usage `json:"usage,omitempty"`
+	Usage *usage.Total `json:"usage,omitempty"`
 	// Landing is what a landing in this clone is running.
 	Landing *land.Activity `json:"landing,omitempty"`
 	// Queue is the finished work that has not landed, in the order in which it would.
@@ -88,7 +89,7 @@ func Of(v *backlog.View, since time.Time) (_ *Report, err error) {
 	if err != nil {
 		return nil, err
 	}
-	r.Usage = usageSince(v.WS, since)
+	r.Usage = usage.Since(v.WS.Repo, since)
 	r.Queue = queue.List(v)
 	r.Unfetched = v.Unfetched()
 	runs := slots.Runs(v.WS.Repo)
