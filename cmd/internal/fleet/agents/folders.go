@@ -10,7 +10,9 @@ func (j Job) state() string { return filepath.Join(j.CommonDir, "kiwi") }
 
 // outsideBoard lists the board's folder if the worktree does not hold it.
 func (j Job) outsideBoard() []string {
-	if path, err := filepath.Rel(j.Worktree, j.Board); j.Board == "" || err == nil && filepath.IsLocal(path) {
+	path, err := filepath.Rel(j.Worktree, j.Board)
+	inside := err == nil && filepath.IsLocal(path)
+	if j.Board == "" || inside {
 		return nil
 	}
 	return []string{j.Board}

@@ -79,7 +79,7 @@ func (t *Transcript) Failure() string {
 func (t *Transcript) endEvent() {
 	if t.overlong {
 		t.say("(a line of over 16 MiB is left out)")
-	} else if t.read(t, t.event) != nil {
+	} else if err := t.read(t, t.event); err != nil {
 		t.say(string(t.event))
 	}
 	t.event = t.event[:0]

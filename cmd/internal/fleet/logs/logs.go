@@ -25,9 +25,14 @@ import (
 
 const (
 	// A log that reaches mostBytes keeps its first headBytes and its last tailBytes.
-	mostBytes, headBytes, tailBytes = 2 << 20, 256 << 10, 768 << 10
-	// mostLogs bounds one item's logs, and allBytes everybody's.
-	mostLogs, allBytes = 50, 256 << 20
+	mostBytes = 2 << 20
+	headBytes = 256 << 10
+	tailBytes = 768 << 10
+
+	// mostLogs is how many logs one item keeps.
+	mostLogs = 50
+	// allBytes is how much room the logs of all items may take.
+	allBytes = 256 << 20
 
 	// gap stands at headBytes in a log that was cut. It has one length for any count.
 	gap = "\n[… %15d bytes were left out …]\n"
@@ -62,14 +67,25 @@ func (s Shelf) Paths() (paths []string) {
 }
 
 // Add gives the item a log that was written for another subject, and returns its path here.
+// If the log can be neither linked nor copied, it returns the path that it was given.
 func (s Shelf) Add(path string) string {
 	name := filepath.Base(path)
-	if s.folder.Make() != nil || os.Link(path, filepath.Join(s.folder.Path, name)) != nil {
-		if data, err := os.ReadFile(path); err != nil || s.folder.Write(name, data) != nil {
-			return path
-		}
+	here := filepath.Join(s.folder.Path, name)
+	err := s.folder.Make()
+	if err == nil {
+		err = os.Link(path, here)
 	}
-	return filepath.Join(s.folder.Path, name)
+	if err == nil {
+		return here
+	}
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return path
+	}
+	if err := s.folder.Write(name, data); err != nil {
+		return path
+	}
+	return here
 }
 
 // A Log is being written. It is safe for concurrent use. Its writes never fail,
@@ -85,7 +101,7 @@ type Log struct {
 	size, written int64
 	// tail is the end of what it has been given, after its title.
 	tail []byte
-	// held is what may be the start of a token.
+	// held is the end of the last write, kept back because it may be the start of a secret token.
 	held string
 }
 
@@ -99,7 +115,7 @@ func (s Shelf) Start(kind, title string, at time.Time) *Log {
 		_ = os.Remove(old)
 	}
 	l := &Log{folder: s.folder}
-	// The name is by the system's clock, which tells apart what the tool's may not.
+	// The name uses the system's clock, since the tool's counts whole seconds and may stand still.
 	name := time.Now().UTC().Format("20060102-150405.000000000") + "-" + kind + ".log"
 	if file, err := s.folder.Create(name); err == nil {
 		l.Path = file.Name()
@@ -143,7 +159,10 @@ func (l *Log) cut() {
 	err := errors.Join(headErr, tailErr, l.file.Close())
 	l.file = nil
 	l.size = int64(len(data))
-	if err == nil && l.folder.Write(filepath.Base(l.Path), data) == nil {
+	if err == nil {
+		err = l.folder.Write(filepath.Base(l.Path), data)
+	}
+	if err == nil {
 		l.file, _ = os.OpenFile(l.Path, os.O_RDWR|os.O_APPEND, 0)
 	}
 }
@@ -153,8 +172,9 @@ func (l *Log) Tail() string {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	tail := l.tail
-	if _, whole, found := bytes.Cut(tail, []byte("\n")); len(tail) == keptTail && found && len(whole) > 0 {
-		tail = whole
+	_, wholeLines, _ := bytes.Cut(tail, []byte("\n"))
+	if len(tail) == keptTail && len(wholeLines) > 0 {
+		tail = wholeLines // the first line may have lost its start
 	}
 	return strings.TrimSpace(plain.Text(string(tail) + l.held))
 }

@@ -24,7 +24,7 @@ func (t *tally) isOwnFailure(item *tries, e ending, now time.Time) bool {
 	return true
 }
 
-// countFailure takes a failure for the item's own.
+// countFailure counts a failure against the item.
 func (t *tally) countFailure(item *tries, e ending, now time.Time) verdict {
 	if e.Outcome != Lost {
 		t.inARow++
@@ -32,13 +32,13 @@ func (t *tally) countFailure(item *tries, e ending, now time.Time) verdict {
 	if !e.Unchanged {
 		return verdict{agentsWork: t.agentsWork(e.began)}
 	}
-	item.used += item.uncounted // so were those before it
+	item.used += item.uncounted // the earlier failures were its own too
 	item.uncounted = 0
 	t.breaker.withdraw(e.id, now)
 	return verdict{}
 }
 
-// doubtFailure hands the breaker a failure that may be nobody's fault.
+// doubtFailure handles a failure that may not be the item's fault. It gives the attempt back, and tells the breaker.
 func (t *tally) doubtFailure(item *tries, e ending, now time.Time) (v verdict) {
 	item.used--
 	item.uncounted++
@@ -68,8 +68,8 @@ func (t *tally) doubtFailure(item *tries, e ending, now time.Time) (v verdict) {
 	return v
 }
 
-// agentsWork takes an attempt that got somewhere as a sign that the failures before it began
-// were no outage, or that the outage is over. It reports whether that ends a pause.
+// agentsWork notes that an attempt which began at that time made progress. So the failures
+// before it were no outage, or the outage is over. It reports whether that ends a pause.
 func (t *tally) agentsWork(began time.Time) bool {
 	if began.Before(t.breaker.since) {
 		return false

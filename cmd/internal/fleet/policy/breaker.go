@@ -6,13 +6,15 @@ import (
 )
 
 const (
-	// tripAfter failures in a row that changed nothing pause the run.
+	// tripAfter is how many failures in a row, each with nothing changed, pause the run.
 	tripAfter = 3
 	// The first probe comes after firstProbe, and each later one twice as late, up to longestProbe.
-	firstProbe, longestProbe = 10 * time.Second, 15 * time.Minute
+	firstProbe   = 10 * time.Second
+	longestProbe = 15 * time.Minute
 	// A probe that has run for probeProof has been let in, so the others need not wait for its end.
 	probeProof = 2 * time.Minute
-	// loneProbes that fail put the blame on the items, if too few were tried to tell.
+	// loneProbes is how many probes may fail before the failures count against the items.
+	// It applies only when too few items have failed to show that all agents do.
 	loneProbes = 2
 	// longestPauseOfRun ends even a run that waits for a usage limit.
 	longestPauseOfRun = 12 * time.Hour

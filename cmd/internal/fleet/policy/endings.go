@@ -2,7 +2,7 @@ package policy
 
 import "time"
 
-// mostSetupFailures in a row end a run: the set-up itself is at fault.
+// mostSetupFailures is how many set-ups may fail in a row before the run ends, since the set-up itself is at fault.
 const mostSetupFailures = 3
 
 // An ending is an attempt that has ended.

@@ -80,11 +80,11 @@ type AttemptEnded struct {
 	Failure string
 	// Unchanged is set if the command failed by itself, with no file changed.
 	Unchanged bool
-	// Limit is set if its last words were of a usage limit.
+	// Limit is set if its last lines of output mention a usage limit.
 	Limit bool
 }
 
-// Decided is a landing's word on one item.
+// Decided is what a landing did with one item.
 type Decided struct {
 	ID string
 	// Returned is why the item went back. It is empty if it landed, or went into review.

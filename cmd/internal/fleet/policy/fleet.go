@@ -99,7 +99,6 @@ func (f *Fleet) nextWake(now time.Time) (wake time.Time) {
 	}
 	for _, at := range times {
 		if at.After(now) { // what is overdue waits for something else
-
 			wake = earlier(wake, at)
 		}
 	}

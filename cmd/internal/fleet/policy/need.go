@@ -16,9 +16,9 @@ const (
 	LandingStopped
 )
 
-// RunFacts are what a run or a landing left word of, and what there is to do.
+// RunFacts are what a run or a landing recorded, and what there is to do.
 type RunFacts struct {
-	// Landing is set for the word of a landing that stopped early, as against a run.
+	// Landing is set if the facts are about a landing that stopped early, and not about a run.
 	Landing bool
 	// Alive is set while a run's process lives, and Troubled if it has said what is wrong.
 	Alive, Troubled bool

@@ -7,7 +7,10 @@ import (
 )
 
 // An item that failed waits firstPause, and twice as long each time, up to longestPause.
-const firstPause, longestPause = 2 * time.Second, 5 * time.Minute
+const (
+	firstPause   = 2 * time.Second
+	longestPause = 5 * time.Minute
+)
 
 // A tally counts a run's attempts, and says which items may be started and when.
 type tally struct {
@@ -18,7 +21,7 @@ type tally struct {
 	inARow, setupFailures int
 }
 
-// tries are one item's.
+// tries is what a run remembers of its attempts on one item.
 type tries struct {
 	// started counts all its starts, and used those that used an attempt.
 	started, used int

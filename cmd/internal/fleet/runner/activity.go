@@ -12,7 +12,7 @@ import (
 // A snapshot is enough of a worktree to tell whether anything in it has changed.
 type snapshot struct {
 	head string
-	// dirty names each uncommitted file, with its size and time. known is set if it was looked for.
+	// dirty names each uncommitted file, with its size and time. known is set if those were read.
 	dirty string
 	known bool
 }
@@ -25,7 +25,8 @@ func (a *attempt) snapshot() (s snapshot) {
 	}
 	defer here.Close()
 	_, s.head, err = here.Repo.Head(a.ctx)
-	if err != nil || !a.fleet.rules.Pauses() || a.before.known && a.before.head != s.head {
+	committed := a.before.known && a.before.head != s.head
+	if err != nil || committed || !a.fleet.rules.Pauses() {
 		return s
 	}
 	s.known = a.taken.Spare && a.log.Load() == nil
@@ -52,7 +53,8 @@ func lastChange(worktree string) (last time.Time) {
 	_ = filepath.WalkDir(worktree, func(_ string, entry fs.DirEntry, err error) error { // what cannot be read shows no change
 		if err != nil {
 			return nil
-		} else if entry.IsDir() && entry.Name() == ".git" {
+		}
+		if entry.IsDir() && entry.Name() == ".git" {
 			return filepath.SkipDir // leases are renewed there
 		}
 		if info, err := entry.Info(); err == nil && info.ModTime().After(last) && info.ModTime().Before(now.Add(time.Minute)) {

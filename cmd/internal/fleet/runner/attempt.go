@@ -55,7 +55,7 @@ type attempt struct {
 	results []Result
 }
 
-// work makes the attempt. It ends early with run only while it sets up.
+// work makes the attempt. Cancelling run stops its set-up, but not its command.
 func (a *attempt) work(run context.Context) {
 	o := a.fleet.Options
 	o.Actor = a.taken.Actor
@@ -78,7 +78,7 @@ func (a *attempt) work(run context.Context) {
 		a.run()
 		a.after = a.snapshot()
 	}
-	a.settle(run)
+	a.release(run)
 	if a.fatal == nil {
 		a.job.slot.Clear() // otherwise the next run ends what leases are left
 	}
@@ -157,6 +157,7 @@ func (a *attempt) run() {
 	}
 }
 
+// supervise waits for the command, and stops it if a lease is lost or a time limit is reached.
 func (a *attempt) supervise(p *process.Process, out *output) {
 	check := time.NewTicker(checkEvery)
 	defer check.Stop()

@@ -14,8 +14,8 @@ import (
 	"pullwork/cmd/internal/work/workspace"
 )
 
-// A circumstance is what the user is shown of an event, and the policy has no need of.
-type circumstance struct {
+// details are what the user is shown of an event, and the policy does not need.
+type details struct {
 	// failure is that of the pass, the set-up or the landing.
 	failure   *api.Error
 	emptyPass *api.Selection
@@ -24,7 +24,7 @@ type circumstance struct {
 }
 
 // tell gives the policy an event, and carries out what it decides.
-func (f *fleet) tell(ctx context.Context, event policy.Event, about circumstance) {
+func (f *fleet) tell(ctx context.Context, event policy.Event, about details) {
 	for _, decision := range f.policy.Tell(time.Now(), event) {
 		switch d := decision.(type) {
 		case policy.GiveUp:
@@ -57,7 +57,7 @@ func (f *fleet) tell(ctx context.Context, event policy.Event, about circumstance
 	}
 }
 
-func failureOf(abort policy.Abort, about circumstance) *api.Error {
+func failureOf(abort policy.Abort, about details) *api.Error {
 	if abort.Cause != policy.TooManyFailures {
 		return about.failure
 	}

@@ -73,18 +73,18 @@ func (f *fleet) await(ctx context.Context, in *inbox, wait policy.Wait) {
 	case end := <-f.landed:
 		f.endLanding(ctx, end)
 	case err := <-in.changes:
-		f.tell(ctx, policy.Changed{}, circumstance{})
+		f.tell(ctx, policy.Changed{}, details{})
 		if err != nil {
 			f.abort(api.AsError(err))
 		}
 	case <-in.look:
-		f.tell(ctx, policy.Changed{}, circumstance{})
+		f.tell(ctx, policy.Changed{}, details{})
 		_ = f.with(func(ws *workspace.Workspace) error { // the next pass says what is wrong
 			f.recoverDead(ctx, ws)
 			return nil
 		})
 	case <-alarm:
-		f.tell(ctx, policy.TimePassed{}, circumstance{})
+		f.tell(ctx, policy.TimePassed{}, details{})
 	case <-in.stopped:
 		in.stopped = nil
 	}

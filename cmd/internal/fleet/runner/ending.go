@@ -39,7 +39,8 @@ func (a *attempt) ending() policy.AttemptEnded {
 	if log.LastLine() != "" && (a.code != 0 || !finished) {
 		e.Failure += "; its last line: " + plain.Clip(log.LastLine(), 200)
 	}
-	if endedByItself := e.Outcome == policy.Unfinished && a.failure == nil; endedByItself {
+	endedByItself := e.Outcome == policy.Unfinished && a.failure == nil
+	if endedByItself {
 		e.Limit = speaksOfLimit(log.Tail(), result.ID)
 		// After a quiet exit with status 0, the agent got in and chose to do nothing.
 		e.Unchanged = a.unchanged() && (a.code != 0 || e.Limit)

@@ -12,8 +12,8 @@ import (
 	"pullwork/selection"
 )
 
-// A landed is the end of a landing.
-type landed struct {
+// A landingEnd is what a landing returned.
+type landingEnd struct {
 	result *land.Result
 	err    error
 }
@@ -25,7 +25,7 @@ func (f *fleet) startLanding(ctx context.Context) {
 	req.Fleet = true
 	req.Decided = func(e queue.Entry) { f.decisions <- e }
 	go func() {
-		var end landed
+		var end landingEnd
 		end.err = f.with(func(ws *workspace.Workspace) (err error) {
 			end.result, err = land.Land(ctx, ws, req)
 			return err
@@ -35,14 +35,14 @@ func (f *fleet) startLanding(ctx context.Context) {
 }
 
 // endLanding takes in how a landing went.
-func (f *fleet) endLanding(ctx context.Context, end landed) {
+func (f *fleet) endLanding(ctx context.Context, end landingEnd) {
 	f.count(func(s *Status) { s.LandingSince = time.Time{} })
 	result := end.result
 	if result == nil {
 		if ctx.Err() == nil {
 			f.abort(api.AsError(end.err))
 		}
-		f.tell(ctx, policy.LandingEnded{}, circumstance{})
+		f.tell(ctx, policy.LandingEnded{}, details{})
 		return
 	}
 	event := policy.LandingEnded{Target: result.TargetSHA, Pulls: map[string]string{}}
@@ -64,7 +64,7 @@ func (f *fleet) endLanding(ctx context.Context, end landed) {
 		}
 	}
 	f.Observer.Warned(result.Warnings)
-	f.tell(ctx, event, circumstance{failure: f.landingStop, entries: result.Items})
+	f.tell(ctx, event, details{failure: f.landingStop, entries: result.Items})
 }
 
 // decided takes in an item that has landed, been returned or gone into review.
@@ -78,5 +78,5 @@ func (f *fleet) decided(ctx context.Context, e queue.Entry) {
 	} else if e.Outcome == queue.Landed {
 		f.count(func(s *Status) { s.Landed++ })
 	}
-	f.tell(ctx, event, circumstance{})
+	f.tell(ctx, event, details{})
 }

@@ -39,13 +39,15 @@ func (a *attempt) connect(log *logs.Log) *output {
 	if !f.Alone() || f.Agent != nil {
 		stdout, stderr := f.Observer.Output(a.taken.Items[0].ID)
 		out.unfinished = []*lines{{to: stdout}, {to: stderr}}
-		out.stdout, out.stderr = &tee{out, log, out.unfinished[0]}, &tee{out, log, out.unfinished[1]}
+		out.stdout = &tee{out, log, out.unfinished[0]}
+		out.stderr = &tee{out, log, out.unfinished[1]}
 		if f.Agent != nil {
 			out.transcribe(f.Agent)
 		}
 		return out
 	}
-	out.stdout, out.stderr = &tee{out, log, f.Stdout}, &tee{out, log, f.Stderr}
+	out.stdout = &tee{out, log, f.Stdout}
+	out.stderr = &tee{out, log, f.Stderr}
 	if f.Idle == 0 && term.IsTerminal(int(f.Stdout.Fd())) {
 		out.stdout = f.Stdout
 		out.stderr = f.Stderr
@@ -62,6 +64,7 @@ func sameFile(a, b *os.File) bool {
 	return leftErr == nil && rightErr == nil && os.SameFile(left, right)
 }
 
+// saw notes a sign of life.
 func (o *output) saw(at time.Time) {
 	if !at.IsZero() && at.UnixNano() > o.active.Load() {
 		o.active.Store(at.UnixNano())
@@ -81,7 +84,7 @@ func (o *output) close() {
 	}
 }
 
-// A tee never fails, since the work matters more than whoever reads about it.
+// A tee writes to a log and to a reader. It never fails, since the work matters more than whoever reads about it.
 type tee struct {
 	out     *output
 	log, to io.Writer

@@ -22,7 +22,7 @@ func (f *fleet) fill(ctx context.Context, start policy.Start) {
 	if err != nil {
 		j.slot.Clear()
 		failure := api.AsError(err)
-		f.tell(ctx, policy.PassFailed{Unreachable: failure.Unreachable()}, circumstance{failure: failure})
+		f.tell(ctx, policy.PassFailed{Unreachable: failure.Unreachable()}, details{failure: failure})
 		return
 	}
 	if taken.TargetSHA != "" {
@@ -37,7 +37,7 @@ func (f *fleet) fill(ctx context.Context, start policy.Start) {
 		Target: taken.TargetSHA, Exhausted: taken.Exhausted(), MayChange: taken.MayChange(),
 		Unreachable: taken.Unreachable(), Assigned: taken.Assigned,
 	}
-	f.tell(ctx, nothing, circumstance{failure: taken.Err(), emptyPass: taken})
+	f.tell(ctx, nothing, details{failure: taken.Err(), emptyPass: taken})
 	if !f.policy.AwaitsRemote() {
 		f.report.Last = taken
 	}
@@ -73,7 +73,7 @@ func (f *fleet) startAttempt(ctx context.Context, job int, taken *api.Selection)
 		took.Returned = back.Reason
 		took.Returns = back.Attempts
 	}
-	f.tell(ctx, took, circumstance{})
+	f.tell(ctx, took, details{})
 
 	a := &attempt{fleet: f, job: f.jobs[job], taken: taken, began: time.Now(), number: f.policy.Starts(first.ID)}
 	if taken.Worktree != "" && !slices.Contains(f.branches, first.Claim.Branch) {
@@ -108,5 +108,5 @@ func (f *fleet) endAttempt(ctx context.Context, a *attempt) {
 	f.noticeStop(ctx)
 	ending := a.ending()
 	ending.Job = slices.Index(f.jobs, a.job)
-	f.tell(ctx, ending, circumstance{failure: a.failure})
+	f.tell(ctx, ending, details{failure: a.failure})
 }

@@ -58,36 +58,58 @@ func (f *fleet) conclude() *Report {
 	r := &f.report
 	r.Failed = f.policy.Failed()
 	if !f.Loop && r.Error == nil {
-		last := slices.DeleteFunc(slices.Clone(r.Items), func(item Result) bool { return item.Attempt < r.Items[len(r.Items)-1].Attempt })
-		for _, item := range last {
-			r.ExitCode = item.ExitCode
-			if r.Error == nil && item.Error != nil && item.Reason != api.ReasonUncommitted {
-				r.Error = item.Error
-			}
-		}
+		r.adoptLastAttempt()
 	}
-	switch sig := f.interrupted(); {
-	case r.Error != nil:
-	case sig != nil && (f.Loop || len(r.Items) == 0):
-		r.Error = api.Fail(api.Kind(process.StatusOf(sig)), api.ReasonInterrupted, "stopped by a signal: "+sig.String(), "")
-		if f.Land != nil {
-			r.Hint = api.Advise("nothing is lost: run the same command again, and it goes on where it stopped")
-		}
-	case f.Loop && len(r.Failed) > 0:
-		r.Error = api.Fail(api.Refused, api.ReasonItemsFailed, plain.Count(len(r.Failed), "item")+" failed: "+plain.Some(r.Failed, 5),
-			"see %s; run again with --reclaim to resume the work that was left", api.Run("logs", r.Failed[0]))
-		if f.Land != nil {
-			r.Hint = api.Advise("see %s; another run tries them again", api.Run("logs", r.Failed[0]))
-		} else if at := slices.IndexFunc(r.Items, func(item Result) bool { return item.Error != nil && item.Reason == api.ReasonUncommitted }); at >= 0 {
-			r.Hint = r.Items[at].Hint
-		}
-	case f.landingStop != nil:
-		r.Error = f.landingStop
-	case !f.Loop && len(r.Items) == 0 && r.Last != nil:
-		r.Error = r.Last.Err()
+	if r.Error == nil {
+		r.Error = f.failure()
 	}
 	if r.Error != nil {
 		r.ExitCode = int(r.Kind)
 	}
 	return r
+}
+
+// adoptLastAttempt makes a run for one item end as its last attempt did.
+func (r *Report) adoptLastAttempt() {
+	for _, item := range r.Items {
+		if item.Attempt < r.Items[len(r.Items)-1].Attempt {
+			continue
+		}
+		r.ExitCode = item.ExitCode
+		if r.Error == nil && !item.uncommitted() {
+			r.Error = item.Error
+		}
+	}
+}
+
+// uncommitted reports whether the command marked the item done, and did not commit it.
+func (r Result) uncommitted() bool { return r.Error != nil && r.Reason == api.ReasonUncommitted }
+
+// failure is why a run that was not aborted has failed, or nil.
+func (f *fleet) failure() *api.Error {
+	r := &f.report
+	sig := f.interrupted()
+	startedNothing := len(r.Items) == 0
+	switch {
+	case sig != nil && (f.Loop || startedNothing):
+		failure := api.Fail(api.Kind(process.StatusOf(sig)), api.ReasonInterrupted, "stopped by a signal: "+sig.String(), "")
+		if f.Land != nil {
+			failure.Hint = api.Advise("nothing is lost: run the same command again, and it goes on where it stopped")
+		}
+		return failure
+	case f.Loop && len(r.Failed) > 0:
+		failure := api.Fail(api.Refused, api.ReasonItemsFailed, plain.Count(len(r.Failed), "item")+" failed: "+plain.Some(r.Failed, 5),
+			"see %s; run again with --reclaim to resume the work that was left", api.Run("logs", r.Failed[0]))
+		if f.Land != nil {
+			failure.Hint = api.Advise("see %s; another run tries them again", api.Run("logs", r.Failed[0]))
+		} else if at := slices.IndexFunc(r.Items, Result.uncommitted); at >= 0 {
+			failure.Hint = r.Items[at].Hint
+		}
+		return failure
+	case f.landingStop != nil:
+		return f.landingStop
+	case !f.Loop && startedNothing && r.Last != nil:
+		return r.Last.Err()
+	}
+	return nil
 }

@@ -28,7 +28,7 @@ type job struct {
 	attempt *attempt
 }
 
-// A fleet is one run. Only the dispatcher uses it, but for what mu guards.
+// A fleet is one run. Only the dispatcher uses it, except for what mu guards.
 type fleet struct {
 	Plan
 	program string
@@ -42,7 +42,7 @@ type fleet struct {
 	// Attempts and landings tell the dispatcher how they went.
 	ended     chan *attempt
 	decisions chan queue.Entry
-	landed    chan landed
+	landed    chan landingEnd
 
 	report Report
 	// keys name the lease of each item that was started, by its id.
@@ -67,7 +67,7 @@ func Run(ctx context.Context, plan Plan) (*Report, error) {
 	f := &fleet{
 		Plan: plan, rules: plan.rules(), report: Report{Items: []Result{}},
 		keys: map[string]gitstore.Key{}, running: map[*process.Process]bool{},
-		ended: make(chan *attempt), decisions: make(chan queue.Entry), landed: make(chan landed),
+		ended: make(chan *attempt), decisions: make(chan queue.Entry), landed: make(chan landingEnd),
 	}
 	var err error
 	f.program, err = plan.findProgram()
@@ -87,7 +87,8 @@ func Run(ctx context.Context, plan Plan) (*Report, error) {
 	defer f.stop()
 	signals := make(chan os.Signal, 8)
 	process.CatchSignals(signals)
-	defer func() { signal.Stop(signals); close(signals) }()
+	defer close(signals)
+	defer signal.Stop(signals)
 	go f.relay(signals)
 
 	f.Observer.Began(f.status)
@@ -109,7 +110,7 @@ func (f *fleet) with(do func(*workspace.Workspace) error) error {
 	return do(ws)
 }
 
-// begin refuses a run that could land nothing, settles what killed runs left, and makes the jobs.
+// begin refuses a run that could land nothing, ends the leases that killed runs left, and makes the jobs.
 func (f *fleet) begin(ctx context.Context, ws *workspace.Workspace) (err error) {
 	if f.Land != nil {
 		if err := land.Ready(ctx, ws, *f.Land); err != nil {
@@ -138,7 +139,7 @@ func (f *fleet) begin(ctx context.Context, ws *workspace.Workspace) (err error) 
 	return nil
 }
 
-// show leaves word for the report, should the run be killed or be in trouble.
+// show records the run and any trouble, so that the report can tell of it even if the run is killed.
 func (f *fleet) show(trouble string) {
 	if f.Land == nil {
 		return
@@ -148,7 +149,7 @@ func (f *fleet) show(trouble string) {
 	}
 }
 
-// showEnd keeps the word of a run that gave up, unless the report has its failed items to show.
+// showEnd keeps the record of a run that gave up, unless the report has its failed items to show.
 func (f *fleet) showEnd() {
 	switch why := f.report.Error; {
 	case why != nil && why.Reason != api.ReasonTooManyFailures:
@@ -190,6 +191,7 @@ func (f *fleet) clearUp(ctx context.Context, ws *workspace.Workspace) error {
 	return err
 }
 
+// relay passes signals on to the commands, and stops the run at one that terminates.
 func (f *fleet) relay(signals <-chan os.Signal) {
 	for sig := range signals {
 		f.mu.Lock()
