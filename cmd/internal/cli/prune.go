@@ -10,8 +10,8 @@ import (
 	"pullwork/cmd/internal/cli/cmdline"
 	"pullwork/cmd/internal/cli/tty"
 	"pullwork/cmd/internal/plain"
-	"pullwork/cmd/internal/work/lease"
 	"pullwork/cmd/internal/work/workspace"
+	"pullwork/cmd/internal/work/worktree"
 )
 
 func (a *app) pruneCommand() *cobra.Command {
@@ -27,8 +27,8 @@ func (a *app) pruneCommand() *cobra.Command {
 		Args:    cmdline.Arguments(0, 0),
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			a.options.Quiet = dryRun
-			return answer(a, cmd, func(ctx context.Context, ws *workspace.Workspace) (*lease.Pruned, error) {
-				return lease.Prune(ctx, ws, dryRun)
+			return answer(a, cmd, func(ctx context.Context, ws *workspace.Workspace) (*worktree.Pruned, error) {
+				return worktree.Prune(ctx, ws, dryRun)
 			}, printPruned)
 		},
 	}
@@ -36,7 +36,7 @@ func (a *app) pruneCommand() *cobra.Command {
 	return cmd
 }
 
-func printPruned(p *tty.Printer, r *lease.Pruned) {
+func printPruned(p *tty.Printer, r *worktree.Pruned) {
 	verb := "Removed "
 	label := "removed"
 	if r.DryRun {
@@ -48,7 +48,7 @@ func printPruned(p *tty.Printer, r *lease.Pruned) {
 	} else {
 		p.Say(verb + countRemoved(r.Removed) + ".")
 	}
-	name := func(w lease.Workplace) string {
+	name := func(w worktree.Workplace) string {
 		if w.Worktree == "" {
 			return w.Branch
 		} else if w.Branch == "" {
@@ -64,7 +64,7 @@ func printPruned(p *tty.Printer, r *lease.Pruned) {
 	}
 }
 
-func countRemoved(removed []lease.Workplace) string {
+func countRemoved(removed []worktree.Workplace) string {
 	var worktrees, branches int
 	for _, w := range removed {
 		if w.Worktree != "" {

@@ -15,8 +15,8 @@ import (
 	"pullwork/cmd/internal/process"
 	"pullwork/cmd/internal/work/api"
 	"pullwork/cmd/internal/work/lease"
-	"pullwork/cmd/internal/work/pick"
 	"pullwork/cmd/internal/work/workspace"
+	"pullwork/cmd/internal/work/worktree"
 )
 
 const (
@@ -102,7 +102,7 @@ func (a *attempt) folder() string { return cmp.Or(a.taken.Worktree, a.ws.Repo.Ro
 func (a *attempt) setUp(run context.Context) bool {
 	if a.taken.NeedsSetUp {
 		a.show(true)
-		err := pick.SetUp(run, a.ws, pick.Job{
+		err := worktree.SetUp(run, a.ws, worktree.Job{
 			Worktree: a.taken.Worktree, Item: a.keepers[0].Key().Item, About: a.taken.Items[0].ID, Env: a.variables(), Mark: a.mark, Lock: a.job.slot.Lock.Guard,
 			Meanwhile: func() { _ = a.lost() }, // a loss is still there when the command starts
 		})

@@ -8,6 +8,7 @@ import (
 	"pullwork/cmd/internal/work/lease"
 	"pullwork/cmd/internal/work/progress"
 	"pullwork/cmd/internal/work/workspace"
+	"pullwork/cmd/internal/work/worktree"
 )
 
 // release ends each lease that the command left standing, fills in the results, and
@@ -26,7 +27,7 @@ func (a *attempt) release(run context.Context) {
 	onlySetUpFiles := failedUntouched && a.before.dirty != ""
 	worthless := setupFailed || tidy && onlySetUpFiles
 	if a.taken.NewWorktree && worthless {
-		_ = lease.Discard(a.ctx, ws, a.taken.Worktree) // what is left is then reported as left
+		_ = worktree.Discard(a.ctx, ws, a.taken.Worktree) // what is left is then reported as left
 	}
 	allFreed := true
 	for i := range a.taken.Items {
@@ -46,7 +47,7 @@ func (a *attempt) release(run context.Context) {
 	}
 	prunes := tidy || setupFailed
 	if prunes && allFreed && a.taken.Worktree != "" {
-		_, _ = lease.PruneBranches(a.ctx, ws, a.taken.Items[0].Claim.Branch) // prune finds what is kept
+		_, _ = worktree.PruneBranches(a.ctx, ws, a.taken.Items[0].Claim.Branch) // prune finds what is kept
 	}
 }
 

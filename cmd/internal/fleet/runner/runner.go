@@ -17,6 +17,7 @@ import (
 	"pullwork/cmd/internal/work/lease"
 	"pullwork/cmd/internal/work/queue"
 	"pullwork/cmd/internal/work/workspace"
+	"pullwork/cmd/internal/work/worktree"
 	"pullwork/gitstore"
 )
 
@@ -171,14 +172,14 @@ func (f *fleet) clearUp(ctx context.Context, ws *workspace.Workspace) error {
 	if f.Land == nil {
 		return nil
 	}
-	if _, err := lease.PruneBranches(ctx, ws, f.branches...); err != nil {
+	if _, err := worktree.PruneBranches(ctx, ws, f.branches...); err != nil {
 		return err
 	}
 	var numbers []int
 	for _, j := range f.jobs {
 		numbers = append(numbers, j.slot.Number)
 	}
-	spares, err := lease.RemoveSpares(ctx, ws, false, numbers...)
+	spares, err := worktree.RemoveSpares(ctx, ws, false, numbers...)
 	if err != nil {
 		return err
 	}

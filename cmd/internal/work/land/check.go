@@ -15,9 +15,9 @@ import (
 	"pullwork/cmd/internal/plain"
 	"pullwork/cmd/internal/process"
 	"pullwork/cmd/internal/work/api"
-	"pullwork/cmd/internal/work/pick"
 	"pullwork/cmd/internal/work/queue"
 	"pullwork/cmd/internal/work/workspace"
+	"pullwork/cmd/internal/work/worktree"
 	"pullwork/gitstore"
 	"pullwork/gitstore/landing"
 	"pullwork/gitstore/state"
@@ -36,8 +36,8 @@ type checker struct {
 	checkout landing.Checkout
 	slot     *slots.Slot
 	// ran has the last run on each commit.
-	ran         map[string]pick.Ran
-	lastFailure pick.Ran
+	ran         map[string]worktree.Ran
+	lastFailure worktree.Ran
 	// setUps counts the runs of the set-up, and setUpsAtFailure those before the first failure.
 	setUps, setUpsAtFailure int
 	// checks counts the runs of the check.
@@ -72,7 +72,7 @@ func (r *round) withChecker(use func(*checker) error) error {
 		results:  r.results,
 		checkout: checkoutOf(r.ws),
 		slot:     slot,
-		ran:      map[string]pick.Ran{},
+		ran:      map[string]worktree.Ran{},
 	}
 	defer c.close()
 	err = use(c)
@@ -116,7 +116,7 @@ func (c *checker) passes(base string, links []link) (bool, error) {
 	if c.commands.Check == "" {
 		return true, nil
 	}
-	job := pick.Job{
+	job := worktree.Job{
 		Worktree: c.checkout.Dir, Item: logs.Target, Commands: c.commands, Mark: rand.Text(), Lock: c.lock.Guard,
 		Env: []string{"KIWI_SLOT=" + strconv.Itoa(c.slot.Number)}, About: c.target.Branch + " alone",
 	}
@@ -136,7 +136,7 @@ func (c *checker) passes(base string, links []link) (bool, error) {
 	ran, err := c.prepare(commit, job)
 	if err == nil && ran.Failure == "" {
 		c.checks++
-		ran, err = pick.RunLogged(c.ctx, c.ws, job, "check", c.commands.Check)
+		ran, err = worktree.RunLogged(c.ctx, c.ws, job, "check", c.commands.Check)
 		if err == nil && ran.Failure == "" {
 			c.warnOfChanges()
 		}
@@ -160,11 +160,11 @@ func (c *checker) outdates(prepared, commit string) bool {
 	if c.lastFailure.Failure != "" {
 		return true
 	}
-	return pick.OutdatesSetUp(c.ctx, c.ws, c.commands.Setup, prepared, commit)
+	return worktree.OutdatesSetUp(c.ctx, c.ws, c.commands.Setup, prepared, commit)
 }
 
 // prepare puts a commit in the checkout, and runs the set-up if that needs it.
-func (c *checker) prepare(commit string, job pick.Job) (pick.Ran, error) {
+func (c *checker) prepare(commit string, job worktree.Job) (worktree.Ran, error) {
 	table := state.Table[prepared]{Folder: c.ws.Repo.State().Folder("landing/prepared")}
 	last, known := table.Get(current)
 	known = known && c.checkout.Exists() && last.Setup == c.commands.Setup
@@ -175,16 +175,16 @@ func (c *checker) prepare(commit string, job pick.Job) (pick.Ran, error) {
 		table.Delete(current)
 	}
 	if err := c.checkout.Reset(c.ctx, commit, last.Made); err != nil {
-		return pick.Ran{}, api.Fail(api.Unverified, api.ReasonWorktreeFailed, "cannot check out the work in "+c.checkout.Dir+": "+err.Error(),
+		return worktree.Ran{}, api.Fail(api.Unverified, api.ReasonWorktreeFailed, "cannot check out the work in "+c.checkout.Dir+": "+err.Error(),
 			"make that folder writable, or remove it, or set worktree_dir in "+config.Path)
 	}
 	if known {
-		return pick.Ran{}, pick.CopyIncluded(c.ctx, c.ws, c.checkout.Dir)
+		return worktree.Ran{}, worktree.CopyIncluded(c.ctx, c.ws, c.checkout.Dir)
 	}
 	if c.commands.Setup != "" {
 		c.setUps++
 	}
-	ran, err := pick.RunSetUp(c.ctx, c.ws, job)
+	ran, err := worktree.RunSetUp(c.ctx, c.ws, job)
 	if err != nil || ran.Failure != "" {
 		return ran, err
 	}
@@ -195,7 +195,7 @@ func (c *checker) prepare(commit string, job pick.Job) (pick.Ran, error) {
 	if err == nil && c.commands.Setup != "" {
 		err = c.checkout.Reset(c.ctx, commit, made) // the check is of the commit, whatever the set-up changed
 	}
-	return pick.Ran{}, err
+	return worktree.Ran{}, err
 }
 
 func (c *checker) warnOfChanges() {
@@ -205,7 +205,7 @@ func (c *checker) warnOfChanges() {
 }
 
 // blameTarget is the error for a command that fails on the target with no new work in it.
-func (c *checker) blameTarget(ran pick.Ran) *api.Error {
+func (c *checker) blameTarget(ran worktree.Ran) *api.Error {
 	reason := api.ReasonTargetBroken
 	if ran.Kind != "check" {
 		reason = api.ReasonSetupFailed

@@ -6,6 +6,7 @@ import (
 	"pullwork/cmd/internal/work/api"
 	"pullwork/cmd/internal/work/lease"
 	"pullwork/cmd/internal/work/workspace"
+	"pullwork/cmd/internal/work/worktree"
 	"pullwork/gitstore/state"
 )
 
@@ -44,9 +45,9 @@ func (c *localClone) clearUp(recycle bool) {
 		}
 	}
 	if len(tips) > 0 {
-		prune := lease.PruneLanded
+		prune := worktree.PruneLanded
 		if recycle {
-			prune = lease.RecycleLanded
+			prune = worktree.RecycleLanded
 		}
 		pruned, err := prune(c.ctx, c.ws, tips)
 		if err == nil {

@@ -7,8 +7,8 @@ import (
 	"pullwork/cmd/internal/plain"
 	"pullwork/cmd/internal/work/api"
 	"pullwork/cmd/internal/work/lease"
-	"pullwork/cmd/internal/work/pick"
 	"pullwork/cmd/internal/work/queue"
+	"pullwork/cmd/internal/work/worktree"
 )
 
 // landChain lands the start of the chain that passes, and returns the work after it that does not.
@@ -102,7 +102,7 @@ func (r *round) landAlone(c *checker, w *queue.Work) (bool, error) {
 }
 
 // returnFailed sends back the work of a link on which a command failed, with the end of its output.
-func (r *round) returnFailed(l link, ran pick.Ran) error {
+func (r *round) returnFailed(l link, ran worktree.Ran) error {
 	e := queue.Entry{Outcome: queue.CheckFailed, Log: ran.Log, Message: "the " + ran.Kind + " " + ran.Failure}
 	if ran.LastLine != "" {
 		e.Message += ": " + plain.Clip(ran.LastLine, 200)

@@ -10,6 +10,7 @@ import (
 	"pullwork/cmd/internal/process"
 	"pullwork/cmd/internal/work/api"
 	"pullwork/cmd/internal/work/workspace"
+	"pullwork/cmd/internal/work/worktree"
 	"pullwork/gitstore"
 	"pullwork/selection"
 )
@@ -51,7 +52,7 @@ func recoverAttempt(ctx context.Context, ws *workspace.Workspace, a slots.Attemp
 			return err
 		}
 		if conclusion.Outcome == Freed && h.Linked {
-			_, _ = PruneBranches(ctx, ws, h.Branch) // what is kept, prune finds again
+			_, _ = worktree.PruneBranches(ctx, ws, h.Branch) // what is kept, prune finds again
 		}
 	}
 	return nil
@@ -83,20 +84,11 @@ func leaveUnfinished(ctx context.Context, ws *workspace.Workspace, a slots.Attem
 		return nil
 	}
 	if a.Unprepared {
-		return MarkUnprepared(ws, h.Worktree)
+		return worktree.MarkUnprepared(ws, h.Worktree)
 	}
 	files, _ := os.ReadDir(h.Worktree) // one that has gone needs nothing
 	if !a.Begun() && len(files) == 1 && files[0].Name() == ".git" {
-		return Discard(ctx, ws, h.Worktree)
+		return worktree.Discard(ctx, ws, h.Worktree)
 	}
 	return nil
-}
-
-// Discard removes a worktree that was just made and that nobody has worked in,
-// whatever its set-up left there. Its branch stays.
-func Discard(ctx context.Context, ws *workspace.Workspace, worktree string) error {
-	if err := os.RemoveAll(worktree); err != nil {
-		return err
-	}
-	return ws.Repo.RemoveWorktree(ctx, worktree, "")
 }

@@ -10,9 +10,9 @@ import (
 	"strings"
 
 	"pullwork/cmd/internal/work/board"
-	"pullwork/cmd/internal/work/lease"
 	"pullwork/cmd/internal/work/progress"
 	"pullwork/cmd/internal/work/workspace"
+	"pullwork/cmd/internal/work/worktree"
 	"pullwork/gitstore"
 	"pullwork/gitstore/landing"
 	"pullwork/gitstore/leftover"
@@ -38,12 +38,12 @@ func (p *pass) planJobTree(spot *workplace) {
 		if tree.Slot != p.req.Job.Slot || !tree.Spare(w) || p.inUse(w.Path) {
 			continue
 		}
-		if tree.Recipe == spot.recipe && !OutdatesSetUp(ctx, p.ws, commands.Setup, tree.SetUpAt, spot.start) && p.untouched(w) {
+		if tree.Recipe == spot.recipe && !worktree.OutdatesSetUp(ctx, p.ws, commands.Setup, tree.SetUpAt, spot.start) && p.untouched(w) {
 			spot.holder.Worktree = w.Path
 			spot.spare = true
 			return
 		}
-		_ = lease.RemoveSpare(ctx, p.ws, w.Path) // prune says why one is kept
+		_ = worktree.RemoveSpare(ctx, p.ws, w.Path) // prune says why one is kept
 	}
 	for n := 1; ; n++ {
 		if name := progress.JobTreeName(p.req.Job.Slot, n); !board.Exists(folder, name) && !p.inUse(filepath.Join(folder, name)) {
@@ -95,7 +95,7 @@ func (p *pass) makeWorktree(spot *workplace, id string) error {
 	tree.Vacated = ""
 	tree.Landed = slices.DeleteFunc(tree.Landed, func(branch string) bool { return branch == h.Branch })
 	if spot.spare {
-		if err := lease.RecordMade(p.ws, h, id); err != nil {
+		if err := worktree.RecordMade(p.ws, h, id); err != nil {
 			return err
 		}
 		if spare.Occupy(ctx, h.Worktree, h.Branch, spot.start) == nil {
@@ -114,7 +114,7 @@ func (p *pass) makeWorktree(spot *workplace, id string) error {
 			return err
 		}
 	}
-	if err := lease.RecordMade(p.ws, h, id); err != nil {
+	if err := worktree.RecordMade(p.ws, h, id); err != nil {
 		return err
 	}
 	if err := p.ws.Repo.AddWorktree(ctx, h.Worktree, h.Branch, spot.start); err != nil {
@@ -127,7 +127,7 @@ func (p *pass) makeWorktree(spot *workplace, id string) error {
 func (p *pass) discardSpare(spot workplace) error {
 	ctx := p.view.Ctx
 	h := spot.holder
-	if err := lease.Discard(ctx, p.ws, h.Worktree); err != nil {
+	if err := worktree.Discard(ctx, p.ws, h.Worktree); err != nil {
 		return err
 	}
 	if tip, err := p.ws.Repo.BranchTip(ctx, h.Branch); tip != spot.start {

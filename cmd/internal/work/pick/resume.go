@@ -8,6 +8,7 @@ import (
 	"pullwork/cmd/internal/work/backlog"
 	"pullwork/cmd/internal/work/lease"
 	"pullwork/cmd/internal/work/progress"
+	"pullwork/cmd/internal/work/worktree"
 	"pullwork/gitstore/landing"
 	"pullwork/gitstore/leftover"
 	"pullwork/selection"
@@ -77,7 +78,7 @@ func (p *pass) setUp(spot workplace, group []*backlog.Choice) error {
 			keeper.Close()
 		}
 	}()
-	job := Job{Worktree: spot.holder.Worktree, Item: p.view.Key(group[0].Index).Item, Meanwhile: func() {
+	job := worktree.Job{Worktree: spot.holder.Worktree, Item: p.view.Key(group[0].Index).Item, Meanwhile: func() {
 		for _, chosen := range group[len(keepers):] {
 			keepers = append(keepers, lease.Keep(p.ws, chosen.Claim))
 		}
@@ -85,9 +86,9 @@ func (p *pass) setUp(spot workplace, group []*backlog.Choice) error {
 			_, _ = keeper.Check(p.view.Ctx, p.ws) // the holder learns of a loss at its next step
 		}
 	}}
-	err := SetUp(p.view.Ctx, p.ws, job)
+	err := worktree.SetUp(p.view.Ctx, p.ws, job)
 	if err != nil && spot.create {
-		_ = lease.Discard(context.WithoutCancel(p.view.Ctx), p.ws, job.Worktree) // the set-up's failure is what matters
+		_ = worktree.Discard(context.WithoutCancel(p.view.Ctx), p.ws, job.Worktree) // the set-up's failure is what matters
 	}
 	return err
 }

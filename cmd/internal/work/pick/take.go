@@ -10,6 +10,7 @@ import (
 	"pullwork/cmd/internal/work/api"
 	"pullwork/cmd/internal/work/backlog"
 	"pullwork/cmd/internal/work/lease"
+	"pullwork/cmd/internal/work/worktree"
 	"pullwork/gitstore"
 	"pullwork/gitstore/state"
 	"pullwork/markdown"
@@ -126,7 +127,7 @@ func (p *pass) acquire(group []*backlog.Choice, gaps []*api.Gap, spot *workplace
 	}
 	undoErr := p.undo(group, before, reason)
 	if failure, ok := errors.AsType[*api.Error](err); ok && failure.Reason == api.ReasonSetupFailed {
-		_, _ = lease.PruneBranches(p.view.Ctx, p.ws, spot.holder.Branch) // what is kept, prune finds again
+		_, _ = worktree.PruneBranches(p.view.Ctx, p.ws, spot.holder.Branch) // what is kept, prune finds again
 	}
 	if undoErr != nil {
 		failure := *api.AsError(undoErr)

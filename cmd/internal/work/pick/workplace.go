@@ -9,9 +9,9 @@ import (
 	"pullwork/cmd/internal/work/api"
 	"pullwork/cmd/internal/work/backlog"
 	"pullwork/cmd/internal/work/board"
-	"pullwork/cmd/internal/work/lease"
 	"pullwork/cmd/internal/work/progress"
 	"pullwork/cmd/internal/work/workspace"
+	"pullwork/cmd/internal/work/worktree"
 	"pullwork/gitstore"
 	"pullwork/gitstore/sparse"
 	"pullwork/gitstore/state"
@@ -40,7 +40,7 @@ type workplace struct {
 
 // needsSetUp reports whether the worktree is new, or had its set-up cut short.
 func (w *workplace) needsSetUp(ws *workspace.Workspace) bool {
-	return w.create && !w.spare || w.former != nil && lease.Unprepared(ws, w.holder.Worktree)
+	return w.create && !w.spare || w.former != nil && worktree.Unprepared(ws, w.holder.Worktree)
 }
 
 func (p *pass) chooseWorkplace(group []*backlog.Choice) (workplace, error) {
@@ -149,8 +149,8 @@ func (p *pass) newTenant(ledger *gitstore.Ledger, h selection.Holder) string {
 // a number, so nothing that exists is touched.
 func (p *pass) planWorktree(spot *workplace, id string) error {
 	folder := resolved(p.ws.WorktreeFolder())
-	actor := lease.ShortSlug(p.view.Caller)
-	item := lease.ShortSlug(id)
+	actor := worktree.ShortSlug(p.view.Caller)
+	item := worktree.ShortSlug(id)
 	for n := 1; ; n++ {
 		name := item
 		if n > 1 {

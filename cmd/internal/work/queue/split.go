@@ -8,7 +8,7 @@ import (
 	"pullwork/cmd/internal/plain"
 	"pullwork/cmd/internal/work/api"
 	"pullwork/cmd/internal/work/backlog"
-	"pullwork/cmd/internal/work/lease"
+	"pullwork/cmd/internal/work/worktree"
 	"pullwork/gitstore/landing"
 	"pullwork/selection"
 )
@@ -77,9 +77,9 @@ func (w *Work) leftBehind(v *backlog.View, s landing.Stray, history []landing.Re
 	if slices.ContainsFunc(history, func(c landing.RefChange) bool { return c.SHA == s.SHA }) {
 		return true
 	}
-	startedAnew := v.WS.InOtherClone(w.Holder) || lease.MadeByPass(v.WS, w.Holder.Branch)
+	startedAnew := v.WS.InOtherClone(w.Holder) || worktree.MadeByPass(v.WS, w.Holder.Branch)
 	older := len(history) > 0 && !s.At.IsZero() && s.At.Before(history[0].At)
-	return startedAnew && (older || lease.MadeByPass(v.WS, s.Branch))
+	return startedAnew && (older || worktree.MadeByPass(v.WS, s.Branch))
 }
 
 // lacks reports whether commit has changes that tip does not. It is true too where git cannot tell.
@@ -129,7 +129,7 @@ func (w *Work) detours(v *backlog.View) (found []landing.Stray, err error) {
 	}
 	// An agent may have made the work's branch itself, after it began on the one that it was given.
 	given := func(branch string) bool {
-		return !lease.MadeByPass(v.WS, w.Holder.Branch) && lease.MadeByPass(v.WS, branch)
+		return !worktree.MadeByPass(v.WS, w.Holder.Branch) && worktree.MadeByPass(v.WS, branch)
 	}
 	for _, place := range committedAway(log, w.Holder.Branch, given) {
 		s := landing.Stray{Branch: place, SHA: place}

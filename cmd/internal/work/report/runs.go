@@ -9,8 +9,8 @@ import (
 	"pullwork/cmd/internal/work/api"
 	"pullwork/cmd/internal/work/backlog"
 	"pullwork/cmd/internal/work/land"
-	"pullwork/cmd/internal/work/lease"
 	"pullwork/cmd/internal/work/queue"
+	"pullwork/cmd/internal/work/worktree"
 	"pullwork/selection"
 )
 
@@ -35,13 +35,13 @@ func (r *Report) addRunNeeds(v *backlog.View, runs []slots.Run) {
 			add(wordStop(v, stop))
 		}
 	}
-	for _, stray := range lease.Strays(v) {
+	for _, stray := range worktree.Strays(v) {
 		add(Need{
 			ID: stray.ID, Kind: Review, Message: "its page has gone, and its work on " + stray.Branch + " has not landed; merge or delete that branch",
 			Hint: showWork(v, selection.Holder{Branch: stray.Branch}),
 		})
 	}
-	for _, left := range lease.Leftovers(v) {
+	for _, left := range worktree.Leftovers(v) {
 		add(Need{
 			ID: left.ID, Kind: Review, Hint: "git -C " + plain.Arg(left.Worktree) + " status",
 			Message: "the work in " + left.Worktree + " has landed, but for " + left.Message + "; keep what you want of that, and remove the rest",

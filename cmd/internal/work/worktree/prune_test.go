@@ -1,11 +1,11 @@
-package lease_test
+package worktree_test
 
 import (
 	"testing"
 
 	"pullwork/cmd/internal/testkit"
-	"pullwork/cmd/internal/work/lease"
 	"pullwork/cmd/internal/work/workspace"
+	"pullwork/cmd/internal/work/worktree"
 )
 
 func TestPruneBranchesLeavesTheOthers(t *testing.T) {
@@ -24,7 +24,7 @@ func TestPruneBranchesLeavesTheOthers(t *testing.T) {
 		t.Fatal(err)
 	}
 	defer ws.Close()
-	pruned, err := lease.PruneBranches(t.Context(), ws, "agent/agent-x/b", "main")
+	pruned, err := worktree.PruneBranches(t.Context(), ws, "agent/agent-x/b", "main")
 	if err != nil || len(pruned.Removed) != 1 || len(pruned.Kept) != 0 {
 		t.Fatalf("got %+v, %v", pruned, err)
 	}

@@ -1,4 +1,4 @@
-package pick
+package worktree
 
 import (
 	"cmp"
@@ -15,7 +15,6 @@ import (
 	"pullwork/cmd/internal/plain"
 	"pullwork/cmd/internal/process"
 	"pullwork/cmd/internal/work/api"
-	"pullwork/cmd/internal/work/lease"
 	"pullwork/cmd/internal/work/progress"
 	"pullwork/cmd/internal/work/workspace"
 	"pullwork/gitstore/landing"
@@ -47,7 +46,7 @@ func SetUp(ctx context.Context, ws *workspace.Workspace, job Job) (err error) {
 	if err != nil {
 		return err
 	} else if ran.Failure == "" {
-		lease.MarkPrepared(ws, job.Worktree)
+		MarkPrepared(ws, job.Worktree)
 		warnOfLitter(ctx, ws, job)
 		if _, ofJob := progress.JobTreeAt(ws.Repo, job.Worktree); ofJob {
 			_ = spare.Remember(ctx, job.Worktree) // otherwise it serves one item only
