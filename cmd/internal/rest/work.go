@@ -7,6 +7,7 @@ import (
 	"pullwork/cmd/internal/work/api"
 	"pullwork/cmd/internal/work/backlog"
 	"pullwork/cmd/internal/work/board"
+	"pullwork/cmd/internal/work/briefing"
 	"pullwork/cmd/internal/work/edit"
 	"pullwork/cmd/internal/work/kanban"
 	"pullwork/cmd/internal/work/pick"
@@ -111,8 +112,8 @@ func workRoutes() []route {
 		get("/api/work/changes", "List the commits and files of the work on an item, or of what made its plan stale", kanban.ReadChanges),
 		get("/api/work/diff", "Read the start of one changed file's patch", kanban.ReadDiff),
 		get("/api/work/handoff", "Read the handoff of a selection pass",
-			func(ctx context.Context, ws *workspace.Workspace, in handoffQuery) (*pick.HandoffNote, error) {
-				return pick.ReadHandoff(ctx, ws, in.Item)
+			func(ctx context.Context, ws *workspace.Workspace, in handoffQuery) (*briefing.HandoffNote, error) {
+				return briefing.ReadHandoff(ctx, ws, in.Item)
 			}),
 		send(http.MethodPost, "/api/work/next", "Claim the best item that the actor may take", next),
 		conditional("/api/work/done", "Finish an item and end its lease",

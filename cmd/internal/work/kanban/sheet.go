@@ -10,7 +10,7 @@ import (
 
 	"pullwork/cmd/internal/work/api"
 	"pullwork/cmd/internal/work/backlog"
-	"pullwork/cmd/internal/work/pick"
+	"pullwork/cmd/internal/work/briefing"
 	"pullwork/cmd/internal/work/workspace"
 	"pullwork/gitstore/pages"
 	"pullwork/markdown"
@@ -96,7 +96,7 @@ func OpenSheet(ctx context.Context, ws *workspace.Workspace, name string) (*Shee
 		sheet.Drift = new(backlog.DriftOf(v, i, plan, content))
 		sheet.PlanChanges = len(plan.Intersections)+len(plan.Contracts) > 0
 	}
-	if note, err := pick.ReadHandoff(ctx, ws, page.Path); err == nil {
+	if note, err := briefing.ReadHandoff(ctx, ws, page.Path); err == nil {
 		sheet.HandoffHTML = markdown.HTML([]byte(note.Markdown))
 	} else if failure := api.AsError(err); failure.Kind != api.NotFound {
 		sheet.HandoffHTML = "<p>It cannot be read: " + html.EscapeString(failure.Error()) + "</p>\n"

@@ -1,3 +1,3 @@
-// Package pick is `next`: it takes the best item, confirms the claim, gives the
-// caller a place to work, and writes the handoff.
+// Package pick is `next`: it finds the best item, claims it, and confirms the claim.
+// Package worktree gives the caller a place to work, and package briefing writes the handoff.
 package pick

@@ -14,85 +14,128 @@ import (
 	"pullwork/selection"
 )
 
-func (p *pass) nothingReady() error {
+// An emptyPass explains why a pass has nothing to offer, and says what to do about it.
+type emptyPass struct {
+	view   *backlog.View
+	filter api.Filter
+	counts backlog.Counts
+	// skips has an entry for each candidate.
+	skips []*api.Skip
+}
+
+func (e emptyPass) failure() *api.Error {
+	if len(e.skips) == 0 {
+		return e.nothingReady()
+	}
+	return e.nothingEligible()
+}
+
+// nothingReady is the failure of a pass that had no candidate.
+func (e emptyPass) nothingReady() *api.Error {
+	ws := e.view.WS
 	message := "no item is ready"
 	hint := api.Advise("triage the board: %s says what holds each item back", api.Run("list"))
-	reasons := map[string]int{}
-	for i := range p.view.Listing.Pages {
-		if !p.view.Graph.Ready(i) && !p.view.Status(i).Finished() {
-			reason := p.view.Graph.WhyNot(i)[0]
-			if reason == selection.WrongStatus && !p.view.Status(i).Startable() {
-				reasons["with status "+string(p.view.Status(i))]++
-			} else {
-				reasons[string(reason)]++
-			}
-		}
-	}
+	reasons := e.whyNotReady()
 	switch {
-	case p.counts.Filtered > 0:
-		message += " with " + p.req.String()
-		hint = api.Advise("loosen the filter, which hides " + plain.Count(p.counts.Filtered, "ready item"))
+	case e.counts.Filtered > 0:
+		message += " with " + e.filter.String()
+		hint = api.Advise("loosen the filter, which hides " + plain.Count(e.counts.Filtered, "ready item"))
 	case len(reasons) > 0:
 		message += " (" + tally(reasons) + ")"
-		if hub := p.ws.Config.GitHub; hub.On() && reasons["with status "+string(selection.Backlog)] > 0 {
+		if hub := ws.Config.GitHub; hub.On() && reasons["with status "+string(selection.Backlog)] > 0 {
 			hint = api.Advise("triage the board: give an issue %s, as %s does", api.Text(hub.ReadyMark()), api.Run("set", "ITEM", "status=todo"))
 		}
-	case p.counts.Ready > 0:
+	case e.counts.Ready > 0:
 		message += ", other than those already tried"
 	default:
-		message += ": " + board.Place(p.ws.Board.Name(), p.ws.Board.Dir()) + " has no open item"
+		message += ": " + board.Place(ws.Board.Name(), ws.Board.Dir()) + " has no open item"
 		hint = api.Advise("triage the backlog: add an item with %s", api.Run("new", "TITLE"))
 	}
-	if p.view.Unfetched() {
-		hint = hint.Or(fetchAdvice())
-	}
-	return api.Fail(api.Unverified, api.ReasonZeroReadyItems, message, "%s", p.orReclaim(hint))
+	return api.Fail(api.Unverified, api.ReasonZeroReadyItems, message, "%s", e.orReclaim(e.orFetch(hint)))
 }
 
-func fetchAdvice() api.Hint {
-	return api.Advise("if the board has just changed, fetch it with %s", api.Run("sync"))
-}
-
-func (p *pass) nothingEligible() error {
-	kind := api.Refused
-	hint := api.Advise("wait for work with %s, or add some with %s", api.Run("next").With("wait"), api.Run("new", "TITLE"))
+// whyNotReady counts the open items by the first thing that holds each back.
+func (e emptyPass) whyNotReady() map[string]int {
+	v := e.view
 	reasons := map[string]int{}
-	awaiting := map[string]bool{}
-	for _, i := range p.view.Unmerged() {
-		awaiting[p.view.ID(i)] = true
+	for i := range v.Listing.Pages {
+		if v.Graph.Ready(i) || v.Status(i).Finished() {
+			continue
+		}
+		reason := v.Graph.WhyNot(i)[0]
+		if reason == selection.WrongStatus && !v.Status(i).Startable() {
+			reasons["with status "+string(v.Status(i))]++
+		} else {
+			reasons[string(reason)]++
+		}
 	}
-	var actionable *api.Skip
-	for _, skip := range p.skips {
+	return reasons
+}
+
+// nothingEligible is the failure of a pass that skipped every candidate.
+func (e emptyPass) nothingEligible() *api.Error {
+	kind := api.Refused
+	if slices.ContainsFunc(e.skips, func(skip *api.Skip) bool { return skip.Unverified }) {
+		kind = api.Unverified
+	}
+	reasons := e.whySkipped()
+	message := "no ready item can be taken (" + tally(reasons) + ")"
+	hint := e.orFetch(api.Advise("wait for work with %s, or add some with %s", api.Run("next").With("wait"), api.Run("new", "TITLE")))
+	if fixable := firstFixable(e.skips); fixable != nil {
+		message += "; " + fixable.ID + ": " + fixable.Message
+		hint = fixable.Hint
+	} else if names := backlog.UnclassedAssignees(e.view); reasons[string(selection.HumanHeld)] > 0 && len(names) > 0 {
+		hint = api.Advise("%s; %s", hint, backlog.AssigneeAdvice(names))
+	}
+	return api.Fail(kind, api.ReasonNoEligibleItem, message, "%s", e.orReclaim(e.orMerge(hint)))
+}
+
+// whySkipped counts the skips by their reasons.
+func (e emptyPass) whySkipped() map[string]int {
+	awaiting := map[string]bool{}
+	for _, i := range e.view.Unmerged() {
+		awaiting[e.view.ID(i)] = true
+	}
+	reasons := map[string]int{}
+	for _, skip := range e.skips {
 		if skip.Reason == api.Reason(selection.Held) && awaiting[skip.ID] {
 			reasons["awaiting merge"]++
 		} else {
 			reasons[string(skip.Reason)]++
 		}
-		if skip.Unverified {
-			kind = api.Unverified
-		}
-		fixable := skip.Unverified || skip.Is(selection.Stale) || skip.Is(selection.Drifted) || skip.Reason == api.ReasonNotOnTarget
-		if fixable && (actionable == nil || actionable.Is(selection.Stale) && !skip.Is(selection.Stale)) {
-			actionable = skip
-		}
 	}
-	message := "no ready item can be taken (" + tally(reasons) + ")"
-	if p.view.Unfetched() {
-		hint = hint.Or(fetchAdvice())
-	}
-	if actionable != nil {
-		message += "; " + actionable.ID + ": " + actionable.Message
-		hint = actionable.Hint
-	} else if names := backlog.UnclassedAssignees(p.view); reasons[string(selection.HumanHeld)] > 0 && len(names) > 0 {
-		hint = api.Advise("%s; %s", hint, backlog.AssigneeAdvice(names))
-	}
-	return api.Fail(kind, api.ReasonNoEligibleItem, message, "%s", p.orReclaim(p.orMerge(hint)))
+	return reasons
 }
 
-func (p *pass) orMerge(hint api.Hint) api.Hint {
+// firstFixable returns the first skip that the caller can do something about, or nil.
+// One for a stale plan is returned only if there is no other.
+func firstFixable(skips []*api.Skip) *api.Skip {
+	var stale *api.Skip
+	for _, skip := range skips {
+		switch {
+		case skip.Is(selection.Stale):
+			stale = cmp.Or(stale, skip)
+		case skip.Unverified, skip.Is(selection.Drifted), skip.Reason == api.ReasonNotOnTarget:
+			return skip
+		}
+	}
+	return stale
+}
+
+// orFetch adds the advice to fetch a board that was read from an earlier copy.
+func (e emptyPass) orFetch(hint api.Hint) api.Hint {
+	if !e.view.Unfetched() {
+		return hint
+	}
+	return hint.Or(api.Advise("if the board has just changed, fetch it with %s", api.Run("sync")))
+}
+
+// orMerge puts first the advice to merge finished work, if there is any.
+func (e emptyPass) orMerge(hint api.Hint) api.Hint {
+	v := e.view
 	var branches []string
-	for _, i := range p.view.Unmerged() {
-		if merge := p.view.State(i).Awaiting; merge.Branch != p.view.Target.Branch {
+	for _, i := range v.Unmerged() {
+		if merge := v.State(i).Awaiting; merge.Branch != v.Target.Branch {
 			branches = append(branches, cmp.Or(merge.Branch, merge.Worktree))
 		}
 	}
@@ -100,17 +143,20 @@ func (p *pass) orMerge(hint api.Hint) api.Hint {
 	switch {
 	case len(branches) > 0:
 		return api.Advise("have %s merged into %s, as %s does",
-			api.Text(plain.Some(slices.Compact(branches), 3)), api.Text(p.view.Target.Branch), api.Run("land")).Or(hint)
-	case len(p.view.Unmerged()) > 0:
-		return api.Advise("have the finished work on " + p.view.Target.Branch + " committed and pushed").Or(hint)
+			api.Text(plain.Some(slices.Compact(branches), 3)), api.Text(v.Target.Branch), api.Run("land")).Or(hint)
+	case len(v.Unmerged()) > 0:
+		return api.Advise("have the finished work on " + v.Target.Branch + " committed and pushed").Or(hint)
 	}
 	return hint
 }
 
-func (p *pass) orReclaim(hint api.Hint) api.Hint {
-	for _, i := range p.view.Recorded() {
-		if st := p.view.State(i); st.Reason == selection.Stalled || st.Class == selection.Reclaimable && st.Phase != selection.PhaseBlocked {
-			return api.Advise("take over abandoned work with %s", api.Run("next", p.view.ID(i)).With("reclaim")).Or(hint)
+// orReclaim puts first the advice to take over abandoned work, if there is any.
+func (e emptyPass) orReclaim(hint api.Hint) api.Hint {
+	for _, i := range e.view.Recorded() {
+		st := e.view.State(i)
+		reclaimable := st.Class == selection.Reclaimable && st.Phase != selection.PhaseBlocked
+		if reclaimable || st.Reason == selection.Stalled {
+			return api.Advise("take over abandoned work with %s", api.Run("next", e.view.ID(i)).With("reclaim")).Or(hint)
 		}
 	}
 	return hint
@@ -118,9 +164,9 @@ func (p *pass) orReclaim(hint api.Hint) api.Hint {
 
 // onlyStaleRemain reports whether stale plans are all that is left for the
 // caller, apart from what others have.
-func (p *pass) onlyStaleRemain() bool {
+func onlyStaleRemain(skips []*api.Skip) bool {
 	stale := false
-	for _, skip := range p.skips {
+	for _, skip := range skips {
 		switch skip.Reason {
 		case api.Reason(selection.Stale):
 			stale = true
@@ -130,16 +176,6 @@ func (p *pass) onlyStaleRemain() bool {
 		}
 	}
 	return stale
-}
-
-func (p *pass) warnAboutBoard() {
-	w := &p.result.Warnings
-	if p.view.Target.Diverged {
-		w.Add(api.ReasonTargetDiverged, p.view.Target.Branch+" has diverged from its upstream, so "+p.view.Target.Ref+" is the target")
-	}
-	if p.counts.Unreadable > 0 {
-		w.Add(api.ReasonUnreadablePages, plain.Count(p.counts.Unreadable, "page")+" cannot be read, such as "+p.view.Problems()[0].String())
-	}
 }
 
 // tally words counts, the largest first.

@@ -7,10 +7,14 @@ import (
 	"slices"
 	"time"
 
+	"pullwork/cmd/internal/plain"
 	"pullwork/cmd/internal/work/api"
 	"pullwork/cmd/internal/work/backlog"
+	"pullwork/cmd/internal/work/board"
+	"pullwork/cmd/internal/work/briefing"
 	"pullwork/cmd/internal/work/lease"
 	"pullwork/cmd/internal/work/workspace"
+	"pullwork/cmd/internal/work/worktree"
 	"pullwork/gitstore"
 	"pullwork/gitstore/state"
 	"pullwork/selection"
@@ -22,6 +26,9 @@ const (
 	// attempts bounds the views of one pass. Another is made only when the
 	// last one lost every race that it entered.
 	attempts = 4
+	// crowdedTie is the size from which a run of equal candidates is spread out
+	// before any race has been lost.
+	crowdedTie = 8
 )
 
 // A pass is one run of selection.
@@ -34,24 +41,15 @@ type pass struct {
 	holder selection.Holder
 	result *api.Selection
 
-	// fetched says how the target was brought up to date, for the handoff.
-	fetched   string
-	counts    backlog.Counts
-	ranked    []selection.Candidate
-	skips     []*api.Skip
-	conflicts []string
-	taken     []*backlog.Choice
+	fetcher *fetcher
+	race    race
+
+	counts backlog.Counts
+	ranked []selection.Candidate
+	skips  []*api.Skip
+	taken  []*backlog.Choice
 	// catchUp is what came of merging the target into a branch that is resumed.
-	catchUp catchUp
-	// lostPushes counts the races that it has lost on the claims remote.
-	lostPushes int
-	// leaveQueue is set while it has its turn among the passes that must rank anew. All
-	// at once, they would choose the same item again.
-	leaveQueue func()
-	// outbid is set when a forced claim landed and was itself taken over.
-	outbid bool
-	// outdated is set when an item was found to differ from the view.
-	outdated bool
+	catchUp worktree.CatchUp
 }
 
 // Next runs a selection pass: it claims the best item that the caller may take
@@ -65,14 +63,15 @@ func Next(ctx context.Context, ws *workspace.Workspace, req api.NextRequest) (*a
 	}
 	req.MayFetch = !req.Offline && !req.DryRun
 	p, err := newPass(ctx, ws, &req)
-	if e, state := errors.AsType[*state.Error](err); state {
+	if damaged, ok := errors.AsType[*state.Error](err); ok {
 		result := emptySelection(&req, "")
-		result.Stop(api.AsError(e))
+		result.Stop(api.AsError(damaged))
 		return result, nil
-	} else if err != nil {
+	}
+	if err != nil {
 		return nil, err
 	}
-	p.view, err = p.readFetched(ctx)
+	p.view, err = p.read(ctx)
 	if err == nil {
 		err = p.run(ctx)
 	}
@@ -80,10 +79,10 @@ func Next(ctx context.Context, ws *workspace.Workspace, req api.NextRequest) (*a
 		return nil, err
 	}
 	if len(p.taken) > 0 {
-		p.checkGates()
+		p.checkHooks()
 	}
 	if !req.DryRun {
-		p.writeHandoff()
+		briefing.Write(ws, p.summary())
 		if p.view != nil {
 			lease.Tidy(p.view, len(p.taken) == 0)
 		}
@@ -103,31 +102,55 @@ func newPass(ctx context.Context, ws *workspace.Workspace, req *api.NextRequest)
 	if err != nil {
 		return nil, err
 	}
-	return &pass{ws: ws, req: req, term: term, holder: holder, result: emptySelection(req, holder.Actor)}, nil
+	result := emptySelection(req, holder.Actor)
+	fetcher := &fetcher{ws: ws, req: req, warnings: &result.Warnings}
+	return &pass{ws: ws, req: req, term: term, holder: holder, result: result, fetcher: fetcher}, nil
 }
 
 func emptySelection(req *api.NextRequest, actor string) *api.Selection {
 	return &api.Selection{
-		Items: []api.Selected{}, Warnings: api.Warnings{}, Skipped: []api.Skip{}, Reclaimable: []api.Item{}, WIP: []api.Item{}, Awaiting: []api.Item{},
-		Actor: actor, DryRun: req.DryRun, Route: api.Triage,
+		Actor:       actor,
+		DryRun:      req.DryRun,
+		Route:       api.Triage,
+		Items:       []api.Selected{},
+		Warnings:    api.Warnings{},
+		Skipped:     []api.Skip{},
+		Reclaimable: []api.Item{},
+		WIP:         []api.Item{},
+		Awaiting:    []api.Item{},
 	}
+}
+
+// read makes the pass's first view. The leases come first, since a record goes only
+// once the target shows its work.
+func (p *pass) read(ctx context.Context) (*backlog.View, error) {
+	began := p.ws.Now()
+	if err := p.ws.LearnLeases(ctx); err != nil {
+		return nil, err
+	}
+	ledger, err := p.ws.Leases.Read(ctx, gitstore.Query{All: true})
+	if err != nil {
+		return nil, err
+	}
+	p.reportDoubleHolds(ledger, began)
+	return p.fetcher.view(ctx, ledger)
 }
 
 // run picks from the pass's view, and from new ones while it loses races.
 func (p *pass) run(ctx context.Context) error {
 	for try := 1; ; try++ {
-		raced := len(p.conflicts)
-		p.skips = nil
-		p.outdated = false
-		err := p.attempt(try == attempts)
+		last := try == attempts
+		lostBefore := len(p.race.conflicts)
+		p.race.outdated = false
+		err := p.attempt(last)
 		for errors.Is(err, errOverlap) {
-			p.queue(ctx)
-			p.skips = nil
-			err = p.attempt(try == attempts)
+			p.race.queue(ctx, p.view)
+			err = p.attempt(last)
 		}
-		p.makeWay()
+		p.race.leaveQueue()
+		lostRace := err != nil && len(p.race.conflicts) > lostBefore
 		// Force is for the holder that the caller saw, not for whoever came next.
-		if err == nil || len(p.conflicts) == raced || p.outbid || try == attempts {
+		if !lostRace || p.race.outbid || last {
 			return err
 		}
 		v, err := backlog.Read(ctx, p.ws)
@@ -138,74 +161,89 @@ func (p *pass) run(ctx context.Context) error {
 	}
 }
 
-// queue waits for the pass's turn, and takes in what those ahead of it have claimed.
-func (p *pass) queue(ctx context.Context) {
-	if p.leaveQueue != nil || p.ws.Remote != nil {
-		return
-	}
-	p.leaveQueue = p.ws.Repo.State().Folder("queues").Queue(ctx, "overlap")
-	if ledger, err := p.ws.Leases.Read(ctx, gitstore.Query{All: true}); err == nil { // otherwise the claim says what is wrong
-		backlog.NoteClaims(p.view, ledger, nil)
-	}
-}
-
-func (p *pass) makeWay() {
-	if p.leaveQueue != nil {
-		p.leaveQueue()
-		p.leaveQueue = nil
-	}
-}
-
+// attempt picks from the current view. last says that no other view will follow.
 func (p *pass) attempt(last bool) error {
+	v := p.view
+	p.skips = nil
 	passes, err := backlog.Matcher(p.ws, p.req.Filter)
 	if err != nil {
 		return err
 	}
-	p.counts = p.view.Count(passes)
-	p.reportHoldings()
-	named, err := p.namedItems()
+	p.counts = v.Count(passes)
+	p.result.WIP = v.Items(v.Mine())
+	p.result.Awaiting = v.Items(v.Awaiting())
+	p.result.Reclaimable = v.Items(v.Reclaimable())
+	named, err := namedItems(v, p.req)
 	if err != nil {
 		return err
 	}
-	if err := p.checkWIP(p.wipUnits(named)); err != nil {
+	if err := p.wip().check(named); err != nil {
 		return err
 	}
 	if named != nil {
 		return p.takeNamed(named)
 	}
-	p.ranked = p.view.Rank(p.candidates(passes))
-	if len(p.ranked) == 0 {
-		return p.nothingReady()
-	}
+	return p.takeBest(candidates(v, p.req, passes), last)
+}
+
+func (p *pass) wip() wipLimit {
+	limit := cmp.Or(p.req.WIP, p.ws.Config.WIPLimit)
+	return wipLimit{view: p.view, limit: limit, resuming: p.req.Resume, inferred: p.holder.Inferred}
+}
+
+// takeBest takes the first of the items, in their rank, that can be taken.
+func (p *pass) takeBest(items []int, last bool) error {
+	v := p.view
+	p.ranked = v.Rank(items)
 	p.spread(p.ranked, crowdedTie)
 	for at := range p.ranked {
 		candidate := p.ranked[at]
-		chosen, skip := backlog.Consider(p.view, candidate, p.req)
+		chosen, skip := backlog.Consider(v, candidate, p.req)
+		if skip != nil {
+			p.skip(candidate, skip)
+			continue
+		}
+		skip, err := p.take([]*backlog.Choice{chosen})
 		if skip == nil {
-			skip, err = p.take([]*backlog.Choice{chosen})
-			if skip == nil {
-				return err
-			}
-			if !last && p.refetch() {
-				return skip.Failure()
-			}
-			if len(p.conflicts) == 1 {
-				p.spread(p.ranked[at+1:], 2)
-			}
+			return err
+		}
+		// The view came from a copy that has proved to be out of date. One fetch costs
+		// less than finding that out for each candidate.
+		if fetched, ok := p.ws.Board.(board.Fetched); ok && p.race.outdated && !last {
+			fetched.Expire(v.Ctx)
+			return skip.Failure()
+		}
+		if len(p.race.conflicts) == 1 {
+			p.spread(p.ranked[at+1:], 2)
 		}
 		p.skip(candidate, skip)
 	}
-	return p.nothingEligible()
+	return emptyPass{view: v, filter: p.req.Filter, counts: p.counts, skips: p.skips}.failure()
 }
 
+// spread gives the caller its own order within each run of candidates that only their
+// ids tell apart, if the run has minRun or more. It does so only with a claims remote,
+// where each lost race costs a push, or after a race lost on GitHub.
+func (p *pass) spread(ranked []selection.Candidate, minRun int) {
+	lostOnGitHub := p.ws.Mirror() != nil && len(p.race.conflicts) > 0
+	if p.ws.Remote != nil || lostOnGitHub {
+		p.view.Graph.Spread(ranked, minRun, p.holder.Actor+" "+p.holder.Clone)
+	}
+}
+
+// skip notes why a candidate was passed over.
 func (p *pass) skip(candidate selection.Candidate, skip *api.Skip) {
+	v := p.view
 	if len(p.skips) < shownSkips {
-		skip.Rationale = p.view.Graph.Rationale(candidate)
+		skip.Rationale = v.Graph.Rationale(candidate)
 	}
 	p.skips = append(p.skips, skip)
-	p.result.Assigned = p.result.Assigned || len(p.view.Page(candidate.Index).Item.Assignees) > 0 && p.view.Records[candidate.Index] == nil
+	if len(v.Page(candidate.Index).Item.Assignees) > 0 && v.Records[candidate.Index] == nil {
+		p.result.Assigned = true
+	}
 }
 
+// takeNamed takes all of the items, as one group, or none.
 func (p *pass) takeNamed(items []int) error {
 	p.ranked = p.view.Rank(items)
 	slices.SortFunc(p.ranked, func(a, b selection.Candidate) int {
@@ -251,7 +289,7 @@ func (p *pass) conclude(err error) error {
 		}
 		r.Stop(failure)
 		r.Route = api.Triage
-		if p.onlyStaleRemain() {
+		if onlyStaleRemain(p.skips) {
 			r.Route = api.IdeaToBacklog
 		}
 		return nil
@@ -269,6 +307,34 @@ func (p *pass) conclude(err error) error {
 		r.Reason = api.ReasonOffline
 	}
 	return nil
+}
+
+func (p *pass) warnAboutBoard() {
+	v := p.view
+	if v.Target.Diverged {
+		p.result.Warnings.Add(api.ReasonTargetDiverged, v.Target.Branch+" has diverged from its upstream, so "+v.Target.Ref+" is the target")
+	}
+	if p.counts.Unreadable > 0 {
+		p.result.Warnings.Add(api.ReasonUnreadablePages, plain.Count(p.counts.Unreadable, "page")+" cannot be read, such as "+v.Problems()[0].String())
+	}
+}
+
+// summary is what the handoff is written from.
+func (p *pass) summary() briefing.Pass {
+	return briefing.Pass{
+		Request:   p.req,
+		Result:    p.result,
+		View:      p.view,
+		Taken:     p.taken,
+		Linked:    p.holder.Linked,
+		CatchUp:   p.catchUp,
+		Fetch:     p.fetcher.outcome,
+		Counts:    p.counts,
+		WIPLimit:  p.wip().limit,
+		Ranked:    p.ranked,
+		Skips:     p.skips,
+		Conflicts: p.race.conflicts,
+	}
 }
 
 // Pull is one pass on a Workspace of its own, for a caller that makes many.

@@ -21,22 +21,18 @@ type Outlook struct {
 
 // Foresee ranks and checks the items that pass the filter, and takes none.
 func Foresee(v *backlog.View, filter api.Filter, passes func(*pages.Page) bool) Outlook {
-	p := &pass{ws: v.WS, view: v, req: &api.NextRequest{Filter: filter}, result: &api.Selection{}}
-	outlook := Outlook{Ranked: v.Rank(p.candidates(passes)), Next: -1}
+	req := &api.NextRequest{Filter: filter}
+	outlook := Outlook{Ranked: v.Rank(candidates(v, req, passes)), Next: -1}
+	var skips []*api.Skip
 	for _, candidate := range outlook.Ranked {
-		_, skip := backlog.Consider(v, candidate, p.req)
+		_, skip := backlog.Consider(v, candidate, req)
 		if skip == nil {
 			outlook.Next = candidate.Index
 			return outlook
 		}
-		p.skips = append(p.skips, skip)
+		skips = append(skips, skip)
 	}
-	p.counts = v.Count(passes)
-	if len(p.skips) == 0 {
-		outlook.Nothing = api.AsError(p.nothingReady())
-	} else {
-		outlook.Nothing = api.AsError(p.nothingEligible())
-	}
+	outlook.Nothing = emptyPass{view: v, filter: filter, counts: v.Count(passes), skips: skips}.failure()
 	return outlook
 }
 

@@ -8,22 +8,22 @@ import (
 	"pullwork/selection"
 )
 
-// separateSiblings keeps the returned items of one branch from being taken for mended by
-// each other's commits. Before work on a group is resumed there, it sends back each other
-// item that was finished with no commit since its rejection, and notes the branch's tip,
-// from which the group's own mends count.
-func (p *pass) separateSiblings(group []*backlog.Choice, spot *workplace) error {
-	v := p.view
-	if spot.former == nil || !v.Inspector.OwnBranch(*spot.former) {
+// separateSiblings is for a branch that has the work of several returned items, where a
+// commit that mends one must not count as mending another. Before the group's work is
+// resumed there, it sends back each other item that was finished again with no commit since
+// its rejection. It also notes the branch's tip, from which the group's own commits count.
+func (c *claim) separateSiblings() error {
+	v := c.view
+	former := c.place.Former
+	if former == nil || !v.Inspector.OwnBranch(*former) {
 		return nil
 	}
 	for _, record := range v.Ledger.Records() {
-		resumed := slices.ContainsFunc(group, func(chosen *backlog.Choice) bool { return v.Records[chosen.Index] == record })
-		if resumed || record.Return == nil || !backlog.SameBranch(record.Return.Holder, *spot.former) {
+		if inGroup(v, c.group, record) || record.Return == nil || !backlog.SameBranch(record.Return.Holder, *former) {
 			continue
 		}
-		spot.sharedAt = v.Inspector.Tip(*spot.former)
-		if record.Merge == nil || !v.Inspector.IgnoresRejection(record, spot.sharedAt) {
+		c.sharedAt = v.Inspector.Tip(*former)
+		if record.Merge == nil || !v.Inspector.IgnoresRejection(record, c.sharedAt) {
 			continue
 		}
 		feedback := selection.Feedback{Reason: selection.Uncommitted, Text: lease.RejectionIgnored, By: v.Caller, At: v.Now}
@@ -32,4 +32,9 @@ func (p *pass) separateSiblings(group []*backlog.Choice, spot *workplace) error 
 		}
 	}
 	return nil
+}
+
+// inGroup reports whether one of the view's records is that of an item of the group.
+func inGroup(v *backlog.View, group []*backlog.Choice, record *selection.Record) bool {
+	return slices.ContainsFunc(group, func(chosen *backlog.Choice) bool { return v.Records[chosen.Index] == record })
 }

@@ -34,8 +34,8 @@ func madeBranches(ws *workspace.Workspace) state.Table[madeBranch] {
 	}}
 }
 
-// RecordMade notes that a pass is making h's worktree for an item.
-func RecordMade(ws *workspace.Workspace, h selection.Holder, id string) error {
+// recordMade notes that a pass is making h's worktree for an item.
+func recordMade(ws *workspace.Workspace, h selection.Holder, id string) error {
 	if _, ofJob := progress.JobTreeAt(ws.Repo, h.Worktree); !ofJob && !namedByPass(h.Actor, h.Branch, h.Worktree) {
 		return nil // the worktree is for a branch that somebody else named
 	}
@@ -65,12 +65,12 @@ func namedByPass(actor, branch, worktree string) bool {
 		return false
 	}
 	folder := filepath.Base(worktree)
-	item, resumed := strings.CutPrefix(folder, ShortSlug(actor)+"-")
+	item, resumed := strings.CutPrefix(folder, shortSlug(actor)+"-")
 	return folder == parts[1]+"-"+parts[2] || resumed && (strings.HasPrefix(item, parts[2]) || strings.HasPrefix(parts[2], item))
 }
 
-// ShortSlug is short enough for two to share a file name.
-func ShortSlug(text string) string {
+// shortSlug is short enough for two to share a file name.
+func shortSlug(text string) string {
 	slug := handoff.Slug(text)
 	return strings.TrimRight(strings.ToValidUTF8(slug[:min(len(slug), 100)], ""), "-")
 }

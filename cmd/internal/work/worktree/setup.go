@@ -46,7 +46,7 @@ func SetUp(ctx context.Context, ws *workspace.Workspace, job Job) (err error) {
 	if err != nil {
 		return err
 	} else if ran.Failure == "" {
-		MarkPrepared(ws, job.Worktree)
+		markPrepared(ws, job.Worktree)
 		warnOfLitter(ctx, ws, job)
 		if _, ofJob := progress.JobTreeAt(ws.Repo, job.Worktree); ofJob {
 			_ = spare.Remember(ctx, job.Worktree) // otherwise it serves one item only

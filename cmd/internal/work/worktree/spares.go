@@ -86,11 +86,7 @@ func RemoveSpares(ctx context.Context, ws *workspace.Workspace, dryRun bool, own
 	return places, err
 }
 
-// RemoveSpare removes a spare worktree of the caller's slot, unless somebody has left something in it.
-func RemoveSpare(ctx context.Context, ws *workspace.Workspace, path string) error {
-	return removeSpare(ctx, ws, path, false)
-}
-
+// removeSpare removes a spare worktree, unless somebody has left something in it.
 func removeSpare(ctx context.Context, ws *workspace.Workspace, path string, dryRun bool) error {
 	if err := leftover.Check(ctx, ws.Repo.CommonDir, path); err != nil || dryRun {
 		return err

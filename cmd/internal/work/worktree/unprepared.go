@@ -15,11 +15,11 @@ func MarkUnprepared(ws *workspace.Workspace, worktree string) error {
 	return unprepared(ws).Put(worktree, true)
 }
 
-// Unprepared reports whether a worktree's set-up was cut short.
-func Unprepared(ws *workspace.Workspace, worktree string) bool {
+// isUnprepared reports whether a worktree's set-up was cut short.
+func isUnprepared(ws *workspace.Workspace, worktree string) bool {
 	marked, _ := unprepared(ws).Get(worktree)
 	return marked
 }
 
-// MarkPrepared takes [MarkUnprepared] back.
-func MarkPrepared(ws *workspace.Workspace, worktree string) { unprepared(ws).Delete(worktree) }
+// markPrepared takes [MarkUnprepared] back.
+func markPrepared(ws *workspace.Workspace, worktree string) { unprepared(ws).Delete(worktree) }

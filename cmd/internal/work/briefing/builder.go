@@ -1,4 +1,4 @@
-package pick
+package briefing
 
 import (
 	"context"
@@ -11,6 +11,7 @@ import (
 	"pullwork/cmd/internal/flowagents"
 	"pullwork/cmd/internal/handoff"
 	"pullwork/cmd/internal/work/api"
+	"pullwork/cmd/internal/work/backlog"
 )
 
 // issueMarks is a board that shows claims where flow-agents' own provider reads them.
@@ -18,32 +19,32 @@ type issueMarks interface {
 	Assignment(ctx context.Context, path string) (flowagents.Issue, bool)
 }
 
+// builderStarts say how to start flow-agents' Builder on each item.
+type builderStarts []flowagents.Start
+
 // prepareBuilder leaves in each item's worktree what flow-agents needs to start
 // its Builder on the item, all but the handoff.
-func (p *pass) prepareBuilder() (starts []flowagents.Start) {
-	if !p.ws.Config.Builder || p.result.Verdict != api.Pass {
-		return nil
-	}
-	for _, item := range p.result.Items {
-		start := p.builderStart(item)
+func prepareBuilder(v *backlog.View, items []api.Selected, warnings *api.Warnings) (starts builderStarts) {
+	for _, item := range items {
+		start := builderStart(v, item)
 		if err := writeStatus(start); err != nil {
-			p.result.Warnings.Add(api.ReasonBuilderNotStartable, "there is no Builder command for "+item.ID+": "+err.Error())
-		} else {
-			starts = append(starts, start)
+			warnings.Add(api.ReasonBuilderNotStartable, "there is no Builder command for "+item.ID+": "+err.Error())
+			continue
 		}
+		starts = append(starts, start)
 	}
 	return starts
 }
 
-func (p *pass) builderStart(item api.Selected) flowagents.Start {
+func builderStart(v *backlog.View, item api.Selected) flowagents.Start {
 	host, _ := os.Hostname() // flow-agents then refuses the claim, and says why
 	lease := item.Claim
 	start := flowagents.Start{
 		Worktree: lease.Worktree,
 		Claim:    flowagents.NewClaim(item.Ref, flowagents.NamedActor(lease.ClaimedBy, host), lease.Branch, lease.ClaimedAt, lease.ExpiresAt),
 	}
-	if marks, ok := p.ws.Board.(issueMarks); ok {
-		if issue, shown := marks.Assignment(p.view.Ctx, item.Path); shown {
+	if marks, ok := v.WS.Board.(issueMarks); ok {
+		if issue, shown := marks.Assignment(v.Ctx, item.Path); shown {
 			start.Issue = &issue
 		}
 	}
@@ -86,8 +87,8 @@ func writeInWorktree(start flowagents.Start, file string, data []byte) error {
 	return os.WriteFile(file, data, 0o666)
 }
 
-// noteBuilder adds the commands that start the Builder.
-func noteBuilder(note *handoff.Note, starts []flowagents.Start) {
+// writeCommands adds the commands that start the Builder.
+func (starts builderStarts) writeCommands(note *handoff.Note) {
 	if len(starts) == 0 {
 		return
 	}
@@ -98,11 +99,11 @@ func noteBuilder(note *handoff.Note, starts []flowagents.Start) {
 	}
 }
 
-// giveBuilder puts the finished handoff where flow-agents looks for it.
-func (p *pass) giveBuilder(starts []flowagents.Start, text []byte) {
+// giveHandoff puts the finished handoff where flow-agents looks for it.
+func (starts builderStarts) giveHandoff(text []byte, warnings *api.Warnings) {
 	for _, start := range starts {
 		if err := writeInWorktree(start, start.HandoffFile(), text); err != nil {
-			p.result.Warnings.Add(api.ReasonHandoffUnwritten, "the Builder's copy of the handoff could not be written: "+err.Error())
+			warnings.Add(api.ReasonHandoffUnwritten, "the Builder's copy of the handoff could not be written: "+err.Error())
 		}
 	}
 }

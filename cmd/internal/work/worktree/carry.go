@@ -1,23 +1,25 @@
-package pick
+package worktree
 
 import (
+	"context"
 	"errors"
 	"io/fs"
 	"os"
 	"path/filepath"
 
 	"pullwork/cmd/internal/work/api"
+	"pullwork/gitstore"
 )
 
 // carryOver copies what is uncommitted in a worktree that the caller cannot write to
 // its new one. The old one keeps it all, so a failure is a warning.
-func (p *pass) carryOver(from, to string) {
-	paths, err := p.ws.Repo.Dirty(p.view.Ctx, from)
+func carryOver(ctx context.Context, repo *gitstore.Repo, from, to string, warnings *api.Warnings) {
+	paths, err := repo.Dirty(ctx, from)
 	for _, path := range paths {
 		err = errors.Join(err, copyChange(filepath.Join(from, path), filepath.Join(to, path)))
 	}
 	if err != nil {
-		p.result.Warnings.Add(api.ReasonLeftWork, "uncommitted work may be left in "+from+": "+err.Error())
+		warnings.Add(api.ReasonLeftWork, "uncommitted work may be left in "+from+": "+err.Error())
 	}
 }
 

@@ -1,4 +1,4 @@
-package pick
+package briefing
 
 import (
 	"context"
@@ -36,7 +36,8 @@ func ReadHandoff(ctx context.Context, ws *workspace.Workspace, name string) (*Ha
 	}
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, api.Fail(api.NotFound, api.ReasonNoHandoff, "there is no handoff for "+subject, "a selection pass writes one: %s", api.Run(""))
-	} else if err != nil {
+	}
+	if err != nil {
 		return nil, err
 	}
 	return &HandoffNote{Artifact: path, Markdown: string(data)}, nil
@@ -45,7 +46,7 @@ func ReadHandoff(ctx context.Context, ws *workspace.Workspace, name string) (*Ha
 func handoffSubject(ctx context.Context, ws *workspace.Workspace, name string) (string, error) {
 	if name == "" {
 		who, err := ws.Identity(ctx)
-		return "actor:" + who.Actor, err
+		return actorSubject(who.Actor), err
 	}
 	v, i, err := backlog.ReadItem(ctx, ws, name)
 	if err != nil {
