@@ -85,7 +85,7 @@ func Hook(ctx context.Context, o workspace.Options, name string, input io.Reader
 func (c *client) start(ctx context.Context, o workspace.Options, e event) (Reply, error) {
 	ws, err := workspace.Unconfigured(o)
 	if err == nil && c.name == "claude" {
-		err = ws.StartClaudeSession(e.Session, e.Source == "clear")
+		err = workspace.ClaudeSessionsOf(ws.Repo).Start(e.Session, e.Source == "clear")
 	}
 	if err != nil {
 		return Reply{}, err

@@ -7,24 +7,11 @@ import (
 	"strconv"
 	"strings"
 
-	"pullwork/cmd/internal/plain"
 	"pullwork/cmd/internal/work/api"
 	"pullwork/gitstore"
 	"pullwork/gitstore/state"
 	"pullwork/selection"
 )
-
-const longestActor = 200
-
-// An Identity is who the caller is, and how that was decided.
-type Identity struct {
-	Actor  string `json:"actor"`
-	Source string `json:"actor_source"`
-	// Inferred marks an actor that nobody named.
-	Inferred bool `json:"actor_inferred"`
-
-	runtime string
-}
 
 // Identity resolves the caller, once: the named actor; KIWI_ACTOR; the actor
 // that this worktree was made for; an agent runtime's own id; git config
@@ -33,16 +20,9 @@ func (ws *Workspace) Identity(ctx context.Context) (Identity, error) {
 	if ws.identity != nil {
 		return *ws.identity, nil
 	}
-	who, err := ws.ResolveIdentity(ctx)
-	switch {
-	case err != nil:
+	who, err := identifier{repo: ws.Repo, named: ws.Options.Actor}.identify(ctx)
+	if err != nil {
 		return Identity{}, err
-	case who.Actor == "":
-		return Identity{}, api.Fail(api.Invalid, api.ReasonNoActor, "cannot tell who you are",
-			"pass %s NAME, set KIWI_ACTOR, or set git config user.email", api.Flag("actor"))
-	case !plain.Safe(who.Actor) || len(who.Actor) > longestActor:
-		return Identity{}, api.Fail(api.Invalid, api.ReasonBadActor, "the actor from "+who.Source+" has control characters or is over 200 bytes",
-			"use a short name such as agent:builder-1")
 	}
 	ws.identity = &who
 	return who, nil
@@ -50,46 +30,7 @@ func (ws *Workspace) Identity(ctx context.Context) (Identity, error) {
 
 // ResolveIdentity is Identity with no check and no memory. Its Actor may be empty.
 func (ws *Workspace) ResolveIdentity(ctx context.Context) (Identity, error) {
-	runtime := ws.runtimeIdentity()
-	if actor := strings.TrimSpace(ws.Options.Actor); actor != "" {
-		return Identity{Actor: actor, Source: "--actor", runtime: runtime.Actor}, nil
-	}
-	if actor := Variable("KIWI_ACTOR"); actor != "" {
-		return Identity{Actor: actor, Source: "KIWI_ACTOR", runtime: runtime.Actor}, nil
-	}
-	binding, err := ws.Repo.WorktreeState().Binding()
-	if err != nil {
-		return Identity{}, err
-	}
-	bound := Identity{Actor: binding.Actor, Source: "this worktree", Inferred: binding.Inferred, runtime: runtime.Actor}
-	if binding.Actor != "" && len(binding.Former) == 0 {
-		return bound, nil
-	}
-	own := runtime
-	if own.Actor == "" {
-		own = ws.configuredIdentity(ctx)
-	}
-	// A superseded holder must not become its successor just by being there.
-	for _, former := range binding.Former {
-		if former.Actor == own.Actor || former.Runtime != "" && former.Runtime == runtime.Actor {
-			own.Actor = former.Actor
-			return own, nil
-		}
-	}
-	if binding.Actor != "" {
-		return bound, nil
-	}
-	return own, nil
-}
-
-func (ws *Workspace) configuredIdentity(ctx context.Context) Identity {
-	if actor := strings.TrimSpace(ws.Repo.GitConfig(ctx, "kiwi.actor")); actor != "" {
-		return Identity{Actor: actor, Source: "git config kiwi.actor", Inferred: true}
-	}
-	if email := strings.TrimSpace(ws.Repo.GitConfig(ctx, "user.email")); email != "" {
-		return Identity{Actor: "human:" + email, Source: "git config user.email", Inferred: true}
-	}
-	return Identity{}
+	return identifier{repo: ws.Repo, named: ws.Options.Actor}.resolve(ctx)
 }
 
 // Variable reads the environment, less any blanks around the value.
@@ -189,7 +130,7 @@ func (ws *Workspace) ActAsAt(ctx context.Context, o Options) error {
 	if err != nil || home.CommonDir != ws.Repo.CommonDir || home.Root == ws.Repo.Root {
 		return nil
 	}
-	who, err := (&Workspace{Options: o, Repo: home}).Identity(ctx)
+	who, err := identifier{repo: home, named: o.Actor}.identify(ctx)
 	if err == nil {
 		ws.ActAs(who)
 	} else if api.AsError(err).Reason != api.ReasonNoActor {

@@ -33,13 +33,13 @@ var runtimes = []runtime{
 }
 
 // runtimeIdentity names the caller after the agent session or CI job that runs it.
-func (ws *Workspace) runtimeIdentity() Identity {
+func runtimeIdentity(sessions ClaudeSessions) Identity {
 	present := slices.DeleteFunc(slices.Clone(runtimes), func(r runtime) bool { return Variable(r.variables[0]) == "" })
 	if len(present) == 0 {
 		return Identity{}
 	}
 	r := innermost(present)
-	actor := r.prefix + ws.runtimeID(r)
+	actor := r.prefix + r.id(sessions)
 	return Identity{Actor: actor, Source: r.variables[0], Inferred: true, runtime: actor}
 }
 
@@ -58,11 +58,12 @@ func innermost(present []runtime) runtime {
 	return chosen
 }
 
-func (ws *Workspace) runtimeID(r runtime) string {
+// id tells the session or the job apart from others of the same runtime.
+func (r runtime) id(sessions ClaudeSessions) string {
 	id := Variable(r.variables[0])
 	switch r.program {
 	case "claude":
-		return ws.firstSession(id)
+		return sessions.first(id)
 	case "gemini":
 		// Only its hooks are told its session, but its process is above all that it starts.
 		if depth := ancestorDepth(r.program); depth >= 0 {

@@ -12,7 +12,6 @@ import (
 	"pullwork/cmd/internal/work/board"
 	"pullwork/gitstore"
 	"pullwork/gitstore/pages"
-	"pullwork/markdown"
 	"pullwork/selection"
 )
 
@@ -111,7 +110,8 @@ func Open(o Options) (*Workspace, error) {
 		}
 		return ws, nil
 	}
-	dialect, err := ws.detectBoard(context.Background())
+	finder := boardFinder{repo: repo, prefix: ws.Prefix, config: &ws.Config, named: o.Board, settingUp: o.SettingUp}
+	dialect, err := finder.find(context.Background(), ws.Now)
 	if err != nil {
 		return nil, err
 	}
@@ -164,29 +164,6 @@ func clockFromEnvironment() (func() time.Time, error) {
 		return nil, api.Usage("KIWI_NOW is not an RFC 3339 time: "+text, "write it like 2026-10-19T09:00:00Z, or unset it")
 	}
 	return func() time.Time { return fixed }, nil
-}
-
-// detectBoard looks in this worktree and, if that has no board, in the main
-// one, where a board that git ignores lives.
-func (ws *Workspace) detectBoard(ctx context.Context) (*markdown.Dialect, error) {
-	options := ws.Config.Board
-	chosen, err := ws.chosenBoard()
-	if err != nil {
-		return nil, err
-	}
-	options.Board = cmp.Or(chosen, options.Board)
-	options.Now = ws.Now
-	dialect, err := ws.detectIn(ctx, ws.Repo.Root, options)
-	if err == nil && ws.Repo.Linked() && ws.Repo.Main != "" && !board.Exists(ws.Repo.Root, dialect.Dir()) {
-		dialect, err = ws.detectIn(ctx, ws.Repo.Main, options)
-	}
-	if several, ok := errors.AsType[*markdown.AmbiguousError](err); ok {
-		return nil, api.Fail(api.Invalid, api.ReasonAmbiguousBoard, several.Error(),
-			"choose one with %s, or set `board` or `dialect` in %s", api.Run("init").Set("board", "FOLDER"), api.Text(config.Path))
-	} else if err != nil {
-		return nil, api.Fail(api.Invalid, api.ReasonBadConfig, err.Error(), "see `board`, `dialect` and `statuses` in "+config.Path)
-	}
-	return dialect, nil
 }
 
 // Target resolves the target without fetching. Before the first commit it is
