@@ -180,19 +180,22 @@ func SortClaims(claims []api.Claim) {
 // confirmPresent ends a new lease on a file that was moved while the claim
 // waited for the lock.
 func confirmPresent(ctx context.Context, ws *workspace.Workspace, about backlog.Subject, claimed *Claimed) error {
-	present := claimed.Renewed || about.Page == nil && board.Exists(ws.Repo.Root, about.Key.Path)
-	if !present && about.Page != nil && ws.Mirror() != nil {
-		return nil // the claim has just been read back from the item
-	}
-	if !present && about.Page != nil {
-		_, err := ws.Board.Get(ctx, about.Key.Path)
-		present = about.Page.Missing || !errors.Is(err, board.ErrNoItem)
-	}
-	if present {
+	if claimed.Renewed || stillPresent(ctx, ws, about) {
 		return nil
 	}
 	err := ws.Leases.Update(ctx, about.Key.Query(), func(ledger *gitstore.Ledger) error {
 		return ledger.Open(about.Key).Release(claimed.ClaimedBy, ws.Now(), false, "")
 	})
 	return errors.Join(api.WriteFailure(about.Key.Path, fs.ErrNotExist), err)
+}
+
+func stillPresent(ctx context.Context, ws *workspace.Workspace, about backlog.Subject) bool {
+	if about.Page == nil {
+		return board.Exists(ws.Repo.Root, about.Key.Path)
+	}
+	if ws.Mirror() != nil {
+		return true // the claim has just been read back from the item
+	}
+	_, err := ws.Board.Get(ctx, about.Key.Path)
+	return about.Page.Missing || !errors.Is(err, board.ErrNoItem)
 }

@@ -67,11 +67,11 @@ func heldFor(ws *workspace.Workspace, a slots.Attempt, record *selection.Record)
 	if !record.HeldBy(a.Actor) || ws.InOtherClone(record.Lease.Holder) {
 		return false
 	}
-	later := record.Lease.ClaimedAt.Sub(a.Since)
+	delay := record.Lease.ClaimedAt.Sub(a.Since)
 	if !a.Begun() {
-		return slices.Contains(a.Items, record.Item) && later >= 0 && later < longestClaim
+		return slices.Contains(a.Items, record.Item) && delay >= 0 && delay < longestClaim
 	}
-	return later == 0 && slices.ContainsFunc(a.Items, func(item string) bool {
+	return delay == 0 && slices.ContainsFunc(a.Items, func(item string) bool {
 		told, _ := keptLeases(ws).Get(keeperName(a.Mark, item))
 		return !told.Ended && (item == record.Item || told.Path == record.Path)
 	})

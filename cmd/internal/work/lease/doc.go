@@ -1,2 +1,2 @@
-// Package lease claims, keeps alive and releases leases, and cleans up after them.
+// Package lease claims, keeps alive and releases leases, and drops the records that no rule needs.
 package lease

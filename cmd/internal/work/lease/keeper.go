@@ -69,8 +69,9 @@ func keyOf(ws *workspace.Workspace, path, id string) gitstore.Key {
 	return gitstore.Key{Path: path, ID: id, Item: ws.Board.Key(id)}
 }
 
+// listen makes the entry in which the holder's commands tell the keeper of a move or an end.
 func (k *Keeper) listen() {
-	_ = k.table.Put(k.name, kept{Actor: k.actor, Path: k.key.Path, ID: k.key.ID}) // as in tell
+	_ = k.table.Put(k.name, kept{Actor: k.actor, Path: k.key.Path, ID: k.key.ID}) // without it the keeper takes its lease for lost, which is safe
 }
 
 // Close leaves the lease to lapse, if it still stands.
@@ -145,7 +146,8 @@ func (k *Keeper) renew(ctx context.Context, ws *workspace.Workspace) (*Loss, err
 	}
 	k.until = seen.Lease.ExpiresAt
 	k.ended = false
-	if k.until.Sub(ws.Now()) > time.Duration(seen.Lease.Seconds)*time.Second*3/4 {
+	term := time.Duration(seen.Lease.Seconds) * time.Second
+	if k.until.Sub(ws.Now()) > term*3/4 {
 		return nil, nil
 	}
 	k.table.Touch(k.name)
@@ -154,7 +156,11 @@ func (k *Keeper) renew(ctx context.Context, ws *workspace.Workspace) (*Loss, err
 		record := ledger.Open(k.key)
 		now := ws.Now()
 		renewed = nil
-		if k.holds(record) && record.Renew(k.actor, now, 0) {
+		if !k.holds(record) {
+			return nil
+		}
+		extended := record.Renew(k.actor, now, 0)
+		if extended {
 			renewed = new(record.Clone())
 			ledger.Log(Event("renewed", record, k.actor, now))
 		}
@@ -166,9 +172,11 @@ func (k *Keeper) renew(ctx context.Context, ws *workspace.Workspace) (*Loss, err
 	case renewed == nil:
 		return k.renew(ctx, ws) // it has just ended or moved, as the record now shows
 	}
-	if lost, err := showRenewal(ctx, ws, renewed); err != nil {
+	lost, err := showRenewal(ctx, ws, renewed)
+	if err != nil {
 		return nil, err
-	} else if lost {
+	}
+	if lost {
 		return k.renew(ctx, ws)
 	}
 	k.until = renewed.Lease.ExpiresAt
@@ -182,7 +190,7 @@ func (k *Keeper) whyEnded(ws *workspace.Workspace, record *selection.Record) *Lo
 	}
 	if loss := record.Lost.Of(k.actor); loss != nil {
 		lost := api.Lost{Path: record.Path, ID: record.ID, By: loss.By, At: loss.At, Reason: loss.Reason}
-		return &Loss{lost, api.LostLease(lost)}
+		return &Loss{Lost: lost, Error: api.LostLease(lost)}
 	}
 	told, _ := k.table.Get(k.name)
 	k.ended = told.Ended || record.Principal() == k.actor
@@ -195,7 +203,7 @@ func (k *Keeper) whyEnded(ws *workspace.Workspace, record *selection.Record) *Lo
 func (k *Keeper) gone(ws *workspace.Workspace, how string, hint api.Hint) *Loss {
 	message := "the lease on " + k.key.Path + " " + how
 	return &Loss{
-		api.Lost{Path: k.key.Path, ID: k.key.ID, At: ws.Now(), Reason: message},
-		api.Fail(api.NotHolder, api.ReasonLeaseLost, message, "%s", hint),
+		Lost:  api.Lost{Path: k.key.Path, ID: k.key.ID, At: ws.Now(), Reason: message},
+		Error: api.Fail(api.NotHolder, api.ReasonLeaseLost, message, "%s", hint),
 	}
 }

@@ -47,7 +47,8 @@ func TellMoved(ws *workspace.Workspace, actor string, move moves.FileMove) {
 func tell(ws *workspace.Workspace, actor, path, id string, news func(*kept)) {
 	table := keptLeases(ws)
 	for name, k := range table.All() {
-		if k.Actor == actor && (k.Path == path || id != "" && k.ID == id) {
+		samePage := k.Path == path || id != "" && k.ID == id
+		if k.Actor == actor && samePage {
 			news(&k)
 			_ = table.Put(name, k)
 		}

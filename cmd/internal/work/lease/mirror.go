@@ -39,7 +39,8 @@ func announce(ctx context.Context, ws *workspace.Workspace, before, after *selec
 	})
 	if outbid, ok := errors.AsType[*board.Outbid](err); ok {
 		refusal := api.Fail(api.Refused, api.ReasonAlreadyClaimed, "already claimed", "take other work with %s", api.Run(""))
-		refusal.Detail, err = key.Path+" is claimed on the board by "+outbid.By, refusal
+		refusal.Detail = key.Path + " is claimed on the board by " + outbid.By
+		err = refusal
 	}
 	return errors.Join(err, undoErr)
 }
@@ -73,10 +74,10 @@ func showRenewal(ctx context.Context, ws *workspace.Workspace, record *selection
 	})
 }
 
-// settleBoard brings a board that mirrors leases level with the view: it closes
+// updateMirror brings a board that mirrors leases up to date with the view: it closes
 // what has been merged, and ends the claims that have outlived their records.
 // What fails is found again by the next call.
-func settleBoard(v *backlog.View) {
+func updateMirror(v *backlog.View) {
 	mirror := v.WS.Mirror()
 	if mirror == nil || v.WS.Options.Offline {
 		return

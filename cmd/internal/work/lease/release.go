@@ -110,7 +110,8 @@ func Release(ctx context.Context, ws *workspace.Workspace, req ReleaseRequest) (
 		})
 		if err == nil {
 			return result, nil
-		} else if !errors.Is(err, ErrChanged) {
+		}
+		if !errors.Is(err, ErrChanged) {
 			return nil, err
 		}
 	}
@@ -135,7 +136,8 @@ func leaseKey(ctx context.Context, ws *workspace.Workspace, text, actor string) 
 		return gitstore.Key{}, readErr
 	}
 	for _, record := range ledger.Records() {
-		if slices.Contains(paths, record.Path) || record.Item != "" && (record.Item == item || ws.Board.Key("kiwi:"+record.ID) == item) {
+		sameItem := record.Item != "" && (record.Item == item || ws.Board.Key("kiwi:"+record.ID) == item)
+		if sameItem || slices.Contains(paths, record.Path) {
 			return backlog.KeyOf(record), nil
 		}
 	}
@@ -157,7 +159,13 @@ func checkHolder(ws *workspace.Workspace, record *selection.Record, actor string
 // another linked worktree, where a sibling may be at work. A person may.
 func checkNotSiblings(ctx context.Context, ws *workspace.Workspace, record *selection.Record, h selection.Holder) error {
 	l := record.Lease
-	if !h.Inferred || selection.IsPerson(h.Actor) || record.Item == "" || !l.Live(ws.Now()) || !l.Linked || l.Worktree == h.Worktree || ws.InOtherClone(l.Holder) {
+	unnamedAgent := h.Inferred && !selection.IsPerson(h.Actor)
+	liveOnItem := record.Item != "" && l.Live(ws.Now())
+	if !unnamedAgent || !liveOnItem {
+		return nil
+	}
+	inAnotherWorktree := l.Linked && l.Worktree != h.Worktree && !ws.InOtherClone(l.Holder)
+	if !inAnotherWorktree {
 		return nil
 	}
 	v, err := backlog.ReadEvenWithoutBoard(ctx, ws)
@@ -189,14 +197,14 @@ type stop struct {
 	worked bool
 }
 
-// again reports whether returned work is delivered anew, though its page said so
-// all along. A review is safe to assume, since nothing lands without its verdict.
-func (s stop) again(merge selection.Merge) bool {
+// finishesAgain reports whether this stop counts as finishing returned work anew, whose page
+// has said "finished" all along. A page in review may count, since nothing lands without a verdict.
+func (s stop) finishesAgain(merge selection.Merge) bool {
 	return s.worked || !s.interrupted && merge.Status.InReview()
 }
 
-// examine looks at the place on the lease, and at where the caller now is: it
-// may have claimed in one worktree and worked in another.
+// examine decides how a lease ends. It looks at the place on the lease, and at where the
+// caller now is: it may have claimed in one worktree and worked in another.
 func examine(ctx context.Context, ws *workspace.Workspace, record *selection.Record, here selection.Holder, how stop) (ending, error) {
 	recorded := record.Lease.Holder
 	if record.Item == "" {
@@ -226,7 +234,7 @@ func examine(ctx context.Context, ws *workspace.Workspace, record *selection.Rec
 	}
 	for _, h := range places {
 		finish, delivered := in.DeliveredAgain(record, h, in.Locate(h))
-		if !delivered || record.Returned() != nil && !how.again(finish) {
+		if !delivered || record.Returned() != nil && !how.finishesAgain(finish) {
 			continue
 		}
 		finish.At = ws.Now()

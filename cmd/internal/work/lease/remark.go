@@ -49,7 +49,7 @@ func fitting(runes iter.Seq2[int, rune]) int {
 	for at, r := range runes {
 		size += utf8.RuneLen(r)
 		if strings.ContainsRune("<>&", r) {
-			size += len(`u003c`)
+			size += len(`u003c`) // JSON writes it as \u003c
 		} else if strings.ContainsRune("\"\\\n\t", r) {
 			size++
 		}

@@ -59,7 +59,11 @@ func Renew(ctx context.Context, ws *workspace.Workspace, lease string) (*Renewal
 		for _, record := range ledger.Records() {
 			// An inferred name may be another machine's too, and its lease is not this one's to keep alive.
 			elsewhere := h.Inferred && record.Lease != nil && ws.InOtherClone(record.Lease.Holder)
-			if !ended[record.Revision] && !elsewhere && record.Renew(h.Actor, now, term) {
+			extended := false
+			if !ended[record.Revision] && !elsewhere {
+				extended = record.Renew(h.Actor, now, term)
+			}
+			if extended {
 				result.Claims = append(result.Claims, *api.ClaimOf(record))
 				renewed = append(renewed, record.Clone())
 				ledger.Log(Event("renewed", record, h.Actor, now))
@@ -72,9 +76,11 @@ func Renew(ctx context.Context, ws *workspace.Workspace, lease string) (*Renewal
 		return nil, err
 	}
 	for _, record := range renewed {
-		if lost, err := showRenewal(ctx, ws, &record); err != nil {
+		lost, err := showRenewal(ctx, ws, &record)
+		if err != nil {
 			return nil, err
-		} else if lost {
+		}
+		if lost {
 			return Renew(ctx, ws, lease)
 		}
 	}
@@ -106,7 +112,9 @@ func Touch(ctx context.Context, ws *workspace.Workspace, key gitstore.Key, h sel
 	var renewed *selection.Record
 	err := ws.Leases.Update(ctx, key.Query(), func(ledger *gitstore.Ledger) error {
 		renewed = nil
-		if record := ledger.Open(key); record.Touch(h, ws.Now()) {
+		record := ledger.Open(key)
+		extended := record.Touch(h, ws.Now())
+		if extended {
 			renewed = new(record.Clone())
 			ledger.Log(Event("renewed", record, h.Actor, ws.Now()))
 		}

@@ -40,7 +40,7 @@ func Sweep(ctx context.Context, ws *workspace.Workspace) (*Swept, error) {
 	if err != nil {
 		return nil, err
 	}
-	settleBoard(v)
+	updateMirror(v)
 	result := &Swept{Expired: []api.Claim{}}
 	for batch := range slices.Chunk(sweepable(v, true), sweepBatch) {
 		if err := applySweep(v, batch, result); err != nil {
@@ -58,22 +58,33 @@ func Sweep(ctx context.Context, ws *workspace.Workspace) (*Swept, error) {
 // a claims remote it costs a push, so a busy pass waits until that is worth it.
 func Tidy(v *backlog.View, idle bool) {
 	trimHandoffs(v)
-	settleBoard(v)
+	updateMirror(v)
 	due := sweepable(v, false)
 	if v.WS.Remote != nil {
-		if !v.WS.Advisory() {
-			_, _ = publish(v)
-		}
-		due = slices.DeleteFunc(due, func(after swept) bool {
-			return !idle && len(due) < sweepBatch && (after.merged == nil || v.WS.InOtherClone(after.merged.Holder))
-		})
-		if v.WS.Advisory() || !idle && len(due) < sweepBatch/4 {
+		if v.WS.Advisory() {
 			return
+		}
+		_, _ = publish(v)
+		if !idle {
+			due = worthAPush(v, due)
 		}
 	}
 	if len(due) > 0 {
 		_ = applySweep(v, due[:min(len(due), sweepBatch)], &Swept{})
 	}
+}
+
+// worthAPush returns what a busy pass sweeps on a claims remote: all that is due if that
+// fills a batch, or else this clone's own merges once there are enough of them.
+func worthAPush(v *backlog.View, due []swept) []swept {
+	if len(due) >= sweepBatch {
+		return due
+	}
+	own := slices.DeleteFunc(due, func(after swept) bool { return after.merged == nil || v.WS.InOtherClone(after.merged.Holder) })
+	if len(own) < sweepBatch/4 {
+		return nil
+	}
+	return own
 }
 
 // A swept is a record as a sweep would leave it.
@@ -83,6 +94,7 @@ type swept struct {
 	merged  *selection.Cleared
 }
 
+// sweepable returns the records that a sweep would change. Without expiries, it leaves lapsed leases as they are.
 func sweepable(v *backlog.View, expiries bool) []swept {
 	var due []swept
 	for _, seen := range v.Ledger.Records() {
@@ -99,11 +111,14 @@ func sweepOne(v *backlog.View, seen *selection.Record, expiries bool) swept {
 	if record.Lease != nil && record.Lease.Problem != "" {
 		return after // what cannot be read is never rewritten unasked
 	}
-	if claim := api.ClaimOf(record); (expiries || claim == nil) && record.Sweep(v.Now, memory) {
-		after.expired = claim
+	if claim := api.ClaimOf(record); expiries || claim == nil {
+		lapsed := record.Sweep(v.Now, memory)
+		if lapsed {
+			after.expired = claim
+		}
 	}
 	if v.WS.Remote != nil && v.Target.UpstreamSHA == "" {
-		return after // a merge that only this clone has settles nothing for the others
+		return after // the other clones still need the record of a merge that only this one has
 	}
 	if v.Unclosed[record.Path] != "" {
 		return after // only the record keeps the item from being offered again

@@ -16,7 +16,7 @@ import (
 type Synced struct {
 	// Published are the paths whose changes the remote lacked.
 	Published []string `json:"published"`
-	// Settled are the double holds that this clone has had a part in.
+	// Settled are the paths that this clone and another held at once, and who has each now.
 	Settled []api.Settled `json:"settled"`
 	// Claims are all live leases, from every clone.
 	Claims   []api.Claim   `json:"claims"`
@@ -26,8 +26,9 @@ type Synced struct {
 }
 
 // Sync exchanges leases with the claims remote. It publishes what was done
-// offline, settles double holds, restores this clone's vanished refs, and
-// removes the refs that no rule needs. It also fetches a board that is on a server.
+// offline, gives each path that two clones hold to one of them, restores this
+// clone's vanished refs, and removes the refs that no rule needs. It also fetches a
+// board that is on a server.
 func Sync(ctx context.Context, ws *workspace.Workspace) (*Synced, error) {
 	fetched, onServer := ws.Board.(board.Fetched)
 	switch {
@@ -74,7 +75,7 @@ func Sync(ctx context.Context, ws *workspace.Workspace) (*Synced, error) {
 	result.Cleared = swept.Cleared
 	result.Claims = claims.Claims
 	result.Problems = api.OrEmpty(backlog.RemoteProblems(v.Ledger))
-	reportSettlements(v, result)
+	reportDoubleHolds(v, result)
 	return result, nil
 }
 
@@ -86,13 +87,17 @@ func publish(v *backlog.View) ([]string, error) {
 	return v.WS.Remote.Refs.Publish(v.Ctx, func(record *selection.Record) { record.Restore(sweepOne(v, record, false).record) })
 }
 
-func reportSettlements(v *backlog.View, result *Synced) {
+// reportDoubleHolds tells of the paths that this clone has won from another or lost to it,
+// and of its advisory claims on items that turn out to be finished.
+func reportDoubleHolds(v *backlog.View, result *Synced) {
 	for _, record := range v.Ledger.Records() {
 		lease := record.Lease
 		holds := lease.Live(v.Now) && !v.WS.InOtherClone(lease.Holder)
 		for _, loss := range record.Lost {
 			conceded := !v.WS.InOtherClone(loss.Holder)
-			if loss.Verdict == "" || record.Principal() != loss.By || !conceded && !holds {
+			verdictStands := loss.Verdict != "" && record.Principal() == loss.By
+			tookPart := conceded || holds
+			if !verdictStands || !tookPart {
 				continue
 			}
 			result.Settled = append(result.Settled, api.Settled{Path: record.Path, ID: record.ID, Settlement: state.Settlement{
@@ -103,7 +108,8 @@ func reportSettlements(v *backlog.View, result *Synced) {
 					"; stop working on it, and keep the branch "+loss.Branch)
 			}
 		}
-		if i, listed := v.ItemOf[record]; listed && holds && lease.Advisory && v.Graph.Finished(i) {
+		advisory := holds && lease.Advisory
+		if i, listed := v.ItemOf[record]; listed && advisory && v.Graph.Finished(i) {
 			result.Warnings.Add(api.ReasonFinished, record.ID+" is already finished; "+api.Run("release", record.ID).String()+" gives it back")
 		}
 	}

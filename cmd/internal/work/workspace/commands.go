@@ -13,12 +13,13 @@ type Commands struct {
 	config.Land
 }
 
-// Commands come from the caller's flags or the main worktree's config, or in a bare clone the target's. While that
-// worktree has another branch, which may be one to land, what the branch has committed
-// gives way to the target's. So no branch can choose what is run.
+// Commands come from the caller's flags or else the main worktree's config, which in a bare
+// clone is the target's. The main worktree may have a branch checked out that is yet to land.
+// If that branch's commits change the commands, the target's count instead, so that no branch
+// can choose what is run.
 func (ws *Workspace) Commands(ctx context.Context) (Commands, error) {
 	main := ws.Config
-	err := error(nil)
+	var err error
 	if ws.Repo.Linked() && ws.Repo.Main == "" {
 		main, err = ws.targetConfig(ctx)
 	} else if ws.Repo.Linked() {
@@ -27,29 +28,37 @@ func (ws *Workspace) Commands(ctx context.Context) (Commands, error) {
 	if err != nil {
 		return Commands{}, err
 	}
-	if main.Check != "" || main.Setup != "" || main.Land.Push || main.Land.Style == config.StylePR {
+	runsCommands := main.Check != "" || main.Setup != ""
+	publishes := main.Land.Push || main.Land.Style == config.StylePR
+	if runsCommands || publishes {
 		main, err = ws.unlessFromBranch(ctx, main)
 		if err != nil {
 			return Commands{}, err
 		}
 	}
-	return Commands{cmp.Or(ws.Options.Check, main.Check), cmp.Or(ws.Options.Setup, main.Setup), main.Land}, nil
+	return Commands{Check: cmp.Or(ws.Options.Check, main.Check), Setup: cmp.Or(ws.Options.Setup, main.Setup), Land: main.Land}, nil
 }
 
+// unlessFromBranch returns main, or the target's config if the main worktree's branch has changed how work lands.
 func (ws *Workspace) unlessFromBranch(ctx context.Context, main config.Config) (config.Config, error) {
 	tip, err := ws.Target(ctx)
 	if err != nil || tip.SHA == "" {
 		return main, err
 	}
 	trees, err := ws.Repo.Worktrees(ctx)
-	if err != nil || len(trees) == 0 || !trees[0].Main || trees[0].Branch == tip.Branch || trees[0].Head == "" {
+	if err != nil || len(trees) == 0 {
 		return main, err
 	}
-	fork, err := ws.Repo.MergeBase(ctx, trees[0].Head, tip.SHA)
+	first := trees[0]
+	offTarget := first.Main && first.Branch != tip.Branch && first.Head != ""
+	if !offTarget {
+		return main, nil
+	}
+	fork, err := ws.Repo.MergeBase(ctx, first.Head, tip.SHA)
 	if err != nil {
 		return main, err
 	}
-	if fork != "" && ws.sameLanding(ctx, fork, trees[0].Head) {
+	if fork != "" && ws.sameLanding(ctx, fork, first.Head) {
 		return main, nil
 	}
 	return ws.targetConfig(ctx)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"pullwork/cmd/internal/work/board"
@@ -27,7 +28,7 @@ func (ws *Workspace) Spellings(text string) ([]string, error) {
 	if ws.Prefix != "" && ws.Prefix != "." {
 		written = append(written, ws.Prefix+"/"+text)
 		if strings.HasPrefix(filepath.ToSlash(text), "./") {
-			written[0], written[1] = written[1], written[0]
+			slices.Reverse(written)
 		}
 	}
 	var paths []string

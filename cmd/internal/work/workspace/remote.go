@@ -29,9 +29,9 @@ type RemoteLeases struct {
 	// asked is set once the remote has been tried, and failure if that failed.
 	asked   bool
 	failure error
-	// spared is set once a read has done without asking.
-	spared  bool
-	notices api.Warnings
+	// readUnasked is set if the last read did without asking.
+	readUnasked bool
+	notices     api.Warnings
 }
 
 // ChooseLeases chooses the assignment provider, from the config and the options.
@@ -65,14 +65,16 @@ func (l *RemoteLeases) refresh(ctx context.Context) error {
 // Read implements [Leases].
 func (l *RemoteLeases) Read(ctx context.Context, q gitstore.Query) (*gitstore.Ledger, error) {
 	ws := l.ws
-	if since := ws.Now().Sub(l.Refs.Asked()); !l.asked && (ws.Options.Live || since < 0 || since >= readInterval) {
+	since := ws.Now().Sub(l.Refs.Asked())
+	recent := since >= 0 && since < readInterval
+	if !l.asked && (ws.Options.Live || !recent) {
 		brief, cancel := context.WithTimeout(ctx, readPatience)
 		defer cancel()
 		if err := l.refresh(brief); err != nil {
 			l.notices.Add(api.ReasonClaimsNotVerified, "these are the last known leases: "+api.AsError(err).Error())
 		}
 	}
-	l.spared = !l.asked
+	l.readUnasked = !l.asked
 	return ws.LocalLeases.Read(ctx, q)
 }
 
@@ -106,7 +108,7 @@ func (ws *Workspace) Notices() api.Warnings {
 		return ws.notices
 	}
 	notices := slices.Concat(ws.Remote.notices, ws.notices)
-	if l := ws.Remote; l.spared && !l.asked && l.Refs.Unanswered() {
+	if l := ws.Remote; l.readUnasked && !l.asked && l.Refs.Unanswered() {
 		notices.Add(api.ReasonClaimsNotVerified, "these are the last known leases: the claims remote could not be read when it was last asked")
 	}
 	return notices

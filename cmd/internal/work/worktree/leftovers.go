@@ -21,7 +21,7 @@ func unpruned(ws *workspace.Workspace) state.Table[string] {
 	return state.Table[string]{Folder: ws.Repo.State().Folder("unpruned")}
 }
 
-// noteKept remembers a worktree that was kept though its work is over, for the morning's report.
+// noteKept remembers a worktree that was kept though its work is over, so that `report` can tell of it.
 func noteKept(ws *workspace.Workspace, place Workplace) {
 	inUse := place.Reason == api.ReasonLeased || place.Reason == api.ReasonCurrent
 	if place.Worktree != "" && place.Reason != "" && !inUse {

@@ -20,12 +20,14 @@ type madeBranch struct {
 	Worktree string `json:"worktree"`
 }
 
-// madeBranches is by the branch's name.
+// madeBranches is by the branch's name. In a clone that has no such table yet, it is read from the journal.
 func madeBranches(ws *workspace.Workspace) state.Table[madeBranch] {
 	return state.Table[madeBranch]{Folder: ws.Repo.State().Folder("made"), Earlier: func() map[string]madeBranch {
 		made := map[string]madeBranch{}
 		_ = ws.Repo.State().Journal().Read(func(e state.Event) bool { // a branch that it does not name is kept
-			if _, later := made[e.Branch]; !later && (e.Event == "claimed" || e.Event == "superseded") && namedByPass(e.Actor, e.Branch, e.Worktree) {
+			_, known := made[e.Branch] // from a later event
+			isClaim := e.Event == "claimed" || e.Event == "superseded"
+			if !known && isClaim && namedByPass(e.Actor, e.Branch, e.Worktree) {
 				made[e.Branch] = madeBranch{e.ID, e.Worktree}
 			}
 			return true
@@ -51,7 +53,9 @@ func MadeByPass(ws *workspace.Workspace, branch string) bool {
 // forgetGone drops the branches that are no longer there, nor about to be.
 func forgetGone(v *backlog.View, made map[string]madeBranch, leases map[string]*selection.Record) {
 	for branch, m := range made {
-		if tip, err := v.WS.Repo.BranchTip(v.Ctx, branch); tip == "" && err == nil && leases[branch] == nil && !board.Exists(m.Worktree, ".") {
+		tip, err := v.WS.Repo.BranchTip(v.Ctx, branch)
+		gone := tip == "" && err == nil
+		if gone && leases[branch] == nil && !board.Exists(m.Worktree, ".") {
 			madeBranches(v.WS).Delete(branch)
 		}
 	}
@@ -65,8 +69,14 @@ func namedByPass(actor, branch, worktree string) bool {
 		return false
 	}
 	folder := filepath.Base(worktree)
-	item, resumed := strings.CutPrefix(folder, shortSlug(actor)+"-")
-	return folder == parts[1]+"-"+parts[2] || resumed && (strings.HasPrefix(item, parts[2]) || strings.HasPrefix(parts[2], item))
+	starter := parts[1]
+	branchItem := parts[2]
+	if folder == starter+"-"+branchItem {
+		return true
+	}
+	// Either name may have been given a number.
+	folderItem, ofActor := strings.CutPrefix(folder, shortSlug(actor)+"-")
+	return ofActor && (strings.HasPrefix(folderItem, branchItem) || strings.HasPrefix(branchItem, folderItem))
 }
 
 // shortSlug is short enough for two to share a file name.

@@ -180,14 +180,8 @@ func workplaces(ctx context.Context, ws *workspace.Workspace, made map[string]ma
 			branch = tree.Branch // of several that have been in a folder of this name
 		}
 		job, ofJob := progress.JobTreeAt(ws.Repo, tree.Path)
-		if tree.Main || tree.Missing && !recorded || job.Spare(tree) {
+		if tree.Main || job.Spare(tree) || !provesMade(tree, recorded, ofJob) {
 			continue
-		}
-		if !tree.Missing && (!ofJob || !recorded) {
-			actor := workspace.BoundActor(tree.Path)
-			if actor == "" || !recorded && !namedByPass(actor, tree.Branch, tree.Path) {
-				continue
-			}
 		}
 		place := Workplace{ID: made[branch].ID, Worktree: tree.Path, tree: tree}
 		if !recorded || tree.Branch == branch {
@@ -207,26 +201,50 @@ func workplaces(ctx context.Context, ws *workspace.Workspace, made map[string]ma
 	return places, err
 }
 
-// leasesByPlace indexes, by worktree and by branch, the leases whose holders may
-// still be at work: live ones, and lapsed ones on items that are still open.
+// provesMade reports whether a linked worktree is known to be one that a pass made.
+// recorded says that its path is in the table of made branches.
+func provesMade(tree gitstore.Worktree, recorded, ofJob bool) bool {
+	if tree.Missing {
+		return recorded
+	}
+	if recorded && ofJob {
+		return true
+	}
+	actor := workspace.BoundActor(tree.Path)
+	return actor != "" && (recorded || namedByPass(actor, tree.Branch, tree.Path))
+}
+
+// leasesByPlace indexes, by worktree and by branch, the leases whose holders may still be at work.
 func leasesByPlace(v *backlog.View) map[string]*selection.Record {
 	leases := map[string]*selection.Record{}
 	for _, record := range v.Ledger.Records() {
-		if l := record.Lease; l.Live(v.Now) || l != nil && !l.GivenUp && record.Item != "" && !v.StateOf(record).Over() {
-			leases[l.Branch] = record
-			// A holder may work in a worktree or a clone that lies inside another.
-			for folder := l.Worktree; filepath.IsAbs(folder) && folder != filepath.Dir(folder); folder = filepath.Dir(folder) {
-				leases[folder] = record
-			}
+		if !mayBeAtWork(v, record) {
+			continue
+		}
+		leases[record.Lease.Branch] = record
+		// A holder may work in a worktree or a clone that lies inside another.
+		for folder := record.Lease.Worktree; filepath.IsAbs(folder) && folder != filepath.Dir(folder); folder = filepath.Dir(folder) {
+			leases[folder] = record
 		}
 	}
 	delete(leases, "")
 	return leases
 }
 
+// mayBeAtWork reports whether a record has a live lease, or a lapsed one on an item that is still open.
+func mayBeAtWork(v *backlog.View, record *selection.Record) bool {
+	lease := record.Lease
+	if lease.Live(v.Now) {
+		return true
+	}
+	lapsed := lease != nil && !lease.GivenUp
+	return lapsed && record.Item != "" && !v.StateOf(record).Over()
+}
+
 // pruneOne removes a place, or gives it the reason to keep it.
 func pruneOne(v *backlog.View, place *Workplace, dryRun bool) error {
 	tree := place.tree
+	onDisk := tree.Path != "" && !tree.Missing
 	keep := func(reason api.Reason, message string) error {
 		place.Reason = reason
 		place.Message = message
@@ -241,7 +259,7 @@ func pruneOne(v *backlog.View, place *Workplace, dryRun bool) error {
 		return keep(api.ReasonCurrent, "it has the target checked out")
 	case tree.Path != "" && v.WS.Repo.WorktreeLocked(tree.Path):
 		return keep(api.ReasonLocked, "it is locked; see `git worktree unlock`")
-	case tree.Path != "" && !tree.Missing && !workspace.Writable(tree.Path):
+	case onDisk && !workspace.Writable(tree.Path):
 		return keep(api.ReasonNotVerified, "you cannot write to it, so its owner has to prune it")
 	}
 	var unmerged bool
@@ -253,10 +271,12 @@ func pruneOne(v *backlog.View, place *Workplace, dryRun bool) error {
 		err = leftover.Check(v.Ctx, v.WS.Repo.CommonDir, tree.Path)
 	}
 	// That check finds uncommitted changes too, but they are the reason to give first.
-	if (err != nil || unmerged) && tree.Path != "" && !tree.Missing {
-		if dirty, err := v.WS.Repo.Dirty(v.Ctx, tree.Path); err != nil {
+	if onDisk && (err != nil || unmerged) {
+		dirty, err := v.WS.Repo.Dirty(v.Ctx, tree.Path)
+		if err != nil {
 			return err
-		} else if len(dirty) > 0 {
+		}
+		if len(dirty) > 0 {
 			return keep(api.ReasonDirty, "it has uncommitted changes in "+plain.Some(dirty, 2))
 		}
 	}
@@ -266,13 +286,15 @@ func pruneOne(v *backlog.View, place *Workplace, dryRun bool) error {
 	if dryRun || err != nil {
 		return err
 	}
-	// With its worktree gone the branch cannot move, so this look at it is final.
 	if err := clearAway(v.Ctx, v.WS, place); err != nil {
 		return err
 	}
-	if tip, err := v.WS.Repo.BranchTip(v.Ctx, tree.Branch); err != nil {
+	// With its worktree gone the branch cannot move, so this look at it is final.
+	tip, err := v.WS.Repo.BranchTip(v.Ctx, tree.Branch)
+	if err != nil {
 		return err
-	} else if tip != tree.Head {
+	}
+	if tip != tree.Head {
 		return keep(api.ReasonUnmerged, "it has just gained a commit")
 	}
 	if err := v.WS.Repo.RemoveWorktree(v.Ctx, "", place.Branch); err != nil || !place.recycle {

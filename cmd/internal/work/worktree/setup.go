@@ -45,18 +45,21 @@ func SetUp(ctx context.Context, ws *workspace.Workspace, job Job) (err error) {
 	ran, err := RunSetUp(ctx, ws, job)
 	if err != nil {
 		return err
-	} else if ran.Failure == "" {
-		markPrepared(ws, job.Worktree)
-		warnOfLitter(ctx, ws, job)
-		if _, ofJob := progress.JobTreeAt(ws.Repo, job.Worktree); ofJob {
-			_ = spare.Remember(ctx, job.Worktree) // otherwise it serves one item only
-		}
-		return nil
 	}
-	return api.Fail(api.Unverified, api.ReasonSetupFailed, "the set-up of a new worktree "+ran.Failure+": "+plain.Clip(cmp.Or(ran.LastLine, "it printed nothing"), 200),
-		"correct the `setup` command, or what it needs; its output is in %s", api.Text(ran.Log))
+	if ran.Failure != "" {
+		lastLine := plain.Clip(cmp.Or(ran.LastLine, "it printed nothing"), 200)
+		return api.Fail(api.Unverified, api.ReasonSetupFailed, "the set-up of a new worktree "+ran.Failure+": "+lastLine,
+			"correct the `setup` command, or what it needs; its output is in %s", api.Text(ran.Log))
+	}
+	markPrepared(ws, job.Worktree)
+	warnOfLitter(ctx, ws, job)
+	if _, ofJob := progress.JobTreeAt(ws.Repo, job.Worktree); ofJob {
+		_ = spare.Remember(ctx, job.Worktree) // otherwise it serves one item only
+	}
+	return nil
 }
 
+// warnOfLitter tells of files that the set-up changed and that git does not ignore.
 func warnOfLitter(ctx context.Context, ws *workspace.Workspace, job Job) {
 	if job.Commands.Setup == "" {
 		return
@@ -90,7 +93,8 @@ func OutdatesSetUp(ctx context.Context, ws *workspace.Workspace, setup, ranOn, c
 
 // namedPaths are the words of a shell line, each as the file, folder or glob that it may be.
 func namedPaths(line string) (paths []string) {
-	for _, word := range strings.FieldsFunc(line, func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune(`;&|<>()='"`, r) }) {
+	separates := func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune(`;&|<>()='"`, r) }
+	for _, word := range strings.FieldsFunc(line, separates) {
 		word = path.Clean(word)
 		if word != "." && filepath.IsLocal(word) {
 			paths = append(paths, word)

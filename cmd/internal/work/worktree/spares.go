@@ -37,8 +37,12 @@ func clearAway(ctx context.Context, ws *workspace.Workspace, place *Workplace) e
 	if err != nil {
 		return err
 	}
-	if branch, head, err := repo.Head(ctx); err != nil || branch != w.Branch || head != w.Head {
-		return cmp.Or[error](err, &leftover.Error{Kind: leftover.InUse, Message: "its job has gone on with it"})
+	branch, head, err := repo.Head(ctx)
+	if err != nil {
+		return err
+	}
+	if branch != w.Branch || head != w.Head {
+		return &leftover.Error{Kind: leftover.InUse, Message: "its job has gone on with it"}
 	}
 	if !place.recycle {
 		return ws.Repo.RemoveWorktree(ctx, w.Path, "")
@@ -48,7 +52,7 @@ func clearAway(ctx context.Context, ws *workspace.Workspace, place *Workplace) e
 	if err := progress.JobTrees(ws.Repo).Put(w.Path, tree); err != nil {
 		return err
 	}
-	if spare.Vacate(ctx, w.Path, w.Head) == nil {
+	if err := spare.Vacate(ctx, w.Path, w.Head); err == nil {
 		return nil
 	}
 	return ws.Repo.RemoveWorktree(ctx, w.Path, "")
