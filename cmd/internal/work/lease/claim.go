@@ -135,14 +135,14 @@ func warnAboutItem(ctx context.Context, ws *workspace.Workspace, w *api.Warnings
 }
 
 // Event is the journal's line for a change to a record's lease.
-func Event(name string, record *selection.Record, actor string, now time.Time) state.Event {
-	event := state.Event{At: now, Event: name, Actor: actor, Path: record.Path, ID: record.ID}
+func Event(event string, record *selection.Record, actor string, now time.Time) state.Event {
+	line := state.Event{At: now, Event: event, Actor: actor, Path: record.Path, ID: record.ID}
 	if lease := record.Lease; lease != nil {
-		event.Branch = lease.Branch
-		event.Worktree = lease.Worktree
-		event.ExpiresAt = lease.ExpiresAt
+		line.Branch = lease.Branch
+		line.Worktree = lease.Worktree
+		line.ExpiresAt = lease.ExpiresAt
 	}
-	return event
+	return line
 }
 
 // ClaimList is the leases that have not expired.

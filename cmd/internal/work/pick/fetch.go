@@ -17,8 +17,8 @@ type fetcher struct {
 	ws       *workspace.Workspace
 	req      *api.NextRequest
 	warnings *api.Warnings
-	// outcome says, for the handoff, how the last fetch of the target went.
-	outcome string
+	// fetched says, for the handoff, how the last fetch of the target went.
+	fetched string
 }
 
 // view is [backlog.ReadWith] with the target and the board brought up to date.
@@ -68,13 +68,13 @@ func (f *fetcher) fetch(ctx context.Context, tip gitstore.Target) (gitstore.Targ
 	var err error
 	switch {
 	case f.req.Offline:
-		f.outcome = "skipped (--offline)"
+		f.fetched = "skipped (--offline)"
 		f.warnings.Add(api.ReasonOffline, "the target was not fetched, so the board and the plan's freshness may be out of date")
 		if ws.Advisory() {
 			ws.WarnAdvisory(f.warnings)
 		}
 	case tip.Remote == "":
-		f.outcome = "nothing to fetch (no upstream)"
+		f.fetched = "nothing to fetch (no upstream)"
 	case f.req.DryRun:
 		var moved bool
 		moved, err = ws.Repo.UpstreamMoved(ctx, tip, ws.Now(), ttl)
@@ -82,7 +82,7 @@ func (f *fetcher) fetch(ctx context.Context, tip gitstore.Target) (gitstore.Targ
 			f.warnings.Add(api.ReasonNotFetched, tip.Remote+" has new commits, which a real pass would fetch first")
 		}
 	default:
-		f.outcome = "fetched from " + tip.Remote + " within " + ttl.String()
+		f.fetched = "fetched from " + tip.Remote + " within " + ttl.String()
 		err = ws.Repo.Fetch(ctx, tip, ws.Now(), ttl)
 		if err == nil {
 			return ws.CommittedTarget(ctx)
@@ -90,7 +90,7 @@ func (f *fetcher) fetch(ctx context.Context, tip gitstore.Target) (gitstore.Targ
 	}
 	_, inState := errors.AsType[*state.Error](err)
 	if err != nil && !inState {
-		f.outcome = "failed"
+		f.fetched = "failed"
 		return tip, api.FetchFailure(tip.Remote, err)
 	}
 	return tip, err

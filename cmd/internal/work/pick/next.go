@@ -328,7 +328,7 @@ func (p *pass) summary() briefing.Pass {
 		Taken:     p.taken,
 		Linked:    p.holder.Linked,
 		CatchUp:   p.catchUp,
-		Fetch:     p.fetcher.outcome,
+		Fetch:     p.fetcher.fetched,
 		Counts:    p.counts,
 		WIPLimit:  p.wip().limit,
 		Ranked:    p.ranked,
