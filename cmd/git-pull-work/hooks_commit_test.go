@@ -10,38 +10,38 @@ import (
 )
 
 const (
-	gatedPage = "tasks/sso.md"
-	// gatedAt is when the lease of a gated repository begins.
-	gatedAt = "2026-10-19T09:10:00Z"
+	guardedPage = "tasks/sso.md"
+	// guardedAt is when the lease of a guarded repository begins.
+	guardedAt = "2026-10-19T09:10:00Z"
 )
 
-// gated is a repository with hooks, in which agent:a works on sso in a linked
+// guarded is a repository with hooks, in which agent:a works on sso in a linked
 // worktree. other is agent:b, in the main worktree.
-type gated struct {
+type guarded struct {
 	t             *testing.T
 	holder, other *testkit.Repo
 }
 
-func newGated(t *testing.T) gated {
+func newGuarded(t *testing.T) guarded {
 	t.Helper()
 	r := testkit.NewRepo(t)
 	r.Config(testkit.AcceptGaps)
-	r.Write(gatedPage, testkit.PageText("sso", "id: SSO")+"\n1\n2\n3\n4\n5\n6\n7\n8\n")
+	r.Write(guardedPage, testkit.PageText("sso", "id: SSO")+"\n1\n2\n3\n4\n5\n6\n7\n8\n")
 	r.Write("code", "1\n")
 	r.Commit("Plan")
 	r.OK("hooks", "install")
-	return gated{t: t, holder: r.Worktree("work").Actor("agent:a").At(gatedAt), other: r.Actor("agent:b").At(gatedAt)}
+	return guarded{t: t, holder: r.Worktree("work").Actor("agent:a").At(guardedAt), other: r.Actor("agent:b").At(guardedAt)}
 }
 
-func (g gated) claim() gated {
+func (g guarded) claim() guarded {
 	g.t.Helper()
-	g.holder.OK("claim", gatedPage)
+	g.holder.OK("claim", guardedPage)
 	return g
 }
 
-// editLine changes one of the numbered lines of the gated page.
+// editLine changes one of the numbered lines of the guarded page.
 func editLine(r *testkit.Repo, line, text string) {
-	r.Write(gatedPage, strings.Replace(r.Read(gatedPage), "\n"+line+"\n", "\n"+text+"\n", 1))
+	r.Write(guardedPage, strings.Replace(r.Read(guardedPage), "\n"+line+"\n", "\n"+text+"\n", 1))
 }
 
 // guardRefuses runs git, which a guard must stop with a message that has the texts.
@@ -55,20 +55,20 @@ func guardRefuses(t *testing.T, r *testkit.Repo, args []string, texts ...string)
 	}
 }
 
-func (g gated) refuses(r *testkit.Repo, args ...string) {
+func (g guarded) refuses(r *testkit.Repo, args ...string) {
 	g.t.Helper()
-	guardRefuses(g.t, r, args, gatedPage, "agent:a", "09:40", "KIWI_OVERRIDE")
+	guardRefuses(g.t, r, args, guardedPage, "agent:a", "09:40", "KIWI_OVERRIDE")
 }
 
 func TestHooksRefuseEveryWayToCommitAClaimedPage(t *testing.T) {
 	t.Parallel()
-	g := newGated(t).claim()
+	g := newGuarded(t).claim()
 	r := g.other
 	editLine(r, "1", "one")
 	g.refuses(r, "commit", "-am", "all")
-	g.refuses(r, "commit", "-m", "path", gatedPage)
+	g.refuses(r, "commit", "-m", "path", guardedPage)
 	g.refuses(r, "commit", "-a", "--amend", "--no-edit")
-	r.Git("add", gatedPage)
+	r.Git("add", guardedPage)
 	g.refuses(r.In(r.Path("tasks")), "commit", "-m", "staged")
 
 	r.Write("code", "2\n")
@@ -80,10 +80,10 @@ func TestHooksRefuseEveryWayToCommitAClaimedPage(t *testing.T) {
 	g.refuses(r, "am", "../patch")
 	r.Git("am", "--abort")
 
-	r.Git("mv", gatedPage, "moved.md")
+	r.Git("mv", guardedPage, "moved.md")
 	g.refuses(r, "commit", "-m", "rename")
 	r.Git("reset", "--hard")
-	r.Git("rm", gatedPage)
+	r.Git("rm", guardedPage)
 	g.refuses(r, "commit", "-m", "delete")
 	r.Git("reset", "--hard")
 
@@ -112,8 +112,8 @@ func TestHooksGuardAFirstCommitAndAnyName(t *testing.T) {
 
 func TestHooksFollowAPageThatWasRenamed(t *testing.T) {
 	t.Parallel()
-	g := newGated(t)
-	g.other.Git("mv", gatedPage, "tasks/login.md")
+	g := newGuarded(t)
+	g.other.Git("mv", guardedPage, "tasks/login.md")
 	g.other.Commit("Rename")
 	g.claim()
 	g.other.Write("tasks/login.md", g.other.Read("tasks/login.md")+"more\n")
@@ -122,7 +122,7 @@ func TestHooksFollowAPageThatWasRenamed(t *testing.T) {
 
 func TestHooksExtendTheLeaseOfWhoeverWorksOnIt(t *testing.T) {
 	t.Parallel()
-	g := newGated(t).claim()
+	g := newGuarded(t).claim()
 	type claim struct {
 		By      string `json:"claimed_by"`
 		Expires string `json:"expires_at"`
@@ -147,9 +147,9 @@ func TestHooksExtendTheLeaseOfWhoeverWorksOnIt(t *testing.T) {
 
 func TestHooksTellCarryingAnEditFromMakingOne(t *testing.T) {
 	t.Parallel()
-	diverged := func(t *testing.T) gated {
+	diverged := func(t *testing.T) guarded {
 		t.Parallel()
-		g := newGated(t)
+		g := newGuarded(t)
 		editLine(g.other, "8", "eight")
 		g.other.Commit("Before the lease")
 		g.claim()
@@ -169,7 +169,7 @@ func TestHooksTellCarryingAnEditFromMakingOne(t *testing.T) {
 		g.other.Git("merge", "--no-commit", "work")
 		editLine(g.other, "4", "four")
 		g.refuses(g.other, "commit", "-am", "edited")
-		g.other.Git("checkout", "HEAD", "--", gatedPage)
+		g.other.Git("checkout", "HEAD", "--", guardedPage)
 		g.refuses(g.other, "commit", "-m", "dropped")
 	})
 	t.Run("squash", func(t *testing.T) {
@@ -193,7 +193,7 @@ func TestHooksTellCarryingAnEditFromMakingOne(t *testing.T) {
 			g.other.Git("add", "code")
 			editLine(g.other, "4", "four")
 			g.refuses(g.other, "commit", "-am", "edited")
-			g.other.Git("checkout", gatedPage)
+			g.other.Git("checkout", guardedPage)
 			if backend == "--merge" {
 				g.other.Git("commit", "-m", "carried")
 			}
@@ -204,7 +204,7 @@ func TestHooksTellCarryingAnEditFromMakingOne(t *testing.T) {
 
 func TestHooksBlockOnDamagedStateUntilOverridden(t *testing.T) {
 	t.Parallel()
-	g := newGated(t).claim()
+	g := newGuarded(t).claim()
 	editLine(g.other, "1", "one")
 	g.other.With("KIWI_OVERRIDE=fixing a typo").Git("commit", "-am", "override")
 	if log := g.other.OK("log", "--json").Stdout; !strings.Contains(log, "fixing a typo") {
@@ -213,7 +213,7 @@ func TestHooksBlockOnDamagedStateUntilOverridden(t *testing.T) {
 
 	editLine(g.other, "2", "two")
 	g.other.Config("no_such_key: [")
-	g.refuses(g.other, "commit", "-m", "a broken config frees nothing", gatedPage)
+	g.refuses(g.other, "commit", "-m", "a broken config frees nothing", guardedPage)
 	g.other.Git("commit", "-m", "and blocks nothing", ".kiwi/config.yaml")
 
 	files, err := filepath.Glob(g.other.Path(".git/kiwi/claims/*.json"))
@@ -241,9 +241,9 @@ func TestHooksLeaveOtherRepositoriesAlone(t *testing.T) {
 
 func TestHooksRunOneGitProcessBeforeACommit(t *testing.T) {
 	t.Parallel()
-	g := newGated(t).claim()
+	g := newGuarded(t).claim()
 	editLine(g.holder, "1", "one")
-	g.holder.Git("add", gatedPage)
+	g.holder.Git("add", guardedPage)
 	g.holder.With("GIT_TRACE="+g.other.Path("trace")).Exec("sh", g.other.Path(".git/hooks/pre-commit")).Want(t, 0)
 	if trace := g.other.Read("trace"); strings.Count(trace, "built-in: git ") != 1 {
 		t.Errorf("git ran:\n%s", trace)

@@ -57,9 +57,9 @@ func gitOnPath(r *testkit.Repo, args ...string) testkit.Result {
 	return r.Exec("sh", append([]string{"-c", `exec git "$@"`, "sh"}, args...)...)
 }
 
-// ungated is a repository with a remote and a claimed page, and no hooks yet.
+// unguarded is a repository with a remote and a claimed page, and no hooks yet.
 // Only the hooks folder can guard it, whatever the version of git.
-func ungated(t *testing.T) *testkit.Repo {
+func unguarded(t *testing.T) *testkit.Repo {
 	t.Helper()
 	r := withClaimedPage(t)
 	for _, hook := range hooks.Names() {
@@ -75,7 +75,7 @@ func withClaimedPage(t *testing.T) *testkit.Repo {
 	r.Commit("Plan")
 	r.Git("remote", "add", "origin", r.Clone("remote", "--bare").Dir)
 	r.Git("fetch")
-	r.Actor("agent:a").OK("claim", gatedPage)
+	r.Actor("agent:a").OK("claim", guardedPage)
 	return r
 }
 
@@ -83,12 +83,12 @@ func withClaimedPage(t *testing.T) *testkit.Repo {
 func wantGuards(t *testing.T, r *testkit.Repo, fire bool) {
 	t.Helper()
 	start := r.Git("rev-parse", "HEAD")
-	r.Git("rm", "-q", gatedPage)
-	results := map[string]testkit.Result{"pre-commit": gitOnPath(r, "commit", "-m", "Delete", gatedPage)}
+	r.Git("rm", "-q", guardedPage)
+	results := map[string]testkit.Result{"pre-commit": gitOnPath(r, "commit", "-m", "Delete", guardedPage)}
 	r.Git("commit", "--no-verify", "--allow-empty", "-m", "Delete")
 	results[hooks.PrePush] = gitOnPath(r, "push", "--dry-run", "origin", "HEAD:refs/heads/new")
 	r.Git("reset", "-q", start)
-	r.Git("-c", "core.hooksPath="+os.DevNull, "checkout", "--", gatedPage)
+	r.Git("-c", "core.hooksPath="+os.DevNull, "checkout", "--", guardedPage)
 	for _, hook := range hooksReport(t, r, "status").Hooks {
 		res, tried := results[hook.Name]
 		fired := res.Code != 0 && strings.Contains(res.Stdout+res.Stderr, "claimed by agent:a")
@@ -100,7 +100,7 @@ func wantGuards(t *testing.T, r *testkit.Repo, fire bool) {
 
 func TestHooksKeepAndRestoreWhatWasThere(t *testing.T) {
 	t.Parallel()
-	r := ungated(t)
+	r := unguarded(t)
 	// One hook relies on its name and its neighbour, and one is a relative link.
 	r.Write(".git/hooks/lib.sh", `echo "$(basename "$0") $1 $(cat)" >>seen`+"\n")
 	writeHook(t, r, ".git/hooks/pre-push", "#!/bin/sh\n. \"$(dirname \"$0\")/lib.sh\"\nexit 0")
@@ -133,7 +133,7 @@ func TestHooksKeepAndRestoreWhatWasThere(t *testing.T) {
 
 func TestHooksNeverOverwriteAKeptHook(t *testing.T) {
 	t.Parallel()
-	r := ungated(t)
+	r := unguarded(t)
 	writeHook(t, r, ".git/hooks/pre-commit", "#!/bin/sh\n: first\n")
 	r.OK("hooks", "install")
 	writeHook(t, r, ".git/hooks/pre-commit", "#!/bin/sh\n: second\n")
@@ -146,10 +146,10 @@ func TestHooksNeverOverwriteAKeptHook(t *testing.T) {
 
 func TestHooksFindTheProgramOffPath(t *testing.T) {
 	t.Parallel()
-	r := ungated(t)
+	r := unguarded(t)
 	r.OK("hooks", "install")
 	gui := r.With("PATH=" + filepath.Dir(testkit.NeedProgram(t, "git")) + string(os.PathListSeparator) + "/bin")
-	r.Git("rm", "-q", gatedPage)
+	r.Git("rm", "-q", guardedPage)
 	guardRefuses(t, gui, []string{"commit", "-m", "x"}, "claimed by agent:a")
 	r.Git("config", "kiwi.program", r.Path("gone"))
 	if res := gui.Exec("git", "commit", "-m", "x").Want(t, 0); strings.Count(res.Stderr, "warning:") != 1 {
@@ -159,7 +159,7 @@ func TestHooksFindTheProgramOffPath(t *testing.T) {
 
 func TestHooksRespectHooksPath(t *testing.T) {
 	t.Parallel()
-	r := ungated(t)
+	r := unguarded(t)
 	r.OK("hooks", "install")
 	r.Git("config", "core.hooksPath", "../shared")
 	wantGuards(t, r, false)
@@ -188,7 +188,7 @@ func TestHooksRespectHooksPath(t *testing.T) {
 
 func TestHooksOfThisRepositoryAreWhatInstallWrites(t *testing.T) {
 	t.Parallel()
-	r := ungated(t)
+	r := unguarded(t)
 	r.OK("hooks", "install", "--dir", ".githooks")
 	if diff := cmp.Diff(hookFiles(t, r.Dir, ".githooks"), hookFiles(t, testkit.Root(t), ".githooks")); diff != "" {
 		t.Errorf("run `git pull-work hooks install --dir .githooks`:\n%s", diff)

@@ -16,7 +16,7 @@ func withLFS(t *testing.T) *testkit.Repo {
 	t.Helper()
 	t.Parallel()
 	testkit.NeedProgram(t, "git-lfs")
-	r := ungated(t)
+	r := unguarded(t)
 	r.Git("lfs", "install", "--skip-repo")
 	return r
 }
@@ -45,7 +45,7 @@ func TestHooksAndLFSBothRunInAnyOrder(t *testing.T) {
 		"LFS later, by force": func(t *testing.T, r *testkit.Repo) {
 			r.OK("hooks", "install")
 			r.Git("lfs", "install", "--force")
-			wantGateWarning(t, r, "another program has replaced .git/hooks/pre-push")
+			wantGuardWarning(t, r, "another program has replaced .git/hooks/pre-push")
 			r.OK("hooks", "install")
 		},
 		"after a hook of the user's": func(t *testing.T, r *testkit.Repo) {
@@ -73,7 +73,7 @@ func TestHooksAndLFSBothRunInAnyOrder(t *testing.T) {
 			if runs := strings.Count(trace, "trace: exec: git-lfs pre-push"); !uploaded() || runs != 1 {
 				t.Errorf("LFS ran %d times, and uploaded = %t", runs, uploaded())
 			}
-			wantGates(t, r, true)
+			wantGuards(t, r, true)
 		})
 	}
 }
@@ -95,5 +95,5 @@ func TestHooksRefuseAPushWhoseLargeFilesCannotFollow(t *testing.T) {
 	r.OK("hooks", "install")
 	commitLargeFile(t, r)
 	r.Git("config", "lfs.url", "file://"+filepath.ToSlash(r.Path("nowhere")))
-	gateRefuses(t, r.With("KIWI_OVERRIDE=it is only about claims"), []string{"push", "origin", "main"}, "Git LFS")
+	guardRefuses(t, r.With("KIWI_OVERRIDE=it is only about claims"), []string{"push", "origin", "main"}, "Git LFS")
 }

@@ -12,16 +12,16 @@ import (
 
 func TestHooksUnderHusky(t *testing.T) {
 	t.Parallel()
-	r := ungated(t)
+	r := unguarded(t)
 	r.OK("hooks", "install")
 	r.Exec(filepath.Join(testkit.NeedNPM(t, "husky"), ".bin", "husky")).Want(t, 0)
 	r.Write(".husky/pre-push", "cat >seen\n")
 	before := hookFiles(t, r.Dir, ".husky")
-	wantGates(t, r, false)
+	wantGuards(t, r, false)
 
 	r.OK("hooks", "install")
-	wantGates(t, r, true)
-	wantGates(t, r.With("HUSKY=0"), false)
+	wantGuards(t, r, true)
+	wantGuards(t, r.With("HUSKY=0"), false)
 	r.Git("push", "origin", "HEAD:refs/heads/x")
 	if !strings.Contains(r.Read("seen"), "refs/heads/x") {
 		t.Errorf("husky's pre-push saw %q", r.Read("seen"))
@@ -29,7 +29,7 @@ func TestHooksUnderHusky(t *testing.T) {
 
 	r.Commit("Share the hooks")
 	fresh := r.Worktree("fresh")
-	wantGates(t, fresh, false)
+	wantGuards(t, fresh, false)
 	if notes := hooksReport(t, r, "status").Notes; len(notes) != 1 || !strings.Contains(notes[0], fresh.Dir) {
 		t.Errorf("the unguarded worktree is not named: %q", notes)
 	}
@@ -41,7 +41,7 @@ func TestHooksUnderHusky(t *testing.T) {
 
 func TestHooksUnderLefthook(t *testing.T) {
 	t.Parallel()
-	r := ungated(t)
+	r := unguarded(t)
 	program := filepath.Join(testkit.NeedNPM(t, "lefthook"), ".bin", "lefthook")
 	r.Write("lefthook.yml", "pre-commit:\n  commands: {a: {run: 'true'}}\npre-push:\n  commands: {a: {run: 'true'}}\n"+
 		"prepare-commit-msg:\n  commands: {a: {run: 'true'}}\n")
@@ -50,11 +50,11 @@ func TestHooksUnderLefthook(t *testing.T) {
 	for _, hook := range hooksReport(t, r, "install").Hooks {
 		lines += hook.Lines
 	}
-	wantGates(t, r, false)
+	wantGuards(t, r, false)
 	r.Write("lefthook-local.yml", lines)
-	wantGates(t, r, true)
+	wantGuards(t, r, true)
 	wantMessage(t, r.Actor("agent:a"), "One\n\nWork-Item: sso", "commit", "--allow-empty", "-m", "One")
-	wantGates(t, r.With("LEFTHOOK=0"), false)
+	wantGuards(t, r.With("LEFTHOOK=0"), false)
 
 	if notes := hooksReport(t, r, "uninstall").Notes; len(notes) != 3 {
 		t.Errorf("want a note for each script that the config names: %q", notes)
@@ -62,7 +62,7 @@ func TestHooksUnderLefthook(t *testing.T) {
 	r.Git("commit", "--allow-empty", "-m", "Still possible")
 	r.Write("lefthook-local.yml", "{}\n")
 	r.OK("hooks", "uninstall")
-	wantGates(t, r, false)
+	wantGuards(t, r, false)
 	if left := hookFiles(t, r.Dir, ".lefthook"); len(left) > 0 {
 		t.Errorf("left behind: %v", left)
 	}
@@ -72,7 +72,7 @@ func TestHooksUnderPreCommit(t *testing.T) {
 	t.Parallel()
 	program := testkit.NeedProgram(t, "pre-commit")
 	for _, oursFirst := range []bool{true, false} {
-		r := ungated(t)
+		r := unguarded(t)
 		r.Write(".pre-commit-config.yaml", "repos: []\n")
 		r.Commit("Use pre-commit")
 		writeHook(t, r, ".git/hooks/pre-commit", "#!/bin/sh\necho ran >>.git/seen\n")
@@ -83,9 +83,9 @@ func TestHooksUnderPreCommit(t *testing.T) {
 		if !oursFirst {
 			r.OK("hooks", "install")
 		}
-		wantGates(t, r, true)
+		wantGuards(t, r, true)
 		r.OK("hooks", "uninstall")
-		wantGates(t, r, false)
+		wantGuards(t, r, false)
 		if seen := r.Read(".git/seen"); seen != "ran\nran\n" {
 			t.Errorf("the earlier hook did not run each time: %q", seen)
 		}

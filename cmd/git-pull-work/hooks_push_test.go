@@ -6,9 +6,9 @@ import (
 	"testing"
 )
 
-func newGatedWithRemote(t *testing.T) gated {
+func newGuardedWithRemote(t *testing.T) guarded {
 	t.Helper()
-	g := newGated(t)
+	g := newGuarded(t)
 	g.other.Git("remote", "add", "origin", g.other.Clone("remote", "--bare").Dir)
 	g.other.Git("push", "-u", "origin", "main")
 	g.other.Git("fetch")
@@ -17,7 +17,7 @@ func newGatedWithRemote(t *testing.T) gated {
 
 func TestHooksStopAPushOfWhatSlippedPast(t *testing.T) {
 	t.Parallel()
-	g := newGatedWithRemote(t).claim()
+	g := newGuardedWithRemote(t).claim()
 	r := g.other
 	r.Git("switch", "-c", "side")
 	editLine(r, "1", "one")
@@ -29,7 +29,7 @@ func TestHooksStopAPushOfWhatSlippedPast(t *testing.T) {
 	for _, refs := range []string{"main", "side", "v1", "main@{0 seconds ago}:refs/heads/new"} {
 		g.refuses(r, "push", "origin", refs)
 	}
-	gateRefuses(t, r, []string{"push", "../remote", "main"}, "Slipped past")
+	guardRefuses(t, r, []string{"push", "../remote", "main"}, "Slipped past")
 
 	if res := r.Run("hooks", "check", "origin/main..main", "--json").Want(t, 3); !strings.Contains(res.Stdout, r.Git("rev-parse", "main")) {
 		t.Errorf("the commit is not named: %s", res)
@@ -46,7 +46,7 @@ func TestHooksStopAPushOfWhatSlippedPast(t *testing.T) {
 
 func TestHooksLetAnyonePushTheHoldersWork(t *testing.T) {
 	t.Parallel()
-	g := newGatedWithRemote(t).claim()
+	g := newGuardedWithRemote(t).claim()
 	r := g.other
 	editLine(g.holder, "1", "one")
 	g.holder.Commit("Holder's edit")
@@ -69,7 +69,7 @@ func TestHooksLetAnyonePushTheHoldersWork(t *testing.T) {
 
 func TestHooksLetACommitFromBeforeTheLeaseBePushed(t *testing.T) {
 	t.Parallel()
-	g := newGatedWithRemote(t)
+	g := newGuardedWithRemote(t)
 	r := g.other
 	editLine(r, "1", "one")
 	r.At("2026-10-19T09:05:00Z").Commit("Before the lease")
@@ -84,7 +84,7 @@ func TestHooksLetACommitFromBeforeTheLeaseBePushed(t *testing.T) {
 
 func TestHooksStopASupersededHolder(t *testing.T) {
 	t.Parallel()
-	g := newGatedWithRemote(t)
+	g := newGuardedWithRemote(t)
 	old := g.holder.With("CLAUDE_CODE_SESSION_ID=first")
 	old.OK("next", "sso")
 	old.Write("code", "2\n")
@@ -93,9 +93,9 @@ func TestHooksStopASupersededHolder(t *testing.T) {
 
 	editLine(old, "1", "one")
 	for _, actor := range []string{"agent:a", ""} {
-		gateRefuses(t, old.Actor(actor), []string{"commit", "-am", "More"}, "agent:b", "taken over")
-		gateRefuses(t, old.Actor(actor), []string{"push", "origin", "HEAD"}, "agent:b", "taken over")
-		gateRefuses(t, old.Actor(actor), []string{"push", "origin", old.Git("rev-parse", "HEAD") + ":refs/heads/x"}, "taken over")
+		guardRefuses(t, old.Actor(actor), []string{"commit", "-am", "More"}, "agent:b", "taken over")
+		guardRefuses(t, old.Actor(actor), []string{"push", "origin", "HEAD"}, "agent:b", "taken over")
+		guardRefuses(t, old.Actor(actor), []string{"push", "origin", old.Git("rev-parse", "HEAD") + ":refs/heads/x"}, "taken over")
 	}
 	old.Git("push", "origin", "main:unrelated")
 	successor := g.holder.Actor("agent:b")
@@ -105,14 +105,14 @@ func TestHooksStopASupersededHolder(t *testing.T) {
 
 func TestHooksAskTheClaimsRemoteBeforeAPush(t *testing.T) {
 	t.Parallel()
-	g := newGatedWithRemote(t)
+	g := newGuardedWithRemote(t)
 	g.other.Config("claims_remote: origin")
 	g.other.Commit("Share claims")
 	g.other.Git("push")
 	remote := g.other.In(g.other.Path("../remote"))
 	far := remote.Clone("far").Actor("agent:a")
 	far.OK("hooks", "install")
-	far.OK("claim", gatedPage)
+	far.OK("claim", guardedPage)
 
 	editLine(g.other, "1", "one")
 	g.other.Commit("This clone has not heard of the lease")
@@ -123,21 +123,21 @@ func TestHooksAskTheClaimsRemoteBeforeAPush(t *testing.T) {
 	far = far.At("2026-10-19T09:20:00Z")
 	far.Commit("Extends the lease")
 	far.Git("push")
-	gateRefuses(t, g.other.At("2026-10-19T09:45:00Z"), []string{"push", "origin", "main:new"}, "until 09:50")
+	guardRefuses(t, g.other.At("2026-10-19T09:45:00Z"), []string{"push", "origin", "main:new"}, "until 09:50")
 
 	g.other.Git("remote", "set-url", "origin", g.other.Path("../gone"))
-	gateRefuses(t, g.other, []string{"push", remote.Dir, "main~:refs/heads/old"}, "KIWI_OVERRIDE")
+	guardRefuses(t, g.other, []string{"push", remote.Dir, "main~:refs/heads/old"}, "KIWI_OVERRIDE")
 }
 
 func TestHooksRunNoMoreGitForALongerPush(t *testing.T) {
 	t.Parallel()
-	g := newGatedWithRemote(t).claim()
+	g := newGuardedWithRemote(t).claim()
 	editLine(g.holder, "1", "one")
 	g.holder.Commit("Holder's edit")
 	var calls []int
 	for round := range 2 {
 		for n := range 1 + 5*round {
-			g.other.Write(gatedPage, g.other.Read(gatedPage)+fmt.Sprintln("line", round, n))
+			g.other.Write(guardedPage, g.other.Read(guardedPage)+fmt.Sprintln("line", round, n))
 			g.other.Git("commit", "--no-verify", "-am", "Slipped past")
 		}
 		trace := fmt.Sprint("../trace", round)

@@ -22,12 +22,12 @@ func withNewGit(t *testing.T, r *testkit.Repo) *testkit.Repo {
 	return r.With("PATH=" + strings.Join([]string{testkit.NeedConfigHooks(t), filepath.Dir(testkit.Binary(t)), os.Getenv("PATH")}, string(os.PathListSeparator)))
 }
 
-type gatedPass struct {
+type guardedPass struct {
 	Worktree string
 	Warnings []struct{ Reason, Message string }
 }
 
-func (p gatedPass) gateWarning() string {
+func (p guardedPass) guardWarning() string {
 	for _, w := range p.Warnings {
 		if w.Reason == "hooks_inactive" {
 			return w.Message
@@ -37,7 +37,7 @@ func (p gatedPass) gateWarning() string {
 }
 
 // takeSpare takes a new page with next, and gives it back.
-func takeSpare(t *testing.T, r *testkit.Repo, flags ...string) gatedPass {
+func takeSpare(t *testing.T, r *testkit.Repo, flags ...string) guardedPass {
 	t.Helper()
 	if _, err := os.Stat(r.Path("tasks/spare.md")); err != nil {
 		r.Config(testkit.AcceptGaps)
@@ -45,7 +45,7 @@ func takeSpare(t *testing.T, r *testkit.Repo, flags ...string) gatedPass {
 		r.Commit("Plan more")
 	}
 	r = r.Actor("agent:spare")
-	pass := testkit.Decode[gatedPass](t, r.Exec(testkit.Binary(t), append([]string{"next", "spare", "--json"}, flags...)...).Want(t, 0))
+	pass := testkit.Decode[guardedPass](t, r.Exec(testkit.Binary(t), append([]string{"next", "spare", "--json"}, flags...)...).Want(t, 0))
 	r.OK("release", "spare")
 	return pass
 }
@@ -53,7 +53,7 @@ func takeSpare(t *testing.T, r *testkit.Repo, flags ...string) gatedPass {
 // wantGuardWarning requires next and doctor to say why a guard is off.
 func wantGuardWarning(t *testing.T, r *testkit.Repo, why string) {
 	t.Helper()
-	if got := takeSpare(t, r).gateWarning(); !strings.Contains(got, why) {
+	if got := takeSpare(t, r).guardWarning(); !strings.Contains(got, why) {
 		t.Errorf("next warned %q, want %q", got, why)
 	}
 	if res := r.Exec(testkit.Binary(t), "doctor"); !strings.Contains(res.Stdout+res.Stderr, why) {
@@ -61,36 +61,36 @@ func wantGuardWarning(t *testing.T, r *testkit.Repo, why string) {
 	}
 }
 
-func wantNoGateWarning(t *testing.T, r *testkit.Repo) {
+func wantNoGuardWarning(t *testing.T, r *testkit.Repo) {
 	t.Helper()
-	if got := takeSpare(t, r).gateWarning(); got != "" {
+	if got := takeSpare(t, r).guardWarning(); got != "" {
 		t.Errorf("next warned: %s", got)
 	}
 }
 
-func TestNextWarnsOnlyOfGatesThatWereInstalledAndAreOff(t *testing.T) {
+func TestNextWarnsOnlyOfHooksThatWereInstalledAndAreOff(t *testing.T) {
 	t.Parallel()
-	r := ungated(t)
-	wantNoGateWarning(t, r)
-	wantNoGateWarning(t, inGeminiShell(r))
+	r := unguarded(t)
+	wantNoGuardWarning(t, r)
+	wantNoGuardWarning(t, inGeminiShell(r))
 	r.OK("hooks", "install")
-	wantNoGateWarning(t, r)
+	wantNoGuardWarning(t, r)
 
 	wantGuards(t, inGeminiShell(r), false)
 	wantGuardWarning(t, inGeminiShell(r), "core.hooksPath is set to nothing")
-	r.Git("rm", "-q", gatedPage)
+	r.Git("rm", "-q", guardedPage)
 	guardRefuses(t, inGeminiShell(r), []string{"-c", "core.hooksPath=.git/hooks", "commit", "-m", "As the fix says"}, "claimed by agent:a")
 	r.Git("reset", "-q", "--hard")
 
 	r.Git("config", "core.hooksPath", "elsewhere")
 	wantGuardWarning(t, r, "not installed")
 	r.OK("hooks", "uninstall")
-	wantNoGateWarning(t, r)
+	wantNoGuardWarning(t, r)
 }
 
-func TestNextChecksTheGatesWithoutAProcess(t *testing.T) {
+func TestNextChecksTheHooksWithoutAProcess(t *testing.T) {
 	t.Parallel()
-	r := ungated(t)
+	r := unguarded(t)
 	takeSpare(t, r)
 	processes := func() int {
 		trace := filepath.Join(t.TempDir(), "trace")
@@ -107,14 +107,14 @@ func TestNextChecksTheGatesWithoutAProcess(t *testing.T) {
 
 func TestHooksFireUnderHuskyInAWorktreeThatNextMade(t *testing.T) {
 	t.Parallel()
-	r := ungated(t)
+	r := unguarded(t)
 	husky := filepath.Join(testkit.NeedNPM(t, "husky"), ".bin", "husky")
 	r.Exec(husky).Want(t, 0)
 	r.OK("hooks", "install")
 	pass := takeSpare(t, r, "--worktree")
 	made := *r
 	made.Dir = pass.Worktree
-	if warning, dirt := pass.gateWarning(), made.Git("status", "--porcelain"); warning != "" || dirt != "" {
+	if warning, dirt := pass.guardWarning(), made.Git("status", "--porcelain"); warning != "" || dirt != "" {
 		t.Errorf("next warned %q, and left %q", warning, dirt)
 	}
 	wantGuards(t, &made, true)
@@ -129,19 +129,19 @@ func TestHooksFireUnderHuskyInAWorktreeThatNextMade(t *testing.T) {
 
 func TestNextWarnsOfAWorktreeThatLacksTheTeamsHooks(t *testing.T) {
 	t.Parallel()
-	r := ungated(t)
+	r := unguarded(t)
 	takeSpare(t, r)
 	r.Git("config", "core.hooksPath", "uncommitted")
 	r.OK("hooks", "install")
-	wantNoGateWarning(t, r)
-	if pass := takeSpare(t, r, "--worktree"); !strings.Contains(pass.gateWarning(), "not installed") {
+	wantNoGuardWarning(t, r)
+	if pass := takeSpare(t, r, "--worktree"); !strings.Contains(pass.guardWarning(), "not installed") {
 		t.Errorf("got %+v", pass)
 	}
 }
 
 func TestTheTeamsHooksInANewCloneAndASparseWorktree(t *testing.T) {
 	t.Parallel()
-	r := ungated(t)
+	r := unguarded(t)
 	r.OK("hooks", "install", "--dir", ".githooks")
 	r.Git("config", "--unset", "kiwi.program") // as in a new clone
 	wantGuardWarning(t, r, "not installed")
@@ -150,7 +150,7 @@ func TestTheTeamsHooksInANewCloneAndASparseWorktree(t *testing.T) {
 	r.OK("hooks", "install")
 	r.Git("sparse-checkout", "set", "tasks", ".kiwi")
 	pass := takeSpare(t, r, "--worktree")
-	if warning := pass.gateWarning(); warning != "" {
+	if warning := pass.guardWarning(); warning != "" {
 		t.Errorf("next warned: %s", warning)
 	}
 	r.Dir = pass.Worktree
@@ -159,11 +159,11 @@ func TestTheTeamsHooksInANewCloneAndASparseWorktree(t *testing.T) {
 
 func TestAHooksPathThatOnlyTheMainWorktreeHasIsNamed(t *testing.T) {
 	t.Parallel()
-	r := ungated(t)
+	r := unguarded(t)
 	r.OK("hooks", "install")
 	r.Git("config", "core.hooksPath", ".git/hooks")
 	pass := takeSpare(t, r, "--worktree")
-	_, folder, found := strings.Cut(pass.gateWarning(), "`git config core.hooksPath ")
+	_, folder, found := strings.Cut(pass.guardWarning(), "`git config core.hooksPath ")
 	if !found {
 		t.Fatalf("got %+v", pass)
 	}
@@ -185,7 +185,7 @@ func TestHooksInGitsConfigFireWhereTheFolderCannot(t *testing.T) {
 	}
 	wantGuards(t, old, true)
 	wantGuards(t, inGeminiShell(r), true)
-	wantNoGateWarning(t, inGeminiShell(r))
+	wantNoGuardWarning(t, inGeminiShell(r))
 	gitOnPath(inGeminiShell(r).Actor("agent:a"), "commit", "--allow-empty", "-m", "One").Want(t, 0)
 	if got := r.Git("log", "-1", "--format=%B"); got != "One\n\nWork-Item: sso" {
 		t.Errorf("the message is %q", got)
@@ -211,11 +211,11 @@ func TestHooksInGitsConfigFireWhereTheFolderCannot(t *testing.T) {
 	}
 }
 
-func TestAGateInBothPlacesRunsOnce(t *testing.T) {
+func TestAHookInBothPlacesRunsOnce(t *testing.T) {
 	t.Parallel()
 	r := withNewGit(t, withClaimedPage(t))
 	hooksReport(t, r, "install")
-	r.Git("rm", "-q", gatedPage)
+	r.Git("rm", "-q", guardedPage)
 	for _, args := range [][]string{{"commit", "-m", "Delete"}, {"push", "origin", "main"}} {
 		if res := gitOnPath(r.With("KIWI_OVERRIDE=agreed"), args...).Want(t, 0); strings.Count(res.Stderr, "overridden") != 1 {
 			t.Errorf("want one warning: %s", res)

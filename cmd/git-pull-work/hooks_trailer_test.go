@@ -16,7 +16,7 @@ func wantMessage(t *testing.T, r *testkit.Repo, want string, args ...string) {
 
 func TestHooksAddTheTrailerOnceAndOnlyToNewCommits(t *testing.T) {
 	t.Parallel()
-	g := newGated(t).claim()
+	g := newGuarded(t).claim()
 	r, trailer := g.holder, "\n\nWork-Item: SSO"
 	wantMessage(t, r, "One"+trailer, "commit", "--allow-empty", "-m", "One")
 	wantMessage(t, r, "One"+trailer, "commit", "--allow-empty", "--amend", "--no-edit")
@@ -43,17 +43,17 @@ func TestHooksAddTheTrailerOnceAndOnlyToNewCommits(t *testing.T) {
 
 func TestHooksLetAnUnwrittenMessageAbortTheCommit(t *testing.T) {
 	t.Parallel()
-	r := newGated(t).claim().holder
-	gateRefuses(t, r, []string{"commit", "--allow-empty", "--verbose", "--signoff"}, "empty commit message")
+	r := newGuarded(t).claim().holder
+	guardRefuses(t, r, []string{"commit", "--allow-empty", "--verbose", "--signoff"}, "empty commit message")
 	r.Write("template", "Subject\n\n# Why?\n")
 	r.Git("config", "commit.template", "template")
-	gateRefuses(t, r, []string{"commit", "--allow-empty"}, "did not edit the message")
+	guardRefuses(t, r, []string{"commit", "--allow-empty"}, "did not edit the message")
 }
 
 func TestTheTrailerSpellsOutControlCharactersAndStillNamesItsItem(t *testing.T) {
 	t.Parallel()
-	g := newGatedWithRemote(t)
-	g.holder.Write(gatedPage, testkit.PageText("sso", `id: "A\e[31m\nb\u009b\u202e"`))
+	g := newGuardedWithRemote(t)
+	g.holder.Write(guardedPage, testkit.PageText("sso", `id: "A\e[31m\nb\u009b\u202e"`))
 	g.claim()
 	wantMessage(t, g.holder, "One\n\n"+`Work-Item: A\u001b[31m b\u009b\u202e`, "commit", "-am", "One")
 	g.other.Git("cherry-pick", "work")

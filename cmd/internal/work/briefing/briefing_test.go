@@ -6,19 +6,13 @@ import (
 	"testing"
 
 	"pullwork/cmd/internal/testkit"
+	"pullwork/cmd/internal/testkit/worktest"
 	"pullwork/cmd/internal/work/api"
 	"pullwork/cmd/internal/work/briefing"
 	"pullwork/cmd/internal/work/lease"
 	"pullwork/cmd/internal/work/pick"
 	"pullwork/cmd/internal/work/workspace"
 )
-
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
 
 // newBoard has one item, sso.
 func newBoard(t *testing.T, config ...string) *testkit.Repo {
@@ -30,18 +24,10 @@ func newBoard(t *testing.T, config ...string) *testkit.Repo {
 	return r
 }
 
-func open(t *testing.T, r *testkit.Repo, actor string) *workspace.Workspace {
-	t.Helper()
-	ws, err := workspace.Open(workspace.Options{Dir: r.Dir, Actor: actor})
-	must(t, err)
-	t.Cleanup(ws.Close)
-	return ws
-}
-
 func next(t *testing.T, ws *workspace.Workspace, req api.NextRequest) *api.Selection {
 	t.Helper()
 	result, err := pick.Next(t.Context(), ws, req)
-	must(t, err)
+	testkit.Must(t, err)
 	if len(result.Items) == 0 {
 		t.Fatal(result.Message)
 	}
@@ -52,7 +38,7 @@ func next(t *testing.T, ws *workspace.Workspace, req api.NextRequest) *api.Selec
 func wantHandoff(t *testing.T, ws *workspace.Workspace, item string, texts ...string) {
 	t.Helper()
 	note, err := briefing.ReadHandoff(t.Context(), ws, item)
-	must(t, err)
+	testkit.Must(t, err)
 	rest := note.Markdown
 	for _, text := range texts {
 		var found bool
@@ -64,7 +50,7 @@ func wantHandoff(t *testing.T, ws *workspace.Workspace, item string, texts ...st
 }
 
 func TestThePromptComesBeforeTheRecord(t *testing.T) {
-	ws := open(t, newBoard(t, "check: make test"), "agent:a")
+	ws := worktest.Open(t, newBoard(t, "check: make test"), "agent:a")
 	next(t, ws, api.NextRequest{})
 	wantHandoff(t, ws, "sso",
 		"Next action", "The task: sso", "It works", "How to finish", "make test", "git pull-work done sso",
@@ -73,14 +59,14 @@ func TestThePromptComesBeforeTheRecord(t *testing.T) {
 
 func TestWhoeverResumesWorkIsToldWhatWasLeft(t *testing.T) {
 	r := newBoard(t)
-	tree := r.In(next(t, open(t, r, "agent:a"), api.NextRequest{Worktree: true}).Worktree)
+	tree := r.In(next(t, worktest.Open(t, r, "agent:a"), api.NextRequest{Worktree: true}).Worktree)
 	tree.Write("login.go", "half")
 	tree.Commit("Begin the login")
 	tree.Write("notes.txt", "to do")
-	_, err := lease.Release(t.Context(), open(t, tree, "agent:a"), lease.ReleaseRequest{Path: "sso", Note: "the test server was down"})
-	must(t, err)
+	_, err := lease.Release(t.Context(), worktest.Open(t, tree, "agent:a"), lease.ReleaseRequest{Path: "sso", Note: "the test server was down"})
+	testkit.Must(t, err)
 
-	ws := open(t, r, "agent:b")
+	ws := worktest.Open(t, r, "agent:b")
 	next(t, ws, api.NextRequest{Items: []string{"sso"}, Reclaim: true})
 	wantHandoff(t, ws, "sso",
 		"Why the work on sso stopped", "the test server was down", "Next action",
@@ -88,7 +74,7 @@ func TestWhoeverResumesWorkIsToldWhatWasLeft(t *testing.T) {
 }
 
 func TestAPassThatStoppedEarlyIsRecordedUnderItsActor(t *testing.T) {
-	ws := open(t, newBoard(t), "agent:a")
+	ws := worktest.Open(t, newBoard(t), "agent:a")
 	_, err := briefing.ReadHandoff(t.Context(), ws, "")
 	if err == nil || api.AsError(err).Reason != api.ReasonNoHandoff {
 		t.Errorf("before any pass, reading gave %v", err)
@@ -102,7 +88,7 @@ func TestAPassThatStoppedEarlyIsRecordedUnderItsActor(t *testing.T) {
 func TestAHandoffThatCannotBeWrittenIsOnlyAWarning(t *testing.T) {
 	r := newBoard(t, "handoff_dir: notes")
 	r.Write("notes", "a file, where a folder is needed")
-	result := next(t, open(t, r, "agent:a"), api.NextRequest{})
+	result := next(t, worktest.Open(t, r, "agent:a"), api.NextRequest{})
 	warned := slices.ContainsFunc(result.Warnings, func(w api.Warning) bool { return w.Reason == api.ReasonHandoffUnwritten })
 	if !warned || result.Artifact != "" {
 		t.Errorf("the handoff is %q, with the warnings %+v", result.Artifact, result.Warnings)

@@ -6,17 +6,11 @@ import (
 	"time"
 
 	"pullwork/cmd/internal/testkit"
+	"pullwork/cmd/internal/testkit/worktest"
 	"pullwork/cmd/internal/work/api"
 	"pullwork/cmd/internal/work/lease"
 	"pullwork/cmd/internal/work/workspace"
 )
-
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
 
 func wantReason(t *testing.T, err error, want api.Reason) {
 	t.Helper()
@@ -36,11 +30,7 @@ func newBoard(t *testing.T) *testkit.Repo {
 // open opens r for an actor at a time of day, such as "09:00".
 func open(t *testing.T, r *testkit.Repo, actor, clock string) *workspace.Workspace {
 	t.Helper()
-	r.At("2026-10-19T" + clock + ":00Z").Isolate()
-	ws, err := workspace.Open(workspace.Options{Dir: r.Dir, Actor: actor})
-	must(t, err)
-	t.Cleanup(ws.Close)
-	return ws
+	return worktest.Open(t, r.At("2026-10-19T"+clock+":00Z"), actor)
 }
 
 // claim has agent:a hold sso from 09:00 to 10:00.
@@ -48,7 +38,7 @@ func claim(t *testing.T, r *testkit.Repo) (*workspace.Workspace, *api.Claim) {
 	t.Helper()
 	ws := open(t, r, "agent:a", "09:00")
 	claimed, err := lease.Claim(t.Context(), ws, "sso", "1h")
-	must(t, err)
+	testkit.Must(t, err)
 	return ws, &claimed.Claim
 }
 
@@ -70,13 +60,13 @@ func TestALeaseKeepsOthersOutUntilItLapses(t *testing.T) {
 	wantReason(t, err, api.ReasonAlreadyClaimed)
 
 	taken, err := lease.Claim(t.Context(), open(t, r, "agent:b", "10:01"), "sso", "")
-	must(t, err)
+	testkit.Must(t, err)
 	if taken.Previous == nil || taken.Previous.Actor != "agent:a" {
 		t.Errorf("the previous holder is %+v", taken.Previous)
 	}
 
 	renewal, err := lease.Renew(t.Context(), open(t, r, "agent:a", "10:02"), "")
-	must(t, err)
+	testkit.Must(t, err)
 	if len(renewal.Claims) != 0 || len(renewal.Lost) != 1 || renewal.Lost[0].By != "agent:b" {
 		t.Errorf("the old holder's renewal is %+v", renewal)
 	}
@@ -96,7 +86,7 @@ func TestAReleaseSaysWhatTheHolderLeft(t *testing.T) {
 			ws, _ := claim(t, r)
 			work(r)
 			released, err := lease.Release(t.Context(), ws, lease.ReleaseRequest{Path: "sso"})
-			must(t, err)
+			testkit.Must(t, err)
 			if released.Outcome != want {
 				t.Errorf("the outcome is %s", released.Outcome)
 			}
@@ -114,7 +104,7 @@ func TestAKeeperRenewsOnceAQuarterOfTheTermHasGone(t *testing.T) {
 			t.Fatalf("at %s the check gave %+v, %v", step.now, loss, err)
 		}
 		list, err := lease.List(t.Context(), ws)
-		must(t, err)
+		testkit.Must(t, err)
 		if got := list.Claims[0].ExpiresAt.Format("15:04"); got != step.until {
 			t.Errorf("at %s the lease lasts until %s, want %s", step.now, got, step.until)
 		}
@@ -127,9 +117,9 @@ func TestAKeeperTellsALossFromTheHoldersOwnRelease(t *testing.T) {
 		keeper := lease.Keep(ws, held)
 		defer keeper.Close()
 		_, err := lease.Release(t.Context(), ws, lease.ReleaseRequest{Path: "sso"})
-		must(t, err)
+		testkit.Must(t, err)
 		loss, err := keeper.Check(t.Context(), ws)
-		must(t, err)
+		testkit.Must(t, err)
 		if loss != nil || !keeper.Ended() {
 			t.Errorf("the loss is %+v, and Ended is %t", loss, keeper.Ended())
 		}
@@ -139,9 +129,9 @@ func TestAKeeperTellsALossFromTheHoldersOwnRelease(t *testing.T) {
 		keeper := lease.Keep(claim(t, r))
 		defer keeper.Close()
 		_, err := lease.Claim(t.Context(), open(t, r, "agent:b", "10:01"), "sso", "")
-		must(t, err)
+		testkit.Must(t, err)
 		loss, err := keeper.Check(t.Context(), open(t, r, "agent:a", "10:02"))
-		must(t, err)
+		testkit.Must(t, err)
 		if loss == nil || loss.Lost.By != "agent:b" {
 			t.Errorf("the loss is %+v", loss)
 		}
@@ -156,7 +146,7 @@ func TestASweepTellsOfALapseOnce(t *testing.T) {
 		expired int
 	}{{"09:59", 0}, {"10:01", 1}, {"10:02", 0}} {
 		swept, err := lease.Sweep(t.Context(), open(t, r, "agent:b", step.now))
-		must(t, err)
+		testkit.Must(t, err)
 		if len(swept.Expired) != step.expired {
 			t.Errorf("at %s these had expired: %+v", step.now, swept.Expired)
 		}

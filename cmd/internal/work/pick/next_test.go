@@ -15,13 +15,6 @@ import (
 	"pullwork/selection"
 )
 
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
 // A site is a repository whose items are, best first: urgent, later, and blocked, which waits for urgent.
 type site struct {
 	t *testing.T
@@ -42,7 +35,7 @@ func newSite(t *testing.T, config ...string) site {
 func (s site) open(actor string) *workspace.Workspace {
 	s.t.Helper()
 	ws, err := workspace.Open(workspace.Options{Dir: s.r.Dir, Actor: actor})
-	must(s.t, err)
+	testkit.Must(s.t, err)
 	s.t.Cleanup(ws.Close)
 	return ws
 }
@@ -51,7 +44,7 @@ func (s site) open(actor string) *workspace.Workspace {
 func (s site) next(actor string, req api.NextRequest, want string) *api.Selection {
 	s.t.Helper()
 	result, err := pick.Next(s.t.Context(), s.open(actor), req)
-	must(s.t, err)
+	testkit.Must(s.t, err)
 	var got []string
 	for _, item := range result.Items {
 		got = append(got, item.ID)
@@ -68,7 +61,7 @@ func (s site) next(actor string, req api.NextRequest, want string) *api.Selectio
 func (s site) wantHeld(want string) {
 	s.t.Helper()
 	list, err := lease.List(s.t.Context(), s.open(""))
-	must(s.t, err)
+	testkit.Must(s.t, err)
 	var got []string
 	for _, claim := range list.Claims {
 		got = append(got, claim.ID+" by "+claim.ClaimedBy)

@@ -11,20 +11,13 @@ import (
 	"pullwork/selection"
 )
 
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
 // open opens r's folder, with r's environment.
 func open(t *testing.T, r *testkit.Repo, o workspace.Options) *workspace.Workspace {
 	t.Helper()
 	r.Isolate()
 	o.Dir = r.Dir
 	ws, err := workspace.Open(o)
-	must(t, err)
+	testkit.Must(t, err)
 	t.Cleanup(ws.Close)
 	return ws
 }
@@ -32,7 +25,7 @@ func open(t *testing.T, r *testkit.Repo, o workspace.Options) *workspace.Workspa
 func wantActor(t *testing.T, ws *workspace.Workspace, actor string, inferred bool) {
 	t.Helper()
 	who, err := ws.Identity(t.Context())
-	must(t, err)
+	testkit.Must(t, err)
 	if who.Actor != actor || who.Inferred != inferred {
 		t.Errorf("the caller is %+v, want %s with inferred %t", who, actor, inferred)
 	}
@@ -48,7 +41,7 @@ func TestEachSourceOfTheActorOutranksThoseBeforeIt(t *testing.T) {
 	r = r.With("CI_JOB_ID=7")
 	wantActor(t, open(t, r, workspace.Options{}), "agent:gitlab-7", true)
 
-	must(t, workspace.Bind(t.Context(), selection.Holder{Actor: "agent:bound", Worktree: r.Dir}, nil))
+	testkit.Must(t, workspace.Bind(t.Context(), selection.Holder{Actor: "agent:bound", Worktree: r.Dir}, nil))
 	wantActor(t, open(t, r, workspace.Options{}), "agent:bound", false)
 
 	r = r.Actor("agent:variable")
@@ -60,7 +53,7 @@ func TestAFormerHolderDoesNotBecomeItsSuccessor(t *testing.T) {
 	r := testkit.NewRepo(t).Worktree("side")
 	r.Isolate()
 	former := selection.Holder{Actor: "agent:old", Runtime: "agent:gitlab-1"}
-	must(t, workspace.Bind(t.Context(), selection.Holder{Actor: "agent:new", Worktree: r.Dir}, &former))
+	testkit.Must(t, workspace.Bind(t.Context(), selection.Holder{Actor: "agent:new", Worktree: r.Dir}, &former))
 
 	wantActor(t, open(t, r.With("CI_JOB_ID=1"), workspace.Options{}), "agent:old", true)
 	wantActor(t, open(t, r.With("CI_JOB_ID=2"), workspace.Options{}), "agent:new", false)
@@ -79,9 +72,9 @@ func TestAnActorThatCannotBeShownIsRefused(t *testing.T) {
 func TestClaudeStaysOneActorAcrossAClear(t *testing.T) {
 	r := testkit.NewRepo(t).With("CLAUDE_PID=42")
 	sessions := workspace.ClaudeSessionsOf(open(t, r, workspace.Options{}).Repo)
-	must(t, sessions.Start("first", false))
-	must(t, sessions.Start("second", true))
-	must(t, sessions.Start("unrelated", false))
+	testkit.Must(t, sessions.Start("first", false))
+	testkit.Must(t, sessions.Start("second", true))
+	testkit.Must(t, sessions.Start("unrelated", false))
 
 	wantActor(t, open(t, r.With("CLAUDE_CODE_SESSION_ID=second"), workspace.Options{}), "agent:claude-first", true)
 	wantActor(t, open(t, r.With("CLAUDE_CODE_SESSION_ID=unrelated"), workspace.Options{}), "agent:claude-unrelated", true)
@@ -94,7 +87,7 @@ func TestNoBranchChoosesTheCheck(t *testing.T) {
 	wantCheck := func(at *testkit.Repo, o workspace.Options, want string) {
 		t.Helper()
 		commands, err := open(t, at, o).Commands(t.Context())
-		must(t, err)
+		testkit.Must(t, err)
 		if commands.Check != want {
 			t.Errorf("the check is %q, want %q", commands.Check, want)
 		}

@@ -14,13 +14,6 @@ import (
 	"pullwork/selection"
 )
 
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
 // A site is a repository with some items.
 type site struct {
 	t *testing.T
@@ -41,7 +34,7 @@ func newSite(t *testing.T, ids ...string) site {
 func (s site) open(r *testkit.Repo, actor string) *workspace.Workspace {
 	s.t.Helper()
 	ws, err := workspace.Open(workspace.Options{Dir: r.Dir, Actor: actor})
-	must(s.t, err)
+	testkit.Must(s.t, err)
 	s.t.Cleanup(ws.Close)
 	return ws
 }
@@ -51,16 +44,16 @@ func (s site) make(actor, id string, req worktree.Request) (*worktree.Plan, *tes
 	s.t.Helper()
 	ws := s.open(s.r, actor)
 	v, i, err := backlog.ReadItem(s.t.Context(), ws, id)
-	must(s.t, err)
+	testkit.Must(s.t, err)
 	chosen, skip := backlog.Consider(v, selection.Candidate{Index: i}, &api.NextRequest{Items: []string{id}, Force: true, Reason: "a test"})
 	if skip != nil {
 		s.t.Fatal(skip.Message)
 	}
 	req.Holder, err = ws.Holder(s.t.Context())
-	must(s.t, err)
+	testkit.Must(s.t, err)
 	plan, err := worktree.Choose(v, []*backlog.Choice{chosen}, req)
-	must(s.t, err)
-	must(s.t, plan.Make(v, id, &api.Warnings{}))
+	testkit.Must(s.t, err)
+	testkit.Must(s.t, plan.Make(v, id, &api.Warnings{}))
 	return plan, s.r.In(plan.Holder.Worktree)
 }
 
@@ -69,7 +62,7 @@ func (s site) start(id string) *testkit.Repo {
 	s.t.Helper()
 	_, tree := s.make("agent:x", id, worktree.Request{New: true})
 	_, err := lease.Claim(s.t.Context(), s.open(tree, "agent:x"), id, "")
-	must(s.t, err)
+	testkit.Must(s.t, err)
 	return tree
 }
 
@@ -110,7 +103,7 @@ func TestWorkIsResumedWhereItWasLeft(t *testing.T) {
 	if plan.NeedsSetUp(ws) {
 		t.Error("it is set up again")
 	}
-	must(t, worktree.MarkUnprepared(ws, tree.Dir))
+	testkit.Must(t, worktree.MarkUnprepared(ws, tree.Dir))
 	if !plan.NeedsSetUp(ws) {
 		t.Error("a set-up that was cut short is not run again")
 	}
@@ -127,9 +120,9 @@ func TestAJobsWorktreeServesItsNextItemOnceTheLastHasLanded(t *testing.T) {
 	job := worktree.Request{New: true, Slot: 1}
 	first, tree := s.make("agent:x", "a", job)
 	ws := s.open(s.r, "")
-	must(t, worktree.SetUp(t.Context(), ws, worktree.Job{Worktree: tree.Dir, Item: "a"}))
+	testkit.Must(t, worktree.SetUp(t.Context(), ws, worktree.Job{Worktree: tree.Dir, Item: "a"}))
 	_, err := worktree.RecycleLanded(t.Context(), ws, map[string]string{first.Holder.Branch: tree.Git("rev-parse", "HEAD")})
-	must(t, err)
+	testkit.Must(t, err)
 
 	other, _ := s.make("agent:y", "b", worktree.Request{New: true, Slot: 2})
 	if other.Spare || filepath.Base(other.Holder.Worktree) != "job-2-1" {
@@ -153,7 +146,7 @@ func TestPruneKeepsWhateverMayBeSomebodysWork(t *testing.T) {
 	trees["by hand"] = s.r.Worktree("mine")
 
 	pruned, err := worktree.Prune(t.Context(), s.open(s.r, ""), false)
-	must(t, err)
+	testkit.Must(t, err)
 	want := map[string]api.Reason{"dirty": api.ReasonDirty, "unmerged": api.ReasonUnmerged, "leased": api.ReasonLeased}
 	if len(pruned.Removed) != 1 || len(pruned.Kept) != len(want) {
 		t.Fatalf("got %+v", pruned)
@@ -175,7 +168,7 @@ func TestPruneBranchesLeavesTheOthers(t *testing.T) {
 	s.make("agent:x", "a", worktree.Request{New: true})
 	s.make("agent:x", "b", worktree.Request{New: true})
 	pruned, err := worktree.PruneBranches(t.Context(), s.open(s.r, ""), "agent/agent-x/b", "main")
-	must(t, err)
+	testkit.Must(t, err)
 	if len(pruned.Removed) != 1 || len(pruned.Kept) != 0 {
 		t.Fatalf("got %+v", pruned)
 	}

@@ -1,0 +1,27 @@
+package usage
+
+import (
+	"testing"
+	"time"
+
+	"pullwork/cmd/internal/testkit"
+	"pullwork/cmd/internal/testkit/worktest"
+)
+
+func TestRecentAttemptsAreTotalledByItemWithTheDearestFirst(t *testing.T) {
+	repo := worktest.Open(t, testkit.NewRepo(t), testkit.Person).Repo
+	noon := time.Date(2026, 10, 19, 12, 0, 0, 0, time.UTC)
+	testkit.Must(t, Record(repo, "a", "a", noon.Add(-time.Hour), Amount{CostUSD: 100}))
+	testkit.Same(t, "with no recent attempt", Since(repo, noon), nil)
+
+	testkit.Must(t, Record(repo, "a", "a", noon, Amount{CostUSD: 3, OutputTokens: 900}))
+	testkit.Must(t, Record(repo, "b", "old-name", noon, Amount{CostUSD: 2, OutputTokens: 10}))
+	testkit.Must(t, Record(repo, "b", "b", noon.Add(time.Minute), Amount{CostUSD: 2, Partial: true}))
+	testkit.Same(t, "total", Since(repo, noon), &Total{
+		Amount: Amount{CostUSD: 7, OutputTokens: 910, Partial: true},
+		Items: []ItemTotal{
+			{ID: "b", Attempts: 2, Amount: Amount{CostUSD: 4, OutputTokens: 10, Partial: true}},
+			{ID: "a", Attempts: 1, Amount: Amount{CostUSD: 3, OutputTokens: 900}},
+		},
+	})
+}

@@ -1,0 +1,164 @@
+package report
+
+import (
+	"strings"
+	"testing"
+	"time"
+
+	"pullwork/cmd/internal/fleet/logs"
+	"pullwork/cmd/internal/testkit"
+	"pullwork/cmd/internal/testkit/worktest"
+	"pullwork/cmd/internal/work/api"
+	"pullwork/cmd/internal/work/workspace"
+)
+
+var now = time.Date(2026, 10, 19, 9, 0, 0, 0, time.UTC)
+
+// boardRepo has a committed page for each id.
+func boardRepo(t *testing.T, ids ...string) *testkit.Repo {
+	t.Helper()
+	r := testkit.NewRepo(t)
+	r.Config(testkit.AcceptGaps)
+	for _, id := range ids {
+		r.Page(id)
+	}
+	r.Commit("Plan")
+	return r
+}
+
+func lastHour(t *testing.T, ws *workspace.Workspace) *Report {
+	t.Helper()
+	made, err := Make(t.Context(), ws, ws.Now().Add(-time.Hour))
+	testkit.Must(t, err)
+	return made
+}
+
+func TestSinceIsADurationADateOrATime(t *testing.T) {
+	for text, want := range map[string]time.Time{
+		"":                          now.Add(-12 * time.Hour),
+		"90m":                       now.Add(-90 * time.Minute),
+		"2d":                        now.Add(-48 * time.Hour),
+		"2026-10-01":                time.Date(2026, 10, 1, 0, 0, 0, 0, time.Local),
+		"2026-10-18T20:00:00+02:00": now.Add(-15 * time.Hour),
+	} {
+		got, err := ParseSince(text, now)
+		testkit.Must(t, err)
+		testkit.Same(t, "since "+text, got, want)
+	}
+	for _, text := range []string{"yesterday", "-1h", "2026-13-01"} {
+		_, err := ParseSince(text, now)
+		refused(t, err, api.ReasonBadUsage)
+	}
+}
+
+func TestEachWantedItemIsFiledOnce(t *testing.T) {
+	r := boardRepo(t, "asked", "held", "ready")
+	r.Page("after", "blocked_by: [ready]")
+	r.Page("broken", "status: [")
+	r.Page("closed", "status: done")
+	r.Page("idea", "status: backlog")
+	r.Page("reviewed", "status: review")
+	r.Commit("Plan more")
+	r.Actor("agent:a").OK("claim", "asked")
+	r.Actor("agent:a").OK("ask", "Which?")
+	r.Actor("agent:b").OK("claim", "held")
+
+	made := lastHour(t, worktest.Open(t, r, testkit.Person))
+	var filed []string
+	for _, need := range made.NeedsYou {
+		filed = append(filed, need.ID+" needs "+string(need.Kind))
+	}
+	for _, working := range made.Working {
+		filed = append(filed, working.ID+" is with "+working.Actor)
+	}
+	for _, waiting := range made.Waiting {
+		filed = append(filed, waiting.ID+" waits")
+	}
+	testkit.Same(t, "the report", filed, []string{
+		"asked needs question", "reviewed needs review", "broken needs unreadable", "held is with agent:b", "after waits", "ready waits",
+	})
+}
+
+func TestLandedAreTheClosedItemsThatRecentCommitsName(t *testing.T) {
+	r := boardRepo(t, "old", "first", "second", "open")
+	r.Page("old", "status: done")
+	r.Commit("Do old\n\nWork-Item: old")
+	r = r.At("2026-10-19T12:00:00Z")
+	r.Page("first", "status: done")
+	r.Page("finding")
+	first := r.Commit("Do first\n\nWork-Item: first")
+	r.Commit("Begin open\n\nWork-Item: open")
+	r.Page("second", "status: done")
+	second := r.Commit("Do second\n\nWork-Item: second")
+
+	made := lastHour(t, worktest.Open(t, r, testkit.Person))
+	testkit.Same(t, "landed", made.Landed, []Landed{{ID: "first", Title: "first", Commit: first}, {ID: "second", Title: "second", Commit: second}})
+	testkit.Same(t, "created", made.Created, []Created{{ID: "finding", Title: "finding", By: "first"}})
+}
+
+func TestUncommittedPagesAreOneNeedWhoseCommandCommitsNothingElse(t *testing.T) {
+	r := boardRepo(t, "a")
+	r.Page("b")
+	r.Page("c")
+	r.Write("draft.go", "package draft\n")
+	r.Git("add", "draft.go")
+
+	needs := lastHour(t, worktest.Open(t, r, testkit.Person)).NeedsYou
+	if len(needs) != 1 {
+		t.Fatalf("want one need, got %+v", needs)
+	}
+	r.Exec("sh", "-c", needs[0].Hint).Want(t, 0)
+	testkit.Same(t, "left uncommitted", r.Git("status", "--porcelain"), "A  draft.go")
+	testkit.Same(t, "needs", lastHour(t, worktest.Open(t, r, testkit.Person)).NeedsYou, nil)
+}
+
+func TestATailSendsEachLineOnceAndNoHalfCharacter(t *testing.T) {
+	ws := worktest.Open(t, boardRepo(t, "a"), testkit.Person)
+	log := logs.Of(ws.Repo, "a").Start("attempt", "attempt 1", now)
+	defer log.Close("ended")
+	tail, err := ReadTail(t.Context(), ws, TailRequest{Item: "a"})
+	testkit.Must(t, err)
+	for _, step := range []struct{ written, text, unfinished string }{
+		{"one\ntw", "one\n", "tw"},
+		{"", "", "tw"},
+		{"o\ncaf\xc3", "two\n", "caf"},
+		{"\xa9\n", "café\n", ""},
+	} {
+		_, err = log.Write([]byte(step.written))
+		testkit.Must(t, err)
+		tail, err = ReadTail(t.Context(), ws, TailRequest{Item: "a", After: tail.Next})
+		testkit.Must(t, err)
+		testkit.Same(t, "after "+step.written, []string{tail.Text, tail.Unfinished}, []string{step.text, step.unfinished})
+	}
+}
+
+func TestALongTailIsCutAtALineAndCannotSteerATerminal(t *testing.T) {
+	ws := worktest.Open(t, boardRepo(t, "a"), testkit.Person)
+	log := logs.Of(ws.Repo, "a").Start("attempt", "attempt 1", now)
+	_, err := log.Write([]byte(strings.Repeat("a whole line\n", 10_000) + "\x1b[2Jlast\n"))
+	testkit.Must(t, err)
+	log.Close("ended")
+
+	tail, err := ReadTail(t.Context(), ws, TailRequest{Item: "a"})
+	testkit.Must(t, err)
+	testkit.Same(t, "skipped", tail.Skipped, true)
+	testkit.Same(t, "within the bound", len(tail.Text) <= 96<<10, true)
+	testkit.Same(t, "starts with a whole line", strings.HasPrefix(tail.Text, "a whole line\n"), true)
+	testkit.Same(t, "has the end", strings.Contains(tail.Text, "last\n"), true)
+	testkit.Same(t, "has an escape", strings.Contains(tail.Text, "\x1b"), false)
+
+	_, err = ReadTail(t.Context(), ws, TailRequest{Item: "a", Log: "other.log"})
+	refused(t, err, api.ReasonNotFound)
+	_, err = ReadTail(t.Context(), ws, TailRequest{Item: "a", After: tail.Log + ":-1"})
+	refused(t, err, api.ReasonBadUsage)
+}
+
+func refused(t *testing.T, err error, want api.Reason) {
+	t.Helper()
+	if err == nil {
+		t.Fatalf("no error, want %s", want)
+	}
+	if got := api.AsError(err).Reason; got != want {
+		t.Errorf("the reason is %s, want %s: %v", got, want, err)
+	}
+}
