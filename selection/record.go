@@ -70,8 +70,8 @@ type Merge struct {
 	Commit string `json:"commit,omitempty"`
 }
 
-// SettledBy reports whether a target whose page has this status shows the work.
-func (m Merge) SettledBy(status Status) bool { return status == m.Status || status.Finished() }
+// ShownBy reports whether a target whose page has this status shows the work.
+func (m Merge) ShownBy(status Status) bool { return status == m.Status || status.Finished() }
 
 // A Record is all that is remembered about one path.
 type Record struct {

@@ -3,7 +3,7 @@
 // Every file is first written to a staging folder and flushed. Then a list of
 // their paths is written, which decides the change, and the files are renamed
 // into place. A process that dies before the list has changed nothing. After
-// it, the next call of [Settle] does the rest.
+// it, the next call of [Complete] does the rest.
 package newfiles
 
 import (
@@ -81,14 +81,14 @@ func Create(ctx context.Context, folder, root string, files []File) error {
 		}
 		return errors.Join(err, s.clear())
 	}
-	_ = s.clear() // the files are in place, and Settle tries again
+	_ = s.clear() // the files are in place, and Complete tries again
 	return nil
 }
 
-// Settle waits for a [Create] that has begun to place its files, and finishes
+// Complete waits for a [Create] that has begun to place its files, and finishes
 // one whose process died. It returns a mark that differs from the last one if
 // files may have been added in between. With nothing to do it only reads.
-func Settle(ctx context.Context, folder string) (mark time.Time, err error) {
+func Complete(ctx context.Context, folder string) (mark time.Time, err error) {
 	s := stage(folder)
 	info, err := os.Stat(folder)
 	if err != nil || !exists(s.list()) {

@@ -36,12 +36,12 @@ func (s *stdio) admitBatch(members []json.RawMessage) (messages [][]byte) {
 			messages = append(messages, member)
 		}
 	}
-	_ = s.settle(b, nil) // the next answer meets the same error
+	_ = s.conclude(b, nil) // the next answer meets the same error
 	return messages
 }
 
-// settle ends the wait for one call of a batch, and sends the answers once it has all.
-func (s *stdio) settle(b *batch, answer []byte) error {
+// conclude ends the wait for one call of a batch, and sends the answers once it has all.
+func (s *stdio) conclude(b *batch, answer []byte) error {
 	if answer != nil {
 		b.answers = append(b.answers, bytes.Clone(bytes.TrimSpace(answer)))
 	}
@@ -60,7 +60,7 @@ func (s *stdio) cancel(params json.RawMessage) {
 		return
 	}
 	if id, err := jsonrpc.MakeID(cancelled.RequestID); err == nil && s.unanswered[id] != nil {
-		_ = s.settle(s.unanswered[id], nil) // the next answer meets the same error
+		_ = s.conclude(s.unanswered[id], nil) // the next answer meets the same error
 		delete(s.unanswered, id)
 	}
 }

@@ -159,7 +159,7 @@ func (s *stdio) Write(line []byte) (int, error) {
 		default:
 		}
 		if from != nil {
-			return len(line), s.settle(from, line)
+			return len(line), s.conclude(from, line)
 		}
 	}
 	return s.out.Write(line)

@@ -147,7 +147,7 @@ func (w *watcher) sweep(ctx context.Context) {
 	}
 }
 
-// sleep returns after wait, or once a burst of notifications has settled.
+// sleep returns after wait, or once a burst of notifications is over.
 func (w *watcher) sleep(ctx context.Context, wait time.Duration) {
 	timer := time.NewTimer(wait)
 	defer timer.Stop()

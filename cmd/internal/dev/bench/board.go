@@ -34,8 +34,8 @@ type shape struct {
 
 const (
 	filesPerFolder = 100
-	// settle lets new files age, since no stat cache may trust a fresh timestamp.
-	settle     = 3 * time.Second
+	// ageing lets new files age, since no stat cache may trust a fresh timestamp.
+	ageing     = 3 * time.Second
 	configText = "accept:\n  drifted: a benchmark\n"
 	prose      = "The service keeps its behaviour for existing callers while this change lands behind a flag.\n"
 )
@@ -64,7 +64,7 @@ func (l *lab) generate(name string, s shape) (repo, error) {
 		return r, err
 	}
 	_, err = r.git("reset", "-q", "--hard")
-	time.Sleep(settle)
+	time.Sleep(ageing)
 	return r, err
 }
 

@@ -65,7 +65,7 @@ func benchBehind(l *lab) ([]row, error) {
 	if _, err := r.git("worktree", "add", "-q", "-b", "behind", behind.dir, "main~200"); err != nil {
 		return nil, err
 	}
-	time.Sleep(settle)
+	time.Sleep(ageing)
 	return l.compare(behind.next("next, a worktree 200 commits behind"), 3, behind.statFloor())
 }
 

@@ -36,7 +36,7 @@ func benchWorktrees(l *lab) ([]row, error) {
 			return nil, err
 		}
 	}
-	time.Sleep(settle)
+	time.Sleep(ageing)
 	samples, err := l.alternate(
 		busy.next(fmt.Sprintf("next, %d pages, %d live worktrees", s.pages, agents)), quiet.next("with none"),
 		busy.probe("status, the same", busy.tool("status")), quiet.probe("with none", quiet.tool("status")))

@@ -50,7 +50,7 @@ func (w *world) Trace(*selection.Record, selection.Lease) selection.Trace {
 
 // Evidence implements [selection.Inspector].
 func (w *world) Evidence(_ *selection.Record, merge selection.Merge) selection.Evidence {
-	if !merge.SettledBy(w.status) && !w.wasClosed {
+	if !merge.ShownBy(w.status) && !w.wasClosed {
 		return selection.Evidence{}
 	}
 	evidence := selection.Evidence{Page: true, Shared: true, Code: selection.CodePresent}

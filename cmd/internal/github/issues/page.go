@@ -131,7 +131,7 @@ func (b *Board) page(ctx context.Context, issue *github.Issue, childrenElsewhere
 	return page, nil
 }
 
-// waitForOutside settles the blockers that are no items of the board.
+// waitForOutside looks up the blockers that are no items of the board.
 func (b *Board) waitForOutside(item *markdown.Item) {
 	item.BlockedBy = slices.DeleteFunc(item.BlockedBy, func(blocker string) bool {
 		ref, ok := github.ParseRef(blocker, b.tracker.Repo)

@@ -18,7 +18,7 @@ func read(t *testing.T, text string, inOrder bool) *plan.Plan {
 	t.Helper()
 	p, err := Read(text, inOrder)
 	testkit.Must(t, err)
-	testkit.Must(t, p.Settle())
+	testkit.Must(t, p.Normalize())
 	return p
 }
 

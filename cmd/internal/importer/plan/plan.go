@@ -64,7 +64,7 @@ func (p *Plan) Skip(line int, format string, args ...any) {
 }
 
 // Full reports whether the plan is over a limit, so that a reader can stop.
-// Settle refuses such a plan.
+// Normalize refuses such a plan.
 func (p *Plan) Full() bool { return len(p.Tasks) > MaxTasks || len(p.Skipped) > MaxSkips }
 
 // An Error says why a source cannot be imported, and what to do about it.

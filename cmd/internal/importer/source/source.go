@@ -29,7 +29,7 @@ type Options struct {
 
 const formats = "import reads a markdown checklist (`- [ ] Add SSO`), spec-kit's tasks.md, Taskmaster's tasks.json, `bd export` and `gh issue list --json`"
 
-// Read returns a settled plan with at least one task, or a *plan.Error.
+// Read returns a normalized plan with at least one task, or a *plan.Error.
 func Read(data []byte, o Options) (*plan.Plan, error) {
 	if len(data) > plan.MaxBytes {
 		return nil, plan.OverLimit(plan.MaxBytes>>20, "MiB")
@@ -42,7 +42,7 @@ func Read(data []byte, o Options) (*plan.Plan, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := cmp.Or(checkOptions(p.Format, o), p.Settle()); err != nil {
+	if err := cmp.Or(checkOptions(p.Format, o), p.Normalize()); err != nil {
 		return nil, err
 	}
 	if len(p.Tasks) > 0 {

@@ -120,9 +120,9 @@ func OverrideFor(v *View, i int, req *api.NextRequest) selection.Override {
 	return override
 }
 
-// StatusExcused reports whether only a status that does not count keeps item i
+// ReadyButForStatus reports whether only a status that does not count keeps item i
 // from being ready.
-func StatusExcused(v *View, i int, st selection.State, continues bool, req *api.NextRequest) bool {
+func ReadyButForStatus(v *View, i int, st selection.State, continues bool, req *api.NextRequest) bool {
 	return len(reasonsAgainst(v, i, st, continues, req)) == 0
 }
 

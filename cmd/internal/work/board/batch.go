@@ -127,9 +127,9 @@ func (p *Pages) stage() state.Folder { return p.repo.State().Folder("adding") }
 func (p *Pages) listWhole(ctx context.Context, target gitstore.Target) (listing *pages.Board, err error) {
 	var before time.Time
 	for listed := false; ; listed = true {
-		mark, unsettled := newfiles.Settle(ctx, p.stage().Path)
-		if unsettled != nil {
-			return nil, unsettledFailure(p.stage(), unsettled)
+		mark, incomplete := newfiles.Complete(ctx, p.stage().Path)
+		if incomplete != nil {
+			return nil, incompleteFailure(p.stage(), incomplete)
 		} else if listed && mark.Equal(before) {
 			return listing, err
 		}
@@ -138,7 +138,7 @@ func (p *Pages) listWhole(ctx context.Context, target gitstore.Target) (listing 
 	}
 }
 
-func unsettledFailure(stage state.Folder, err error) error {
+func incompleteFailure(stage state.Folder, err error) error {
 	return api.Fail(api.Unverified, api.ReasonBoardUnreadable, "an import is only partly written, and cannot be finished: "+err.Error(),
 		"mend that and try again; or delete "+stage.Path+", and repeat the import")
 }

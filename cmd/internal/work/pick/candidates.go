@@ -40,7 +40,7 @@ func readyFor(v *backlog.View, i int, req *api.NextRequest) bool {
 	st := v.State(i)
 	reclaimable := st.Class == selection.Reclaimable && !st.Overdue
 	continues := record.Returned() != nil || reclaimable && backlog.OverrideFor(v, i, req).Reclaim
-	return backlog.StatusExcused(v, i, st, continues, req)
+	return backlog.ReadyButForStatus(v, i, st, continues, req)
 }
 
 // namedItems returns the items that the request is about, or nil for any.

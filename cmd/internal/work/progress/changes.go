@@ -88,7 +88,7 @@ func (in *Inspector) Uncommitted(r *selection.Record, h selection.Holder) (strin
 	return "", nil
 }
 
-// PageMerger settles the conflicts in pages that are none: edits to different keys,
+// PageMerger resolves the conflicts in pages that are none: edits to different keys,
 // and lines that both sides added.
 func PageMerger(ctx context.Context, ws *workspace.Workspace) landing.Resolver {
 	return func(path string, base, ours, theirs []byte) []byte {

@@ -126,11 +126,11 @@ func (in *Inspector) wentOnAfterMerge(r *selection.Record, merge selection.Merge
 	if r.Return != nil {
 		return false
 	}
-	if merge.SettledBy(in.StatusAt(r, fork)) {
+	if merge.ShownBy(in.StatusAt(r, fork)) {
 		return in.closedWithCode(r, merge.Tip)
 	}
 	for _, c := range slices.Backward(in.closings(r, fork, tip)) {
-		if merge.SettledBy(in.StatusAt(r, c.SHA)) {
+		if merge.ShownBy(in.StatusAt(r, c.SHA)) {
 			code, err := in.codeBetween(fork, c.SHA)
 			return err == nil && len(code) > 0 && in.contains(c.SHA)
 		}

@@ -73,7 +73,7 @@ func (in *Inspector) shows(r *selection.Record, merge selection.Merge, commit st
 		touched, err := in.copies.Touched(in.ctx, merge.Tip, commit, r.Path)
 		return err == nil && touched
 	}
-	if merge.SettledBy(status) {
+	if merge.ShownBy(status) {
 		return true
 	}
 	if !moved {
@@ -82,7 +82,7 @@ func (in *Inspector) shows(r *selection.Record, merge selection.Merge, commit st
 	// Work that was merged and then reopened on the target is no longer awaited.
 	versions, err := in.copies.Versions(in.ctx, merge.Tip, commit, r.Path)
 	return err == nil && slices.ContainsFunc(versions, func(item markdown.Item) bool {
-		return merge.SettledBy(selection.Status(item.Status))
+		return merge.ShownBy(selection.Status(item.Status))
 	})
 }
 
@@ -97,7 +97,7 @@ func (in *Inspector) undone(r *selection.Record, merge selection.Merge) bool {
 		return false
 	}
 	status := StateOf(in.copies.FindPage(in.ctx, tree.Path, r.Path, r.ID))
-	return status != "" && status != selection.Deleted && !merge.SettledBy(status)
+	return status != "" && status != selection.Deleted && !merge.ShownBy(status)
 }
 
 // Awaited completes the record of work that h has just finished. It returns nil

@@ -125,9 +125,9 @@ func guard(ctx context.Context, ws *workspace.Workspace, plan *moves.Plan, moves
 	})
 }
 
-// settleRecords drops the guards, and gives each record the name that its file
+// renameRecords drops the guards, and gives each record the name that its file
 // now has. A repeat changes nothing.
-func settleRecords(ctx context.Context, ws *workspace.Workspace, plan *moves.Plan, applied bool) error {
+func renameRecords(ctx context.Context, ws *workspace.Workspace, plan *moves.Plan, applied bool) error {
 	tip, err := ws.Target(ctx)
 	if err != nil {
 		return err

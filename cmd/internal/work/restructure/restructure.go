@@ -132,7 +132,7 @@ func undo(ctx context.Context, ws *workspace.Workspace, plan *moves.Plan) (kept 
 
 // conclude puts the records where the files now are, and only then drops the plan.
 func conclude(ctx context.Context, ws *workspace.Workspace, plan *moves.Plan, applied bool) error {
-	if err := settleRecords(ctx, ws, plan, applied); err != nil {
+	if err := renameRecords(ctx, ws, plan, applied); err != nil {
 		failure := *api.AsError(err)
 		failure.Hint = api.Advise("the files have changed, but not their leases; %s", resumeHint)
 		return &failure

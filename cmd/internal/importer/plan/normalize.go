@@ -11,10 +11,10 @@ import (
 	"pullwork/selection"
 )
 
-// Settle makes a plan, as it was read, one that a board can work through. Ids
+// Normalize makes a plan, as it was read, one that a board can work through. Ids
 // become unique slugs, and links that would deadlock a family go. It refuses a
 // plan that is over a limit, or in which unfinished tasks wait on each other.
-func (p *Plan) Settle() error {
+func (p *Plan) Normalize() error {
 	links := 0
 	for i := range p.Tasks {
 		links += len(p.Tasks[i].BlockedBy)
@@ -27,10 +27,10 @@ func (p *Plan) Settle() error {
 	case links > MaxLinks:
 		return OverLimit(MaxLinks, "blockers")
 	}
-	p.settleIDs()
+	p.normalizeIDs()
 	family := newFamily(p.Tasks)
 	for i := range p.Tasks {
-		p.settleBlockers(i, family)
+		p.dropFamilyBlockers(i, family)
 		if parent := family.parent[i]; parent != none {
 			// A parent is in progress through its children, and has to be
 			// offered when they are finished.
@@ -66,7 +66,7 @@ func (p *Plan) holdChildren(f *family) {
 	}
 }
 
-func (p *Plan) settleIDs() {
+func (p *Plan) normalizeIDs() {
 	const longestID = 100
 	first := map[string]Task{}
 	count := map[string]int{}
@@ -101,10 +101,10 @@ func (p *Plan) settleIDs() {
 	p.Tasks = kept
 }
 
-// settleBlockers drops the blockers within a task's own family. Other tools
+// dropFamilyBlockers drops the blockers within a task's own family. Other tools
 // allow them, but here a parent waits on its children and hands its blockers
 // down to them, so each would be a cycle.
-func (p *Plan) settleBlockers(i int, f *family) {
+func (p *Plan) dropFamilyBlockers(i int, f *family) {
 	task := &p.Tasks[i]
 	seen := map[string]bool{}
 	var kept []string
