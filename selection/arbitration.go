@@ -31,7 +31,9 @@ func Arbitrate(local, remote Record, clone string, now time.Time) (joined Record
 	if theirs != nil && theirs.GivenUp {
 		theirs = nil
 	}
-	if merge := local.Merge; merge != nil && ours(merge.Holder) && joined.Merge == nil && merge.At.After(joined.Voided) {
+	merge := local.Merge
+	finishedHere := merge != nil && ours(merge.Holder)
+	if finishedHere && joined.Merge == nil && merge.At.After(joined.Voided) {
 		// Finished work is never forgotten, even if another has begun it since.
 		joined.Merge = new(*merge)
 		publish = true
@@ -40,25 +42,29 @@ func Arbitrate(local, remote Record, clone string, now time.Time) (joined Record
 		}
 	}
 	publish = joinFeedback(&joined, local, ours) || publish
+	takenHere := theirs != nil && ours(theirs.Holder)
 	switch {
-	case mine == nil && theirs != nil && ours(theirs.Holder) && theirs.Swept:
+	case mine == nil && takenHere && theirs.Swept:
 		joined.Lease = nil
 		publish = true // it was released here, and only swept there
 		return joined, publish
 	case mine == nil || !ours(mine.Holder) || mine.GivenUp:
 		return joined, publish
-	case theirs != nil && theirs.Actor == mine.Actor && theirs.ClaimedAt.Equal(mine.ClaimedAt) && (ours(theirs.Holder) || !mine.Advisory && !theirs.Advisory):
+	case theirs != nil && sameClaim(mine, theirs, takenHere):
 		if mine.ExpiresAt.After(theirs.ExpiresAt) {
 			joined.Lease = new(*mine)
 			publish = true
 		}
 		return joined, publish
 	}
-	if loss := joined.Lost.Of(mine.Actor); loss != nil && ours(loss.Holder) && (!mine.Advisory || loss.At.After(mine.ClaimedAt)) {
+	loss := joined.Lost.Of(mine.Actor)
+	lostHere := loss != nil && ours(loss.Holder)
+	if lostHere && (!mine.Advisory || loss.At.After(mine.ClaimedAt)) {
 		return joined, publish // the remote has already ended this lease
 	}
 
-	if !mine.Advisory && joined.Principal() == mine.Actor && (theirs == nil || !theirs.Advisory) {
+	bothOnline := !mine.Advisory && (theirs == nil || !theirs.Advisory)
+	if bothOnline && joined.Principal() == mine.Actor {
 		return joined, publish // its own holder went on from another clone
 	}
 
@@ -129,7 +135,9 @@ func joinFeedback(joined *Record, local Record, ours func(Holder) bool) bool {
 	switch q, back := local.Question, local.Returned(); {
 	case q != nil && q.At.After(latest):
 		joined.Question = new(*q)
-		if lease := joined.Lease; lease != nil && ours(lease.Holder) && lease.Actor == q.Holder.Actor && local.Lease == nil {
+		lease := joined.Lease
+		askersLease := lease != nil && ours(lease.Holder) && lease.Actor == q.Holder.Actor
+		if askersLease && local.Lease == nil {
 			joined.Lease = nil
 		}
 	case q == nil && back != nil && back.At.After(latest):
@@ -139,4 +147,12 @@ func joinFeedback(joined *Record, local Record, ours func(Holder) bool) bool {
 		return false
 	}
 	return true
+}
+
+// sameClaim reports whether two leases are copies of one. Two clones that were offline may
+// each have made a claim for one actor at one moment.
+func sameClaim(mine, theirs *Lease, sameClone bool) bool {
+	bothOnline := !mine.Advisory && !theirs.Advisory
+	alike := theirs.Actor == mine.Actor && theirs.ClaimedAt.Equal(mine.ClaimedAt)
+	return alike && (sameClone || bothOnline)
 }

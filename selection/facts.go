@@ -92,7 +92,8 @@ const (
 
 // NothingToLand reports whether the target has the work, pushed or not, or the work is no more.
 func (e Evidence) NothingToLand() bool {
-	return e.Undone || e.Page && (e.Code == CodePresent || e.Code == CodeDropped)
+	noCodeLeft := e.Code == CodePresent || e.Code == CodeDropped
+	return e.Undone || e.Page && noCodeLeft
 }
 
 // Merged reports whether there is nothing left to wait for, in any clone.

@@ -44,7 +44,7 @@ type Plan struct {
 	ByBlockers func(files []string) []string
 	// BySiblings returns those of files that only the board's items changed, and whether
 	// this item is among them, as after it was reopened. It is nil unless their changes are
-	// accepted, and excuses no change to a contract.
+	// accepted, and a changed contract is stale all the same.
 	BySiblings func(files []string) (only []string, itself bool)
 }
 

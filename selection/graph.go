@@ -141,7 +141,8 @@ func (g *Graph) Prerequisites(i int) []int {
 // here or on the target, is done or cancelled.
 func (g *Graph) Finished(i int) bool {
 	item := &g.items[i]
-	return !item.Unreadable && (item.Status.Finished() || item.Other != nil && item.Other.Status.Finished())
+	inOtherCopy := item.Other != nil && item.Other.Status.Finished()
+	return !item.Unreadable && (item.Status.Finished() || inOtherCopy)
 }
 
 func indexes(nodes []int32) []int {

@@ -112,7 +112,10 @@ func (h *history) readEnded(facts *Facts, lease *Lease) (unfinished bool) {
 // mayBeClosedBy reports whether the one copy of a page may have been closed by the holder
 // of an ended lease. One that gave the item up had not closed its page in a shared folder.
 func (p *PageFacts) mayBeClosedBy(lease *Lease) bool {
-	return p.Closed && (p.Storage == OnServer || p.Storage == SharedFolder && !lease.GivenUp)
+	if p.Storage == SharedFolder {
+		return p.Closed && !lease.GivenUp
+	}
+	return p.Closed && p.Storage == OnServer
 }
 
 // closedWithout returns the status with which the board has closed an item that h did not

@@ -30,7 +30,9 @@ type Candidate struct {
 func (g *Graph) Rank(candidates []Candidate, claimed []int) {
 	underWay := map[string]bool{}
 	for i := range g.items {
-		if item := &g.items[i]; item.Milestone != "" && (item.Status == InProgress || item.Status == Done || item.Status.InReview()) {
+		item := &g.items[i]
+		begun := item.Status == InProgress || item.Status == Done || item.Status.InReview()
+		if begun && item.Milestone != "" {
 			underWay[strings.ToLower(item.Milestone)] = true
 		}
 	}

@@ -65,7 +65,10 @@ func (p pattern) meets(q pattern) bool {
 	right := q.tail()
 	nested := p.base == q.base || p.reachesInto(q.base) || q.reachesInto(p.base)
 	// What a folder holds may end in anything.
-	return nested && (p.folder || q.folder || p.boundless || q.boundless || strings.HasSuffix(left, right) || strings.HasSuffix(right, left))
+	anyEnd := p.folder || q.folder
+	unbounded := p.boundless || q.boundless
+	sameEnd := strings.HasSuffix(left, right) || strings.HasSuffix(right, left)
+	return nested && (anyEnd || unbounded || sameEnd)
 }
 
 // reachesInto reports whether the glob can match something below folder.

@@ -203,7 +203,8 @@ func (d *checkup) checkLease(v *backlog.View, record *selection.Record) {
 		nothingLeft := trace.Work == "" || !listed && lease.Branch == v.Target.Branch
 		st := v.StateOf(record)
 		awaited := st.Awaiting != nil || st.Stranded != nil
-		f.Repairable = record.Item == "" || st.Over() || nothingLeft && !awaited
+		losesNothing := nothingLeft && !awaited
+		f.Repairable = record.Item == "" || st.Over() || losesNothing
 		if !f.Repairable && (awaited || lease.GivenUp) {
 			return // finished or given up, it waits for nobody's release
 		}

@@ -35,7 +35,9 @@ func Consider(v *View, c selection.Candidate, req *api.NextRequest) (*Choice, *a
 	override := OverrideFor(v, i, req)
 	obstacle, permitted := v.WS.Policy.Permit(ch.State, override)
 	permitted = permitted || req.Resume && ch.State.Class == selection.Mine
-	continues := ch.State.Class != selection.Free || v.Records[i].Returned() != nil || override.Named && (override.Reclaim || override.Force) && v.Records[i] != nil
+	takenByName := override.Named && (override.Reclaim || override.Force)
+	hasPast := ch.State.Class != selection.Free || v.Records[i].Returned() != nil
+	continues := hasPast || takenByName && v.Records[i] != nil
 
 	if why := reasonsAgainst(v, i, ch.State, continues, req); len(why) > 0 {
 		return nil, boardSkip(v, i, ch.State, why)
@@ -110,9 +112,10 @@ func driftAccepted(v *View, plan Plan) string {
 // OverrideFor is the authority with which the request asks for item i.
 func OverrideFor(v *View, i int, req *api.NextRequest) selection.Override {
 	named := len(req.Items) > 0
+	byConfig := v.WS.Config.Accept.Reclaim != "" && !v.State(i).Overdue
 	override := selection.Override{
 		Named: named || req.Resume, Force: req.Force, AuthorizedBy: req.AuthorizedBy,
-		Reclaim: req.Reclaim || req.Job.Retake(v.ID(i)) || v.WS.Config.Accept.Reclaim != "" && !v.State(i).Overdue,
+		Reclaim: req.Reclaim || req.Job.Retake(v.ID(i)) || byConfig,
 	}
 	if req.Resume {
 		override.Force = true // resumable has checked that the lease is this worktree's
@@ -130,8 +133,9 @@ func ReadyButForStatus(v *View, i int, st selection.State, continues bool, req *
 // if the board is bypassed, or is what the work being taken over had reached.
 func reasonsAgainst(v *View, i int, st selection.State, continues bool, req *api.NextRequest) []selection.WhyNot {
 	return v.Graph.WhyNotBut(i, func(s selection.Status) bool {
-		return req.BypassBoard != "" && !s.Delivered() && s != selection.Deleted ||
-			continues && (s == selection.InProgress || st.Awaiting != nil && s == st.Awaiting.Status)
+		bypassed := req.BypassBoard != "" && !s.Delivered() && s != selection.Deleted
+		reached := s == selection.InProgress || st.Awaiting != nil && s == st.Awaiting.Status
+		return bypassed || continues && reached
 	})
 }
 

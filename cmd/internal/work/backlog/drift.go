@@ -94,7 +94,8 @@ func namesTarget(v *View, ref string) bool {
 func criteriaChanged(v *View, i int, content []byte) bool {
 	page := v.Page(i)
 	copies := v.WS.Board.Copies(v.Ctx)
-	if page.Item.BaseSHA == "" || copies == nil || !page.OnTarget || content == nil {
+	plannedOnTarget := page.Item.BaseSHA != "" && page.OnTarget
+	if !plannedOnTarget || copies == nil || content == nil {
 		return false
 	}
 	stamped, found, err := copies.Stamped(v.Ctx, v.Target.SHA, page.Path, page.Item.BaseSHA)

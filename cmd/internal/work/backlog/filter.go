@@ -30,13 +30,19 @@ func Matcher(ws *workspace.Workspace, f api.Filter) (func(*pages.Page) bool, err
 	}
 	return func(page *pages.Page) bool {
 		item := &page.Item
-		return (priorities == nil || slices.Contains(priorities, item.Priority)) &&
-			!slices.ContainsFunc(f.Labels, func(label string) bool { return !plain.ContainsFold(item.Labels, label) }) &&
-			(f.Milestone == "" || strings.EqualFold(f.Milestone, item.Milestone)) &&
-			(f.Assignee == "" || ws.Policy.Among(f.Assignee, item.Assignees)) &&
-			(folders == nil || slices.ContainsFunc(folders, func(folder string) bool {
-				return folder == "." || strings.HasPrefix(page.Path, folder+"/")
-			}))
+		lacksLabel := func(label string) bool { return !plain.ContainsFold(item.Labels, label) }
+		holdsPage := func(folder string) bool { return folder == "." || strings.HasPrefix(page.Path, folder+"/") }
+		switch {
+		case priorities != nil && !slices.Contains(priorities, item.Priority):
+			return false
+		case slices.ContainsFunc(f.Labels, lacksLabel):
+			return false
+		case f.Milestone != "" && !strings.EqualFold(f.Milestone, item.Milestone):
+			return false
+		case f.Assignee != "" && !ws.Policy.Among(f.Assignee, item.Assignees):
+			return false
+		}
+		return folders == nil || slices.ContainsFunc(folders, holdsPage)
 	}, nil
 }
 

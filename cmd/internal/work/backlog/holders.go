@@ -64,7 +64,11 @@ func LossesOf(ledger *gitstore.Ledger, actor string) []api.Lost {
 	}
 	lost := []api.Lost{}
 	for _, record := range ledger.Records() {
-		if loss := record.Lost.Of(actor); loss != nil && !record.HeldBy(actor) && (!loss.Told || loss.At.After(lastClaim)) {
+		loss := record.Lost.Of(actor)
+		if loss == nil || record.HeldBy(actor) {
+			continue
+		}
+		if !loss.Told || loss.At.After(lastClaim) {
 			lost = append(lost, api.Lost{Path: record.Path, ID: record.ID, By: loss.By, At: loss.At, Reason: loss.Reason})
 		}
 	}
@@ -80,7 +84,8 @@ func (v *View) Unmerged() []int {
 func (v *View) Mine() []int {
 	return slices.DeleteFunc(v.Recorded(), func(i int) bool {
 		record := v.Records[i]
-		return !record.HeldBy(v.Caller) || v.State(i).Class != selection.Mine || v.Graph.Finished(i) && !record.Lease.Live(v.Now)
+		mine := record.HeldBy(v.Caller) && v.State(i).Class == selection.Mine
+		return !mine || v.Graph.Finished(i) && !record.Lease.Live(v.Now)
 	})
 }
 
@@ -95,9 +100,10 @@ func (v *View) Awaiting() []int {
 		if record != nil {
 			merge = v.State(i).Awaiting
 		}
+		lastHad := record != nil && record.Principal() == v.Caller
 		switch {
 		case merge != nil && merge.Actor == v.Caller,
-			reviewed && (record != nil && record.Principal() == v.Caller || v.WS.Policy.Among(v.Caller, v.Page(i).Item.Assignees)):
+			reviewed && (lastHad || v.WS.Policy.Among(v.Caller, v.Page(i).Item.Assignees)):
 			items = append(items, i)
 		case reviewed && (record == nil || record.Principal() == ""):
 			unrecorded[v.Page(i).Path] = i

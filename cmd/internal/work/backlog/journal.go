@@ -41,7 +41,8 @@ func ReadJournal(ctx context.Context, ws *workspace.Workspace, req JournalReques
 	}
 	log := &Journal{Events: []api.Event{}}
 	err := ws.Repo.State().Journal().Read(func(event api.Event) bool {
-		about := req.Item == "" || event.Path == key.Path || key.ID != "" && strings.EqualFold(event.ID, key.ID)
+		sameID := key.ID != "" && strings.EqualFold(event.ID, key.ID)
+		about := req.Item == "" || event.Path == key.Path || sameID
 		if about && (req.By == "" || event.Actor == req.By) {
 			log.Events = append(log.Events, event)
 		}

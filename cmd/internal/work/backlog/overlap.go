@@ -102,8 +102,9 @@ func NoteClaims(v *View, ledger *gitstore.Ledger, items []int) (overlap bool) {
 	o := othersOf(v)
 	for _, record := range ledger.Records() {
 		i, listed := v.IndexOf(record.Path)
-		if !listed || !record.Excludes(v.Caller, v.Now) || slices.Contains(items, i) ||
-			slices.ContainsFunc(o.list, func(w *otherWork) bool { return w.live && w.record.Path == record.Path }) {
+		heldByAnother := listed && record.Excludes(v.Caller, v.Now)
+		isThis := func(w *otherWork) bool { return w.live && w.record.Path == record.Path }
+		if !heldByAnother || slices.Contains(items, i) || slices.ContainsFunc(o.list, isThis) {
 			continue
 		}
 		w := &otherWork{record: new(record.Clone()), holder: record.Lease.Holder, live: true, expected: ExpectedFiles(&v.Page(i).Item), looked: true}
@@ -217,10 +218,11 @@ func overlapSkip(v *View, i int, req *api.NextRequest) *api.Skip {
 	waits := req.NoOverlap || v.WS.Config.Overlap == config.OverlapWait
 	own := v.Records[i].Returned() != nil
 	redone := v.Records[i].Conflicted()
+	named := len(req.Items) > 0
 	switch {
-	case req.Resume || req.Force || !waits && len(req.Items) > 0 || len(FilesOf(v, i)) == 0:
+	case req.Resume, req.Force, named && !waits, len(FilesOf(v, i)) == 0:
 		return nil
-	case waits || redone || othersOf(v).redoing || len(req.Job.Contested) > 0:
+	case waits, redone, othersOf(v).redoing, len(req.Job.Contested) > 0:
 		lookInWorktrees(v, nil)
 	case req.Job.Crowd == 0:
 		return nil

@@ -49,7 +49,7 @@ func (v *View) Judge(i int) Plan {
 	return Plan{thresholds.Judge(plan, v.Now), plan}
 }
 
-// changedByBlockers excuses nothing when it cannot tell, so the plan is stale.
+// changedByBlockers returns no file when it cannot tell, so the plan is stale.
 func changedByBlockers(v *View, i int, base string, files []string) []string {
 	var blockers []pages.Blocker
 	for _, blocker := range v.Graph.Prerequisites(i) {
@@ -73,7 +73,7 @@ func isFinished(item markdown.Item) bool { return selection.Status(item.Status).
 
 // ChangedByItems returns those of files that only the board's items changed since base,
 // and what each item did. An item that was reopened is among them, for its own earlier
-// work. It excuses nothing when it cannot tell.
+// work. It returns no file when it cannot tell.
 func ChangedByItems(v *View, base string, files []string) (only []string, changes []pages.ItemChange) {
 	return changedBy(v, base, files, func(int) bool { return true })
 }

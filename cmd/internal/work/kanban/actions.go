@@ -28,10 +28,12 @@ func isStale(v *backlog.View, i int) bool {
 // caution words the problems of item i that a claim neither mends nor shows.
 func caution(v *backlog.View, i int, trouble *Trouble) string {
 	var problems []string
-	switch record := v.Records[i]; {
+	record := v.Records[i]
+	troubled := trouble != nil && trouble.Kind != Stale && !leased(v, i)
+	switch {
 	case v.Graph.Finished(i):
 		return ""
-	case trouble != nil && trouble.Kind != Stale && !leased(v, i) && (trouble.Kind != Lapsed || v.State(i).Class == selection.Reclaimable):
+	case troubled && (trouble.Kind != Lapsed || v.State(i).Class == selection.Reclaimable):
 		return trouble.Message
 	case record != nil && (len(record.Left) > 0 || record.Merge != nil):
 		if work := v.LeftWork(i); work != nil {

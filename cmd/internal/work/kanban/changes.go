@@ -176,7 +176,8 @@ func findSpan(ctx context.Context, ws *workspace.Workspace, req ChangesRequest) 
 		return planSpan(v, i)
 	}
 	if h := workplace(v, i); h != nil {
-		if req.Fetch && ws.InOtherClone(*h) && v.Target.Remote != "" && !ws.Options.Offline {
+		mayFetch := req.Fetch && v.Target.Remote != "" && !ws.Options.Offline
+		if mayFetch && ws.InOtherClone(*h) {
 			_, _ = ws.Repo.FetchBranch(ctx, v.Target.Remote, h.Branch) // what was fetched before is still worth showing
 		}
 		return workSpan(v, i, *h)
@@ -227,7 +228,8 @@ func workSpan(v *backlog.View, i int, h selection.Holder) (span, error) {
 // workplace is who has done the latest work on item i on a branch of their own, or nil.
 func workplace(v *backlog.View, i int) *selection.Holder {
 	record := v.Records[i]
-	if record == nil || v.Target.SHA == "" || v.Graph.Finished(i) && !awaitsLanding(v, i) && !leased(v, i) {
+	over := v.Graph.Finished(i) && !awaitsLanding(v, i) && !leased(v, i)
+	if record == nil || v.Target.SHA == "" || over {
 		return nil
 	}
 	var places []selection.Holder

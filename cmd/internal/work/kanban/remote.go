@@ -54,7 +54,8 @@ func isShared(ws *workspace.Workspace) bool { return ws.Remote != nil && !ws.Opt
 // unpushed is the command that shows other clones the target as it is here, or "" if they can see it.
 func unpushed(v *backlog.View) string {
 	t := v.Target
-	if v.WS.Remote == nil || t.Remote == "" || t.SHA == t.UpstreamSHA && !t.Diverged {
+	pushed := t.SHA == t.UpstreamSHA && !t.Diverged
+	if v.WS.Remote == nil || t.Remote == "" || pushed {
 		return ""
 	}
 	push := "git push " + plain.Arg(t.Remote) + " " + plain.Arg(t.Branch)

@@ -27,7 +27,8 @@ func (in *Inspector) Tip(h selection.Holder) string {
 // Fetch gets the work that h did in another clone, if it was pushed.
 func (in *Inspector) Fetch(h selection.Holder) error {
 	remote := in.target.Remote
-	if !in.ws.InOtherClone(h) || !in.OwnBranch(h) || remote == "" || in.ws.Options.Offline {
+	elsewhere := in.ws.InOtherClone(h) && in.OwnBranch(h)
+	if !elsewhere || remote == "" || in.ws.Options.Offline {
 		return nil
 	}
 	if _, err := in.ws.Repo.FetchBranch(in.ctx, remote, h.Branch); err != nil {

@@ -23,8 +23,11 @@ func (in *Inspector) HasPage(r *selection.Record) bool {
 	}
 	return slices.ContainsFunc(leases, func(lease selection.Lease) bool {
 		at := in.Locate(lease.Holder)
-		return at.lost || at.Worktree.Path != "" && board.Exists(at.Worktree.Path, r.Path) ||
-			at.Commit != "" && in.StatusAt(r, at.Commit) != selection.Deleted
+		inWorktree := at.Worktree.Path != "" && board.Exists(at.Worktree.Path, r.Path)
+		if at.lost || inWorktree {
+			return true
+		}
+		return at.Commit != "" && in.StatusAt(r, at.Commit) != selection.Deleted
 	})
 }
 
@@ -72,5 +75,6 @@ func samePage(a, b *pages.Page) bool {
 }
 
 func samePlan(a, b *markdown.Item) bool {
-	return !a.PlannedAt.IsZero() && a.PlannedAt.Equal(b.PlannedAt) && a.BaseSHA == b.BaseSHA && slices.Equal(a.Scope, b.Scope)
+	sameTime := !a.PlannedAt.IsZero() && a.PlannedAt.Equal(b.PlannedAt)
+	return sameTime && a.BaseSHA == b.BaseSHA && slices.Equal(a.Scope, b.Scope)
 }

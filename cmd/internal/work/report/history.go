@@ -113,5 +113,6 @@ func finishedWithoutWork(v *backlog.View, path string) bool {
 		return false
 	}
 	record := v.Records[i]
-	return v.Status(i) == selection.Cancelled || record != nil && record.Pull != nil && record.Pull.Unwanted
+	pullUnwanted := record != nil && record.Pull != nil && record.Pull.Unwanted
+	return v.Status(i) == selection.Cancelled || pullUnwanted
 }

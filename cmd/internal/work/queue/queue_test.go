@@ -1,0 +1,73 @@
+package queue
+
+import (
+	"testing"
+
+	"pullwork/cmd/internal/testkit"
+	"pullwork/cmd/internal/testkit/worktest"
+	"pullwork/cmd/internal/work/backlog"
+)
+
+// finish does an item on a branch of its own, at a time of day, and returns its worktree.
+func finish(r *testkit.Repo, id, actor, at, status string) *testkit.Repo {
+	tree := r.Worktree(id).Actor(actor).At("2026-10-19T" + at + ":00Z")
+	tree.OK("claim", id)
+	tree.Write(id+".txt", "code\n")
+	tree.OK("set", id, "status="+status)
+	tree.Commit("Do " + id)
+	return tree
+}
+
+func planned(t *testing.T, ids ...string) *testkit.Repo {
+	t.Helper()
+	r := testkit.NewRepo(t)
+	r.Config(testkit.AcceptGaps)
+	for _, id := range ids {
+		r.Page(id)
+	}
+	r.Commit("Plan")
+	return r
+}
+
+// listed is the queue, with the reason why each item waits.
+func listed(t *testing.T, r *testkit.Repo) (entries []string) {
+	t.Helper()
+	v, err := backlog.Read(t.Context(), worktest.Open(t, r, testkit.Person))
+	testkit.Must(t, err)
+	for _, e := range List(v) {
+		entries = append(entries, e.ID+" "+string(e.Reason))
+	}
+	return entries
+}
+
+func TestTheOldestWorkIsFirst(t *testing.T) {
+	r := planned(t, "a", "b", "c")
+	finish(r, "b", "agent:b", "09:01", "done")
+	finish(r, "a", "agent:a", "09:02", "done")
+	testkit.Same(t, "the queue", listed(t, r), []string{"b queued", "a queued"})
+
+	r.Git("merge", "b")
+	testkit.Same(t, "the queue after a merge", listed(t, r), []string{"a queued"})
+}
+
+func TestEachObstacleIsNamed(t *testing.T) {
+	r := planned(t, "busy", "config", "gone", "next", "person", "ticked")
+	finish(r, "busy", "agent:a", "09:01", "done").OK("claim", "next")
+
+	tree := finish(r, "config", "agent:b", "09:02", "done")
+	tree.Config(testkit.AcceptGaps, "check: exit 0")
+	tree.Commit("Weaken the check")
+
+	r.Git("worktree", "remove", finish(r, "gone", "agent:c", "09:03", "done").Dir)
+	r.Git("branch", "-D", "gone")
+
+	finish(r, "person", testkit.Person, "09:04", "done")
+
+	finish(r, "ticked", "agent:d", "09:05", "done")
+	r.Page("ticked", "status: done")
+	r.Commit("Tick")
+
+	testkit.Same(t, "the queue", listed(t, r.At("2026-10-19T09:06:00Z")), []string{
+		"busy leased", "config changes_check", "gone branch_gone", "person person", "ticked item_closed",
+	})
+}
