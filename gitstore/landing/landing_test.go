@@ -110,3 +110,25 @@ func TestMergeLinesTakesNothingFromAGitThatWasKilled(t *testing.T) {
 		t.Errorf("the merge is %q, want none", got)
 	}
 }
+
+func TestAFileThatWasCopiedBetweenBranchesHasItsCopyAsTheBase(t *testing.T) {
+	g := gittest.New(t)
+	start := g.Commit("Start", "other.md", "x\n")
+	filed := g.Commit("File", "a.md", "one\n")
+	g.Git("reset", "-q", "--hard", start)
+	unrelated := g.Commit("File another", "a.md", "other\n")
+	g.Git("reset", "-q", "--hard", start)
+	g.Commit("Copy", "a.md", "one\n")
+	edited := g.Commit("Edit", "a.md", "two\n")
+
+	for _, c := range []struct{ onto, commit, base string }{{edited, filed, "one\n"}, {filed, edited, "one\n"}, {edited, unrelated, ""}} {
+		var base string
+		_, conflicts, err := landing.Worktree(g.Dir).Merge(t.Context(), c.onto, c.commit, func(_ string, was, ours, _ []byte) []byte {
+			base = string(was)
+			return ours
+		})
+		if err != nil || base != c.base || (len(conflicts) > 0) != (c.base == "") {
+			t.Errorf("the base is %q, want %q; conflicts %v, %v", base, c.base, conflicts, err)
+		}
+	}
+}

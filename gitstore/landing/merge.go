@@ -38,6 +38,25 @@ func readConflicts(entries []string) conflicts {
 	return found
 }
 
+// assumeBases gives a base to each file that both sides added, if one side has it just as
+// the other once did. That is so of a file that was copied from one branch to the other.
+func (w Worktree) assumeBases(ctx context.Context, found conflicts, ours, theirs string) {
+	onceHad := func(commit, path string, version entry) bool {
+		hit, _ := w.git("log", "-1", "--format=%H", "--find-object="+version.blob, commit, "--", path).Line(ctx)
+		return hit != "" // where git cannot tell, the conflict stays
+	}
+	for path, sides := range found {
+		bothAdded := sides[0].blob == "" && sides[1].blob != "" && sides[2].blob != ""
+		switch {
+		case !bothAdded:
+		case onceHad(theirs, path, sides[1]):
+			sides[0] = sides[1]
+		case onceHad(ours, path, sides[2]):
+			sides[0] = sides[2]
+		}
+	}
+}
+
 // resolveAll returns the content of each file that resolve merges, and the others' paths.
 func (w Worktree) resolveAll(ctx context.Context, found conflicts, resolve Resolver) (resolved map[string][]byte, left []string, err error) {
 	resolved = map[string][]byte{}
@@ -78,6 +97,7 @@ func (w Worktree) Merge(ctx context.Context, onto, commit string, resolve Resolv
 	if len(found) == 0 {
 		return "", []string{"."}, nil // git has conflicts, as over a renamed folder, that no one file stands for
 	}
+	w.assumeBases(ctx, found, onto, commit)
 	resolved, left, err := w.resolveAll(ctx, found, resolve)
 	if err != nil || len(left) > 0 {
 		return "", left, err
@@ -144,7 +164,9 @@ func (w Worktree) CatchUp(ctx context.Context, commit, message string, resolve R
 	if err != nil || earlier {
 		return true, slices.Sorted(maps.Keys(readConflicts(entries))), err
 	}
-	resolved, left, err := w.resolveAll(ctx, readConflicts(entries), resolve)
+	found := readConflicts(entries)
+	w.assumeBases(ctx, found, "HEAD", commit)
+	resolved, left, err := w.resolveAll(ctx, found, resolve)
 	for path, data := range resolved {
 		blob, storeErr := w.store(ctx, data)
 		err = errors.Join(err, storeErr,

@@ -96,7 +96,11 @@ func TestAReadPrintsOneLineOfJSONOrTextThatCannotSteerATerminal(t *testing.T) {
 	r := boardRepo(t)
 	for _, line := range []string{"list", "show a", "status", "board", "graph", "claims", "report", "drift a", "log", "next --dry-run"} {
 		text := callMain(t, r, strings.Fields(line)...)
-		testkit.Same(t, "the exit code of "+line, text.code, 0)
+		wantCode := 0
+		if line == "drift a" {
+			wantCode = 4 // the page has no base, so its plan is NOT_VERIFIED
+		}
+		testkit.Same(t, "the exit code of "+line, text.code, wantCode)
 		if text.stdout == "" || strings.Contains(text.stdout+text.stderr, "\x1b") {
 			t.Errorf("%s printed %q and %q", line, text.stdout, text.stderr)
 		}

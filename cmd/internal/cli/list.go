@@ -91,6 +91,8 @@ func stateOf(p *tty.Printer, item api.Item) tty.Span {
 	switch {
 	case item.Class == selection.Mine:
 		return tty.Green("yours" + timeLeft(p, item.Claim))
+	case item.Phase == selection.PhaseStranded:
+		return tty.Red("closed without its work")
 	case item.Class == selection.Reclaimable:
 		return tty.Yellow("reclaimable")
 	case item.AwaitingMerge != nil:

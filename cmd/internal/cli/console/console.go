@@ -216,6 +216,7 @@ func (c *Console) Ended(r runner.Result) {
 		lease.Freed:         "is unfinished, and free again",
 		lease.Taken:         "is no longer yours",
 		lease.Asked:         "waits for an answer",
+		lease.Blocked:       "waits for a blocker",
 		lease.TimedOut:      "timed out",
 		lease.SetupFailed:   "was not started",
 		"":                  "is still leased",

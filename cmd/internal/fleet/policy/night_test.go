@@ -58,7 +58,7 @@ func (n *night) start(start Start) error {
 	}
 	t := n.pass(start)
 	if t == nil {
-		n.tell(FoundNothing{Target: n.target(), Exhausted: true, MayChange: true, Assigned: n.oneIn(10)})
+		n.tell(FoundNothing{Target: n.target(), Exhausted: true, MayChange: true, Assigned: n.oneIn(10), Withheld: n.withheld()})
 		return nil
 	}
 	t.running = true
@@ -91,7 +91,11 @@ func (n *night) startLanding() error {
 		if end.Stop == nil {
 			for _, t := range queue {
 				end.Moved = true
-				n.tell(n.land(t))
+				decided := n.land(t)
+				// A person's own `land` may have got there first, and then the run is not told.
+				if !n.oneIn(20) {
+					n.tell(decided)
+				}
 			}
 		}
 		end.Target = n.target()

@@ -1,6 +1,11 @@
 package policy
 
-import "time"
+import (
+	"maps"
+	"slices"
+	"strings"
+	"time"
+)
 
 // passes is how a run's looking for items has gone.
 type passes struct {
@@ -95,6 +100,13 @@ func (e FoundNothing) applyTo(f *Fleet, now time.Time) {
 	f.landings.sawTarget(e.Target)
 	if e.Unreachable && f.awaitRemote(now) {
 		return
+	}
+	for _, id := range slices.Sorted(maps.Keys(e.Withheld)) {
+		back := e.Withheld[id]
+		why := "it was returned (" + strings.ReplaceAll(string(back.Reason), "_", " ") + ")"
+		if f.tally.returned(id, back.Reason, e.Target, why) {
+			f.giveUp(id)
+		}
 	}
 	f.passes.lastEmpty = &e
 	f.passes.outage = backoff{}

@@ -4,6 +4,8 @@ import (
 	"maps"
 	"slices"
 	"time"
+
+	"pullwork/selection"
 )
 
 // An item that failed waits firstPause, and twice as long each time, up to longestPause.
@@ -33,6 +35,8 @@ type tries struct {
 	outcome  Outcome
 	why      string
 	failedAt time.Time
+	// returnedForGood is set once its work has come back with no attempt left.
+	returnedForGood bool
 	// due is when it may be tried again, until a pass has been made for it.
 	due time.Time
 
@@ -166,6 +170,7 @@ func (t *tally) start(took Took, now time.Time) {
 	item.started++
 	item.used++
 	item.running = true
+	item.returnedForGood = false
 	item.outcome = Unfinished
 	item.target = took.Target
 	item.due = time.Time{}
@@ -233,14 +238,27 @@ func (t *tally) pauseOf(item *tries) time.Duration {
 
 // decided takes in what a landing did with an item, and reports whether that was its last chance.
 func (t *tally) decided(e Decided) (givenUp bool) {
-	item := t.items[e.ID]
-	if item == nil || item.outcome != Finished {
+	if e.Returned != "" {
+		return t.returned(e.ID, e.Returned, e.Onto, "it could not land: "+e.Message)
+	}
+	if item := t.items[e.ID]; item != nil && item.outcome == Finished {
+		item.why = ""
+	}
+	return false
+}
+
+// returned takes in that finished work came back, while the target was at a commit. It reports
+// whether that was the item's last chance, and does so once however often it is told.
+func (t *tally) returned(id string, reason selection.ReturnReason, target, why string) (givenUp bool) {
+	item := t.items[id]
+	if item == nil || item.outcome != Finished || item.returnedForGood {
 		return false
 	}
 	item.why = ""
-	if e.Returned == "" || !t.spent(item) || usesNoAttempt(e.Returned, item.target != e.Onto) {
+	if !t.spent(item) || usesNoAttempt(reason, item.target != target) {
 		return false
 	}
-	item.why = "it could not land: " + e.Message
+	item.why = why
+	item.returnedForGood = true
 	return true
 }

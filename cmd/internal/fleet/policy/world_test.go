@@ -128,6 +128,17 @@ func (w *world) pass(start Start) *task {
 	return nil
 }
 
+// withheld is what a pass that took nothing says of the returned tasks.
+func (w *world) withheld() map[string]selection.Feedback {
+	withheld := map[string]selection.Feedback{}
+	for _, t := range w.tasks {
+		if t.ready() && t.back != nil {
+			withheld[t.id] = t.back.Feedback
+		}
+	}
+	return withheld
+}
+
 // act is what the task's character does this time.
 func (w *world) act(t *task) character {
 	if t.character == unlucky {

@@ -35,7 +35,7 @@ func (f *fleet) fill(ctx context.Context, start policy.Start) {
 	j.slot.Clear()
 	nothing := policy.FoundNothing{
 		Target: taken.TargetSHA, Exhausted: taken.Exhausted(), MayChange: taken.MayChange(),
-		Unreachable: taken.Unreachable(), Assigned: taken.Assigned,
+		Unreachable: taken.Unreachable(), Assigned: taken.Assigned, Withheld: taken.Withheld,
 	}
 	f.tell(ctx, nothing, details{failure: taken.Err(), emptyPass: taken})
 	if !f.policy.AwaitsRemote() {

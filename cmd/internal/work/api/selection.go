@@ -127,6 +127,8 @@ type Selection struct {
 	Open int `json:"-"`
 	// Assigned is set if it passed over an item that its assignee could take.
 	Assigned bool `json:"-"`
+	// Withheld has, by their ids, the returned items that the terms of a run kept from it.
+	Withheld map[string]selection.Feedback `json:"-"`
 
 	kind    Kind
 	passing bool

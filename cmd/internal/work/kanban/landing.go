@@ -58,7 +58,7 @@ func (l *layout) landing() Landing {
 		Check: commands.Check, ByPull: commands.Style == config.StylePR, Running: l.report.Landing,
 		Queue: []Queued{}, Tag: queueTag(v, l.report.Queue), Landed: len(l.report.Landed),
 	}
-	if command := queue.Command(v.Ctx, v.WS); len(command.Options) > 0 {
+	if command := backlog.LandCommand(v.Ctx, v.WS); len(command.Options) > 0 {
 		landing.Command = command.Line()
 	}
 	for _, e := range l.report.Queue {

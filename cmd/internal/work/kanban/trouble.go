@@ -5,7 +5,6 @@ import (
 
 	"pullwork/cmd/internal/work/api"
 	"pullwork/cmd/internal/work/backlog"
-	"pullwork/cmd/internal/work/queue"
 	"pullwork/selection"
 )
 
@@ -96,6 +95,10 @@ func lapseTrouble(v *backlog.View, i int, st selection.State) *Trouble {
 
 func mergeTrouble(v *backlog.View, i int, st selection.State) *Trouble {
 	id := v.ID(i)
+	if st.Phase == selection.PhaseStranded {
+		message, hint := backlog.ExplainStranded(v, id, st)
+		return &Trouble{AwaitingMerge, "closed without its work", message, hint}
+	}
 	merge := st.Awaiting
 	trouble := &Trouble{Kind: AwaitingMerge, Label: "awaiting merge", Message: "finished by " + merge.Actor}
 	if st.Overdue {
@@ -111,6 +114,6 @@ func mergeTrouble(v *backlog.View, i int, st selection.State) *Trouble {
 	if !awaitsLanding(v, i) {
 		return trouble
 	}
-	trouble.Hint = api.Advise("land it with %s, or return it with %s", queue.Command(v.Ctx, v.WS, id), api.Run("reject", id).Set("feedback", "TEXT"))
+	trouble.Hint = api.Advise("land it with %s, or return it with %s", backlog.LandCommand(v.Ctx, v.WS, id), api.Run("reject", id).Set("feedback", "TEXT"))
 	return trouble
 }

@@ -9,6 +9,7 @@ import (
 	"pullwork/cmd/internal/fleet/logs"
 	"pullwork/cmd/internal/github/pulls"
 	"pullwork/cmd/internal/work/api"
+	"pullwork/cmd/internal/work/backlog"
 	"pullwork/cmd/internal/work/queue"
 	"pullwork/cmd/internal/work/workspace"
 	"pullwork/gitstore/landing"
@@ -147,7 +148,7 @@ func (j *job) run(ctx context.Context, ws *workspace.Workspace) (err error) {
 		guard, release := j.lock.ShareGuard()
 		defer release()
 		ctx = landing.KeepOpen(ctx, guard) // a git that outlived this landing would change files under the next
-		queue.RememberFlags(ws, queue.Flags{
+		backlog.RememberLandFlags(ws, backlog.LandFlags{
 			Check: ws.Options.Check, Setup: ws.Options.Setup,
 			NoCheck: j.req.NoCheck, Push: j.req.Push, Squash: j.req.Squash, PR: j.req.PR,
 		})

@@ -11,20 +11,24 @@ import (
 )
 
 // candidates are the items that pass the filter and that the request may be offered.
-func candidates(v *backlog.View, req *api.NextRequest, passes func(*pages.Page) bool) []int {
-	var items []int
+// withheld has, by their ids, the returned ones that only a run's terms keep out.
+func candidates(v *backlog.View, req *api.NextRequest, passes func(*pages.Page) bool) (items []int, withheld map[string]selection.Feedback) {
+	withheld = map[string]selection.Feedback{}
 	for i := range v.Listing.Pages {
 		if !readyFor(v, i, req) || !passes(v.Page(i)) {
 			continue
 		}
 		// A run may ask not to be offered an item. A held one is never taken, and stays
 		// in so that the pass can say why.
-		allowed := req.Job.Allow(v.ID(i), v.Records[i].Returned(), v.Target.SHA)
-		if allowed || v.State(i).Class == selection.Held {
+		back := v.Records[i].Returned()
+		switch {
+		case req.Job.Allow(v.ID(i), back, v.Target.SHA), v.State(i).Class == selection.Held:
 			items = append(items, i)
+		case back != nil:
+			withheld[v.ID(i)] = back.Feedback
 		}
 	}
-	return items
+	return items, withheld
 }
 
 // readyFor reports whether item i is ready, or is held back only by a status that does not

@@ -183,7 +183,9 @@ func (p *pass) attempt(last bool) error {
 	if named != nil {
 		return p.takeNamed(named)
 	}
-	return p.takeBest(candidates(v, p.req, passes), last)
+	items, withheld := candidates(v, p.req, passes)
+	p.result.Withheld = withheld
+	return p.takeBest(items, last)
 }
 
 func (p *pass) wip() wipLimit {

@@ -22,7 +22,8 @@ type Outlook struct {
 // Foresee ranks and checks the items that pass the filter, and takes none.
 func Foresee(v *backlog.View, filter api.Filter, passes func(*pages.Page) bool) Outlook {
 	req := &api.NextRequest{Filter: filter}
-	outlook := Outlook{Ranked: v.Rank(candidates(v, req, passes)), Next: -1}
+	items, _ := candidates(v, req, passes)
+	outlook := Outlook{Ranked: v.Rank(items), Next: -1}
 	var skips []*api.Skip
 	for _, candidate := range outlook.Ranked {
 		_, skip := backlog.Consider(v, candidate, req)

@@ -1,8 +1,6 @@
 package queue
 
 import (
-	"cmp"
-
 	"pullwork/cmd/internal/work/api"
 	"pullwork/cmd/internal/work/backlog"
 	"pullwork/selection"
@@ -38,25 +36,12 @@ func (w *Work) closedOnBoard(v *backlog.View) *Entry {
 	return nil
 }
 
-// Stranded says that an item's page was closed without its work, and what can be done
-// about that. It is nil for any other item.
+// Stranded is the entry of an item whose page was closed without its work. It is nil for any other item.
 func Stranded(v *backlog.View, record *selection.Record) *Entry {
 	st := v.StateOf(record)
 	if st.Phase != selection.PhaseStranded {
 		return nil
 	}
-	id := record.ID
-	where := cmp.Or(st.Stranded.Branch, st.Stranded.Worktree)
-	drop := api.Run("set", id, "status=cancelled")
-	open := api.Run("set", id, "status=todo")
-	switch closedAs := st.Stranded.ClosedAs; {
-	case closedAs == selection.Deleted:
-		return Waits(api.ReasonItemClosed, "its page has gone, and its work on "+where+" has not landed", "merge or delete that branch")
-	case st.Unlanded == nil:
-		return Waits(api.ReasonItemClosed, id+" was "+backlog.ClosedWord(closedAs)+" without the unfinished work on "+where,
-			"drop the work with %s, or have it continued with %s", drop, open)
-	case closedAs == selection.Cancelled:
-		return Waits(api.ReasonItemClosed, id+" was cancelled, so its work stays on "+where, "drop the work with %s, or let it land with %s", drop, open)
-	}
-	return Waits(api.ReasonItemClosed, id+" was closed without its work on "+where, "drop the work with %s, or land it with %s", drop, Command(v.Ctx, v.WS, id))
+	message, hint := backlog.ExplainStranded(v, record.ID, st)
+	return Waits(api.ReasonItemClosed, message, "%s", hint)
 }

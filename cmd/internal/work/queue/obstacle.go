@@ -115,12 +115,12 @@ func (w *Work) needsNaming(v *backlog.View) *Entry {
 		if it.Merge.LandsByItself() && !w.changesCommands(v) {
 			continue
 		}
-		ask := api.Advise("land it with %s, or return it with %s", Command(v.Ctx, v.WS, id), api.Run("reject", id).Set("feedback", "TEXT"))
+		ask := api.Advise("land it with %s, or return it with %s", backlog.LandCommand(v.Ctx, v.WS, id), api.Run("reject", id).Set("feedback", "TEXT"))
 		switch {
 		case it.Merge.Status.InReview():
 			return Waits(api.ReasonReview, "it is in review, on "+w.Holder.Branch, "%s", ask)
 		case selection.IsPerson(it.Merge.Actor):
-			return Waits(api.ReasonPerson, id+" is the work of "+it.Merge.Actor, "land it with %s", Command(v.Ctx, v.WS, id))
+			return Waits(api.ReasonPerson, id+" is the work of "+it.Merge.Actor, "land it with %s", backlog.LandCommand(v.Ctx, v.WS, id))
 		case !it.Merge.LandsByItself():
 			return Waits(api.ReasonReview, it.Merge.Actor+" left "+id+" "+string(it.Merge.Status)+", not done", "%s", ask)
 		default:

@@ -30,7 +30,7 @@ func (w *Work) split(v *backlog.View) *Entry {
 	there := plain.Some(places, 5)
 	mend := api.Run("reject", first).Set("feedback", "Your branch lacks the commits on "+there+". Merge them if they are part of the work, or else ask.")
 	e := Waits(api.ReasonOtherBranch, "it was finished on "+w.Holder.Branch+", which lacks the commits for it on "+there,
-		"have an agent merge them with %s, or land without them with %s", mend, Command(v.Ctx, v.WS, first))
+		"have an agent merge them with %s, or land without them with %s", mend, backlog.LandCommand(v.Ctx, v.WS, first))
 	e.Mend = &mend
 	return e
 }

@@ -82,9 +82,9 @@ func (it *item) word(need selection.Need) Need {
 		}
 		return worded
 	case selection.NeedApproval:
-		return says(Review, it.entry.Message, *cmp.Or(it.entry.Mend, new(queue.Command(v.Ctx, v.WS, id))))
+		return says(Review, it.entry.Message, *cmp.Or(it.entry.Mend, new(backlog.LandCommand(v.Ctx, v.WS, id))))
 	case selection.NeedPullMerge:
-		return says(Review, it.entry.Pull+" waits to be merged on GitHub", queue.Command(v.Ctx, v.WS))
+		return says(Review, it.entry.Pull+" waits to be merged on GitHub", backlog.LandCommand(v.Ctx, v.WS))
 	case selection.NeedPullVerdict:
 		return says(Review, it.entry.Message, api.Run("reject", id).Set("feedback", "TEXT"))
 	case selection.NeedRedo:
@@ -127,7 +127,12 @@ func (it *item) copyFiledPages() string {
 	if worktree := v.Inspector.Locate(last.Holder).Worktree.Path; worktree != "" {
 		dirty, _ := v.WS.Repo.Dirty(v.Ctx, worktree)
 		for _, page := range onlyThere(dirty) {
-			steps = append(steps, "cp "+plain.Arg(filepath.Join(worktree, page))+" "+plain.Arg(filepath.Join(v.WS.Repo.Root, page)))
+			// Git refuses to merge the target over an untracked copy, so none is left behind.
+			verb := "mv "
+			if slices.Contains(committed, page) {
+				verb = "cp "
+			}
+			steps = append(steps, verb+plain.Arg(filepath.Join(worktree, page))+" "+plain.Arg(filepath.Join(v.WS.Repo.Root, page)))
 			all = append(all, plain.Arg(":/"+page))
 		}
 	}

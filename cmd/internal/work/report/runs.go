@@ -9,7 +9,6 @@ import (
 	"pullwork/cmd/internal/work/api"
 	"pullwork/cmd/internal/work/backlog"
 	"pullwork/cmd/internal/work/land"
-	"pullwork/cmd/internal/work/queue"
 	"pullwork/cmd/internal/work/worktree"
 	"pullwork/selection"
 )
@@ -67,5 +66,5 @@ func wordStop(v *backlog.View, stop *land.Stop) Need {
 	if stop.Reason == api.ReasonTargetBroken || stop.Reason == api.ReasonSetupFailed {
 		return Need{Kind: TargetBroken, Message: stop.Message, Hint: api.Run("logs").Line()}
 	}
-	return Need{Kind: TargetBroken, Message: stop.Message + "; once that is mended, land again", Hint: queue.Command(v.Ctx, v.WS).Line()}
+	return Need{Kind: TargetBroken, Message: stop.Message + "; once that is mended, land again", Hint: backlog.LandCommand(v.Ctx, v.WS).Line()}
 }

@@ -1,4 +1,4 @@
-package queue
+package backlog
 
 import (
 	"context"
@@ -8,11 +8,11 @@ import (
 	"pullwork/gitstore/state"
 )
 
-// flagsKey is the one key of the table of flags.
-const flagsKey = "current"
+// landFlagsKey is the one key of the table of flags.
+const landFlagsKey = "current"
 
-// Flags are those that a landing was started with.
-type Flags struct {
+// LandFlags are those that a landing was started with.
+type LandFlags struct {
 	Check   string `json:"check,omitempty"`
 	Setup   string `json:"setup,omitempty"`
 	NoCheck bool   `json:"no_check,omitempty"`
@@ -21,22 +21,22 @@ type Flags struct {
 	PR      bool   `json:"pr,omitempty"`
 }
 
-func lastFlags(ws *workspace.Workspace) state.Table[Flags] {
-	return state.Table[Flags]{Folder: ws.Repo.State().Folder("landing/flags")}
+func lastLandFlags(ws *workspace.Workspace) state.Table[LandFlags] {
+	return state.Table[LandFlags]{Folder: ws.Repo.State().Folder("landing/flags")}
 }
 
-// RememberFlags keeps a landing's flags for [Command]. They are only ever shown, never run.
-func RememberFlags(ws *workspace.Workspace, flags Flags) {
-	last, _ := lastFlags(ws).Get(flagsKey)
+// RememberLandFlags keeps a landing's flags for [LandCommand]. They are only ever shown, never run.
+func RememberLandFlags(ws *workspace.Workspace, flags LandFlags) {
+	last, _ := lastLandFlags(ws).Get(landFlagsKey)
 	if last != flags {
-		_ = lastFlags(ws).Put(flagsKey, flags) // it is only for hints
+		_ = lastLandFlags(ws).Put(landFlagsKey, flags) // it is only for hints
 	}
 }
 
-// Command is the command that lands items as the last landing in this clone did.
-func Command(ctx context.Context, ws *workspace.Workspace, ids ...string) api.Command {
+// LandCommand is the command that lands items as the last landing in this clone did.
+func LandCommand(ctx context.Context, ws *workspace.Workspace, ids ...string) api.Command {
 	command := api.Run("land", ids...)
-	last, _ := lastFlags(ws).Get(flagsKey)
+	last, _ := lastLandFlags(ws).Get(landFlagsKey)
 	if last.Check != "" {
 		command = command.Set("check", last.Check)
 	} else if configured, _ := ws.Commands(ctx); last.NoCheck && configured.Check == "" {
