@@ -116,7 +116,7 @@ func TestARefusedPlanWritesNothing(t *testing.T) {
 		{accounts, api.ReasonAmbiguousPlan},
 	} {
 		_, err := importText(t, r, "copy.md", c.text)
-		refused(t, err, c.want)
+		worktest.Refused(t, err, c.want)
 	}
 	testkit.Same(t, "changes", r.Git("status", "--porcelain"), "")
 }
@@ -127,14 +127,4 @@ func TestAnUnknownBlockerIsListedAndHoldsItsTaskBack(t *testing.T) {
 	testkit.Same(t, "created", len(imported.Created), 2)
 	testkit.Same(t, "ready", imported.Ready, 1)
 	testkit.Same(t, "listed", slices.ContainsFunc(imported.Skipped, func(skip plan.Skip) bool { return skip.Line == 2 }), true)
-}
-
-func refused(t *testing.T, err error, want api.Reason) {
-	t.Helper()
-	if err == nil {
-		t.Fatalf("no error, want %s", want)
-	}
-	if got := api.AsError(err).Reason; got != want {
-		t.Errorf("the reason is %s, want %s: %v", got, want, err)
-	}
 }

@@ -75,14 +75,24 @@ var (
 	success  = AttemptEnded{Outcome: Finished}
 )
 
+// repeatUntil takes a step again and again, until that leads to a decision of type D.
+func repeatUntil[D Decision](t *testing.T, step func() []Decision) {
+	t.Helper()
+	for range 200 {
+		if has[D](step()) {
+			return
+		}
+	}
+	t.Fatalf("no %T after 200 steps", *new(D))
+}
+
 func TestAnItemIsGivenUpAfterItsAttempts(t *testing.T) {
 	for name, test := range map[string]struct {
 		failure AttemptEnded
 		starts  int
 	}{"a crash": {crash, 3}, "work that a limit cuts short": {cutShort, 5}} {
 		s := script(t, landing())
-		for !has[GiveUp](s.try("a", test.failure)) && s.Starts("a") < 20 {
-		}
+		repeatUntil[GiveUp](t, func() []Decision { return s.try("a", test.failure) })
 		if s.Starts("a") != test.starts || !slices.Equal(s.Failed(), []string{"a"}) {
 			t.Errorf("%s: given up after %d starts, want %d; failed: %v", name, s.Starts("a"), test.starts, s.Failed())
 		}
@@ -146,8 +156,7 @@ func TestALimitPausesTheRunAndUsesNoAttempt(t *testing.T) {
 		t.Errorf("a job started %s into the pause", waited)
 	}
 	before := s.Starts("b")
-	for !has[GiveUp](s.try("b", crash)) {
-	}
+	repeatUntil[GiveUp](t, func() []Decision { return s.try("b", crash) })
 	if left := s.Starts("b") - before; left != 3 {
 		t.Errorf("b had %d attempts left", left)
 	}
@@ -155,8 +164,11 @@ func TestALimitPausesTheRunAndUsesNoAttempt(t *testing.T) {
 
 func TestALimitThatNeverEndsEndsTheRun(t *testing.T) {
 	s := script(t, landing())
-	for n := 0; n < 200 && !has[Abort](s.try(string(rune('a'+n%3)), keptOut)); n++ {
-	}
+	ids := []string{"a", "b", "c"}
+	repeatUntil[Abort](t, func() []Decision {
+		ids = append(ids[1:], ids[0])
+		return s.try(ids[0], keptOut)
+	})
 	if took := s.now.Sub(evening); took < 12*time.Hour || took > 13*time.Hour {
 		t.Errorf("it ended after %s", took)
 	}
@@ -185,8 +197,10 @@ func TestARemoteIsAwaitedOnlyOnceItHasAnswered(t *testing.T) {
 
 	s = script(t, landing())
 	s.try("a", success)
-	for s.nextStart(); !has[Abort](s.Tell(s.now, down)); s.nextStart() {
-	}
+	repeatUntil[Abort](t, func() []Decision {
+		s.nextStart()
+		return s.Tell(s.now, down)
+	})
 	if waited := s.now.Sub(evening); waited < 30*time.Minute || waited > 31*time.Minute {
 		t.Errorf("it waited %s", waited)
 	}

@@ -78,7 +78,7 @@ func newWorld(seed uint64) *world {
 	}
 	trouble := w.chance.IntN(5)
 	for n := range w.chance.IntN(16) {
-		t := &task{id: "t" + strconv.Itoa(n)}
+		t := &task{id: "t" + strconv.Itoa(n), character: honest}
 		if w.chance.IntN(4) < trouble {
 			t.character = character(w.chance.IntN(int(characters)))
 		}

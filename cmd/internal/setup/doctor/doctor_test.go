@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"pullwork/cmd/internal/testkit"
+	"pullwork/cmd/internal/testkit/worktest"
 	"pullwork/cmd/internal/work/api"
 	"pullwork/cmd/internal/work/workspace"
 )
@@ -73,7 +74,7 @@ func TestDamagedStateIsSetAsideOnlyOnRequestAndNotLost(t *testing.T) {
 
 	d := diagnose(t, r, false)
 	testkit.Same(t, "repairable", finding(t, d, api.ReasonStateDamaged).Repairable, true)
-	refused(t, d.Error, api.ReasonUnhealthy)
+	worktest.Refused(t, d.Error, api.ReasonUnhealthy)
 	testkit.Same(t, "offers the repair", d.Hint.Names("repair"), true)
 	testkit.Same(t, "the file", r.Read(damaged), "torn")
 
@@ -142,15 +143,5 @@ func TestInitSaysWhatItFound(t *testing.T) {
 	testkit.Same(t, "hooks", made.HooksInstalled, false)
 	if len(made.Importable) != 1 || made.Importable[0].Path != "TODO.md" {
 		t.Errorf("want TODO.md to be importable: %+v", made.Importable)
-	}
-}
-
-func refused(t *testing.T, err error, want api.Reason) {
-	t.Helper()
-	if err == nil {
-		t.Fatalf("no error, want %s", want)
-	}
-	if got := api.AsError(err).Reason; got != want {
-		t.Errorf("the reason is %s, want %s: %v", got, want, err)
 	}
 }

@@ -83,7 +83,7 @@ func TestAListThatCannotBeMeantIsRefused(t *testing.T) {
 		{Filter: api.Filter{Priorities: []string{"soonish"}}},
 	} {
 		_, err := List(t.Context(), ws, req)
-		refused(t, err, api.ReasonBadUsage)
+		worktest.Refused(t, err, api.ReasonBadUsage)
 	}
 }
 
@@ -109,10 +109,10 @@ func TestANameThatMeansNoOneItemIsRefused(t *testing.T) {
 	ws := worktest.Open(t, r, testkit.Person)
 	for name, want := range map[string]api.Reason{" ": api.ReasonBadUsage, "login": api.ReasonDuplicateID, "nothing": api.ReasonNotFound} {
 		_, err := Show(t.Context(), ws, name)
-		refused(t, err, want)
+		worktest.Refused(t, err, want)
 	}
 	_, err := Show(t.Context(), ws, "tokns")
-	refused(t, err, api.ReasonNotFound)
+	worktest.Refused(t, err, api.ReasonNotFound)
 	testkit.Same(t, "the hint", api.AsError(err).Hint.String(), "did you mean tokens?")
 }
 
@@ -153,15 +153,5 @@ func TestOnlyReadyFreeItemsWhosePlanFitsAreEligible(t *testing.T) {
 		testkit.Must(t, err)
 		testkit.Same(t, name+" is offered", detail.Offered, offered)
 		testkit.Same(t, name+" has a reason not to be", detail.NotOffered != nil, !offered)
-	}
-}
-
-func refused(t *testing.T, err error, want api.Reason) {
-	t.Helper()
-	if err == nil {
-		t.Fatalf("no error, want %s", want)
-	}
-	if got := api.AsError(err).Reason; got != want {
-		t.Errorf("the reason is %s, want %s: %v", got, want, err)
 	}
 }

@@ -63,9 +63,10 @@ func ClassSkip(v *View, i int, st selection.State, obstacle selection.Class) *ap
 // takeOver is the command that takes over an item in that state.
 func takeOver(id string, st selection.State) api.Command {
 	command := api.Run("next", id)
-	if st.Class == selection.Held {
+	switch st.Class {
+	case selection.Held:
 		command = command.With("force")
-	} else if st.Class == selection.Reclaimable {
+	case selection.Reclaimable:
 		command = command.With("reclaim")
 	}
 	if len(st.Owners) > 0 {

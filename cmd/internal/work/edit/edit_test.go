@@ -58,7 +58,7 @@ func TestARefusedChangeWritesNothing(t *testing.T) {
 		}
 	}
 	_, err := Set(t.Context(), ws, Subject{Name: "a", Expect: board.Precondition{Match: []string{"older"}}}, []Field{{"priority", "1"}})
-	refused(t, err, api.ReasonPageChanged)
+	worktest.Refused(t, err, api.ReasonPageChanged)
 	testkit.Same(t, "changes", r.Git("status", "--porcelain"), "")
 }
 
@@ -90,13 +90,13 @@ func TestRejectKeepsTheBranchAndReopenStartsAfresh(t *testing.T) {
 	r := boardRepo(t)
 	tree := take(r)
 	_, err := Reject(t.Context(), worktest.Open(t, r, testkit.Person), Named("a"), "Too soon")
-	refused(t, err, api.ReasonNothingToReject)
+	worktest.Refused(t, err, api.ReasonNothingToReject)
 	tree.Write("a.go", "package a\n")
 	tree.Actor("agent:a").OK("done")
 	tree.Commit("Do a")
 
 	_, err = Reject(t.Context(), worktest.Open(t, r, testkit.Person), Named("a"), " ")
-	refused(t, err, api.ReasonBadUsage)
+	worktest.Refused(t, err, api.ReasonBadUsage)
 	rejected, err := Reject(t.Context(), worktest.Open(t, r, testkit.Person), Named("a"), "Test it")
 	testkit.Must(t, err)
 	testkit.Same(t, "phase", rejected.Phase, selection.PhaseReturned)
@@ -112,9 +112,9 @@ func TestRejectKeepsTheBranchAndReopenStartsAfresh(t *testing.T) {
 func TestAQuestionHoldsAnItemBackUntilThatQuestionIsAnswered(t *testing.T) {
 	r := boardRepo(t)
 	_, err := Ask(t.Context(), worktest.Open(t, r, "agent:a"), "a", "Which?")
-	refused(t, err, api.ReasonNoClaim)
+	worktest.Refused(t, err, api.ReasonNoClaim)
 	_, err = Answer(t.Context(), worktest.Open(t, r, testkit.Person), "a", "", "Ours")
-	refused(t, err, api.ReasonNoQuestion)
+	worktest.Refused(t, err, api.ReasonNoQuestion)
 
 	asked, err := Ask(t.Context(), worktest.Open(t, take(r), "agent:a"), "", "Which?")
 	testkit.Must(t, err)
@@ -122,7 +122,7 @@ func TestAQuestionHoldsAnItemBackUntilThatQuestionIsAnswered(t *testing.T) {
 	testkit.Same(t, "the lease", asked.Claim, nil)
 
 	_, err = Answer(t.Context(), worktest.Open(t, r, testkit.Person), "a", "of-another-question", "Ours")
-	refused(t, err, api.ReasonLeaseChanged)
+	worktest.Refused(t, err, api.ReasonLeaseChanged)
 	answered, err := Answer(t.Context(), worktest.Open(t, r, testkit.Person), "a", asked.Question.Tag, "Ours")
 	testkit.Must(t, err)
 	testkit.Same(t, "phase", answered.Phase, selection.PhaseReturned)
@@ -148,20 +148,10 @@ func TestASourceIsEditedWithLFAndKeepsItsEncoding(t *testing.T) {
 		_, err = WriteSource(t.Context(), ws, "tasks/a.md", "# b\n", unchanged)
 		testkit.Must(t, err)
 		_, err = WriteSource(t.Context(), ws, "tasks/a.md", "# c\n", unchanged)
-		refused(t, err, api.ReasonPageChanged)
+		worktest.Refused(t, err, api.ReasonPageChanged)
 		testkit.Same(t, "the file with "+name, r.Read("tasks/a.md"), c.after)
 	}
 	r.Write("tasks/a.md", "# caf\xe9\n")
 	_, err := ReadSource(t.Context(), worktest.Open(t, r, testkit.Person), "tasks/a.md")
-	refused(t, err, api.ReasonPageUnreadable)
-}
-
-func refused(t *testing.T, err error, want api.Reason) {
-	t.Helper()
-	if err == nil {
-		t.Fatalf("no error, want %s", want)
-	}
-	if got := api.AsError(err).Reason; got != want {
-		t.Errorf("the reason is %s, want %s: %v", got, want, err)
-	}
+	worktest.Refused(t, err, api.ReasonPageUnreadable)
 }

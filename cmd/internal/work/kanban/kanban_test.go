@@ -113,7 +113,7 @@ func TestARequestThatCannotBeMeantIsRefused(t *testing.T) {
 		{Stuck: "badly"},
 	} {
 		_, err := LayOut(t.Context(), ws, req)
-		refused(t, err, api.ReasonBadUsage)
+		worktest.Refused(t, err, api.ReasonBadUsage)
 	}
 }
 
@@ -149,7 +149,7 @@ func TestAMoveIsRefusedOnceTheItemHasChangedHands(t *testing.T) {
 	r.Actor("agent:b").OK("claim", seen.ID)
 
 	_, err := MoveCard(t.Context(), worktest.Open(t, r, testkit.Person), edit.Subject{Name: seen.ID, LeaseTag: seen.LeaseTag}, ColumnBacklog)
-	refused(t, err, api.ReasonLeaseChanged)
+	worktest.Refused(t, err, api.ReasonLeaseChanged)
 	testkit.Same(t, "the page", r.Read(seen.Path), before)
 }
 
@@ -164,14 +164,4 @@ func TestARenewalFromACardKeepsTheLengthOfTheLease(t *testing.T) {
 	working := layOut(t, r, Request{}).Working
 	testkit.Same(t, "working", ids(working), "usual")
 	testkit.Same(t, "the end", working.Cards[0].Claim.ExpiresAt, time.Date(2026, 10, 19, 15, 0, 0, 0, time.UTC))
-}
-
-func refused(t *testing.T, err error, want api.Reason) {
-	t.Helper()
-	if err == nil {
-		t.Fatalf("no error, want %s", want)
-	}
-	if got := api.AsError(err).Reason; got != want {
-		t.Errorf("the reason is %s, want %s: %v", got, want, err)
-	}
 }

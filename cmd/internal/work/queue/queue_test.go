@@ -9,24 +9,13 @@ import (
 )
 
 // finish does an item on a branch of its own, at a time of day, and returns its worktree.
-func finish(r *testkit.Repo, id, actor, at, status string) *testkit.Repo {
+func finish(r *testkit.Repo, id, actor, at string) *testkit.Repo {
 	tree := r.Worktree(id).Actor(actor).At("2026-10-19T" + at + ":00Z")
 	tree.OK("claim", id)
 	tree.Write(id+".txt", "code\n")
-	tree.OK("set", id, "status="+status)
+	tree.OK("done", id)
 	tree.Commit("Do " + id)
 	return tree
-}
-
-func planned(t *testing.T, ids ...string) *testkit.Repo {
-	t.Helper()
-	r := testkit.NewRepo(t)
-	r.Config(testkit.AcceptGaps)
-	for _, id := range ids {
-		r.Page(id)
-	}
-	r.Commit("Plan")
-	return r
 }
 
 // listed is the queue, with the reason why each item waits.
@@ -41,9 +30,9 @@ func listed(t *testing.T, r *testkit.Repo) (entries []string) {
 }
 
 func TestTheOldestWorkIsFirst(t *testing.T) {
-	r := planned(t, "a", "b", "c")
-	finish(r, "b", "agent:b", "09:01", "done")
-	finish(r, "a", "agent:a", "09:02", "done")
+	r := worktest.Planned(t, "a", "b", "c")
+	finish(r, "b", "agent:b", "09:01")
+	finish(r, "a", "agent:a", "09:02")
 	testkit.Same(t, "the queue", listed(t, r), []string{"b queued", "a queued"})
 
 	r.Git("merge", "b")
@@ -51,19 +40,19 @@ func TestTheOldestWorkIsFirst(t *testing.T) {
 }
 
 func TestEachObstacleIsNamed(t *testing.T) {
-	r := planned(t, "busy", "config", "gone", "next", "person", "ticked")
-	finish(r, "busy", "agent:a", "09:01", "done").OK("claim", "next")
+	r := worktest.Planned(t, "busy", "config", "gone", "next", "person", "ticked")
+	finish(r, "busy", "agent:a", "09:01").OK("claim", "next")
 
-	tree := finish(r, "config", "agent:b", "09:02", "done")
+	tree := finish(r, "config", "agent:b", "09:02")
 	tree.Config(testkit.AcceptGaps, "check: exit 0")
 	tree.Commit("Weaken the check")
 
-	r.Git("worktree", "remove", finish(r, "gone", "agent:c", "09:03", "done").Dir)
+	r.Git("worktree", "remove", finish(r, "gone", "agent:c", "09:03").Dir)
 	r.Git("branch", "-D", "gone")
 
-	finish(r, "person", testkit.Person, "09:04", "done")
+	finish(r, "person", testkit.Person, "09:04")
 
-	finish(r, "ticked", "agent:d", "09:05", "done")
+	finish(r, "ticked", "agent:d", "09:05")
 	r.Page("ticked", "status: done")
 	r.Commit("Tick")
 

@@ -14,18 +14,6 @@ import (
 
 var now = time.Date(2026, 10, 19, 9, 0, 0, 0, time.UTC)
 
-// boardRepo has a committed page for each id.
-func boardRepo(t *testing.T, ids ...string) *testkit.Repo {
-	t.Helper()
-	r := testkit.NewRepo(t)
-	r.Config(testkit.AcceptGaps)
-	for _, id := range ids {
-		r.Page(id)
-	}
-	r.Commit("Plan")
-	return r
-}
-
 func lastHour(t *testing.T, ws *workspace.Workspace) *Report {
 	t.Helper()
 	made, err := Make(t.Context(), ws, ws.Now().Add(-time.Hour))
@@ -47,12 +35,12 @@ func TestSinceIsADurationADateOrATime(t *testing.T) {
 	}
 	for _, text := range []string{"yesterday", "-1h", "2026-13-01"} {
 		_, err := ParseSince(text, now)
-		refused(t, err, api.ReasonBadUsage)
+		worktest.Refused(t, err, api.ReasonBadUsage)
 	}
 }
 
 func TestEachWantedItemIsFiledOnce(t *testing.T) {
-	r := boardRepo(t, "asked", "held", "ready")
+	r := worktest.Planned(t, "asked", "held", "ready")
 	r.Page("after", "blocked_by: [ready]")
 	r.Page("broken", "status: [")
 	r.Page("closed", "status: done")
@@ -80,7 +68,7 @@ func TestEachWantedItemIsFiledOnce(t *testing.T) {
 }
 
 func TestLandedAreTheClosedItemsThatRecentCommitsName(t *testing.T) {
-	r := boardRepo(t, "old", "first", "second", "open")
+	r := worktest.Planned(t, "old", "first", "second", "open")
 	r.Page("old", "status: done")
 	r.Commit("Do old\n\nWork-Item: old")
 	r = r.At("2026-10-19T12:00:00Z")
@@ -97,7 +85,7 @@ func TestLandedAreTheClosedItemsThatRecentCommitsName(t *testing.T) {
 }
 
 func TestUncommittedPagesAreOneNeedWhoseCommandCommitsNothingElse(t *testing.T) {
-	r := boardRepo(t, "a")
+	r := worktest.Planned(t, "a")
 	r.Page("b")
 	r.Page("c")
 	r.Write("draft.go", "package draft\n")
@@ -113,7 +101,7 @@ func TestUncommittedPagesAreOneNeedWhoseCommandCommitsNothingElse(t *testing.T) 
 }
 
 func TestATailSendsEachLineOnceAndNoHalfCharacter(t *testing.T) {
-	ws := worktest.Open(t, boardRepo(t, "a"), testkit.Person)
+	ws := worktest.Open(t, worktest.Planned(t, "a"), testkit.Person)
 	log := logs.Of(ws.Repo, "a").Start("attempt", "attempt 1", now)
 	defer log.Close("ended")
 	tail, err := ReadTail(t.Context(), ws, TailRequest{Item: "a"})
@@ -133,7 +121,7 @@ func TestATailSendsEachLineOnceAndNoHalfCharacter(t *testing.T) {
 }
 
 func TestALongTailIsCutAtALineAndCannotSteerATerminal(t *testing.T) {
-	ws := worktest.Open(t, boardRepo(t, "a"), testkit.Person)
+	ws := worktest.Open(t, worktest.Planned(t, "a"), testkit.Person)
 	log := logs.Of(ws.Repo, "a").Start("attempt", "attempt 1", now)
 	_, err := log.Write([]byte(strings.Repeat("a whole line\n", 10_000) + "\x1b[2Jlast\n"))
 	testkit.Must(t, err)
@@ -148,17 +136,7 @@ func TestALongTailIsCutAtALineAndCannotSteerATerminal(t *testing.T) {
 	testkit.Same(t, "has an escape", strings.Contains(tail.Text, "\x1b"), false)
 
 	_, err = ReadTail(t.Context(), ws, TailRequest{Item: "a", Log: "other.log"})
-	refused(t, err, api.ReasonNotFound)
+	worktest.Refused(t, err, api.ReasonNotFound)
 	_, err = ReadTail(t.Context(), ws, TailRequest{Item: "a", After: tail.Log + ":-1"})
-	refused(t, err, api.ReasonBadUsage)
-}
-
-func refused(t *testing.T, err error, want api.Reason) {
-	t.Helper()
-	if err == nil {
-		t.Fatalf("no error, want %s", want)
-	}
-	if got := api.AsError(err).Reason; got != want {
-		t.Errorf("the reason is %s, want %s: %v", got, want, err)
-	}
+	worktest.Refused(t, err, api.ReasonBadUsage)
 }

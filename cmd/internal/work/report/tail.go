@@ -109,7 +109,7 @@ func ReadTail(ctx context.Context, ws *workspace.Workspace, req TailRequest) (*T
 	if at == newest {
 		cut := halfWritten(data)
 		data = data[:len(data)-cut]
-		next = next - int64(cut)
+		next -= int64(cut)
 	}
 	whole := bytes.LastIndexByte(data, '\n') + 1
 	if len(data)-whole > unfinishedBytes || at < newest { // a command that was killed never ends its line

@@ -90,7 +90,7 @@ func TestARefusalChangesNothingAndADryRunRefusesAlike(t *testing.T) {
 		for _, dryRun := range []bool{true, false} {
 			ws := worktest.Open(t, r, testkit.Person)
 			_, err := c.do(t.Context(), ws, Request{From: c.from, To: c.to, DryRun: dryRun})
-			refused(t, err, c.want)
+			worktest.Refused(t, err, c.want)
 			testkit.Same(t, "unfinished", Unfinished(t.Context(), ws), nil)
 		}
 	}
@@ -130,17 +130,7 @@ func TestThereIsNothingToContinueOrAbortAfterAMove(t *testing.T) {
 	_, err := Move(t.Context(), worktest.Open(t, r, testkit.Person), Request{From: "sso", To: "login"})
 	testkit.Must(t, err)
 	_, err = Continue(t.Context(), worktest.Open(t, r, testkit.Person))
-	refused(t, err, api.ReasonNoRestructure)
+	worktest.Refused(t, err, api.ReasonNoRestructure)
 	_, err = Abort(t.Context(), worktest.Open(t, r, testkit.Person))
-	refused(t, err, api.ReasonNoRestructure)
-}
-
-func refused(t *testing.T, err error, want api.Reason) {
-	t.Helper()
-	if err == nil {
-		t.Fatalf("no error, want %s", want)
-	}
-	if got := api.AsError(err).Reason; got != want {
-		t.Errorf("the reason is %s, want %s: %v", got, want, err)
-	}
+	worktest.Refused(t, err, api.ReasonNoRestructure)
 }
