@@ -22,14 +22,19 @@ func (in *Inspector) codeOfPage(r *selection.Record, merge selection.Merge) sele
 	if noCodeIsWanted || !in.OwnBranch(h) && !detached {
 		return selection.CodePresent
 	}
-	tree := in.Locate(h).Worktree
+	place := in.Locate(h)
 	tip := in.Tip(h)
 	if detached {
-		tip = tree.Head
+		tip = place.Worktree.Head
 	}
+	// A pushed copy of the branch may be older than what was squashed into the target.
 	switch {
+	case tip != "" && in.ws.InOtherClone(h):
+		return presentIf(in.hasCommitted(r, merge, tip) || in.closedByItsWork(r, merge.Tip))
+	case place.Pushed:
+		return presentIf(in.hasCommitted(r, merge, tip) || in.closedWithCode(r, merge.Tip))
 	case tip != "":
-		return presentIf(in.hasCommitted(r, merge, tip) && !in.leftUncommitted(r, h, tree, tip))
+		return presentIf(in.hasCommitted(r, merge, tip) && !in.leftUncommitted(r, h, place.Worktree, tip))
 	case in.closedWithCode(r, merge.Tip):
 		return selection.CodePresent
 	case in.ws.InOtherClone(h):
@@ -86,6 +91,14 @@ func (in *Inspector) closedWithCode(r *selection.Record, base string) bool {
 	return base != "" && slices.ContainsFunc(in.closings(r, base, in.target.SHA), func(c landing.Commit) bool {
 		unclaimed := len(c.Items) == 0 && slices.ContainsFunc(c.Files, isCode)
 		return (unclaimed || in.names(c, r)) && in.StatusAt(r, c.SHA).Delivered()
+	})
+}
+
+// closedByItsWork reports whether the page reached the target, after base, in a commit that
+// says it is the item's, as a landing's does.
+func (in *Inspector) closedByItsWork(r *selection.Record, base string) bool {
+	return base != "" && slices.ContainsFunc(in.closings(r, base, in.target.SHA), func(c landing.Commit) bool {
+		return in.names(c, r) && in.StatusAt(r, c.SHA).Delivered()
 	})
 }
 
