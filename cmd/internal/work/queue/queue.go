@@ -8,6 +8,7 @@ import (
 	"pullwork/cmd/internal/work/api"
 	"pullwork/cmd/internal/work/backlog"
 	"pullwork/gitstore/landing"
+	"pullwork/selection"
 )
 
 // queued is the entry of work that nothing holds back.
@@ -34,7 +35,7 @@ func finished(v *backlog.View) []*Work {
 	strays := sync.OnceValues(func() ([]landing.Stray, error) { return findStrays(v) })
 	for _, record := range v.Ledger.Records() {
 		merge := v.Unlanded(record)
-		if merge == nil {
+		if merge == nil || goesOnUnderNewName(v, record, merge) {
 			continue
 		}
 		it := Item{Record: record, Merge: *merge}
@@ -57,6 +58,17 @@ func finished(v *backlog.View) []*Work {
 	}
 	slices.SortStableFunc(works, landingOrder)
 	return works
+}
+
+// goesOnUnderNewName reports whether a page is gone from its branch only because its holder
+// renamed it there, and has not finished it. That is no finished work.
+func goesOnUnderNewName(v *backlog.View, old *selection.Record, merge *selection.Merge) bool {
+	return merge.Status == selection.Deleted && slices.ContainsFunc(v.Ledger.Records(), func(record *selection.Record) bool {
+		if record.MovedFrom != old.Path || record.Lease == nil {
+			return false
+		}
+		return v.Unlanded(record) == nil && backlog.SameBranch(record.Lease.Holder, merge.Holder)
+	})
 }
 
 // landingOrder puts the oldest work first. Work that was redone after a conflict
