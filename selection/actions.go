@@ -30,8 +30,9 @@ type ActionFacts struct {
 func (s State) Actions(facts ActionFacts) []Action {
 	record := s.facts.Record
 	mine := record != nil && record.HeldBy(s.caller)
-	landable := s.Unlanded != nil && !s.Leased() && facts.OwnBranch
-	unattended := !s.Leased() && !landable
+	onBranch := s.Unlanded != nil && !s.Leased() && facts.OwnBranch
+	landable := onBranch && !s.Unwanted()
+	unattended := !s.Leased() && !onBranch
 
 	actions := []Action{}
 	add := func(action Action, possible bool) {
@@ -41,7 +42,7 @@ func (s State) Actions(facts ActionFacts) []Action {
 	}
 	add(Answer, record.OpenQuestion() != nil)
 	add(Land, landable)
-	add(Reject, landable && s.Rejectable() != nil)
+	add(Reject, onBranch && s.Rejectable() != nil)
 	add(Accept, unattended && s.facts.Page.Status.InReview())
 	add(Reoffer, !mine && s.LeftBy() != nil)
 	add(Replan, facts.PlanUnfit)

@@ -176,6 +176,9 @@ func openPhase(facts *Facts, past *history) (Phase, Reason) {
 // Leased reports whether the item is under a live lease.
 func (s State) Leased() bool { return s.Reason == Leased }
 
+// Unwanted reports whether the work may not land even by name, since its page was cancelled or deleted.
+func (s State) Unwanted() bool { return s.Phase == PhaseStranded && s.Stranded.ClosedAs != Done }
+
 // LacksCode reports whether what waits on the item has to go on waiting, though its
 // page says done: its finished work has not reached the target.
 func (s State) LacksCode() bool {

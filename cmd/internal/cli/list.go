@@ -93,13 +93,13 @@ func stateOf(p *tty.Printer, item api.Item) tty.Span {
 		return tty.Green("yours" + timeLeft(p, item.Claim))
 	case item.Phase == selection.PhaseStranded:
 		return tty.Red("closed without its work")
-	case item.Class == selection.Reclaimable:
+	case item.Class == selection.Reclaimable && item.Phase != selection.PhaseBlocked:
 		return tty.Yellow("reclaimable")
 	case item.AwaitingMerge != nil:
 		return tty.Yellow("awaiting merge")
 	case item.Status.Finished():
 		return tty.Span{}
-	case item.Class != selection.Free:
+	case item.Class != selection.Free && item.Class != selection.Reclaimable:
 		return tty.Yellow(item.ClassReason + timeLeft(p, item.Claim))
 	case item.Ready && item.Returned != nil:
 		return tty.Green("ready, returned: " + strings.ReplaceAll(string(item.Returned.Reason), "_", " "))

@@ -24,7 +24,7 @@ func ClosedAs(v *backlog.View, record *selection.Record) selection.Status {
 func (w *Work) closedOnBoard(v *backlog.View) *Entry {
 	for _, it := range w.Items {
 		e := Stranded(v, it.Record)
-		if e == nil || w.Named && v.StateOf(it.Record).Stranded.ClosedAs == selection.Done {
+		if e == nil || w.Named && !v.StateOf(it.Record).Unwanted() {
 			continue
 		}
 		if pull := w.Pull(); pull != nil && pull.Declined == "" {
