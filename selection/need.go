@@ -10,6 +10,8 @@ const (
 	NeedReadable
 	// NeedCorrection is a page that can never become ready as it is written.
 	NeedCorrection
+	// NeedBlocker is a wait that an agent recorded, for an item that no run will start.
+	NeedBlocker
 	// NeedAnswer is an open question.
 	NeedAnswer
 	// NeedDiagnosis is an item that a run gave up on, or whose agent failed after finishing it.
@@ -79,6 +81,8 @@ type Prospect interface {
 	Offer() Offer
 	// Fault is the mistake in a page that a person has to correct for the item, or "".
 	Fault() WhyNot
+	// WaitsInVain reports whether the item's last holder made it wait for an item that is [State.Idle].
+	WaitsInVain() bool
 	// Reclaims reports whether abandoned work is taken over unasked, as by a run that is alive.
 	Reclaims() bool
 }
@@ -103,6 +107,8 @@ func (s State) Need(prospect Prospect) Need {
 		return NeedAnswer
 	case s.Phase == PhaseBlocked && prospect.Fault() != "":
 		return NeedCorrection
+	case s.Phase == PhaseBlocked && prospect.WaitsInVain():
+		return NeedBlocker
 	case record.Failure() != "":
 		return NeedDiagnosis
 	case s.Phase == PhaseInReview:

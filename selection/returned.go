@@ -207,3 +207,13 @@ func (r *Record) LeaveRemark(actor, text string, now time.Time) {
 		r.Remark = &Remark{Actor: actor, Text: text, At: now}
 	}
 }
+
+// KeepsOwnBlockers reports whether the blockers count that the item's last holder recorded in
+// its own copy of the page. A rejection overrules them, until somebody takes the item again.
+func (r *Record) KeepsOwnBlockers(now time.Time) bool {
+	if r.Merge != nil || r.Lease.Live(now) {
+		return false
+	}
+	untouched := r.Lease == nil && len(r.Left) == 0 && r.Question == nil
+	return !untouched || r.Return == nil || r.Return.Reason != Rejected
+}

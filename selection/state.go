@@ -176,19 +176,40 @@ func openPhase(facts *Facts, past *history) (Phase, Reason) {
 // Leased reports whether the item is under a live lease.
 func (s State) Leased() bool { return s.Reason == Leased }
 
+// Idle reports whether the item waits for a person to ask for it, to free it or to do it.
+func (s State) Idle() bool {
+	switch s.Phase {
+	case PhaseBacklog:
+		return true
+	case PhaseBlocked:
+		return s.Reason != AwaitsBlocker
+	default:
+		return s.Phase == PhaseReady && s.Class == HumanHeld
+	}
+}
+
 // Unwanted reports whether the work may not land even by name, since its page was cancelled or deleted.
 func (s State) Unwanted() bool { return s.Phase == PhaseStranded && s.Stranded.ClosedAs != Done }
 
-// LacksCode reports whether what waits on the item has to go on waiting, though its
-// page says done: its finished work has not reached the target.
-func (s State) LacksCode() bool {
-	if s.Unlanded == nil {
-		return false
+// Uncancels reports whether giving the page a status puts back the finish of cancelled work, so
+// that it lands. That is the way in a shared folder, where an open page would be offered again.
+func (s State) Uncancels(status Status) bool {
+	return s.Unwanted() && s.facts.Page.Storage == SharedFolder && s.Unlanded != nil && status == s.Unlanded.Status
+}
+
+// LackedCode returns who has the work that the target lacks of an item whose page says done,
+// if that work was ever finished. What waits on the item then has to go on waiting.
+func (s State) LackedCode() *Holder {
+	page := &s.facts.Page
+	if s.Unlanded != nil && page.Storage == SharedFolder && page.Status == Done {
+		return &s.Unlanded.Holder
 	}
-	if s.facts.Page.Storage == SharedFolder {
-		return s.facts.Page.Status == Done
+	back := s.facts.Record.Returned()
+	wasFinished := s.Unlanded != nil || back != nil && back.Reason != Answered
+	if wasFinished && s.Stranded != nil && s.Stranded.ClosedAs == Done {
+		return &s.Stranded.Holder
 	}
-	return s.Stranded != nil && s.Stranded.ClosedAs == Done
+	return nil
 }
 
 // LeftBy returns who last had the item, if they died, failed or gave up before it was

@@ -85,15 +85,10 @@ func (w Worktree) resolveAll(ctx context.Context, found conflicts, resolve Resol
 // Merge returns the tree that merging commit into onto gives or, if that leaves
 // conflicts, their files. It touches no worktree and no ref.
 func (w Worktree) Merge(ctx context.Context, onto, commit string, resolve Resolver) (tree string, conflicted []string, err error) {
-	cmd := w.git("merge-tree", "--write-tree", "-z", "--no-messages", onto, commit)
-	cmd.Network = true // a partial clone may lack some of the files
-	fields, err := cmd.Fields(ctx)
-	if err == nil {
-		return fields[0], nil, nil
-	} else if !git.Exited(err, 1) || len(fields) == 0 {
-		return "", nil, err
+	tree, found, err := w.mergeTree(ctx, onto, commit)
+	if err != nil || found == nil {
+		return tree, nil, err
 	}
-	found := readConflicts(fields[1:])
 	if len(found) == 0 {
 		return "", []string{"."}, nil // git has conflicts, as over a renamed folder, that no one file stands for
 	}
@@ -102,7 +97,7 @@ func (w Worktree) Merge(ctx context.Context, onto, commit string, resolve Resolv
 	if err != nil || len(left) > 0 {
 		return "", left, err
 	}
-	tree, err = w.Replace(ctx, fields[0], resolved)
+	tree, err = w.Replace(ctx, tree, resolved)
 	return tree, nil, err
 }
 
@@ -238,4 +233,30 @@ func bothAdded(ours, theirs []string) []string {
 		end++
 	}
 	return slices.Concat(ours[:len(ours)-end], theirs[start:])
+}
+
+// TryMerge returns the files that merging commit into onto would change cleanly, and those
+// in which it would conflict. It touches no worktree and no ref.
+func (w Worktree) TryMerge(ctx context.Context, onto, commit string) (clean, conflicted []string, err error) {
+	tree, found, err := w.mergeTree(ctx, onto, commit)
+	if err != nil {
+		return nil, nil, err
+	}
+	changed, err := w.Changed(ctx, onto, tree)
+	clean = slices.DeleteFunc(changed, func(path string) bool { return found[path] != nil })
+	return clean, slices.Sorted(maps.Keys(found)), err
+}
+
+// mergeTree returns the tree of a merge, with markers where it conflicts. found is nil if it does not.
+func (w Worktree) mergeTree(ctx context.Context, onto, commit string) (tree string, found conflicts, err error) {
+	cmd := w.git("merge-tree", "--write-tree", "-z", "--no-messages", onto, commit)
+	cmd.Network = true // a partial clone may lack some of the files
+	fields, err := cmd.Fields(ctx)
+	switch {
+	case err == nil:
+		return fields[0], nil, nil
+	case !git.Exited(err, 1) || len(fields) == 0:
+		return "", nil, err
+	}
+	return fields[0], readConflicts(fields[1:]), nil
 }

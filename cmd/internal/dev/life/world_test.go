@@ -134,4 +134,5 @@ func (u unattended) Hold() selection.Hold {
 
 func (unattended) Offer() selection.Offer  { return selection.Offered }
 func (unattended) Fault() selection.WhyNot { return "" }
+func (unattended) WaitsInVain() bool       { return false }
 func (unattended) Reclaims() bool          { return false }

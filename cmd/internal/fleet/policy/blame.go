@@ -41,6 +41,7 @@ func (t *tally) countFailure(item *tries, e ending, now time.Time) verdict {
 // doubtFailure handles a failure that may not be the item's fault. It gives the attempt back, and tells the breaker.
 func (t *tally) doubtFailure(item *tries, e ending, now time.Time) (v verdict) {
 	item.used--
+	item.excused++
 	item.uncounted++
 	item.uncountedSince = earlier(item.uncountedSince, now)
 

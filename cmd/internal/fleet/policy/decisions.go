@@ -29,7 +29,10 @@ type Wait struct {
 }
 
 // End means that nothing runs, and nothing can move.
-type End struct{}
+type End struct {
+	// Marks are for the items that failed, and that no pass could take for another try.
+	Marks []MarkFailed
+}
 
 func (Start) step() {}
 func (Land) step()  {}

@@ -63,3 +63,16 @@ func (f *Fleet) giveUp(id string) {
 		f.decide(MarkFailed{ID: id, Why: decision.Summary()})
 	}
 }
+
+// lastMarks are the failures that the report would otherwise lack at the end of a loop: of an
+// item that still had attempts, or one that was offered again after its last start.
+func (f *Fleet) lastMarks() (marks []MarkFailed) {
+	for _, id := range f.tally.failed() {
+		item := f.tally.items[id]
+		marked := f.tally.spent(item) && !f.tally.wornOut(item)
+		if f.rules.Loop && item.outcome == Unfinished && !marked {
+			marks = append(marks, MarkFailed{ID: id, Why: GiveUp{Why: item.why, Starts: item.started}.Summary()})
+		}
+	}
+	return marks
+}

@@ -46,9 +46,9 @@ type FoundNothing struct {
 	Unreachable bool
 	// Assigned means that an item was passed over for its assignee, who may be another job.
 	Assigned bool
-	// Withheld has, by their ids, the returned items that the terms kept out. The run hears
-	// in no other way of a return that was not its own landing's.
-	Withheld map[string]selection.Feedback
+	// Withheld has the ids of the ready items that the terms kept out, each with why it was
+	// returned, if it was. The run hears in no other way of what others did to its items.
+	Withheld map[string]selection.ReturnReason
 }
 
 // PassFailed answers a [Start]: the pass could not run.

@@ -72,7 +72,7 @@ func (f *Fleet) Next(now time.Time) Step {
 	}
 	wake := f.nextWake(now)
 	if wake.IsZero() && !f.busy() {
-		return End{}
+		return End{Marks: f.lastMarks()}
 	}
 	return Wait{Until: wake, ForItem: f.awaitsItem(now) && f.passes.lastEmpty != nil}
 }

@@ -182,7 +182,7 @@ func TestThreeFailedSetUpsEndALoop(t *testing.T) {
 			t.Errorf("after %d: aborted %t, %+v", n+1, aborted, abort)
 		}
 	}
-	if step := s.Next(s.now); step != (End{}) {
+	if step := s.Next(s.now); !reflect.DeepEqual(step, End{}) {
 		t.Errorf("then: %#v", step)
 	}
 }

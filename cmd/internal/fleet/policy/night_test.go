@@ -156,6 +156,9 @@ func (n *night) run() (err error) {
 		case Wait:
 			err = n.await(step)
 		case End:
+			for _, mark := range step.Marks {
+				n.marked[mark.ID] = true
+			}
 			return n.audit()
 		}
 	}
@@ -174,9 +177,10 @@ func (n *night) audit() error {
 	for _, t := range n.tasks {
 		// A conflict uses no attempt if the target has moved, which each landed item does once.
 		most := n.rules.attempts()*(1+t.free) + t.free + t.doubted
-		if t.character == conflicts || t.character == unlucky {
+		if t.character == conflicts || t.character == movesTheTarget || t.character == unlucky {
 			most += n.commits
 		}
+		most = min(most, n.rules.attempts()+10+t.doubted)
 		if t.starts > most || t.doubted > mostDoubted {
 			return fmt.Errorf("%+v was started too often", *t)
 		}
@@ -189,6 +193,8 @@ func (n *night) audit() error {
 			return fmt.Errorf("%+v is ready, and has not failed", *t)
 		case t.ready() && !n.marked[t.id] && t.character != losesItsLease && t.character != unlucky:
 			return fmt.Errorf("%+v has failed, and the report will not say so", *t)
+		case t.parked && !n.marked[t.id]:
+			return fmt.Errorf("%+v is parked, and the report will not say so", *t)
 		case n.rules.Lands && t.finished && !t.landed && !n.landingsStopped:
 			return fmt.Errorf("%+v is finished, and was not landed", *t)
 		}
@@ -211,8 +217,10 @@ func TestEveryNightEndsWithBoundedStarts(t *testing.T) {
 		}
 		for _, task := range w.tasks {
 			starts += task.starts
+			if task.landed {
+				landed++
+			}
 		}
-		landed += w.commits
 		if n.stopped {
 			stopped++
 		}

@@ -3,7 +3,6 @@ package policy
 import (
 	"maps"
 	"slices"
-	"strings"
 	"time"
 )
 
@@ -102,9 +101,7 @@ func (e FoundNothing) applyTo(f *Fleet, now time.Time) {
 		return
 	}
 	for _, id := range slices.Sorted(maps.Keys(e.Withheld)) {
-		back := e.Withheld[id]
-		why := "it was returned (" + strings.ReplaceAll(string(back.Reason), "_", " ") + ")"
-		if f.tally.returned(id, back.Reason, e.Target, why) {
+		if f.tally.withheld(id, e.Withheld[id], e.Target) {
 			f.giveUp(id)
 		}
 	}

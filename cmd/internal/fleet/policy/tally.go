@@ -4,8 +4,6 @@ import (
 	"maps"
 	"slices"
 	"time"
-
-	"pullwork/selection"
 )
 
 // An item that failed waits firstPause, and twice as long each time, up to longestPause.
@@ -13,6 +11,10 @@ const (
 	firstPause   = 2 * time.Second
 	longestPause = 5 * time.Minute
 )
+
+// mostFreeStarts is how often one run starts an item for reasons that use no attempt. An
+// agent can bring each of those about itself, as by answering its own question.
+const mostFreeStarts = 10
 
 // A tally counts a run's attempts, and says which items may be started and when.
 type tally struct {
@@ -25,9 +27,10 @@ type tally struct {
 
 // tries is what a run remembers of its attempts on one item.
 type tries struct {
-	// started counts all its starts, and used those that used an attempt.
-	started, used int
-	running       bool
+	// started counts all its starts, and used those that used an attempt. excused are those
+	// that met a failed set-up or what may have been an outage, which have bounds of their own.
+	started, used, excused int
+	running                bool
 	// target is the target's commit at the last start, and returns how often the item had come back by then.
 	target  string
 	returns int
@@ -35,8 +38,8 @@ type tries struct {
 	outcome  Outcome
 	why      string
 	failedAt time.Time
-	// returnedForGood is set once its work has come back with no attempt left.
-	returnedForGood bool
+	// backForGood is set once it has become ready again with no start left.
+	backForGood bool
 	// due is when it may be tried again, until a pass has been made for it.
 	due time.Time
 
@@ -62,7 +65,13 @@ type verdict struct {
 
 func newTally(rules Rules) tally { return tally{rules: rules, items: map[string]*tries{}} }
 
-func (t *tally) spent(item *tries) bool { return item.used >= t.rules.attempts() }
+// spent reports whether an item has no attempt left.
+func (t *tally) spent(item *tries) bool { return item.used >= t.rules.attempts() || t.wornOut(item) }
+
+// wornOut reports whether an item is not to be started again for any reason.
+func (t *tally) wornOut(item *tries) bool {
+	return item.started-item.excused >= t.rules.attempts()+mostFreeStarts
+}
 
 // retrying reports whether an item has failed, and is to be started again.
 func (t *tally) retrying(id string) bool { return !t.items[id].due.IsZero() }
@@ -78,7 +87,7 @@ func (t *tally) terms(now time.Time) Terms {
 	for id, item := range t.items {
 		leftWork := item.outcome == Blocked || item.why != "" && item.outcome != Lost
 		switch {
-		case item.running, now.Before(item.due):
+		case item.running, now.Before(item.due), t.wornOut(item):
 			terms.except = append(terms.except, id)
 		case t.spent(item) && item.outcome == Finished:
 			terms.spent[id] = item.target
@@ -170,7 +179,7 @@ func (t *tally) start(took Took, now time.Time) {
 	item.started++
 	item.used++
 	item.running = true
-	item.returnedForGood = false
+	item.backForGood = false
 	item.outcome = Unfinished
 	item.target = took.Target
 	item.due = time.Time{}
@@ -199,6 +208,7 @@ func (t *tally) judge(e ending, now time.Time) (v verdict) {
 	switch {
 	case e.Outcome == SetupFailed:
 		item.used--
+		item.excused++
 		t.setupFailures++
 		t.breaker.withdraw(e.id, now)
 	case e.Failure == "":
@@ -234,31 +244,4 @@ func (t *tally) pauseOf(item *tries) time.Duration {
 		return 0 // the run's pause is enough
 	}
 	return min(firstPause<<min(item.started-1, 10), longestPause)
-}
-
-// decided takes in what a landing did with an item, and reports whether that was its last chance.
-func (t *tally) decided(e Decided) (givenUp bool) {
-	if e.Returned != "" {
-		return t.returned(e.ID, e.Returned, e.Onto, "it could not land: "+e.Message)
-	}
-	if item := t.items[e.ID]; item != nil && item.outcome == Finished {
-		item.why = ""
-	}
-	return false
-}
-
-// returned takes in that finished work came back, while the target was at a commit. It reports
-// whether that was the item's last chance, and does so once however often it is told.
-func (t *tally) returned(id string, reason selection.ReturnReason, target, why string) (givenUp bool) {
-	item := t.items[id]
-	if item == nil || item.outcome != Finished || item.returnedForGood {
-		return false
-	}
-	item.why = ""
-	if !t.spent(item) || usesNoAttempt(reason, item.target != target) {
-		return false
-	}
-	item.why = why
-	item.returnedForGood = true
-	return true
 }

@@ -26,6 +26,14 @@ const (
 	breaksSetUp
 	// criesLimit speaks of a usage limit whenever it is started, after however long.
 	criesLimit
+	// The next three bring about what uses no attempt. The first also commits on the target, so that it conflicts.
+	movesTheTarget
+	answersItself
+	rejectsItself
+	// reopensItsPage is ready again as soon as it has landed.
+	reopensItsPage
+	// parksItself fails, and is never ready again.
+	parksItself
 	characters
 )
 
@@ -35,9 +43,9 @@ type task struct {
 	character character
 	blockers  []*task
 
-	running, finished, asked, landed bool
-	back                             *selection.Return
-	returns                          int
+	running, finished, asked, landed, parked bool
+	back                                     *selection.Return
+	returns                                  int
 
 	starts int
 	// free counts what the manual says uses no attempt, and doubted the failures that
@@ -112,7 +120,7 @@ func (w *world) target() string { return strconv.Itoa(w.commits) }
 
 func (t *task) ready() bool {
 	taken := t.running || t.finished || t.asked || t.landed
-	return !taken && !slices.ContainsFunc(t.blockers, func(blocker *task) bool { return !blocker.landed })
+	return !taken && !t.parked && !slices.ContainsFunc(t.blockers, func(blocker *task) bool { return !blocker.landed })
 }
 
 // pass returns the first task that the terms allow, or nil.
@@ -128,12 +136,16 @@ func (w *world) pass(start Start) *task {
 	return nil
 }
 
-// withheld is what a pass that took nothing says of the returned tasks.
-func (w *world) withheld() map[string]selection.Feedback {
-	withheld := map[string]selection.Feedback{}
+// withheld is what a pass that took nothing says of the ready tasks.
+func (w *world) withheld() map[string]selection.ReturnReason {
+	withheld := map[string]selection.ReturnReason{}
 	for _, t := range w.tasks {
-		if t.ready() && t.back != nil {
-			withheld[t.id] = t.back.Feedback
+		switch {
+		case !t.ready():
+		case t.back != nil:
+			withheld[t.id] = t.back.Reason
+		default:
+			withheld[t.id] = ""
 		}
 	}
 	return withheld
@@ -169,6 +181,15 @@ func (w *world) attempt(t *task, began time.Time) AttemptEnded {
 		t.asked = true
 		t.free++
 		return AttemptEnded{Outcome: Asked}
+	case act == answersItself, act == rejectsItself:
+		t.free++
+		t.sendBack(map[character]selection.ReturnReason{answersItself: selection.Answered, rejectsItself: selection.Rejected}[act])
+		return AttemptEnded{Failure: "exit 0 without finishing it"}
+	case act == parksItself:
+		t.parked = true
+		return AttemptEnded{Failure: "exit 0 without finishing it"}
+	case act == movesTheTarget:
+		w.commits++
 	case act == findsBlockers:
 		if other := w.tasks[w.chance.IntN(len(w.tasks))]; other != t && !other.landed {
 			t.blockers = append(t.blockers, other)
@@ -193,8 +214,13 @@ func (w *world) land(t *task) Decided {
 	switch w.act(t) {
 	case failsTheCheck:
 		decided.Returned = selection.CheckFailed
-	case conflicts:
+	case conflicts, movesTheTarget:
 		decided.Returned = selection.Conflicted
+	case reopensItsPage:
+		t.finished = false
+		t.back = nil
+		w.commits++
+		return decided
 	default:
 		t.landed = true
 		w.commits++

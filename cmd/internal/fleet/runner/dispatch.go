@@ -29,6 +29,9 @@ func (f *fleet) dispatch(ctx context.Context) {
 		case policy.Wait:
 			f.await(ctx, &inbox, step)
 		case policy.End:
+			for _, mark := range step.Marks {
+				f.markFailed(ctx, mark)
+			}
 			return
 		}
 	}

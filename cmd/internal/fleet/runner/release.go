@@ -21,6 +21,7 @@ func (a *attempt) release(run context.Context) {
 		defer fresh.Close()
 		ws = fresh
 	}
+	worktree.Unlock(ws, a.taken.Worktree, a.taken.Items[0].Claim.Branch)
 	setupFailed := a.failedBy(api.ReasonSetupFailed)
 	tidy := a.fleet.rules.Pauses()
 	failedUntouched := a.code != 0 && a.unchanged()
@@ -41,6 +42,9 @@ func (a *attempt) release(run context.Context) {
 		a.judge(&result)
 		a.results = append(a.results, result)
 	}
+	if a.fleet.Jobs > 0 && a.fatal == nil {
+		a.releaseOthers(ws)
+	}
 	if _, ofJob := progress.JobTreeAt(ws.Repo, a.taken.Worktree); ofJob {
 		// The job goes on elsewhere, so whoever works here next is not its agent.
 		_ = workspace.Unbind(a.ctx, a.taken.Worktree, a.taken.Actor) // the worktree may have gone
@@ -48,6 +52,16 @@ func (a *attempt) release(run context.Context) {
 	prunes := tidy || setupFailed
 	if prunes && allFreed && a.taken.Worktree != "" {
 		_, _ = worktree.PruneBranches(a.ctx, ws, a.taken.Items[0].Claim.Branch) // prune finds what is kept
+	}
+}
+
+// releaseOthers ends the leases that the command took for itself, as with `next`. A job's name
+// is its alone, so nobody is left to work under them, and they would keep the job from its next item.
+func (a *attempt) releaseOthers(ws *workspace.Workspace) {
+	since := a.taken.Items[0].Claim.ClaimedAt
+	note := "the agent of " + a.taken.Items[0].ID + " took it too, and ended without finishing it"
+	if err := lease.ConcludeAll(a.ctx, ws, a.taken.Actor, since, note); err != nil {
+		a.fatal = api.AsError(err)
 	}
 }
 

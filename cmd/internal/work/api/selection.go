@@ -127,8 +127,8 @@ type Selection struct {
 	Open int `json:"-"`
 	// Assigned is set if it passed over an item that its assignee could take.
 	Assigned bool `json:"-"`
-	// Withheld has, by their ids, the returned items that the terms of a run kept from it.
-	Withheld map[string]selection.Feedback `json:"-"`
+	// Withheld has, by their ids, the ready items that the terms of a run kept from it, and why each was returned, if it was.
+	Withheld map[string]selection.ReturnReason `json:"-"`
 
 	kind    Kind
 	passing bool

@@ -33,7 +33,7 @@ func (c *corrections) graph() *selection.Graph {
 		}
 		if v.closed(i) {
 			c.awaitCode(i, record)
-		} else if record.Merge == nil && !record.Lease.Live(v.Now) {
+		} else if record.KeepsOwnBlockers(v.Now) {
 			c.addBlockers(i, record, places[0])
 		}
 	}
@@ -58,8 +58,8 @@ func (c *corrections) takeFinishBack(i int, record *selection.Record) {
 
 // awaitCode keeps what waits on a closed item waiting, until this worktree or the target has its code.
 func (c *corrections) awaitCode(i int, record *selection.Record) {
-	st := c.view.stateOf(i, record)
-	if st.LacksCode() && st.Unlanded.Worktree != c.view.WS.Repo.Root {
+	holder := c.view.stateOf(i, record).LackedCode()
+	if holder != nil && holder.Worktree != c.view.WS.Repo.Root {
 		c.items[i].Status = selection.Review
 		c.items[i].Other = nil
 	}

@@ -70,7 +70,7 @@ func listed(v *View, passes func(*pages.Page) bool, readyOnly, finishedToo bool)
 		case v.Graph.Ready(i):
 			ready = append(ready, i)
 		case readyOnly:
-		case !v.Status(i).Finished():
+		case !v.Status(i).Finished(), v.Records[i] != nil && v.State(i).Phase == selection.PhaseStranded:
 			open = append(open, i)
 		case finishedToo:
 			finished = append(finished, i)

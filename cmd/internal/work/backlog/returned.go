@@ -8,9 +8,6 @@ import (
 	"pullwork/selection"
 )
 
-// BlockersAddedOn returns the branch on which item i has blockers that its page here lacks, or "".
-func (v *View) BlockersAddedOn(i int) string { return v.addedOn[i] }
-
 // SameBranch reports whether two holders work on one branch of one clone.
 func SameBranch(a, b selection.Holder) bool { return a.Branch == b.Branch && a.Clone == b.Clone }
 

@@ -88,3 +88,12 @@ func (v *View) Unlanded(record *selection.Record) *selection.Merge {
 	}
 	return v.StateOf(record).Unlanded
 }
+
+// RecordOf is item i's record, or an empty one that names it.
+func RecordOf(v *View, i int) *selection.Record {
+	if record := v.Records[i]; record != nil {
+		return record
+	}
+	key := v.Key(i)
+	return &selection.Record{Path: key.Path, ID: key.ID, Item: key.Item}
+}

@@ -62,11 +62,8 @@ func (e *editing) pinnedAgainst(want selection.Status) *api.Error {
 // lease lapses on a finished page, which also counts as awaiting merge.
 func (e *editing) finish(status selection.Status, edit board.Edit) (*Edited, error) {
 	key := e.view.Key(e.index)
-	seen := e.view.Records[e.index]
-	if seen == nil {
-		seen = &selection.Record{Path: key.Path, ID: key.ID, Item: key.Item}
-		e.view.ItemOf[seen] = e.index
-	}
+	seen := backlog.RecordOf(e.view, e.index)
+	e.view.ItemOf[seen] = e.index
 	if seen.Excludes(e.view.Caller, e.view.Now) {
 		return nil, api.HeldByAnother(seen, e.view.Now)
 	}
@@ -79,14 +76,16 @@ func (e *editing) finish(status selection.Status, edit board.Edit) (*Edited, err
 	if err := e.checkBoardClaim(seen); err != nil {
 		return nil, err
 	}
-	if err := e.view.CheckFinishHere(e.index); err != nil {
+	stranded := e.view.State(e.index).Phase == selection.PhaseStranded
+	dropsWork := stranded && status == selection.Cancelled
+	if err := e.view.CheckFinishHere(e.index); err != nil && !dropsWork {
 		return nil, err
 	}
 	if status == selection.Done && seen.StaleBase != "" && seen.StaleBase == e.view.Page(e.index).Item.BaseSHA {
 		return nil, api.Fail(api.Refused, api.ReasonStale, key.ID+" was taken to be planned anew, and its plan is still the stale one",
 			"correct the page to fit today's code, then run %s", api.Run("replan", key.ID))
 	}
-	if other := e.view.State(e.index).Awaiting; other != nil && other.Actor != e.view.Caller {
+	if other := e.view.State(e.index).Awaiting; other != nil && other.Actor != e.view.Caller && !dropsWork {
 		e.warnings.Add(api.ReasonAwaitingMerge, key.ID+" was already finished by "+other.Actor+", on "+cmp.Or(other.Branch, other.Worktree))
 	}
 	merge := e.view.Inspector.Awaited(seen, e.holder, status)

@@ -105,7 +105,7 @@ func checkReadBack(ws *workspace.Workspace, edited *Edited, field Field) {
 		priority, _ := ws.Board.Priority(field.Value)
 		asked = "priority " + strconv.Itoa(priority)
 		got = "priority " + strconv.Itoa(edited.Priority)
-	case isStatusKey(key) && !slices.ContainsFunc(edited.Warnings, func(w api.Warning) bool { return w.Reason == api.ReasonStatusByFolder }):
+	case isStatusKey(key) && !slices.ContainsFunc(edited.Warnings, explainsStatus):
 		if status, known := ws.Board.Status(field.Value); known {
 			asked = "status " + status
 			got = "status " + string(edited.Status)
@@ -123,6 +123,11 @@ func checkReadBack(ws *workspace.Workspace, edited *Edited, field Field) {
 	}
 }
 
+// explainsStatus reports whether a warning says why a page may not have the status that it was given.
+func explainsStatus(w api.Warning) bool {
+	return w.Reason == api.ReasonStatusByFolder || w.Reason == api.ReasonPageBehind
+}
+
 func isStatusKey(key string) bool { return sameKey("status", key) || sameKey("state", key) }
 
 func sameKey(a, b string) bool { return strings.EqualFold(a, strings.ReplaceAll(b, "-", "_")) }
@@ -133,6 +138,9 @@ func (e *editing) apply(set board.Edit) (*Edited, error) {
 		if !isStatusKey(change.Key) || len(change.Values) == 0 {
 			continue
 		}
+		if e.drops(change.Values[0]) {
+			return e.drop(set)
+		}
 		word, _ := e.ws.Board.Status(change.Values[0]) // Set refuses a word that is no status
 		status := selection.Status(word)
 		if pinned := e.pinnedAgainst(status); pinned != nil {
@@ -142,10 +150,13 @@ func (e *editing) apply(set board.Edit) (*Edited, error) {
 		if err := e.checkMove(change.Values[0]); err != nil {
 			return nil, err
 		}
+		if e.view.State(e.index).Uncancels(status) {
+			break
+		}
 		if status.Finished() {
 			return e.finish(status, set)
 		}
-		if e.view.State(e.index).Awaiting != nil {
+		if st := e.view.State(e.index); st.Awaiting != nil && st.Stranded == nil {
 			e.warnings.Add(api.ReasonAwaitingMerge, e.view.ID(e.index)+" still awaits its merge; to offer it again, run "+api.Run("reopen", e.view.ID(e.index)).String())
 		}
 		break

@@ -71,6 +71,10 @@ func Answer(ctx context.Context, ws *workspace.Workspace, name, tag, text string
 	if err != nil {
 		return nil, err
 	}
+	if v.State(i).Phase == selection.PhaseClosed {
+		return nil, api.Fail(api.Refused, api.ReasonNoQuestion, v.ID(i)+" is closed, so nobody waits for an answer about it",
+			"to have it done again, run %s", api.Run("reopen", v.ID(i)).Set("reason", "TEXT"))
+	}
 	if record := v.Records[i]; record != nil && record.Question != nil {
 		q := record.Question
 		back.Commit = v.Inspector.Unlanded(q.Holder)
@@ -79,6 +83,7 @@ func Answer(ctx context.Context, ws *workspace.Workspace, name, tag, text string
 		}
 	}
 	return changeRecord(v, i, func(ledger *gitstore.Ledger, record *selection.Record, _ time.Time) error {
+		answeredBefore := record.Returned() != nil && record.Return.Reason == selection.Answered
 		switch q := record.Question; {
 		case tag != "" && q == nil:
 			return api.Fail(api.Refused, api.ReasonLeaseChanged, "that question about "+v.ID(i)+" was answered or dropped meanwhile",
@@ -89,7 +94,7 @@ func Answer(ctx context.Context, ws *workspace.Workspace, name, tag, text string
 		case q != nil:
 			back.Question = q.Text
 			back.Holder = q.Holder
-		case record.Returned() != nil && record.Return.Reason == selection.Answered && record.Lease == nil:
+		case answeredBefore && record.Lease == nil:
 			back.Question = record.Return.Question
 			back.Holder = record.Return.Holder
 			back.Commit = record.Return.Commit // nobody has read the first yet

@@ -51,7 +51,9 @@ func needsOf(v *backlog.View, r *report.Report, marked bool) (map[int]report.Nee
 }
 
 // troubleKindOf has the needs that the board files under another kind than the report does.
-var troubleKindOf = map[selection.Need]TroubleKind{selection.NeedCorrection: Invalid, selection.NeedTakeover: Lapsed}
+var troubleKindOf = map[selection.Need]TroubleKind{
+	selection.NeedCorrection: Invalid, selection.NeedBlocker: Invalid, selection.NeedTakeover: Lapsed,
+}
 
 // needLabels are the labels that differ from their kind.
 var needLabels = map[TroubleKind]string{ToReview: "to review", Stale: "plan to confirm", Lapsed: "abandoned"}

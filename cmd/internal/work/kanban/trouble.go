@@ -54,7 +54,7 @@ func troubleOf(v *backlog.View, i int, uncommitted bool) *Trouble {
 		return &Trouble{Unreadable, "unreadable", backlog.ExplainOne(v, i, selection.Unreadable), api.Advise("correct the page by hand")}
 	case finishedHere && uncommitted:
 		return nil // it only needs a commit
-	case st.Awaiting != nil && !st.Leased():
+	case st.Awaiting != nil && !st.Leased(), st.Phase == selection.PhaseStranded:
 		return mergeTrouble(v, i, st)
 	case v.Graph.Finished(i):
 		return nil

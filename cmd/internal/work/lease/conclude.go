@@ -2,8 +2,12 @@ package lease
 
 import (
 	"context"
+	"time"
 
+	"pullwork/cmd/internal/work/api"
 	"pullwork/cmd/internal/work/backlog"
+	"pullwork/cmd/internal/work/board"
+	"pullwork/cmd/internal/work/progress"
 	"pullwork/cmd/internal/work/workspace"
 	"pullwork/gitstore"
 	"pullwork/selection"
@@ -31,7 +35,7 @@ func (k *Keeper) Conclude(ctx context.Context, ws *workspace.Workspace, note str
 	record := v.Ledger.Open(k.key)
 	st := v.StateOf(record)
 	question := record.OpenQuestion()
-	_, listed := v.IndexOfRecord(record)
+	i, listed := v.IndexOfRecord(record)
 	switch {
 	case record.Lost.Of(k.actor) != nil:
 		return Conclusion{Outcome: Taken}, nil
@@ -46,7 +50,7 @@ func (k *Keeper) Conclude(ctx context.Context, ws *workspace.Workspace, note str
 	case !listed && v.Inspector.HasPage(record): // only its branch has the page, under a name that it gave it
 	case st.Phase == selection.PhaseClosed, st.Phase == selection.PhaseInReview:
 		return Conclusion{Outcome: Finished}, nil
-	case st.Reason == selection.AwaitsBlocker:
+	case st.Reason == selection.AwaitsBlocker, listed && backlog.BlockerLandedMeanwhile(v, i):
 		return Conclusion{Outcome: Blocked}, nil
 	}
 	givenUp := record.Lease != nil && record.Lease.GivenUp && record.Lease.Actor == k.actor
@@ -54,6 +58,27 @@ func (k *Keeper) Conclude(ctx context.Context, ws *workspace.Workspace, note str
 		return Conclusion{Outcome: GivenUp}, nil
 	}
 	return Conclusion{Outcome: Freed}, nil
+}
+
+// ConcludeAll ends each lease on an item that an actor whose process has ended took in this clone since some time.
+func ConcludeAll(ctx context.Context, ws *workspace.Workspace, actor string, since time.Time, note string) error {
+	ledger, err := ws.Leases.Read(ctx, gitstore.Query{Actor: actor})
+	if err != nil {
+		return err
+	}
+	for _, record := range ledger.Records() {
+		holdsItem := record.Item != "" && record.HeldBy(actor)
+		if !holdsItem || ws.InOtherClone(record.Lease.Holder) || record.Lease.ClaimedAt.Before(since) {
+			continue
+		}
+		keeper := Keep(ws, api.ClaimOf(record))
+		_, err := keeper.release(ctx, ws, note, false)
+		keeper.Close()
+		if err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // release ends the lease if it still stands, and says how. Otherwise it returns "".
@@ -74,6 +99,11 @@ func (k *Keeper) release(ctx context.Context, ws *workspace.Workspace, note stri
 	if end.outcome == AwaitingMerge {
 		note = ""
 	}
+	if end.outcome == Freed {
+		if err := unstart(ctx, ws, seen); err != nil {
+			return "", err
+		}
+	}
 	return end.outcome, ws.Leases.Update(ctx, k.key.Query(), func(ledger *gitstore.Ledger) error {
 		record := ledger.Open(k.key)
 		if !record.HeldBy(k.actor) {
@@ -81,4 +111,18 @@ func (k *Keeper) release(ctx context.Context, ws *workspace.Workspace, note stri
 		}
 		return end.apply(ledger, record, note, ws)
 	})
+}
+
+// unstart takes back the status in_progress of a page that git ignores, once the command that
+// worked on it has left nothing. Otherwise the item would look held for ever.
+func unstart(ctx context.Context, ws *workspace.Workspace, record *selection.Record) error {
+	if record.Item == "" || ws.Board.Copies(ctx) != nil || ws.Mirror() != nil {
+		return nil
+	}
+	page, err := board.Find(ctx, ws.Board, record.Path, record.ID)
+	if progress.StateOf(page, err == nil) != selection.InProgress {
+		return nil
+	}
+	_, err = ws.Board.Update(ctx, page.Path, board.Precondition{}, board.SetStatus(selection.Todo))
+	return err
 }

@@ -33,6 +33,11 @@ func RecoverDead(ctx context.Context, ws *workspace.Workspace) error {
 
 func recoverAttempt(ctx context.Context, ws *workspace.Workspace, a slots.Attempt) error {
 	process.KillMarked(a.Mark)
+	if !a.Begun() { // so far only the claims remote may have the claim
+		if err := ws.LearnLeases(ctx); err != nil {
+			return err
+		}
+	}
 	ledger, err := ws.Leases.Read(ctx, gitstore.Query{Actor: a.Actor})
 	if err != nil {
 		return err
@@ -42,6 +47,7 @@ func recoverAttempt(ctx context.Context, ws *workspace.Workspace, a slots.Attemp
 			continue
 		}
 		h := record.Lease.Holder
+		worktree.Unlock(ws, a.Worktree, h.Branch)
 		if err := leaveUnfinished(ctx, ws, a, h); err != nil {
 			return err
 		}

@@ -11,9 +11,9 @@ import (
 )
 
 // candidates are the items that pass the filter and that the request may be offered.
-// withheld has, by their ids, the returned ones that only a run's terms keep out.
-func candidates(v *backlog.View, req *api.NextRequest, passes func(*pages.Page) bool) (items []int, withheld map[string]selection.Feedback) {
-	withheld = map[string]selection.Feedback{}
+// withheld has, by their ids, those that only a run's terms keep out.
+func candidates(v *backlog.View, req *api.NextRequest, passes func(*pages.Page) bool) (items []int, withheld map[string]selection.ReturnReason) {
+	withheld = map[string]selection.ReturnReason{}
 	for i := range v.Listing.Pages {
 		if !readyFor(v, i, req) || !passes(v.Page(i)) {
 			continue
@@ -25,7 +25,9 @@ func candidates(v *backlog.View, req *api.NextRequest, passes func(*pages.Page) 
 		case req.Job.Allow(v.ID(i), back, v.Target.SHA), v.State(i).Class == selection.Held:
 			items = append(items, i)
 		case back != nil:
-			withheld[v.ID(i)] = back.Feedback
+			withheld[v.ID(i)] = back.Reason
+		case v.State(i).Awaiting == nil:
+			withheld[v.ID(i)] = ""
 		}
 	}
 	return items, withheld

@@ -10,6 +10,7 @@ import (
 
 	"pullwork/cmd/internal/fleet/logs"
 	"pullwork/cmd/internal/plain"
+	"pullwork/cmd/internal/work/api"
 	"pullwork/cmd/internal/work/backlog"
 	"pullwork/cmd/internal/work/lease"
 	"pullwork/gitstore/landing"
@@ -64,6 +65,8 @@ func (r *Returner) SendBackObjected(w *Work, e Entry, feedback, reviewer string,
 		}
 		if v.WS.Mirror() != nil && ClosedAs(v, record) != "" {
 			e.Message += "; that reopens " + record.Path
+		} else if v.StateOf(record).Phase == selection.PhaseStranded {
+			e.Message += "; nobody mends it while its page is closed, so run " + api.Run("set", record.ID, "status=todo").String()
 		}
 		r.Results.Put(e)
 	}

@@ -44,9 +44,15 @@ func history(v *backlog.View, since time.Time) (landed []Landed, created []Creat
 	}
 	seen := map[int]bool{}
 	filed := map[string]bool{}
+	changes := map[string][]*landing.Commit{} // by path, newest first
+	for at := range commits {
+		for _, path := range commits[at].Files {
+			changes[path] = append(changes[path], &commits[at])
+		}
+	}
 	add := func(id, commit string) {
 		for _, i := range v.Graph.WithID(id) {
-			if !seen[i] && hasLanded(v, i) {
+			if !seen[i] && hasLanded(v, i) && !closedAnew(v, i, changes[v.Page(i).Path]) {
 				seen[i] = true
 				landed = append(landed, Landed{v.ID(i), v.Page(i).Item.Title, commit})
 			}
@@ -63,12 +69,6 @@ func history(v *backlog.View, since time.Time) (landed []Landed, created []Creat
 			created = append(created, entry)
 		}
 	}
-	lastChange := map[string]string{}
-	for _, commit := range slices.Backward(commits) {
-		for _, path := range commit.Files {
-			lastChange[path] = commit.SHA
-		}
-	}
 	for _, commit := range commits {
 		for _, id := range commit.Items {
 			add(id, commit.SHA)
@@ -81,8 +81,10 @@ func history(v *backlog.View, since time.Time) (landed []Landed, created []Creat
 		case e.Event == "landed":
 			add(e.ID, e.Reason)
 		case e.Event == "merged" && e.Outcome != lease.PageOnly && !finishedWithoutWork(v, e.Path):
-			if lastChange[e.Path] != "" || v.Listing.Ignored {
-				add(e.ID, lastChange[e.Path])
+			if changed := changes[e.Path]; len(changed) > 0 {
+				add(e.ID, changed[0].SHA)
+			} else if v.Listing.Ignored {
+				add(e.ID, "")
 			}
 		case e.Event == "created" && e.Actor != "" && !selection.IsPerson(e.Actor):
 			file(e.Path, e.ID, e.Actor)
@@ -104,6 +106,28 @@ func history(v *backlog.View, since time.Time) (landed []Landed, created []Creat
 // hasLanded reports whether item i is closed on the target, with none of its work left out.
 func hasLanded(v *backlog.View, i int) bool {
 	return v.State(i).Phase == selection.PhaseClosed && (v.Listing.Ignored || v.Page(i).OnTarget)
+}
+
+// closedAnew reports whether item i was opened again after it had landed, as by a revert, and
+// has since been closed with no work. changes are the commits to its page, newest first.
+func closedAnew(v *backlog.View, i int, changes []*landing.Commit) bool {
+	isCode := func(file string) bool { return !v.WS.Board.IsPage(file) }
+	wasOpen := false
+	for _, c := range changes {
+		namesIt := slices.Contains(c.Items, v.ID(i))
+		if namesIt && !wasOpen {
+			return false
+		}
+		switch closed := v.Inspector.StatusAt(backlog.RecordOf(v, i), c.SHA).Delivered(); {
+		case !closed:
+			wasOpen = true
+		case wasOpen:
+			return true
+		case slices.ContainsFunc(c.Files, isCode):
+			return false
+		}
+	}
+	return false
 }
 
 // finishedWithoutWork reports whether an item was cancelled, or finished past its pull request.

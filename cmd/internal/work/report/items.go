@@ -90,6 +90,12 @@ func (it *item) Offer() selection.Offer {
 // Fault implements [selection.Prospect].
 func (it *item) Fault() selection.WhyNot { return it.view.Graph.Fault(it.index) }
 
+// WaitsInVain implements [selection.Prospect].
+func (it *item) WaitsInVain() bool {
+	_, found := backlog.IdleBlocker(it.view, it.index)
+	return found
+}
+
 // Reclaims implements [selection.Prospect].
 func (it *item) Reclaims() bool { return it.reclaims }
 

@@ -53,18 +53,29 @@ func (it *item) word(need selection.Need) Need {
 	says := func(kind Kind, message string, hint api.Command) Need {
 		return Need{ID: id, Title: it.title, Kind: kind, Message: message, Hint: hint.Line(), Need: need, Path: it.path}
 	}
+	goOn := api.Run("reject", id).Set("feedback", "Remove the blocker, and go on without it")
 	switch need {
 	case selection.NeedReadable:
 		return says(Unreadable, v.ProblemOf(it.index).String(), api.Run("show", it.path))
 	case selection.NeedCorrection:
 		worded := says(Unreadable, backlog.Explain(v, it.index), api.Run("show", id))
-		worded.Hint = cmp.Or(it.copyFiledPages(), worded.Hint)
+		if v.BlockersAddedOn(it.index) != "" {
+			worded.Hint = cmp.Or(it.copyFiledPages(), goOn.Line())
+		}
 		return worded
+	case selection.NeedBlocker:
+		blocker, _ := backlog.IdleBlocker(v, it.index)
+		why := cmp.Or(backlog.Explain(v, blocker), v.State(blocker).Why)
+		message := backlog.Explain(v, it.index) + ", and no run will start " + v.ID(blocker) + ": " + why
+		return says(Unreadable, message+"; see to that, or run "+goOn.String(), api.Run("show", v.ID(blocker)))
 	case selection.NeedAnswer:
 		return says(Question, it.record.Question.Text, api.Run("answer", id, "TEXT"))
 	case selection.NeedDiagnosis:
 		if it.entry != nil {
 			return says(Failed, it.record.Failure(), api.Run("logs", id))
+		}
+		if it.state.Phase == selection.PhaseBlocked {
+			return says(Failed, it.record.Failure()+"; now "+backlog.Explain(v, it.index), api.Run("logs", id))
 		}
 		return says(Failed, it.record.Failure()+"; the next run tries it again", api.Run("logs", id))
 	case selection.NeedTakeover:
@@ -106,7 +117,7 @@ func showWork(v *backlog.View, h selection.Holder) string {
 // filed, and which only its branch or its worktree has. It is "" if there are none.
 func (it *item) copyFiledPages() string {
 	v, last := it.view, it.state.Started
-	if last == nil || v.BlockersAddedOn(it.index) == "" {
+	if last == nil {
 		return ""
 	}
 	onlyThere := func(files []string) (paths []string) {

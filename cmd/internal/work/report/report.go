@@ -4,6 +4,7 @@ package report
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"time"
 
@@ -15,6 +16,7 @@ import (
 	"pullwork/cmd/internal/work/land"
 	"pullwork/cmd/internal/work/queue"
 	"pullwork/cmd/internal/work/workspace"
+	"pullwork/gitstore/pages"
 )
 
 // A Report is the board's state, and what has happened since some time.
@@ -74,6 +76,11 @@ func ParseSince(text string, now time.Time) (time.Time, error) {
 // Make writes the report. What other items changed makes no plan stale in it, as for a run that lands.
 func Make(ctx context.Context, ws *workspace.Workspace, since time.Time) (*Report, error) {
 	v, err := backlog.Read(ctx, ws)
+	if errors.Is(err, pages.ErrNoBoard) { // the last page may have been deleted over its work
+		if bare, bareErr := backlog.ReadEvenWithoutBoard(ctx, ws); bareErr == nil && len(bare.Ledger.Records()) > 0 {
+			return Of(bare, since)
+		}
+	}
 	if err != nil {
 		return nil, err
 	}
