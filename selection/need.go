@@ -93,7 +93,7 @@ func (s State) Need(prospect Prospect) Need {
 	switch {
 	case page.Obstacles.Has(Unreadable):
 		return NeedReadable
-	case s.Unlanded != nil:
+	case s.Unlanded != nil && s.Phase != PhaseStranded:
 		return s.needToLand(prospect.Hold())
 	case s.UnwantedPull() != nil:
 		return NeedPullClose

@@ -86,7 +86,10 @@ func (it *item) word(need selection.Need) Need {
 	case selection.NeedAcceptance:
 		return says(Review, "it is in review, and has no branch left to land", api.Run("done", id))
 	case selection.NeedRuling, selection.NeedPullClose, selection.NeedBranch:
-		e := cmp.Or(it.entry, queue.Stranded(v, it.record))
+		e := it.entry
+		if own := queue.Stranded(v, it.record); own != nil && it.Hold() != selection.HoldClosed {
+			e = own // its branch may wait for another reason too
+		}
 		worded := says(Review, e.Message+"; "+e.Hint.String(), api.Run("show", id))
 		if stranded := it.state.Stranded; stranded != nil && stranded.ClosedAs == selection.Deleted {
 			worded.Hint = showWork(v, stranded.Holder) // there is no page to show
