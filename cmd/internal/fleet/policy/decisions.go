@@ -52,6 +52,8 @@ type GiveUp struct {
 // MarkFailed asks for a failure to be put on the item's record, for the morning's report.
 type MarkFailed struct {
 	ID, Why string
+	// IfUnfinished is set if the failure is so old that somebody else may have finished the item since.
+	IfUnfinished bool
 }
 
 // Pause means that agents fail without changing anything, so none starts for a while.

@@ -71,7 +71,8 @@ func (f *Fleet) lastMarks() (marks []MarkFailed) {
 		item := f.tally.items[id]
 		marked := f.tally.spent(item) && !f.tally.wornOut(item)
 		if f.rules.Loop && item.outcome == Unfinished && !marked {
-			marks = append(marks, MarkFailed{ID: id, Why: GiveUp{Why: item.why, Starts: item.started}.Summary()})
+			why := GiveUp{Why: item.why, Starts: item.started}.Summary()
+			marks = append(marks, MarkFailed{ID: id, Why: why, IfUnfinished: true})
 		}
 	}
 	return marks

@@ -21,7 +21,9 @@ func (a *attempt) release(run context.Context) {
 		defer fresh.Close()
 		ws = fresh
 	}
-	worktree.Unlock(ws, a.taken.Worktree, a.taken.Items[0].Claim.Branch)
+	if a.wasKilled() {
+		worktree.Unlock(ws, a.taken.Worktree, a.taken.Items[0].Claim.Branch)
+	}
 	setupFailed := a.failedBy(api.ReasonSetupFailed)
 	tidy := a.fleet.rules.Pauses()
 	failedUntouched := a.code != 0 && a.unchanged()
@@ -53,6 +55,12 @@ func (a *attempt) release(run context.Context) {
 	if prunes && allFreed && a.taken.Worktree != "" {
 		_, _ = worktree.PruneBranches(a.ctx, ws, a.taken.Items[0].Claim.Branch) // prune finds what is kept
 	}
+}
+
+// wasKilled reports whether a signal or a time limit ended the command, while the item was still its own.
+func (a *attempt) wasKilled() bool {
+	const bySignal = 128
+	return a.failedBy(api.ReasonTimedOut) || a.failure == nil && a.code > bySignal
 }
 
 // releaseOthers ends the leases that the command took for itself, as with `next`. A job's name

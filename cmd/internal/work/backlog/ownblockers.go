@@ -13,12 +13,19 @@ func IdleBlocker(v *View, i int) (blocker int, found bool) {
 	if v.addedOn[i] == "" {
 		return 0, false
 	}
-	awaited := v.Graph.Prerequisites(i)
-	at := slices.IndexFunc(awaited, func(j int) bool { return v.State(j).Idle() })
-	if at < 0 {
-		return 0, false
+	seen := map[int]bool{i: true}
+	for awaited := v.Graph.Blockers(i); len(awaited) > 0; awaited = awaited[1:] {
+		j := awaited[0]
+		if seen[j] || v.Graph.Finished(j) {
+			continue
+		}
+		if v.State(j).Idle() {
+			return j, true
+		}
+		seen[j] = true
+		awaited = slices.Concat(awaited, v.Graph.Blockers(j), v.Graph.Children(j))
 	}
-	return awaited[at], true
+	return 0, false
 }
 
 // BlockerLandedMeanwhile reports whether item i's last holder gave it a blocker, and one has

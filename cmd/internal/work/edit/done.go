@@ -64,27 +64,10 @@ func (e *editing) finish(status selection.Status, edit board.Edit) (*Edited, err
 	key := e.view.Key(e.index)
 	seen := backlog.RecordOf(e.view, e.index)
 	e.view.ItemOf[seen] = e.index
-	if seen.Excludes(e.view.Caller, e.view.Now) {
-		return nil, api.HeldByAnother(seen, e.view.Now)
-	}
-	if err := e.view.CheckNoneLeft(e.index); err != nil && status != selection.Cancelled {
+	if err := e.checkFinish(seen, status); err != nil {
 		return nil, err
 	}
-	if err := e.checkNoQuestion(seen); err != nil {
-		return nil, err
-	}
-	if err := e.checkBoardClaim(seen); err != nil {
-		return nil, err
-	}
-	stranded := e.view.State(e.index).Phase == selection.PhaseStranded
-	dropsWork := stranded && status == selection.Cancelled
-	if err := e.view.CheckFinishHere(e.index); err != nil && !dropsWork {
-		return nil, err
-	}
-	if status == selection.Done && seen.StaleBase != "" && seen.StaleBase == e.view.Page(e.index).Item.BaseSHA {
-		return nil, api.Fail(api.Refused, api.ReasonStale, key.ID+" was taken to be planned anew, and its plan is still the stale one",
-			"correct the page to fit today's code, then run %s", api.Run("replan", key.ID))
-	}
+	dropsWork := e.dropsWork(status)
 	if other := e.view.State(e.index).Awaiting; other != nil && other.Actor != e.view.Caller && !dropsWork {
 		e.warnings.Add(api.ReasonAwaitingMerge, key.ID+" was already finished by "+other.Actor+", on "+cmp.Or(other.Branch, other.Worktree))
 	}
@@ -130,6 +113,31 @@ func (e *editing) finish(status selection.Status, edit board.Edit) (*Edited, err
 		return nil, err
 	}
 	return e.result()
+}
+
+// checkFinish refuses a finish that would lose or overrule what somebody has done. seen is the item's record.
+func (e *editing) checkFinish(seen *selection.Record, status selection.Status) error {
+	id := e.view.Key(e.index).ID
+	if seen.Excludes(e.view.Caller, e.view.Now) {
+		return api.HeldByAnother(seen, e.view.Now)
+	}
+	if err := e.view.CheckNoneLeft(e.index); err != nil && status != selection.Cancelled {
+		return err
+	}
+	if err := e.checkNoQuestion(seen); err != nil {
+		return err
+	}
+	if err := e.checkBoardClaim(seen); err != nil {
+		return err
+	}
+	if err := e.view.CheckFinishHere(e.index); err != nil && !e.dropsWork(status) {
+		return err
+	}
+	if status == selection.Done && seen.StaleBase != "" && seen.StaleBase == e.view.Page(e.index).Item.BaseSHA {
+		return api.Fail(api.Refused, api.ReasonStale, id+" was taken to be planned anew, and its plan is still the stale one",
+			"correct the page to fit today's code, then run %s", api.Run("replan", id))
+	}
+	return nil
 }
 
 // checkNoQuestion refuses a finish that would erase another's open question. Whoever

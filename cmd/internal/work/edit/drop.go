@@ -11,11 +11,9 @@ import (
 	"pullwork/selection"
 )
 
-// drops reports whether a status word asks to drop the work of a stranded item.
-func (e *editing) drops(word string) bool {
-	status, _ := e.ws.Board.Status(word) // a board need not have a word for it
-	cancels := status == string(selection.Cancelled) || word == string(selection.Cancelled)
-	return cancels && e.view.State(e.index).Phase == selection.PhaseStranded
+// dropsWork reports whether giving the item a status drops stranded work.
+func (e *editing) dropsWork(status selection.Status) bool {
+	return status == selection.Cancelled && e.view.State(e.index).Phase == selection.PhaseStranded
 }
 
 // drop gives up the work of a stranded item. Its branch stays. On a board that has no way
@@ -23,6 +21,9 @@ func (e *editing) drops(word string) bool {
 func (e *editing) drop(edit board.Edit) (*Edited, error) {
 	if !e.canSay(selection.Cancelled) {
 		edit.Changes = slices.DeleteFunc(slices.Clone(edit.Changes), func(c markdown.Change) bool { return isStatusKey(c.Key) })
+	}
+	if err := e.checkFinish(backlog.RecordOf(e.view, e.index), selection.Cancelled); err != nil {
+		return nil, err
 	}
 	if err := e.returnSiblings(); err != nil {
 		return nil, err
@@ -51,7 +52,7 @@ func (e *editing) returnSiblings() error {
 	id := v.ID(e.index)
 	for _, i := range v.Recorded() {
 		st := v.State(i)
-		if st.Phase != selection.PhaseFinished || st.Unlanded == nil || !backlog.SameBranch(st.Unlanded.Holder, dropped.Holder) {
+		if i == e.index || st.Unlanded == nil || !backlog.SameBranch(st.Unlanded.Holder, dropped.Holder) {
 			continue
 		}
 		text := "The work on " + id + " is not wanted. Take it out of this branch, and keep the target's copy of its page."

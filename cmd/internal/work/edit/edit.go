@@ -1,6 +1,7 @@
 package edit
 
 import (
+	"cmp"
 	"context"
 	"io/fs"
 	"maps"
@@ -138,11 +139,11 @@ func (e *editing) apply(set board.Edit) (*Edited, error) {
 		if !isStatusKey(change.Key) || len(change.Values) == 0 {
 			continue
 		}
-		if e.drops(change.Values[0]) {
-			return e.drop(set)
-		}
 		word, _ := e.ws.Board.Status(change.Values[0]) // Set refuses a word that is no status
 		status := selection.Status(word)
+		if e.dropsWork(selection.Status(cmp.Or(word, change.Values[0]))) { // a board need not have a word for that
+			return e.drop(set)
+		}
 		if pinned := e.pinnedAgainst(status); pinned != nil {
 			e.warnings.Add(pinned.Reason, pinned.Message+"; "+pinned.Hint.String())
 			break

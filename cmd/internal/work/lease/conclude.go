@@ -2,8 +2,10 @@ package lease
 
 import (
 	"context"
+	"slices"
 	"time"
 
+	"pullwork/cmd/internal/fleet/slots"
 	"pullwork/cmd/internal/work/api"
 	"pullwork/cmd/internal/work/backlog"
 	"pullwork/cmd/internal/work/board"
@@ -60,7 +62,8 @@ func (k *Keeper) Conclude(ctx context.Context, ws *workspace.Workspace, note str
 	return Conclusion{Outcome: Freed}, nil
 }
 
-// ConcludeAll ends each lease on an item that an actor whose process has ended took in this clone since some time.
+// ConcludeAll ends each lease on an item that an actor whose process has ended took in this clone
+// since some time. It leaves those of another run's job, which may have the same name.
 func ConcludeAll(ctx context.Context, ws *workspace.Workspace, actor string, since time.Time, note string) error {
 	ledger, err := ws.Leases.Read(ctx, gitstore.Query{Actor: actor})
 	if err != nil {
@@ -69,6 +72,9 @@ func ConcludeAll(ctx context.Context, ws *workspace.Workspace, actor string, sin
 	for _, record := range ledger.Records() {
 		holdsItem := record.Item != "" && record.HeldBy(actor)
 		if !holdsItem || ws.InOtherClone(record.Lease.Holder) || record.Lease.ClaimedAt.Before(since) {
+			continue
+		}
+		if slices.ContainsFunc(slots.Attempts(ws.Repo), func(a slots.Attempt) bool { return slices.Contains(a.Items, record.Item) }) {
 			continue
 		}
 		keeper := Keep(ws, api.ClaimOf(record))
@@ -100,9 +106,7 @@ func (k *Keeper) release(ctx context.Context, ws *workspace.Workspace, note stri
 		note = ""
 	}
 	if end.outcome == Freed {
-		if err := unstart(ctx, ws, seen); err != nil {
-			return "", err
-		}
+		unstart(ctx, ws, seen)
 	}
 	return end.outcome, ws.Leases.Update(ctx, k.key.Query(), func(ledger *gitstore.Ledger) error {
 		record := ledger.Open(k.key)
@@ -115,14 +119,15 @@ func (k *Keeper) release(ctx context.Context, ws *workspace.Workspace, note stri
 
 // unstart takes back the status in_progress of a page that git ignores, once the command that
 // worked on it has left nothing. Otherwise the item would look held for ever.
-func unstart(ctx context.Context, ws *workspace.Workspace, record *selection.Record) error {
+func unstart(ctx context.Context, ws *workspace.Workspace, record *selection.Record) {
 	if record.Item == "" || ws.Board.Copies(ctx) != nil || ws.Mirror() != nil {
-		return nil
+		return
 	}
 	page, err := board.Find(ctx, ws.Board, record.Path, record.ID)
 	if progress.StateOf(page, err == nil) != selection.InProgress {
-		return nil
+		return
 	}
-	_, err = ws.Board.Update(ctx, page.Path, board.Precondition{}, board.SetStatus(selection.Todo))
-	return err
+	if _, err := ws.Board.Update(ctx, page.Path, board.Precondition{}, board.SetStatus(selection.Todo)); err != nil {
+		ws.Notice(api.ReasonStatus, record.ID+" is free, but its page still says in_progress: "+api.AsError(err).Error())
+	}
 }

@@ -61,11 +61,14 @@ func fitting(runes iter.Seq2[int, rune]) int {
 }
 
 // MarkFailed records that a supervisor has given up on an item, or that its command
-// failed after finishing it.
-func MarkFailed(ctx context.Context, ws *workspace.Workspace, key gitstore.Key, actor, why string) error {
+// failed after finishing it. With ifUnfinished, it leaves finished work as it is.
+func MarkFailed(ctx context.Context, ws *workspace.Workspace, key gitstore.Key, actor, why string, ifUnfinished bool) error {
 	why, _ = Fit(ws, key.Item, "failure", why)
 	return ws.Leases.Update(ctx, key.Query(), func(ledger *gitstore.Ledger) error {
 		record := ledger.Open(key)
+		if ifUnfinished && record.Merge != nil {
+			return nil
+		}
 		now := ws.Now()
 		record.Fail(actor, why, now)
 		ledger.Log(state.Event{At: now, Event: "failed", Actor: actor, Path: key.Path, ID: key.ID, Reason: why})

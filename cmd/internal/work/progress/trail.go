@@ -1,6 +1,7 @@
 package progress
 
 import (
+	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -101,9 +102,15 @@ func (t trail) mergedByHand(fork, tip string, code []string) bool {
 		if adds || !conflicts {
 			return !adds
 		}
-		saysSo := t.names(c) && len(selection.Intersect(c.Files, code)) > 0
-		return saysSo || t.hasMostLines(c.SHA, fork, tip, code)
+		touchesCode := len(selection.Intersect(c.Files, code)) > 0
+		return touchesCode && (t.names(c) || t.quotes(c, tip) || t.bringsMostLines(c, fork, tip, code))
 	})
+}
+
+// quotes reports whether a commit's message has the id of another, as the one that git writes for a squash does.
+func (t trail) quotes(c landing.Commit, other string) bool {
+	messages, _ := t.in.git().Messages(t.in.ctx, c.SHA, c.SHA+"^") // one that cannot be read has nothing
+	return strings.Contains(strings.Join(messages, "\n"), other)
 }
 
 // tryMerge reports whether merging tip into onto would add any of its code cleanly, and
@@ -116,24 +123,29 @@ func (t trail) tryMerge(onto, tip string, code []string) (adds, conflicts bool) 
 	return err != nil || slices.ContainsFunc(clean, t.isCode), slices.ContainsFunc(conflicted, t.isCode)
 }
 
-// hasMostLines reports whether a commit has more than half of the lines that are new in
-// some files between fork and tip.
-func (t trail) hasMostLines(commit, fork, tip string, files []string) bool {
-	var added, kept int
+// bringsMostLines reports whether a commit does more than half of what the work from fork to tip
+// does to the lines of some files. What its parent had done already counts neither way.
+func (t trail) bringsMostLines(c landing.Commit, fork, tip string, files []string) bool {
+	var due, done int
 	for _, file := range files {
 		before := t.linesOf(fork, file)
-		there := t.linesOf(commit, file)
-		for line := range t.linesOf(tip, file) {
-			if before[line] {
+		after := t.linesOf(tip, file)
+		parent := t.linesOf(c.SHA+"^", file)
+		result := t.linesOf(c.SHA, file)
+		either := maps.Clone(before)
+		maps.Copy(either, after)
+		for line := range either {
+			wanted := after[line]
+			if before[line] == wanted || parent[line] == wanted {
 				continue
 			}
-			added++
-			if there[line] {
-				kept++
+			due++
+			if result[line] == wanted {
+				done++
 			}
 		}
 	}
-	return 2*kept > added
+	return 2*done > due
 }
 
 // linesOf is the set of a file's lines that are not blank, less the space around them.

@@ -182,8 +182,8 @@ func (in *Intake) chooseNamed(v *backlog.View, works []*Work, name string) error
 	case st.Phase != selection.PhaseClosed:
 		return api.Fail(api.Refused, api.ReasonNotFinished, id+" has no finished work to land", "see who has it with %s", api.Run("show", id))
 	case (record == nil || record.Merge == nil) && v.Inspector.OnlyTicked(backlog.RecordOf(v, i)):
-		return api.Fail(api.Refused, api.ReasonItemClosed, id+" was closed in a commit with no code, and has no work that waits to land",
-			"if it has yet to be done, run %s", api.Run("reopen", id))
+		in.Results.Warn(api.ReasonItemClosed, id+" was closed in a commit with no code, and has no work that waits to land")
+		return nil
 	}
 	in.Results.Put(Entry{ID: id, Title: v.Page(i).Item.Title, Outcome: Landed, Message: "it was in " + v.Target.Ref + " already"})
 	return nil

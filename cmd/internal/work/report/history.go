@@ -44,12 +44,7 @@ func history(v *backlog.View, since time.Time) (landed []Landed, created []Creat
 	}
 	seen := map[int]bool{}
 	filed := map[string]bool{}
-	changes := map[string][]*landing.Commit{} // by path, newest first
-	for at := range commits {
-		for _, path := range commits[at].Files {
-			changes[path] = append(changes[path], &commits[at])
-		}
-	}
+	changes := byPath(v, commits)
 	add := func(id, commit string) {
 		for _, i := range v.Graph.WithID(id) {
 			if !seen[i] && hasLanded(v, i) && !closedAnew(v, i, changes[v.Page(i).Path]) {
@@ -103,13 +98,31 @@ func history(v *backlog.View, since time.Time) (landed []Landed, created []Creat
 	return landed, created, nil
 }
 
+// byPath files each commit under the files that it changed, and the pages of the items that it names.
+func byPath(v *backlog.View, commits []landing.Commit) map[string][]*landing.Commit {
+	changes := map[string][]*landing.Commit{}
+	for at := range commits {
+		c := &commits[at]
+		paths := slices.Clone(c.Files)
+		for _, id := range c.Items {
+			for _, i := range v.Graph.WithID(id) {
+				paths = append(paths, v.Page(i).Path)
+			}
+		}
+		for _, path := range paths {
+			changes[path] = append(changes[path], c)
+		}
+	}
+	return changes
+}
+
 // hasLanded reports whether item i is closed on the target, with none of its work left out.
 func hasLanded(v *backlog.View, i int) bool {
 	return v.State(i).Phase == selection.PhaseClosed && (v.Listing.Ignored || v.Page(i).OnTarget)
 }
 
 // closedAnew reports whether item i was opened again after it had landed, as by a revert, and
-// has since been closed with no work. changes are the commits to its page, newest first.
+// has since been closed with no work. changes are the commits to its page or for it, newest first.
 func closedAnew(v *backlog.View, i int, changes []*landing.Commit) bool {
 	isCode := func(file string) bool { return !v.WS.Board.IsPage(file) }
 	wasOpen := false
