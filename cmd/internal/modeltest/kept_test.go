@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"pullwork/selection"
+
 	"pgregory.net/rapid"
 )
 
@@ -48,6 +50,7 @@ func (w *world) checkFiles(t *rapid.T) {
 func (w *world) checkWords(t *rapid.T) {
 	for _, got := range w.run(t, person, []int{0}, "list").Items {
 		switch it := w.item(got.ID); {
+		case got.Phase == selection.PhaseStranded: // the model forgets what was said of a closed page
 		case got.Question.Text != it.question:
 			t.Fatalf("%+v has the question %q", it, got.Question.Text)
 		case (got.Returned.Reason != "") != (it.returned && !it.finished):
