@@ -196,3 +196,27 @@ func (w *world) mend(t *rapid.T, branch string) {
 		w.git(t, branch, "commit", "-qam", "Mend")
 	}
 }
+
+// followSiblings learns whether the pass that resumes an item sent back another on its branch.
+// The manual has it do so with returned work that was finished again unchanged.
+func (w *world) followSiblings(t *rapid.T, resumed *item) {
+	for _, it := range w.items {
+		finishedAgain := it != resumed && it.finished && it.returned && it.branch == resumed.branch
+		if finishedAgain && w.run(t, person, []int{0}, "show", it.id).Returned.Reason == "uncommitted" {
+			w.sendBack(it, "uncommitted", "(uncommitted)")
+			it.events = append(it.events, life.SentBack)
+		}
+	}
+}
+
+// landStranded names finished work whose page came to main by another branch, as the report
+// asks a person to. It reports whether anything came of that.
+func (w *world) landStranded(t *rapid.T) bool {
+	w.checkPhases(t)
+	for _, got := range w.run(t, person, []int{0}, "list").Items {
+		if got.Phase == selection.PhaseStranded && got.Returned.Reason == "" && w.item(got.ID).finished {
+			return w.landAll(t, got.ID)
+		}
+	}
+	return false
+}

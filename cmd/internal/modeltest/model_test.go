@@ -168,7 +168,7 @@ type answer struct {
 	Items            []shownItem
 	Skipped          []struct{ ID, Reason string }
 	Claims           []claim
-	Returned         struct{ Branch string }
+	Returned         struct{ Branch, Reason string }
 	NeedsYou         []named `json:"needs_you"`
 	Landed           []named
 }
@@ -290,6 +290,7 @@ func (w *world) pull(t *rapid.T, a *agent, flags ...string) *item {
 	case it.work != "":
 		w.seen["resumed with commits"]++
 	}
+	w.followSiblings(t, it)
 	w.seen["taken"]++
 	it.holder = a.actor
 	it.until = w.now.Add(term)
@@ -345,7 +346,7 @@ func (w *world) drain(t *rapid.T) {
 			w.finish(t, newcomer, w.heldBy(newcomer))
 			w.commit(t, newcomer.branch)
 		}
-		moved = w.landAll(t)
+		moved = w.landAll(t) || w.landStranded(t)
 	}
 	w.check(t)
 	for _, it := range w.items {
