@@ -208,15 +208,3 @@ func (w *world) followSiblings(t *rapid.T, resumed *item) {
 		}
 	}
 }
-
-// landStranded names finished work whose page came to main by another branch, as the report
-// asks a person to. It reports whether anything came of that.
-func (w *world) landStranded(t *rapid.T) bool {
-	w.checkPhases(t)
-	for _, got := range w.run(t, person, []int{0}, "list").Items {
-		if got.Phase == selection.PhaseStranded && got.Returned.Reason == "" && w.item(got.ID).finished {
-			return w.landAll(t, got.ID)
-		}
-	}
-	return false
-}

@@ -72,6 +72,8 @@ type item struct {
 	returned bool
 	// wasReturned is set once it has been returned, and conflicted once that was for a conflict.
 	wasReturned, conflicted bool
+	// ticked is set once its page has been closed on main by hand, and opened again.
+	ticked bool
 	// unread has, for each return since it was last finished, what its handoff must say.
 	unread [][]string
 }
@@ -346,11 +348,21 @@ func (w *world) drain(t *rapid.T) {
 			w.finish(t, newcomer, w.heldBy(newcomer))
 			w.commit(t, newcomer.branch)
 		}
-		moved = w.landAll(t) || w.landStranded(t)
+		moved = w.landAll(t)
 	}
 	w.check(t)
+	// A page that came to main by another branch strands its item, and others may wait for that.
+	needed := w.run(t, person, []int{0}, "report").NeedsYou
+	awaitsRuling := slices.ContainsFunc(w.items, func(it *item) bool {
+		return it.phase == selection.PhaseStranded && slices.Contains(needed, named{it.id})
+	})
 	for _, it := range w.items {
-		if !w.merged(it) {
+		waits := it.phase == selection.PhaseFinished || it.phase == selection.PhaseBlocked
+		switch {
+		case w.merged(it):
+		case waits && awaitsRuling:
+			w.seen["left to a person"]++
+		default:
 			t.Fatalf("%+v is lost", it)
 		}
 	}

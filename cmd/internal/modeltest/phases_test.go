@@ -22,6 +22,7 @@ func (w *world) checkPhases(t *rapid.T) {
 	slices.SortFunc(shown, func(a, b shownItem) int { return strings.Compare(a.ID, b.ID) }) // blockers come first
 	for _, got := range shown {
 		it := w.item(got.ID)
+		w.followEarlyTick(t, it, got.Phase)
 		want := w.mayBe(t, it)
 		if !slices.Contains(want, got.Phase) {
 			t.Fatalf("%+v is now %s, but the manual leads to %s", it, got.Phase, want)
@@ -32,6 +33,16 @@ func (w *world) checkPhases(t *rapid.T) {
 		it.phase = got.Phase
 		it.events = nil
 	}
+}
+
+// followEarlyTick is for finished work whose code main has got without its page. If that page was
+// closed and opened again there, the item counts as merged and then reopened.
+func (w *world) followEarlyTick(t *rapid.T, it *item, shown selection.Phase) {
+	open := shown == selection.PhaseReady || shown == selection.PhaseBlocked
+	if !open || !it.ticked || !it.finished || w.merged(it) || w.lacksWork(t, it) {
+		return
+	}
+	*it = item{id: it.id, blocker: it.blocker, phase: it.phase, branch: it.branch, events: []life.Event{life.Merged, life.Reopened}}
 }
 
 // A prospect is the phases that an item may be in, as far as events have been followed.
@@ -155,6 +166,7 @@ func (w *world) tick(t *rapid.T, _ *agent) {
 		}
 	}
 	w.setOnMain(t, it, "done", "todo")
+	it.ticked = true
 	w.happen(t, it, life.Reopened)
 }
 

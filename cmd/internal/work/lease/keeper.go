@@ -138,7 +138,7 @@ func (k *Keeper) renew(ctx context.Context, ws *workspace.Workspace) (*Loss, err
 		return nil, err
 	case !k.holds(seen):
 		return k.whyEnded(ws, seen), nil
-	case lapsedIntoMerge(ctx, ws, seen, k.actor):
+	case lapsedForGood(ctx, ws, seen, k.actor):
 		k.ended = true
 		return nil, nil
 	case k.ended:

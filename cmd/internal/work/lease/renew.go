@@ -6,7 +6,6 @@ import (
 
 	"pullwork/cmd/internal/work/api"
 	"pullwork/cmd/internal/work/backlog"
-	"pullwork/cmd/internal/work/progress"
 	"pullwork/cmd/internal/work/workspace"
 	"pullwork/gitstore"
 	"pullwork/selection"
@@ -43,7 +42,7 @@ func Renew(ctx context.Context, ws *workspace.Workspace, lease string) (*Renewal
 	for _, record := range seen.Records() {
 		if record.HeldBy(h.Actor) || record.Lost.Of(h.Actor) != nil {
 			query.Add(record.Path, record.Item)
-			ended[record.Revision] = lapsedIntoMerge(ctx, ws, record, h.Actor)
+			ended[record.Revision] = lapsedForGood(ctx, ws, record, h.Actor)
 		}
 	}
 	result := &Renewal{Claims: []api.Claim{}, Lost: []api.Lost{}}
@@ -91,19 +90,14 @@ func Renew(ctx context.Context, ws *workspace.Workspace, lease string) (*Renewal
 	return result, nil
 }
 
-// lapsedIntoMerge reports whether actor's lease lapsed with its page finished.
+// lapsedForGood reports whether actor's lease has lapsed, and its item has been finished or closed.
 // That ended it, so there is nothing to renew.
-func lapsedIntoMerge(ctx context.Context, ws *workspace.Workspace, record *selection.Record, actor string) bool {
+func lapsedForGood(ctx context.Context, ws *workspace.Workspace, record *selection.Record, actor string) bool {
 	if record.Item == "" || !record.HeldBy(actor) || record.Lease.Live(ws.Now()) {
 		return false
 	}
-	tip, err := ws.Target(ctx)
-	if err != nil {
-		return false
-	}
-	in := progress.Inspect(ctx, ws, tip)
-	_, delivered := in.Delivered(record, record.Lease.Holder, in.Locate(record.Lease.Holder))
-	return delivered
+	v, err := backlog.ReadEvenWithoutBoard(ctx, ws)
+	return err == nil && v.StateOf(record).Lapsed == nil
 }
 
 // Touch is a sign of life on the caller's lease, if it has one, after an edit.
