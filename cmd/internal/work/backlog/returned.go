@@ -11,14 +11,22 @@ import (
 // SameBranch reports whether two holders work on one branch of one clone.
 func SameBranch(a, b selection.Holder) bool { return a.Branch == b.Branch && a.Clone == b.Clone }
 
-// stackedOn reports whether the work that record put aside is on the branch where below is finished.
+// stackedOn reports whether the work that record put aside is on the branch where below is
+// finished. That may be its own branch, or one that was made from it.
 func (v *View) stackedOn(record, below *selection.Record) bool {
 	aside := record.WorkPutAside()
 	if aside == nil || !v.Inspector.OwnBranch(*aside) {
 		return false
 	}
 	finish := v.Unlanded(below)
-	return finish != nil && SameBranch(finish.Holder, *aside)
+	if finish == nil {
+		return false
+	}
+	if SameBranch(finish.Holder, *aside) {
+		return true
+	}
+	tip := v.Inspector.Tip(finish.Holder)
+	return tip != "" && v.Inspector.StatusAt(record, tip).Delivered()
 }
 
 // describeRecord adds to an open item what came back with it.

@@ -139,6 +139,9 @@ func (r *round) warnOfOthers(l link) {
 		if !listed || r.v.Graph.Finished(i) || l.Has(r.v.Records[i]) {
 			continue
 		}
+		if r.v.Unlanded(r.v.Records[i]) != nil {
+			continue // its own work lands, or else is reported as stranded
+		}
 		if r.v.Inspector.StatusAt(&selection.Record{Path: path, ID: r.v.ID(i)}, l.commit).Finished() {
 			r.results.Warn(api.ReasonClosedOther, "the work on "+plain.Some(l.IDs(), 3)+" also closed "+r.v.ID(i)+"; if that is wrong, run "+api.Run("reopen", r.v.ID(i)).String())
 		}
