@@ -151,5 +151,5 @@ func (g *blockerGraph) number(i int) int {
 
 func blockerNode(v *backlog.View, i int) BlockerNode {
 	page := v.Page(i)
-	return BlockerNode{ID: page.Item.ID, Path: page.Path, Title: page.Item.Title, Column: columnOf(v, i)}
+	return BlockerNode{ID: page.Item.ID, Path: page.Path, Title: page.Item.Title, Column: columnOf(v, i, v.State(i))}
 }

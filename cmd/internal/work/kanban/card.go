@@ -82,7 +82,7 @@ func (l *layout) card(i int) Card {
 }
 
 func (l *layout) describe(i int) Card {
-	card := Card{Item: l.view.Item(i), Column: columnOf(l.view, i), Stuck: l.troubles[i], Need: l.needs[i]}
+	card := Card{Item: l.view.Item(i), Column: columnOf(l.view, i, l.view.State(i)), Stuck: l.troubles[i], Need: l.needs[i]}
 	card.LeaseTag = l.view.LeaseTag(i)
 	card.Actions = actionsOn(l.view, i, cmp.Or(card.Need, card.Stuck))
 	card.Caution = caution(l.view, i, card.Stuck)

@@ -60,13 +60,12 @@ var columns = map[selection.Phase]ColumnID{
 
 // columnOf places item i. A card that was moved to Done or to Review stays there, whoever
 // still holds it and though its page is not committed yet.
-func columnOf(v *backlog.View, i int) ColumnID {
-	phase := v.State(i).Phase
+func columnOf(v *backlog.View, i int, st selection.State) ColumnID {
 	switch {
-	case v.Graph.Finished(i) && phase != selection.PhaseStranded:
+	case v.Graph.Finished(i) && st.Phase != selection.PhaseStranded:
 		return ColumnDone
 	case v.Status(i).InReview():
 		return ColumnReview
 	}
-	return columns[phase]
+	return columns[st.Phase]
 }

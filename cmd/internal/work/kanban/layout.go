@@ -63,12 +63,11 @@ func newLayout(v *backlog.View, filter api.Filter, passes, inScope func(*pages.P
 	for _, candidate := range l.outlook.Ranked {
 		l.ranked[candidate.Index] = candidate
 	}
+	tiers := make([]int, len(v.Listing.Pages))
 	for _, candidate := range v.Rank(items) {
 		i := candidate.Index
-		if column := columnOf(v, i); passes(v.Page(i)) {
-			l.columns[column] = append(l.columns[column], i)
-		}
-		if trouble := troubleOf(v, i, l.isUncommitted(i)); trouble != nil {
+		st := v.State(i)
+		if trouble := troubleOf(v, i, st, l.isUncommitted(i)); trouble != nil {
 			l.troubles[i] = trouble
 			l.stuck[trouble.Kind] = append(l.stuck[trouble.Kind], i)
 		}
@@ -76,16 +75,21 @@ func newLayout(v *backlog.View, filter api.Filter, passes, inScope func(*pages.P
 			l.needs[i] = need
 			l.needing[need.Kind] = append(l.needing[need.Kind], i)
 		}
-		if leased(l.view, i) {
+		if st.Leased() {
 			l.working = append(l.working, i)
+		}
+		if passes(v.Page(i)) {
+			column := columnOf(v, i, st)
+			l.columns[column] = append(l.columns[column], i)
+			tiers[i] = l.tier(column, i, st)
 		}
 	}
 	slices.SortStableFunc(l.working, func(a, b int) int {
 		return v.Records[a].Lease.ExpiresAt.Compare(v.Records[b].Lease.ExpiresAt)
 	})
 	latestFirst(v, l.columns[ColumnDone])
-	for id, column := range l.columns {
-		slices.SortStableFunc(column, func(a, b int) int { return cmp.Compare(l.tier(id, a), l.tier(id, b)) })
+	for _, column := range l.columns {
+		slices.SortStableFunc(column, func(a, b int) int { return cmp.Compare(tiers[a], tiers[b]) })
 	}
 	return l, nil
 }
@@ -116,11 +120,11 @@ func leased(v *backlog.View, i int) bool { return v.State(i).Leased() }
 
 // tier orders a column before rank does. Ready leads with what can be taken,
 // and the others with what is moving or needs somebody.
-func (l *layout) tier(column ColumnID, i int) int {
+func (l *layout) tier(column ColumnID, i int, st selection.State) int {
 	switch {
-	case i == l.outlook.Next || leased(l.view, i):
+	case i == l.outlook.Next || st.Leased():
 		return 0
-	case column == ColumnReady && (l.troubles[i] != nil || l.view.State(i).Class != selection.Free):
+	case column == ColumnReady && (l.troubles[i] != nil || st.Class != selection.Free):
 		return 3
 	case l.troubles[i] != nil || l.needs[i] != nil && l.needs[i].Kind != ToReview:
 		return 1

@@ -66,7 +66,7 @@ func MoveCard(ctx context.Context, ws *workspace.Workspace, item edit.Subject, t
 	if err != nil {
 		return nil, err
 	}
-	moved := &MovedCard{*edited, columnOf(v, i), edited.Status != was || v.LeaseTag(i) != item.LeaseTag}
+	moved := &MovedCard{*edited, columnOf(v, i, v.State(i)), edited.Status != was || v.LeaseTag(i) != item.LeaseTag}
 	if unverified != nil {
 		moved.Warnings.Add(api.ReasonClaimsNotVerified, "another clone may hold it: "+api.AsError(unverified).Error())
 	}
@@ -84,7 +84,7 @@ func reopens(v *backlog.View, i int, column columnSpec) bool {
 
 // placement words what outweighs item i's status in choosing its column.
 func placement(v *backlog.View, i int) string {
-	switch st := v.State(i); columnOf(v, i) {
+	switch st := v.State(i); columnOf(v, i, st) {
 	case ColumnInProgress, ColumnReview:
 		if st.Class == selection.Mine {
 			return st.Why

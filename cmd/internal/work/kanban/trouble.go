@@ -46,8 +46,7 @@ var troubleKinds = []kindName{
 
 // troubleOf words what item i is stuck on, or is nil. uncommitted is set if its page
 // was changed here.
-func troubleOf(v *backlog.View, i int, uncommitted bool) *Trouble {
-	st := v.State(i)
+func troubleOf(v *backlog.View, i int, st selection.State, uncommitted bool) *Trouble {
 	finishedHere := st.Awaiting != nil && st.Awaiting.Worktree == v.WS.Repo.Root && st.Awaiting.Branch == v.Target.Branch
 	switch {
 	case v.Graph.Obstacles(i).Has(selection.Unreadable):
