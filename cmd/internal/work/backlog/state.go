@@ -5,7 +5,8 @@ import (
 	"pullwork/selection"
 )
 
-// State says where item i is in its life, as the caller sees it.
+// State says where item i is in its life, as the caller sees it. Only the state of an
+// item with a record is remembered: keeping those of a whole large board costs more than it saves.
 func (v *View) State(i int) selection.State {
 	record := v.Records[i]
 	if record == nil {

@@ -12,8 +12,7 @@ import (
 )
 
 // actionsOn lists first what the item most needs.
-func actionsOn(v *backlog.View, i int, trouble *Trouble) []selection.Action {
-	st := v.State(i)
+func actionsOn(v *backlog.View, i int, st selection.State, trouble *Trouble) []selection.Action {
 	shownStale := trouble != nil && trouble.Kind == Stale
 	return st.Actions(selection.ActionFacts{
 		OwnBranch: st.Unlanded != nil && v.Inspector.OwnBranch(st.Unlanded.Holder),
@@ -26,14 +25,14 @@ func isStale(v *backlog.View, i int) bool {
 }
 
 // caution words the problems of item i that a claim neither mends nor shows.
-func caution(v *backlog.View, i int, trouble *Trouble) string {
+func caution(v *backlog.View, i int, st selection.State, trouble *Trouble) string {
 	var problems []string
 	record := v.Records[i]
-	troubled := trouble != nil && trouble.Kind != Stale && !leased(v, i)
+	troubled := trouble != nil && trouble.Kind != Stale && !st.Leased()
 	switch {
 	case v.Graph.Finished(i):
 		return ""
-	case troubled && (trouble.Kind != Lapsed || v.State(i).Class == selection.Reclaimable):
+	case troubled && (trouble.Kind != Lapsed || st.Class == selection.Reclaimable):
 		return trouble.Message
 	case record != nil && (len(record.Left) > 0 || record.Merge != nil):
 		if work := v.LeftWork(i); work != nil {
@@ -46,7 +45,7 @@ func caution(v *backlog.View, i int, trouble *Trouble) string {
 		}
 	}
 	// The plan of an agent at work goes stale by its siblings' merges, which is nobody's problem.
-	if (!leased(v, i) || selection.IsPerson(v.Records[i].Lease.Actor)) && isStale(v, i) {
+	if (!st.Leased() || selection.IsPerson(v.Records[i].Lease.Actor)) && isStale(v, i) {
 		problems = append(problems, "its plan is stale: "+v.Judge(i).Why)
 	}
 	return strings.Join(problems, "; ")

@@ -82,16 +82,17 @@ func (l *layout) card(i int) Card {
 }
 
 func (l *layout) describe(i int) Card {
-	card := Card{Item: l.view.Item(i), Column: columnOf(l.view, i, l.view.State(i)), Stuck: l.troubles[i], Need: l.needs[i]}
+	st := l.view.State(i)
+	card := Card{Item: l.view.Item(i), Column: columnOf(l.view, i, st), Stuck: l.troubles[i], Need: l.needs[i]}
 	card.LeaseTag = l.view.LeaseTag(i)
-	card.Actions = actionsOn(l.view, i, cmp.Or(card.Need, card.Stuck))
-	card.Caution = caution(l.view, i, card.Stuck)
+	card.Actions = actionsOn(l.view, i, st, cmp.Or(card.Need, card.Stuck))
+	card.Caution = caution(l.view, i, st, card.Stuck)
 	if card.Column != ColumnDone {
 		card.Progress = lastNote(holdersNotes(l.view, i))
 		card.OpenPull = l.openPull(i)
 	}
 	if card.OpenPull == "" && slices.Contains(card.Actions, selection.Land) {
-		card.Commit = l.view.Inspector.Tip(l.view.State(i).Awaiting.Holder)
+		card.Commit = l.view.Inspector.Tip(st.Awaiting.Holder)
 	}
 	if l.isUncommitted(i) {
 		card.Uncommitted = l.uncommitted.only(card.Path).describe(l.view)
@@ -100,7 +101,7 @@ func (l *layout) describe(i int) Card {
 		card.ETag = l.revision(page.Path)
 	}
 	for _, column := range columnSpecs {
-		if reopens(l.view, i, column) {
+		if reopens(st, column) {
 			card.ReopensIn = append(card.ReopensIn, column.id)
 		}
 	}

@@ -228,7 +228,7 @@ func workSpan(v *backlog.View, i int, h selection.Holder) (span, error) {
 // workplace is who has done the latest work on item i on a branch of their own, or nil.
 func workplace(v *backlog.View, i int) *selection.Holder {
 	record := v.Records[i]
-	over := v.Graph.Finished(i) && !awaitsLanding(v, i) && !leased(v, i)
+	over := v.Graph.Finished(i) && !awaitsLanding(v, i) && !v.State(i).Leased()
 	if record == nil || v.Target.SHA == "" || over {
 		return nil
 	}

@@ -116,8 +116,6 @@ func (l *layout) isUncommitted(i int) bool {
 	return len(l.uncommitted.only(l.view.Page(i).Path).pages) > 0
 }
 
-func leased(v *backlog.View, i int) bool { return v.State(i).Leased() }
-
 // tier orders a column before rank does. Ready leads with what can be taken,
 // and the others with what is moving or needs somebody.
 func (l *layout) tier(column ColumnID, i int, st selection.State) int {

@@ -41,7 +41,8 @@ func MoveCard(ctx context.Context, ws *workspace.Workspace, item edit.Subject, t
 	if item.LeaseTag != "" && item.LeaseTag != before.LeaseTag(i) {
 		return nil, backlog.LeaseChanged(before.ID(i))
 	}
-	if column.status.InReview() && before.Records[i].Returned() != nil && !leased(before, i) {
+	st := before.State(i)
+	if column.status.InReview() && before.Records[i].Returned() != nil && !st.Leased() {
 		return nil, api.Fail(api.Refused, api.ReasonNotFinished, before.ID(i)+" was returned, and has not been finished again",
 			"leave it to the next agent, or resume it with %s", api.Run("next", before.ID(i)))
 	}
@@ -50,7 +51,7 @@ func MoveCard(ctx context.Context, ws *workspace.Workspace, item edit.Subject, t
 	was := before.Status(i)
 	status := []edit.Field{{Key: "status", Value: string(column.status)}}
 	var edited *edit.Edited
-	if !reopens(before, i, column) {
+	if !reopens(st, column) {
 		edited, err = edit.Set(ctx, ws, item, status)
 	} else if edited, err = edit.Reopen(ctx, ws, item, "moved to "+column.title); err == nil && column.status != selection.Todo {
 		edited, err = edit.Set(ctx, ws, edit.Named(path), status)
@@ -78,8 +79,8 @@ func MoveCard(ctx context.Context, ws *workspace.Workspace, item edit.Subject, t
 }
 
 // reopens reports whether a move to column takes back work that awaits its merge.
-func reopens(v *backlog.View, i int, column columnSpec) bool {
-	return v.State(i).Awaiting != nil && !column.status.Delivered()
+func reopens(st selection.State, column columnSpec) bool {
+	return st.Awaiting != nil && !column.status.Delivered()
 }
 
 // placement words what outweighs item i's status in choosing its column.
