@@ -80,6 +80,8 @@ func (move Move) Carry(from, to *Record, removal *Merge) {
 	if !move.Merged {
 		to.MovedFrom = from.MovedFrom
 		from.MovedFrom = ""
+		to.Submission = from.Submission
+		from.Submission = Submission{}
 	}
 	carryLeases(from, to, move.Claimed)
 

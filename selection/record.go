@@ -106,6 +106,8 @@ type Record struct {
 	// StaleBase is the planned base of an item that was taken to be planned anew.
 	// While the page still has it, the item cannot be finished.
 	StaleBase string `json:"stale_base,omitempty"`
+	// Submission means nothing without some work, so it alone does not keep a record.
+	Submission Submission `json:"submission,omitzero"`
 }
 
 // Empty reports whether the record remembers nothing, and so need not be kept.
@@ -140,6 +142,7 @@ func (r *Record) Clone() Record {
 	if r.Pull != nil {
 		c.Pull = new(*r.Pull)
 	}
+	c.Submission = r.Submission.clone()
 	c.Left = slices.Clone(r.Left)
 	c.Lost = slices.Clone(r.Lost)
 	return c

@@ -13,7 +13,8 @@ const (
 	Conflicted  ReturnReason = "conflict"     // it does not merge with the target
 	CheckFailed ReturnReason = "check_failed" // a check of the work failed
 	Uncommitted ReturnReason = "uncommitted"  // some of it is in no commit
-	Rejected    ReturnReason = "rejected"     // a reviewer sent it back
+	Refused     ReturnReason = "refused"      // inspection found something to mend or to explain
+	Rejected    ReturnReason = "rejected"     // a person or a reviewer sent it back
 	Answered    ReturnReason = "answered"     // its question has an answer
 )
 
@@ -27,6 +28,9 @@ type Feedback struct {
 	At       time.Time `json:"at"`
 	// Log has the whole of a text that was cut, in the clone that returned the work.
 	Log string `json:"log,omitempty"`
+	// ByReviewer marks a rejection by the gate's reviewer, and Blameless a refusal for what others did.
+	ByReviewer bool `json:"by_reviewer,omitempty"`
+	Blameless  bool `json:"blameless,omitempty"`
 }
 
 // A Return is work that was sent back to be continued where it is. It stays on
@@ -95,6 +99,8 @@ func (r *Record) Conflicted() bool {
 // SendBack takes back a finish, or ends the wait for an answer, so that the work
 // is offered again. It fills in the count and the earlier feedback.
 func (r *Record) SendBack(back Return) {
+	submission := r.Submission.clone()
+	submission.countReturn(back.Feedback)
 	back.Attempts = 1
 	if old := r.Return; old != nil {
 		back.Attempts = old.Attempts + 1
@@ -105,9 +111,12 @@ func (r *Record) SendBack(back Return) {
 		if dealtWith := r.Merge != nil; !dealtWith || old.Reason == Rejected || old.Reason == Answered {
 			back.Earlier = append(back.Earlier, old.Feedback)
 		}
-		back.Earlier = back.Earlier[max(0, len(back.Earlier)-earlierKept):]
+		surplus := max(0, len(back.Earlier)-earlierKept)
+		submission.keepAnswers(back.Earlier[:surplus])
+		back.Earlier = back.Earlier[surplus:]
 	}
 	r.Reopen(back.At)
+	r.Submission = submission
 	r.Return = &back
 	r.Remark = r.Remark.withoutFailure() // somebody has dealt with it
 }
@@ -160,13 +169,13 @@ func (r *Record) RejectedCommit() string {
 		return ""
 	}
 	back := r.Return
-	reason := back.Reason
+	last := back.Feedback
 	for _, earlier := range slices.Backward(back.Earlier) {
-		if reason == Uncommitted {
-			reason = earlier.Reason
+		if last.Reason == Uncommitted {
+			last = earlier
 		}
 	}
-	if reason != Rejected {
+	if last.Reason != Rejected || last.ByReviewer {
 		return ""
 	}
 	return back.Commit

@@ -45,6 +45,7 @@ func (r *Record) Tidy(st State, now time.Time, keep time.Duration) (cleared *Cle
 		r.Merge = nil
 		r.Return = nil
 		r.Remark = nil
+		r.Submission = Submission{}
 	}
 	if r.remembersWork() && st.Over() {
 		r.Lease = nil
@@ -53,6 +54,7 @@ func (r *Record) Tidy(st State, now time.Time, keep time.Duration) (cleared *Cle
 		r.Question = nil
 		r.Remark = nil
 		r.StaleBase = ""
+		r.Submission = Submission{}
 	}
 	atWork := r.Merge != nil || r.WorkPutAside() != nil || r.Lease != nil
 	switch {

@@ -92,6 +92,8 @@ func (r *Record) Supersede(h Holder, now time.Time, term time.Duration, reason s
 	r.voidMerge(now)
 	if r.Return != nil {
 		r.Return.Holder = h
+	} else {
+		r.Submission = Submission{}
 	}
 	r.Remark = r.Remark.withoutFailure()
 	r.grant(h, now, term, Loss{Reason: reason, Superseded: true})
@@ -191,8 +193,10 @@ func (r *Record) Finish(actor string, now time.Time, merge *Merge) error {
 	r.Question = nil
 	r.Remark = nil
 	r.StaleBase = ""
+	r.Submission.Held = nil
 	if merge == nil {
 		r.Return = nil
+		r.Submission = Submission{}
 	}
 	return nil
 }
@@ -206,6 +210,7 @@ func (r *Record) Reopen(now time.Time) {
 	r.Left = nil
 	r.Return = nil
 	r.Question = nil
+	r.Submission = Submission{}
 	r.voidMerge(now)
 	if !r.Lease.Live(now) {
 		r.Lease = nil

@@ -64,14 +64,19 @@ func (a *app) newCommand() *cobra.Command {
 }
 
 func (a *app) doneCommand() *cobra.Command {
-	return &cobra.Command{
+	var said selection.Account
+	cmd := &cobra.Command{
 		Use:     "done [ITEM]",
 		GroupID: groupWork,
 		Short:   "Mark an item done and end its lease",
 		Long: "Set the page's status in its worktree, and end the lease. Until the target shows\n" +
 			"that status the item awaits merge, and no worktree is offered it. With no ITEM,\n" +
-			"it is the one that you hold. Commit the page with the work.",
-		Example:           "  git pull-work done\n  git pull-work done add-sso",
+			"it is the one that you hold. Commit the page with the work.\n\n" +
+			"An agent's work needs --explain if the target's tests fail with it, or if it has no\n" +
+			"code, leaves a criterion open, takes out another item's work or adds a large file.\n" +
+			"Run done again to add or change either text.",
+		Example: "  git pull-work done --summary \"Adds OIDC login. SAML is not covered.\"\n" +
+			"  git pull-work done add-sso --explain \"Sessions now last 8 hours, so their test changed.\"",
 		Args:              cmdline.Arguments(0, 1),
 		ValidArgsFunction: a.completeItems,
 		RunE: func(cmd *cobra.Command, args []string) error {
@@ -79,10 +84,13 @@ func (a *app) doneCommand() *cobra.Command {
 				return api.Usage("the item's name is empty", "name an item, or leave the argument out")
 			}
 			return answer(a, cmd, func(ctx context.Context, ws *workspace.Workspace) (*edit.Edited, error) {
-				return edit.Done(ctx, ws, edit.Named(strings.Join(args, "")))
+				return edit.Done(ctx, ws, edit.Named(strings.Join(args, "")), said)
 			}, printEdited("Finished"))
 		},
 	}
+	cmd.Flags().StringVar(&said.Summary, "summary", "", "say in `TEXT` what was done, with any caveat")
+	cmd.Flags().StringVar(&said.Explanation, "explain", "", "give the reason, as `TEXT`, for what inspection will question")
+	return cmd
 }
 
 func (a *app) reopenCommand() *cobra.Command {

@@ -48,6 +48,7 @@ type Config struct {
 	// Overlap is OverlapAvoid or OverlapWait.
 	Overlap string
 	Land    Land
+	Gate    Gate
 
 	Builder      bool
 	Trailer      bool
@@ -65,6 +66,20 @@ type Land struct {
 	Push  bool
 	// Timeout bounds one run of the check, or of the set-up. It is off at zero.
 	Timeout time.Duration
+}
+
+// Gate is how finished work is judged before it lands.
+type Gate struct {
+	// Tests and Protect are paths and globs, which add to the defaults.
+	Tests, Protect []string
+	// OldTestsCheck is the shell line that is run with the target's tests. If it is empty, the check is.
+	OldTestsCheck string
+	Review        Review
+}
+
+func (g Gate) equal(other Gate) bool {
+	samePaths := slices.Equal(g.Tests, other.Tests) && slices.Equal(g.Protect, other.Protect)
+	return samePaths && g.OldTestsCheck == other.OldTestsCheck && g.Review == other.Review
 }
 
 // The values of overlap and land.style.
@@ -132,7 +147,11 @@ func Parse(file string, data []byte) (Config, error) {
 func SameLanding(a, b []byte) bool {
 	left, leftFault := parse(a)
 	right, rightFault := parse(b)
-	return leftFault == nil && rightFault == nil && left.Check == right.Check && left.Setup == right.Setup && left.Land == right.Land
+	if leftFault != nil || rightFault != nil {
+		return false
+	}
+	sameCommands := left.Check == right.Check && left.Setup == right.Setup
+	return sameCommands && left.Land == right.Land && left.Gate.equal(right.Gate)
 }
 
 // SameFleet is [SameLanding] for files that also agree on where the board, the target, the

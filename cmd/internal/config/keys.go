@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"go.yaml.in/yaml/v3"
 )
 
 // setting is a key of the file and the way to store its value.
@@ -40,6 +42,12 @@ func (c *Config) settings() []setting {
 		{"land.style", oneOf(&c.Land.Style, StyleMerge, StyleSquash, StylePR)},
 		{"land.push", boolean(&c.Land.Push)},
 		{"land.timeout", duration(&c.Land.Timeout)},
+		{"tests", globs(&c.Gate.Tests)},
+		{"old_tests_check", shellLine(&c.Gate.OldTestsCheck)},
+		{"protect", globs(&c.Gate.Protect)},
+		{"review", reviewInOneWord(&c.Gate.Review)},
+		{"review.agent", reviewAgent(&c.Gate.Review)},
+		{"review.command", reviewCommand(&c.Gate.Review)},
 		{"stale_after_days", count(&c.StaleAfterDays, 0)},
 		{"stale_after_commits", count(&c.StaleAfterCommits, 0)},
 		{"worktree_dir", folder(&c.WorktreeDir)},
@@ -96,13 +104,14 @@ func parse(data []byte) (Config, *Error) {
 }
 
 // sections are the keys that hold others.
-var sections = []string{"accept", "land", "github"}
+var sections = []string{"accept", "land", "github", "review"}
 
 // flatten spells the keys under a section as dotted keys.
 func flatten(top []entry) ([]entry, *Error) {
 	var flat []entry
 	for _, e := range top {
-		if !slices.Contains(sections, e.name) {
+		inOneWord := e.name == "review" && e.value.Kind != yaml.MappingNode
+		if !slices.Contains(sections, e.name) || inOneWord {
 			flat = append(flat, e)
 			continue
 		}

@@ -13,6 +13,7 @@ import (
 	"pullwork/cmd/internal/work/api"
 	"pullwork/cmd/internal/work/edit"
 	"pullwork/cmd/internal/work/lease"
+	"pullwork/selection"
 )
 
 // The commands. Each takes the URI of an open page.
@@ -141,7 +142,7 @@ func (s *server) editOf(p *page, text string) protocol.WorkspaceEdit {
 }
 
 func finishSaved(ctx context.Context, p *page) (string, error) {
-	done, err := edit.Done(context.WithoutCancel(ctx), p.ws, edit.Named(p.path))
+	done, err := edit.Done(context.WithoutCancel(ctx), p.ws, edit.Named(p.path), selection.Account{})
 	if err != nil {
 		return "", err
 	}

@@ -9,6 +9,7 @@ import (
 	"pullwork/cmd/internal/work/kanban"
 	"pullwork/cmd/internal/work/pick"
 	"pullwork/cmd/internal/work/workspace"
+	"pullwork/selection"
 )
 
 type pullArguments struct {
@@ -59,7 +60,9 @@ type itemArguments struct {
 }
 
 type doneArguments struct {
-	Item string `json:"item,omitempty" jsonschema:"an id, a path or a ref; default the item that you hold"`
+	Item    string `json:"item,omitempty" jsonschema:"an id, a path or a ref; default the item that you hold"`
+	Summary string `json:"summary,omitempty" jsonschema:"what was done, with any caveat"`
+	Explain string `json:"explain,omitempty" jsonschema:"why, if existing tests had to change, no code was needed or a criterion stays open"`
 	place
 }
 
@@ -104,7 +107,7 @@ func (b *backend) workTools() []tool {
 			}),
 		newTool("work_done", writes, "Mark an item done and end your lease. Then commit its page with the code.",
 			func(ctx context.Context, ws *workspace.Workspace, in doneArguments) (*edit.Edited, error) {
-				return edit.Done(ctx, ws, edit.Named(in.Item))
+				return edit.Done(ctx, ws, edit.Named(in.Item), selection.Account{Summary: in.Summary, Explanation: in.Explain})
 			}),
 		newTool("work_ask", writes, "Ask a person, and stop: your lease ends, your work is kept, and the item waits for the answer.",
 			func(ctx context.Context, ws *workspace.Workspace, in askArguments) (*edit.Edited, error) {

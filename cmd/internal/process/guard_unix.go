@@ -15,8 +15,6 @@ import (
 const (
 	// guardFlag is the first argument of a guard. Then come the lock, the program and its argv.
 	guardFlag = "--guard"
-	// markVariable is in the environment of all that a command starts, unless one clears it.
-	markVariable = "KIWI_GUARD"
 	// leashFile closes when the command is to end, and newsFile takes why it did not start.
 	leashFile, newsFile = 3, 4
 )

@@ -26,7 +26,12 @@ const (
 	stopGrace = 5 * time.Second
 	// drainWait is how long output is awaited from a process that could not be ended.
 	drainWait = 2 * time.Second
+	// markVariable is in the environment of all that a command starts, unless one clears it.
+	markVariable = "KIWI_GUARD"
 )
+
+// HasMark reports whether this process was started, however indirectly, by a command with that [Spec.Mark].
+func HasMark(mark string) bool { return mark != "" && os.Getenv(markVariable) == mark }
 
 // A Spec is a command to start.
 type Spec struct {

@@ -13,6 +13,7 @@ import (
 	"pullwork/cmd/internal/work/pick"
 	"pullwork/cmd/internal/work/report"
 	"pullwork/cmd/internal/work/workspace"
+	"pullwork/selection"
 )
 
 type itemsQuery struct {
@@ -31,7 +32,9 @@ type handoffQuery struct {
 }
 
 type doneBody struct {
-	Item string `json:"item,omitempty" jsonschema:"an id, a path or a ref; by default the item that the actor holds"`
+	Item    string `json:"item,omitempty" jsonschema:"an id, a path or a ref; by default the item that the actor holds"`
+	Summary string `json:"summary,omitempty" jsonschema:"what was done, with any caveat"`
+	Explain string `json:"explain,omitempty" jsonschema:"why, if existing tests had to change, no code was needed or a criterion stays open"`
 }
 
 type newBody struct {
@@ -118,7 +121,7 @@ func workRoutes() []route {
 		send(http.MethodPost, "/api/work/next", "Claim the best item that the actor may take", next),
 		conditional("/api/work/done", "Finish an item and end its lease",
 			func(ctx context.Context, ws *workspace.Workspace, in doneBody, expect board.Precondition) (*edit.Edited, error) {
-				return edit.Done(ctx, ws, edit.Subject{Name: in.Item, Expect: expect})
+				return edit.Done(ctx, ws, edit.Subject{Name: in.Item, Expect: expect}, selection.Account{Summary: in.Summary, Explanation: in.Explain})
 			}),
 		send(http.MethodPost, "/api/work/new", "Add an item, planned at the target's tip", create),
 		conditional("/api/work/set", "Change fields of an item's page",

@@ -101,7 +101,7 @@ func TestUseCasesRunOnABoardAndLeasesInMemory(t *testing.T) {
 	}
 	wantList("model todo held true, docs todo held true, login todo free false")
 
-	_, err = edit.Done(ctx, as("agent:a"), edit.Named(""))
+	_, err = edit.Done(ctx, as("agent:a"), edit.Named(""), selection.Account{})
 	must(t, err)
 	_, err = lease.Release(ctx, as("agent:b"), lease.ReleaseRequest{Path: "docs"})
 	must(t, err)

@@ -9,9 +9,9 @@ import (
 	"pullwork/selection"
 )
 
-// leaseVersion is the format in which a lease is written. Version 1, which has fewer
-// fields, is read too.
-const leaseVersion = 2
+// leaseVersion is the format in which a lease is written. Earlier ones, which have
+// fewer fields, are read too.
+const leaseVersion = 3
 
 // A File is the JSON of a lease file, or of a ref on a claims remote.
 type File struct {

@@ -86,7 +86,10 @@ func (a *attempt) work(run context.Context) {
 
 // show tells other processes what the job holds.
 func (a *attempt) show(unprepared bool) {
-	shown := slots.Attempt{Actor: a.taken.Actor, Since: a.taken.Items[0].Claim.ClaimedAt, Worktree: a.folder(), Unprepared: unprepared, Mark: a.mark}
+	shown := slots.Attempt{
+		Actor: a.taken.Actor, Since: a.taken.Items[0].Claim.ClaimedAt, Worktree: a.folder(), Unprepared: unprepared,
+		Mark: a.mark, RunPID: os.Getpid(), Lands: a.fleet.Land != nil,
+	}
 	for _, keeper := range a.keepers {
 		shown.Items = append(shown.Items, keeper.Key().Item)
 	}

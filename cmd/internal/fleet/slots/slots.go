@@ -28,6 +28,9 @@ type Attempt struct {
 	Unprepared bool   `json:"unprepared,omitempty"`
 	// Mark finds the processes that it started.
 	Mark string `json:"mark,omitempty"`
+	// RunPID is the process of its run. Lands is set if that run lands work itself.
+	RunPID int  `json:"run_pid,omitempty"`
+	Lands  bool `json:"lands,omitempty"`
 }
 
 // Begun reports whether the job's pass is over, so that it holds its items.

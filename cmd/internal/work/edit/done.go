@@ -20,8 +20,8 @@ import (
 )
 
 // Done sets an item's status in its worktree, ends its lease, and records that
-// it awaits its merge. With no name, it is the one item that the caller holds.
-func Done(ctx context.Context, ws *workspace.Workspace, item Subject) (*Edited, error) {
+// it awaits its merge, with what the caller said of it. With no name, it is the one item that the caller holds.
+func Done(ctx context.Context, ws *workspace.Workspace, item Subject, said selection.Account) (*Edited, error) {
 	e, err := beginOrCurrent(ctx, ws, item)
 	if err != nil {
 		return nil, err
@@ -32,6 +32,9 @@ func Done(ctx context.Context, ws *workspace.Workspace, item Subject) (*Edited, 
 	if err := e.checkMove(string(selection.Done)); err != nil {
 		return nil, err
 	}
+	key := e.view.Key(e.index).Item
+	e.said.Summary, _ = lease.Fit(ws, key, "summary", said.Summary)
+	e.said.Explanation, _ = lease.Fit(ws, key, "explanation", said.Explanation)
 	return e.finish(selection.Done, board.SetStatus(selection.Done))
 }
 
@@ -96,6 +99,7 @@ func (e *editing) finish(status selection.Status, edit board.Edit) (*Edited, err
 			return err
 		}
 		lease.TellEnded(e.ws, record, e.view.Caller)
+		record.Submission.Tell(e.said)
 		if record.Finish(e.view.Caller, now, merge) != nil {
 			return api.HeldByAnother(record, now)
 		}

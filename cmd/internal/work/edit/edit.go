@@ -47,6 +47,8 @@ type editing struct {
 	expect   board.Precondition
 	holder   selection.Holder
 	warnings api.Warnings
+	// said is what the caller says of the work, if it finishes the item.
+	said selection.Account
 }
 
 // A Field is a front-matter key and its new value. An empty value removes it.

@@ -73,11 +73,11 @@ func TestSetChangesOnlyItsOwnLines(t *testing.T) {
 func TestOnlyTheHolderFinishesAndTheWorkThenAwaitsItsMerge(t *testing.T) {
 	r := boardRepo(t)
 	tree := take(r)
-	if _, err := Done(t.Context(), worktest.Open(t, r, "agent:b"), Named("a")); err == nil {
+	if _, err := Done(t.Context(), worktest.Open(t, r, "agent:b"), Named("a"), selection.Account{}); err == nil {
 		t.Error("another agent finished it")
 	}
 
-	done, err := Done(t.Context(), worktest.Open(t, tree, "agent:a"), Named(""))
+	done, err := Done(t.Context(), worktest.Open(t, tree, "agent:a"), Named(""), selection.Account{})
 	testkit.Must(t, err)
 	testkit.Same(t, "phase", done.Phase, selection.PhaseFinished)
 	testkit.Same(t, "the lease", done.Claim, nil)

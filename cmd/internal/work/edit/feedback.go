@@ -67,6 +67,9 @@ func Ask(ctx context.Context, ws *workspace.Workspace, name, text string) (*Edit
 // Answer returns an item that a question holds back, with the answer. Unless tag is
 // empty, it is that of the question which the answer is for.
 func Answer(ctx context.Context, ws *workspace.Workspace, name, tag, text string) (*Edited, error) {
+	if err := lease.RefuseSupervised(ctx, ws, "answer a question"); err != nil {
+		return nil, err
+	}
 	v, i, back, err := beginReturn(ctx, ws, name, selection.Answered, text)
 	if err != nil {
 		return nil, err

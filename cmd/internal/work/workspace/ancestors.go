@@ -28,6 +28,11 @@ var ancestors = sync.OnceValue(func() (list []ancestor) {
 	return list
 })
 
+// HasAncestor reports whether the process with an id is above this one.
+func HasAncestor(pid int) bool {
+	return slices.ContainsFunc(ancestors(), func(a ancestor) bool { return int(a.pid) == pid })
+}
+
 // ancestorDepth returns the place in ancestors of the nearest that runs program, or -1.
 func ancestorDepth(program string) int {
 	return slices.IndexFunc(ancestors(), func(a ancestor) bool { return a.program == program })

@@ -11,6 +11,7 @@ import (
 type Commands struct {
 	Check, Setup string
 	config.Land
+	config.Gate
 }
 
 // Commands come from the caller's flags or else the main worktree's config, which in a bare
@@ -28,21 +29,17 @@ func (ws *Workspace) Commands(ctx context.Context) (Commands, error) {
 	if err != nil {
 		return Commands{}, err
 	}
-	runsCommands := main.Check != "" || main.Setup != ""
-	publishes := main.Land.Push || main.Land.Style == config.StylePR
-	if runsCommands || publishes {
-		main, err = ws.unlessFromBranch(ctx, main)
-		if err != nil {
-			return Commands{}, err
-		}
+	main, err = ws.unlessFromBranch(ctx, main)
+	if err != nil {
+		return Commands{}, err
 	}
-	return Commands{Check: cmp.Or(ws.Options.Check, main.Check), Setup: cmp.Or(ws.Options.Setup, main.Setup), Land: main.Land}, nil
+	return Commands{Check: cmp.Or(ws.Options.Check, main.Check), Setup: cmp.Or(ws.Options.Setup, main.Setup), Land: main.Land, Gate: main.Gate}, nil
 }
 
 // unlessFromBranch returns main, or the target's config if the main worktree's branch has changed how work lands.
 func (ws *Workspace) unlessFromBranch(ctx context.Context, main config.Config) (config.Config, error) {
 	tip, err := ws.Target(ctx)
-	if err != nil || tip.SHA == "" {
+	if err != nil || tip.SHA == "" || ws.mainIsAt(ctx, tip.SHA) {
 		return main, err
 	}
 	trees, err := ws.Repo.Worktrees(ctx)
