@@ -13,7 +13,7 @@ import (
 
 // Change gives a key new values. Key is a neutral key in any spelling, or any
 // other key. With no values the key is removed. For a key that holds a list,
-// the one value "a, b" is a list.
+// the one value "a, b" is a list, except that each value of verify is one command.
 type Change struct {
 	Key    string
 	Values []string
@@ -52,7 +52,7 @@ func (t *translator) newEdit(k neutral.Key, values ...string) edit {
 	case neutral.KeyAssignee:
 		e.List = t.spec.Sections
 	}
-	e.KeepScalar = t.spec.NeutralWords
+	e.KeepScalar = t.spec.NeutralWords && k != neutral.KeyVerify // alone, `true` would be no command
 	return e
 }
 
@@ -68,12 +68,16 @@ func (t *translator) translate(c Change, item Item) ([]edit, error) {
 		if !utf8.ValidString(v) {
 			return nil, fmt.Errorf("the value for %s is not UTF-8 text", name)
 		}
-		v = strings.TrimSpace(v)
-		if v != "" {
+		switch trimmed := strings.TrimSpace(v); {
+		case trimmed == "":
+		case k == neutral.KeyVerify:
 			values = append(values, v)
+		default:
+			values = append(values, trimmed)
 		}
 	}
-	if k.IsList() && len(c.Values) == 1 && len(values) == 1 {
+	splits := k.IsList() && k != neutral.KeyVerify
+	if splits && len(c.Values) == 1 && len(values) == 1 {
 		values = splitList(values[0])
 	}
 	e := t.newEdit(k, values...)

@@ -42,6 +42,9 @@ type Item struct {
 	PlannedAt        time.Time
 	Scope, Expected  []string
 
+	// Verify are shell commands that have to pass once the work is merged, each exactly as written.
+	Verify []string
+
 	Archived bool // in an archive folder: a live page with the same id wins
 
 	// LeftOut says why the file is no item, such as "a template". It is "" for an item.

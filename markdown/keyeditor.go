@@ -110,6 +110,9 @@ func (ed *keyEditor) find(r *page.Region, e edit) []*front.Entry {
 }
 
 func holds(entry *front.Entry, e edit) bool {
+	if e.key == neutral.KeyVerify {
+		return slices.Equal(commandsIn(entry), e.Values) && (len(e.Values) > 0 || entry.Kind == front.FlowList)
+	}
 	if e.key.IsList() {
 		return slices.Equal(entry.List(), e.Values) && (!e.staysEmpty || entry.HasValue())
 	}

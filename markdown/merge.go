@@ -12,8 +12,8 @@ import (
 )
 
 // Merge returns the page into with the page from joined to it, both relinked.
-// It gains from's blockers, what from blocks, its labels, scope and expected
-// files, and its parent if it has none. From's body follows its own under a
+// It gains from's blockers, what from blocks, its labels, scope, expected files
+// and commands, and its parent if it has none. From's body follows its own under a
 // heading. From's front matter, and each line of its own that had to change,
 // are kept there as they were, in a code block.
 func (d *Dialect) Merge(into, from Rewrite) ([]byte, error) {
@@ -98,6 +98,7 @@ func (d *Dialect) unions(ours, theirs *page.Page, our, their *Item) []edit {
 		add(neutral.KeyParent, nil, parent[:1])
 	}
 	add(neutral.KeyLabels, our.Labels, their.Labels)
+	add(neutral.KeyVerify, our.Verify, their.Verify)
 	add(neutral.KeyScope, our.Scope, their.Scope)
 	switch { // with no expected files, the scope stands for them
 	case our.Expected != nil && their.Expected == nil:

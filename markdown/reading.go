@@ -42,6 +42,8 @@ func (r *reading) block(b *front.Block) error {
 		switch {
 		case k == neutral.KeyOther:
 			r.other(e)
+		case k == neutral.KeyVerify:
+			r.verify(e)
 		case earlier == nil:
 			seen[k] = e
 			err = r.entry(b, k, e, false)

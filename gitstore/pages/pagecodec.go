@@ -79,8 +79,8 @@ func itemTexts(it *markdown.Item) [14]*string {
 	}
 }
 
-func itemLists(it *markdown.Item) [7]*[]string {
-	return [...]*[]string{&it.BlockedBy, &it.Blocks, &it.Assignees, &it.Labels, &it.Scope, &it.Expected, &it.MaybeBlockedBy}
+func itemLists(it *markdown.Item) [8]*[]string {
+	return [...]*[]string{&it.BlockedBy, &it.Blocks, &it.Assignees, &it.Labels, &it.Scope, &it.Expected, &it.MaybeBlockedBy, &it.Verify}
 }
 
 func writeTime(w *cache.Writer, t time.Time) {

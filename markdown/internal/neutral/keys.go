@@ -27,6 +27,7 @@ const (
 	KeyPlannedAt
 	KeyScope
 	KeyExpected
+	KeyVerify
 	// The rest belong to other tools, and are only read where a dialect names them.
 	KeyBlockReason
 	KeyClaimedBy
@@ -59,6 +60,7 @@ var keys = [KeyCount]struct {
 	KeyPlannedAt:   {name: "planned_at"},
 	KeyScope:       {name: "planning_scope_refs", list: true},
 	KeyExpected:    {name: "expected_files", list: true},
+	KeyVerify:      {name: "verify", list: true},
 	KeyBlockReason: {name: "block_reason", prose: true},
 	KeyClaimedBy:   {name: "claimed_by"},
 	KeyClaimedAt:   {name: "claimed_at"},

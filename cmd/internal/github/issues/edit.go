@@ -55,6 +55,9 @@ func (b *Board) readForm(path string, page []byte) (form, error) {
 
 // formOf returns an issue's form as it is, and as an edit would leave it.
 func (b *Board) formOf(ctx context.Context, issue *github.Issue, changes ...markdown.Change) (was, wanted form, err error) {
+	if err := b.refuseVerify(changes); err != nil {
+		return was, wanted, err
+	}
 	path := b.store.path(issue.Number)
 	page, err := b.frontMatter(ctx, issue)
 	if err != nil {
@@ -70,6 +73,14 @@ func (b *Board) formOf(ctx context.Context, issue *github.Issue, changes ...mark
 	}
 	wanted, err = b.readForm(path, page)
 	return was, wanted, err
+}
+
+func (b *Board) refuseVerify(changes []markdown.Change) error {
+	if !slices.ContainsFunc(changes, func(c markdown.Change) bool { return b.options.Dialect.IsVerifyKey(c.Key) }) {
+		return nil
+	}
+	return api.Fail(api.Invalid, api.ReasonNotSupported, "an issue cannot have verify: anybody who can edit it could then run a command on your machine",
+		"write a criterion instead, or add the command to config check")
 }
 
 // Update implements [board.Board]. GitHub has no way to change an issue only if it
@@ -185,6 +196,9 @@ func (b *Board) Create(ctx context.Context, draft board.Draft) (string, error) {
 
 // compose returns the form of a new issue, and the body to open it with.
 func (b *Board) compose(draft markdown.Draft) (form, string, error) {
+	if err := b.refuseVerify(draft.Fields); err != nil {
+		return form{}, "", err
+	}
 	_, page, err := b.options.Dialect.NewPage(draft, nil, func(string) bool { return false })
 	if err != nil {
 		return form{}, "", api.Fail(api.Invalid, api.ReasonBadValue, err.Error(), "")

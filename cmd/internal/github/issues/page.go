@@ -65,7 +65,8 @@ func (b *Board) frontMatter(ctx context.Context, issue *github.Issue) ([]byte, e
 	field("planned_at", meta.Plan.PlannedAt)
 	field("planning_scope_refs", meta.Plan.Scope...)
 	for _, key := range slices.Sorted(maps.Keys(meta.Fields)) {
-		if stored(key) && (key != "parent" || issue.Parent == nil) {
+		hasOwnParent := key == "parent" && issue.Parent != nil
+		if stored(key) && !hasOwnParent && !b.options.Dialect.IsVerifyKey(key) {
 			field(key, meta.Fields[key]...)
 		}
 	}

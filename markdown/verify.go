@@ -1,0 +1,49 @@
+package markdown
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"pullwork/markdown/internal/date"
+	"pullwork/markdown/internal/front"
+	"pullwork/markdown/internal/neutral"
+)
+
+// IsVerifyKey reports whether a key, in any spelling, holds an item's commands on this board.
+func (d *Dialect) IsVerifyKey(name string) bool {
+	return d.keys.Of(strings.TrimSpace(name)) == neutral.KeyVerify
+}
+
+// verify reads an entry of the verify key. Other tools use that key too, so whatever it
+// holds is no fault. Every spelling of it counts, so that none hides another's commands.
+func (r *reading) verify(e *front.Entry) {
+	commands := commandsIn(e)
+	if commands == nil {
+		r.other(e)
+	}
+	r.item.Verify = append(r.item.Verify, commands...)
+}
+
+// commandsIn returns the commands of an entry, each exactly as it is written. Nested data has none.
+func commandsIn(e *front.Entry) []string {
+	var commands []string
+	for _, v := range e.Values {
+		isFlag := e.Kind == front.Scalar && isSetting(v.Text)
+		if !isFlag && strings.TrimSpace(v.Text) != "" {
+			commands = append(commands, v.Text)
+		}
+	}
+	return commands
+}
+
+// isSetting reports whether a lone value is a flag, a number or a date. In a list, `true` is the command.
+func isSetting(text string) bool {
+	text = strings.ToLower(strings.TrimSpace(text))
+	if slices.Contains([]string{"true", "false", "yes", "no", "y", "n", "on", "off", "none", "n/a"}, text) {
+		return true
+	}
+	_, notDate := date.Parse(strings.ToUpper(text))
+	_, notNumber := strconv.ParseFloat(text, 64)
+	return notDate == nil || notNumber == nil
+}
