@@ -90,8 +90,8 @@ func TestTranscriptGoesOnAfterAHugeLine(t *testing.T) {
 
 func launch(t *testing.T, client string, job agents.Job) agents.Launch {
 	t.Helper()
-	job.Handoff = filepath.Join(t.TempDir(), "handoff.md")
-	if err := os.WriteFile(job.Handoff, []byte("Do it.\n"), 0o644); err != nil {
+	job.Prompt = filepath.Join(t.TempDir(), "prompt.md")
+	if err := os.WriteFile(job.Prompt, []byte("Do it.\n"), 0o644); err != nil {
 		t.Fatal(err)
 	}
 	start, err := agents.Find(client).Launch(job)

@@ -9,7 +9,7 @@ import (
 )
 
 func permitClaude(job Job) permissions {
-	// A handoff may name a log there. Two slashes start an absolute path.
+	// A prompt may name a log there. Two slashes start an absolute path.
 	logs := "Read(//" + strings.TrimPrefix(filepath.ToSlash(job.state()), "/") + "/**)"
 	return permissions{args: append(flagged("--add-dir", job.outsideBoard()), "--allowedTools="+job.rules("Bash(%s *)")+","+logs)}
 }
@@ -17,7 +17,10 @@ func permitClaude(job Job) permissions {
 type claudeEvent struct {
 	Type, Subtype string
 	// Message is text in an event of the system's, and otherwise a claudeMessage.
-	Message    json.RawMessage
+	Message json.RawMessage
+	// Parent is set in a sub-agent's events, and Error in a message that only stands for a failure.
+	Parent     string `json:"parent_tool_use_id"`
+	Error      json.RawMessage
 	Content    claudeContent
 	Errors     []string
 	Cost       float64 `json:"total_cost_usd"`
@@ -67,7 +70,7 @@ func readClaude(t *Transcript, line []byte) error {
 	}
 	switch event.Type {
 	case "assistant", "user":
-		return readClaudeMessage(t, event.Message)
+		return readClaudeMessage(t, event)
 	case "system":
 		t.say(event.Content.text())
 		if event.Subtype == "api_retry" {
@@ -89,9 +92,9 @@ func readClaude(t *Transcript, line []byte) error {
 	return nil
 }
 
-func readClaudeMessage(t *Transcript, data []byte) error {
+func readClaudeMessage(t *Transcript, event claudeEvent) error {
 	var message claudeMessage
-	if err := json.Unmarshal(data, &message); err != nil {
+	if err := json.Unmarshal(event.Message, &message); err != nil {
 		return err
 	}
 	// A client that is stopped gives no totals. Each block of a message repeats its figures.
@@ -99,10 +102,14 @@ func readClaudeMessage(t *Transcript, data []byte) error {
 		t.usage.Add(usage.Amount{InputTokens: used.Input + used.Read + used.Written, CachedTokens: used.Read, OutputTokens: used.Output, Partial: true})
 		t.message = message.ID
 	}
+	toUser := event.Type == "assistant" && event.Parent == "" && event.Error == nil
 	for _, block := range message.Content {
 		switch block.Type {
 		case "text":
 			t.say(block.Text)
+			if toUser {
+				t.messages.add(message.ID, block.Text)
+			}
 		case "tool_use":
 			t.call(block.Name, subject(block.Input))
 		case "tool_result":

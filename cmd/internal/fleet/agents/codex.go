@@ -90,6 +90,7 @@ func readCodexItem(t *Transcript, item codexItem) {
 	switch item.Type {
 	case "agent_message":
 		t.say(item.Text)
+		t.messages.add("", item.Text)
 	case "command_execution":
 		t.result(item.Output)
 	case "file_change":

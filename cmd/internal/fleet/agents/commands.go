@@ -9,7 +9,7 @@ import (
 )
 
 var (
-	gitCommands = []string{"status", "diff", "log", "show", "add", "rm", "mv", "restore", "commit", "merge"}
+	gitCommands = []string{"status", "diff", "log", "show", "add", "rm", "mv", "restore", "commit", "merge", "reset --soft"}
 	// The others take other items, run a command of the caller's choice, or are a person's to run.
 	ownCommands = []string{"status", "show", "list", "drift", "replan", "note", "new", "ask", "done", "release"}
 	// ownTools do the same in the MCP server.

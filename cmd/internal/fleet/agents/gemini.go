@@ -19,11 +19,11 @@ func permitGemini(job Job) permissions {
 }
 
 type geminiEvent struct {
-	Type, Role, Content, Output, Message string
-	Tool                                 string `json:"tool_name"`
-	Parameters                           json.RawMessage
-	Error                                struct{ Message string }
-	Stats                                struct {
+	Type, Role, Content, Output, Message, Status string
+	Tool                                         string `json:"tool_name"`
+	Parameters                                   json.RawMessage
+	Error                                        struct{ Message string }
+	Stats                                        struct {
 		Total  int64 `json:"total_tokens"`
 		Input  int64 `json:"input_tokens"`
 		Cached int64
@@ -39,8 +39,10 @@ func readGemini(t *Transcript, line []byte) error {
 	case "message":
 		if event.Role == "assistant" {
 			t.speak(event.Content)
+			t.messages.extend(event.Content)
 		}
 	case "tool_use":
+		t.messages.complete()
 		t.call(event.Tool, subject(event.Parameters))
 	case "tool_result":
 		t.result(cmp.Or(event.Output, event.Error.Message))
@@ -49,6 +51,9 @@ func readGemini(t *Transcript, line []byte) error {
 	case "result":
 		// Its own count of output leaves out thinking, which is paid for as output.
 		t.usage = usage.Amount{InputTokens: event.Stats.Input, CachedTokens: event.Stats.Cached, OutputTokens: event.Stats.Total - event.Stats.Input}
+		if event.Status == "success" {
+			t.messages.complete()
+		}
 		if event.Error.Message != "" {
 			t.failure(event.Error.Message)
 		}

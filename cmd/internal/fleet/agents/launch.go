@@ -11,8 +11,8 @@ import (
 
 // A Job is one item to work on. Its paths are absolute.
 type Job struct {
-	// Handoff is the file that holds the prompt.
-	Handoff string
+	// Prompt is the file that says what to do.
+	Prompt string
 	// Worktree is where the client starts, and GitDir that worktree's own git folder.
 	Worktree, GitDir string
 	// CommonDir is the git folder that all worktrees share.
@@ -58,12 +58,12 @@ type Launch struct {
 
 // Launch says how to start the client for a job.
 func (p *Preset) Launch(job Job) (Launch, error) {
-	handoff, err := os.ReadFile(job.Handoff)
+	prompt, err := os.ReadFile(job.Prompt)
 	if err != nil {
 		return Launch{}, fmt.Errorf("reading the prompt for %s: %w", p.Name, err)
 	}
 	allowed := p.permit(job)
-	launch := Launch{Args: slices.Concat([]string{p.Name}, p.args, allowed.args), Env: allowed.env, Stdin: string(handoff) + allowed.note}
+	launch := Launch{Args: slices.Concat([]string{p.Name}, p.args, allowed.args), Env: allowed.env, Stdin: string(prompt) + allowed.note}
 	if p.listsCommands {
 		launch.Env = append(launch.Env, job.checkAlias()...)
 	}

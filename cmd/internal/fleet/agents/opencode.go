@@ -41,8 +41,8 @@ func allowOnly(patterns []string) string {
 type opencodeEvent struct {
 	Type string
 	Part struct {
-		Text, Tool string
-		State      struct {
+		Text, Tool, MessageID string
+		State                 struct {
 			Input         json.RawMessage
 			Output, Error string
 		}
@@ -66,6 +66,7 @@ func readOpencode(t *Transcript, line []byte) error {
 	switch part := event.Part; event.Type {
 	case "text":
 		t.say(part.Text)
+		t.messages.add(part.MessageID, part.Text)
 	case "tool_use":
 		t.call(part.Tool, subject(part.State.Input))
 		t.result(cmp.Or(part.State.Error, part.State.Output))

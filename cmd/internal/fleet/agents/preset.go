@@ -29,7 +29,7 @@ type Preset struct {
 // permissions are the arguments and variables that allow something.
 type permissions struct {
 	args, env []string
-	// note tells the agent how to use them, after the handoff.
+	// note tells the agent how to use them, after the prompt.
 	note string
 }
 

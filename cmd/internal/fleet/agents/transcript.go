@@ -33,8 +33,9 @@ type Transcript struct {
 	// speech is the unfinished line of a message that arrives in pieces.
 	speech string
 	// message is the id of the last message whose tokens were counted.
-	message string
-	usage   usage.Amount
+	message  string
+	usage    usage.Amount
+	messages messages
 	// last is the last line written, and failed whether it was part of an error.
 	last   string
 	failed bool
@@ -67,6 +68,10 @@ func (t *Transcript) Close() error {
 
 // Usage returns what the client has reported so far.
 func (t *Transcript) Usage() usage.Amount { return t.usage }
+
+// LastMessage returns the agent's last whole message to the user, as it was written, or "".
+// What its sub-agents and its tools said does not count.
+func (t *Transcript) LastMessage() string { return strings.TrimSpace(t.messages.last) }
 
 // Failure returns the last line if it was part of an error, and otherwise "".
 func (t *Transcript) Failure() string {
