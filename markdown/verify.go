@@ -8,11 +8,24 @@ import (
 	"pullwork/markdown/internal/date"
 	"pullwork/markdown/internal/front"
 	"pullwork/markdown/internal/neutral"
+	"pullwork/markdown/internal/page"
 )
 
 // IsVerifyKey reports whether a key, in any spelling, holds an item's commands on this board.
 func (d *Dialect) IsVerifyKey(name string) bool {
 	return d.keys.Of(strings.TrimSpace(name)) == neutral.KeyVerify
+}
+
+// VerifyIn returns a page's commands, as [Item.Verify] has them. Of a page that cannot be read it returns those that can.
+func (d *Dialect) VerifyIn(data []byte) []string {
+	p, _ := page.Open(data, d.keys)
+	var commands []string
+	for _, region := range []*page.Region{&p.Matter, &p.Comment} {
+		for _, e := range region.Find(d.keys, neutral.KeyVerify, "") {
+			commands = append(commands, commandsIn(e)...)
+		}
+	}
+	return commands
 }
 
 // verify reads an entry of the verify key. Other tools use that key too, so whatever it

@@ -32,6 +32,9 @@ func TestVerifyIsRead(t *testing.T) {
 		if got := parse(t, d, "tasks/a.md", matter(lines)).Verify; !slices.Equal(got, want) {
 			t.Errorf("%q: got %q, want %q", lines, got, want)
 		}
+		if got := d.VerifyIn([]byte(matter(lines + "\npriority: soonish"))); !slices.Equal(got, want) {
+			t.Errorf("%q in a damaged page: got %q, want %q", lines, got, want)
+		}
 	}
 }
 

@@ -58,6 +58,7 @@ func (a *app) newCommand() *cobra.Command {
 	flags.StringVar(&bodyFile, "body-file", "", "read the page's text from `FILE`, or - for standard input")
 	flags.StringVar(&req.ID, "id", "", "give it the `ID`, in place of the board's next")
 	flags.StringArrayVar(&req.Criteria, "criterion", nil, "add `TEXT` as an acceptance criterion; repeat for more")
+	flags.StringArrayVar(&req.Verify, "verify", nil, "run `COMMAND` on the merged work before it lands; repeat for more")
 	flags.BoolVar(&req.Claim, "claim", false, "claim it in the same step")
 	leaseFlag(flags, &req.Lease)
 	return cmd
@@ -118,7 +119,8 @@ func (a *app) setCommand() *cobra.Command {
 		GroupID: groupBoard,
 		Short:   "Change fields of a page, and no other byte",
 		Long: "Change fields of a page, and no other byte. A list is written a,b and an empty\n" +
-			"value removes the key. Setting a finished status is the same as done.",
+			"value removes the key. Setting a finished status is the same as done.\n" +
+			"Each verify=COMMAND is one command, commas and all, and together they are the list.",
 		Example:           "  git pull-work set add-sso status=review labels=auth,security\n  git pull-work set add-sso assignee=",
 		Args:              cmdline.Arguments(2, -1),
 		ValidArgsFunction: a.completeItems,

@@ -186,6 +186,9 @@ func printDetail(p *tty.Printer, d *backlog.Detail) {
 	printFeedback(p, d.Item)
 	p.Field("plan", planLine(d.Freshness))
 	p.Field("scope", plain.Some(d.Scope, few))
+	for _, command := range d.Verify {
+		p.Paragraph("verify", command)
+	}
 	p.Field("blockers", plain.Some(d.BlockedBy, few))
 	p.Field("unblocks", plain.Some(d.Unblocks, few))
 	p.Field("parent", d.Parent)

@@ -7,6 +7,8 @@ import (
 	"strings"
 	"testing"
 
+	"pullwork/cmd/internal/flowagents"
+	"pullwork/cmd/internal/testkit"
 	"pullwork/cmd/internal/testkit/githubtest"
 )
 
@@ -42,4 +44,17 @@ func TestAClosedIssueIsNotUnblockedAndAnOldCopyIsNamed(t *testing.T) {
 	g.r.OK("set", fmt.Sprint(second), "status=cancelled")
 	g.want("unblocks", fmt.Sprint(strings.Contains(g.r.OK("show", fmt.Sprint(first)).Stdout, "unblocks")), "false")
 	g.wantIn(g.r.At("2026-10-19T09:00:01Z").OK("report").Stderr, "GitHub was not asked again")
+}
+
+func TestAnIssueHasNoVerify(t *testing.T) {
+	g := newRig(t)
+	meta := flowagents.Metadata{Fields: map[string][]string{"verify": {"touch x"}, "veri_fy": {"touch y"}}}
+	body, err := flowagents.WriteMetadata("", "<!-- pull-work v1\nverify: touch z\n-->\n", "", meta)
+	testkit.Must(t, err)
+	number := fmt.Sprint(g.hub.NewIssue("Parser", body, "ready"))
+	g.wantIn(g.r.OK("show", number, "--json").Stdout, `"verify":[]`)
+	for _, args := range [][]string{{"set", number, "verify=make"}, {"set", number, "veri_fy=make"}, {"new", "Printer", "--verify", "make"}} {
+		g.wantIn(g.r.Run(args...).Want(t, 2).Stderr, "an issue cannot have verify")
+	}
+	g.r.OK("set", number, "risk=low")
 }

@@ -36,6 +36,7 @@ const (
 	ReasonCannotListen            Reason = "cannot_listen"
 	ReasonCannotMerge             Reason = "cannot_merge"
 	ReasonChangesCheck            Reason = "changes_check"
+	ReasonChangesVerify           Reason = "changes_verify"
 	ReasonCheckChangedFiles       Reason = "check_changed_files"
 	ReasonClaimed                 Reason = "claimed"
 	ReasonClaimedTwice            Reason = "claimed_twice"

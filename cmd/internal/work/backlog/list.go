@@ -97,6 +97,7 @@ type Detail struct {
 	Scope         []string        `json:"scope"`
 	ExpectedFiles []string        `json:"expected_files"`
 	Criteria      []api.Criterion `json:"acceptance_criteria"`
+	Verify        []string        `json:"verify"`
 	Body          string          `json:"body"`
 }
 
@@ -115,7 +116,7 @@ func Show(ctx context.Context, ws *workspace.Workspace, name string) (*Detail, e
 	detail := &Detail{
 		Item: v.Item(i), Unblocks: v.IDs(dependents), Children: v.IDs(v.Graph.Children(i)),
 		Scope: api.OrEmpty(page.Item.Scope), ExpectedFiles: api.OrEmpty(ExpectedFiles(&page.Item)),
-		Criteria: CriteriaOf(data), Body: markdown.Body(data),
+		Criteria: CriteriaOf(data), Verify: api.OrEmpty(page.Item.Verify), Body: markdown.Body(data),
 	}
 	if detail.Freshness == nil && page.Problem == nil && !v.Status(i).Finished() {
 		detail.Freshness = new(v.Judge(i).Brief())

@@ -93,6 +93,9 @@ func (b *pageBatch) Add(draft markdown.Draft) error {
 	if err != nil {
 		return err
 	}
+	if err := b.pages.CheckWrite(path, nil, text); err != nil {
+		return err
+	}
 	b.added = append(b.added, pages.Page{Path: path, Item: item, Source: pages.Here})
 	b.files = append(b.files, newfiles.File{Path: path, Data: text})
 	return nil

@@ -135,6 +135,8 @@ type Files interface {
 	Dialect() *markdown.Dialect
 	// Root is the worktree whose files are read and written.
 	Root(ctx context.Context) string
+	// CheckWrite refuses what the board itself would not write, for a caller that writes a whole file.
+	CheckWrite(path string, before, after []byte) error
 }
 
 // FilesOf refuses a board that has no files. what names the thing that needs them.

@@ -59,6 +59,9 @@ func (p *Pages) Create(ctx context.Context, draft Draft) (string, error) {
 	if err != nil {
 		return "", api.PageFailure(path, err)
 	}
+	if err := p.CheckWrite(path, nil, text); err != nil {
+		return "", err
+	}
 	page := newPage{root, path, item.ID}
 	if err := p.newPages().Put(page.key(), page); err != nil {
 		return "", err

@@ -21,6 +21,8 @@ type Pages struct {
 	// root is empty until it has been asked for.
 	root    string
 	ignored bool
+
+	keepsVerify bool
 }
 
 // NewPages reads the pages of a dialect through history, which the caller closes.
@@ -121,7 +123,10 @@ func (p *Pages) Update(ctx context.Context, path string, expect Precondition, ed
 		}
 		before = old
 		after, err = edit.Apply(p.dialect, path, old)
-		return after, err
+		if err != nil {
+			return nil, err
+		}
+		return after, p.CheckWrite(path, before, after)
 	})
 	if err != nil {
 		return nil, err

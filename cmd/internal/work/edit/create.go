@@ -27,6 +27,8 @@ type NewRequest struct {
 	BlockedBy, Labels, Scope, ExpectedFiles             []string
 	// Artifacts are files or links that the item refers to.
 	Artifacts []string
+	// Verify are commands that have to pass once its work is merged.
+	Verify []string
 
 	// Claim leases the page before it exists, so nobody can get in between.
 	Claim bool
@@ -41,7 +43,7 @@ func (r *NewRequest) fields() []markdown.Change {
 		{Key: "assignee", Values: []string{r.Assignee}}, {Key: "labels", Values: r.Labels},
 		{Key: "milestone", Values: []string{r.Milestone}}, {Key: "risk", Values: []string{r.Risk}},
 		{Key: "planning_scope_refs", Values: r.Scope}, {Key: "expected_files", Values: r.ExpectedFiles},
-		{Key: "artifacts", Values: r.Artifacts},
+		{Key: "artifacts", Values: r.Artifacts}, {Key: "verify", Values: r.Verify},
 	} {
 		if strings.Join(field.Values, "") != "" {
 			fields = append(fields, field)

@@ -83,7 +83,7 @@ func Revise(ctx context.Context, ws *workspace.Workspace, item Subject, fields [
 		if near := suggest.Nearest(change.Key, markdown.Keys()); near != "" && !sameKey(near, change.Key) {
 			e.warnings.Add(api.ReasonUnknownKey, "this tool does not read the key "+change.Key+"; did you mean "+near+"?")
 		}
-		changes = append(changes, change)
+		changes = addChange(changes, change)
 	}
 	edited, err := e.apply(board.Edit{Body: body, Changes: changes})
 	if err != nil {
@@ -97,6 +97,17 @@ func Revise(ctx context.Context, ws *workspace.Workspace, item Subject, fields [
 		checkReadBack(ws, edited, last[key])
 	}
 	return edited, nil
+}
+
+// addChange joins the commands of a verify that is given several times, since no comma can divide them.
+func addChange(changes []markdown.Change, change markdown.Change) []markdown.Change {
+	isVerify := func(c markdown.Change) bool { return sameKey("verify", c.Key) }
+	earlier := slices.IndexFunc(changes, isVerify)
+	if earlier < 0 || !isVerify(change) {
+		return append(changes, change)
+	}
+	changes[earlier].Values = append(changes[earlier].Values, change.Values...)
+	return changes
 }
 
 // checkReadBack warns of a value for which the board has only a near word.

@@ -1,6 +1,7 @@
 package edit
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io/fs"
@@ -83,9 +84,11 @@ func WriteFile(ctx context.Context, ws *workspace.Workspace, name string, data [
 		return nil, api.PageFailure(path, old.Page.Problem)
 	}
 	root := files.Root(ctx)
-	err = workfile.NewWriter(ws.Repo.State()).Edit(root, path, func(old []byte) ([]byte, error) { return data, p.Check(path, board.ETag(old)) })
+	err = workfile.NewWriter(ws.Repo.State()).Edit(root, path, func(old []byte) ([]byte, error) {
+		return data, cmp.Or(p.Check(path, board.ETag(old)), files.CheckWrite(path, old, data))
+	})
 	if errors.Is(err, fs.ErrNotExist) {
-		err = p.Check(path, "")
+		err = cmp.Or(p.Check(path, ""), files.CheckWrite(path, nil, data))
 		if err == nil {
 			err = workfile.NewWriter(ws.Repo.State()).Create(root, path, data)
 		}

@@ -177,6 +177,11 @@ func Commit(ctx context.Context, ws *workspace.Workspace, req CommitRequest) (*C
 	if !onTarget(v) {
 		return nil, api.Fail(api.Refused, api.ReasonNotOnTarget, v.Target.Branch+" is not checked out in "+ws.Repo.Root, "%s", byHand)
 	}
+	if err := checkVerifyKept(v, changed.pages); err != nil {
+		refusal := *api.AsError(err)
+		refusal.Hint = api.Advise("read the change, then %s", byHand)
+		return nil, &refusal
+	}
 	ctx, cancel := context.WithTimeout(ctx, commitPatience)
 	defer cancel()
 	if err := landing.Worktree(ws.Repo.Root).CommitOnly(ctx, commitMessage(v, paths), ws.Board.Dir(), paths, []string{"KIWI_ACTOR=" + v.Caller}); err != nil {

@@ -33,6 +33,7 @@ func NewHost(o Options) (*Host, error) {
 	repo := ws.Repo
 	// A client does not know which subfolder the server was started in.
 	o.Dir = repo.Root
+	o.Served = true
 	return &Host{options: o, repo: repo, slots: make(chan struct{}, concurrentCalls)}, nil
 }
 

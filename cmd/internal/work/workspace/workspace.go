@@ -38,6 +38,8 @@ type Options struct {
 	Siblings bool
 	// Check and Setup, if they are set, replace the config's. Only a command line sets them.
 	Check, Setup string
+	// Served marks a server's request, which may not change the commands on a page.
+	Served bool
 	// Announce, unless it is nil, is told of each command before it is run, and of long waits.
 	Announce func(label, text string)
 }
@@ -117,7 +119,11 @@ func Open(o Options) (*Workspace, error) {
 	}
 	ws.ChooseLeases()
 	ws.History = pages.NewHistory(repo, dialect)
-	ws.Board = board.NewPages(repo, dialect, ws.History)
+	files := board.NewPages(repo, dialect, ws.History)
+	if o.Served {
+		files.KeepVerify()
+	}
+	ws.Board = files
 	return ws, nil
 }
 
