@@ -83,12 +83,8 @@ type File struct {
 func (r Range) Files(ctx context.Context) (files []File, err error) {
 	fields, err := r.git(r.Paths, "diff-tree", "-r", "-z", "-M", "--numstat", "--end-of-options", r.Base, r.Tip).Fields(ctx)
 	for at := 0; at < len(fields); at++ {
-		added, rest, _ := strings.Cut(fields[at], "\t")
-		removed, path, _ := strings.Cut(rest, "\t")
-		file := File{Path: path, Binary: added == "-"}
-		file.Added, _ = strconv.Atoi(added) // a binary file has no lines
-		file.Removed, _ = strconv.Atoi(removed)
-		if path == "" && at+2 < len(fields) {
+		file := readNumstat(fields[at])
+		if file.Path == "" && at+2 < len(fields) {
 			file.From = fields[at+1]
 			file.Path = fields[at+2]
 			at += 2
@@ -96,6 +92,16 @@ func (r Range) Files(ctx context.Context) (files []File, err error) {
 		files = append(files, file)
 	}
 	return files, err
+}
+
+// readNumstat reads one entry of git's --numstat. That of a rename has no path.
+func readNumstat(entry string) File {
+	added, rest, _ := strings.Cut(entry, "\t")
+	removed, path, _ := strings.Cut(rest, "\t")
+	file := File{Path: path, Binary: added == "-"}
+	file.Added, _ = strconv.Atoi(added) // a binary file has no lines
+	file.Removed, _ = strconv.Atoi(removed)
+	return file
 }
 
 // Text returns the patch of the files at paths, and whether it was cut at limit bytes.

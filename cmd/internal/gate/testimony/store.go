@@ -1,0 +1,68 @@
+package testimony
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"pullwork/gitstore"
+	"pullwork/gitstore/patch"
+	"pullwork/gitstore/state"
+	"pullwork/selection"
+)
+
+const (
+	// keptFor is how long the clone keeps a testimony that no commit has.
+	keptFor = 90 * 24 * time.Hour
+	// searched is how many of the target's latest commits are searched for an item's summary.
+	searched = 500
+)
+
+// kept has the testimonies that a commit's message lacks, or lacks some of, by that commit.
+// Until a pull request is merged, its address stands for the commit.
+func kept(repo *gitstore.Repo) state.Table[Testimony] {
+	return state.Table[Testimony]{Folder: repo.State().Folder("landing/testimony")}
+}
+
+// Keep stores the whole testimony of a commit that was made before all of it was known, or of a pull request.
+func Keep(repo *gitstore.Repo, commitOrPull string, t Testimony) error {
+	kept(repo).Trim(keptFor)
+	return kept(repo).Put(commitOrPull, t)
+}
+
+// Merged gives the testimony of a pull request, if this clone has it, to the commit that merged it.
+func Merged(repo *gitstore.Repo, pull, commit string) error {
+	if t, found := kept(repo).Get(pull); found {
+		return Keep(repo, commit, t)
+	}
+	return nil
+}
+
+// OfCommit returns the testimony of a commit that has the given message.
+func OfCommit(repo *gitstore.Repo, commit, message string) Testimony {
+	if t, found := kept(repo).Get(commit); found {
+		return t
+	}
+	return Read(message)
+}
+
+// Summaries returns, by id, the latest summary of each of some items that have lately landed in tip.
+func Summaries(ctx context.Context, repo *gitstore.Repo, tip string, ids []string) (map[string]string, error) {
+	messages, err := patch.LatestMessages(ctx, repo.Root, tip, searched)
+	summaries := map[string]string{}
+	for _, m := range slices.Backward(messages) {
+		for _, item := range Read(m.Text).Items {
+			if item.Summary != "" && slices.Contains(ids, item.ID) {
+				summaries[item.ID] = item.Summary
+			}
+		}
+	}
+	return summaries, err
+}
+
+// With returns the testimony with one more finding.
+func (t Testimony) With(finding selection.Finding) Testimony {
+	t.Findings = append(slices.Clone(t.Findings), finding)
+	selection.SortFindings(t.Findings)
+	return t
+}
