@@ -5,7 +5,7 @@ import (
 	"time"
 )
 
-// A Step is what the run is to do now: [Start], [Land], [Wait] or [End].
+// A Step is what the run is to do now: [Start], [Land], [Review], [Wait] or [End].
 type Step interface{ step() }
 
 // Start asks for a pass for a job, and for an attempt on the item that it takes.
@@ -19,6 +19,11 @@ type Start struct {
 
 // Land asks for a landing, beside the attempts. It ends with [LandingEnded].
 type Land struct{}
+
+// Review asks for a review that was wanted, beside the attempts. It ends with [ReviewEnded].
+type Review struct {
+	Key string
+}
 
 // Wait asks for the next event.
 type Wait struct {
@@ -34,10 +39,11 @@ type End struct {
 	Marks []MarkFailed
 }
 
-func (Start) step() {}
-func (Land) step()  {}
-func (Wait) step()  {}
-func (End) step()   {}
+func (Start) step()  {}
+func (Land) step()   {}
+func (Review) step() {}
+func (Wait) step()   {}
+func (End) step()    {}
 
 // A Decision follows from an event. The runner records it, or tells the user.
 type Decision interface{ decision() }
@@ -67,6 +73,21 @@ type Pause struct {
 type Resume struct {
 	// AgentsWork is false if the pause ended because the items were at fault.
 	AgentsWork bool
+}
+
+// PauseReviews means that the reviewer has met a usage limit, so none starts for a while.
+type PauseReviews struct {
+	For time.Duration
+	// ID is the item of the review that met it, and Why says how.
+	ID, Why string
+}
+
+// ResumeReviews ends a [PauseReviews].
+type ResumeReviews struct{}
+
+// GiveUpReview means that a review keeps coming to no verdict, so that its work waits for a person.
+type GiveUpReview struct {
+	Key, ID, Why string
 }
 
 // Abort ends the run for a fault, once its commands have ended.
@@ -104,15 +125,18 @@ type ReportPull struct {
 	ID string
 }
 
-func (GiveUp) decision()      {}
-func (MarkFailed) decision()  {}
-func (Pause) decision()       {}
-func (Resume) decision()      {}
-func (Abort) decision()       {}
-func (AwaitRemote) decision() {}
-func (AwaitItem) decision()   {}
-func (ReportStop) decision()  {}
-func (ReportPull) decision()  {}
+func (GiveUp) decision()        {}
+func (MarkFailed) decision()    {}
+func (Pause) decision()         {}
+func (Resume) decision()        {}
+func (PauseReviews) decision()  {}
+func (ResumeReviews) decision() {}
+func (GiveUpReview) decision()  {}
+func (Abort) decision()         {}
+func (AwaitRemote) decision()   {}
+func (AwaitItem) decision()     {}
+func (ReportStop) decision()    {}
+func (ReportPull) decision()    {}
 
 // Summary is Why, with the number of attempts if there were several.
 func (g GiveUp) Summary() string {

@@ -98,6 +98,20 @@ type Decided struct {
 	Files []string
 }
 
+// ReviewWanted means that a landing has found work which lacks a verdict. Each landing says so again.
+type ReviewWanted struct {
+	Key string
+}
+
+// ReviewEnded is the end of what a [Review] began.
+type ReviewEnded struct {
+	Key, ID string
+	// Failure is why it came to no verdict. It is empty if it did, or was no longer needed.
+	Failure string
+	// Limit is set if the reviewer met a usage limit.
+	Limit bool
+}
+
 // LandingEnded is the end of what a [Land] began.
 type LandingEnded struct {
 	// Target is the target's commit.

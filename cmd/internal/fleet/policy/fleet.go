@@ -13,6 +13,7 @@ type Fleet struct {
 	tally    tally
 	passes   passes
 	landings landings
+	reviews  reviews
 	// first is the item of the first attempt.
 	first string
 	// idleSince is when the last attempt ended, or the run began.
@@ -33,7 +34,7 @@ type attempt struct {
 func New(rules Rules, now time.Time) *Fleet {
 	return &Fleet{
 		rules: rules, jobs: make([]*attempt, rules.Jobs), tally: newTally(rules),
-		landings: landings{wanted: true}, idleSince: now,
+		landings: landings{wanted: true}, reviews: newReviews(), idleSince: now,
 	}
 }
 
@@ -56,13 +57,19 @@ func (f *Fleet) abort(decision Abort) {
 	f.decide(decision)
 }
 
-// Next says what the run is to do now. It takes a [Land] to have begun.
+// Next says what the run is to do now. It takes a [Land] or a [Review] to have begun.
 func (f *Fleet) Next(now time.Time) Step {
 	if f.stopped {
 		if f.busy() {
 			return Wait{}
 		}
 		return End{}
+	}
+	if key, found := f.reviews.begin(f.rules); found {
+		return Review{Key: key}
+	}
+	if f.reviews.due(now) {
+		f.landings.wanted = true
 	}
 	if f.rules.Lands && f.landings.begin(now) {
 		return Land{}
@@ -81,7 +88,7 @@ func (f *Fleet) working() bool {
 	return slices.ContainsFunc(f.jobs, func(a *attempt) bool { return a != nil })
 }
 
-func (f *Fleet) busy() bool { return f.working() || f.landings.running }
+func (f *Fleet) busy() bool { return f.working() || f.landings.running || len(f.reviews.running) > 0 }
 
 // hadLastAttempt reports whether a run for one item is not going to start it again.
 func (f *Fleet) hadLastAttempt() bool {
@@ -93,7 +100,7 @@ func (f *Fleet) nextWake(now time.Time) (wake time.Time) {
 	if f.hadLastAttempt() {
 		return time.Time{}
 	}
-	times := []time.Time{f.tally.nextDue(now), f.passes.outage.retryAt, f.landings.outage.retryAt, f.landings.poll.retryAt}
+	times := []time.Time{f.tally.nextDue(now), f.passes.outage.retryAt, f.landings.outage.retryAt, f.landings.poll.retryAt, f.reviews.retryAt}
 	if f.awaitsItem(now) {
 		times = append(times, f.idleSince.Add(f.rules.Wait))
 	}

@@ -107,6 +107,7 @@ func (e LandingEnded) applyTo(f *Fleet, now time.Time) {
 }
 
 func (e Decided) applyTo(f *Fleet, _ time.Time) {
+	f.reviews.forget(e.ID)
 	if e.Returned == selection.Conflicted {
 		files := slices.Concat(f.landings.contested, e.Files)
 		slices.Sort(files)

@@ -1,0 +1,126 @@
+package policy
+
+import (
+	"maps"
+	"slices"
+	"time"
+)
+
+const (
+	// reviewTries is how often a review is made that comes to no verdict.
+	reviewTries = 3
+	// leastReviews may run at once, however few jobs the run has.
+	leastReviews = 2
+)
+
+// reviews is how a run's reviews have gone. A review is known by a key that changes with the work.
+//
+// One that fails is not simply started again, since its work may have gone meanwhile. The run
+// asks for a landing, which wants the review again if there is still need of it.
+type reviews struct {
+	// wanted wait for room, oldest first.
+	wanted, running []string
+	// failures counts those that came to no verdict. abandoned has the items of those that are not tried again.
+	failures  map[string]int
+	abandoned map[string]string
+	// retryAt is when to ask for the landing that wants a failed one again.
+	retryAt time.Time
+	// limitSince is when the reviewer first met a usage limit, and limits how often it has since.
+	// None starts before pausedUntil.
+	limitSince, pausedUntil time.Time
+	limits                  int
+}
+
+func newReviews() reviews { return reviews{failures: map[string]int{}, abandoned: map[string]string{}} }
+
+// begin returns a review that is to start now, and notes that it has.
+func (r *reviews) begin(rules Rules) (key string, found bool) {
+	room := max(rules.Jobs, leastReviews)
+	if r.limits > 0 {
+		room = 1 // it finds out for all whether the limit is over
+	}
+	if len(r.wanted) == 0 || len(r.running) >= room {
+		return "", false
+	}
+	key = r.wanted[0]
+	r.wanted = r.wanted[1:]
+	r.running = append(r.running, key)
+	return key, true
+}
+
+// due reports, once, that the time has come to try failed reviews again.
+func (r *reviews) due(now time.Time) bool {
+	if r.retryAt.IsZero() || now.Before(r.retryAt) {
+		return false
+	}
+	r.retryAt = time.Time{}
+	return true
+}
+
+// waitsOut reports whether a usage limit is still to be waited for.
+func (r *reviews) waitsOut(rules Rules, now time.Time) bool {
+	if rules.MaxFailures > 0 && r.limits >= rules.MaxFailures {
+		return false
+	}
+	return r.limitSince.IsZero() || now.Sub(r.limitSince) < longestPauseOfRun
+}
+
+// pause holds all reviews back for a usage limit, and returns for how long.
+func (r *reviews) pause(now time.Time) time.Duration {
+	if r.limitSince.IsZero() {
+		r.limitSince = now
+	}
+	pause := min(firstProbe<<min(r.limits, 10), longestProbe)
+	r.limits++
+	r.wanted = nil
+	r.pausedUntil = now.Add(pause)
+	r.retryAt = r.pausedUntil
+	return pause
+}
+
+func (e ReviewWanted) applyTo(f *Fleet, now time.Time) {
+	r := &f.reviews
+	_, abandoned := r.abandoned[e.Key]
+	begun := slices.Contains(r.wanted, e.Key) || slices.Contains(r.running, e.Key)
+	if !abandoned && !begun && !now.Before(r.pausedUntil) {
+		r.wanted = append(r.wanted, e.Key)
+	}
+}
+
+func (e ReviewEnded) applyTo(f *Fleet, now time.Time) {
+	r := &f.reviews
+	r.running = slices.DeleteFunc(r.running, func(key string) bool { return key == e.Key })
+	f.idleSince = now
+	switch {
+	case e.Failure == "":
+		f.landings.wanted = true
+		delete(r.failures, e.Key)
+		if r.limits > 0 && !now.Before(r.pausedUntil) {
+			r.limits = 0
+			r.limitSince = time.Time{}
+			f.decide(ResumeReviews{})
+		}
+	case f.stopped: // it was cut short, and the next run makes it again
+	case e.Limit && now.Before(r.pausedUntil): // it was under way when the pause began
+	case e.Limit && r.waitsOut(f.rules, now):
+		f.decide(PauseReviews{For: r.pause(now), ID: e.ID, Why: e.Failure})
+	default:
+		r.failures[e.Key]++
+		if e.Limit || r.failures[e.Key] >= reviewTries {
+			r.abandoned[e.Key] = e.ID
+			f.decide(GiveUpReview{Key: e.Key, ID: e.ID, Why: e.Failure})
+		} else if r.retryAt.IsZero() {
+			r.retryAt = now.Add(firstPause)
+		}
+	}
+}
+
+// forget takes in that an item has landed or gone back, so that it lacks no review any more.
+func (r *reviews) forget(id string) {
+	maps.DeleteFunc(r.abandoned, func(_, item string) bool { return item == id })
+}
+
+// Unreviewed returns the items whose review the run has given up on.
+func (f *Fleet) Unreviewed() []string {
+	return slices.Compact(slices.Sorted(maps.Values(f.reviews.abandoned)))
+}
