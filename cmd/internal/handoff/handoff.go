@@ -49,6 +49,9 @@ func Path(dir, subject string) string {
 	return filepath.Join(dir, slug, slug+"--pull-work.md")
 }
 
+// PromptPath is [Path] for the top of that handoff, which is all that an agent needs.
+func PromptPath(dir, subject string) string { return filepath.Join(dir, Slug(subject), "prompt.md") }
+
 // A Note is a handoff being written. Its zero value is empty.
 type Note struct{ text bytes.Buffer }
 
@@ -138,6 +141,14 @@ func (n *Note) Part(name string) { fmt.Fprintf(&n.text, "\n# %s\n", inline(name)
 func (n *Note) Say(text string) {
 	n.breakLine()
 	fmt.Fprintf(&n.text, "%s\n", escapeStart(strings.ReplaceAll(plain.Clip(plain.Line(text), 4*longestValue), "<", "&lt;")))
+}
+
+// Bullets adds a list of the note's own phrases.
+func (n *Note) Bullets(phrases ...string) {
+	n.breakLine()
+	for _, phrase := range phrases {
+		fmt.Fprintf(&n.text, "- %s\n", escapeStart(inline(phrase)))
+	}
 }
 
 // Quote adds somebody's text as it is, indented so that none of it counts as the note's own.

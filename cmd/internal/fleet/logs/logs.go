@@ -66,6 +66,24 @@ func (s Shelf) Paths() (paths []string) {
 	return paths
 }
 
+// OfKind returns the logs of one kind, oldest first.
+func (s Shelf) OfKind(kind string) []string {
+	return slices.DeleteFunc(s.Paths(), func(path string) bool { return !strings.HasSuffix(path, "-"+kind+".log") })
+}
+
+// LastLines returns the end of the latest log of a kind, less its title, as [plain.Text].
+// It is "" if there is none, or it cannot be read.
+func (s Shelf) LastLines(kind string, count int) string {
+	paths := s.OfKind(kind)
+	if len(paths) == 0 {
+		return ""
+	}
+	data, _ := os.ReadFile(paths[len(paths)-1])
+	_, output, _ := bytes.Cut(data, []byte("\n"))
+	lines := strings.Split(strings.TrimSpace(plain.Text(string(output[max(0, len(output)-keptTail):]))), "\n")
+	return strings.Join(lines[max(0, len(lines)-count):], "\n")
+}
+
 // Add gives the item a log that was written for another subject, and returns its path here.
 // If the log can be neither linked nor copied, it returns the path that it was given.
 func (s Shelf) Add(path string) string {

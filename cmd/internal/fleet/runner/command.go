@@ -81,6 +81,6 @@ func (a *attempt) variables() []string {
 	return []string{
 		"KIWI_ACTOR=" + a.taken.Actor, "KIWI_ITEM=" + ids[0], "KIWI_ITEMS=" + strings.Join(ids, "\n"),
 		"KIWI_PAGE=" + a.ws.PageFile(a.ctx, a.taken.Worktree, a.taken.Items[0].Claim.Path), "KIWI_HANDOFF=" + a.taken.Artifact,
-		"KIWI_SLOT=" + strconv.Itoa(a.job.slot.Number), "KIWI_ATTEMPT=" + strconv.Itoa(a.number),
+		"KIWI_PROMPT=" + a.taken.Prompt, "KIWI_SLOT=" + strconv.Itoa(a.job.slot.Number), "KIWI_ATTEMPT=" + strconv.Itoa(a.number),
 	}
 }

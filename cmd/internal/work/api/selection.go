@@ -116,6 +116,8 @@ type Selection struct {
 	// Settled are the double holds between clones that are news to the caller.
 	Settled []Settled `json:"settled,omitempty"`
 
+	// Prompt is the file that has only the top of the handoff. Only a run's pass writes one.
+	Prompt string `json:"-"`
 	// Spare is set if Worktree is a job's, used again. It is set up, and has no changes.
 	Spare bool `json:"-"`
 	// NewWorktree is set if the pass made Worktree. TargetSHA is the target that it saw.

@@ -2,7 +2,6 @@ package briefing
 
 import (
 	"cmp"
-	"os"
 	"slices"
 	"strings"
 	"time"
@@ -13,7 +12,6 @@ import (
 	"pullwork/cmd/internal/work/backlog"
 	"pullwork/cmd/internal/work/worktree"
 	"pullwork/gitstore/landing"
-	"pullwork/selection"
 )
 
 // A prompt writes the part of a handoff that tells an agent what to do, for a pass that took something.
@@ -25,48 +23,6 @@ type prompt struct {
 	// linked is set if the pass was run in a linked worktree.
 	linked  bool
 	catchUp worktree.CatchUp
-}
-
-// writeFeedback opens the handoff with whatever came back with the items.
-func (p prompt) writeFeedback() {
-	for _, chosen := range p.taken {
-		record := p.view.Records[chosen.Index]
-		id := p.view.ID(chosen.Index)
-		if back := record.Returned(); back != nil {
-			p.note.Section("Read this first")
-			p.sayFeedback(id, back.Feedback)
-			for _, earlier := range slices.Backward(back.Earlier) {
-				p.note.Say("Before that:")
-				p.sayFeedback(id, earlier)
-			}
-		}
-		if record != nil && record.Remark != nil && record.Remark.Text != "" {
-			p.note.Section("A note on " + id)
-			p.note.Say(record.Remark.Actor + " wrote, on putting it down or reopening it:")
-			p.note.Quote(record.Remark.Text)
-		}
-		if old := chosen.State.Started; old != nil && old.Note != "" {
-			p.note.Section("Why the work on " + id + " stopped")
-			p.note.Quote(old.Note)
-		}
-	}
-}
-
-func (p prompt) sayFeedback(id string, f selection.Feedback) {
-	switch f.Reason {
-	case selection.Answered:
-		p.note.Say("A question about " + id + " has been answered, so do not ask it again. The question was:")
-		p.note.Quote(f.Question)
-		p.note.Say(f.By + " answered:")
-	case selection.Rejected:
-		p.note.Say(f.By + " rejected the work on " + id + ", with this feedback:")
-	default:
-		p.note.Say("The work on " + id + " was finished, but could not be landed (" + string(f.Reason) + "):")
-	}
-	p.note.Quote(f.Text)
-	if _, err := os.Stat(f.Log); err == nil {
-		p.note.Say("The whole of it is in " + f.Log)
-	}
 }
 
 // ownWorktreeNeeded reports whether the work must not be done in the folder that the
@@ -115,8 +71,15 @@ func (p prompt) writeTask() {
 		if chosen.Drift.CriteriaChanged {
 			p.note.Say("Its acceptance criteria changed after it was planned, so the plan may not cover them.")
 		}
+		page := &p.view.Page(chosen.Index).Item
+		if scope := slices.Concat(page.Expected, page.Scope); len(scope) > 0 {
+			slices.Sort(scope)
+			p.note.Say("Its scope is " + plain.Some(slices.Compact(scope), 30) + ". Changes to other code are reported.")
+		}
 		p.writeChanges(chosen)
 	}
+	p.writeInstructions()
+	p.writeRules()
 	p.writeHowToFinish()
 }
 
@@ -154,74 +117,4 @@ func (p prompt) writeBranch() {
 	if !p.catchUp.Merging {
 		p.note.List("uncommitted", dirty)
 	}
-}
-
-// writeChanges says what the item's blockers and siblings did, and what made its plan stale.
-func (p prompt) writeChanges(chosen *backlog.Choice) {
-	plan := chosen.Plan
-	i := chosen.Index
-	lines, others := changesSincePlan(p.view, chosen)
-	if len(lines)+len(others) == 0 && !chosen.Replan {
-		return
-	}
-	p.note.Section("What changed since it was planned")
-	if chosen.Replan {
-		p.note.Say("The plan is stale: " + plan.Why + ". Read `git diff " + plan.Facts.Base + " " + plain.Arg(p.view.Target.Ref) +
-			"`, correct the page, and run " + api.Run("replan", p.view.ID(i)).String() + " before you change any code.")
-	}
-	p.note.List("by_other_items", lines)
-	p.note.List("otherwise", others)
-}
-
-// changesSincePlan words what the board's items have changed that matters to an item, the
-// oldest first. others are the files that its plan relied on and that something else changed.
-func changesSincePlan(v *backlog.View, chosen *backlog.Choice) (lines, others []string) {
-	plan := chosen.Plan
-	relied := slices.Concat(plan.Intersections, plan.Contracts)
-	slices.Sort(relied)
-	relied = slices.Compact(relied)
-	blockers := v.IDs(v.Graph.Prerequisites(chosen.Index))
-	files := relied
-	if len(blockers) > 0 {
-		files = plan.Facts.Changed
-	}
-	if len(files) == 0 {
-		return nil, relied
-	}
-	byItems, changes := backlog.ChangedByItems(v, plan.Facts.Base, files)
-	for _, change := range slices.Backward(changes) {
-		who := change.ID
-		shown := change.Files
-		switch {
-		case change.ID == v.ID(chosen.Index):
-			who += " itself, before it was reopened"
-		case slices.Contains(blockers, change.ID):
-			who += " (a blocker)"
-		default:
-			shown = selection.Intersect(relied, slices.Sorted(slices.Values(change.Files)))
-			if len(shown) == 0 {
-				continue
-			}
-		}
-		lines = append(lines, who+", in "+change.Commit[:7]+": "+plain.Some(shown, 8))
-	}
-	return lines, slices.DeleteFunc(relied, func(file string) bool { return slices.Contains(byItems, file) })
-}
-
-func (p prompt) writeHowToFinish() {
-	id := p.result.Items[0].ID
-	p.note.Section("How to finish")
-	if commands, err := p.view.WS.Commands(p.view.Ctx); err == nil && commands.Check != "" {
-		p.note.Say("Your work lands only if this check passes, so run it first:")
-		p.note.Quote(commands.Check)
-	}
-	everything := "everything, the page too"
-	if p.view.Listing.Ignored {
-		everything = "everything"
-	}
-	p.note.Say("When the acceptance criteria are met, run " + api.Run("done", id).String() +
-		". Then commit " + everything + ": `git add -A && git commit`. Work that is not committed does not count.")
-	p.note.Say("If you need a person's decision, commit what you have, run " + api.Run("ask", id, "QUESTION").String() +
-		" and stop. The answer goes to whoever continues.")
-	p.note.Say("File other work that you find with " + api.Run("new", "TITLE").String() + ", and do not do it now.")
 }

@@ -36,14 +36,14 @@ type Pass struct {
 }
 
 // Write writes the handoff under each item that was taken, or else under the actor, and sets
-// the result's Artifact. Whatever the pass claimed stands, so a failure is one of the result's warnings.
+// the result's Artifact. For a run it writes the prompt alone too. Whatever the pass claimed stands, so a failure is one of the result's warnings.
 func Write(ws *workspace.Workspace, pass Pass) {
 	result := pass.Result
 	var starts builderStarts
 	if ws.Config.Builder && result.Verdict == api.Pass {
 		starts = prepareBuilder(pass.View, result.Items, &result.Warnings)
 	}
-	text := compose(ws, pass, starts)
+	text, promptEnd := compose(ws, pass, starts)
 	starts.giveHandoff(text, &result.Warnings)
 	for _, subject := range subjectsOf(result) {
 		path := handoff.Path(ws.HandoffDir(), subject)
@@ -52,6 +52,14 @@ func Write(ws *workspace.Workspace, pass Pass) {
 			return
 		}
 		result.Artifact = cmp.Or(result.Artifact, path)
+	}
+	if pass.Request.Job.Supervised && len(result.Items) > 0 {
+		path := handoff.PromptPath(ws.HandoffDir(), result.Items[0].Ref)
+		if err := ws.Repo.State().Handoffs().Write(path, text[:promptEnd]); err != nil {
+			result.Warnings.Add(api.ReasonHandoffUnwritten, "the prompt could not be written: "+err.Error())
+			return
+		}
+		result.Prompt = path
 	}
 }
 
@@ -69,8 +77,8 @@ func subjectsOf(result *api.Selection) []string {
 
 func actorSubject(actor string) string { return "actor:" + actor }
 
-// compose puts what an agent has to act on first, and the record last.
-func compose(ws *workspace.Workspace, pass Pass, starts builderStarts) []byte {
+// compose puts what an agent has to act on first, and the record last. promptEnd is where they meet.
+func compose(ws *workspace.Workspace, pass Pass, starts builderStarts) (text []byte, promptEnd int) {
 	note := &handoff.Note{}
 	result := pass.Result
 	if len(result.Items) == 0 {
@@ -85,9 +93,10 @@ func compose(ws *workspace.Workspace, pass Pass, starts builderStarts) []byte {
 		note.Field("next_action", p.nextAction(len(starts) > 0))
 		starts.writeCommands(note)
 		p.writeTask()
+		promptEnd = len(note.Bytes())
 		note.Part("Record of the selection")
 		note.Section("Verdict")
 	}
 	record{note: note, ws: ws, pass: pass}.write()
-	return note.Bytes()
+	return note.Bytes(), promptEnd
 }
