@@ -18,6 +18,9 @@ type Cmd struct {
 	Args  []string
 	Env   []string // KEY=VALUE pairs that win over every default
 	Stdin io.Reader
+	// Stdout, if it is set, is given the output as it comes, and none is returned. It is a
+	// file, so that the call never waits for a slow reader once git has ended.
+	Stdout *os.File
 	// KeepIndex honours GIT_INDEX_FILE, which inside a hook names the index
 	// that is being committed.
 	KeepIndex bool
@@ -87,6 +90,9 @@ func (c Cmd) Output(ctx context.Context) ([]byte, error) {
 	}
 	if c.Limit > 0 {
 		cmd.Stdout = limited{&stdout, c.Limit}
+	}
+	if c.Stdout != nil {
+		cmd.Stdout = c.Stdout
 	}
 	cmd.WaitDelay = pipeGrace
 	if c.Network {

@@ -1,0 +1,45 @@
+package secrets
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"pullwork/cmd/internal/secret"
+	"pullwork/cmd/internal/work/workspace"
+)
+
+// Hide replaces the keys and the supplied values in free text by [secret.Mark]. No marker
+// opts out of that. If git cannot list the supplied files, it hides all else that it knows.
+func Hide(ctx context.Context, ws *workspace.Workspace, text string) string {
+	if len(text) < shortestSecret {
+		return text
+	}
+	known, _ := suppliesOf(ctx, ws.Repo.Main)
+	return known.hide(secret.Hide(text))
+}
+
+func (s *supplies) hide(text string) string {
+	var spans []span
+	for found := range (search{}).keysIn(text) {
+		spans = append(spans, found.span)
+	}
+	for value := range s.values {
+		for at := 0; strings.Contains(text[at:], value); {
+			start := at + strings.Index(text[at:], value)
+			at = start + len(value)
+			spans = append(spans, span{start, at})
+		}
+	}
+	slices.SortFunc(spans, func(a, b span) int { return a.start - b.start })
+	var hidden strings.Builder
+	done := 0
+	for _, next := range spans {
+		if next.start >= done {
+			hidden.WriteString(text[done:next.start])
+			hidden.WriteString(secret.Mark)
+		}
+		done = max(done, next.end)
+	}
+	return hidden.String() + text[done:]
+}
