@@ -102,6 +102,9 @@ func (s *Submission) HeldAt(commit string) *Holdup {
 // at it, so the gate may return it twice more.
 func (s *Submission) countReturn(back Feedback) {
 	s.Held = nil
+	if back.Reason == Refused {
+		s.Brief = "" // if the item has changed, the feedback says so
+	}
 	switch {
 	case back.Reason == Refused && !back.Blameless:
 		s.Refusals++

@@ -100,7 +100,7 @@ type Decided struct {
 
 // ReviewWanted means that a landing has found work which lacks a verdict. Each landing says so again.
 type ReviewWanted struct {
-	Key string
+	Key, ID string
 }
 
 // ReviewEnded is the end of what a [Review] began.

@@ -10,8 +10,9 @@ import (
 // A night is a run in a world, with the runner's part played on a clock of its own.
 type night struct {
 	*world
-	fleet *Fleet
-	now   time.Time
+	fleet    *Fleet
+	reviewer *reviewer
+	now      time.Time
 	// agenda is what is going to happen, the earliest first.
 	agenda []happening
 	// busy has the jobs that have an attempt.
@@ -90,6 +91,10 @@ func (n *night) startLanding() error {
 		end := LandingEnded{Stop: n.landingStop(n.now)}
 		if end.Stop == nil {
 			for _, t := range queue {
+				if n.lacksVerdict(t) {
+					end.Waiting = true
+					continue
+				}
 				end.Moved = true
 				decided := n.land(t)
 				// A person's own `land` may have got there first, and then the run is not told.
@@ -112,7 +117,7 @@ func (n *night) await(wait Wait) error {
 	switch {
 	case hasAlarm && !wait.Until.After(n.now):
 		return fmt.Errorf("at %s it waits until %s, and so spins", n.now, wait.Until)
-	case !hasAlarm && len(n.busy) == 0 && !n.landing:
+	case !hasAlarm && len(n.busy) == 0 && !n.landing && n.reviewer.running == 0:
 		return fmt.Errorf("at %s it waits for nothing", n.now)
 	case hasAlarm && (len(n.agenda) == 0 || wait.Until.Before(n.agenda[0].at)):
 		n.now = wait.Until
@@ -153,6 +158,8 @@ func (n *night) run() (err error) {
 			err = n.start(step)
 		case Land:
 			err = n.startLanding()
+		case Review:
+			err = n.startReview(step)
 		case Wait:
 			err = n.await(step)
 		case End:
@@ -188,6 +195,7 @@ func (n *night) audit() error {
 			continue
 		}
 		failed := slices.Contains(n.fleet.Failed(), t.id)
+		excused := n.landingsStopped || slices.Contains(n.fleet.Unreviewed(), t.id)
 		switch {
 		case t.ready() && !failed:
 			return fmt.Errorf("%+v is ready, and has not failed", *t)
@@ -195,11 +203,11 @@ func (n *night) audit() error {
 			return fmt.Errorf("%+v has failed, and the report will not say so", *t)
 		case t.parked && !n.marked[t.id]:
 			return fmt.Errorf("%+v is parked, and the report will not say so", *t)
-		case n.rules.Lands && t.finished && !t.landed && !n.landingsStopped:
+		case n.rules.Lands && t.finished && !t.landed && !excused:
 			return fmt.Errorf("%+v is finished, and was not landed", *t)
 		}
 	}
-	return nil
+	return n.reviewer.audit(n)
 }
 
 func TestEveryNightEndsWithBoundedStarts(t *testing.T) {
@@ -207,7 +215,7 @@ func TestEveryNightEndsWithBoundedStarts(t *testing.T) {
 	var starts, landed, stopped, faults int
 	for seed := range uint64(nights) {
 		w := newWorld(seed)
-		n := &night{world: w, fleet: New(w.rules, evening), now: evening, busy: map[int]bool{}, marked: map[string]bool{}}
+		n := &night{world: w, fleet: New(w.rules, evening), reviewer: newReviewer(w), now: evening, busy: map[int]bool{}, marked: map[string]bool{}}
 		if err := n.run(); err != nil {
 			t.Errorf("seed %d, %+v: %v", seed, w.rules, err)
 			faults++

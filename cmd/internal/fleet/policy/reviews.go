@@ -20,8 +20,8 @@ const (
 type reviews struct {
 	// wanted wait for room, oldest first.
 	wanted, running []string
-	// failures counts those that came to no verdict. abandoned has the items of those that are not tried again.
-	failures  map[string]int
+	// tries counts how often each has ended, but for a usage limit. abandoned has the items of those that are not tried again.
+	tries     map[string]int
 	abandoned map[string]string
 	// retryAt is when to ask for the landing that wants a failed one again.
 	retryAt time.Time
@@ -31,7 +31,7 @@ type reviews struct {
 	limits                  int
 }
 
-func newReviews() reviews { return reviews{failures: map[string]int{}, abandoned: map[string]string{}} }
+func newReviews() reviews { return reviews{tries: map[string]int{}, abandoned: map[string]string{}} }
 
 // begin returns a review that is to start now, and notes that it has.
 func (r *reviews) begin(rules Rules) (key string, found bool) {
@@ -82,7 +82,11 @@ func (e ReviewWanted) applyTo(f *Fleet, now time.Time) {
 	r := &f.reviews
 	_, abandoned := r.abandoned[e.Key]
 	begun := slices.Contains(r.wanted, e.Key) || slices.Contains(r.running, e.Key)
-	if !abandoned && !begun && !now.Before(r.pausedUntil) {
+	switch {
+	case abandoned, begun, now.Before(r.pausedUntil):
+	case r.tries[e.Key] > reviewTries:
+		f.abandonReview(e.Key, e.ID, "its verdict does not stay on record")
+	default:
 		r.wanted = append(r.wanted, e.Key)
 	}
 }
@@ -94,7 +98,7 @@ func (e ReviewEnded) applyTo(f *Fleet, now time.Time) {
 	switch {
 	case e.Failure == "":
 		f.landings.wanted = true
-		delete(r.failures, e.Key)
+		r.tries[e.Key]++
 		if r.limits > 0 && !now.Before(r.pausedUntil) {
 			r.limits = 0
 			r.limitSince = time.Time{}
@@ -105,14 +109,18 @@ func (e ReviewEnded) applyTo(f *Fleet, now time.Time) {
 	case e.Limit && r.waitsOut(f.rules, now):
 		f.decide(PauseReviews{For: r.pause(now), ID: e.ID, Why: e.Failure})
 	default:
-		r.failures[e.Key]++
-		if e.Limit || r.failures[e.Key] >= reviewTries {
-			r.abandoned[e.Key] = e.ID
-			f.decide(GiveUpReview{Key: e.Key, ID: e.ID, Why: e.Failure})
+		r.tries[e.Key]++
+		if e.Limit || r.tries[e.Key] >= reviewTries {
+			f.abandonReview(e.Key, e.ID, e.Failure)
 		} else if r.retryAt.IsZero() {
 			r.retryAt = now.Add(firstPause)
 		}
 	}
+}
+
+func (f *Fleet) abandonReview(key, id, why string) {
+	f.reviews.abandoned[key] = id
+	f.decide(GiveUpReview{Key: key, ID: id, Why: why})
 }
 
 // forget takes in that an item has landed or gone back, so that it lacks no review any more.
