@@ -15,7 +15,11 @@ func printUsage(p *tty.Printer, u *usage.Total) {
 		return
 	}
 	printSome(p, "Items that used tokens", u.Items, func(item usage.ItemTotal) []tty.Span {
-		return []tty.Span{tty.Plain(item.ID), tty.Dim(plain.Count(item.Attempts, "attempt")), tty.Plain(usageText(item.Amount))}
+		sessions := plain.Count(item.Attempts, "attempt")
+		if item.Reviews > 0 {
+			sessions += ", " + plain.Count(item.Reviews, "review")
+		}
+		return []tty.Span{tty.Plain(item.ID), tty.Dim(sessions), tty.Plain(usageText(item.Amount))}
 	})
 	if len(u.Items) > 1 {
 		p.Out.Line(tty.Bold("In all: "), tty.Plain(usageText(u.Amount)))

@@ -63,6 +63,9 @@ func Shell(line, worktree string) Spec {
 	return spec
 }
 
+// Find returns the file of a program on PATH.
+func Find(name string) (string, error) { return exec.LookPath(name) }
+
 // WithoutGit drops the variables that would point a command's git at another
 // worktree than the one that it runs in.
 func WithoutGit(env []string) []string {

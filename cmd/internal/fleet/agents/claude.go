@@ -22,10 +22,15 @@ type claudeEvent struct {
 	Parent     string `json:"parent_tool_use_id"`
 	Error      json.RawMessage
 	Content    claudeContent
+	IsError    bool `json:"is_error"`
+	Status     int  `json:"error_status"`
 	Errors     []string
 	Cost       float64 `json:"total_cost_usd"`
 	ModelUsage map[string]struct{ InputTokens, OutputTokens, CacheReadInputTokens, CacheCreationInputTokens int64 }
 }
+
+// limited reports whether the event's error is a usage limit or an overload.
+func (e claudeEvent) limited() bool { return isLimit(e.Status, string(e.Error)) }
 
 type claudeMessage struct {
 	ID      string
@@ -74,7 +79,7 @@ func readClaude(t *Transcript, line []byte) error {
 	case "system":
 		t.say(event.Content.text())
 		if event.Subtype == "api_retry" {
-			t.failure("the model did not answer; trying again")
+			t.failure("the model did not answer; trying again", event.limited())
 		}
 	case "result":
 		// These are totals, with those of sub-agents.
@@ -86,8 +91,9 @@ func readClaude(t *Transcript, line []byte) error {
 			})
 		}
 		if event.Subtype != "success" {
-			t.failure(strings.Join(append([]string{event.Subtype}, event.Errors...), ": "))
+			t.failure(strings.Join(append([]string{event.Subtype}, event.Errors...), ": "), event.limited())
 		}
+		t.ending.well = event.Subtype == "success" && !event.IsError
 	}
 	return nil
 }
@@ -106,9 +112,13 @@ func readClaudeMessage(t *Transcript, event claudeEvent) error {
 	for _, block := range message.Content {
 		switch block.Type {
 		case "text":
-			t.say(block.Text)
-			if toUser {
-				t.messages.add(message.ID, block.Text)
+			switch {
+			case toUser:
+				t.tell(message.ID, block.Text)
+			case event.Error != nil:
+				t.failure(block.Text, event.limited())
+			default:
+				t.say(block.Text)
 			}
 		case "tool_use":
 			t.call(block.Name, subject(block.Input))

@@ -78,10 +78,11 @@ func readCodex(t *Transcript, line []byte) error {
 	case "turn.completed":
 		t.usage.Add(usage.Amount{InputTokens: event.Usage.Input, CachedTokens: event.Usage.Cached, OutputTokens: event.Usage.Output})
 		t.usage.Partial = false
+		t.ending.well = true
 	case "error":
 		var body struct{ Error struct{ Message string } }
 		_ = json.Unmarshal([]byte(event.Message), &body) // only some are the provider's whole answer
-		t.failure(cmp.Or(body.Error.Message, event.Message))
+		t.failure(cmp.Or(body.Error.Message, event.Message), isLimit(0, event.Message))
 	}
 	return nil
 }
@@ -89,8 +90,7 @@ func readCodex(t *Transcript, line []byte) error {
 func readCodexItem(t *Transcript, item codexItem) {
 	switch item.Type {
 	case "agent_message":
-		t.say(item.Text)
-		t.messages.add("", item.Text)
+		t.tell("", item.Text)
 	case "command_execution":
 		t.result(item.Output)
 	case "file_change":
@@ -100,7 +100,7 @@ func readCodexItem(t *Transcript, item codexItem) {
 	case "mcp_tool_call":
 		t.call(item.Tool, subject(item.Arguments))
 	case "error":
-		t.failure(item.Message)
+		t.failure(item.Message, false)
 	}
 	if item.Status == "failed" || item.Status == "declined" {
 		t.result("(" + item.Status + ")")

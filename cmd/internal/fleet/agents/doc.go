@@ -2,7 +2,8 @@
 //
 // A [Preset] is data: a client's arguments, and how it spells a permission. For
 // one [Job] it gives a [Launch], which lets the agent edit its worktree, run the
-// check and commit, and leaves the client's other safeguards on. A [Transcript]
+// check and commit, and leaves the client's other safeguards on. For a [Reading]
+// it gives one that lets a reviewer read, and nothing else. A [Transcript]
 // turns what the client then prints into lines for a person, and counts the tokens.
 //
 // The package starts no process.

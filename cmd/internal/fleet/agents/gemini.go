@@ -40,6 +40,7 @@ func readGemini(t *Transcript, line []byte) error {
 		if event.Role == "assistant" {
 			t.speak(event.Content)
 			t.messages.extend(event.Content)
+			t.ending = ending{}
 		}
 	case "tool_use":
 		t.messages.complete()
@@ -47,15 +48,16 @@ func readGemini(t *Transcript, line []byte) error {
 	case "tool_result":
 		t.result(cmp.Or(event.Output, event.Error.Message))
 	case "error":
-		t.failure(event.Message)
+		t.failure(event.Message, isLimit(0, event.Message))
 	case "result":
 		// Its own count of output leaves out thinking, which is paid for as output.
 		t.usage = usage.Amount{InputTokens: event.Stats.Input, CachedTokens: event.Stats.Cached, OutputTokens: event.Stats.Total - event.Stats.Input}
 		if event.Status == "success" {
+			t.ending.well = t.ending.trouble == ""
 			t.messages.complete()
 		}
 		if event.Error.Message != "" {
-			t.failure(event.Error.Message)
+			t.failure(event.Error.Message, isLimit(0, event.Error.Message))
 		}
 	}
 	return nil

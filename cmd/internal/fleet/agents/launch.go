@@ -29,8 +29,10 @@ type Job struct {
 	Environ []string
 }
 
-func (j Job) variable(name string) string {
-	for _, pair := range slices.Backward(j.Environ) {
+func (j Job) variable(name string) string { return variable(j.Environ, name) }
+
+func variable(environ []string, name string) string {
+	for _, pair := range slices.Backward(environ) {
 		if value, ok := strings.CutPrefix(pair, name+"="); ok {
 			return value
 		}
@@ -73,12 +75,17 @@ func (p *Preset) Launch(job Job) (Launch, error) {
 			launch.Stdin += job.commandsNote()
 		}
 	}
-	if p.readsMentions && strings.Contains(launch.Stdin, "@") {
-		// An item's text must not fetch a file that the agent could not read itself.
-		launch.Stdin = strings.ReplaceAll(launch.Stdin, "@", `\@`) + "\nA backslash was put before each at sign above. It is no part of the text.\n"
-	}
+	launch.Stdin = p.withoutMentions(launch.Stdin)
 	launch.Args = append(launch.Args, job.Args...)
 	return launch, nil
+}
+
+// withoutMentions keeps the text in a prompt from fetching a file that the agent could not read itself.
+func (p *Preset) withoutMentions(prompt string) string {
+	if !p.readsMentions || !strings.Contains(prompt, "@") {
+		return prompt
+	}
+	return strings.ReplaceAll(prompt, "@", `\@`) + "\nA backslash was put before each at sign above. It is no part of the text.\n"
 }
 
 // String returns the launch as a line for the shell, without its prompt.

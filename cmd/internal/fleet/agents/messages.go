@@ -9,6 +9,8 @@ const longestMessage = 1 << 20
 type messages struct {
 	// last is the latest whole message, and id the client's name for it.
 	last, id string
+	// latest is set until the agent uses a tool.
+	latest bool
 	// pieces are those of a message that may not be whole yet.
 	pieces []byte
 }
@@ -24,6 +26,7 @@ func (m *messages) add(id, text string) {
 	}
 	m.last = text
 	m.id = id
+	m.latest = true
 }
 
 // extend takes the next piece of a message.

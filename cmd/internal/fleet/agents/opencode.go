@@ -41,8 +41,8 @@ func allowOnly(patterns []string) string {
 type opencodeEvent struct {
 	Type string
 	Part struct {
-		Text, Tool, MessageID string
-		State                 struct {
+		Text, Tool, MessageID, Reason string
+		State                         struct {
 			Input         json.RawMessage
 			Output, Error string
 		}
@@ -54,7 +54,10 @@ type opencodeEvent struct {
 	}
 	Error struct {
 		Name string
-		Data struct{ Message string }
+		Data struct {
+			Message    string
+			StatusCode int
+		}
 	}
 }
 
@@ -65,8 +68,7 @@ func readOpencode(t *Transcript, line []byte) error {
 	}
 	switch part := event.Part; event.Type {
 	case "text":
-		t.say(part.Text)
-		t.messages.add(part.MessageID, part.Text)
+		t.tell(part.MessageID, part.Text)
 	case "tool_use":
 		t.call(part.Tool, subject(part.State.Input))
 		t.result(cmp.Or(part.State.Error, part.State.Output))
@@ -77,10 +79,12 @@ func readOpencode(t *Transcript, line []byte) error {
 			OutputTokens: used.Output + used.Reasoning, CostUSD: part.Cost,
 		})
 		t.usage.Partial = false
+		t.ending.well = part.Reason == "stop"
 	case "step_start":
 		t.usage.Partial = true
+		t.ending.well = false
 	case "error":
-		t.failure(cmp.Or(event.Error.Data.Message, event.Error.Name))
+		t.failure(cmp.Or(event.Error.Data.Message, event.Error.Name), isLimit(event.Error.Data.StatusCode, event.Error.Data.Message))
 	}
 	return nil
 }

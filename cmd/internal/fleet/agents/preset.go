@@ -1,6 +1,7 @@
 package agents
 
 import (
+	"net/http"
 	"slices"
 	"strings"
 )
@@ -24,6 +25,14 @@ type Preset struct {
 	// readsMentions marks a client that takes @PATH in its prompt as a file to attach.
 	readsMentions bool
 	read          func(*Transcript, []byte) error
+
+	// confine spells that a reviewer may only read, and choices are the user's flags that it keeps.
+	confine         func(Reading) (permissions, error)
+	choices         []choice
+	reviewerImports bool
+	// limitStatus, unless it is 0, is what the client exits with at a usage limit.
+	limitStatus int
+	silence     string
 }
 
 // permissions are the arguments and variables that allow something.
@@ -44,6 +53,8 @@ var presets = []Preset{
 		listsCommands: true,
 		readsMentions: true,
 		read:          readClaude,
+		confine:       confineClaude,
+		choices:       []choice{{long: "--model"}, {long: "--fallback-model"}, {long: "--effort"}},
 	},
 	{
 		Name:    "codex",
@@ -54,18 +65,27 @@ var presets = []Preset{
 		modeFlags: []string{"--sandbox", "-s", "--approve-for-me", "--dangerously-bypass-approvals-and-sandbox", "--yolo"},
 		permit:    permitCodex,
 		read:      readCodex,
+		confine:   confineCodex,
+		choices: []choice{
+			{long: "--model", short: "-m"}, {long: "--profile", short: "-p"}, {long: "--oss", alone: true}, {long: "--local-provider"},
+			{long: "--config", short: "-c", allows: choosesCodexModel},
+		},
 	},
 	{
 		Name:    "gemini",
 		Package: "@google/gemini-cli",
 		// It edits nothing in a folder that it has not been told to trust, and each worktree is new.
-		args:          []string{"--output-format", "stream-json", "--skip-trust"},
-		mode:          []string{"--approval-mode", "auto_edit"},
-		modeFlags:     []string{"--approval-mode", "--yolo", "-y"},
-		permit:        permitGemini,
-		listsCommands: true,
-		readsMentions: true,
-		read:          readGemini,
+		args:            []string{"--output-format", "stream-json", "--skip-trust"},
+		mode:            []string{"--approval-mode", "auto_edit"},
+		modeFlags:       []string{"--approval-mode", "--yolo", "-y"},
+		permit:          permitGemini,
+		listsCommands:   true,
+		readsMentions:   true,
+		read:            readGemini,
+		confine:         confineGemini,
+		choices:         []choice{{long: "--model", short: "-m"}},
+		reviewerImports: true,
+		limitStatus:     http.StatusTooManyRequests % 256,
 	},
 	{
 		Name:          "opencode",
@@ -75,6 +95,9 @@ var presets = []Preset{
 		permit:        permitOpencode,
 		listsCommands: true,
 		read:          readOpencode,
+		confine:       confineOpencode,
+		choices:       []choice{{long: "--model", short: "-m"}, {long: "--variant"}},
+		silence:       "it waits in silence at a usage limit, so that may be the cause",
 	},
 }
 

@@ -24,9 +24,9 @@ const (
 // agent says and does, as whole lines that cannot steer a terminal. A line that
 // is no event of the client's is passed on too.
 type Transcript struct {
-	read func(*Transcript, []byte) error
-	out  io.Writer
-	err  error
+	preset *Preset
+	out    io.Writer
+	err    error
 
 	event    []byte
 	overlong bool
@@ -36,13 +36,14 @@ type Transcript struct {
 	message  string
 	usage    usage.Amount
 	messages messages
+	ending   ending
 	// last is the last line written, and failed whether it was part of an error.
 	last   string
 	failed bool
 }
 
 // Transcript returns a reader of the client's output that writes to out.
-func (p *Preset) Transcript(out io.Writer) *Transcript { return &Transcript{read: p.read, out: out} }
+func (p *Preset) Transcript(out io.Writer) *Transcript { return &Transcript{preset: p, out: out} }
 
 // Write takes the next piece of output. It never fails, so that a log that
 // cannot be written does not stop the agent: Close reports that.
@@ -84,7 +85,7 @@ func (t *Transcript) Failure() string {
 func (t *Transcript) endEvent() {
 	if t.overlong {
 		t.say("(a line of over 16 MiB is left out)")
-	} else if err := t.read(t, t.event); err != nil {
+	} else if err := t.preset.read(t, t.event); err != nil {
 		t.say(string(t.event))
 	}
 	t.event = t.event[:0]
@@ -121,13 +122,25 @@ func (t *Transcript) endSpeech() {
 	t.speech = ""
 }
 
-func (t *Transcript) failure(message string) {
+// tell takes in a whole text of the agent's to the user. id is as for [messages.add].
+func (t *Transcript) tell(id, text string) {
+	t.say(text)
+	t.messages.add(id, text)
+	t.ending = ending{}
+}
+
+// failure takes in an error of the client's. limited is set for a usage limit or an overload.
+func (t *Transcript) failure(message string, limited bool) {
 	t.say("error: " + message)
 	t.failed = true
+	// One failure may be told in several events, of which only the first gives its kind.
+	t.ending = ending{trouble: message, limited: limited || t.ending.limited}
 }
 
 func (t *Transcript) call(tool, subject string) {
 	t.usage.Partial = true // until the client next gives its figures
+	t.messages.latest = false
+	t.ending = ending{}
 	t.endSpeech()
 	t.line(plain.Clip(strings.TrimSpace("> "+tool+" "+subject), widestLine))
 }

@@ -14,25 +14,27 @@ import (
 // keptFor is how long an attempt's figures are kept.
 const keptFor = 90 * 24 * time.Hour
 
-// A Total is what the attempts of `run --agent` in this clone used, as their clients reported it.
+// A Total is what the attempts of `run --agent` and the reviews in this clone used, as their clients reported it.
 type Total struct {
 	Amount
 	// Items are sorted with the most expensive first.
 	Items []ItemTotal `json:"items"`
 }
 
-// An ItemTotal is the total of one item's attempts.
+// An ItemTotal is the total of one item's attempts and reviews.
 type ItemTotal struct {
 	ID       string `json:"id"`
 	Attempts int    `json:"attempts"`
+	Reviews  int    `json:"reviews"`
 	Amount
 }
 
-// attempt is the stored record of one attempt. Item is the item's key.
+// attempt is the stored record of one attempt or review. Item is the item's key.
 type attempt struct {
-	Item  string    `json:"item"`
-	ID    string    `json:"id"`
-	Ended time.Time `json:"ended"`
+	Item   string    `json:"item"`
+	ID     string    `json:"id"`
+	Ended  time.Time `json:"ended"`
+	Review bool      `json:"review,omitempty"`
 	Amount
 }
 
@@ -42,37 +44,61 @@ func attempts(repo *gitstore.Repo) state.Table[attempt] {
 
 // Record keeps what an attempt used, for the item with that key and id.
 func Record(repo *gitstore.Repo, key, id string, ended time.Time, used Amount) error {
-	table := attempts(repo)
-	table.Trim(keptFor)
-	return table.Put(rand.Text(), attempt{key, id, ended, used})
+	return keep(repo, attempt{Item: key, ID: id, Ended: ended, Amount: used})
 }
 
-// Since totals the attempts that have ended since then. It is nil if there are none.
-func Since(repo *gitstore.Repo, since time.Time) *Total {
-	var recent []attempt
-	for _, a := range attempts(repo).All() {
-		if !a.Ended.Before(since) {
-			recent = append(recent, a)
-		}
-	}
-	if len(recent) == 0 {
-		return nil
-	}
-	// In this order an item is shown under its latest id.
-	slices.SortFunc(recent, func(a, b attempt) int { return a.Ended.Compare(b.Ended) })
-	total := &Total{}
+// RecordReview is [Record] for a review, which adds to the item's cost and not to its attempts.
+func RecordReview(repo *gitstore.Repo, key, id string, ended time.Time, used Amount) error {
+	return keep(repo, attempt{Item: key, ID: id, Ended: ended, Review: true, Amount: used})
+}
+
+func keep(repo *gitstore.Repo, a attempt) error {
+	table := attempts(repo)
+	table.Trim(keptFor)
+	return table.Put(rand.Text(), a)
+}
+
+// Records are all the figures that the clone has, oldest first.
+type Records struct{ all []attempt }
+
+// Read reads them once, for any number of questions.
+func Read(repo *gitstore.Repo) Records {
+	return Records{slices.SortedFunc(maps.Values(attempts(repo).All()), func(a, b attempt) int { return a.Ended.Compare(b.Ended) })}
+}
+
+// ByItem returns each item's total, whenever that was used, by the item's key.
+func (r Records) ByItem() map[string]ItemTotal {
 	items := map[string]ItemTotal{}
-	for _, a := range recent {
+	for _, a := range r.all {
 		item := items[a.Item]
-		item.ID = a.ID
-		item.Attempts++
+		item.ID = a.ID // its latest
+		if a.Review {
+			item.Reviews++
+		} else {
+			item.Attempts++
+		}
 		item.Add(a.Amount)
 		items[a.Item] = item
+	}
+	return items
+}
+
+// Since totals the attempts and reviews that have ended since then. It is nil if there are none.
+func (r Records) Since(since time.Time) *Total {
+	first := slices.IndexFunc(r.all, func(a attempt) bool { return !a.Ended.Before(since) })
+	if first < 0 {
+		return nil
+	}
+	recent := Records{r.all[first:]}
+	total := &Total{Items: slices.SortedFunc(maps.Values(recent.ByItem()), mostExpensiveFirst)}
+	for _, a := range recent.all {
 		total.Add(a.Amount)
 	}
-	total.Items = slices.SortedFunc(maps.Values(items), mostExpensiveFirst)
 	return total
 }
+
+// Since is [Records.Since] for a caller with one question.
+func Since(repo *gitstore.Repo, since time.Time) *Total { return Read(repo).Since(since) }
 
 func mostExpensiveFirst(a, b ItemTotal) int {
 	return cmp.Or(

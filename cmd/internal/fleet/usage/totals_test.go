@@ -25,3 +25,13 @@ func TestRecentAttemptsAreTotalledByItemWithTheDearestFirst(t *testing.T) {
 		},
 	})
 }
+
+func TestAReviewAddsToAnItemsCostAndNotToItsAttempts(t *testing.T) {
+	repo := worktest.Open(t, testkit.NewRepo(t), testkit.Person).Repo
+	noon := time.Date(2026, 10, 19, 12, 0, 0, 0, time.UTC)
+	testkit.Must(t, Record(repo, "key", "a", noon.Add(-time.Hour), Amount{CostUSD: 3}))
+	testkit.Must(t, RecordReview(repo, "key", "a", noon, Amount{CostUSD: 1}))
+	records := Read(repo)
+	testkit.Same(t, "at any time", records.ByItem(), map[string]ItemTotal{"key": {ID: "a", Attempts: 1, Reviews: 1, Amount: Amount{CostUSD: 4}}})
+	testkit.Same(t, "since noon", records.Since(noon), &Total{Amount: Amount{CostUSD: 1}, Items: []ItemTotal{{ID: "a", Reviews: 1, Amount: Amount{CostUSD: 1}}}})
+}

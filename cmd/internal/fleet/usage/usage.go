@@ -1,5 +1,5 @@
 // Package usage counts the tokens and the money that coding agents use. It keeps the
-// figures of each attempt in the clone, and adds them up by item.
+// figures of each attempt and review in the clone, and adds them up by item.
 package usage
 
 // An Amount is what a client reported that it used.

@@ -1,0 +1,105 @@
+package review
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"os"
+	"strings"
+
+	"pullwork/cmd/internal/fleet/agents"
+	"pullwork/cmd/internal/fleet/usage"
+	"pullwork/cmd/internal/plain"
+	"pullwork/cmd/internal/process"
+)
+
+// askClient has a client review the work, in a checkout that the branch cannot steer it from.
+func (s *session) askClient(ctx context.Context) (Outcome, error) {
+	work := s.work.span(s.ws.Repo.Root)
+	steers, err := steeringOf(ctx, work, s.reviewer.Agent.ReviewerImports())
+	if err != nil {
+		return Outcome{}, err
+	}
+	commit, putBack, err := work.PutBack(ctx, steers.has)
+	if err != nil {
+		return Outcome{}, err
+	}
+	prompt, err := newPrompt(ctx, s.ws.Repo.Root, s.work, putBack)
+	if err != nil {
+		return Outcome{}, err
+	}
+	dir, err := s.checkOut(ctx, commit)
+	if err != nil {
+		return Outcome{}, err
+	}
+	spec, err := s.clientSpec(dir, prompt)
+	if err != nil {
+		return Outcome{}, err
+	}
+	before, err := stampFiles(dir)
+	if err != nil {
+		return Outcome{}, err
+	}
+	outcome := s.hear(ctx, spec, prompt)
+	changed, err := before.changedIn(dir)
+	if len(changed) > 0 {
+		outcome = Outcome{Failure: s.reviewer.Name() + " changed " + plain.Some(changed, 3) + ", though a reviewer may only read; no such change lands"}
+	}
+	return outcome, err
+}
+
+func (s *session) clientSpec(dir string, prompt Prompt) (process.Spec, error) {
+	program, err := s.reviewer.program()
+	if err != nil {
+		return process.Spec{}, err
+	}
+	env := process.WithoutGit(os.Environ())
+	launch, err := s.reviewer.Agent.Review(agents.Reading{Prompt: prompt.Text, Checkout: dir, Scratch: s.scratch, Args: s.reviewer.Args, Environ: env})
+	if err != nil {
+		return process.Spec{}, err
+	}
+	// It is no part of the title, which is written before anything can fail.
+	fmt.Fprintln(s.log, "== "+plain.Line(launch.String()))
+	env, err = withoutTheTool(append(env, launch.Env...), s.scratch)
+	return process.Spec{Path: program, Args: launch.Args, Env: env, Dir: dir, Stdin: strings.NewReader(launch.Stdin)}, err
+}
+
+// hear runs the client, and reads its verdict.
+func (s *session) hear(ctx context.Context, spec process.Spec, prompt Prompt) Outcome {
+	name := s.reviewer.Name()
+	transcript := s.reviewer.Agent.Transcript(s.log)
+	complaints := &start{}
+	spec.Stdout = transcript
+	spec.Stderr = complaints.andTo(s.log)
+	status, failure := s.await(ctx, spec)
+	_ = transcript.Close() // a log never fails
+	s.recordUsage(transcript.Usage())
+	message, endedWell := transcript.FinalMessage()
+	cause := cmp.Or(transcript.Trouble(), complaints.lastLine())
+	switch {
+	case failure != "":
+		failure = because(failure, cmp.Or(transcript.Trouble(), s.reviewer.Agent.Silence()))
+	case status != 0:
+		failure = because(fmt.Sprintf("%s exited %d", name, status), cause)
+	case !endedWell:
+		failure = because(name+" ended without a final message", cause)
+	}
+	if failure != "" {
+		return Outcome{Failure: failure, Limit: transcript.Limited(status)}
+	}
+	verdict, words, err := ReadVerdict(message, prompt.Token)
+	if err != nil {
+		return Outcome{Failure: because("the verdict of "+name+" is unreadable", err.Error())}
+	}
+	return Outcome{Verdict: verdict, Text: words}
+}
+
+func (s *session) recordUsage(used usage.Amount) {
+	if used == (usage.Amount{}) {
+		return
+	}
+	item := s.work.Items[0]
+	if err := usage.RecordReview(s.ws.Repo, item.Key, item.ID, s.ws.Now(), used); err != nil {
+		fmt.Fprintln(s.log, "warning: the report will not count what this review used:", err)
+	}
+}
