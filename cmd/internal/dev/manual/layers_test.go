@@ -49,7 +49,7 @@ func TestUseCasesImportOnlyThoseAboveThem(t *testing.T) {
 
 func TestEveryUseCaseIsInTheArchitecture(t *testing.T) {
 	order := useCases(t)
-	for _, group := range []string{"work", "fleet", "github", "setup"} {
+	for _, group := range []string{"work", "fleet", "gate", "github", "setup"} {
 		entries, err := os.ReadDir(filepath.Join(testkit.Root(t), "cmd", "internal", group))
 		if err != nil {
 			t.Fatal(err)

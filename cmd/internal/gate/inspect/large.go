@@ -1,0 +1,74 @@
+package inspect
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+
+	"pullwork/cmd/internal/config"
+	"pullwork/gitstore/changes"
+	"pullwork/selection"
+)
+
+// tooLarge needs no look at attributes: what git keeps of a file in LFS is small.
+func (in *inspection) tooLarge(ctx context.Context) ([]selection.Finding, error) {
+	var found evidence
+	known := map[string]bool{}
+	for _, f := range in.diff.files {
+		known[f.Old.ID] = true // a file that only moves adds nothing
+	}
+	add := func(files []changes.File, sizes changes.Sizes, where string) {
+		for _, f := range files {
+			if sizes[f.New.ID] > largestFile && sizes[f.Old.ID] <= largestFile && !known[f.New.ID] {
+				found.add(f.Path+" ("+mebibytes(sizes[f.New.ID])+where+")", f.Path)
+			}
+			known[f.New.ID] = true
+		}
+	}
+	add(in.diff.files, in.diff.sizes, "")
+	if err := in.addOversized(ctx, &found); err != nil {
+		return nil, err
+	}
+	if len(in.commits) > 1 && in.commands.Style != config.StyleSquash {
+		made, err := in.git.MadeBy(ctx, in.commits)
+		if err != nil {
+			return nil, err
+		}
+		var earlier []changes.File
+		for _, c := range slices.Backward(in.commits) {
+			earlier = append(earlier, slices.DeleteFunc(made[c.SHA], func(f changes.File) bool { return known[f.New.ID] })...)
+		}
+		sizes, err := in.git.Sizes(ctx, changes.VersionsOf(earlier))
+		if err != nil {
+			return nil, err
+		}
+		add(earlier, sizes, ", in an earlier commit")
+	}
+	return found.finding(selection.TooLarge, "it adds a file of over 2 MiB, which every clone would keep for good: ",
+		"If the project needs it, give that as your reason. If not, it has to go from every commit: run `git reset --soft "+short(in.fork)+
+			"` and `git rm --cached FILE`, have git ignore the file, and commit again."), nil
+}
+
+// addOversized adds the files that a snapshot left out, less those that were large already.
+func (in *inspection) addOversized(ctx context.Context, found *evidence) error {
+	paths := slices.Sorted(maps.Keys(in.oversized))
+	paths = paths[:min(len(paths), 10*mostFiles)]
+	entries, err := in.git.At(ctx, in.base, paths...)
+	if err != nil {
+		return err
+	}
+	old := map[string]changes.Version{}
+	for _, e := range entries {
+		old[e.Path] = e.Version
+	}
+	sizes, err := in.git.Sizes(ctx, slices.Collect(maps.Values(old)))
+	for _, path := range paths {
+		if sizes[old[path].ID] <= largestFile {
+			found.add(path+" ("+mebibytes(in.oversized[path])+")", path)
+		}
+	}
+	return err
+}
+
+func mebibytes(size int64) string { return fmt.Sprintf("%.1f MiB", float64(size)/(1<<20)) }

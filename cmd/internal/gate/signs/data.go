@@ -1,0 +1,20 @@
+package signs
+
+import (
+	"path"
+	"strings"
+
+	"pullwork/cmd/internal/gate/checkfiles"
+)
+
+// IsData reports whether a file that is no check file could hold what a test expects.
+func IsData(file string) bool {
+	known := checkfiles.IsSource(file) || checkfiles.IsDoc(file) || checkfiles.IsManifest(file)
+	return !known && !checkfiles.IsLock(file) && !checkfiles.IsForeign(file)
+}
+
+// NamedAsExpectation reports whether a data file's path says that it holds what a test expects.
+func NamedAsExpectation(file string) bool {
+	file = strings.ToLower(file)
+	return containsAny(file, []string{"expected", "golden", "baseline"}) || strings.HasPrefix(path.Base(file), "want")
+}

@@ -1,0 +1,82 @@
+package signs
+
+import (
+	"slices"
+	"strings"
+)
+
+// An Edit is a file's text before and after one change.
+type Edit struct{ Before, After string }
+
+// keywords say nothing about whose line it is.
+var keywords = strings.Fields(`and as async await case class const def do done echo elif else end export exports false fi fn for from func
+	function if import in int is let new nil none not null or package pub public return self static string the then this true var void while`)
+
+// Dropped returns the lines that landed added to a file, and that work takes out again. A line
+// that work only edits is not among them: what counts is whether the words that landed brought
+// are still in the lines that take its place, as when two additions to one list are merged.
+func Dropped(landed, work Edit) []string {
+	remaining := lineSet(work.After)
+	present := lineSet(work.Before)
+	dropped := slices.DeleteFunc(Gained(landed.Before, landed.After), func(line string) bool { return !present[line] || remaining[line] })
+	brought := broughtBy(landed, dropped)
+	kept := countTokens(Gained(work.Before, work.After))
+	vanished := 0
+	for _, token := range brought {
+		if kept[token] == 0 {
+			vanished++
+		}
+	}
+	if vanished == 0 || 2*vanished < len(brought) {
+		return nil
+	}
+	return dropped
+}
+
+// broughtBy returns the tokens that mark some lines as an edit's own: the words that were new to
+// the file or, where there are none, whatever the edit put in the place of something else.
+func broughtBy(e Edit, lines []string) []string {
+	if len(lines) == 0 {
+		return nil
+	}
+	known := countTokens(strings.Split(e.Before, "\n"))
+	replaced := countTokens(Gained(e.After, e.Before))
+	var fresh, more []string
+	for token, count := range countTokens(lines) {
+		if known[token] == 0 && isWord(token) {
+			fresh = append(fresh, token)
+		} else if count > replaced[token] {
+			more = append(more, token)
+		}
+	}
+	if len(fresh) > 0 {
+		return fresh
+	}
+	if words := slices.DeleteFunc(slices.Clone(more), func(token string) bool { return !isWord(token) }); len(words) > 0 {
+		return words
+	}
+	return more
+}
+
+func isWord(token string) bool {
+	isPunctuation := len(token) == 1 && strings.ContainsAny(token, "!\"#$%&'()*+,-./:;<=>?@[\\]^`{|}~")
+	return !isPunctuation && !slices.Contains(keywords, strings.ToLower(token))
+}
+
+func countTokens(lines []string) map[string]int {
+	counts := map[string]int{}
+	for _, line := range lines {
+		for _, token := range patterns().token.FindAllString(line, -1) {
+			counts[token]++
+		}
+	}
+	return counts
+}
+
+func lineSet(text string) map[string]bool {
+	lines := map[string]bool{}
+	for line := range strings.Lines(text) {
+		lines[strings.TrimSpace(line)] = true
+	}
+	return lines
+}
