@@ -139,6 +139,8 @@ func TestWhichSettingsAreSecret(t *testing.T) {
 		"JWT_SECRET=dev-secret-123":                   "",
 		"PASSWORD=changeme":                           "",
 		"PASSWORD=hunter2":                            "",
+		"AUTH_SCOPE='openid profile'":                 "",
+		"SECRET_KEY_BASE=made-up-123":                 "made-up-123",
 		"AUTH=disabled":                               "",
 		"APP_TITLE=Some-Long-Name-For-The-App-2":      "",
 	} {

@@ -21,7 +21,7 @@ type rule struct {
 
 	// weak is set if the key has no mark of its own, or is as often made up as real.
 	weak bool
-	// These are compiled when a keyword is first seen, since all of them would take 20 ms.
+	// These are compiled when a keyword is first seen, since all of them would take over 10 ms.
 	pattern, allowed func() *regexp.Regexp
 }
 
@@ -43,7 +43,7 @@ func agentKeys() *rule {
 }
 
 // unused reports whether a rule is left out: it finds what is meant to be published, or
-// needs more than one line, or cries wolf. This package has its own for the first two by name.
+// needs more than one line, or cries wolf. [assignedKeys] and [privateKeys] stand in for two.
 func (r *rule) unused() bool {
 	const names = " generic-api-key private-key curl-auth-header curl-auth-user algolia-api-key mapbox-api-token new-relic-browser-api-token "
 	isPublic := func(part string) bool { return strings.Contains(r.ID, part) }

@@ -43,8 +43,10 @@ func (s setting) secret() string {
 		return secretOfAddress(s.value)
 	case namesPublic(words):
 		return ""
-	case namesSecret(words) && couldBeSecret(s.value):
+	case namesSecret(words[len(words)-1:]) && couldBeSecret(s.value):
 		return s.value
+	case namesSecret(words) && couldBeSecret(s.value) && digitsIn(s.value) >= 3:
+		return s.value // as for SECRET_KEY_BASE, and not for TOKEN_ISSUER
 	case looksRandom(s.value, shortestRandom):
 		return s.value
 	}
@@ -107,7 +109,7 @@ func namesSecret(words []string) bool {
 // namesPublic reports whether a name is that of something to be shown, or of something about a secret.
 func namesPublic(words []string) bool {
 	const aboutSecret = " id ids name user username email file path dir folder url uri host domain endpoint sock header prefix type" +
-		" mode method provider algorithm ttl expiry timeout length version sha hash digest checksum commit fingerprint region bucket "
+		" mode method provider algorithm ttl expiry timeout length version sha hash digest checksum integrity commit fingerprint region bucket "
 	if len(words) == 0 || among(words[len(words)-1], aboutSecret) {
 		return true
 	}
@@ -148,16 +150,17 @@ func isPlaceholder(value string) bool {
 	if placeholderPattern().MatchString(value) {
 		return true
 	}
-	digits := len(strings.Map(keepDigit, value))
 	unusual := slices.ContainsFunc(wordsOf(value), func(word string) bool { return !among(word, everyday) })
-	return !unusual && digits < shortestSecret-1
+	return !unusual && digitsIn(value) <= len("123456")
 }
 
-func keepDigit(r rune) rune {
-	if unicode.IsDigit(r) {
-		return r
+func digitsIn(text string) (n int) {
+	for _, r := range text {
+		if unicode.IsDigit(r) {
+			n++
+		}
 	}
-	return -1
+	return n
 }
 
 // looksRandom reports whether a value is one word of some length that a machine made. Such
