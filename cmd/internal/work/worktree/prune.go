@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"maps"
 	"path/filepath"
 	"slices"
@@ -11,6 +12,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"pullwork/cmd/internal/gate/ignored"
 	"pullwork/cmd/internal/plain"
 	"pullwork/cmd/internal/work/api"
 	"pullwork/cmd/internal/work/backlog"
@@ -35,6 +37,8 @@ type Workplace struct {
 	landed string
 	// recycle keeps a job's worktree for its next item.
 	recycle bool
+	// rescued says where the source that git ignored there was copied to.
+	rescued string
 }
 
 // Pruned is the answer to a pruning.
@@ -125,6 +129,11 @@ func prune(ctx context.Context, ws *workspace.Workspace, dryRun bool, wanted fun
 	_ = running.Wait() // none returns an error
 	result := &Pruned{Removed: []Workplace{}, Kept: []Workplace{}, DryRun: dryRun}
 	result.add(chosen)
+	for _, place := range chosen {
+		if place.rescued != "" {
+			ws.Announce("warning", place.rescued)
+		}
+	}
 	if !dryRun {
 		for _, place := range result.Kept {
 			if place.landed != "" {
@@ -241,6 +250,13 @@ func mayBeAtWork(v *backlog.View, record *selection.Record) bool {
 	return lapsed && record.Item != "" && !v.StateOf(record).Over()
 }
 
+// rescueSource copies the source that git ignores in a worktree, which would go with it.
+func (place *Workplace) rescueSource(ctx context.Context, ws *workspace.Workspace) (err error) {
+	name := fmt.Sprintf("%s-%.8s", shortSlug(cmp.Or(place.ID, place.tree.Branch)), place.tree.Head)
+	place.rescued, err = ignored.Rescue(ctx, ws, place.tree.Path, name)
+	return err
+}
+
 // pruneOne removes a place, or gives it the reason to keep it.
 func pruneOne(v *backlog.View, place *Workplace, dryRun bool) error {
 	tree := place.tree
@@ -284,6 +300,9 @@ func pruneOne(v *backlog.View, place *Workplace, dryRun bool) error {
 		return keep(api.ReasonUnmerged, "it has work that "+v.Target.Ref+" lacks")
 	}
 	if dryRun || err != nil {
+		return err
+	}
+	if err := place.rescueSource(v.Ctx, v.WS); err != nil {
 		return err
 	}
 	if err := clearAway(v.Ctx, v.WS, place); err != nil {

@@ -12,6 +12,7 @@ import (
 	"unicode"
 
 	"pullwork/cmd/internal/fleet/logs"
+	"pullwork/cmd/internal/gate/ignored"
 	"pullwork/cmd/internal/plain"
 	"pullwork/cmd/internal/process"
 	"pullwork/cmd/internal/work/api"
@@ -53,6 +54,7 @@ func SetUp(ctx context.Context, ws *workspace.Workspace, job Job) (err error) {
 	}
 	markPrepared(ws, job.Worktree)
 	warnOfLitter(ctx, ws, job)
+	_ = ignored.Remember(ctx, ws, job.Worktree) // otherwise what it made counts as the agent's
 	if _, ofJob := progress.JobTreeAt(ws.Repo, job.Worktree); ofJob {
 		_ = spare.Remember(ctx, job.Worktree) // otherwise it serves one item only
 	}

@@ -188,3 +188,31 @@ func TestASetUpIsOutdatedByAManifestOrAFileThatItNames(t *testing.T) {
 		}
 	}
 }
+
+func TestPruneKeepsACopyOfIgnoredSourceOrElseTheWorktree(t *testing.T) {
+	s := newSite(t, "a")
+	s.r.Write(".gitignore", "lib/\n")
+	s.r.Commit("Ignore")
+	_, tree := s.make("agent:x", "a", worktree.Request{New: true})
+	tree.Write("lib/setup.py", "from the set-up\n")
+	ws := s.open(s.r, "")
+	testkit.Must(t, worktree.SetUp(t.Context(), ws, worktree.Job{Worktree: tree.Dir}))
+	tree.Write("lib/util.py", "the only copy\n")
+	told := ""
+	ws.Options.Announce = func(label, text string) { told += label + ": " + text }
+
+	s.r.Write(".git/kiwi/rescued", "in the way")
+	pruned, err := worktree.Prune(t.Context(), ws, false)
+	testkit.Must(t, err)
+	if len(pruned.Kept) != 1 || pruned.Kept[0].Reason != api.ReasonNotVerified {
+		t.Fatalf("with nowhere to copy to, got %+v", pruned)
+	}
+
+	testkit.Must(t, os.Remove(s.r.Path(".git/kiwi/rescued")))
+	pruned, err = worktree.Prune(t.Context(), ws, false)
+	testkit.Must(t, err)
+	testkit.Same(t, "how many were removed", len(pruned.Removed), 1)
+	folder := s.r.Path(".git/kiwi/rescued/a-" + s.r.Git("rev-parse", "--short=8", "HEAD"))
+	testkit.Same(t, "the copy", s.r.In(folder).Read("lib/util.py"), "the only copy\n")
+	testkit.Same(t, "what is told", told, "warning: git ignored lib/util.py in "+tree.Dir+"; a copy stays in "+folder+" for 30 days")
+}
