@@ -9,8 +9,8 @@ import (
 	"unicode/utf8"
 
 	"pullwork/cmd/internal/fleet/logs"
+	"pullwork/cmd/internal/gate/secrets"
 	"pullwork/cmd/internal/plain"
-	"pullwork/cmd/internal/secret"
 	"pullwork/cmd/internal/work/workspace"
 	"pullwork/gitstore"
 	"pullwork/gitstore/state"
@@ -20,10 +20,10 @@ import (
 // together fit a claims remote.
 const longestText = 3000
 
-// Fit makes somebody's text fit a record. If it has to cut it, it keeps the whole in
-// one of the item's logs, and returns that too.
+// Fit makes somebody's text fit a record, which may be pushed, and so has no secret. If it
+// has to cut the text, it keeps the whole in one of the item's logs, and returns that too.
 func Fit(ws *workspace.Workspace, item, kind, text string) (fitted, log string) {
-	text = strings.TrimSpace(secret.Hide(plain.Text(text)))
+	text = strings.TrimSpace(secrets.Hide(context.Background(), ws, plain.Text(text)))
 	end := fitting(slices.All([]rune(text)))
 	if end < 0 {
 		return text, ""
