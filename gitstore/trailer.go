@@ -9,6 +9,14 @@ import (
 // ItemTrailer is the key of the trailer that names a commit's work item.
 const ItemTrailer = "Work-Item"
 
+// UndoneTrailer is the key of the trailer that names an item whose landed work a commit takes back.
+const UndoneTrailer = "Work-Undone"
+
+// UndoneTrailerFor is [TrailerFor] for such a commit.
+func UndoneTrailerFor(id string) string {
+	return UndoneTrailer + strings.TrimPrefix(TrailerFor(id), ItemTrailer)
+}
+
 // TrailerFor returns the line that names an item in a commit's message. The id is spelled on one
 // line, and so that it cannot steer the terminal of whoever reads the log.
 func TrailerFor(id string) string {

@@ -104,7 +104,7 @@ func TestMCPHasKiwiFSsToolsAndOurs(t *testing.T) {
 		"kiwi_eligible":    "limit path_prefix", "kiwi_task_progress": "path message agent actor",
 		"kiwi_workflow_advance": "path target_state actor",
 		"pull_work":             "", "work_show": "item", "work_done": "item", "work_status": "", "work_drift": "item", "work_replan": "item",
-		"work_ask": "text item", "work_answer": "item text", "work_reject": "item feedback",
+		"work_ask": "text item", "work_answer": "item text", "work_reject": "item feedback", "work_undo": "items feedback drop dependents",
 	}
 	guide, manual := r.OK("guide").Stdout, r.In(testkit.Root(t)).Read("docs/agents.md")
 	for _, name := range regexp.MustCompile("`((?:kiwi|work|pull)_[a-z_]+)`").FindAllStringSubmatch(guide, -1) {
@@ -303,4 +303,22 @@ func TestMCPRefusesTextThatIsNotUTF8(t *testing.T) {
 	if out, err := cmd.Output(); err != nil || !strings.Contains(string(out), "not UTF-8") {
 		t.Errorf("%v\n%s", err, out)
 	}
+}
+
+func TestMCPUndoesLandedWork(t *testing.T) {
+	r := mcpBoard(t)
+	r.Config(testkit.AcceptGaps, `check: "true"`)
+	r.Page("audit", "blocked_by: [sso]")
+	r.Commit("Check")
+	for _, id := range []string{"sso", "audit"} {
+		r.Write(id+".txt", "code\n")
+		r.OK("done", id)
+		r.Commit("Do " + id)
+	}
+	c := newMCPClient(t, r, "stdio")
+	c.call("work_undo", `{"items":["sso"],"no_check":true}`).want(t, true, "cannot skip")
+	c.call("work_undo", `{"items":["sso"]}`).want(t, true, `"dependents":["audit"]`, "work_undo(sso, dependents)")
+	c.call("work_undo", `{"items":["sso"],"dependents":true,"feedback":"Use OIDC."}`).want(t, false, `"checks_run":1`)
+	c.call("work_show", `{"item":"sso"}`).want(t, false, "Use OIDC.")
+	testkit.Same(t, "code", r.Git("ls-files", "*.txt"), "")
 }

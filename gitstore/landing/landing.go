@@ -11,7 +11,6 @@ import (
 	"strings"
 	"time"
 
-	"pullwork/gitstore"
 	"pullwork/gitstore/internal/git"
 )
 
@@ -56,8 +55,8 @@ func (w Worktree) identity(ctx context.Context) []string {
 // A Commit is one commit of a first-parent line.
 type Commit struct {
 	SHA, Subject string
-	// Items are the values of its Work-Item trailers.
-	Items []string
+	// Items are the values of its Work-Item trailers, and Undone of its Work-Undone trailers.
+	Items, Undone []string
 	// Files are those that it changed, and Added those of them that are new.
 	Files, Added []string
 }
@@ -67,7 +66,7 @@ type Commit struct {
 func (w Worktree) Log(ctx context.Context, base, tip string, since time.Time, limit int) ([]Commit, error) {
 	args := []string{
 		"log", "--first-parent", "--diff-merges=first-parent", "--no-show-signature", "--no-renames", "--raw", "-z", "--max-count=" + strconv.Itoa(limit),
-		"--format=%H%n%s%n%(trailers:key=" + gitstore.ItemTrailer + ",valueonly,unfold)",
+		"--format=%H%n%s%n" + trailers,
 	}
 	if !since.IsZero() {
 		args = append(args, "--since="+since.Format(time.RFC3339))
@@ -81,7 +80,8 @@ func (w Worktree) Log(ctx context.Context, base, tip string, since time.Time, li
 		field := strings.Trim(fields[i], "\n")
 		if !strings.HasPrefix(field, ":") {
 			lines := append(strings.Split(field, "\n"), "")
-			commits = append(commits, Commit{SHA: lines[0], Subject: lines[1], Items: slices.DeleteFunc(lines[2:], func(id string) bool { return id == "" })})
+			items, undone := readTrailers(lines[2:])
+			commits = append(commits, Commit{SHA: lines[0], Subject: lines[1], Items: items, Undone: undone})
 			continue
 		}
 		i++ // the path follows a file's status

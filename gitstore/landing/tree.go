@@ -6,12 +6,14 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+
+	"pullwork/gitstore/internal/git"
 )
 
 // An entry is a file in a tree or in the index.
 type entry struct{ mode, blob string }
 
-const regularFile, executableFile = "100644", "100755"
+const regularFile, executableFile, noFile = "100644", "100755", "000000"
 
 // fileMode is git's mode for new text in the place of an entry with that mode.
 func fileMode(old string) string {
@@ -53,36 +55,55 @@ func (w Worktree) File(ctx context.Context, tree, path string) ([]byte, error) {
 	return data, nil
 }
 
-// Replace returns tree with new content for some files. One that is executable stays so.
+// Replace returns tree with new content for some files. One that is executable stays so,
+// and one whose content is nil is removed.
 func (w Worktree) Replace(ctx context.Context, tree string, files map[string][]byte) (string, error) {
+	entries := map[string]entry{}
+	for path, data := range files {
+		old, err := w.entryIn(ctx, tree, path)
+		if err != nil {
+			return "", err
+		}
+		if data == nil {
+			if old.blob != "" {
+				entries[path] = entry{mode: noFile, blob: old.blob}
+			}
+			continue
+		}
+		blob, err := w.store(ctx, data)
+		if err != nil {
+			return "", err
+		}
+		entries[path] = entry{mode: fileMode(old.mode), blob: blob}
+	}
+	return w.withEntries(ctx, tree, entries)
+}
+
+// withEntries returns tree with other entries at some paths.
+func (w Worktree) withEntries(ctx context.Context, tree string, entries map[string]entry) (string, error) {
 	folder, err := os.MkdirTemp("", "pull-work-index-")
 	if err != nil {
 		return "", err
 	}
 	defer os.RemoveAll(folder)
-	env := []string{"GIT_INDEX_FILE=" + filepath.Join(folder, "index")}
-	inIndex := func(args ...string) (string, error) {
+	inIndex := func(args ...string) git.Cmd {
 		cmd := w.git(append([]string{"-c", "core.splitIndex=false", "-c", "core.sparseCheckout=false"}, args...)...)
-		cmd.Env = env
-		return cmd.Line(ctx)
+		cmd.Env = []string{"GIT_INDEX_FILE=" + filepath.Join(folder, "index")}
+		return cmd
 	}
-	if _, err := inIndex("read-tree", tree); err != nil {
+	if _, err := inIndex("read-tree", tree).Output(ctx); err != nil {
 		return "", err
 	}
-	for path, data := range files {
-		blob, err := w.store(ctx, data)
-		if err != nil {
-			return "", err
-		}
-		old, err := w.entryIn(ctx, tree, path)
-		if err != nil {
-			return "", err
-		}
-		if _, err := inIndex("update-index", "--add", "--cacheinfo", fileMode(old.mode), blob, path); err != nil {
-			return "", err
-		}
+	var lines strings.Builder
+	for path, e := range entries {
+		lines.WriteString(e.mode + " " + e.blob + "\t" + path + "\x00")
 	}
-	return inIndex("write-tree")
+	update := inIndex("update-index", "-z", "--index-info")
+	update.Stdin = strings.NewReader(lines.String())
+	if _, err := update.Output(ctx); err != nil {
+		return "", err
+	}
+	return inIndex("write-tree").Line(ctx)
 }
 
 func (w Worktree) store(ctx context.Context, data []byte) (string, error) {

@@ -133,7 +133,8 @@ func (s *spanReader) summarize(ctx context.Context, unknown []string) error {
 	if len(unknown) == 0 {
 		return nil
 	}
-	summaries, err := s.store.Summarize(ctx, unknown, gitstore.ItemTrailer)
+	// What an undo changes is its items' doing, as their landing was.
+	summaries, err := s.store.Summarize(ctx, unknown, gitstore.ItemTrailer, gitstore.UndoneTrailer)
 	if err != nil {
 		return err
 	}

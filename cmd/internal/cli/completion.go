@@ -60,7 +60,7 @@ func (a *app) completeItems(cmd *cobra.Command, args []string, typed string) ([]
 		}
 	}
 	switch {
-	case len(open) > 0:
+	case len(open) > 0 && cmd.Name() != "undo":
 		return open, cobra.ShellCompDirectiveNoFileComp
 	case len(finished) > 0:
 		return finished, cobra.ShellCompDirectiveNoFileComp

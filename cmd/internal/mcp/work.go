@@ -8,6 +8,7 @@ import (
 	"pullwork/cmd/internal/work/edit"
 	"pullwork/cmd/internal/work/kanban"
 	"pullwork/cmd/internal/work/pick"
+	"pullwork/cmd/internal/work/undo"
 	"pullwork/cmd/internal/work/workspace"
 	"pullwork/selection"
 )
@@ -91,6 +92,11 @@ type rejectArguments struct {
 	place
 }
 
+type undoArguments struct {
+	kanban.UndoRequest
+	place
+}
+
 // workTools answer as the commands do.
 func (b *backend) workTools() []tool {
 	return []tool{
@@ -120,6 +126,10 @@ func (b *backend) workTools() []tool {
 		newTool("work_reject", writes, "Return finished work that has not landed, to be mended on its branch.",
 			func(ctx context.Context, ws *workspace.Workspace, in rejectArguments) (*edit.Edited, error) {
 				return edit.Reject(ctx, ws, edit.Named(in.Item), in.Feedback)
+			}),
+		newTool("work_undo", writes, "Revert landed work and offer it again, only if the user says so. It runs the project's check, which may take minutes.",
+			func(ctx context.Context, ws *workspace.Workspace, in undoArguments) (*undo.Result, error) {
+				return kanban.Undo(ctx, ws, in.UndoRequest)
 			}),
 		newTool("work_status", reads, "Say who you are, what you hold or have lost, and what pull_work would take.",
 			func(ctx context.Context, ws *workspace.Workspace, _ place) (*shortStatus, error) {

@@ -90,6 +90,7 @@ func TestRealCallsFitTheDocument(t *testing.T) {
 		{"POST /api/work/reject", `{"item":"none","feedback":"No tests"}`, 404},
 		{"POST /api/work/reoffer", `{"item":"audit"}`, 409},
 		{"POST /api/work/land", `{"no_check":true}`, 200},
+		{"POST /api/work/undo", `{"items":["audit"],"no_check":true}`, 409},
 		{"GET /api/work/report?since=1h", "", 200},
 		{"GET /api/work/logs?item=sso", "", 200},
 		{"POST /api/kiwi/claim", `{"path":"secret.md"}`, 200},

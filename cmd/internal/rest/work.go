@@ -149,6 +149,7 @@ func workRoutes() []route {
 				return edit.Reoffer(ctx, ws, edit.Subject{Name: in.Item, LeaseTag: in.LeaseTag})
 			}),
 		landRoute(),
+		undoRoute(),
 		get("/api/work/report", "Say what needs a person, what has landed, and what is under way", makeReport),
 		get("/api/work/logs", "Read the end of one of an item's logs, or what is new in it", report.ReadTail),
 		send(http.MethodPost, "/api/work/replan", "Stamp plans with the target's tip",

@@ -57,17 +57,17 @@ func blobOf(mode, id string) string {
 // A Summary is what one commit did.
 type Summary struct {
 	Parents []string
-	// Trailers are the values of the trailer that was asked for.
+	// Trailers are the values of the trailers that were asked for.
 	Trailers []string
 	// Paths are the files that differ from every parent.
 	Paths []string
 }
 
 // Summarize describes each of the commits.
-func (s *Store) Summarize(ctx context.Context, commits []string, trailer string) (map[string]*Summary, error) {
+func (s *Store) Summarize(ctx context.Context, commits []string, trailers ...string) (map[string]*Summary, error) {
 	summaries := make(map[string]*Summary, len(commits))
 	var current *Summary
-	args := []string{"-c", "--always", "--encoding=UTF-8", "--format=%H %P%n%(trailers:key=" + trailer + ",valueonly,unfold)%x00"}
+	args := []string{"-c", "--always", "--encoding=UTF-8", "--format=%H %P%n%(trailers:key=" + strings.Join(trailers, ",key=") + ",valueonly,unfold)%x00"}
 	err := s.diffEach(ctx, strings.Join(commits, "\n")+"\n", args, func(header, status, path string) {
 		if status != "" {
 			current.Paths = append(current.Paths, path)

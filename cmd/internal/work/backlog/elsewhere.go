@@ -76,8 +76,11 @@ func (v *View) Doubt(record *selection.Record) *api.Error {
 
 // CheckFinishHere refuses to finish item i on the target's own branch while the
 // caller's work on it is on another, as when that one's worktree is gone. It also
-// refuses an inferred actor whose lease is in another clone.
+// refuses an inferred actor whose lease is in another clone, and a branch that is older than the item's undo.
 func (v *View) CheckFinishHere(i int) error {
+	if err := v.checkHasUndo(i); err != nil {
+		return err
+	}
 	var h selection.Holder
 	advice := "finish it on that branch, and merge that"
 	undo := api.Run("release", v.ID(i))

@@ -51,15 +51,19 @@ func (v *View) Judge(i int) Plan {
 
 // changedByBlockers returns no file when it cannot tell, so the plan is stale.
 func changedByBlockers(v *View, i int, base string, files []string) []string {
+	expected := v.Graph.Prerequisites(i)
+	if v.wasUndone(i) {
+		expected = append(expected, i) // its own work came and went
+	}
 	var blockers []pages.Blocker
-	for _, blocker := range v.Graph.Prerequisites(i) {
+	for _, blocker := range expected {
 		blockers = append(blockers, pages.Blocker{ID: v.ID(blocker), Path: v.Page(blocker).Path})
 	}
 	if len(blockers) == 0 {
 		return nil
 	}
 	if v.Listing.Ignored { // no commit finishes a page
-		only, _ := changedBy(v, base, files, func(other int) bool { return slices.Contains(v.Graph.Prerequisites(i), other) })
+		only, _ := changedBy(v, base, files, func(other int) bool { return slices.Contains(expected, other) })
 		return only
 	}
 	theirs, err := v.WS.History.ChangedOnlyBy(v.Ctx, base, v.Target.SHA, files, blockers, isFinished)

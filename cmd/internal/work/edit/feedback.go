@@ -75,8 +75,7 @@ func Answer(ctx context.Context, ws *workspace.Workspace, name, tag, text string
 		return nil, err
 	}
 	if v.State(i).Phase == selection.PhaseClosed {
-		return nil, api.Fail(api.Refused, api.ReasonNoQuestion, v.ID(i)+" is closed, so nobody waits for an answer about it",
-			"to have it done again, run %s", api.Run("reopen", v.ID(i)).Set("reason", "TEXT"))
+		return nil, api.Fail(api.Refused, api.ReasonNoQuestion, v.ID(i)+" is closed, so nobody waits for an answer about it", "%s", backlog.DoAgain(v, i))
 	}
 	if record := v.Records[i]; record != nil && record.Question != nil {
 		q := record.Question
@@ -159,8 +158,7 @@ func nothingToReject(v *backlog.View, i int) *api.Error {
 		return api.Fail(api.Refused, api.ReasonItemClosed, id+" was "+backlog.ClosedWord(st.Stranded.ClosedAs)+", so nobody is to mend its work",
 			"drop the work with %s, or run %s and then reject it", api.Run("set", id, "status=cancelled"), api.Run("set", id, "status=todo"))
 	case st.Awaiting != nil || v.Status(i).Delivered():
-		return api.Fail(api.Refused, api.ReasonNothingToReject, "the work on "+id+" is in "+v.Target.Ref+" already",
-			"to have it done again, run %s", api.Run("reopen", id).Set("reason", "TEXT"))
+		return api.Fail(api.Refused, api.ReasonNothingToReject, "the work on "+id+" is in "+v.Target.Ref+" already", "%s", backlog.DoAgain(v, i))
 	}
 	return api.Fail(api.Refused, api.ReasonNothingToReject, id+" has no finished work", "to leave a remark on its page, run %s", api.Run("note", id, "TEXT"))
 }

@@ -23,12 +23,8 @@ type LandRequest struct {
 
 // Land is [land.Land] with the configured commands, which the request cannot get around.
 func Land(ctx context.Context, ws *workspace.Workspace, req LandRequest) (*land.Result, error) {
-	commands, err := ws.Commands(ctx)
-	if err != nil {
+	if err := refuseSkippedCheck(ctx, ws, req.NoCheck); err != nil {
 		return nil, err
-	}
-	if req.NoCheck && commands.Check != "" {
-		return nil, api.Usage("a request cannot skip the configured check", "leave out no_check")
 	}
 	if err := req.checkLease(ctx, ws); err != nil {
 		return nil, err
@@ -41,6 +37,14 @@ func Land(ctx context.Context, ws *workspace.Workspace, req LandRequest) (*land.
 		return nil, err
 	}
 	return result, workspace.Carried(result.Error)
+}
+
+func refuseSkippedCheck(ctx context.Context, ws *workspace.Workspace, noCheck bool) error {
+	commands, err := ws.Commands(ctx)
+	if err == nil && noCheck && commands.Check != "" {
+		return api.Usage("a request cannot skip the configured check", "leave out no_check")
+	}
+	return err
 }
 
 func (req LandRequest) checkLease(ctx context.Context, ws *workspace.Workspace) error {

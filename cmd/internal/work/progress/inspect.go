@@ -9,6 +9,7 @@ import (
 	"pullwork/cmd/internal/work/board"
 	"pullwork/cmd/internal/work/workspace"
 	"pullwork/gitstore"
+	"pullwork/gitstore/landing"
 	"pullwork/gitstore/pages"
 	"pullwork/selection"
 )
@@ -32,6 +33,7 @@ type Inspector struct {
 	evidence  map[inquiry]selection.Evidence
 	working   map[workingFile]*pages.Page
 	attempts  []slots.Attempt
+	undoings  []landing.Undoing
 }
 
 // Inspect starts to look at the repository, with the target at tip.

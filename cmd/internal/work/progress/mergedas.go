@@ -25,3 +25,6 @@ func MergedAs(repo *gitstore.Repo, commit string) string {
 	id, _ := merges(repo).Get(commit)
 	return id
 }
+
+// NotedMerges is [MergedAs] for every commit that was noted.
+func NotedMerges(repo *gitstore.Repo) map[string]string { return merges(repo).All() }

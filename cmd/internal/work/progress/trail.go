@@ -103,7 +103,7 @@ func (t trail) mergedByHand(fork, tip string, code []string) bool {
 			return !adds
 		}
 		touchesCode := len(selection.Intersect(c.Files, code)) > 0
-		return touchesCode && (t.names(c) || t.quotes(c, tip) || t.bringsMostLines(c, fork, tip, code))
+		return touchesCode && (t.names(c) || t.quotes(c, tip) || t.bringsMostLines(c.SHA+"^", c.SHA, fork, tip, code))
 	})
 }
 
@@ -123,15 +123,15 @@ func (t trail) tryMerge(onto, tip string, code []string) (adds, conflicts bool) 
 	return err != nil || slices.ContainsFunc(clean, t.isCode), slices.ContainsFunc(conflicted, t.isCode)
 }
 
-// bringsMostLines reports whether a commit does more than half of what the work from fork to tip
-// does to the lines of some files. What its parent had done already counts neither way.
-func (t trail) bringsMostLines(c landing.Commit, fork, tip string, files []string) bool {
+// bringsMostLines reports whether the step from one commit to another does more than half of what the work
+// from fork to tip does to the lines of some files. What was done before the step counts neither way.
+func (t trail) bringsMostLines(from, to, fork, tip string, files []string) bool {
 	var due, done int
 	for _, file := range files {
 		before := t.linesOf(fork, file)
 		after := t.linesOf(tip, file)
-		parent := t.linesOf(c.SHA+"^", file)
-		result := t.linesOf(c.SHA, file)
+		parent := t.linesOf(from, file)
+		result := t.linesOf(to, file)
 		either := maps.Clone(before)
 		maps.Copy(either, after)
 		for line := range either {

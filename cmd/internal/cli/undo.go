@@ -1,0 +1,99 @@
+package cli
+
+import (
+	"context"
+	"os"
+	"os/signal"
+	"strings"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"pullwork/cmd/internal/cli/cmdline"
+	"pullwork/cmd/internal/cli/tty"
+	"pullwork/cmd/internal/plain"
+	"pullwork/cmd/internal/work/undo"
+	"pullwork/cmd/internal/work/workspace"
+	"pullwork/selection"
+)
+
+func (a *app) undoCommand() *cobra.Command {
+	var req undo.Request
+	cmd := &cobra.Command{
+		Use:     "undo ITEM...",
+		GroupID: groupWork,
+		Short:   "Take landed work back, and offer it again with feedback",
+		Long: "Revert the items' commits in one new commit on the target, once that has passed the\n" +
+			"check, and open their pages again. It changes nothing, and exits 3, if later work\n" +
+			"conflicts, if the check fails, or if landed items depend on them.",
+		Example:           "  git pull-work undo add-sso --feedback \"Tokens must not be logged.\" --dependents",
+		Args:              cmdline.Arguments(1, -1),
+		ValidArgsFunction: a.completeItems,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if err := cmdline.RefuseBlank(cmd, "check", "setup", "feedback"); err != nil {
+				return err
+			}
+			req.Items = args
+			a.options.Quiet = req.DryRun
+			ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM)
+			defer stop()
+			result, err := respond(a.out, a.options, cmd, func(_ context.Context, ws *workspace.Workspace) (*undo.Result, error) {
+				return undo.Undo(ctx, ws, req)
+			}, printUndone)
+			if err != nil {
+				return err
+			}
+			return a.out.exitWith(result.Error)
+		},
+	}
+	flags := cmd.Flags()
+	flags.StringVar(&req.Feedback, "feedback", "", "tell whoever does it again what was wrong, in `TEXT`")
+	flags.BoolVar(&req.Drop, "drop", false, "cancel the items, in place of offering them again")
+	flags.BoolVar(&req.Dependents, "dependents", false, "also take back the landed items that depend on them")
+	flags.StringVar(&a.options.Check, "check", "", "undo only if the result passes the shell line `CMD` (default: config check)")
+	flags.BoolVar(&req.NoCheck, "no-check", false, "undo with no check")
+	flags.BoolVar(&req.Push, "push", false, "undo on the target's upstream, by a push")
+	flags.BoolVar(&req.DryRun, "dry-run", false, "say what would be reverted, with no check, and change nothing")
+	setupFlag(flags, &a.options)
+	return cmd
+}
+
+func printUndone(p *tty.Printer, r *undo.Result) {
+	if r.Error != nil {
+		if r.Commit != "" {
+			p.Warn(r.Warnings)
+		}
+		return
+	}
+	count := plain.Count(len(r.Items), "item")
+	switch {
+	case r.DryRun:
+		p.Out.Line(tty.Bold("Would undo "+count), tty.Plain(" on "+r.Target+", if the check passes"))
+	case r.Commit == "":
+		p.Out.Line(tty.Bold("Already undone"), tty.Plain(" on "+r.Target))
+	default:
+		p.Out.Line(tty.Bold("Undid "+count), tty.Plain(" on "+r.Target+", now at "+short(r.TargetSHA)+", after "+plain.Count(r.ChecksRun, "check")))
+	}
+	for _, it := range r.Items {
+		label := "reopened"
+		if it.Status == selection.Cancelled {
+			label = "dropped"
+		}
+		if r.DryRun {
+			label = "reverts"
+		}
+		words := []string{it.ID}
+		for _, commit := range it.Reverted {
+			words = append(words, short(commit))
+		}
+		words = append(words, it.Title)
+		if it.DependsOn != "" {
+			words = append(words, "(depends on "+it.DependsOn+")")
+		}
+		p.Field(label, strings.Join(words, "  "))
+	}
+	for _, id := range r.Returned {
+		p.Field("returned", id+": it was built on that, and had not landed")
+	}
+	p.Warn(r.Warnings)
+}
