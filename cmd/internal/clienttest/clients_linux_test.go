@@ -27,6 +27,7 @@ type client struct {
 	priced bool
 
 	shell func(command string) model.Call
+	read  func(path string) model.Call
 	write func(path, line string) model.Call
 	mcp   func(tool, input string) model.Call
 }
@@ -53,6 +54,7 @@ var (
 		name: "claude", program: "@anthropic-ai/claude-code-linux-ARCH/claude", priced: true,
 		settings: ".claude/settings.json", content: `{"env":{"ANTHROPIC_BASE_URL":"MODEL","ANTHROPIC_API_KEY":"none"}}`,
 		shell: tool("Bash", `{"command":%s}`), write: writer("Write", "file_path"), mcp: prefixed("mcp__pull-work__"),
+		read: tool("Read", `{"file_path":%s}`),
 	}
 	codex = client{
 		name: "codex", program: "@openai/codex/bin/codex.js",
@@ -60,6 +62,9 @@ var (
 		settings: ".codex/config.toml", content: "model_provider = 'script'\nsandbox_workspace_write.exclude_slash_tmp = true\n" +
 			"[model_providers.script]\nname = 'script'\nbase_url = 'MODEL/v1'\n",
 		shell: tool("exec_command", `{"cmd":%s,"yield_time_ms":30000}`),
+		read: func(path string) model.Call {
+			return tool("exec_command", `{"cmd":%s,"yield_time_ms":30000}`)("cat " + path)
+		},
 		write: func(path, line string) model.Call {
 			return model.Call{Tool: "apply_patch", Input: "*** Begin Patch\n*** Add File: " + path + "\n+" + line + "\n*** End Patch"}
 		},
@@ -72,6 +77,7 @@ var (
 		settings: ".gemini/settings.json", content: `{"security":{"auth":{"selectedType":"gemini-api-key"}},"model":{"name":"gemini-2.5-pro"}}`,
 		env:   []string{"GOOGLE_GEMINI_BASE_URL=MODEL", "GEMINI_API_KEY=none"},
 		shell: tool("run_shell_command", `{"command":%s}`), write: writer("write_file", "file_path"), mcp: prefixed("mcp_pull-work_"),
+		read: tool("read_file", `{"file_path":%s}`),
 	}
 	opencode = client{
 		name: "opencode", program: "opencode-linux-ARCH/bin/opencode", priced: true,
@@ -80,6 +86,7 @@ var (
 		// Before it loads a plugin it would try for a minute to reach npm.
 		env:   []string{"npm_config_offline=true"},
 		shell: tool("bash", `{"command":%s}`), write: writer("write", "filePath"), mcp: prefixed("pull-work_"),
+		read: tool("read", `{"filePath":%s}`),
 	}
 )
 

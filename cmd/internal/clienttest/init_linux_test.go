@@ -61,8 +61,7 @@ func TestInitSetsAClientUp(t *testing.T) {
 		)
 		if c.name == "claude" {
 			// It writes over no file that it has not read.
-			read := tool("Read", `{"file_path":%s}`)
-			script = slices.Insert(script, 3, read(r.Path("check.sh")), read(r.Path("tasks/wave.md")))
+			script = slices.Insert(script, 3, c.read(r.Path("check.sh")), c.read(r.Path("tasks/wave.md")))
 		}
 		m.Play(script)
 		got := results(t, m, r.Exec("sh", "-c", line))

@@ -6,6 +6,9 @@ import (
 	"io"
 )
 
+const limitAnthropic = `{"type":"error","error":{"type":"rate_limit_error",` +
+	`"message":"This request would exceed your account's rate limit. Please try again later."}}`
+
 func readAnthropic(body []byte) (turn, error) {
 	var request struct {
 		Tools    []json.RawMessage
@@ -28,9 +31,9 @@ func readAnthropic(body []byte) (turn, error) {
 	return t, err
 }
 
-func answerAnthropic(w io.Writer, id string, call *Call) {
+func answerAnthropic(w io.Writer, id string, call *Call, text string) {
 	block := `{"type":"text","text":""}`
-	delta := `{"type":"text_delta","text":` + Quote(Farewell) + `}`
+	delta := `{"type":"text_delta","text":` + Quote(text) + `}`
 	stop := "end_turn"
 	if call != nil {
 		block = fmt.Sprintf(`{"type":"tool_use","id":"toolu_%s","name":%q,"input":{}}`, id, call.Tool)

@@ -6,6 +6,10 @@ import (
 	"io"
 )
 
+const limitGoogle = `{"error":{"code":429,"status":"RESOURCE_EXHAUSTED",` +
+	`"message":"You exceeded your current quota, please check your plan and billing details.",` +
+	`"details":[{"@type":"type.googleapis.com/google.rpc.QuotaFailure","violations":[{"quotaId":"GenerateRequestsPerDayPerProjectPerModel"}]}]}}`
+
 func readGoogle(body []byte) (turn, error) {
 	var request struct {
 		Tools    []json.RawMessage
@@ -27,8 +31,8 @@ func readGoogle(body []byte) (turn, error) {
 	return t, err
 }
 
-func answerGoogle(w io.Writer, _ string, call *Call) {
-	part := `{"text":` + Quote(Farewell) + `}`
+func answerGoogle(w io.Writer, _ string, call *Call, text string) {
+	part := `{"text":` + Quote(text) + `}`
 	if call != nil {
 		part = fmt.Sprintf(`{"functionCall":{"name":%q,"args":%s}}`, call.Tool, call.Input)
 	}

@@ -34,13 +34,19 @@ type Call struct {
 
 // A Model makes each call of its script in turn, and then says [Farewell]. Its
 // place in the script is the number of results in a request, so any number of
-// conversations may use it.
+// conversations may use it. A reviewer, which it tells by the prompt, gets a [Review] instead.
 type Model struct {
 	mu      sync.Mutex
 	script  []Call
 	refusal string
 	results []string
 	request string
+	// cued takes the place of script in a conversation that has cue.
+	cue  string
+	cued []Call
+
+	reviews  []Review
+	hearings []Hearing
 }
 
 // Play sets the script.
@@ -48,6 +54,14 @@ func (m *Model) Play(script []Call) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	m.script = script
+}
+
+// PlayOn sets another script, for a worker that has been told cue.
+func (m *Model) PlayOn(cue string, script []Call) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.cue = cue
+	m.cued = script
 }
 
 // Calls is the length of the script.
@@ -64,14 +78,14 @@ func (m *Model) Refuse(text string) {
 	m.refusal = text
 }
 
-// Results returns what the client answered to each call of the latest conversation.
+// Results returns what the client answered to each call of the latest worker's conversation.
 func (m *Model) Results() []string {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	return slices.Clone(m.results)
 }
 
-// Request returns the body of the latest request of a conversation, which holds
+// Request returns the body of the latest request of a worker, which holds
 // all that the model was told.
 func (m *Model) Request() string {
 	m.mu.Lock()
@@ -84,19 +98,23 @@ type turn struct {
 	// aside marks a request that offers no tools, such as one for a title.
 	aside   bool
 	results []string
+	// path is the request's, in which Google's API names the model.
+	path string
 }
 
-// An api reads one maker's requests, and writes its answers. A nil call is the farewell.
+// An api reads one maker's requests, and writes its answers. With a nil call it says the text.
 type api struct {
 	path   string
 	read   func(body []byte) (turn, error)
-	answer func(w io.Writer, id string, call *Call)
+	answer func(w io.Writer, id string, call *Call, text string)
+	// limit is the body of its answer at a usage limit.
+	limit string
 }
 
 var apis = []api{
-	{"/messages", readAnthropic, answerAnthropic},
-	{"/responses", readOpenAI, answerOpenAI},
-	{":streamGenerateContent", readGoogle, answerGoogle},
+	{"/messages", readAnthropic, answerAnthropic, limitAnthropic},
+	{"/responses", readOpenAI, answerOpenAI, limitOpenAI},
+	{":streamGenerateContent", readGoogle, answerGoogle, limitGoogle},
 }
 
 func (m *Model) ServeHTTP(w http.ResponseWriter, r *http.Request) {
@@ -114,29 +132,60 @@ func (m *Model) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		http.Error(w, err.Error(), http.StatusBadRequest)
 		return
 	}
-	call, refusal := m.next(t, body)
-	if call == nil && refusal != "" {
+	t.path = r.URL.Path
+	next := m.next(t, string(body))
+	switch {
+	case next.limited:
+		// A client that heeds the first header gives up, and one that does not is soon back.
+		w.Header().Set("X-Should-Retry", "false")
+		w.Header().Set("Retry-After", "1")
+		fail(w, http.StatusTooManyRequests, apis[i].limit)
+	case next.call == nil && next.refusal != "":
 		// Each client finds its own maker's fields here, and none tries again after this status.
-		w.Header().Set("Content-Type", "application/json")
-		w.WriteHeader(http.StatusBadRequest)
-		fmt.Fprintf(w, `{"type":"error","error":{"type":"invalid_request_error","code":400,"message":%s}}`, Quote(refusal))
-		return
+		fail(w, http.StatusBadRequest, `{"type":"error","error":{"type":"invalid_request_error","code":400,"message":`+Quote(next.refusal)+`}}`)
+	default:
+		w.Header().Set("Content-Type", "text/event-stream")
+		apis[i].answer(w, fmt.Sprint("step", len(t.results)), next.call, next.text)
 	}
-	w.Header().Set("Content-Type", "text/event-stream")
-	apis[i].answer(w, fmt.Sprint("step", len(t.results)), call)
 }
 
-func (m *Model) next(t turn, body []byte) (call *Call, refusal string) {
+func fail(w http.ResponseWriter, status int, body string) {
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(status)
+	fmt.Fprint(w, body)
+}
+
+// A reply is a usage limit, or a call, or else a refusal, or else a text that ends the conversation.
+type reply struct {
+	limited       bool
+	call          *Call
+	refusal, text string
+}
+
+func (m *Model) next(t turn, request string) reply {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	if !t.aside {
-		m.results = t.results
-		m.request = string(body)
-		if len(t.results) < len(m.script) {
-			call = &m.script[len(t.results)]
-		}
+	if t.aside {
+		return reply{refusal: m.refusal, text: Farewell}
 	}
-	return call, m.refusal
+	if token := reviewToken(request); token != "" {
+		return m.review(token, t, request)
+	}
+	m.results = t.results
+	m.request = request
+	script := m.script
+	if m.cue != "" && strings.Contains(request, m.cue) {
+		script = m.cued
+	}
+	return reply{call: t.callOf(script), refusal: m.refusal, text: Farewell}
+}
+
+// callOf returns the call of a script that is due, or nil at its end.
+func (t turn) callOf(script []Call) *Call {
+	if len(t.results) >= len(script) {
+		return nil
+	}
+	return &script[len(t.results)]
 }
 
 // event writes one server-sent event, whose JSON has its name as its type.

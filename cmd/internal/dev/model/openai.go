@@ -7,6 +7,8 @@ import (
 	"strings"
 )
 
+const limitOpenAI = `{"error":{"type":"usage_limit_reached","message":"The usage limit has been reached","plan_type":"plus"}}`
+
 func readOpenAI(body []byte) (turn, error) {
 	var request struct {
 		Input []struct {
@@ -24,11 +26,11 @@ func readOpenAI(body []byte) (turn, error) {
 	return t, err
 }
 
-func answerOpenAI(w io.Writer, id string, call *Call) {
+func answerOpenAI(w io.Writer, id string, call *Call, text string) {
 	var item string
 	switch {
 	case call == nil:
-		item = `"type":"message","role":"assistant","content":[{"type":"output_text","text":` + Quote(Farewell) + `}]`
+		item = `"type":"message","role":"assistant","content":[{"type":"output_text","text":` + Quote(text) + `}]`
 	case !json.Valid([]byte(call.Input)):
 		item = fmt.Sprintf(`"type":"custom_tool_call","call_id":%q,"name":%q,"input":%s`, id, call.Tool, Quote(call.Input))
 	default:

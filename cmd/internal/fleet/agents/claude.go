@@ -23,14 +23,19 @@ type claudeEvent struct {
 	Error      json.RawMessage
 	Content    claudeContent
 	IsError    bool `json:"is_error"`
-	Status     int  `json:"error_status"`
 	Errors     []string
 	Cost       float64 `json:"total_cost_usd"`
 	ModelUsage map[string]struct{ InputTokens, OutputTokens, CacheReadInputTokens, CacheCreationInputTokens int64 }
+	// These tell of a request that was turned away.
+	RetriedStatus int                     `json:"error_status"`
+	FinalStatus   int                     `json:"api_error_status"`
+	Allowance     struct{ Status string } `json:"rate_limit_info"`
 }
 
 // limited reports whether the event's error is a usage limit or an overload.
-func (e claudeEvent) limited() bool { return isLimit(e.Status, string(e.Error)) }
+func (e claudeEvent) limited() bool {
+	return isLimit(max(e.RetriedStatus, e.FinalStatus), string(e.Error))
+}
 
 type claudeMessage struct {
 	ID      string
@@ -81,6 +86,8 @@ func readClaude(t *Transcript, line []byte) error {
 		if event.Subtype == "api_retry" {
 			t.failure("the model did not answer; trying again", event.limited())
 		}
+	case "rate_limit_event":
+		t.ending.limited = t.ending.limited || event.Allowance.Status == "rejected"
 	case "result":
 		// These are totals, with those of sub-agents.
 		t.usage = usage.Amount{CostUSD: event.Cost}
@@ -94,6 +101,7 @@ func readClaude(t *Transcript, line []byte) error {
 			t.failure(strings.Join(append([]string{event.Subtype}, event.Errors...), ": "), event.limited())
 		}
 		t.ending.well = event.Subtype == "success" && !event.IsError
+		t.ending.limited = t.ending.limited || event.limited()
 	}
 	return nil
 }

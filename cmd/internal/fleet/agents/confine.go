@@ -1,13 +1,16 @@
 package agents
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"github.com/pelletier/go-toml/v2"
 	"github.com/tailscale/hujson"
 )
 
@@ -22,14 +25,48 @@ func confineClaude(Reading) (permissions, error) {
 
 // confineCodex keeps the shell, with which it reads, and closes each way out of the sandbox.
 func confineCodex(reading Reading) (permissions, error) {
-	checkout, _ := json.Marshal(reading.Checkout) // a string is the same in TOML
-	return permissions{args: []string{
-		"--sandbox=read-only", "--ephemeral", "--ignore-rules",
-		"-c", `approval_policy="never"`, "-c", "project_doc_max_bytes=0", "-c", `web_search="disabled"`,
-		"-c", "features.hooks=false", "-c", "features.apps=false", "-c", "features.plugins=false",
-		// So it starts none of the project's MCP servers, which run outside the sandbox.
-		"-c", fmt.Sprintf(`projects={%s={trust_level="untrusted"}}`, checkout),
-	}}, nil
+	settings := []string{
+		`approval_policy="never"`, "project_doc_max_bytes=0", `web_search="disabled"`,
+		"features.hooks=false", "features.apps=false", "features.plugins=false",
+		// MCP servers run outside the sandbox. It starts none of a project that it does not trust.
+		"projects={" + tomlKey(reading.Checkout) + `={trust_level="untrusted"}}`,
+	}
+	var servers []string
+	for _, name := range codexServers(reading) {
+		servers = append(servers, tomlKey(name)+"={enabled=false}")
+	}
+	if len(servers) > 0 {
+		settings = append(settings, "mcp_servers={"+strings.Join(servers, ",")+"}")
+	}
+	return permissions{args: append([]string{"--sandbox=read-only", "--ephemeral", "--ignore-rules"}, flagged("--config", settings)...)}, nil
+}
+
+func tomlKey(name string) string {
+	key, _ := json.Marshal(name) // a string is the same in TOML
+	return string(key)
+}
+
+// codexServers names the MCP servers in the user's config and profile. Codex can turn them off only by name.
+func codexServers(reading Reading) []string {
+	home := cmp.Or(variable(reading.Environ, "HOME"), variable(reading.Environ, "USERPROFILE"))
+	folder := cmp.Or(variable(reading.Environ, "CODEX_HOME"), filepath.Join(home, ".codex"))
+	files := []string{"config.toml"}
+	for _, arg := range reading.Args {
+		if profile, found := strings.CutPrefix(arg, "--profile="); found {
+			files = append(files, profile+".config.toml")
+		}
+	}
+	var names []string
+	for _, file := range files {
+		var config struct {
+			Servers map[string]struct{} `toml:"mcp_servers"`
+		}
+		data, _ := os.ReadFile(filepath.Join(folder, file))
+		_ = toml.Unmarshal(data, &config) // Codex itself stops at a file that it cannot read
+		names = slices.AppendSeq(names, maps.Keys(config.Servers))
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
 }
 
 // choosesCodexModel tells the settings that say which model answers, and how it is reached.
@@ -61,7 +98,7 @@ func confineGemini(reading Reading) (permissions, error) {
 	}
 	err := os.WriteFile(policy, []byte(geminiPolicy), 0o600)
 	return permissions{args: []string{
-		// It ignores an administrator's policy where the system has one.
+		// It ignores --admin-policy where the system has a policy. --policy then takes the place of the user's.
 		"--approval-mode=default", "--admin-policy=" + policy, "--policy=" + policy, "--extensions=none", "--allowed-mcp-server-names=none",
 	}}, err
 }
@@ -81,7 +118,7 @@ func confineOpencode(reading Reading) (permissions, error) {
 		return permissions{}, fmt.Errorf("%s is not a JSON object: %w", opencodeContent, err)
 	}
 	confined := permissions{
-		args: []string{"--agent=" + opencodeAgent, "--title=Review"},
+		args: []string{"--agent=" + opencodeAgent, "--title=Review", "--print-logs", "--log-level=ERROR"},
 		env:  []string{opencodeContent + "=" + content, "OPENCODE_DISABLE_PROJECT_CONFIG=true"},
 	}
 	// That turns the project's plugins and instructions off. Its config may still have to name the model.

@@ -30,10 +30,15 @@ func (t *Transcript) FinalMessage() (string, bool) {
 // Trouble returns the client's last error, unless its model has answered since.
 func (t *Transcript) Trouble() string { return t.ending.trouble }
 
-// Limited reports whether the provider was turning the client away for now, by its error
-// events and the status that it exited with. What the agent or a tool said never counts.
-func (t *Transcript) Limited(status int) bool {
-	return t.ending.limited || status != 0 && status == t.preset.limitStatus
+// Limited reports whether the provider was turning the client away for now, by the client's
+// own errors. What the agent or a tool said never counts.
+func (t *Transcript) Limited() bool { return t.ending.limited }
+
+// Exited takes in what else a client that has ended may have said of a limit: its status, and its standard error.
+func (t *Transcript) Exited(status int, stderr string) {
+	if t.preset.exited != nil {
+		t.preset.exited(&t.ending, status, stderr)
+	}
 }
 
 // isLimit tells a usage limit or an overload from other errors. status is that of HTTP, or 0 if it is not known.

@@ -3,6 +3,7 @@ package agents
 import (
 	"cmp"
 	"encoding/json"
+	"net/http"
 
 	"pullwork/cmd/internal/fleet/usage"
 	"pullwork/cmd/internal/plain"
@@ -61,4 +62,9 @@ func readGemini(t *Transcript, line []byte) error {
 		}
 	}
 	return nil
+}
+
+// exitedGemini knows that it exits with the status of HTTP, of which a process keeps one byte.
+func exitedGemini(e *ending, status int, _ string) {
+	e.limited = e.limited || status == http.StatusTooManyRequests%256
 }

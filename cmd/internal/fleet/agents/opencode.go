@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"pullwork/cmd/internal/fleet/usage"
@@ -79,7 +80,8 @@ func readOpencode(t *Transcript, line []byte) error {
 			OutputTokens: used.Output + used.Reasoning, CostUSD: part.Cost,
 		})
 		t.usage.Partial = false
-		t.ending.well = part.Reason == "stop"
+		// Some providers give no reason that it knows.
+		t.ending.well = slices.Contains([]string{"stop", "unknown", "other"}, part.Reason)
 	case "step_start":
 		t.usage.Partial = true
 		t.ending.well = false
@@ -87,4 +89,17 @@ func readOpencode(t *Transcript, line []byte) error {
 		t.failure(cmp.Or(event.Error.Data.Message, event.Error.Name), isLimit(event.Error.Data.StatusCode, event.Error.Data.Message))
 	}
 	return nil
+}
+
+// exitedOpencode reads its log, the only place that has an error while it waits to try again.
+func exitedOpencode(e *ending, _ int, stderr string) {
+	if e.well || e.trouble != "" {
+		return
+	}
+	for line := range strings.Lines(stderr) {
+		fields, message, _ := strings.Cut(strings.TrimSpace(line), " error.error=")
+		if strings.Contains(fields, ` message="stream error" `) && isLimit(0, message) {
+			*e = ending{trouble: strings.Trim(message, `"`), limited: true}
+		}
+	}
 }

@@ -1,7 +1,6 @@
 package agents
 
 import (
-	"net/http"
 	"slices"
 	"strings"
 )
@@ -30,9 +29,9 @@ type Preset struct {
 	confine         func(Reading) (permissions, error)
 	choices         []choice
 	reviewerImports bool
-	// limitStatus, unless it is 0, is what the client exits with at a usage limit.
-	limitStatus int
-	silence     string
+	// exited is set for a client that may tell of a limit otherwise than by an event.
+	exited  func(e *ending, status int, stderr string)
+	silence string
 }
 
 // permissions are the arguments and variables that allow something.
@@ -85,7 +84,7 @@ var presets = []Preset{
 		confine:         confineGemini,
 		choices:         []choice{{long: "--model", short: "-m"}},
 		reviewerImports: true,
-		limitStatus:     http.StatusTooManyRequests % 256,
+		exited:          exitedGemini,
 	},
 	{
 		Name:          "opencode",
@@ -97,7 +96,8 @@ var presets = []Preset{
 		read:          readOpencode,
 		confine:       confineOpencode,
 		choices:       []choice{{long: "--model", short: "-m"}, {long: "--variant"}},
-		silence:       "it waits in silence at a usage limit, so that may be the cause",
+		exited:        exitedOpencode,
+		silence:       "it waits in silence while its provider turns it away",
 	},
 }
 

@@ -30,12 +30,13 @@ type choice struct {
 
 // Review says how to start the client in a fresh session that can only read.
 func (p *Preset) Review(reading Reading) (Launch, error) {
+	reading.Args = p.chosen(reading.Args)
 	confined, err := p.confine(reading)
 	if err != nil {
 		return Launch{}, err
 	}
 	return Launch{
-		Args:  slices.Concat([]string{p.Name}, p.args, confined.args, p.chosen(reading.Args)),
+		Args:  slices.Concat([]string{p.Name}, p.args, confined.args, reading.Args),
 		Env:   confined.env,
 		Stdin: p.withoutMentions(reading.Prompt),
 	}, nil

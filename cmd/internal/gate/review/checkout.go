@@ -13,7 +13,7 @@ import (
 	"pullwork/gitstore/landing"
 )
 
-// checkOut makes the slot's checkout hold exactly a commit, and returns its folder.
+// checkOut makes the slot's checkout hold exactly a commit, and returns its folder as a client will name it.
 func (s *session) checkOut(ctx context.Context, commit string) (string, error) {
 	repo := s.ws.Repo
 	sum := sha256.Sum256([]byte(repo.CommonDir)) // clones may share one folder for their worktrees
@@ -27,7 +27,7 @@ func (s *session) checkOut(ctx context.Context, commit string) (string, error) {
 		return "", err
 	}
 	if checkout.ResetAll(ctx, commit) == nil {
-		return checkout.Dir, nil
+		return filepath.EvalSymlinks(checkout.Dir)
 	}
 	// The last reviewer may have left it in any state.
 	checkout.Clear()
@@ -35,7 +35,7 @@ func (s *session) checkOut(ctx context.Context, commit string) (string, error) {
 	if err := checkout.ResetAll(ctx, commit); err != nil {
 		return "", fmt.Errorf("cannot check out the work in %s: %w", checkout.Dir, err)
 	}
-	return checkout.Dir, nil
+	return filepath.EvalSymlinks(checkout.Dir)
 }
 
 // A stamp changes when its file does.

@@ -58,8 +58,8 @@ func (s *session) clientSpec(dir string, prompt Prompt) (process.Spec, error) {
 	if err != nil {
 		return process.Spec{}, err
 	}
-	// It is no part of the title, which is written before anything can fail.
-	fmt.Fprintln(s.log, "== "+plain.Line(launch.String()))
+	// Its variables are left out, since the user's own keys may be in them.
+	fmt.Fprintln(s.log, "== "+plain.Line(agents.Launch{Args: launch.Args}.String()))
 	env, err = withoutTheTool(append(env, launch.Env...), s.scratch)
 	return process.Spec{Path: program, Args: launch.Args, Env: env, Dir: dir, Stdin: strings.NewReader(launch.Stdin)}, err
 }
@@ -73,19 +73,19 @@ func (s *session) hear(ctx context.Context, spec process.Spec, prompt Prompt) Ou
 	spec.Stderr = complaints.andTo(s.log)
 	status, failure := s.await(ctx, spec)
 	_ = transcript.Close() // a log never fails
+	transcript.Exited(status, string(complaints.data))
 	s.recordUsage(transcript.Usage())
 	message, endedWell := transcript.FinalMessage()
-	cause := cmp.Or(transcript.Trouble(), complaints.lastLine())
 	switch {
 	case failure != "":
 		failure = because(failure, cmp.Or(transcript.Trouble(), s.reviewer.Agent.Silence()))
 	case status != 0:
-		failure = because(fmt.Sprintf("%s exited %d", name, status), cause)
+		failure = because(fmt.Sprintf("%s exited %d", name, status), cmp.Or(transcript.Trouble(), complaints.lastLine()))
 	case !endedWell:
-		failure = because(name+" ended without a final message", cause)
+		failure = because(name+" ended without a final message", transcript.Trouble())
 	}
 	if failure != "" {
-		return Outcome{Failure: failure, Limit: transcript.Limited(status)}
+		return Outcome{Failure: failure, Limit: transcript.Limited()}
 	}
 	verdict, words, err := ReadVerdict(message, prompt.Token)
 	if err != nil {

@@ -41,8 +41,11 @@ func (s *start) withEnd(end string) string {
 	return plain.Text(safe) + gap + end
 }
 
-// lastLine returns the last line that was kept.
+// lastLine returns the output's last line, or "" if that was not kept.
 func (s *start) lastLine() string {
+	if s.cut {
+		return ""
+	}
 	text := strings.TrimSpace(s.withEnd(""))
 	return text[strings.LastIndexByte(text, '\n')+1:]
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"sync"
 
+	"pullwork/cmd/internal/gate/checkfiles"
 	"pullwork/gitstore/exhibit"
 )
 
@@ -15,12 +16,10 @@ import (
 const longestInstructions = 1 << 20
 
 // instructsAgents reports whether a client takes settings, hooks or instructions from a path.
+// That may be a link in the place of a folder.
 func instructsAgents(file string) bool {
-	return slices.ContainsFunc(strings.Split(strings.ToLower(file), "/"), func(name string) bool {
-		return slices.Contains([]string{
-			"claude.md", "claude.local.md", "agents.md", "agents.override.md", "gemini.md", ".claude", ".codex", ".gemini", ".opencode", ".agents",
-			"opencode.json", "opencode.jsonc", ".mcp.json",
-		}, name)
+	return slices.ContainsFunc([]string{file, file + "/"}, func(name string) bool {
+		return checkfiles.IsAgentSetting(name) || checkfiles.IsAgentInstruction(name)
 	})
 }
 
