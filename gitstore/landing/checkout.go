@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"time"
 )
 
 // A Checkout is a worktree that only its caller knows of. Its record is kept
@@ -59,6 +60,25 @@ func (c Checkout) Reset(ctx context.Context, commit string, keep []string) error
 		}
 	}
 	return err
+}
+
+// AwaitNewTimes waits, for less than a second, until files that are written next get a later
+// second than those of the last Reset. It does not wait if there is no ignored file to remember those.
+func (c Checkout) AwaitNewTimes(ctx context.Context) {
+	index, err := os.Stat(filepath.Join(c.GitDir, "index"))
+	if err != nil || !c.Exists() {
+		return
+	}
+	// A file's time comes from a coarser clock, which may lag.
+	const lag = 20 * time.Millisecond
+	next := index.ModTime().Truncate(time.Second).Add(time.Second + lag)
+	if time.Until(next) <= 0 {
+		return
+	}
+	ignored, err := Worktree(c.Dir).git("ls-files", "--others", "--ignored", "--exclude-standard", "--directory").Output(ctx)
+	if len(ignored) > 0 || err != nil {
+		time.Sleep(min(time.Until(next), time.Second+lag))
+	}
 }
 
 // Clear removes what it can of the files, ignored ones too.

@@ -27,13 +27,18 @@ func (a *app) landCommand() *cobra.Command {
 		GroupID: groupWork,
 		Short:   "Merge finished work into the target, if the result passes the check",
 		Long: "Merge each item that an agent finished on a branch of its own into the target,\n" +
-			"once the merged result has passed the check. Work that conflicts or fails is\n" +
-			"returned, with the reason, for the next agent. One in review, a person's, or one\n" +
-			"that changes the check lands only when named. It exits 3 if it returned any.",
+			"once it has been inspected and the merged result has passed the check. Work that\n" +
+			"conflicts, fails or has findings to mend is returned, with the reason, for the next\n" +
+			"agent. It exits 3 if it returned any.\n\n" +
+			"Work in review, a person's, and work that the gate holds land only when named.\n" +
+			"Naming an item approves its findings, which are printed and recorded.",
 		Example:           "  git pull-work land add-sso --dry-run\n  git pull-work land --check 'make test' --squash --push",
 		ValidArgsFunction: a.completeItems,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if err := cmdline.RefuseBlank(cmd, "check", "setup"); err != nil {
+				return err
+			}
+			if err := checkReviewFlags(cmd); err != nil {
 				return err
 			}
 			req.Items = args
@@ -62,6 +67,20 @@ func landFlags(flags *pflag.FlagSet, options *workspace.Options, req *land.Reque
 	flags.BoolVar(&req.Push, "push", false, "land on the target's upstream, by a push")
 	flags.BoolVar(&req.Squash, "squash", false, "make each item one commit, in place of a merge")
 	flags.BoolVar(&req.PR, "pr", false, "push each branch and open a pull request on GitHub, in place of a check and a merge")
+	flags.StringVar(&req.Review.Command, "review", "", "have the shell line `CMD` review each item: exit 0 approves, and 1 returns it (default: config review)")
+	flags.StringVar(&req.Review.Agent, "review-agent", "", "have the client `NAME` review each item, read-only")
+	flags.BoolVar(&req.Review.Off, "no-review", false, "land with no review")
+}
+
+// reviewFlags are those that each choose a reviewer.
+var reviewFlags = []string{"review", "review-agent", "no-review"}
+
+func checkReviewFlags(cmd *cobra.Command) error {
+	given := slices.DeleteFunc(slices.Clone(reviewFlags), func(name string) bool { return !cmd.Flags().Changed(name) })
+	if len(given) > 1 {
+		return api.Usage("--"+given[0]+" and --"+given[1]+" do not go together", "leave one out")
+	}
+	return cmdline.RefuseBlank(cmd, "review", "review-agent")
 }
 
 func setupFlag(flags *pflag.FlagSet, options *workspace.Options) {
@@ -97,6 +116,7 @@ func printLanded(p *tty.Printer, r *land.Result) {
 			label = map[bool]string{false: "merges", true: "fails"}[e.Outcome.Returned()]
 		}
 		p.Field(label, text)
+		printFindings(p, e)
 		if e.Outcome.Returned() && e.Log != "" {
 			p.Field("output", api.Run("logs", e.ID).Line())
 		} else if e.Hint != nil && e.Reason != api.ReasonQueued {
@@ -104,6 +124,19 @@ func printLanded(p *tty.Printer, r *land.Result) {
 		}
 	}
 	p.Warn(r.Warnings)
+}
+
+// printFindings prints those of work that goes on with them. Any other's are in its message.
+func printFindings(p *tty.Printer, e queue.Entry) {
+	if e.Outcome != queue.Landed && e.Outcome != queue.InReview {
+		return
+	}
+	for _, finding := range e.Findings {
+		p.Field("finding", finding.Message+" ("+string(finding.Kind)+")")
+	}
+	if e.OverriddenBy != "" {
+		p.Field("approved", "by "+e.OverriddenBy+", who named it")
+	}
 }
 
 // describeEntry words what a landing decided about an item.

@@ -11,8 +11,6 @@ import (
 
 	"pullwork/cmd/internal/cli/cmdline"
 	"pullwork/cmd/internal/cli/tty"
-	"pullwork/cmd/internal/plain"
-	"pullwork/cmd/internal/work/api"
 	"pullwork/cmd/internal/work/report"
 	"pullwork/cmd/internal/work/workspace"
 )
@@ -24,8 +22,9 @@ func (a *app) reportCommand() *cobra.Command {
 		GroupID: groupWork,
 		Short:   "Say what needs you, what has landed, and what is under way",
 		Long: "Say what needs a person, each with its command: questions, failures, reviews,\n" +
-			"stale plans, unreadable pages and a broken target. Then what has landed, what is\n" +
-			"being worked on, what waits, and what agents have filed and used.",
+			"stale plans, unreadable pages and a broken target. Then the landed work that\n" +
+			"deserves a look, and all that has landed, newest first, with its summary, size,\n" +
+			"verdict and cost. Then what is at work, what waits, and what agents have filed.",
 		Example: "  git pull-work report\n  git pull-work report --since 3d --json",
 		Args:    cmdline.Arguments(0, 0),
 		RunE: func(cmd *cobra.Command, _ []string) error {
@@ -40,41 +39,6 @@ func (a *app) reportCommand() *cobra.Command {
 	}
 	cmd.Flags().StringVar(&since, "since", "", "list what landed or was filed since `WHEN`, a duration or a date (default 12h)")
 	return cmd
-}
-
-func printReport(p *tty.Printer, r *report.Report) {
-	if len(r.NeedsYou) == 0 {
-		p.Out.Line(tty.Bold("Nothing needs you"))
-	} else {
-		p.Out.Line(tty.Bold(fmt.Sprintf("Needs you: %d", len(r.NeedsYou))))
-	}
-	for _, need := range r.NeedsYou {
-		label := string(need.Kind)
-		message := need.Message
-		if need.Kind == report.TargetBroken {
-			label = "target"
-			message = r.Target + ": " + message
-		} else if need.ID != "" {
-			message = need.ID + ": " + message
-		}
-		p.Paragraph(label, message)
-		p.Out.Line(tty.Plain(strings.Repeat(" ", tty.FieldIndent)), tty.Bold(need.Hint))
-	}
-	printSome(p, "Landed on "+r.Target+" since "+api.Clock(r.Since, p.Now), r.Landed, func(l report.Landed) []tty.Span {
-		return []tty.Span{tty.Plain(l.ID), tty.Dim(short(l.Commit)), tty.Plain(l.Title)}
-	})
-	printSome(p, "Working", r.Working, func(w report.Working) []tty.Span {
-		return []tty.Span{tty.Plain(w.ID), tty.Plain(w.Actor), tty.Dim("for " + api.Span(p.Now.Sub(w.Since).Round(time.Second)))}
-	})
-	if now := r.Landing; now != nil {
-		p.Out.Line(tty.Bold("Landing: "), tty.Plain("the "+now.Step+" is running on "+cmp.Or(plain.Some(now.Items, 5), r.Target)))
-	}
-	printSome(p, "Waiting", r.Waiting, func(w report.Waiting) []tty.Span { return []tty.Span{tty.Plain(w.ID), tty.Dim(w.Message)} })
-	printSome(p, "Filed by agents", r.Created, func(c report.Created) []tty.Span {
-		return []tty.Span{tty.Plain(c.ID), tty.Plain(c.Title), tty.Dim(c.By)}
-	})
-	printUsage(p, r.Usage)
-	printUnfetched(p, r.Unfetched)
 }
 
 // printSome prints a heading with a count, and the first of its rows.

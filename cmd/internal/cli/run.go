@@ -43,19 +43,20 @@ func (r *runAction) command() *cobra.Command {
 		GroupID: groupWork,
 		Short:   "Pull an item and run a command for it, keeping the lease while it lives",
 		Long: "Pull an item and run CMD for it, in the item's worktree if it has one, with\n" +
-			"KIWI_ACTOR, KIWI_ITEM, KIWI_PAGE and KIWI_HANDOFF set. The lease is renewed while\n" +
+			"KIWI_ACTOR, KIWI_ITEM, KIWI_PAGE and KIWI_PROMPT set. The lease is renewed while\n" +
 			"CMD lives, and CMD is stopped if the lease is lost. An item that CMD finished\n" +
 			"awaits its merge; any other is given up with a note. It exits as CMD did, or with\n" +
 			"--loop, 0 if every item was finished.\n\n" +
-			"With --agent it runs a coding agent's client headless, with the handoff as its\n" +
-			"prompt, allowed to edit, to run the check and to commit.\n\n" +
+			"With --agent it runs a coding agent's client headless, with that prompt, allowed\n" +
+			"to edit, to run the check and to commit.\n\n" +
 			"With --land it takes the backlog to merged, tested work with nobody watching: it\n" +
 			"lands what is finished, resumes what is returned or was left by a dead agent, and\n" +
-			"ends with the report when nothing can move.",
+			"ends with the report when nothing can move. With --agent too, that client also\n" +
+			"reviews each item in a fresh, read-only session.",
 		Example: "  git pull-work run --agent claude --jobs 4 --land -- --model sonnet\n" +
 			"  git pull-work run --jobs 8 --land --check 'make test' --timeout 1h -- ./agent.sh\n" +
 			"  git pull-work run --worktree -- ./agent.sh\n" +
-			"  git pull-work run --jobs 4 -- sh -c 'my-agent < \"$KIWI_HANDOFF\"'",
+			"  git pull-work run --jobs 4 -- sh -c 'my-agent < \"$KIWI_PROMPT\"'",
 		RunE: r.execute,
 	}
 	nextFlags(cmd.Flags(), &plan.Request)
@@ -129,10 +130,13 @@ func checkRunFlags(cmd *cobra.Command, plan *runner.Plan) error {
 			return api.Usage("--"+name+" must be at least 1", "")
 		}
 	}
-	for _, name := range []string{"no-check", "push", "squash", "pr"} {
+	for _, name := range append([]string{"no-check", "push", "squash", "pr"}, reviewFlags...) {
 		if cmd.Flags().Changed(name) && plan.Land == nil {
 			return api.Usage("--"+name+" needs --land", "add --land, or leave it out")
 		}
+	}
+	if err := checkReviewFlags(cmd); err != nil {
+		return err
 	}
 	loops := plan.Loop || plan.Jobs > 0 || plan.Land != nil
 	namesItems := len(plan.Request.Items) > 0 || plan.Request.Resume

@@ -32,13 +32,16 @@ func usageText(u usage.Amount) string {
 	}
 	text := fmt.Sprintf("%s in (%s cached), %s out", tokens(u.InputTokens), tokens(u.CachedTokens), tokens(u.OutputTokens))
 	if u.CostUSD > 0 {
-		text = fmt.Sprintf("$%.2f, %s", max(u.CostUSD, 0.01), text)
+		text = dollars(u.CostUSD) + ", " + text
 	}
 	if u.Partial {
 		return "at least " + text
 	}
 	return text
 }
+
+// dollars never shows a cost as nothing.
+func dollars(cost float64) string { return fmt.Sprintf("$%.2f", max(cost, 0.01)) }
 
 func tokens(n int64) string {
 	switch {

@@ -114,6 +114,9 @@ func (c *Console) drawTable(p *tty.Printer, s runner.Status) {
 	if !s.LandingSince.IsZero() {
 		rows = append(rows, []tty.Span{tty.Plain("land"), tty.Dim("-"), elapsed(s.LandingSince)})
 	}
+	if s.Reviewing > 0 {
+		rows = append(rows, []tty.Span{tty.Plain("review"), tty.Dim(plain.Count(s.Reviewing, "item"))})
+	}
 	table := &tty.Printer{Out: tty.Stream{Colour: p.Err.Colour}, Width: width - 1}
 	table.Out.Line()
 	table.Table(rows[:min(len(rows), max(1, height-4))])
@@ -154,7 +157,7 @@ func (c *Console) Began(status func() runner.Status) {
 // Note implements [runner.Observer].
 func (c *Console) Note(label, text string) {
 	style := tty.Yellow
-	if slices.Contains([]string{"check", "setup", "push", "waiting", "again", "agent"}, label) {
+	if slices.Contains([]string{"check", "setup", "push", "waiting", "again", "agent", "review", "verify", "oldtests"}, label) {
 		style = tty.Dim
 	}
 	c.say(func(p *tty.Printer) { c.remark(p, style, label, text) })

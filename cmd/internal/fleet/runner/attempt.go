@@ -53,6 +53,8 @@ type attempt struct {
 	fatal   *api.Error
 	usage   usage.Amount
 	results []Result
+	// lastMessage is that of a preset's agent.
+	lastMessage string
 }
 
 // work makes the attempt. Cancelling run stops its set-up, but not its command.
@@ -153,6 +155,9 @@ func (a *attempt) run() {
 	}
 	out.close()
 	a.recordUsage(out)
+	if out.transcript != nil {
+		a.lastMessage = out.transcript.LastMessage()
+	}
 	if a.failure != nil {
 		log.Close(a.failure.Error())
 	} else {

@@ -42,6 +42,14 @@ func (f *fleet) tell(ctx context.Context, event policy.Event, about details) {
 				f.Observer.Note("resumed", "agents work again")
 			}
 			f.show("")
+		case policy.PauseReviews:
+			f.Observer.Note("paused", "the reviewer is at a usage limit, and is tried again in "+api.Span(d.For))
+			f.show("the reviewer is at a usage limit; its review of " + d.ID + " ended with: " + d.Why)
+		case policy.ResumeReviews:
+			f.Observer.Note("resumed", "the reviewer works again")
+			f.show("")
+		case policy.GiveUpReview:
+			f.giveUpReview(ctx, d)
 		case policy.Abort:
 			f.abort(failureOf(d, about))
 		case policy.AwaitRemote:

@@ -26,6 +26,8 @@ func (f *fleet) dispatch(ctx context.Context) {
 			f.fill(ctx, step)
 		case policy.Land:
 			f.startLanding(ctx)
+		case policy.Review:
+			f.startReview(ctx, step.Key)
 		case policy.Wait:
 			f.await(ctx, &inbox, step)
 		case policy.End:
@@ -75,6 +77,10 @@ func (f *fleet) await(ctx context.Context, in *inbox, wait policy.Wait) {
 		f.decided(ctx, e)
 	case end := <-f.landed:
 		f.endLanding(ctx, end)
+	case review := <-f.wanted:
+		f.wantReview(ctx, review)
+	case end := <-f.reviewed:
+		f.endReview(ctx, end)
 	case err := <-in.changes:
 		f.tell(ctx, policy.Changed{}, details{})
 		if err != nil {

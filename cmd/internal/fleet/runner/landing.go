@@ -2,9 +2,11 @@ package runner
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"pullwork/cmd/internal/fleet/policy"
+	"pullwork/cmd/internal/gate/judge"
 	"pullwork/cmd/internal/work/api"
 	"pullwork/cmd/internal/work/land"
 	"pullwork/cmd/internal/work/queue"
@@ -24,6 +26,7 @@ func (f *fleet) startLanding(ctx context.Context) {
 	req := *f.Land
 	req.Fleet = true
 	req.Decided = func(e queue.Entry) { f.decisions <- e }
+	req.WantsReview = func(review *judge.Review) { f.wanted <- review }
 	go func() {
 		var end landingEnd
 		end.err = f.with(func(ws *workspace.Workspace) (err error) {
@@ -57,6 +60,7 @@ func (f *fleet) endLanding(ctx context.Context, end landingEnd) {
 		switch e.Outcome {
 		case queue.Waiting:
 			event.Waiting = true
+			f.tellHeld(e)
 		case queue.InReview:
 			event.Pulls[e.ID] = e.Message
 		default:
@@ -65,6 +69,15 @@ func (f *fleet) endLanding(ctx context.Context, end landingEnd) {
 	}
 	f.Observer.Warned(result.Warnings)
 	f.tell(ctx, event, details{failure: f.landingStop, entries: result.Items})
+}
+
+// tellHeld says, once, that the gate has left an item for a person.
+func (f *fleet) tellHeld(e queue.Entry) {
+	text := e.ID + ": " + e.Message
+	if e.Reason == api.ReasonFindings && !slices.Contains(f.held, text) {
+		f.held = append(f.held, text)
+		f.Observer.Note("held", text)
+	}
 }
 
 // decided takes in an item that has landed, been returned or gone into review.

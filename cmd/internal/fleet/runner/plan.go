@@ -7,6 +7,7 @@ import (
 
 	"pullwork/cmd/internal/fleet/agents"
 	"pullwork/cmd/internal/fleet/policy"
+	"pullwork/cmd/internal/gate/judge"
 	"pullwork/cmd/internal/work/api"
 	"pullwork/cmd/internal/work/land"
 	"pullwork/cmd/internal/work/queue"
@@ -48,6 +49,9 @@ func (p *Plan) Complete() {
 		p.Options.Siblings = true
 		p.Request.Reclaim = true
 	}
+	if p.Land != nil && p.Agent != nil {
+		p.Land.Worker = judge.Worker{Agent: p.Agent, Args: p.Command[1:]}
+	}
 	if p.Jobs > 0 {
 		p.Loop = true
 		p.Request.Worktree = true
@@ -84,6 +88,8 @@ type Status struct {
 	Jobs []JobStatus
 	// Left counts the board's open items.
 	Landed, Returned, Failed, Left int
+	// Reviewing counts the reviews that are under way.
+	Reviewing int
 	// LandingSince is zero while no landing is under way.
 	LandingSince time.Time
 }

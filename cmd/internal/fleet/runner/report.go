@@ -108,6 +108,10 @@ func (f *fleet) failure() *api.Error {
 		return failure
 	case f.landingStop != nil:
 		return f.landingStop
+	case len(f.policy.Unreviewed()) > 0:
+		ids := f.policy.Unreviewed()
+		return api.Fail(api.Unverified, api.ReasonReviewFailed, "the review of "+plain.Some(ids, 5)+" came to no verdict",
+			"see %s; another run tries again", api.Run("logs", ids[0]))
 	case !f.Loop && startedNothing && r.Last != nil:
 		return r.Last.Err()
 	}

@@ -11,6 +11,7 @@ import (
 	"pullwork/cmd/internal/fleet/logs"
 	"pullwork/cmd/internal/fleet/policy"
 	"pullwork/cmd/internal/fleet/slots"
+	"pullwork/cmd/internal/gate/judge"
 	"pullwork/cmd/internal/process"
 	"pullwork/cmd/internal/work/api"
 	"pullwork/cmd/internal/work/land"
@@ -44,12 +45,19 @@ type fleet struct {
 	ended     chan *attempt
 	decisions chan queue.Entry
 	landed    chan landingEnd
+	// Landings tell it of the reviews that they want, and those of how they ended.
+	wanted   chan *judge.Review
+	reviewed chan reviewEnd
+	// reviews are those that are wanted or running, by their keys.
+	reviews map[string]*judge.Review
 
 	report Report
 	// keys name the lease of each item that was started, by its id.
 	keys map[string]gitstore.Key
 	// landingStop is what ended the last landing early.
 	landingStop *api.Error
+	// held is what has been said of the items that wait for a person.
+	held []string
 	// branches are those of the attempts, to prune at the end.
 	branches []string
 
@@ -69,7 +77,9 @@ func Run(ctx context.Context, plan Plan) (*Report, error) {
 		Plan: plan, rules: plan.rules(), report: Report{Items: []Result{}},
 		keys: map[string]gitstore.Key{}, running: map[*process.Process]bool{},
 		ended: make(chan *attempt), decisions: make(chan queue.Entry), landed: make(chan landingEnd),
+		wanted: make(chan *judge.Review), reviewed: make(chan reviewEnd), reviews: map[string]*judge.Review{},
 	}
+	f.keepWarnings()
 	var err error
 	f.program, err = plan.findProgram()
 	if err != nil {

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"slices"
 
+	"pullwork/cmd/internal/gate/testimony"
 	"pullwork/cmd/internal/github"
 	"pullwork/cmd/internal/work/api"
 	"pullwork/cmd/internal/work/backlog"
@@ -62,7 +63,7 @@ func (r *Round) finish(clone Clone, seen *selection.Record, pull *github.Pull) e
 	}
 	noteErr := progress.NoteMerge(r.v.WS.Repo, e.Commit, e.ID)
 	pruneErr := clone.PruneLater(e.Commit, e.Branch, seen.Pull.Tip)
-	if err := errors.Join(noteErr, pruneErr); err != nil {
+	if err := errors.Join(noteErr, pruneErr, testimony.Merged(r.v.WS.Repo, pull.URL, e.Commit)); err != nil {
 		return err
 	}
 	i, listed := r.v.ItemOf[seen]

@@ -4,6 +4,7 @@ import (
 	"context"
 	"strings"
 
+	"pullwork/cmd/internal/gate/testimony"
 	"pullwork/cmd/internal/github"
 	"pullwork/cmd/internal/plain"
 	"pullwork/cmd/internal/work/api"
@@ -50,6 +51,7 @@ func (r *Round) open(w *queue.Work) error {
 	if !r.v.WS.InOtherClone(w.Holder) {
 		kept.Tip = w.Tip
 	}
+	r.keepTestimony(w, pull.URL)
 	r.reportOpen(w, pull.URL)
 	return r.remember(w, kept)
 }
@@ -65,10 +67,27 @@ func (r *Round) pullBody(w *queue.Work) string {
 		}
 	}
 	lines = append(lines, "", "A failed check, a conflict or a review that asks for changes sends this back to an agent.", "")
-	for _, id := range w.IDs() {
-		lines = append(lines, gitstore.TrailerFor(id))
+	return strings.Join(lines, "\n") + "\n" + strings.TrimSuffix(w.Testimony.Text(w.IDs()), "\n")
+}
+
+// keepTestimony stores what was said of the work, since the commit that GitHub makes may not have it.
+func (r *Round) keepTestimony(w *queue.Work, url string) {
+	if err := testimony.Keep(r.v.WS.Repo, url, w.Testimony); err != nil {
+		r.results.Warn(api.ReasonStateUnusable, "the report will lack what was said of the work in "+url+": "+err.Error())
 	}
-	return strings.Join(lines, "\n")
+}
+
+// testifyAgain tells a pull request what is said of the work that has just been pushed to it,
+// if there is anything in that for whoever merges it.
+func (r *Round) testifyAgain(w *queue.Work, pull selection.PullRequest) {
+	r.keepTestimony(w, pull.URL)
+	if len(w.Testimony.Findings) == 0 && w.Testimony.Review == nil {
+		return
+	}
+	text := "The work was changed, and is now at " + w.Tip + ".\n\n" + w.Testimony.Text(nil)
+	if _, err := r.hub.Comment(r.v.Ctx, pull.Number, text); err != nil {
+		r.results.Warn(api.ReasonPullFailed, pull.URL+" does not show what the gate found in its latest commits: "+err.Error())
+	}
 }
 
 func codeSpan(text string) string { return "`" + strings.ReplaceAll(plain.Line(text), "`", "'") + "`" }
@@ -187,6 +206,7 @@ func (r *Round) update(w *queue.Work, kept selection.PullRequest) error {
 	}
 	kept.Tip = w.Tip
 	kept.At = r.v.WS.Now()
+	r.testifyAgain(w, kept)
 	r.reportOpen(w, kept.URL)
 	return r.remember(w, kept)
 }

@@ -70,7 +70,10 @@ func (f *Follower) Round(v *backlog.View, back *queue.Returner, fetched bool) *R
 }
 
 func (r *Round) reportOpen(w *queue.Work, url string) {
-	r.results.PutWork(w, queue.UnderReview(url, "is open"))
+	e := queue.UnderReview(url, "is open")
+	e.Findings = w.Testimony.Findings
+	e.OverriddenBy = w.Testimony.OverriddenBy
+	r.results.PutWork(w, e)
 }
 
 // tolerate keeps a failure with one pull request from holding up other work. It
@@ -119,7 +122,7 @@ func (r *Round) client() (_ *github.Client, err error) {
 func (r *Round) Propose(works []*queue.Work) (rest []*queue.Work, err error) {
 	for _, w := range works {
 		switch {
-		case !r.goesByPull(w):
+		case !r.GoesByPull(w):
 			rest = append(rest, w)
 		case r.follower.DryRun:
 			wouldOpen := &queue.Entry{Outcome: queue.InReview, Message: "a pull request would be opened"}
@@ -138,9 +141,18 @@ func (r *Round) Propose(works []*queue.Work) (rest []*queue.Work, err error) {
 	return rest, nil
 }
 
-// goesByPull reports whether GitHub is to merge the work. Work that has a pull request
+// Published reports whether the work is in a pull request as it now is, so that nothing of it is left to push.
+func (r *Round) Published(w *queue.Work) bool {
+	pull := w.Pull()
+	if pull == nil || !r.GoesByPull(w) {
+		return false
+	}
+	return pull.Tip == w.Tip || r.v.WS.InOtherClone(w.Holder)
+}
+
+// GoesByPull reports whether GitHub is to merge the work. Work that has a pull request
 // is never merged past it, unless that was closed and the work is named.
-func (r *Round) goesByPull(w *queue.Work) bool {
+func (r *Round) GoesByPull(w *queue.Work) bool {
 	if r.follower.OpensPulls {
 		return true
 	}

@@ -116,6 +116,9 @@ func (e *editing) finish(status selection.Status, edit board.Edit) (*Edited, err
 		undo() // a refusal changes nothing
 		return nil, err
 	}
+	if merge != nil && status == selection.Done {
+		e.foresee(seen)
+	}
 	return e.result()
 }
 

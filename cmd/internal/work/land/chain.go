@@ -9,7 +9,6 @@ import (
 	"pullwork/cmd/internal/work/board"
 	"pullwork/cmd/internal/work/progress"
 	"pullwork/cmd/internal/work/queue"
-	"pullwork/gitstore"
 	"pullwork/gitstore/landing"
 	"pullwork/selection"
 )
@@ -17,7 +16,9 @@ import (
 // A link is work merged onto the target, or onto the link before it.
 type link struct {
 	*queue.Work
-	onto, commit string
+	onto, commit, tree string
+	// verify are the commands that its items' pages ask for.
+	verify []verification
 }
 
 // chain merges the queue in order. Work is returned only for a conflict with the target
@@ -82,12 +83,24 @@ func (r *round) merge(onto string, w *queue.Work) (*link, []string, error) {
 		draft.AuthorOf = w.Tip
 		draft.Message = commitMessage(w, squashed)
 	}
+	commit, err := r.commit(draft)
+	if err != nil {
+		return nil, nil, err
+	}
+	verify, err := r.verifications(w)
+	if err != nil {
+		return nil, nil, err
+	}
+	return &link{Work: w, onto: onto, commit: commit, tree: tree, verify: verify}, nil, nil
+}
+
+func (r *round) commit(draft landing.Draft) (string, error) {
 	commit, err := r.git.CommitTree(r.ctx, draft)
 	if err != nil {
-		return nil, nil, api.Fail(api.Unverified, api.ReasonCommitFailed, "git cannot make a commit: "+err.Error(),
+		return "", api.Fail(api.Unverified, api.ReasonCommitFailed, "git cannot make a commit: "+err.Error(),
 			"mend that, as a signing key that is locked, then run %s", api.Run("land"))
 	}
-	return &link{w, onto, commit}, nil, nil
+	return commit, nil
 }
 
 // acceptReviews marks done the pages in review, since to land one is to accept it.
@@ -127,8 +140,5 @@ func commitMessage(w *queue.Work, squashed []string) string {
 	for _, message := range squashed {
 		lines = append(lines, "* "+strings.ReplaceAll(strings.TrimSpace(plain.Text(message)), "\n", "\n  "), "")
 	}
-	for _, id := range w.IDs() {
-		lines = append(lines, gitstore.TrailerFor(id))
-	}
-	return strings.Join(lines, "\n") + "\n"
+	return strings.Join(lines, "\n") + "\n" + w.Testimony.Text(w.IDs())
 }

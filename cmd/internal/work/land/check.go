@@ -44,6 +44,8 @@ type checker struct {
 	checks int
 	// alwaysClear is set once ignored files that a check left have made another fail. Each check then gets none.
 	alwaysClear bool
+	// targetFailures has, by shell line, how it went on the bare target.
+	targetFailures map[string]error
 }
 
 // flakyBySetUp reports whether a pass after a failure may be owed to a newer set-up.
@@ -55,6 +57,10 @@ type prepared struct {
 	Commit string `json:"commit"`
 	// Made are the files that it left and that git does not ignore.
 	Made []string `json:"made,omitempty"`
+}
+
+func preparations(ws *workspace.Workspace) state.Table[prepared] {
+	return state.Table[prepared]{Folder: ws.Repo.State().Folder("landing/prepared")}
 }
 
 // withChecker lends a checker, and counts the checks that it ran.
@@ -73,6 +79,8 @@ func (r *round) withChecker(use func(*checker) error) error {
 		checkout: checkoutOf(r.ws),
 		slot:     slot,
 		ran:      map[string]worktree.Ran{},
+
+		targetFailures: map[string]error{},
 	}
 	defer c.close()
 	err = use(c)
@@ -105,16 +113,54 @@ func (c *checker) passesAfresh(commit string) (passed bool, err error) {
 	return passed, err
 }
 
-// passes runs the check on base with links on top of it.
+// passes runs the check on base with links on top of it, and then the commands that their pages ask for.
 func (c *checker) passes(base string, links []link) (bool, error) {
 	commit := base
-	ids := []string{}
+	var verify []verification
 	for _, l := range links {
 		commit = l.commit
-		ids = append(ids, l.IDs()...)
+		verify = append(verify, l.verify...)
 	}
-	if c.commands.Check == "" {
+	if c.commands.Check == "" && len(verify) == 0 {
 		return true, nil
+	}
+	ran, err := c.run(commit, c.begin(links), verify)
+	c.ran[commit] = ran
+	if ran.Failure != "" {
+		if c.lastFailure.Failure == "" {
+			c.setUpsAtFailure = c.setUps
+		}
+		c.lastFailure = ran
+	}
+	return err == nil && ran.Failure == "", err
+}
+
+// run returns the first command that fails on a commit, or else the check.
+func (c *checker) run(commit string, job worktree.Job, verify []verification) (worktree.Ran, error) {
+	ran, err := c.prepare(commit, job)
+	if err != nil || ran.Failure != "" {
+		return ran, err
+	}
+	if c.commands.Check != "" {
+		c.checks++
+		ran, err = worktree.RunLogged(c.ctx, c.ws, job, "check", c.commands.Check)
+		if err != nil || ran.Failure != "" {
+			return ran, err
+		}
+		c.warnOfChanges()
+	}
+	failed, err := c.verify(job, verify)
+	if err != nil || failed.Failure != "" {
+		return failed, err
+	}
+	return ran, nil
+}
+
+// begin clears the checkout of what must not be there for the next run, and returns the job of one on some links.
+func (c *checker) begin(links []link) worktree.Job {
+	ids := []string{}
+	for _, l := range links {
+		ids = append(ids, l.IDs()...)
 	}
 	job := worktree.Job{
 		Worktree: c.checkout.Dir, Item: logs.Target, Commands: c.commands, Mark: rand.Text(), Lock: c.lock.Guard,
@@ -133,22 +179,9 @@ func (c *checker) passes(base string, links []link) (bool, error) {
 	if c.alwaysClear {
 		c.checkout.Clear()
 	}
-	ran, err := c.prepare(commit, job)
-	if err == nil && ran.Failure == "" {
-		c.checks++
-		ran, err = worktree.RunLogged(c.ctx, c.ws, job, "check", c.commands.Check)
-		if err == nil && ran.Failure == "" {
-			c.warnOfChanges()
-		}
-	}
-	c.ran[commit] = ran
-	if ran.Failure != "" {
-		if c.lastFailure.Failure == "" {
-			c.setUpsAtFailure = c.setUps
-		}
-		c.lastFailure = ran
-	}
-	return err == nil && ran.Failure == "", err
+	// A cache that goes by a file's size and its time in seconds, as Python's does, must not take one version for another.
+	c.checkout.AwaitNewTimes(c.ctx)
+	return job
 }
 
 // outdates reports whether a commit needs the set-up again, after it ran on another. Nobody is
@@ -165,7 +198,7 @@ func (c *checker) outdates(prepared, commit string) bool {
 
 // prepare puts a commit in the checkout, and runs the set-up if that needs it.
 func (c *checker) prepare(commit string, job worktree.Job) (worktree.Ran, error) {
-	table := state.Table[prepared]{Folder: c.ws.Repo.State().Folder("landing/prepared")}
+	table := preparations(c.ws)
 	last, known := table.Get(current)
 	known = known && c.checkout.Exists() && last.Setup == c.commands.Setup
 	if known && last.Setup != "" {
@@ -174,9 +207,8 @@ func (c *checker) prepare(commit string, job worktree.Job) (worktree.Ran, error)
 	if !known {
 		table.Delete(current)
 	}
-	if err := c.checkout.Reset(c.ctx, commit, last.Made); err != nil {
-		return worktree.Ran{}, api.Fail(api.Unverified, api.ReasonWorktreeFailed, "cannot check out the work in "+c.checkout.Dir+": "+err.Error(),
-			"make that folder writable, or remove it, or set worktree_dir in "+config.Path)
+	if err := c.reset(commit, last.Made); err != nil {
+		return worktree.Ran{}, err
 	}
 	if known {
 		return worktree.Ran{}, worktree.CopyIncluded(c.ctx, c.ws, c.checkout.Dir)
@@ -196,6 +228,15 @@ func (c *checker) prepare(commit string, job worktree.Job) (worktree.Ran, error)
 		err = c.checkout.Reset(c.ctx, commit, made) // the check is of the commit, whatever the set-up changed
 	}
 	return worktree.Ran{}, err
+}
+
+// reset makes the checkout's files those of a commit, and keeps what the set-up made.
+func (c *checker) reset(commit string, made []string) error {
+	if err := c.checkout.Reset(c.ctx, commit, made); err != nil {
+		return api.Fail(api.Unverified, api.ReasonWorktreeFailed, "cannot check out the work in "+c.checkout.Dir+": "+err.Error(),
+			"make that folder writable, or remove it, or set worktree_dir in "+config.Path)
+	}
+	return nil
 }
 
 func (c *checker) warnOfChanges() {

@@ -7,9 +7,13 @@ import (
 
 	"pullwork/cmd/internal/config"
 	"pullwork/cmd/internal/fleet/logs"
+	"pullwork/cmd/internal/fleet/warnings"
+	"pullwork/cmd/internal/gate/judge"
+	"pullwork/cmd/internal/gate/review"
 	"pullwork/cmd/internal/github/pulls"
 	"pullwork/cmd/internal/work/api"
 	"pullwork/cmd/internal/work/backlog"
+	"pullwork/cmd/internal/work/lease"
 	"pullwork/cmd/internal/work/queue"
 	"pullwork/cmd/internal/work/workspace"
 	"pullwork/gitstore/landing"
@@ -31,6 +35,9 @@ type job struct {
 	lock *state.Lock
 	// noCheck is set if the job can only follow pull requests, for want of a check.
 	noCheck error
+	// reviewer is nil if work is not reviewed. reviewed are the keys of the reviews that the job has made.
+	reviewer *review.Reviewer
+	reviewed []string
 
 	intake    *queue.Intake
 	follower  *pulls.Follower
@@ -64,17 +71,57 @@ func Land(ctx context.Context, ws *workspace.Workspace, req Request) (*Result, e
 		result.Target = tip.Branch
 		result.TargetSHA = tip.SHA
 	}
-	result.conclude(stop)
+	result.conclude(stop, len(j.reviewed) > 0)
+	if !req.DryRun {
+		keepWarnings(ws, result)
+	}
 	return result, nil
 }
 
 // Ready returns the failure that every landing with this request would end in, or nil.
 func Ready(ctx context.Context, ws *workspace.Workspace, req Request) error {
+	if err := refuseAgent(ctx, ws, req); err != nil {
+		return err
+	}
 	commands, err := commandsFor(ctx, ws, req)
-	if err != nil || commands.Style != config.StylePR {
+	if err != nil {
+		return err
+	}
+	if _, err := reviewerFor(req, commands); err != nil || commands.Style != config.StylePR {
 		return err
 	}
 	return pulls.CheckPushed(ctx, ws)
+}
+
+// refuseAgent keeps an agent that a run supervises from approving work. If its run lands, it
+// may not land at all, since it could do so with another check or with no review.
+func refuseAgent(ctx context.Context, ws *workspace.Workspace, req Request) error {
+	attempt := lease.Supervision(ctx, ws)
+	switch {
+	case attempt == nil || req.DryRun:
+		return nil
+	case len(req.Items) > 0:
+		return lease.RefuseSupervised(ctx, ws, "land work by name")
+	case attempt.Lands:
+		return lease.RefuseSupervised(ctx, ws, "land work beside that run")
+	}
+	return nil
+}
+
+// reviewerFor returns who reviews for a request, or nil. It refuses a client that is not installed.
+func reviewerFor(req Request, commands workspace.Commands) (*review.Reviewer, error) {
+	reviewer, err := judge.ChooseReviewer(req.Review, commands.Review, req.Worker)
+	if reviewer == nil || req.DryRun {
+		return reviewer, err
+	}
+	return reviewer, reviewer.Check()
+}
+
+// keepWarnings stores a landing's warnings for the report.
+func keepWarnings(ws *workspace.Workspace, result *Result) {
+	for _, w := range result.Warnings {
+		_ = warnings.Keep(ws.Repo, warnings.Warning{Reason: string(w.Reason), Message: w.Message, At: ws.Now()}) // the caller still gets it
+	}
 }
 
 // commandsFor joins the config and the request, and refuses what cannot work.
@@ -121,6 +168,11 @@ func commandsFor(ctx context.Context, ws *workspace.Workspace, req Request) (wor
 
 // prepare works out what the job is to run, and as whom.
 func (j *job) prepare(ctx context.Context, ws *workspace.Workspace) (err error) {
+	if !j.req.Fleet { // a run asks once, before it has agents of its own
+		if err := refuseAgent(ctx, ws, j.req); err != nil {
+			return err
+		}
+	}
 	j.commands, err = commandsFor(ctx, ws, j.req)
 	if err != nil {
 		canFollowPulls := api.AsError(err).Reason == api.ReasonNoCheck && pulls.AnyOnRecord(ctx, ws)
@@ -128,6 +180,10 @@ func (j *job) prepare(ctx context.Context, ws *workspace.Workspace) (err error) 
 			return err
 		}
 		j.noCheck = err
+	}
+	j.reviewer, err = reviewerFor(j.req, j.commands)
+	if err != nil {
+		return err
 	}
 	if who, err := ws.Identity(ctx); err == nil { // landing needs no name
 		j.by = who.Actor

@@ -28,6 +28,7 @@ func (r *round) land(links []link, log string) error {
 	if err := r.move(links[len(links)-1].commit); err != nil {
 		return err
 	}
+	notePass(r.ws, links[len(links)-1].commit, r.commands.Check)
 	for _, l := range links {
 		r.warnOfOthers(l)
 		r.recordLanded(l, log)
@@ -35,9 +36,14 @@ func (r *round) land(links []link, log string) error {
 	return nil
 }
 
+func landedEntry(l link) queue.Entry {
+	return queue.Entry{Outcome: queue.Landed, Findings: l.Testimony.Findings, OverriddenBy: l.Testimony.OverriddenBy}
+}
+
 // recordLanded tells the results, the journal and a central board that a link is in the target.
 func (r *round) recordLanded(l link, log string) {
-	for at, e := range l.Entries(queue.Entry{Outcome: queue.Landed, Commit: l.commit}) {
+	for at, e := range l.Entries(landedEntry(l)) {
+		e.Commit = l.commit
 		record := l.Items[at].Record
 		if log != "" {
 			e.Log = logs.Of(r.ws.Repo, record.Item).Add(log)

@@ -1,6 +1,8 @@
 package land
 
 import (
+	"pullwork/cmd/internal/config"
+	"pullwork/cmd/internal/gate/judge"
 	"pullwork/cmd/internal/plain"
 	"pullwork/cmd/internal/work/api"
 	"pullwork/cmd/internal/work/queue"
@@ -21,6 +23,13 @@ type Request struct {
 	Fleet bool
 	// Decided, if it is set, is told of each item as it lands or is returned.
 	Decided func(queue.Entry)
+
+	// Review, unless it is zero, replaces the config's choice of reviewer. Only a command line sets it.
+	Review config.Review
+	// Worker is the client of a run's agents, which reviews unless another is chosen.
+	Worker judge.Worker
+	// WantsReview, if it is set, is told of each review that work waits for, and the landing makes none.
+	WantsReview func(*judge.Review)
 }
 
 // inTheWay is the failure of a landing whose work would overwrite local files.
@@ -43,13 +52,14 @@ type Result struct {
 }
 
 // conclude gives the verdict. stop is what ended the landing early, if anything did.
-func (r *Result) conclude(stop *api.Error) {
+// reviews is set if the landing made a review itself, and so answers for one that came to no verdict.
+func (r *Result) conclude(stop *api.Error, reviews bool) {
 	if stop != nil {
 		r.stopFor(stop)
 		return
 	}
 	var returned []string
-	var blocked *queue.Entry
+	var blocked, unreviewed *queue.Entry
 	moved := false
 	for at, e := range r.Items {
 		moved = moved || e.Outcome != queue.Waiting
@@ -57,9 +67,14 @@ func (r *Result) conclude(stop *api.Error) {
 			returned = append(returned, e.ID)
 		} else if e.Reason == api.ReasonTargetDirty {
 			blocked = &r.Items[at]
+		} else if e.Reason == api.ReasonReviewFailed && reviews {
+			unreviewed = &r.Items[at]
 		}
 	}
 	switch {
+	case unreviewed != nil:
+		r.Verdict = api.NotVerified
+		r.Error = api.Fail(api.Unverified, api.ReasonReviewFailed, unreviewed.ID+" cannot land: "+unreviewed.Message, "%s", unreviewed.Hint)
 	case len(returned) > 0:
 		verb := " returned: "
 		hint := api.Advise("%s resumes returned work on its branch, with the feedback", api.Run("next"))

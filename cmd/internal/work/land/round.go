@@ -2,6 +2,7 @@ package land
 
 import (
 	"context"
+	"errors"
 	"slices"
 
 	"pullwork/cmd/internal/github/pulls"
@@ -70,9 +71,37 @@ func (r *round) act() (again bool, err error) {
 	if err != nil {
 		return false, err
 	}
-	checkIgnored := r.follower.OpensPulls && r.ws.Options.Check != ""
+	gate, err := r.passGate(works)
+	if err != nil {
+		return false, err
+	}
+	reviewed, err := r.getReviews(gate.reviews)
+	if reviewed || gate.outdated || err != nil {
+		return true, err
+	}
+	again, err = r.deliver(gate.admitted, mayMerge)
+	proposed := r.follower.OpensPulls && len(gate.admitted) > 0 && r.follower.Err() == nil
+	again = again || gate.deferred && proposed
+	if gate.broken == nil {
+		return again, err
+	}
+	if broken, ok := errors.AsType[*brokenTarget](err); ok {
+		broken.tried = append(broken.tried, gate.broken.tried...)
+	} else if err == nil && !again {
+		err = gate.broken
+	}
+	return again, err
+}
+
+// deliver takes work that has passed the gate to its pull requests, or into the target.
+func (r *round) deliver(works []*queue.Work, mayMerge bool) (again bool, err error) {
+	checkIgnored := r.follower.OpensPulls && r.ws.Options.Check != "" && r.checksRun == 0
 	if checkIgnored && !r.req.Fleet {
 		r.results.Warn(api.ReasonNoCheck, "the check was not run, since GitHub checks a pull request")
+	}
+	works, err = r.verifyBeforePull(works)
+	if err != nil {
+		return false, err
 	}
 	works, err = r.pulls.Propose(works)
 	switch {
@@ -94,7 +123,7 @@ func (r *round) mergeAll(works []*queue.Work) (again bool, err error) {
 		return false, err
 	case r.req.DryRun:
 		for _, l := range chain {
-			r.results.PutWork(l.Work, queue.Entry{Outcome: queue.Landed})
+			r.results.PutWork(l.Work, landedEntry(l))
 		}
 		return false, nil
 	case len(chain) == 0:

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 
+	"pullwork/cmd/internal/gate/secrets"
+	"pullwork/cmd/internal/gate/testimony"
 	"pullwork/cmd/internal/plain"
 	"pullwork/cmd/internal/work/api"
 	"pullwork/cmd/internal/work/lease"
@@ -23,10 +25,12 @@ func (r *round) landChain(c *checker, chain []link) error {
 	if found.broken {
 		return r.landFix(c, chain)
 	}
-	if found.flaky && !c.flakyBySetUp() {
-		r.results.Warn(api.ReasonFlaky, "the check failed and then passed on the same commit, so it is flaky; see "+c.lastFailure.Log)
-	}
 	good := chain[:found.good]
+	if found.flaky && !c.flakyBySetUp() {
+		message := "the check failed and then passed on the same commit, so it is flaky; see " + c.lastFailure.Log
+		r.results.Warn(api.ReasonFlaky, message)
+		r.noteFlaky(good, message)
+	}
 	if len(good) > 0 {
 		last := good[len(good)-1]
 		if err := r.land(good, c.ran[last.commit].Log); err != nil {
@@ -38,6 +42,16 @@ func (r *round) landChain(c *checker, chain []link) error {
 	}
 	culprit := chain[len(good)]
 	return r.returnFailed(culprit, c.ran[culprit.commit])
+}
+
+// noteFlaky adds a finding to work whose commits were made before it was known.
+func (r *round) noteFlaky(links []link, message string) {
+	for _, l := range links {
+		l.Testimony = l.Testimony.With(flakyFinding(message))
+		if err := testimony.Keep(r.ws.Repo, l.commit, l.Testimony); err != nil {
+			r.results.Warn(api.ReasonStateUnusable, "the report will not say which work passed only on a second try: "+err.Error())
+		}
+	}
 }
 
 // search finds how much of the chain passes. Before it calls the target broken, it makes
@@ -103,13 +117,23 @@ func (r *round) landAlone(c *checker, w *queue.Work) (bool, error) {
 
 // returnFailed sends back the work of a link on which a command failed, with the end of its output.
 func (r *round) returnFailed(l link, ran worktree.Ran) error {
-	e := queue.Entry{Outcome: queue.CheckFailed, Log: ran.Log, Message: "the " + ran.Kind + " " + ran.Failure}
-	if ran.LastLine != "" {
-		e.Message += ": " + plain.Clip(ran.LastLine, 200)
+	what := "the " + ran.Kind
+	e := queue.Entry{Outcome: queue.CheckFailed, Log: ran.Log, Message: what + " " + r.describe(ran)}
+	feedback := "With this work merged into " + r.v.Target.Branch + ", " + what + " " + ran.Failure + "."
+	if ran.Kind != verifyKind {
+		feedback += " Without it, it passes."
 	}
-	feedback := "With this work merged into " + r.v.Target.Branch + ", the " + ran.Kind + " " + ran.Failure + ". Without it, it passes."
 	if others := r.back.LandedSince(l.Work, l.onto, nil); len(others) > 0 {
 		feedback += " Landed since the branch was made: " + plain.Some(others, 10) + "."
 	}
-	return r.back.SendBack(l.Work, e, feedback+"\n\n"+lease.FitEnd(cmp.Or(ran.Tail, "It printed nothing.")))
+	output := secrets.Hide(r.ctx, r.ws, ran.Tail)
+	return r.back.SendBack(l.Work, e, feedback+"\n\n"+lease.FitEnd(cmp.Or(output, "It printed nothing.")))
+}
+
+// describe words a failure in one line, which may leave the clone.
+func (r *round) describe(ran worktree.Ran) string {
+	if ran.LastLine == "" {
+		return ran.Failure
+	}
+	return ran.Failure + ": " + plain.Clip(secrets.Hide(r.ctx, r.ws, ran.LastLine), 200)
 }

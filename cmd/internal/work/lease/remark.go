@@ -14,6 +14,7 @@ import (
 	"pullwork/cmd/internal/work/workspace"
 	"pullwork/gitstore"
 	"pullwork/gitstore/state"
+	"pullwork/selection"
 )
 
 // longestText bounds each text in a record, as JSON encodes it, so that all of them
@@ -58,6 +59,20 @@ func fitting(runes iter.Seq2[int, rune]) int {
 		}
 	}
 	return -1
+}
+
+// SuggestSummary gives an item's finished work a summary, unless it has one or the text is empty.
+func SuggestSummary(ctx context.Context, ws *workspace.Workspace, key gitstore.Key, text string) error {
+	if strings.TrimSpace(text) == "" {
+		return nil
+	}
+	text, _ = Fit(ws, key.Item, "summary", text)
+	return ws.Leases.Update(ctx, key.Query(), func(ledger *gitstore.Ledger) error {
+		if record := ledger.Find(key); record != nil && record.Submission.Summary == "" {
+			record.Submission.Tell(selection.Account{Summary: text})
+		}
+		return nil
+	})
 }
 
 // MarkFailed records that a supervisor has given up on an item, or that its command

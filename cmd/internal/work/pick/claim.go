@@ -7,6 +7,7 @@ import (
 	"slices"
 	"time"
 
+	"pullwork/cmd/internal/gate/inspect"
 	"pullwork/cmd/internal/work/api"
 	"pullwork/cmd/internal/work/backlog"
 	"pullwork/cmd/internal/work/lease"
@@ -31,6 +32,8 @@ type claim struct {
 
 	// sharedAt is the tip of the resumed branch, if other returned items are on it too.
 	sharedAt string
+	// briefs has, by its index, a digest of what each item of a central board asks for.
+	briefs map[int]string
 	// before are the group's records as they were until the claim was stored.
 	before []selection.Record
 }
@@ -100,6 +103,7 @@ func (c *claim) store() (*api.Skip, error) {
 			return nil, err
 		}
 	}
+	c.readBriefs()
 	query := c.queryWithRivals()
 	groupName := ""
 	if len(c.group) > 1 {
@@ -126,6 +130,21 @@ func (c *claim) store() (*api.Skip, error) {
 		return nil, err
 	}
 	return skip, nil
+}
+
+// readBriefs notes what the items ask for where git keeps no history of them, so that the gate
+// can tell if that changes during the work.
+func (c *claim) readBriefs() {
+	v := c.view
+	c.briefs = map[int]string{}
+	if !v.Listing.Ignored {
+		return
+	}
+	for _, chosen := range c.group {
+		if task, _ := backlog.TaskOf(v, backlog.RecordOf(v, chosen.Index)); task != nil { // the handoff shows a page that cannot be read
+			c.briefs[chosen.Index] = inspect.Brief(task)
+		}
+	}
 }
 
 // apply is the part of store that runs under the lock, perhaps more than once.
@@ -177,6 +196,7 @@ func (c *claim) grant(record *selection.Record, chosen *backlog.Choice, groupNam
 		record.Supersede(c.place.Holder, now, c.term, lossReason(chosen))
 		record.Describe(selection.Grant{Path: key.Path, ID: key.ID, Item: key.Item, Group: groupName, Advisory: v.WS.Advisory()})
 	}
+	record.Submission.Brief = c.briefs[chosen.Index]
 	if chosen.Replan {
 		record.RequireReplan(v.Page(chosen.Index).Item.BaseSHA)
 	}

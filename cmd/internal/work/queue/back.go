@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"pullwork/cmd/internal/fleet/logs"
+	"pullwork/cmd/internal/gate/ignored"
 	"pullwork/cmd/internal/plain"
 	"pullwork/cmd/internal/work/api"
 	"pullwork/cmd/internal/work/backlog"
@@ -35,25 +36,36 @@ func (r *Returner) git() landing.Worktree { return landing.Worktree(r.View.WS.Re
 // SendBack returns each item of a piece of work, for the reason that is the outcome of e.
 // It is [ErrRaced] if an item's record has changed since the view was read.
 func (r *Returner) SendBack(w *Work, e Entry, feedback string) error {
-	return r.SendBackObjected(w, e, feedback, "", nil)
+	return r.SendBackWith(w, e, selection.Feedback{Text: feedback})
+}
+
+// SendBackWith is SendBack for feedback that says more than its text.
+func (r *Returner) SendBackWith(w *Work, e Entry, feedback selection.Feedback) error {
+	return r.sendBack(w, e, selection.Return{Feedback: feedback})
 }
 
 // SendBackObjected is SendBack for what stands against a pull request. reviewer is empty if no
 // person objected. objections are the keys of all that the work has been returned for so far.
 func (r *Returner) SendBackObjected(w *Work, e Entry, feedback, reviewer string, objections []string) error {
+	return r.sendBack(w, e, selection.Return{Feedback: selection.Feedback{Text: feedback, By: reviewer}, Objections: objections})
+}
+
+// sendBack completes a return for each item.
+func (r *Returner) sendBack(w *Work, e Entry, back selection.Return) error {
 	v := r.View
+	back.Reason = selection.ReturnReason(e.Outcome)
+	back.By = cmp.Or(back.By, r.By)
+	back.At = v.WS.Now()
+	back.Holder = w.Holder
+	back.Files = e.Files[:min(len(e.Files), mostFiles)]
+	back.Text += r.ignoredFiles(w)
 	for _, e := range w.Entries(e) {
 		record := e.Record
 		e.Onto = v.Target.SHA
 		if e.Log != "" {
 			e.Log = logs.Of(v.WS.Repo, record.Item).Add(e.Log)
 		}
-		back := selection.Return{
-			Feedback:   selection.Feedback{Reason: selection.ReturnReason(e.Outcome), Text: feedback, By: cmp.Or(reviewer, r.By), At: v.WS.Now(), Log: e.Log},
-			Holder:     w.Holder,
-			Files:      e.Files[:min(len(e.Files), mostFiles)],
-			Objections: objections,
-		}
+		back.Log = e.Log
 		if !r.DryRun {
 			err := lease.SendBack(v, record, back)
 			if errors.Is(err, lease.ErrChanged) {
@@ -71,6 +83,22 @@ func (r *Returner) SendBackObjected(w *Work, e Entry, feedback, reviewer string,
 		r.Results.Put(e)
 	}
 	return nil
+}
+
+// ignoredFiles names the new files in the work's worktree that git ignores, since a broad rule may
+// be hiding source. It is advice, so it is empty where that cannot be told.
+func (r *Returner) ignoredFiles(w *Work) string {
+	v := r.View
+	tree := v.Inspector.Locate(w.Holder).Worktree
+	if r.DryRun || tree.Path == "" {
+		return ""
+	}
+	files, _ := ignored.New(v.Ctx, v.WS, tree.Path)
+	if len(files) == 0 {
+		return ""
+	}
+	return "\n\nGit ignores these new files in the worktree, so no commit has them: " + plain.Clip(plain.Line(plain.Some(files, 10)), 600) +
+		". If one is source, correct the ignore rule and commit it. Leave the others out."
 }
 
 // returnUnfinished returns work that its branch does not have whole, and reports whether it did.

@@ -14,6 +14,7 @@ const (
 	Conflict            = Outcome(selection.Conflicted)
 	CheckFailed         = Outcome(selection.CheckFailed)
 	Uncommitted         = Outcome(selection.Uncommitted)
+	Refused             = Outcome(selection.Refused)
 	Rejected            = Outcome(selection.Rejected)
 	InReview    Outcome = "in_review"
 	Waiting     Outcome = "waiting"
@@ -35,6 +36,9 @@ type Entry struct {
 	// Files are those that conflict or are in the way, and CollidedWith the items that changed them.
 	Files        []string `json:"files,omitempty"`
 	CollidedWith []string `json:"collided_with,omitempty"`
+	// Findings are what inspection found, and OverriddenBy who had the work land in spite of the gate.
+	Findings     []selection.Finding `json:"findings,omitempty"`
+	OverriddenBy string              `json:"overridden_by,omitempty"`
 	// Log has the check's output.
 	Log string `json:"log,omitempty"`
 	// Reason is why it waits. Message says that, or why it was returned.
@@ -44,6 +48,8 @@ type Entry struct {
 
 	// Mend is the one command that deals with why it waits, where Hint offers a choice.
 	Mend *api.Command `json:"-"`
+	// HeldCommit is that of work which the gate holds.
+	HeldCommit string `json:"-"`
 	// Record is set in the entries of [List].
 	Record *selection.Record `json:"-"`
 	// Onto is the target's commit that it was returned against.
@@ -63,6 +69,8 @@ var holds = map[api.Reason]selection.Hold{
 	api.ReasonPerson:       selection.HoldNaming,
 	api.ReasonChangesCheck: selection.HoldNaming,
 	api.ReasonOtherBranch:  selection.HoldNaming,
+	api.ReasonFindings:     selection.HoldNaming,
+	api.ReasonReviewFailed: selection.HoldNaming,
 	api.ReasonNoBranch:     selection.HoldNoBranch,
 	api.ReasonBranchGone:   selection.HoldBranchGone,
 	api.ReasonPullClosed:   selection.HoldPullDeclined,

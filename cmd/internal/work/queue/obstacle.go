@@ -93,7 +93,7 @@ func (w *Work) carriesOthers(v *backlog.View) *Entry {
 			continue
 		}
 		merge := v.Unlanded(record)
-		needsNaming := merge != nil && !w.Named && !merge.LandsByItself()
+		needsNaming := merge != nil && !w.Named && (!merge.LandsByItself() || record.Submission.Held != nil)
 		held := needsNaming || record.WorkPutAside() != nil
 		if record.Excludes(w.Holder.Actor, v.Now) {
 			return Waits(api.ReasonClaimed, "it changes what another holds: "+api.DescribeLease(record, v.Now), "")

@@ -20,7 +20,7 @@ func List(v *backlog.View) []Entry {
 	entries := []Entry{}
 	for _, w := range finished(v) {
 		_ = w.readBranch(v) // this is only a forecast
-		e := cmp.Or(w.obstacle(v), w.PullEntry(), &queued)
+		e := cmp.Or(w.obstacle(v), w.heldEntry(v), w.PullEntry(), &queued)
 		entries = append(entries, w.Entries(*e)...)
 	}
 	return append(entries, unwantedPulls(v)...)

@@ -3,6 +3,7 @@ package queue
 import (
 	"slices"
 
+	"pullwork/cmd/internal/gate/testimony"
 	"pullwork/cmd/internal/plain"
 	"pullwork/cmd/internal/work/backlog"
 	"pullwork/gitstore/landing"
@@ -27,6 +28,8 @@ type Work struct {
 	// Tip is the branch's commit, or "" if this clone lacks it. Files are what it changed, sorted.
 	Tip   string
 	Files []string
+	// Testimony is what is said of it as it lands. The gate fills it in.
+	Testimony testimony.Testimony
 
 	// strays returns the commits for any item that the target lacks. All work shares one search for them.
 	strays func() ([]landing.Stray, error)

@@ -14,14 +14,6 @@ import (
 // mostCommits bounds how much of the target's history a report reads.
 const mostCommits = 10000
 
-// Landed is an item whose work has reached the target.
-type Landed struct {
-	ID    string `json:"id"`
-	Title string `json:"title"`
-	// Commit is on the target's first-parent line. It is empty if none there names the item.
-	Commit string `json:"commit"`
-}
-
 // Created is an item that an agent filed.
 type Created struct {
 	ID    string `json:"id"`
@@ -31,7 +23,7 @@ type Created struct {
 }
 
 // history reads the target's commits, which every clone has, and then the journal
-// for what they do not name. Both lists are oldest first.
+// for what they do not name. What landed is newest first, and what was filed oldest first.
 func history(v *backlog.View, since time.Time) (landed []Landed, created []Created, err error) {
 	landed = []Landed{}
 	created = []Created{}
@@ -49,7 +41,7 @@ func history(v *backlog.View, since time.Time) (landed []Landed, created []Creat
 		for _, i := range v.Graph.WithID(id) {
 			if !seen[i] && hasLanded(v, i) && !closedAnew(v, i, changes[v.Page(i).Path]) {
 				seen[i] = true
-				landed = append(landed, Landed{v.ID(i), v.Page(i).Item.Title, commit})
+				landed = append(landed, Landed{ID: v.ID(i), Title: v.Page(i).Item.Title, Commit: commit, Files: []string{}})
 			}
 		}
 	}
@@ -93,7 +85,6 @@ func history(v *backlog.View, since time.Time) (landed []Landed, created []Creat
 			}
 		}
 	}
-	slices.Reverse(landed)
 	slices.Reverse(created)
 	return landed, created, nil
 }

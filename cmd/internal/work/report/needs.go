@@ -41,6 +41,10 @@ type Need struct {
 	Message string `json:"message"`
 	// Hint is one command line.
 	Hint string `json:"hint"`
+	// Findings and Explanation are set for work that the gate holds. Show is the command line that shows that work.
+	Findings    []selection.Finding `json:"findings,omitempty"`
+	Explanation string              `json:"explanation,omitempty"`
+	Show        string              `json:"show,omitempty"`
 	// Need is as the item's state has it, and Path is that of the item's page. Both are
 	// zero for the need of a run.
 	Need selection.Need `json:"-"`
@@ -96,7 +100,7 @@ func (it *item) word(need selection.Need) Need {
 		}
 		return worded
 	case selection.NeedApproval:
-		return says(Review, it.entry.Message, *cmp.Or(it.entry.Mend, new(backlog.LandCommand(v.Ctx, v.WS, id))))
+		return it.withHoldup(says(Review, it.entry.Message, *cmp.Or(it.entry.Mend, new(backlog.LandCommand(v.Ctx, v.WS, id)))))
 	case selection.NeedPullMerge:
 		return says(Review, it.entry.Pull+" waits to be merged on GitHub", backlog.LandCommand(v.Ctx, v.WS))
 	case selection.NeedPullVerdict:
@@ -106,6 +110,21 @@ func (it *item) word(need selection.Need) Need {
 	default:
 		panic(fmt.Sprint("the report has no words for the need ", need))
 	}
+}
+
+// withHoldup adds to the need for an approval what the gate holds the work for, if it does.
+func (it *item) withHoldup(need Need) Need {
+	e := it.entry
+	if e.Reason != api.ReasonFindings && e.Reason != api.ReasonReviewFailed {
+		return need
+	}
+	if e.Mend != nil {
+		need.Message += "; " + e.Hint.String() // its one command is not the only way on
+	}
+	need.Findings = e.Findings
+	need.Explanation = it.record.Submission.Explanation
+	need.Show = "git diff " + plain.Arg(it.view.Target.Ref+"..."+e.HeldCommit[:12])
+	return need
 }
 
 // showWork is the command that shows the commits of a holder's that the target lacks.

@@ -11,6 +11,7 @@ import (
 	"pullwork/cmd/internal/config"
 	"pullwork/cmd/internal/fleet/slots"
 	"pullwork/cmd/internal/fleet/usage"
+	"pullwork/cmd/internal/fleet/warnings"
 	"pullwork/cmd/internal/work/api"
 	"pullwork/cmd/internal/work/backlog"
 	"pullwork/cmd/internal/work/land"
@@ -24,11 +25,15 @@ type Report struct {
 	Since    time.Time `json:"since"`
 	Target   string    `json:"target"`
 	NeedsYou []Need    `json:"needs_you"`
-	Landed   []Landed  `json:"landed"`
-	Working  []Working `json:"working"`
-	Waiting  []Waiting `json:"waiting"`
+	// LookAt has the findings in what has landed, the most serious first. Landed is newest first.
+	LookAt  []Look    `json:"look_at"`
+	Landed  []Landed  `json:"landed"`
+	Working []Working `json:"working"`
+	Waiting []Waiting `json:"waiting"`
 	// Created are the items that agents have filed.
 	Created []Created `json:"created"`
+	// Warnings are those that runs and landings in this clone gave, the latest first.
+	Warnings []warnings.Warning `json:"warnings"`
 	// Usage is nil if no agent has reported any.
 	Usage *usage.Total `json:"usage,omitempty"`
 	// Landing is what a landing in this clone is running.
@@ -78,20 +83,30 @@ func Make(ctx context.Context, ws *workspace.Workspace, since time.Time) (*Repor
 	v, err := backlog.Read(ctx, ws)
 	if errors.Is(err, pages.ErrNoBoard) { // the last page may have been deleted over its work
 		if bare, bareErr := backlog.ReadEvenWithoutBoard(ctx, ws); bareErr == nil && len(bare.Ledger.Records()) > 0 {
-			return Of(bare, since)
+			return whole(bare, since)
 		}
 	}
 	if err != nil {
 		return nil, err
 	}
-	return Of(v, since)
+	return whole(v, since)
 }
 
-// Of is Make for a caller that has read the board. It leaves the caller's config as it is.
+func whole(v *backlog.View, since time.Time) (*Report, error) {
+	r, err := Of(v, since)
+	if err != nil {
+		return nil, err
+	}
+	r.Warnings = warnings.Since(v.WS.Repo, since)
+	return r, r.describeLanded(v)
+}
+
+// Of is Make for a caller that has read the board. It only names what has landed, with no
+// findings and no warnings. It leaves the caller's config as it is.
 func Of(v *backlog.View, since time.Time) (_ *Report, err error) {
 	defer func(accept string) { v.WS.Config.Accept.Siblings = accept }(v.WS.Config.Accept.Siblings)
 	v.WS.AcceptSiblings()
-	r := &Report{Since: since, Target: v.Target.Branch, NeedsYou: []Need{}, Working: []Working{}, Waiting: []Waiting{}, Landing: land.Now(v.WS)}
+	r := &Report{Since: since, Target: v.Target.Branch, NeedsYou: []Need{}, LookAt: []Look{}, Working: []Working{}, Waiting: []Waiting{}, Landing: land.Now(v.WS)}
 	r.Landed, r.Created, err = history(v, since)
 	if err != nil {
 		return nil, err

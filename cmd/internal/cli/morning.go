@@ -1,0 +1,191 @@
+package cli
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"pullwork/cmd/internal/cli/tty"
+	"pullwork/cmd/internal/plain"
+	"pullwork/cmd/internal/work/api"
+	"pullwork/cmd/internal/work/report"
+	"pullwork/selection"
+)
+
+// shownLanded is how many landed items the report describes, and longestQuote how much of anybody's text it shows.
+const (
+	shownLanded  = 100
+	longestQuote = 600
+)
+
+func printReport(p *tty.Printer, r *report.Report) {
+	p.Out.Line(tty.Bold(headline(r)))
+	printNeeds(p, r)
+	printLooks(p, r)
+	printLandedItems(p, r)
+	printSome(p, "Working", r.Working, func(w report.Working) []tty.Span {
+		return []tty.Span{tty.Plain(w.ID), tty.Plain(w.Actor), tty.Dim("for " + api.Span(p.Now.Sub(w.Since).Round(time.Second)))}
+	})
+	if now := r.Landing; now != nil {
+		p.Out.Line(tty.Bold("Landing: "), tty.Plain("the "+now.Step+" is running on "+cmp.Or(plain.Some(now.Items, 5), r.Target)))
+	}
+	printSome(p, "Waiting", r.Waiting, func(w report.Waiting) []tty.Span { return []tty.Span{tty.Plain(w.ID), tty.Dim(w.Message)} })
+	printSome(p, "Filed by agents", r.Created, func(c report.Created) []tty.Span {
+		return []tty.Span{tty.Plain(c.ID), tty.Plain(c.Title), tty.Dim(c.By)}
+	})
+	printWarnings(p, r)
+	printUsage(p, r.Usage)
+	printUnfetched(p, r.Unfetched)
+}
+
+// headline says "Nothing needs you" only if nothing waits for a person, and nothing deserves a look.
+func headline(r *report.Report) string {
+	looks := len(lookedAt(r))
+	switch {
+	case looks == 0 && len(r.NeedsYou) == 0:
+		return "Nothing needs you"
+	case looks == 0:
+		return fmt.Sprintf("Needs you: %d", len(r.NeedsYou))
+	}
+	first := "Nothing is waiting for you."
+	if len(r.NeedsYou) > 0 {
+		first = fmt.Sprintf("Needs you: %d.", len(r.NeedsYou))
+	}
+	cost := ""
+	if r.Usage != nil && r.Usage.CostUSD > 0 {
+		cost = " (" + dollars(r.Usage.CostUSD) + ")"
+	}
+	verb := "deserve"
+	if looks == 1 {
+		verb = "deserves"
+	}
+	return fmt.Sprintf("%s %s landed%s, and %d %s a look.", first, plain.Count(len(r.Landed), "item"), cost, looks, verb)
+}
+
+// lookedAt returns the ids of the items that deserve a look, the most serious first.
+func lookedAt(r *report.Report) (ids []string) {
+	for _, look := range r.LookAt {
+		if !slices.Contains(ids, look.ID) {
+			ids = append(ids, look.ID)
+		}
+	}
+	return ids
+}
+
+func printNeeds(p *tty.Printer, r *report.Report) {
+	for _, need := range r.NeedsYou {
+		label := string(need.Kind)
+		message := need.Message
+		if need.Kind == report.TargetBroken {
+			label = "target"
+			message = r.Target + ": " + message
+		} else if need.ID != "" {
+			message = need.ID + ": " + message
+		}
+		p.Paragraph(label, message)
+		if need.Explanation != "" {
+			p.Field("", "Its agent says: "+quote(need.Explanation))
+		}
+		printCommand(p, need.Show)
+		printCommand(p, need.Hint)
+	}
+}
+
+func printCommand(p *tty.Printer, line string) {
+	if line != "" {
+		p.Out.Line(tty.Plain(strings.Repeat(" ", tty.FieldIndent)), tty.Bold(line))
+	}
+}
+
+// printLooks shows each item's findings together, with the agent's reason and who accepted it.
+func printLooks(p *tty.Printer, r *report.Report) {
+	for _, id := range lookedAt(r) {
+		explained := false
+		label := "look"
+		for _, look := range r.LookAt {
+			if look.ID == id {
+				p.Field(label, id+": "+look.Message+" ("+string(look.Kind)+")")
+				label = ""
+				explained = explained || look.Explanation != ""
+			}
+		}
+		landed := r.Landed[slices.IndexFunc(r.Landed, func(l report.Landed) bool { return l.ID == id })]
+		if explained {
+			p.Field("", strings.TrimSpace(quote(landed.Explanation)+" "+acceptance(landed)))
+		} else {
+			p.Field("", acceptance(landed))
+		}
+		printCommand(p, landed.ShowCommand())
+		printCommand(p, api.Run("undo", id).Set("feedback", "TEXT").Line())
+	}
+}
+
+// acceptance says who let work land with its findings, if anybody did.
+func acceptance(l report.Landed) string {
+	switch {
+	case l.OverriddenBy != "":
+		return l.OverriddenBy + " had it land."
+	case l.Review != nil && l.Review.Verdict == selection.Approved:
+		return "The reviewer agreed."
+	}
+	return ""
+}
+
+func printLandedItems(p *tty.Printer, r *report.Report) {
+	if len(r.Landed) == 0 {
+		return
+	}
+	p.Out.Line(tty.Bold(fmt.Sprintf("Landed on %s since %s: %d", r.Target, api.Clock(r.Since, p.Now), len(r.Landed))))
+	for _, l := range r.Landed[:min(len(r.Landed), shownLanded)] {
+		p.Table([][]tty.Span{{tty.Plain("  " + l.ID), tty.Dim(short(l.Commit)), tty.Plain(l.Title)}})
+		if l.Summary != "" {
+			p.Hanging(tty.Plain("    "), oneLine(l.Summary))
+		}
+		if l.Commit != "" {
+			p.Out.Line(tty.Dim("    " + figures(l)))
+		}
+	}
+	if len(r.Landed) > shownLanded {
+		p.Out.Line(tty.Dim(fmt.Sprintf("  and %d more; --json lists all", len(r.Landed)-shownLanded)))
+	}
+}
+
+// figures are a landed item's size, attempts, verdict and cost.
+func figures(l report.Landed) string {
+	parts := []string{fmt.Sprintf("%s (+%d -%d)", plain.Count(len(l.Files), "file"), l.Added, l.Removed), plain.Count(l.Attempts, "attempt")}
+	if l.Review == nil {
+		parts = append(parts, "not reviewed")
+	} else {
+		parts = append(parts, string(l.Review.Verdict)+" by "+l.Review.By)
+	}
+	switch used := l.Usage; {
+	case used == nil:
+	case used.CostUSD > 0:
+		parts = append(parts, dollars(used.CostUSD))
+	case used.InputTokens > 0:
+		parts = append(parts, tokens(used.InputTokens+used.OutputTokens)+" tokens")
+	}
+	return strings.Join(parts, ", ")
+}
+
+func printWarnings(p *tty.Printer, r *report.Report) {
+	const few = 20
+	if len(r.Warnings) == 0 {
+		return
+	}
+	p.Out.Line(tty.Bold(fmt.Sprintf("Warnings: %d", len(r.Warnings))))
+	for _, warning := range r.Warnings[:min(len(r.Warnings), few)] {
+		p.Hanging(tty.Plain("  "), warning.Message)
+	}
+	if len(r.Warnings) > few {
+		p.Out.Line(tty.Dim(fmt.Sprintf("  and %d more; --json lists all", len(r.Warnings)-few)))
+	}
+}
+
+func oneLine(text string) string {
+	return plain.Clip(strings.Join(strings.Fields(text), " "), longestQuote)
+}
+
+func quote(text string) string { return `"` + oneLine(text) + `"` }

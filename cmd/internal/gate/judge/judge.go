@@ -1,0 +1,98 @@
+package judge
+
+import (
+	"pullwork/cmd/internal/gate/inspect"
+	"pullwork/cmd/internal/gate/review"
+	"pullwork/cmd/internal/work/backlog"
+	"pullwork/cmd/internal/work/progress"
+	"pullwork/cmd/internal/work/queue"
+	"pullwork/cmd/internal/work/workspace"
+	"pullwork/gitstore/landing"
+	"pullwork/selection"
+)
+
+// A Judge rules on the work of one round of a landing. It lasts as long as its view.
+type Judge struct {
+	View     *backlog.View
+	Commands workspace.Commands
+	// Reviewer is nil if there is none. NoReview is set if the user said that none is wanted.
+	Reviewer *review.Reviewer
+	NoReview bool
+	// Back returns work, and knows who lands and whether this is a dry run.
+	Back *queue.Returner
+}
+
+// Open inspects a piece of work as it would change the target. If the two conflict it
+// returns the work, and the docket is nil.
+func (j *Judge) Open(w *queue.Work) (*Docket, error) {
+	v := j.View
+	tree, conflicts, err := j.merge(w.Tip)
+	if err != nil {
+		return nil, err
+	}
+	if len(conflicts) > 0 {
+		return nil, j.Back.ReturnConflict(w, v.Target.SHA, conflicts)
+	}
+	d := &Docket{Work: w, tree: tree}
+	subject := inspect.Work{Holder: w.Holder, Tip: w.Tip, Tree: tree}
+	for _, it := range w.Items {
+		task, err := backlog.TaskOf(v, it.Record)
+		if err != nil {
+			return nil, err
+		}
+		d.tasks = append(d.tasks, task)
+		subject.Records = append(subject.Records, it.Record)
+	}
+	d.Inspection, err = inspect.Inspect(v, j.Commands, subject)
+	if err != nil {
+		return nil, err
+	}
+	d.Findings = d.Inspection.Findings
+	return d, nil
+}
+
+// merge returns the tree of a commit merged into the target, or the files that conflict.
+func (j *Judge) merge(commit string) (tree string, conflicts []string, err error) {
+	v := j.View
+	return landing.Worktree(v.WS.Repo.Root).Merge(v.Ctx, v.Target.SHA, commit, progress.PageMerger(v.Ctx, v.WS))
+}
+
+// Case is what the gate knows of a docket's work, with its findings as they now are.
+func (j *Judge) Case(d *Docket) selection.Case {
+	said := d.submission()
+	c := selection.Case{
+		Findings: d.Findings, Explained: said.Explanation != "", Refusals: said.Refusals, Rejections: said.Rejections,
+		HasReviewer: j.Reviewer != nil, Named: d.Work.Named,
+	}
+	if verdict := j.standingVerdict(d); verdict != nil {
+		c.Verdict = verdict.Verdict
+		c.HasReviewer = true
+	}
+	switch held := said.Held; {
+	case held == nil:
+	case !held.Unreviewed:
+		c.Held = true
+	case j.Reviewer == nil && !j.NoReview:
+		// A landing that merely has no reviewer must not wave through what another could not get reviewed.
+		c.HasReviewer = true
+		c.Held = true
+	}
+	return c
+}
+
+// standingVerdict returns the last review if it is of the work as it is now, and otherwise nil.
+// A clean merge of the target into the branch changes nothing that was reviewed.
+func (j *Judge) standingVerdict(d *Docket) *selection.Appraisal {
+	last := d.submission().Review
+	if last == nil || last.Basis != d.basis() {
+		return nil
+	}
+	if last.Commit == d.Work.Tip {
+		return last
+	}
+	then, _, _ := j.merge(last.Commit) // this clone may lack the commit, and then reviews the work anew
+	if then != d.tree {
+		return nil
+	}
+	return last
+}

@@ -1,0 +1,129 @@
+package report
+
+import (
+	"slices"
+	"time"
+
+	"pullwork/cmd/internal/fleet/usage"
+	"pullwork/cmd/internal/gate/testimony"
+	"pullwork/cmd/internal/work/api"
+	"pullwork/cmd/internal/work/backlog"
+	"pullwork/gitstore/patch"
+	"pullwork/selection"
+)
+
+// Landed is an item whose work has reached the target.
+type Landed struct {
+	ID    string `json:"id"`
+	Title string `json:"title"`
+	// Commit is on the target's first-parent line. It is empty if none there names the item.
+	Commit string `json:"commit"`
+
+	// Summary and Explanation are the agent's.
+	Summary     string `json:"summary"`
+	Explanation string `json:"explanation,omitempty"`
+	// Files are those that the commit changed, less pages. Added and Removed count their lines.
+	Files   []string `json:"files"`
+	Added   int      `json:"added"`
+	Removed int      `json:"removed"`
+	// Attempts is how often an agent was started on it.
+	Attempts int `json:"attempts"`
+	// Review is nil if it was not reviewed.
+	Review *testimony.Review `json:"review"`
+	// OverriddenBy is who had it land in spite of the gate.
+	OverriddenBy string `json:"overridden_by,omitempty"`
+	// Usage is what its attempts and reviews in this clone used. It is nil if none reported any.
+	Usage *usage.Amount `json:"usage,omitempty"`
+}
+
+// A Look is a finding in work that has landed.
+type Look struct {
+	ID      string                `json:"id"`
+	Kind    selection.FindingKind `json:"kind"`
+	Message string                `json:"message"`
+	// Explanation is the agent's reason, if the finding takes one.
+	Explanation string `json:"explanation,omitempty"`
+	// Hint is one command line, which shows the work.
+	Hint string `json:"hint"`
+}
+
+// describeLanded fills in what was said of each landed item and how large it is, and lists its findings.
+func (r *Report) describeLanded(v *backlog.View) error {
+	if len(r.Landed) == 0 {
+		return nil
+	}
+	var commits []string
+	for _, landed := range r.Landed {
+		if landed.Commit != "" {
+			commits = append(commits, landed.Commit)
+		}
+	}
+	described, err := patch.Describe(v.Ctx, v.WS.Repo.Root, commits)
+	if err != nil {
+		return err
+	}
+	used := usage.Since(v.WS.Repo, time.Time{})
+	for at := range r.Landed {
+		landed := &r.Landed[at]
+		var said testimony.Testimony
+		if commit := described[landed.Commit]; commit != nil {
+			said = testimony.OfCommit(v.WS.Repo, landed.Commit, commit.Message)
+			landed.measure(v, commit.Files)
+		}
+		landed.hear(said)
+		landed.Usage = usageOf(used, landed.ID)
+		r.LookAt = append(r.LookAt, landed.looks(said.Findings)...)
+	}
+	slices.SortStableFunc(r.LookAt, func(a, b Look) int { return a.Kind.Rank() - b.Kind.Rank() })
+	return nil
+}
+
+func (l *Landed) measure(v *backlog.View, files []patch.File) {
+	for _, file := range files {
+		if !v.WS.Board.IsPage(file.Path) {
+			l.Files = append(l.Files, file.Path)
+			l.Added += file.Added
+			l.Removed += file.Removed
+		}
+	}
+}
+
+func (l *Landed) hear(said testimony.Testimony) {
+	own := said.About(l.ID)
+	l.Summary = own.Summary
+	l.Explanation = own.Explanation
+	l.Attempts = own.Attempts
+	l.Review = said.Review
+	l.OverriddenBy = said.OverriddenBy
+}
+
+func (l *Landed) looks(findings []selection.Finding) (looks []Look) {
+	for _, finding := range findings {
+		look := Look{ID: l.ID, Kind: finding.Kind, Message: finding.Message, Hint: l.ShowCommand()}
+		if finding.Treatment() != selection.Mention {
+			look.Explanation = l.Explanation
+		}
+		looks = append(looks, look)
+	}
+	return looks
+}
+
+// ShowCommand is the command line that shows the item's work. Git alone would show no changes for a merge.
+func (l *Landed) ShowCommand() string {
+	if l.Commit == "" {
+		return api.Run("show", l.ID).Line()
+	}
+	return "git show --first-parent " + l.Commit[:min(len(l.Commit), 12)]
+}
+
+// usageOf returns an item's part of a total, which may be nil.
+func usageOf(total *usage.Total, id string) *usage.Amount {
+	if total == nil {
+		return nil
+	}
+	at := slices.IndexFunc(total.Items, func(item usage.ItemTotal) bool { return item.ID == id })
+	if at < 0 {
+		return nil
+	}
+	return &total.Items[at].Amount
+}
