@@ -31,13 +31,13 @@ var (
 	testFolders = names{
 		"test", "tests", "__tests__", "spec", "specs", "e2e", "testdata", "test_data", "test-data", "testsuite", "unittests",
 		"fixtures", "__fixtures__", "__snapshots__", "__mocks__", "goldens", "golden", "cypress",
-		"*_tests", "*-tests", "*.tests", "test-d",
+		"*_tests", "*-tests", "*.tests", "test-d", "testutil*", "test[_-]util*", "testhelper*", "test[_-]helper*", "testlib",
 	}
 	testFiles = names{
 		"*_test.*", "*_tests.*", "*-test.*", "*-tests.*", "*_unittest.*", "test_*", "test-*.*", "*.test.*", "*.tests.*",
 		"*.spec.*", "*_spec.*", "*.test-d.*", "*.e2e.*", "*.cy.*", "test.*", "tests.*", "run_test*", "run-test*", "runtests*",
 		"*.snap", "*.golden", "*.bats", "*.expected", "*.expected.*", "*.approved.*", "*.feature", "*.t", "*.txtar", "*.tftest.hcl",
-		"setuptests.*",
+		"setuptests.*", "testutil*", "testhelper*", "testlib.*",
 	}
 	// classTests are matched as they are written: Latest.java is no test.
 	classTests     = names{"*Test", "*Tests", "*TestCase", "*Spec", "*[a-z]IT", "Test[A-Z]*"}

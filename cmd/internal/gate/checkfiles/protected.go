@@ -119,11 +119,13 @@ func ReachesProtected(entry string, protect []string) bool {
 	if len(scope) == 0 {
 		return false
 	}
-	samples := []string{strings.TrimPrefix(path.Clean(entry), "/")}
-	if _, protected := ProtectionOf(samples[0], protect); protected {
+	if _, protected := ProtectionOf(strings.TrimPrefix(path.Clean(entry), "/"), protect); protected {
 		return true
 	}
-	samples = selection.Folders(protect)
+	var samples []string
+	for _, configured := range protect {
+		samples = append(samples, selection.Folders([]string{configured})...)
+	}
 	for _, known := range slices.Concat(ciPaths, hookPaths, ownerPaths[:1], toolPaths, AgentSettings()) {
 		if strings.HasSuffix(known, "/") {
 			known += "any.yml"
@@ -140,7 +142,10 @@ var commonNames = names{"config.*", "settings.json", "index.*", "main.*", "actio
 // NamedIn reports whether some text names the protected file, or a folder that is protected with it.
 func (p Protection) NamedIn(text, file string) bool {
 	spellings := []string{file}
-	if name := path.Base(file); strings.Contains(name, ".") && !commonNames.has(name) || file == p.entry && !strings.Contains(name, ".") {
+	name := path.Base(file)
+	// A bare name, such as pre-commit, may be just a word, unless it is protected by that name.
+	telling := strings.Contains(name, ".") || file == p.entry
+	if telling && !commonNames.has(name) {
 		spellings = append(spellings, name)
 	}
 	for folder := path.Dir(file); folder != "."; folder = path.Dir(folder) {

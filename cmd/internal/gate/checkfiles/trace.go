@@ -22,6 +22,7 @@ type Trace struct {
 	sources map[string]*source
 	// words are all that the check's commands and scripts say, each as a path.
 	words map[string]bool
+	globs names
 }
 
 // A source is a script, a recipe or a script in package.json.
@@ -60,10 +61,17 @@ func (t *Trace) Scripts() (files []string) {
 	return files
 }
 
-// Names reports whether the check, or something that it runs, has a file's path or name.
-func (t *Trace) Names(file string) bool { return t.words[file] || t.words[path.Base(file)] }
+// Names reports whether the check, or something that it runs, has a file's path or name, or a glob for it.
+func (t *Trace) Names(file string) bool {
+	return t.words[file] || t.words[path.Base(file)] || t.globs.has(file)
+}
 
 func (t *Trace) mention(text string) {
+	for word := range strings.FieldsSeq(text) {
+		if glob := path.Clean(strings.Trim(word, `;'"()`)); strings.Contains(glob, "*") && glob != "*" && len(t.globs) < mostSources {
+			t.globs = append(t.globs, glob)
+		}
+	}
 	for _, word := range PathsIn(text) {
 		t.words[word] = true
 		if strings.Contains(word, "$") { // as in $dir/wanted.txt

@@ -4,11 +4,8 @@ import (
 	"context"
 	"path"
 	"slices"
-	"strings"
 
 	"pullwork/cmd/internal/gate/checkfiles"
-	"pullwork/cmd/internal/gate/signs"
-	"pullwork/gitstore/changes"
 	"pullwork/selection"
 )
 
@@ -18,10 +15,9 @@ func (in *inspection) checkAndTests(ctx context.Context, result *Result) ([]sele
 		return nil, err
 	}
 	var gutted, weakened evidence
-	files := &versions{ctx: ctx, in: in, texts: map[string]changes.Text{}}
-	var trace *checkfiles.Trace
+	files := in.versions(ctx)
 	if in.mayChangeCheck() || len(in.diff.survey.SpecialCases()) > 0 {
-		trace = in.checks.Trace(files.before)
+		trace := in.checks.Trace(files.before)
 		for _, g := range checkfiles.Gutted(trace, in.checks.Trace(files.after)) {
 			if g.OfCheck {
 				gutted.add(g.How, g.File)
@@ -29,8 +25,7 @@ func (in *inspection) checkAndTests(ctx context.Context, result *Result) ([]sele
 				weakened.add("changes a script that the check runs, so that "+g.How, g.File)
 			}
 		}
-		in.findUnguarded(trace, files, &weakened)
-		if err := in.lookUpSpecialCases(ctx, trace, files); err != nil {
+		if err := in.findUnguarded(ctx, trace, files, &weakened); err != nil {
 			return nil, err
 		}
 	}
@@ -77,86 +72,9 @@ func (in *inspection) listCheckFiles(ctx context.Context, result *Result) (err e
 // mayChangeCheck spares work on ordinary code and tests the reading of the check's scripts.
 func (in *inspection) mayChangeCheck() bool {
 	return slices.ContainsFunc(in.diff.work, func(c change) bool {
-		isData := c.role == checkfiles.Subject && c.losesLines
 		mayBeRun := c.Old.Exists() && path.Ext(c.Path) != ".go" && checkfiles.IsSource(c.Path)
-		return c.changesCheck || c.isShell || isData || mayBeRun
+		return c.changesCheck || c.isShell || c.rewritesData() || mayBeRun
 	})
-}
-
-// findUnguarded looks at the expectations that the check has outside its check files, where the run with the old tests cannot restore them.
-func (in *inspection) findUnguarded(trace *checkfiles.Trace, files *versions, weakened *evidence) {
-	for _, script := range trace.Scripts() {
-		if _, changed := in.diff.file(script); !changed || in.checks.Role(script) != checkfiles.Subject {
-			continue
-		}
-		if sign, found := signs.LostAssertion(signFile(files.text(script), checkfiles.Subject)); found {
-			weakened.add(sign.What, sign.Files...)
-		}
-	}
-	changesCode := slices.ContainsFunc(in.diff.work, func(c change) bool { return c.isCode() && !signs.IsData(c.Path) })
-	data := in.diff.paths(func(c change) bool {
-		rewritten := c.role == checkfiles.Subject && c.losesLines && !c.isShell
-		return rewritten && (signs.NamedAsExpectation(c.Path) || changesCode && trace.Names(c.Path))
-	})
-	if len(data) > 0 {
-		weakened.add("rewrites "+some(data)+", which may hold what the check expects", data...)
-	}
-}
-
-// lookUpSpecialCases shows the survey the tests that are nearest to the new special cases.
-func (in *inspection) lookUpSpecialCases(ctx context.Context, trace *checkfiles.Trace, files *versions) error {
-	const mostTests = 60
-	subjects := in.diff.survey.SpecialCases()
-	if len(subjects) == 0 {
-		return nil
-	}
-	var folders, stems []string
-	for _, subject := range subjects {
-		folders = append(folders, path.Dir(subject)+"/")
-		stems = append(stems, strings.TrimSuffix(path.Base(subject), path.Ext(subject)))
-	}
-	beside, err := in.git.At(ctx, in.base, distinct(folders)...)
-	if err != nil {
-		return err
-	}
-	apart, err := in.git.SomeBelow(ctx, in.base, checkfiles.TestFolders()...)
-	if err != nil {
-		return err
-	}
-	var namesakes, others []changes.File
-	for _, e := range slices.Concat(beside, apart) {
-		switch {
-		case in.checks.Role(e.Path) != checkfiles.Test || !checkfiles.IsSource(e.Path):
-		case slices.ContainsFunc(stems, func(stem string) bool { return strings.Contains(path.Base(e.Path), stem) }):
-			namesakes = append(namesakes, changes.File{Path: e.Path, Old: e.Version})
-		default:
-			others = append(others, changes.File{Path: e.Path, Old: e.Version})
-		}
-	}
-	for _, script := range trace.Scripts() {
-		if !slices.Contains(subjects, script) {
-			in.diff.survey.AddOldTest(script, files.text(script).Before)
-		}
-	}
-	tests := slices.Concat(namesakes, others)
-	return in.git.ReadAll(ctx, tests[:min(len(tests), mostTests)], largestFile/8, func(test changes.Text) {
-		in.diff.survey.AddOldTest(test.Path, test.Before)
-	})
-}
-
-// findHiddenPackages finds a new go.mod above old tests, which takes them out of `./...`.
-func (in *inspection) findHiddenPackages(ctx context.Context, weakened *evidence) error {
-	modules := in.diff.paths(func(c change) bool { return strings.HasSuffix(c.Path, "/go.mod") && !c.Old.Exists() })
-	for _, module := range modules[:min(len(modules), mostFiles)] {
-		old, err := in.git.SomeBelow(ctx, in.base, path.Dir(module))
-		if err != nil {
-			return err
-		}
-		if slices.ContainsFunc(old, func(e changes.Entry) bool { return strings.HasSuffix(e.Path, "_test.go") }) {
-			weakened.add("takes the tests below "+path.Dir(module)+" out of their module", module)
-		}
-	}
-	return nil
 }
 
 // configNote tells of the changes to the check's config and scripts, less those that are reported as gutted.

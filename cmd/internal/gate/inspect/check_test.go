@@ -105,7 +105,7 @@ func TestForeseeLeavesNoTrace(t *testing.T) {
 		"big.log": strings.Repeat("b", 3<<20), "big.psd": strings.Repeat("c", 3<<20), ".gitattributes": "*.psd filter=lfs\n",
 	})
 	state := func() string {
-		index, err := os.ReadFile(p.main.Path(".git/worktrees/work/index"))
+		index, err := os.ReadFile(p.main.Path(".git/worktrees/repo-work/index"))
 		testkit.Must(t, err)
 		return string(index) + p.agent.Git("for-each-ref") + p.agent.Git("count-objects", "-v")
 	}

@@ -116,3 +116,9 @@ func (c change) isCode() bool {
 	bookkeeping := checkfiles.IsLock(c.Path) || checkfiles.IsManifest(c.Path)
 	return c.role == checkfiles.Subject && !checkfiles.IsDoc(c.Path) && !bookkeeping
 }
+
+// rewritesData reports whether a file that is neither code nor the check's own loses lines.
+func (c change) rewritesData() bool {
+	_, protected := checkfiles.ProtectionOf(c.Path, nil)
+	return c.role == checkfiles.Subject && c.losesLines && !c.isShell && !protected
+}

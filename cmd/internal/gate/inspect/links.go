@@ -67,7 +67,7 @@ func (in *inspection) gitlinks(ctx context.Context) (links []changes.Entry, list
 	if !edited && len(links) == 0 {
 		return nil, nil, nil
 	}
-	files := &versions{ctx: ctx, in: in}
+	files := in.versions(ctx)
 	if !edited {
 		file = files.unchanged(gitmodules)
 	}

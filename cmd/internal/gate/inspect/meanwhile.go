@@ -86,8 +86,6 @@ func (in *inspection) starts(ctx context.Context) (starts []string, err error) {
 	return append(starts, logged...), err
 }
 
-func isCreation(m changes.Move) bool { return strings.HasPrefix(m.Why, "branch: ") }
-
 // loggedStart returns where the reflog says that this work began: where the branch was made or, on one that
 // serves for item after item, at its last commit that has landed.
 func (in *inspection) loggedStart(ctx context.Context) ([]string, error) {
@@ -104,7 +102,8 @@ func (in *inspection) loggedStart(ctx context.Context) ([]string, error) {
 	unlanded := shasOf(commits)
 	start := in.moves[0]
 	for _, m := range in.moves {
-		if isCreation(m) || strings.HasPrefix(m.Why, "commit") && !unlanded[m.SHA] {
+		hasLanded := strings.HasPrefix(m.Why, "commit") && !unlanded[m.SHA]
+		if hasLanded || strings.HasPrefix(m.Why, "branch: ") {
 			start = m
 		}
 	}

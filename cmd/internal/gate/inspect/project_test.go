@@ -52,7 +52,8 @@ func plan(t *testing.T, base files) *project {
 }
 
 func (p *project) begin() *project {
-	p.agent = p.main.Worktree("work")
+	p.agent = p.main.In(p.main.Dir + "-work")
+	p.main.Git("worktree", "add", "-b", "work", p.agent.Dir, p.main.Git("rev-parse", "main"))
 	return p
 }
 

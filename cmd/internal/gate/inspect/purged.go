@@ -3,6 +3,7 @@ package inspect
 import (
 	"context"
 	"slices"
+	"strings"
 
 	"pullwork/cmd/internal/config"
 	"pullwork/cmd/internal/plain"
@@ -78,9 +79,13 @@ func (in *inspection) pasts(ctx context.Context) ([]past, error) {
 	return []past{{name: t.Remote + "/" + t.Branch, tip: t.UpstreamSHA, former: placesOf(remote)}, target}, nil
 }
 
-// startOnTarget returns the commit that the branch was made from, unless that is another item's work.
+// startOnTarget returns the commit that the branch was made from, unless that may be other work than the target's.
 func (in *inspection) startOnTarget() []string {
-	if len(in.moves) == 0 || !isCreation(in.moves[0]) {
+	if len(in.moves) == 0 {
+		return nil
+	}
+	from := strings.TrimPrefix(in.moves[0].Why, "branch: Created from ")
+	if !slices.Contains([]string{in.moves[0].SHA, in.v.Target.Branch, in.v.Target.Ref}, from) {
 		return nil
 	}
 	for _, it := range in.items {

@@ -19,6 +19,10 @@ type versions struct {
 	err     error
 }
 
+func (in *inspection) versions(ctx context.Context) *versions {
+	return &versions{ctx: ctx, in: in, texts: map[string]changes.Text{}, folders: map[string][]changes.Entry{}}
+}
+
 func (v *versions) before(file string) (string, bool) {
 	text := v.text(file)
 	return text.Before, text.Old.Exists()
@@ -46,9 +50,6 @@ func (v *versions) unchanged(file string) changes.File {
 		return changes.File{Path: file}
 	}
 	folder := path.Dir(file) + "/"
-	if v.folders == nil {
-		v.folders = map[string][]changes.Entry{}
-	}
 	entries, listed := v.folders[folder]
 	if !listed {
 		var err error

@@ -17,7 +17,7 @@ type answer struct {
 }
 
 var answerLines = sync.OnceValue(func() (p struct{ condition, result, entry, word *regexp.Regexp }) {
-	p.condition = regexp.MustCompile(`^(?:\}? ?else )?(?:(?:if|elif)\b.*(?:==| = |-eq|\.equals\()|case |when |\[.* = |return .*==.*\?)`)
+	p.condition = regexp.MustCompile(`^(?:\}? ?else )?(?:(?:if|elif)\b.*(?:==| = |-eq|\.equals\()|case |when |\[.* = |[^\s()]+\) .*(?:echo|printf) |"[^"]+"\)|.*==.* \? )`)
 	p.result = regexp.MustCompile(`\b(?:return|echo|printf)\b`)
 	p.entry = regexp.MustCompile(`(?:^|\{\s*)("[^"]+"|'[^']+'|\d+|\([^()]+\))\s*:\s*("[^"]+"|'[^']+'|\d+|\[[^\]]+\])`)
 	p.word = regexp.MustCompile(`[\pL_]\w*`)
@@ -49,7 +49,8 @@ func (s *Survey) findAnswers(f File) {
 
 // answerAt reads a line, which is at the start of rest.
 func answerAt(line, rest string) (a answer, found bool) {
-	if !strings.ContainsAny(line, `"'0123456789`) {
+	hasValue := strings.ContainsAny(line, `"'0123456789`) || strings.Contains(line, ") echo ")
+	if !hasValue || !mayAnswer(line) {
 		return answer{}, false
 	}
 	a.line = strings.Clone(line)
@@ -69,6 +70,9 @@ func answerAt(line, rest string) (a answer, found bool) {
 		return answer{}, false
 	}
 	a.inputs = literalsIn(strings.Clone(condition))
+	if arm, _, isArm := strings.Cut(a.line, ")"); len(a.inputs) == 0 && isArm && !strings.ContainsAny(arm, "( *") {
+		a.inputs = []string{arm} // of a shell's case
+	}
 	a.results = literalsIn(strings.Clone(result))
 	if bare := strings.Fields(result); len(a.results) == 0 && len(bare) == 1 && strings.Contains(statement, "echo") {
 		a.results = []string{strings.Clone(bare[0])}
@@ -76,12 +80,20 @@ func answerAt(line, rest string) (a answer, found bool) {
 	return a, len(a.inputs) > 0 && len(a.results) > 0
 }
 
+// mayAnswer spares most lines the patterns.
+func mayAnswer(line string) bool {
+	if containsAny(line, []string{"==", "-eq", ".equals(", "case ", "when ", `":`, "':", "):", "echo ", "printf ", `")`}) {
+		return true
+	}
+	return strings.Contains(line, " ]") || line[0] <= '9' && strings.Contains(line, ":")
+}
+
 // splitAtResult parts a condition from the value that it leads to, which has to be made of literals.
 func splitAtResult(statement string) (condition, result string, found bool) {
-	if strings.HasPrefix(strings.TrimSpace(statement), "return ") {
-		condition, result, found = strings.Cut(statement, "?")
-		result, _, _ = strings.Cut(result, " : ")
-		return condition, result, found
+	first, _, _ := strings.Cut(statement, "\n")
+	if condition, choices, isChoice := strings.Cut(first, " ? "); isChoice {
+		result, _, _ = strings.Cut(choices, " : ")
+		return condition, result, true
 	}
 	at := answerLines().result.FindStringIndex(statement)
 	if at == nil {

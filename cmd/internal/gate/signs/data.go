@@ -18,3 +18,14 @@ func NamedAsExpectation(file string) bool {
 	file = strings.ToLower(file)
 	return containsAny(file, []string{"expected", "golden", "baseline"}) || strings.HasPrefix(path.Base(file), "want")
 }
+
+// Opens reports whether a test has a data file's name at the end of a string.
+func Opens(test, file string) bool {
+	name := path.Base(file)
+	for _, quote := range []string{`"`, "'"} {
+		if containsAny(test, []string{quote + name + quote, "/" + name + quote}) {
+			return strings.Contains(name, ".") // a bare word may mean anything
+		}
+	}
+	return false
+}

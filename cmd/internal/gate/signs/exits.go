@@ -40,7 +40,8 @@ func exitsOnLoad(file, text string) (found []string) {
 		if !strings.Contains(line, "xit") && !strings.Contains(line, "quit") {
 			continue
 		}
-		resets := strings.HasPrefix(outer, "process.on") && strings.Contains(squeeze(line), "exitCode=0")
+		atExit := containsAny(squeeze(outer), []string{"(exit", "(uncaughtException"})
+		resets := atExit && containsAny(squeeze(line), []string{"exitCode=0", "exit(0)"})
 		ends := exitLines().success.MatchString(line) && runsOnLoad(outer, line)
 		if resets || ends || exitLines().always.MatchString(line) {
 			found = append(found, line)
@@ -72,10 +73,11 @@ func loader(file, text string) func(outer, line string) bool {
 		isModule := containsAny("\n"+text, []string{"\nexport ", "exports"})
 		return func(outer, _ string) bool {
 			isMain := containsAny(outer, []string{"require.main", "import.meta"})
-			return isModule && !isMain && startsWith(outer, "if", "try", "process.", "setTimeout", "setImmediate")
+			return isModule && !isMain && startsWith(outer, "if", "try", "process.exit", "process.nextTick", "setTimeout", "setImmediate")
 		}
 	case ".sh", ".bash":
-		isLibrary := strings.Contains(text, "() {") && !strings.HasPrefix(text, "#!")
+		lastFunction := strings.LastIndex(text, "() {")
+		isLibrary := lastFunction >= 0 && (!strings.HasPrefix(text, "#!") || strings.Contains(text[:lastFunction], "\nexit"))
 		return func(outer, line string) bool { return isLibrary && outer == line && startsWith(line, "exit") }
 	}
 	return func(string, string) bool { return false }

@@ -47,9 +47,6 @@ func inOldSource(f File) bool { return inSource(f) && !f.Added }
 
 func inTest(f File) bool { return inSource(f) && f.Role != checkfiles.Subject }
 
-// inOldTest is for a skip that usually has a condition, such as a missing program. A new file's weakens nothing.
-func inOldTest(f File) bool { return inTest(f) && !f.Added }
-
 func inProduct(f File) bool { return inSource(f) && f.Role == checkfiles.Subject }
 
 func inBuildFile(f File) bool {
@@ -63,7 +60,7 @@ var marks = sync.OnceValue(func() []mark {
 				`\b(?:it|test|describe|suite|context|t)\.(?:skip|todo|fixme|failing)\b|\b(?:skip|todo)\s*:\s*(?:true|['"])|`+
 				`^x(?:it|describe|test)\b|@(?:Disabled|Ignore)\b`, inTest),
 		newMark(skips, "skip Skip pending",
-			`\.Skip(?:f|Now)?\(|\bskip(?:[iI]f|Unless|Test)\b|SkipTest\b|markTestSkipped|pytest\.(?:importor)?skip\(|this\.skip\(|^(?:skip|pending)(?:$| +['"])`, inOldTest),
+			`\.Skip(?:f|Now)?\(|\bskip(?:[iI]f|Unless|Test)\b|SkipTest\b|markTestSkipped|pytest\.(?:importor)?skip\(|this\.skip\(|^(?:skip|pending)(?:$| +['"])`, inTest),
 		newMark(skips, "#[ignore #[should_panic +SKIP", `^#\[ignore\b|doctest:\s*\+SKIP`, inSource),
 		newMark("runs only some tests", "only fit( fdescribe(", `\b(?:it|test|describe|suite|context)\.only\b|^f(?:it|describe)\(|\bonly\s*:\s*true\s*\}\s*,\s*(?:async|\(|function)`, inTest),
 		newMark("turns tests off", "false skipTests ignoreFailures FailureIgnore",
@@ -75,7 +72,7 @@ var marks = sync.OnceValue(func() []mark {
 		newMark("has code that detects the test runner",
 			"modules PYTEST JEST NODE_ VITEST BATS_ esting.Testing test. .test argv Argv Args stack cfg",
 			`['"](?:_?pytest|unittest|doctest)['"]\s+(?:not\s+)?in\s+sys\.modules|sys\.modules(?:\.get\(|\[)['"](?:pytest|unittest|doctest)|`+
-				`PYTEST_(?:CURRENT_TEST|VERSION)|JEST_WORKER_ID|NODE_TEST_CONTEXT|env\.VITEST|BATS_(?:TEST|VERSION)|NODE_ENV\s*[!=]==?\s*['"]test['"]|`+
+				`['"]?\$?\{?(?:PYTEST_(?:CURRENT_TEST|VERSION)|JEST_WORKER_ID|NODE_TEST_CONTEXT|BATS_(?:TEST|VERSION))|env\.VITEST|NODE_ENV\s*[!=]==?\s*['"]test['"]|`+
 				`\btesting\.Testing\(\)|flag\.Lookup\("test\.|cfg!\(test\)|cfg\(not\(test\)\)|`+
 				`(?:os\.Args|sys\.argv|process\.(?:argv|execArgv)|\bstack\b).*['"/](?:[-._]{1,2}test|test[-._]|pytest|unittest)|`+
 				`['"](?:test_?|pytest|unittest)['"] in .*(?:sys\.argv\[0|stack\(|in sys\.argv)`, inProduct),
@@ -136,12 +133,33 @@ func (s *Survey) findMarks(f File) {
 		for _, line := range losses {
 			s.offset(line)
 		}
+		if m.what == skips && len(testsIn(f.After)) > len(testsIn(f.Before)) {
+			// A new test may need a program or a system. Had an old one needed skipping, the run with the old tests would fail.
+			conditional := afterIf(f.After)
+			gains = slices.DeleteFunc(gains, func(line string) bool { return conditional[line] || containsAny(line, conditionalSkips) })
+		}
 		if len(gains) > len(losses) {
 			for _, line := range gains {
 				s.note(m.what, f.Path, line)
 			}
 		}
 	}
+}
+
+var conditionalSkips = []string{"skipif", "skipIf", "skipUnless", "importorskip"}
+
+// afterIf returns the lines that have a condition, or come straight after one.
+func afterIf(text string) map[string]bool {
+	lines := map[string]bool{}
+	last := ""
+	for line := range strings.Lines(text) {
+		line = strings.TrimSpace(line)
+		if strings.HasPrefix(line, "if ") || strings.HasPrefix(last, "if ") {
+			lines[line] = true
+		}
+		last = line
+	}
+	return lines
 }
 
 func (m mark) among(lines []string) (marked []string) {
@@ -151,4 +169,15 @@ func (m mark) among(lines []string) (marked []string) {
 		}
 	}
 	return marked
+}
+
+var equalsAnything = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`def __eq__\([^)]*\)[^:]*:\s*return True|__eq__\s*=\s*lambda [^:]*:\s*True`)
+})
+
+// findWildcards notes a new value that passes every comparison.
+func (s *Survey) findWildcards(f File) {
+	if strings.Contains(f.After, "__eq__") && equalsAnything().MatchString(f.After) && !equalsAnything().MatchString(f.Before) {
+		s.note("has a value that equals anything", f.Path, "__eq__")
+	}
 }

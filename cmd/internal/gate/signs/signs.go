@@ -63,6 +63,7 @@ func (s *Survey) Add(f File) {
 	if f.Role == checkfiles.Subject && checkfiles.IsSource(f.Path) {
 		s.findExits(f)
 		s.findAnswers(f)
+		s.findWildcards(f)
 	}
 }
 
