@@ -35,6 +35,7 @@ func TestEditsOfTheBoard(t *testing.T) {
 		{"all ticked", one("[ ]", "[x]"), ""},
 		{"one left open", one("[ ] does A", "[x] does A"), `criteria_open: one still has "does B"`},
 		{"a remark on a criterion", one("[ ]", "[x]", "does A", "does A (see auth.go)"), ""},
+		{"a line below a criterion", one("does A\n", "does A\n  Done in auth.go.\n"), ""},
 		{"an excuse on a criterion", one("does A", "does A (not needed)"), `other_item: criteria of one: "does A"`},
 		{"its own criterion removed", one("- [ ] does A\n", ""), "other_item: criteria of one"},
 		{"its own verify", one("make smoke", "'true'"), "other_item: verify of one"},

@@ -126,3 +126,12 @@ func TestForeseeDuringAMerge(t *testing.T) {
 	p.agent.Git("checkout", "--ours", "app.go")
 	want(t, p.foresee().Findings, "work_undone: the work of left")
 }
+
+func TestSecretsAndIgnoredSourceAreAmongTheFindings(t *testing.T) {
+	p := start(t, files{".gitignore": "lib/\n", ".worktreeinclude": ".env\n", "test_sum.py": sumTest})
+	p.main.Write(".git/info/exclude", ".env\n")
+	p.main.Write(".env", "API_KEY=made-up-0123456789\n")
+	p.work(files{"src/lib/util.ts": "export const a = 1;\n", "a.py": "key = 'made-up-0123456789'  # noqa: made-up-0123456789\n"})
+	findings := p.inspect().Findings
+	want(t, findings, "secret", "tests_weakened: in a.py (…)", "ignored_source: src/lib")
+}

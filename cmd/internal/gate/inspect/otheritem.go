@@ -147,8 +147,7 @@ var excuse = sync.OnceValue(func() *regexp.Regexp {
 // annotates reports whether a criterion only gained a remark, such as where it is met, that takes nothing back.
 func annotates(old, now string) bool {
 	remark, kept := strings.CutPrefix(now, old)
-	remark = strings.TrimSpace(remark)
-	apart := strings.IndexAny(remark, "(—–-:.✅✓") == 0
+	apart := strings.IndexAny(remark, " :.") == 0
 	return kept && apart && !excuse().MatchString(remark)
 }
 
