@@ -53,6 +53,8 @@ const (
 	HoldClosed
 	// HoldNaming means that it lands only when a person names it.
 	HoldNaming
+	// HoldGate means that the gate has left it for a person.
+	HoldGate
 	HoldNoBranch
 	HoldBranchGone
 	HoldPullOpen
@@ -134,6 +136,8 @@ func (s State) needToLand(hold Hold) Need {
 		return NoNeed
 	case hold == HoldClosed:
 		return NeedRuling
+	case hold == HoldGate:
+		return NeedApproval
 	case s.facts.Record.Failure() != "":
 		return NeedDiagnosis
 	}

@@ -27,7 +27,7 @@ func (e *editing) foresee(record *selection.Record) {
 	for _, finding := range (selection.Case{Findings: found.Findings, Explained: explained}).ForAgent() {
 		message := "this would be sent back: " + finding.Message + ". " + finding.Advice
 		if finding.Treatment() == selection.Explain {
-			message += " If the item calls for it, say why with " + explain + "."
+			message += " To give a reason, run " + explain + "."
 		}
 		e.warnings.Add(api.Reason(finding.Kind), message)
 	}

@@ -13,6 +13,8 @@ import (
 type passage struct {
 	*round
 	judge *judge.Judge
+	// works are all that came before the gate.
+	works []*queue.Work
 
 	// admitted may go on to the check, and reviews are what other work waits for.
 	admitted []*queue.Work
@@ -27,20 +29,19 @@ type passage struct {
 
 // passGate inspects agents' work, and returns or holds what may not land. The rest keeps its order.
 func (r *round) passGate(works []*queue.Work) (*passage, error) {
-	p := &passage{round: r, judge: &judge.Judge{
+	p := &passage{round: r, works: works, judge: &judge.Judge{
 		View: r.v, Commands: r.commands, Reviewer: r.reviewer, NoReview: r.req.Review.Off, Back: r.back,
 	}}
 	var dockets []*judge.Docket
-	for at, w := range works {
+	for _, w := range works {
 		if !p.concerns(w) {
 			w.Testimony = judge.Testify(r.ws, w)
 			p.admitted = append(p.admitted, w)
 			continue
 		}
-		if below := p.buildsOn(works, at); below != nil {
+		if below := p.buildsOn(w); below != nil {
 			p.deferred = true
-			first := below.IDs()[0]
-			r.results.PutWork(w, *queue.Waits(api.ReasonQueued, "its branch has the work on "+first+" too, which goes first", "see %s", api.Run("show", first)))
+			p.waitFor(w, below)
 			continue
 		}
 		d, err := p.judge.Open(w)
@@ -60,6 +61,7 @@ func (r *round) passGate(works []*queue.Work) (*passage, error) {
 			return nil, err
 		}
 	}
+	p.keepTogether()
 	slices.SortFunc(p.admitted, func(a, b *queue.Work) int { return slices.Index(works, a) - slices.Index(works, b) })
 	return p, nil
 }
@@ -71,22 +73,42 @@ func (p *passage) concerns(w *queue.Work) bool {
 	return byAgent && !p.pulls.Published(w)
 }
 
-// buildsOn returns another piece of work that the one at a place has on its branch, or nil. That
-// is judged and landed first, so that each is judged for its own changes. Of two that have
-// each other's work, the earlier goes first.
-func (p *passage) buildsOn(works []*queue.Work, at int) *queue.Work {
-	w := works[at]
-	for _, record := range w.Carries(p.v) {
-		place := slices.IndexFunc(works, func(other *queue.Work) bool { return other.Has(record) })
-		if place < 0 || p.pulls.Published(works[place]) {
-			continue
-		}
-		mutual := slices.ContainsFunc(works[place].Carries(p.v), w.Has)
-		if !mutual || place < at {
-			return works[place]
+// carriedBy returns the other work before the gate that a branch has too, in some version.
+func (p *passage) carriedBy(w *queue.Work) []*queue.Work {
+	records := w.Carries(p.v)
+	return slices.DeleteFunc(slices.Clone(p.works), func(other *queue.Work) bool {
+		return !slices.ContainsFunc(records, other.Has) || p.pulls.Published(other)
+	})
+}
+
+// buildsOn returns work that has to land before w, or nil. So each is judged for its own changes.
+// Two that have each other's work are judged at once instead.
+func (p *passage) buildsOn(w *queue.Work) *queue.Work {
+	for _, other := range p.carriedBy(w) {
+		if !slices.Contains(p.carriedBy(other), w) {
+			return other
 		}
 	}
 	return nil
+}
+
+// keepTogether takes back the admission of work that would bring with it some that was not admitted.
+func (p *passage) keepTogether() {
+	admitted := slices.Clone(p.admitted)
+	p.admitted = slices.DeleteFunc(p.admitted, func(w *queue.Work) bool {
+		for _, other := range p.carriedBy(w) {
+			if !slices.Contains(admitted, other) {
+				p.waitFor(w, other)
+				return true
+			}
+		}
+		return false
+	})
+}
+
+func (p *passage) waitFor(w, other *queue.Work) {
+	id := other.IDs()[0]
+	p.results.PutWork(w, *queue.Waits(api.ReasonQueued, "its branch has the work on "+id+" too, which has yet to land", "see %s", api.Run("show", id)))
 }
 
 func (p *passage) rule(d *judge.Docket) error {
