@@ -49,7 +49,7 @@ type Queued struct {
 var queueStates = map[api.Reason]string{
 	api.ReasonQueued: "queued", api.ReasonRunning: "finishing", api.ReasonNotPushed: "not pushed", api.ReasonBranchGone: "branch gone",
 	api.ReasonReview: "review", api.ReasonPerson: "review", api.ReasonChangesCheck: "review", api.ReasonOtherBranch: "review", api.ReasonPullClosed: "closed",
-	api.ReasonFindings: "review", api.ReasonReviewFailed: "review",
+	api.ReasonFindings: "review", api.ReasonReviewFailed: "review", api.ReasonUndoneWork: "review",
 }
 
 func (l *layout) landing() Landing {

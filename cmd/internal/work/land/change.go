@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 
+	"pullwork/cmd/internal/config"
 	"pullwork/cmd/internal/fleet/logs"
 	"pullwork/cmd/internal/plain"
 	"pullwork/cmd/internal/work/api"
@@ -48,6 +49,7 @@ func (f *CheckFailure) Error() string { return "the " + f.Kind + " " + f.Failure
 // Apply takes a change through the queue: it waits for its turn, runs the check, and moves the
 // target as a landing does. Of req it reads NoCheck, Push and DryRun. The error may be a *[CheckFailure].
 func Apply(ctx context.Context, ws *workspace.Workspace, req Request, change Change) (Applied, error) {
+	req.Review = config.Review{Off: true} // it is no agent's work, so no reviewer has to be installed
 	a := &applier{job: &job{req: req, results: queue.NewResults(nil)}, change: change}
 	err := a.prepare(ctx, ws)
 	if err == nil {
