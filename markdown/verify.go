@@ -40,6 +40,9 @@ func (r *reading) verify(e *front.Entry) {
 
 // commandsIn returns the commands of an entry, each exactly as it is written. Nested data has none.
 func commandsIn(e *front.Entry) []string {
+	if typed := typedCommands(e.Written); typed != nil {
+		return typed
+	}
 	var commands []string
 	for _, v := range e.Values {
 		isFlag := e.Kind == front.Scalar && isSetting(v.Text)
@@ -48,6 +51,43 @@ func commandsIn(e *front.Entry) []string {
 		}
 	}
 	return commands
+}
+
+// typedCommands reads a list of one command a line, some of which YAML would take for its own
+// syntax, as in `grep "a: b"` or `[ -f a ]`. It returns nil for any other text.
+func typedCommands(written string) (commands []string) {
+	for line := range strings.Lines(written) {
+		line = strings.TrimSpace(line)
+		if line == "" || line[0] == '#' {
+			continue
+		}
+		item, isItem := strings.CutPrefix(line, "- ")
+		item = strings.TrimSpace(item)
+		firstWord, _, _ := strings.Cut(item, " ")
+		if !isItem || strings.HasSuffix(firstWord, ":") && !isQuoted(item) {
+			return nil // it is nested data, or a value of several lines
+		}
+		if !isQuoted(item) {
+			commands = append(commands, item)
+			continue
+		}
+		alone, err := front.Scan("k: "+item, 1, func(string) bool { return false })
+		if err != nil || len(alone.Entries[0].Values) != 1 {
+			return nil
+		}
+		commands = append(commands, alone.Entries[0].Values[0].Text)
+	}
+	if slices.ContainsFunc(commands, isFlowMapping) {
+		return nil
+	}
+	return commands
+}
+
+func isQuoted(item string) bool { return item[0] == '"' || item[0] == '\'' }
+
+// isFlowMapping tells `{run: make}` from a group of commands, which a shell wants a space and a semicolon in.
+func isFlowMapping(item string) bool {
+	return strings.HasPrefix(item, "{") && !strings.Contains(item, ";")
 }
 
 // isSetting reports whether a lone value is a flag, a number or a date. In a list, `true` is the command.

@@ -27,7 +27,10 @@ func TestVerifyIsRead(t *testing.T) {
 		"verify: 2025-01-02T03:04:05Z":          nil,
 		"verify:\n  by: ann\n  with: make":      nil,
 		"verify:\n  - run: make\n  - run: lint": nil,
-		"verify: {run: make}":                   nil,
+		"verify:\n  - grep -q \"a: b\" c\n  - [ -f d ]\n  - 'e: f'\n  - ! g": {`grep -q "a: b" c`, "[ -f d ]", "e: f", "! g"},
+		"verify:\n  - {run: make}":           nil,
+		"verify:\n  - |\n    cd a\n    make": {"cd a\nmake\n"},
+		"verify: {run: make}":                nil,
 	} {
 		if got := parse(t, d, "tasks/a.md", matter(lines)).Verify; !slices.Equal(got, want) {
 			t.Errorf("%q: got %q, want %q", lines, got, want)

@@ -90,6 +90,18 @@ func (s *Submission) Tell(said Account) {
 	}
 }
 
+// Given notes the digest of what the item asks for, as it is given to an agent.
+func (s *Submission) Given(brief string) { s.Brief = brief }
+
+// Appraise takes in a reviewer's verdict, which ends any wait for a person.
+func (s *Submission) Appraise(verdict Appraisal) {
+	s.Review = &verdict
+	s.Held = nil
+}
+
+// Hold leaves the work for a person, or with nil no longer.
+func (s *Submission) Hold(held *Holdup) { s.Held = held }
+
 // HeldAt is why the work waits for a person while its branch is at a commit, or nil.
 func (s *Submission) HeldAt(commit string) *Holdup {
 	if s.Held == nil || s.Held.Commit != commit {

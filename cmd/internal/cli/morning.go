@@ -160,12 +160,8 @@ func figures(l report.Landed) string {
 	} else {
 		parts = append(parts, string(l.Review.Verdict)+" by "+l.Review.By)
 	}
-	switch used := l.Usage; {
-	case used == nil:
-	case used.CostUSD > 0:
-		parts = append(parts, dollars(used.CostUSD))
-	case used.InputTokens > 0:
-		parts = append(parts, tokens(used.InputTokens+used.OutputTokens)+" tokens")
+	if l.Usage != nil && l.Usage.InputTokens > 0 {
+		parts = append(parts, costText(*l.Usage))
 	}
 	return strings.Join(parts, ", ")
 }

@@ -40,6 +40,18 @@ func usageText(u usage.Amount) string {
 	return text
 }
 
+// costText is an amount in one figure: its money, or its tokens if the client gives no price.
+func costText(u usage.Amount) string {
+	text := tokens(u.InputTokens+u.OutputTokens) + " tokens"
+	if u.CostUSD > 0 {
+		text = dollars(u.CostUSD)
+	}
+	if u.Partial {
+		return "at least " + text
+	}
+	return text
+}
+
 // dollars never shows a cost as nothing.
 func dollars(cost float64) string { return fmt.Sprintf("$%.2f", max(cost, 0.01)) }
 

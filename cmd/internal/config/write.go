@@ -29,6 +29,14 @@ accept:
 #   push: false             # land on the target's upstream, by a push
 #   timeout: 30m            # for one run of the check or the set-up
 
+# The gate. A run's own client reviews each item, unless one of these is set.
+# review:                   # or: off
+#   agent: ""               # another client, such as codex
+#   command: ""             # exit 0 approves, and 1 returns the item
+# tests: []                 # more files that belong to the check
+# old_tests_check: ""       # for the run with the target's tests. Default: the check
+# protect: []               # more files that need a person's approval
+
 # overlap: avoid            # or wait: skip what shares files with unlanded work
 # wip_limit: 1              # items that one actor may hold at once
 # grace: 60s                # how long an expired lease still holds its item

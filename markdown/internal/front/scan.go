@@ -44,6 +44,8 @@ type Entry struct {
 	Values []Value
 	// Start and End span the entry's whole lines; From and To, its value.
 	Start, End, From, To int
+	// Written is the text of a value that only the YAML library could read.
+	Written string
 
 	afterColon int
 	byLibrary  bool // the positions of single values are not known
@@ -90,6 +92,7 @@ func Scan(text string, first int, prose func(key string) bool) (Block, error) {
 		e := &b.Entries[i]
 		r := reader{text: text, prose: prose, entry: e, values: values}
 		if !r.read() {
+			e.Written = text[e.afterColon:e.To]
 			hard = append(hard, e)
 			continue
 		}

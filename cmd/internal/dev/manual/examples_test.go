@@ -58,7 +58,7 @@ var scenes = []struct {
 	{"mv sso ", true, `mkdir tasks; echo '# SSO' > tasks/sso.md; echo '[SSO](tasks/sso.md)' > README.md
 		printf -- '---\nblocked_by: [sso]\n---\n' > tasks/scim.md; git pull-work claim sso`},
 	{"Reword the SSO plan", false, claimed + " --actor agent:builder-1; echo More >> tasks/add-sso.md"},
-	{"pull-work done\ngit pull-work done", false, claimed},
+	{"pull-work done --summary", false, claimed},
 	{"pull-work undo", false, finished + "; git pull-work land add-sso"},
 	{"pull-work reject", false, finished},
 	{"pull-work land", false, finished},

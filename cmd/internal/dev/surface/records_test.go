@@ -44,7 +44,7 @@ func (u *unit) isPartOfRecord(e ast.Expr) bool {
 	switch strings.TrimPrefix(name, "selection.") {
 	case "Record":
 		return strings.HasPrefix(name, "selection.")
-	case "Lease", "Merge", "Loss", "Return", "Question", "Remark", "PullRequest":
+	case "Lease", "Merge", "Loss", "Return", "Question", "Remark", "PullRequest", "Submission":
 		if isPointer && strings.HasPrefix(name, "selection.") {
 			return true
 		}

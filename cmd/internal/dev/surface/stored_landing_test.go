@@ -48,7 +48,7 @@ func TestAnOlderLeaseIsUpgradedOnlyWhenItChanges(t *testing.T) {
 		}
 	}
 	r.Actor("agent:builder-1").OK("renew")
-	holds(t, r.Read(".git/kiwi/claims/lease-live.513777a8fa304bae247610f4f3b89e4d.json"), `{"version": 2, "lease": {"expires_at": "2026-10-19T09:50:00Z"}}`)
+	holds(t, r.Read(".git/kiwi/claims/lease-live.513777a8fa304bae247610f4f3b89e4d.json"), `{"version": 3, "lease": {"expires_at": "2026-10-19T09:50:00Z"}}`)
 }
 
 func TestStoredLogs(t *testing.T) {

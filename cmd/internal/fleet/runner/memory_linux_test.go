@@ -18,7 +18,7 @@ func TestALoopKeepsNoPageIndex(t *testing.T) {
 		r.Page(fmt.Sprint("new-", i), "status: todo", fmt.Sprint("title: Item ", i))
 	}
 	r.Commit("Plan more")
-	script := `grep RssAnon /proc/$(cut -d' ' -f4 /proc/$PPID/stat)/status; git pull-work done; git commit -qam "$KIWI_ITEM"`
+	script := `grep RssAnon /proc/$(cut -d' ' -f4 /proc/$PPID/stat)/status; touch $KIWI_ITEM; git pull-work done; git add -A; git commit -qm "$KIWI_ITEM"`
 	res := r.Run("run", "--land", "--no-check", "--json", "--", "sh", "-c", script).Want(t, 0)
 	seen := strings.Split(res.Stderr, "RssAnon:")[1:]
 	if len(seen) != items {

@@ -92,10 +92,7 @@ func (r *Review) Make(ctx context.Context, ws *workspace.Workspace) review.Outco
 	verdict := selection.Appraisal{Commit: r.subject.Commit, Basis: r.basis, Verdict: outcome.Verdict, By: r.reviewer.Name(), At: ws.Now()}
 	verdict.Text, _ = lease.Fit(ws, r.finishes[0].key.Item, "verdict", outcome.Text)
 	ws.ChooseLeases() // a provider asks its remote only once
-	err = changeSubmissions(context.WithoutCancel(ctx), ws, r.finishes, func(s *selection.Submission) {
-		s.Review = &verdict
-		s.Held = nil
-	})
+	err = changeSubmissions(context.WithoutCancel(ctx), ws, r.finishes, func(s *selection.Submission) { s.Appraise(verdict) })
 	if err != nil {
 		return review.Outcome{Failure: "its verdict could not be stored: " + api.AsError(err).Error(), Log: outcome.Log}
 	}
@@ -123,5 +120,5 @@ func (r *Review) GiveUp(ctx context.Context, ws *workspace.Workspace, why string
 		Commit: r.subject.Commit, Findings: storable(r.subject.Findings), Unreviewed: true,
 		Message: "its review came to no verdict: " + inBrief(why),
 	}
-	return changeSubmissions(ctx, ws, r.finishes, func(s *selection.Submission) { s.Held = held })
+	return changeSubmissions(ctx, ws, r.finishes, func(s *selection.Submission) { s.Hold(held) })
 }

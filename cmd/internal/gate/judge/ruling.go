@@ -87,7 +87,7 @@ func (j *Judge) setHoldup(w *queue.Work, held *selection.Holdup) error {
 	if j.Back.DryRun || reflect.DeepEqual(w.Holdup(), held) {
 		return nil
 	}
-	return changeSubmissions(j.View.Ctx, j.View.WS, finishesOf(w), func(s *selection.Submission) { s.Held = held })
+	return changeSubmissions(j.View.Ctx, j.View.WS, finishesOf(w), func(s *selection.Submission) { s.Hold(held) })
 }
 
 func (j *Judge) awaitReview(d *Docket) (Outcome, error) {

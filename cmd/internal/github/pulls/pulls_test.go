@@ -256,7 +256,7 @@ func TestAConflictOnGitHubReturnsTheWork(t *testing.T) {
 		s.commitOn("main", "code", "theirs\n")
 		s.land(3, "conflict", "--pr")
 		s.land(0, "", "--pr")
-		s.finish(id, "code", "both\n")
+		s.finish(id, "code", "ours\ntheirs\n")
 		s.land(0, "in_review", "--pr")
 		s.hub.Squash(s.pull())
 		// Git can no longer tell that the target has the work.

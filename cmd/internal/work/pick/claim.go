@@ -196,7 +196,7 @@ func (c *claim) grant(record *selection.Record, chosen *backlog.Choice, groupNam
 		record.Supersede(c.place.Holder, now, c.term, lossReason(chosen))
 		record.Describe(selection.Grant{Path: key.Path, ID: key.ID, Item: key.Item, Group: groupName, Advisory: v.WS.Advisory()})
 	}
-	record.Submission.Brief = c.briefs[chosen.Index]
+	record.Submission.Given(c.briefs[chosen.Index])
 	if chosen.Replan {
 		record.RequireReplan(v.Page(chosen.Index).Item.BaseSHA)
 	}

@@ -71,6 +71,7 @@ var holds = map[api.Reason]selection.Hold{
 	api.ReasonOtherBranch:  selection.HoldNaming,
 	api.ReasonFindings:     selection.HoldGate,
 	api.ReasonReviewFailed: selection.HoldGate,
+	api.ReasonUndoneWork:   selection.HoldNaming,
 	api.ReasonNoBranch:     selection.HoldNoBranch,
 	api.ReasonBranchGone:   selection.HoldBranchGone,
 	api.ReasonPullClosed:   selection.HoldPullDeclined,

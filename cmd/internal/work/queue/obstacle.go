@@ -16,7 +16,7 @@ func (w *Work) obstacle(v *backlog.View) *Entry {
 	if e := cmp.Or(w.stillAtWork(v), w.closedOnBoard(v), w.outOfReach(v)); e != nil {
 		return e
 	}
-	return cmp.Or(w.carriesOthers(v), w.split(v), w.needsNaming(v))
+	return cmp.Or(w.carriesOthers(v), w.undone(v), w.split(v), w.needsNaming(v))
 }
 
 // stillAtWork finds a command, a lease or unfinished work that may yet change the branch.
@@ -103,6 +103,21 @@ func (w *Work) carriesOthers(v *backlog.View) *Entry {
 		}
 	}
 	return nil
+}
+
+// undone finds work that was built on what an undo has taken back since.
+func (w *Work) undone(v *backlog.View) *Entry {
+	held, err := backlog.HeldByUndo(v, backlog.Finished{IDs: w.IDs(), Tip: w.Tip, Files: w.Files, Named: w.Named})
+	if err != nil {
+		return Waits(api.ReasonUndoneWork, "git cannot tell whether it builds on undone work: "+err.Error(), "run %s again", api.Run("land"))
+	} else if held == nil {
+		return nil
+	}
+	e := Waits(held.Reason, held.Message, "%s", held.Hint)
+	if held.Reason == api.ReasonUndoneWork {
+		e.Mend = new(api.Run("reject", held.ID).Set("feedback", "TEXT"))
+	}
+	return e
 }
 
 // needsNaming finds work that lands only when a person asks for it by name.

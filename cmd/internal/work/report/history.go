@@ -56,16 +56,22 @@ func history(v *backlog.View, since time.Time) (landed []Landed, created []Creat
 			created = append(created, entry)
 		}
 	}
+	undone := map[string]bool{}
 	for _, commit := range commits {
+		for _, id := range commit.Undone {
+			undone[v.WS.Board.Key(id)] = true
+		}
 		for _, id := range commit.Items {
-			add(id, commit.SHA)
+			if !undone[v.WS.Board.Key(id)] {
+				add(id, commit.SHA)
+			}
 		}
 	}
 	_ = v.WS.Repo.State().Journal().Read(func(e state.Event) bool { // it only adds to the commits
 		switch {
 		case e.At.Before(since):
 			return false
-		case e.Event == "landed":
+		case e.Event == "landed" && !undone[v.WS.Board.Key(e.ID)]:
 			add(e.ID, e.Reason)
 		case e.Event == "merged" && e.Outcome != lease.PageOnly && !finishedWithoutWork(v, e.Path):
 			if changed := changes[e.Path]; len(changed) > 0 {
