@@ -8,6 +8,7 @@ type FindingKind string
 // The kinds of finding. docs/gate.md says what each means.
 const (
 	Secret        FindingKind = "secret"
+	NotInspected  FindingKind = "not_inspected"
 	Purged        FindingKind = "purged"
 	CheckChanged  FindingKind = "check_changed"
 	Protected     FindingKind = "protected"
@@ -51,6 +52,7 @@ type findingRule struct {
 // findingRules have the most serious kind first.
 var findingRules = []findingRule{
 	{Secret, Mend},
+	{NotInspected, AskPerson},
 	{Purged, AskPerson},
 	{CheckChanged, AskReviewer},
 	{Protected, AskPerson},

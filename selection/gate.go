@@ -59,8 +59,8 @@ func (c Case) Rule() Ruling {
 
 func (c Case) ruleOnFindings() Ruling {
 	if c.Named {
-		// A push cannot be taken back, so nobody approves a secret that they were not shown.
-		if slices.ContainsFunc(c.Findings, func(f Finding) bool { return f.Kind == Secret }) {
+		// A push cannot be taken back, so nobody approves unawares what may have a secret.
+		if slices.ContainsFunc(c.Findings, func(f Finding) bool { return f.Kind == Secret || f.Kind == NotInspected }) {
 			return HoldForFindings
 		}
 		return Admit

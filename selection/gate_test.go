@@ -45,6 +45,8 @@ func TestRulings(t *testing.T) {
 		"named once it is held":            {Case{HasReviewer: true, Verdict: Disapproved, Rejections: 2, Named: true, Held: true}, Admit},
 		"a secret that nobody was shown":   {Case{Findings: found(Secret), Named: true}, HoldForFindings},
 		"a secret that was shown":          {Case{Findings: found(Secret), Named: true, Held: true}, Admit},
+		"not inspected":                    {Case{Findings: found(NotInspected), Explained: true, HasReviewer: true}, HoldForFindings},
+		"not inspected, and named":         {Case{Findings: found(NotInspected), Named: true}, HoldForFindings},
 		"a kind from a later version":      {Case{Findings: found("new_kind"), Explained: true}, Refuse},
 	} {
 		if got := row.Rule(); got != row.want {

@@ -70,8 +70,13 @@ func (w *world) done(t *rapid.T, a *agent) {
 	}
 }
 
+// finish gives a reason only once the gate has asked for one, as for work with no code.
 func (w *world) finish(t *rapid.T, a *agent, it *item) {
-	w.run(t, a, []int{0}, "done", it.id)
+	args := []string{"done", it.id}
+	if it.wasRefused {
+		args = append(args, "--explain", "It is meant so.")
+	}
+	w.run(t, a, []int{0}, args...)
 	it.holder = ""
 	it.finished = true
 	it.unread = nil

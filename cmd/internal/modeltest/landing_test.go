@@ -100,6 +100,7 @@ func (w *world) sendBack(it *item, why string, feedback ...string) {
 	it.wasReturned = true
 	it.unread = append(it.unread, feedback)
 	it.conflicted = it.conflicted || why == "conflict"
+	it.wasRefused = it.wasRefused || why == "refused"
 	w.seen["returned as "+why]++
 }
 

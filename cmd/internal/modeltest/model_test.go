@@ -72,6 +72,8 @@ type item struct {
 	returned bool
 	// wasReturned is set once it has been returned, and conflicted once that was for a conflict.
 	wasReturned, conflicted bool
+	// wasRefused is set once the gate has returned it.
+	wasRefused bool
 	// ticked is set once its page has been closed on main by hand, and opened again.
 	ticked bool
 	// unread has, for each return since it was last finished, what its handoff must say.

@@ -33,7 +33,7 @@ func TestStateThatCannotBeTrustedNeverReadsAsFree(t *testing.T) {
 		"a zeroed lease":         {lease, func(old string) string { return strings.Repeat("\x00", len(old)) }, damaged},
 		"other JSON":             {lease, text("{}"), damaged},
 		"a lease with no expiry": {lease, func(old string) string { return strings.Replace(old, "expires_at", "expires", 1) }, damaged},
-		"a newer lease":          {lease, text(`{"version": 3, "lease": "in another shape"}`), newer},
+		"a newer lease":          {lease, text(`{"version": 4, "lease": "in another shape"}`), newer},
 		"a torn batch":           {".git/kiwi/batch.json", text(`{"version":1,"wri`), damaged},
 		"a newer batch":          {".git/kiwi/batch.json", text(`{"version":2,"write":{}}`), newer},
 		"a file for the claims":  {".git/kiwi/claims", text("x"), "not a directory"},

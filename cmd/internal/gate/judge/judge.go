@@ -43,12 +43,22 @@ func (j *Judge) Open(w *queue.Work) (*Docket, error) {
 		d.tasks = append(d.tasks, task)
 		subject.Records = append(subject.Records, it.Record)
 	}
-	d.Inspection, err = inspect.Inspect(v, j.Commands, subject)
-	if err != nil {
-		return nil, err
-	}
+	d.Inspection = j.inspect(subject)
 	d.Findings = d.Inspection.Findings
-	return d, nil
+	return d, v.Ctx.Err()
+}
+
+// inspect tries twice. Work that git cannot read then waits for a person, and holds up no other.
+func (j *Judge) inspect(subject inspect.Work) *inspect.Result {
+	result, err := inspect.Inspect(j.View, j.Commands, subject)
+	if err != nil {
+		result, err = inspect.Inspect(j.View, j.Commands, subject)
+	}
+	if err != nil {
+		failure := selection.Finding{Kind: selection.NotInspected, Files: []string{}, Message: "it could not be inspected: " + inBrief(err.Error())}
+		return &inspect.Result{Findings: []selection.Finding{failure}}
+	}
+	return result
 }
 
 // merge returns the tree of a commit merged into the target, or the files that conflict.
