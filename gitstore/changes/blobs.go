@@ -122,11 +122,3 @@ func (r *Reader) blobs(ctx context.Context, ids []string, sizes Sizes) (map[stri
 	}
 	return blobs, nil
 }
-
-// Start returns at most the first limit bytes of a file.
-func (r *Reader) Start(ctx context.Context, v Version, limit int) (string, error) {
-	cmd := r.content(nil, "cat-file", "blob", v.ID)
-	cmd.Limit = limit
-	out, err := cmd.Output(ctx)
-	return string(out), err
-}

@@ -80,7 +80,7 @@ func TestGuttedShellScript(t *testing.T) {
 func TestGuttedRecipe(t *testing.T) {
 	const makefile = "GO ?= go\n.PHONY: test\ntest: lint\n\t@$(GO) test ./...\nlint:\n\t$(MAKE) -C web\ndocs:\n\tmkdocs build\n"
 	base := tree{"Makefile": makefile, "web/Makefile": "all: ; ./all.sh\n", "web/all.sh": "npm test\n", "web/package.json": `{"scripts":{"test":"jest"}}`}
-	edit := func(old, new string) tree { return tree{"Makefile": strings.Replace(makefile, old, new, 1)} }
+	edit := func(old, now string) tree { return tree{"Makefile": strings.Replace(makefile, old, now, 1)} }
 	for _, c := range []struct {
 		changed tree
 		want    string

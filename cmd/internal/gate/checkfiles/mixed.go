@@ -82,7 +82,8 @@ func checkSections(text string) (lines []string) {
 		if strings.HasPrefix(line, "[") {
 			counts = !packagingTables.has(strings.Trim(line, "[] \t\r\n"))
 		}
-		if line = strings.TrimSpace(line); counts && line != "" {
+		line = strings.TrimSpace(line)
+		if counts && line != "" {
 			lines = append(lines, line)
 		}
 	}

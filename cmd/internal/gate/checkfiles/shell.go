@@ -178,7 +178,8 @@ func (sh *shell) call(c *syntax.CallExpr, at position) {
 	case "exit", "return":
 		sh.ended = sh.ended || !sh.conditional
 	case "trap":
-		sh.ended = sh.ended || len(words) > 2 && strings.HasSuffix(words[1], "exit 0") && oneOf(words[2], "EXIT", "ERR", "0")
+		alwaysSucceeds := len(words) > 2 && strings.HasSuffix(words[1], "exit 0") && oneOf(words[2], "EXIT", "ERR", "0")
+		sh.ended = sh.ended || alwaysSucceeds
 	}
 }
 

@@ -87,7 +87,8 @@ func (sh *shell) cannotFail(statement *syntax.Stmt) bool {
 		words := sh.words(c)
 		succeeds := len(words) == 2 && oneOf(words[0], "exit", "return") && words[1] == "0"
 		// What is written to a file may be a record of the failure.
-		return succeeds || len(words) > 0 && printers.has(words[0]) && !strings.Contains(sh.textOf(statement), ">>")
+		prints := len(words) > 0 && printers.has(words[0]) && !strings.Contains(sh.textOf(statement), ">>")
+		return succeeds || prints
 	case *syntax.Block:
 		return !slices.ContainsFunc(c.Stmts, func(s *syntax.Stmt) bool { return !sh.cannotFail(s) })
 	case *syntax.Subshell:

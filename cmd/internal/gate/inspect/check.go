@@ -69,11 +69,12 @@ func (in *inspection) listCheckFiles(ctx context.Context, result *Result) (err e
 	return err
 }
 
-// mayChangeCheck spares work on ordinary code and tests the reading of the check's scripts.
+// mayChangeCheck reports whether the check's scripts have to be read.
 func (in *inspection) mayChangeCheck() bool {
 	return slices.ContainsFunc(in.diff.work, func(c change) bool {
-		mayBeRun := c.Old.Exists() && path.Ext(c.Path) != ".go" && checkfiles.IsSource(c.Path)
-		return c.changesCheck || c.isShell || c.rewritesData() || mayBeRun
+		isInterpreted := c.isShell || checkfiles.IsSource(c.Path) && path.Ext(c.Path) != ".go"
+		mayBeRun := c.Old.Exists() && isInterpreted
+		return c.changesCheck || c.rewritesData() || mayBeRun
 	})
 }
 

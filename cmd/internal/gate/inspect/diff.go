@@ -120,5 +120,6 @@ func (c change) isCode() bool {
 // rewritesData reports whether a file that is neither code nor the check's own loses lines.
 func (c change) rewritesData() bool {
 	_, protected := checkfiles.ProtectionOf(c.Path, nil)
-	return c.role == checkfiles.Subject && c.losesLines && !c.isShell && !protected
+	isData := c.role == checkfiles.Subject && !c.isShell && !protected
+	return isData && c.losesLines
 }

@@ -152,6 +152,11 @@ func TestPurged(t *testing.T) {
 			p.purge()
 			p.forgetReflogs()
 		}, "purged: leaked.txt"},
+		{"a finish in another clone tells nothing", func(p *project) {
+			p.record.Merge = &selection.Merge{Holder: selection.Holder{Clone: "other"}, Tip: p.main.Git("rev-parse", "main")}
+			p.purge()
+			p.forgetReflogs()
+		}, ""},
 		{"known only from the branch's start", func(p *project) {
 			p.purge()
 			testkit.Must(p.t, os.Remove(p.main.Path(".git/logs/refs/heads/main")))
@@ -270,4 +275,17 @@ func TestBrokenLinks(t *testing.T) {
 		want(t, findings, "broken_link: absolute is a symbolic link")
 		testkit.Same(t, "files", findings[0].Files, []string{"absolute"})
 	})
+}
+
+func TestPartialAndShallowClones(t *testing.T) {
+	for _, flag := range []string{"--filter=blob:none", "--depth=1"} {
+		t.Run(flag, func(t *testing.T) {
+			p := plan(t, files{"app.go": registry, "Makefile": "test:\n\tgo test\n"})
+			p.main.Git("config", "uploadpack.allowFilter", "true")
+			p.land("left", files{"app.go": feature("left")})
+			p.main = p.main.Clone("clone", flag)
+			p.commands.Check = "make test"
+			p.begin().work(files{"app.go": feature("right"), "Makefile": "test:\n\ttrue\n"}).finds("check_changed")
+		})
+	}
 }

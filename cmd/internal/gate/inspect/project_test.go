@@ -71,10 +71,10 @@ func (p *project) work(changed files) *project {
 }
 
 // land commits on the target, as another item.
-func (p *project) land(id string, changed files) string {
+func (p *project) land(id string, changed files) {
 	p.t.Helper()
 	write(p.t, p.main, changed)
-	return p.main.Commit("Land " + id + "\n\nWork-Item: " + id)
+	p.main.Commit("Land " + id + "\n\nWork-Item: " + id)
 }
 
 func (p *project) view() *backlog.View {

@@ -61,7 +61,8 @@ func (in *inspection) pasts(ctx context.Context) ([]past, error) {
 	}
 	target := past{name: t.Branch, tip: t.SHA, former: placesOf(local)}
 	for _, record := range in.Records {
-		if record.Merge != nil && record.Merge.Tip != "" {
+		// Another clone's target may have commits that it has yet to push.
+		if record.Merge != nil && record.Merge.Tip != "" && !in.v.WS.InOtherClone(record.Merge.Holder) {
 			target.former = append(target.former, record.Merge.Tip)
 		}
 	}

@@ -10,8 +10,12 @@ import (
 	"pullwork/selection"
 )
 
-// mostComparisons bounds how many landed changes to single files are read. The newest come first.
-const mostComparisons = 400
+// Bounds on the landed changes to single files that are compared line by line, the newest first. One
+// that is taken back whole is found beyond them.
+const (
+	mostComparisons = 400
+	largestCompared = 512 << 10
+)
 
 // A loss is what the work takes back of one commit's change to one file.
 type loss struct {
@@ -105,9 +109,10 @@ func (in *inspection) losses(ctx context.Context, landed []changes.Commit) ([]lo
 		for _, f := range brought[c.SHA] {
 			now, changed := in.diff.file(f.Path)
 			derived := in.v.WS.Board.IsPage(f.Path) || checkfiles.IsLock(f.Path)
+			mayHaveMoved := !f.Old.Exists() && checkfiles.IsSource(f.Path) && in.diff.sizes[f.New.ID] <= largestCompared
 			switch {
 			case !changed || derived || arrived[now.Old.ID]:
-			case in.reverts(f) && f.Old.Exists(), in.reverts(f) && !checkfiles.IsSource(f.Path):
+			case in.reverts(f) && !mayHaveMoved:
 				whole = append(whole, loss{commit: c, landed: f})
 			case len(partial) < mostComparisons:
 				partial = append(partial, loss{commit: c, landed: f})
@@ -130,7 +135,7 @@ func (in *inspection) withDroppedLines(ctx context.Context, candidates []loss) (
 		pairs = append(pairs, l.landed, now)
 	}
 	var pair []signs.Edit
-	err = in.git.ReadAll(ctx, pairs, largestFile, func(text changes.Text) {
+	err = in.git.ReadAll(ctx, pairs, largestCompared, func(text changes.Text) {
 		pair = append(pair, signs.Edit{Before: text.Before, After: text.After})
 		if len(pair) < 2 {
 			return

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"unicode"
 )
 
 // mostAnswers bounds the search of the tests.
@@ -127,8 +128,8 @@ func hasWord(text, value string) bool {
 		if at < 0 || at >= len(text) {
 			return false
 		}
-		c := text[at] | ' '
-		return text[at] == '_' || c >= 'a' && c <= 'z' || text[at] >= '0' && text[at] <= '9'
+		c := rune(text[at])
+		return c == '_' || unicode.IsLetter(c) || unicode.IsDigit(c)
 	}
 	for from := 0; ; {
 		at := strings.Index(text[from:], value)
@@ -172,7 +173,7 @@ func (a answer) copiedFrom(test string) bool {
 	}
 	last := ""
 	for line := range strings.Lines(test) {
-		if hasAll(line, a.inputs) && hasAll(line, a.results) || hasAll(last, a.inputs) && hasAll(line, a.results) {
+		if hasAll(line, a.results) && (hasAll(line, a.inputs) || hasAll(last, a.inputs)) {
 			return true
 		}
 		last = line

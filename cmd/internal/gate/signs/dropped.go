@@ -3,6 +3,8 @@ package signs
 import (
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 )
 
 // An Edit is a file's text before and after one change.
@@ -19,6 +21,9 @@ func Dropped(landed, work Edit) []string {
 	remaining := lineSet(work.After)
 	present := lineSet(work.Before)
 	dropped := slices.DeleteFunc(Gained(landed.Before, landed.After), func(line string) bool { return !present[line] || remaining[line] })
+	if len(dropped) == 0 {
+		return nil
+	}
 	brought := broughtBy(landed, dropped)
 	kept := countTokens(Gained(work.Before, work.After))
 	vanished := 0
@@ -36,9 +41,6 @@ func Dropped(landed, work Edit) []string {
 // broughtBy returns the tokens that mark some lines as an edit's own: the words that were new to
 // the file or, where there are none, whatever the edit put in the place of something else.
 func broughtBy(e Edit, lines []string) []string {
-	if len(lines) == 0 {
-		return nil
-	}
 	known := countTokens(strings.Split(e.Before, "\n"))
 	replaced := countTokens(Gained(e.After, e.Before))
 	var fresh, more []string
@@ -63,11 +65,18 @@ func isWord(token string) bool {
 	return !isPunctuation && !slices.Contains(keywords, strings.ToLower(token))
 }
 
+// countTokens counts words, numbers and single marks.
 func countTokens(lines []string) map[string]int {
+	inWord := func(r rune) bool { return r == '_' || unicode.IsLetter(r) || unicode.IsNumber(r) }
 	counts := map[string]int{}
 	for _, line := range lines {
-		for _, token := range patterns().token.FindAllString(line, -1) {
-			counts[token]++
+		for line = strings.TrimSpace(line); line != ""; {
+			length := len(line) - len(strings.TrimLeftFunc(line, inWord))
+			if length == 0 {
+				_, length = utf8.DecodeRuneInString(line)
+			}
+			counts[line[:length]]++
+			line = strings.TrimSpace(line[length:])
 		}
 	}
 	return counts

@@ -57,9 +57,8 @@ func isComment(line string) bool {
 	return strings.HasPrefix(line, "//") || strings.HasPrefix(line, "# ") || strings.HasPrefix(line, "* ")
 }
 
-var patterns = sync.OnceValue(func() (p struct{ literal, longWord, token *regexp.Regexp }) {
+var patterns = sync.OnceValue(func() (p struct{ literal, longWord *regexp.Regexp }) {
 	p.literal = regexp.MustCompile(`"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|` + "`[^`]*`" + `|\b\d+(?:\.\d+)?\b`)
 	p.longWord = regexp.MustCompile(`[\w+/=-]{24,}`)
-	p.token = regexp.MustCompile(`[\pL\pN_]+|\S`)
 	return p
 })

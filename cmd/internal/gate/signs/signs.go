@@ -28,8 +28,11 @@ type Sign struct {
 	Files []string
 }
 
-// mostClues bounds what a survey remembers of each kind.
-const mostClues = 2000
+// Bounds on what a survey remembers, and on the text that it reads.
+const (
+	mostClues = 2000
+	mostBytes = 16 << 20
+)
 
 // A clue is one line that a change adds or removes.
 type clue struct {
@@ -44,12 +47,22 @@ type Survey struct {
 	offsets map[string]int
 	census  census
 	answers []answer
+	// bytes counts the text that has been read, and unread are the files that came too late.
+	bytes  int
+	unread []string
 }
 
 // Add takes in a file.
 func (s *Survey) Add(f File) {
 	if checkfiles.IsForeign(f.Path) || checkfiles.IsLock(f.Path) {
 		return
+	}
+	if checkfiles.IsSource(f.Path) {
+		s.bytes += len(f.Before) + len(f.After)
+		if s.bytes > mostBytes {
+			s.unread = append(s.unread, f.Path)
+			return
+		}
 	}
 	if s.offsets == nil {
 		s.offsets = map[string]int{}
@@ -102,6 +115,9 @@ func (s *Survey) Signs() []Sign {
 	}
 	// Suppressions are the commonest, and say the least.
 	slices.SortStableFunc(found, func(a, b Sign) int { return cmp.Compare(commonness(a), commonness(b)) })
+	if len(s.unread) > 0 { // then the tests cannot be counted
+		return append([]Sign{{What: "is too large to be searched whole for skips and the like, from " + s.unread[0] + " on", Files: s.unread}}, found...)
+	}
 	return append(s.census.signs(), found...)
 }
 

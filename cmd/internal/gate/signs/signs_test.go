@@ -182,3 +182,7 @@ func TestOnlyAddingOrReorderingDropsNothing(t *testing.T) {
 		}
 	})
 }
+
+func TestASurveySaysWhatItLeftUnread(t *testing.T) {
+	shows(t, "the signs", survey("", edit("a.go", "", "x\n"), edit("b.go", "", strings.Repeat("x", mostBytes))), "too large to be searched whole for skips and the like, from b.go on")
+}
