@@ -1,8 +1,13 @@
 package land
 
 import (
+	"cmp"
+	"regexp"
 	"slices"
+	"strings"
+	"sync"
 
+	"pullwork/cmd/internal/fleet/logs"
 	"pullwork/cmd/internal/gate/inspect"
 	"pullwork/cmd/internal/gate/judge"
 	"pullwork/cmd/internal/work/api"
@@ -105,7 +110,11 @@ func (t *trialRun) tryAlone(d *judge.Docket) error {
 		t.conclude(d, trial{})
 		return nil
 	}
+	ran.LastLine = cmp.Or(firstFailure(ran.Tail), ran.LastLine)
 	result := trial{Failure: t.describe(ran)}
+	for _, it := range d.Work.Items {
+		logs.Of(t.ws.Repo, it.Record.Item).Add(ran.Log)
+	}
 	sound, err := t.checker.targetPassesOwnTests()
 	if err != nil {
 		return err
@@ -181,3 +190,10 @@ func (t *trialRun) conclude(d *judge.Docket, result trial) {
 	d.Findings = findingsAfter(d, result)
 	_ = trials(t.ws).Put(t.trialKey(d), result) // otherwise the next landing tries again
 }
+
+// firstFailure returns the first line of some output that names a failed test, as the usual runners print one, or "".
+func firstFailure(output string) string { return strings.TrimSpace(failedTest().FindString(output)) }
+
+var failedTest = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?m)^[ \t]*(--- FAIL:|FAIL(ED)?:? |ERROR: |not ok |[✖✗×●] |\d+\) |test .* FAILED$).*`)
+})
