@@ -50,7 +50,7 @@ func (c Checkout) Reset(ctx context.Context, commit string, keep []string) error
 			return err
 		}
 	}
-	if err := w.whole(ctx, "-c", "core.sparseCheckout=false", "reset", "--quiet", "--hard", "--no-recurse-submodules", commit); err != nil {
+	if err := w.whole(ctx, asCloned, "-c", "core.sparseCheckout=false", "reset", "--quiet", "--hard", "--no-recurse-submodules", commit); err != nil {
 		return err
 	}
 	untracked, err := c.Untracked(ctx)
