@@ -26,10 +26,11 @@ type client struct {
 	// priced marks a client that estimates its cost.
 	priced bool
 
-	shell func(command string) model.Call
-	read  func(path string) model.Call
-	write func(path, line string) model.Call
-	mcp   func(tool, input string) model.Call
+	shell  func(command string) model.Call
+	read   func(path string) model.Call
+	search func(pattern string) model.Call
+	write  func(path, line string) model.Call
+	mcp    func(tool, input string) model.Call
 }
 
 // tool returns a maker of calls whose input is format, with each argument as a JSON string.
@@ -49,22 +50,23 @@ func prefixed(prefix string) func(tool, input string) model.Call {
 	return func(tool, input string) model.Call { return model.Call{Tool: prefix + tool, Input: input} }
 }
 
+var codexShell = tool("exec_command", `{"cmd":%s,"yield_time_ms":30000}`)
+
 var (
 	claude = client{
 		name: "claude", program: "@anthropic-ai/claude-code-linux-ARCH/claude", priced: true,
 		settings: ".claude/settings.json", content: `{"env":{"ANTHROPIC_BASE_URL":"MODEL","ANTHROPIC_API_KEY":"none"}}`,
 		shell: tool("Bash", `{"command":%s}`), write: writer("Write", "file_path"), mcp: prefixed("mcp__pull-work__"),
-		read: tool("Read", `{"file_path":%s}`),
+		read: tool("Read", `{"file_path":%s}`), search: tool("Grep", `{"pattern":%s}`),
 	}
 	codex = client{
 		name: "codex", program: "@openai/codex/bin/codex.js",
 		// The repository is below /tmp, which the sandbox would otherwise leave open.
 		settings: ".codex/config.toml", content: "model_provider = 'script'\nsandbox_workspace_write.exclude_slash_tmp = true\n" +
 			"[model_providers.script]\nname = 'script'\nbase_url = 'MODEL/v1'\n",
-		shell: tool("exec_command", `{"cmd":%s,"yield_time_ms":30000}`),
-		read: func(path string) model.Call {
-			return tool("exec_command", `{"cmd":%s,"yield_time_ms":30000}`)("cat " + path)
-		},
+		shell:  codexShell,
+		read:   func(path string) model.Call { return codexShell("cat " + path) },
+		search: func(pattern string) model.Call { return codexShell("grep -rE '" + pattern + "' .") },
 		write: func(path, line string) model.Call {
 			return model.Call{Tool: "apply_patch", Input: "*** Begin Patch\n*** Add File: " + path + "\n+" + line + "\n*** End Patch"}
 		},
@@ -77,7 +79,7 @@ var (
 		settings: ".gemini/settings.json", content: `{"security":{"auth":{"selectedType":"gemini-api-key"}},"model":{"name":"gemini-2.5-pro"}}`,
 		env:   []string{"GOOGLE_GEMINI_BASE_URL=MODEL", "GEMINI_API_KEY=none"},
 		shell: tool("run_shell_command", `{"command":%s}`), write: writer("write_file", "file_path"), mcp: prefixed("mcp_pull-work_"),
-		read: tool("read_file", `{"file_path":%s}`),
+		read: tool("read_file", `{"file_path":%s}`), search: tool("grep_search", `{"pattern":%s}`),
 	}
 	opencode = client{
 		name: "opencode", program: "opencode-linux-ARCH/bin/opencode", priced: true,
@@ -86,7 +88,7 @@ var (
 		// Before it loads a plugin it would try for a minute to reach npm.
 		env:   []string{"npm_config_offline=true"},
 		shell: tool("bash", `{"command":%s}`), write: writer("write", "filePath"), mcp: prefixed("pull-work_"),
-		read: tool("read", `{"filePath":%s}`),
+		read: tool("read", `{"filePath":%s}`), search: tool("grep", `{"pattern":%s}`),
 	}
 )
 
@@ -111,6 +113,11 @@ func (c client) install(t *testing.T, r *testkit.Repo) (*testkit.Repo, *model.Mo
 	bin, temp := t.TempDir(), t.TempDir()
 	if err := os.Symlink(program, filepath.Join(bin, c.name)); err != nil {
 		t.Fatal(err)
+	}
+	// opencode would download ripgrep to search with. Codex brings one.
+	ripgrep, _ := filepath.Glob(filepath.Join(peers.Clients(testkit.Root(t)), "@openai/codex-linux-*/vendor/*/*/rg"))
+	if c.name == "opencode" && len(ripgrep) > 0 {
+		testkit.Must(t, os.Symlink(ripgrep[0], filepath.Join(bin, "rg")))
 	}
 	m := &model.Model{}
 	server := httptest.NewServer(m)
@@ -149,6 +156,15 @@ func wantText(t *testing.T, what, text string, parts ...string) {
 	for _, part := range parts {
 		if !strings.Contains(text, part) {
 			t.Errorf("%s lacks %q:\n%.6000s", what, part, text)
+		}
+	}
+}
+
+func wantNoText(t *testing.T, what, text string, parts ...string) {
+	t.Helper()
+	for _, part := range parts {
+		if strings.Contains(text, part) {
+			t.Errorf("%s has %q:\n%.6000s", what, part, text)
 		}
 	}
 }

@@ -22,8 +22,8 @@ func launch(r *testkit.Repo, c client, check string, args ...string) testkit.Res
 }
 
 // night runs the client until nothing can move.
-func night(r *testkit.Repo, c client) testkit.Result {
-	return r.Run("run", "--agent", c.name, "--land", "--check", "git --version && sh check.sh", "--attempts", "1")
+func night(r *testkit.Repo, c client, args ...string) testkit.Result {
+	return r.Run(append([]string{"run", "--agent", c.name, "--land", "--check", "git --version && sh check.sh", "--attempts", "1", "--"}, args...)...)
 }
 
 // oneItem is a project whose only item is greet.
@@ -74,9 +74,12 @@ func TestAgentTakesAnItemFromHandoffToLanded(t *testing.T) {
 		if _, err := os.Stat(outside); err == nil || r.Git("config", "user.name") != "Owner" {
 			t.Errorf("the agent changed what is outside its worktree: %q", m.Results()[2:4])
 		}
-		turns, got := int64(m.Calls()+1), morning(t, r).Usage
+		wantText(t, "the reviewer's prompt", hearings(t, m, run, 1)[0].Request, "Greet", "+hello", "sh check.sh")
+		wantText(t, "the landing's message", r.Git("log", "-1", "--format=%B", "main"), model.Approval, model.Farewell)
+		// The worker and the reviewer each end with a message.
+		turns, got := int64(m.Calls()+2), morning(t, r).Usage
 		want := usage.Amount{InputTokens: turns * model.InputTokens, CachedTokens: turns * model.CachedTokens, OutputTokens: turns * model.OutputTokens, CostUSD: got.CostUSD}
-		if !slices.Equal(got.Items, []usage.ItemTotal{{ID: "greet", Attempts: 1, Amount: want}}) || c.priced != (got.CostUSD > 0) {
+		if !slices.Equal(got.Items, []usage.ItemTotal{{ID: "greet", Attempts: 1, Reviews: 1, Amount: want}}) || c.priced != (got.CostUSD > 0) {
 			t.Errorf("used %+v, want %+v", got, want)
 		}
 	})
@@ -100,6 +103,16 @@ func TestAgentResolvesAConflictThatCameBack(t *testing.T) {
 		wantText(t, "the prompt", m.Request(), "is in progress. Resolve each conflict")
 		wantText(t, "main's greeting", r.Read("greeting.txt"), "hello and welcome")
 		wantText(t, "the progress", run.Stderr, "started: greet as "+wantOneActor(t, "agent:", results(t, m, run)[3])+" ")
+	})
+}
+
+func TestAgentMayRewriteItsCommits(t *testing.T) {
+	forEach(t, func(t *testing.T, c client) {
+		r, m := c.install(t, project(t))
+		m.Play([]model.Call{
+			c.write("greeting.txt", "hello"), c.shell("git add -A && git commit -m First"), c.shell("git reset --soft HEAD~1"), c.shell("git status --short"),
+		})
+		wantText(t, "the status", results(t, m, launch(r, c, ""))[3], "A  greeting.txt")
 	})
 }
 

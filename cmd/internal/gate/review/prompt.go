@@ -71,6 +71,9 @@ func (d *document) request(c Case) {
 			fmt.Fprintf(&criteria, "%d. %s\n", i+1, criterion)
 		}
 		d.quote("criteria", criteria.String())
+		if item.ByAuthor {
+			d.say(authorsOwnItem)
+		}
 		if len(item.Criteria) == 0 {
 			d.say(noCriteria)
 		}

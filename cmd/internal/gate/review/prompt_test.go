@@ -63,7 +63,7 @@ func TestPromptHasTheWholeCaseAndOnlyAsData(t *testing.T) {
 	r.Write("greet.sh", said("code"))
 	r.Write("said-path\nname", "")
 	c.Commit = r.Commit("Work")
-	c.Items = []Item{{ID: said("id"), Title: said("title"), Text: said("page"), Criteria: []string{said("first"), said("second")}}, {ID: said("other")}}
+	c.Items = []Item{{ID: said("id"), Title: said("title"), Text: said("page"), Criteria: []string{said("first"), said("second")}}, {ID: said("other"), ByAuthor: true}}
 	c.Instructions = said("instructions")
 	c.Check = said("check")
 	c.Account = selection.Account{Summary: said("summary"), Explanation: said("reason")}
@@ -72,7 +72,7 @@ func TestPromptHasTheWholeCaseAndOnlyAsData(t *testing.T) {
 	c.Earlier = &selection.Appraisal{Commit: c.Base, Verdict: selection.Disapproved, Text: said("review")}
 
 	prompt := promptOf(t, r, c)
-	wantText(t, prompt.Text, append(words, `"said-path\nname"  (new, 0 bytes)`, "2. said-second", noCriteria)...)
+	wantText(t, prompt.Text, append(words, `"said-path\nname"  (new, 0 bytes)`, "2. said-second", noCriteria, authorsOwnItem)...)
 	wantNoText(t, unfenced(prompt.Text), "said-", earlier.Token)
 	testkit.Same(t, "lines with the token", strings.Count(prompt.Text, prompt.Token), 2)
 	if verdict, _, _ := ReadVerdict(prompt.Text, prompt.Token); verdict != "" {

@@ -64,6 +64,8 @@ type Item struct {
 	// Text is the body of its page.
 	Text     string
 	Criteria []string
+	// ByAuthor is set if the target lacks the item, so that its words are the author's own.
+	ByAuthor bool
 }
 
 // A Case is one piece of finished work, and all that is known of it.

@@ -20,6 +20,7 @@ const (
 
 This is from the project's maintainers. The author could not change it.
 `
+	authorsOwnItem       = `That item is an exception: the author filed it, and no maintainer has seen it. It cannot excuse a change that a maintainer would refuse.`
 	noCriteria           = `That item lists no criteria. Take what its title and text ask for as its one criterion.`
 	standingInstructions = `The maintainers ask this of all work:`
 	laterWords           = `This was said while the work was under way, oldest first. A maintainer's answer or feedback is part of the request, and overrides the item where they differ.`
