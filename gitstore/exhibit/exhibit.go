@@ -15,7 +15,9 @@ import (
 type Range struct{ Root, Base, Tip string }
 
 // git may use the network, since a partial clone may lack a file.
-func (r Range) git(args ...string) git.Cmd { return git.Cmd{Dir: r.Root, Args: args, Network: true} }
+func (r Range) git(args ...string) git.Cmd {
+	return git.Cmd{Dir: r.Root, Args: append([]string{git.AsCloned}, args...), Network: true}
+}
 
 // Git's modes for what is no ordinary file.
 const (

@@ -7,6 +7,8 @@ import (
 	"path/filepath"
 	"slices"
 	"time"
+
+	"pullwork/gitstore/internal/git"
 )
 
 // A Checkout is a worktree that only its caller knows of. Its record is kept
@@ -50,7 +52,7 @@ func (c Checkout) Reset(ctx context.Context, commit string, keep []string) error
 			return err
 		}
 	}
-	if err := w.whole(ctx, asCloned, "-c", "core.sparseCheckout=false", "reset", "--quiet", "--hard", "--no-recurse-submodules", commit); err != nil {
+	if err := w.whole(ctx, git.AsCloned, "-c", "core.sparseCheckout=false", "reset", "--quiet", "--hard", "--no-recurse-submodules", commit); err != nil {
 		return err
 	}
 	untracked, err := c.Untracked(ctx)

@@ -14,9 +14,6 @@ import (
 	"pullwork/gitstore/internal/git"
 )
 
-// asCloned has git read commits as any other clone would, whatever `git replace` says of them here.
-const asCloned = "--no-replace-objects"
-
 // A Worktree is the top folder of a worktree, in which git is run.
 type Worktree string
 

@@ -249,7 +249,7 @@ func (w Worktree) TryMerge(ctx context.Context, onto, commit string) (clean, con
 
 // mergeTree returns the tree of a merge, with markers where it conflicts. found is nil if it does not.
 func (w Worktree) mergeTree(ctx context.Context, onto, commit string) (tree string, found conflicts, err error) {
-	cmd := w.git(asCloned, "merge-tree", "--write-tree", "-z", "--no-messages", onto, commit)
+	cmd := w.git(git.AsCloned, "merge-tree", "--write-tree", "-z", "--no-messages", onto, commit)
 	cmd.Network = true // a partial clone may lack some of the files
 	fields, err := cmd.Fields(ctx)
 	switch {

@@ -11,6 +11,10 @@ import (
 // hooks and filters expect that, and check-ignore refuses literal ones.
 const UsualPathspecs = "GIT_LITERAL_PATHSPECS=0"
 
+// AsCloned, before a call's other arguments, has git read objects as any other clone would, whatever
+// `git replace` says of them here.
+const AsCloned = "--no-replace-objects"
+
 // environ builds the environment of a call. Of two entries for one variable,
 // os/exec uses the later.
 func (c Cmd) environ() []string {

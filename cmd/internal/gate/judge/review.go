@@ -50,7 +50,9 @@ func (j *Judge) prepareReview(d *Docket) (*Review, error) {
 				return nil, err
 			}
 		}
-		subject.Items = append(subject.Items, itemOf(it.Record, task))
+		item := itemOf(it.Record, task)
+		item.ByAuthor = d.tasks[at] == nil
+		subject.Items = append(subject.Items, item)
 	}
 	id := strings.Clone(w.IDs()[0])
 	basis := d.basis()

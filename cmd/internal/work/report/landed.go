@@ -2,7 +2,6 @@ package report
 
 import (
 	"slices"
-	"time"
 
 	"pullwork/cmd/internal/fleet/usage"
 	"pullwork/cmd/internal/gate/testimony"
@@ -62,7 +61,7 @@ func (r *Report) describeLanded(v *backlog.View) error {
 	if err != nil {
 		return err
 	}
-	used := usage.Since(v.WS.Repo, time.Time{})
+	used := usage.Read(v.WS.Repo).ByItem()
 	for at := range r.Landed {
 		landed := &r.Landed[at]
 		var said testimony.Testimony
@@ -71,7 +70,9 @@ func (r *Report) describeLanded(v *backlog.View) error {
 			landed.measure(v, commit.Files)
 		}
 		landed.hear(said)
-		landed.Usage = usageOf(used, landed.ID)
+		if total, known := used[v.WS.Board.Key(landed.ID)]; known {
+			landed.Usage = &total.Amount
+		}
 		r.LookAt = append(r.LookAt, landed.looks(said.Findings)...)
 	}
 	slices.SortStableFunc(r.LookAt, func(a, b Look) int { return a.Kind.Rank() - b.Kind.Rank() })
@@ -114,16 +115,4 @@ func (l *Landed) ShowCommand() string {
 		return api.Run("show", l.ID).Line()
 	}
 	return "git show --first-parent " + l.Commit[:min(len(l.Commit), 12)]
-}
-
-// usageOf returns an item's part of a total, which may be nil.
-func usageOf(total *usage.Total, id string) *usage.Amount {
-	if total == nil {
-		return nil
-	}
-	at := slices.IndexFunc(total.Items, func(item usage.ItemTotal) bool { return item.ID == id })
-	if at < 0 {
-		return nil
-	}
-	return &total.Items[at].Amount
 }
