@@ -38,7 +38,7 @@ func (p prompt) nextAction(withBuilder bool) string {
 	item := p.result.Items[0]
 	chosen := p.taken[0]
 	where := "in " + item.Claim.Worktree
-	work := "check the plan below against the code; do the work"
+	work := "check the task below against the code; do the work"
 	if p.ownWorktreeNeeded() {
 		where = "this work overlaps another's, so first get a worktree of your own: run " + api.Run("release", item.ID).String() + " and " +
 			api.Run("next", item.ID).With("worktree").String() + "; in the folder that it prints"
