@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 )
 
 // An Edit is an uncommitted change that can stay while its worktree goes to a later commit.
@@ -22,8 +23,12 @@ type adopted struct {
 }
 
 // Adopt returns the Edit for a file that is already as the commit to has it, as when a
-// move was killed halfway. It returns nil for any other file. It changes nothing.
+// move was killed halfway, and for a submodule whose checkout the move leaves alone. It returns
+// nil for any other file. It changes nothing.
 func (w Worktree) Adopt(ctx context.Context, from, to, path string) Edit {
+	if w.movesOnlyLink(ctx, from, to, path) {
+		return untouched{}
+	}
 	var here string
 	if _, err := os.Lstat(filepath.Join(string(w), filepath.FromSlash(path))); !errors.Is(err, fs.ErrNotExist) {
 		here, err = w.git("hash-object", "--", path).Line(ctx)
@@ -45,6 +50,30 @@ func (a adopted) Apply(ctx context.Context) error {
 
 func (a adopted) Undo(ctx context.Context) error {
 	return a.worktree.whole(ctx, "reset", "--quiet", a.from, "--", ":(literal)"+a.path)
+}
+
+// untouched is an edit that [Advance] does not look at.
+type untouched struct{}
+
+func (untouched) Apply(context.Context) error { return nil }
+func (untouched) Undo(context.Context) error  { return nil }
+
+// movesOnlyLink reports whether path is a submodule that a move points elsewhere or removes, with no
+// third commit staged for it. Git then changes only the index, so the checkout is behind after each such move.
+func (w Worktree) movesOnlyLink(ctx context.Context, from, to, path string) bool {
+	isLink := func(commit string) bool {
+		entry, _ := w.git("ls-tree", "--end-of-options", commit, path).Line(ctx) // where git cannot tell, it is an edit
+		return strings.HasPrefix(entry, "160000 ")
+	}
+	if !isLink(from) {
+		return false
+	}
+	next := w.blob(ctx, to, path)
+	if next != "" && !isLink(to) {
+		return false
+	}
+	staged := w.blob(ctx, ":0", path)
+	return staged == next || staged == w.blob(ctx, from, path)
 }
 
 // blob is a file's in a commit, or with ":0" in the index. It is "" if there is none.
