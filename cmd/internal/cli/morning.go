@@ -118,7 +118,7 @@ func printLooks(p *tty.Printer, r *report.Report) {
 			p.Field("", acceptance(landed))
 		}
 		printCommand(p, landed.ShowCommand())
-		printCommand(p, api.Run("undo", id).Set("feedback", "TEXT").Line())
+		printCommand(p, landed.Undo)
 	}
 }
 

@@ -25,7 +25,7 @@ func lastLandFlags(ws *workspace.Workspace) state.Table[LandFlags] {
 	return state.Table[LandFlags]{Folder: ws.Repo.State().Folder("landing/flags")}
 }
 
-// RememberLandFlags keeps a landing's flags for [LandCommand]. They are only ever shown, never run.
+// RememberLandFlags keeps a landing's flags for [LandCommand] and [UndoCommand]. They are only ever shown, never run.
 func RememberLandFlags(ws *workspace.Workspace, flags LandFlags) {
 	last, _ := lastLandFlags(ws).Get(landFlagsKey)
 	if last != flags {
@@ -35,24 +35,35 @@ func RememberLandFlags(ws *workspace.Workspace, flags LandFlags) {
 
 // LandCommand is the command that lands items as the last landing in this clone did.
 func LandCommand(ctx context.Context, ws *workspace.Workspace, ids ...string) api.Command {
-	command := api.Run("land", ids...)
 	last, _ := lastLandFlags(ws).Get(landFlagsKey)
-	if last.Check != "" {
-		command = command.Set("check", last.Check)
-	} else if configured, _ := ws.Commands(ctx); last.NoCheck && configured.Check == "" {
-		command = command.With("no-check")
-	}
-	if last.Setup != "" {
-		command = command.Set("setup", last.Setup)
-	}
-	if last.Push {
-		command = command.With("push")
-	}
+	command := last.addShared(ctx, ws, api.Run("land", ids...))
 	if last.Squash {
 		command = command.With("squash")
 	}
 	if last.PR {
 		command = command.With("pr")
+	}
+	return command
+}
+
+// UndoCommand is the command that takes an item back, checked and pushed as the last landing in this clone was.
+func UndoCommand(ctx context.Context, ws *workspace.Workspace, id string) api.Command {
+	last, _ := lastLandFlags(ws).Get(landFlagsKey)
+	return last.addShared(ctx, ws, api.Run("undo", id).Set("feedback", "TEXT"))
+}
+
+// addShared adds the flags that both land and undo take.
+func (f LandFlags) addShared(ctx context.Context, ws *workspace.Workspace, command api.Command) api.Command {
+	if f.Check != "" {
+		command = command.Set("check", f.Check)
+	} else if configured, _ := ws.Commands(ctx); f.NoCheck && configured.Check == "" {
+		command = command.With("no-check")
+	}
+	if f.Setup != "" {
+		command = command.Set("setup", f.Setup)
+	}
+	if f.Push {
+		command = command.With("push")
 	}
 	return command
 }

@@ -16,7 +16,7 @@ func DoAgain(v *View, i int) api.Hint {
 		return api.Advise("to have it done after all, run %s", reopen)
 	}
 	return api.Advise("to take its work out and have it done again, run %s; to have more done on top of it, run %s",
-		api.Run("undo", v.ID(i)).Set("feedback", "TEXT"), reopen)
+		UndoCommand(v.Ctx, v.WS, v.ID(i)), reopen)
 }
 
 // A Finished is work that waits to land, as far as [HeldByUndo] needs to know it.

@@ -33,6 +33,8 @@ type Landed struct {
 	OverriddenBy string `json:"overridden_by,omitempty"`
 	// Usage is what its attempts and reviews in this clone used. It is nil if none reported any.
 	Usage *usage.Amount `json:"usage,omitempty"`
+	// Undo is the command line that takes it back. Only an item with findings has it.
+	Undo string `json:"-"`
 }
 
 // A Look is a finding in work that has landed.
@@ -72,6 +74,9 @@ func (r *Report) describeLanded(v *backlog.View) error {
 		landed.hear(said)
 		if total, known := used[v.WS.Board.Key(landed.ID)]; known {
 			landed.Usage = &total.Amount
+		}
+		if len(said.Findings) > 0 {
+			landed.Undo = backlog.UndoCommand(v.Ctx, v.WS, landed.ID).Line()
 		}
 		r.LookAt = append(r.LookAt, landed.looks(said.Findings)...)
 	}

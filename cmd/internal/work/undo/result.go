@@ -18,6 +18,9 @@ type Request struct {
 	Dependents bool
 	// These are as for a landing.
 	NoCheck, Push, DryRun bool
+
+	// check and setup are the workspace's, if flags gave them.
+	check, setup string
 }
 
 // command is the request as it is typed, with more items. It leaves out the feedback, which may be long.
@@ -25,6 +28,12 @@ func (r Request) command(more ...string) api.Command {
 	command := api.Run("undo", slices.Concat(r.Items, more)...)
 	if r.Feedback != "" {
 		command = command.Set("feedback", "TEXT")
+	}
+	if r.check != "" {
+		command = command.Set("check", r.check)
+	}
+	if r.setup != "" {
+		command = command.Set("setup", r.setup)
 	}
 	for _, option := range []struct {
 		flag api.Flag
