@@ -6,9 +6,9 @@ import (
 	"strings"
 
 	"pullwork/cmd/internal/fleet/agents"
+	"pullwork/cmd/internal/gate/secrets"
 	"pullwork/cmd/internal/plain"
 	"pullwork/cmd/internal/process"
-	"pullwork/cmd/internal/secret"
 	"pullwork/cmd/internal/work/api"
 	"pullwork/selection"
 )
@@ -26,12 +26,12 @@ type Reviewer struct {
 	Command string
 }
 
-// Name is the client's, or a short form of the command.
+// Name is the client's, or a short form of the command, less its secrets.
 func (r Reviewer) Name() string {
 	if r.Agent != nil {
 		return r.Agent.Name
 	}
-	words := strings.Fields(plain.Line(secret.Hide(r.Command)))
+	words := strings.Fields(plain.Line(secrets.HideInCommand(r.Command)))
 	return plain.Clip(strings.Join(words, " "), longestName)
 }
 

@@ -19,6 +19,25 @@ func Hide(ctx context.Context, ws *workspace.Workspace, text string) string {
 	return known.hide(secret.Hide(text))
 }
 
+// HideKeys is [Hide] for a caller that has no workspace. It does not know the values in supplied files.
+func HideKeys(text string) string {
+	return fromVariables().hide(secret.Hide(text))
+}
+
+// HideInCommand is [HideKeys] for a line for the shell. It also hides what the line itself gives a
+// secret's name, as in API_TOKEN=VALUE and --password VALUE.
+func HideInCommand(line string) string {
+	known := fromVariables()
+	words := strings.Fields(strings.NewReplacer(`"`, "", "'", "", ";", " ").Replace(line))
+	for at, word := range words {
+		if strings.HasPrefix(word, "-") && !strings.Contains(word, "=") && at+1 < len(words) {
+			word += "=" + words[at+1]
+		}
+		known.addVariables([]string{strings.TrimLeft(word, "-")})
+	}
+	return known.hide(secret.Hide(line))
+}
+
 func (s *supplies) hide(text string) string {
 	var spans []span
 	for found := range (search{}).keysIn(text) {

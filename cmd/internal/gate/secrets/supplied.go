@@ -32,11 +32,17 @@ const (
 	mostValues = 200
 )
 
+// fromVariables returns what the environment alone supplies.
+func fromVariables() *supplies {
+	s := &supplies{paths: map[string]bool{}, copies: map[string]string{}, values: map[string]string{}}
+	s.addVariables(os.Environ())
+	return s
+}
+
 // suppliesOf reads the environment, and the main worktree at root unless that is "". With
 // an error, it still returns what it could read.
 func suppliesOf(ctx context.Context, root string) (*supplies, error) {
-	s := &supplies{paths: map[string]bool{}, copies: map[string]string{}, values: map[string]string{}}
-	s.addVariables(os.Environ())
+	s := fromVariables()
 	if root == "" {
 		return s, nil
 	}

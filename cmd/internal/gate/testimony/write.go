@@ -1,11 +1,10 @@
 package testimony
 
 import (
-	"regexp"
 	"strconv"
 	"strings"
-	"sync"
 
+	"pullwork/cmd/internal/gate/secrets"
 	"pullwork/cmd/internal/plain"
 	"pullwork/gitstore"
 )
@@ -34,7 +33,7 @@ func (t Testimony) Text(ids []string) string {
 	var text strings.Builder
 	part := func(heading, name, body string) {
 		if strings.TrimSpace(body) != "" {
-			text.WriteString(heading + plain.Line(name) + ":\n\n" + quoted(body) + "\n")
+			text.WriteString(heading + inert(plain.Line(name)) + ":\n\n" + quoted(body) + "\n")
 		}
 	}
 	for _, item := range t.Items {
@@ -78,25 +77,8 @@ func orNoWords(text string) string {
 
 func quoted(text string) string {
 	var lines strings.Builder
-	for line := range strings.SplitSeq(inert(strings.TrimSpace(plain.Text(text))), "\n") {
+	for line := range strings.SplitSeq(inert(secrets.HideKeys(strings.TrimSpace(plain.Text(text)))), "\n") {
 		lines.WriteString(strings.TrimRight(indent+line, " \t") + "\n")
 	}
 	return lines.String()
 }
-
-// inert rewords what a host obeys wherever a commit's message has it: words that close an
-// issue, and marks that turn its checks off.
-func inert(text string) string {
-	text = closingWords().ReplaceAllString(text, "$1 (see $2)")
-	return skipMarks().ReplaceAllString(text, "($1)")
-}
-
-var closingWords = sync.OnceValue(func() *regexp.Regexp {
-	const verb = `(?:clos|fix|resolv|implement)(?:e|e?s|ed|ing)?`
-	const issue = `(?:[\w.-]+/[\w.-]+)?#\d+|GH-\d+|https?://\S+/(?:issues|pull)/\d+`
-	return regexp.MustCompile(`(?i)\b(` + verb + `):?\s+(?:issues?\s+)?(` + issue + `)`)
-})
-
-var skipMarks = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)\[((?:skip|no)[ _-](?:ci|actions)|(?:ci|actions)[ _-]skip)\]`)
-})

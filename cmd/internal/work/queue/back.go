@@ -10,6 +10,7 @@ import (
 
 	"pullwork/cmd/internal/fleet/logs"
 	"pullwork/cmd/internal/gate/ignored"
+	"pullwork/cmd/internal/gate/secrets"
 	"pullwork/cmd/internal/plain"
 	"pullwork/cmd/internal/work/api"
 	"pullwork/cmd/internal/work/backlog"
@@ -58,7 +59,7 @@ func (r *Returner) sendBack(w *Work, e Entry, back selection.Return) error {
 	back.At = v.WS.Now()
 	back.Holder = w.Holder
 	back.Files = e.Files[:min(len(e.Files), mostFiles)]
-	back.Text += r.ignoredFiles(w)
+	back.Text = secrets.Hide(v.Ctx, v.WS, back.Text+r.ignoredFiles(w))
 	for _, e := range w.Entries(e) {
 		record := e.Record
 		e.Onto = v.Target.SHA

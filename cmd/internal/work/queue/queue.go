@@ -45,7 +45,7 @@ func finished(v *backlog.View) []*Work {
 		at := slices.IndexFunc(works, func(w *Work) bool { return w.sharesBranch(v, merge.Holder) })
 		if at < 0 {
 			at = len(works)
-			works = append(works, &Work{Holder: merge.Holder, strays: strays})
+			works = append(works, &Work{Holder: merge.Holder, view: v, strays: strays})
 		}
 		works[at].Items = append(works[at].Items, it)
 	}

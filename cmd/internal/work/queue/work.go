@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"pullwork/cmd/internal/gate/testimony"
-	"pullwork/cmd/internal/plain"
 	"pullwork/cmd/internal/work/backlog"
 	"pullwork/gitstore/landing"
 	"pullwork/selection"
@@ -31,6 +30,8 @@ type Work struct {
 	// Testimony is what is said of it as it lands. The gate fills it in.
 	Testimony testimony.Testimony
 
+	// view is the one in which it was found.
+	view *backlog.View
 	// strays returns the commits for any item that the target lacks. All work shares one search for them.
 	strays func() ([]landing.Stray, error)
 }
@@ -45,13 +46,7 @@ func (w *Work) IDs() (ids []string) {
 
 // Subject is the first line of the commit that lands the work.
 func (w *Work) Subject() string {
-	subject := "Land " + plain.Some(w.IDs(), 3)
-	first := w.Items[0]
-	hasTitle := first.Title != "" && first.Title != first.Record.ID
-	if len(w.Items) == 1 && hasTitle {
-		subject += ": " + first.Title
-	}
-	return plain.Clip(plain.Line(subject), 200)
+	return testimony.Subject(w.view.Ctx, w.view.WS, "Land", w.IDs(), w.Items[0].Title)
 }
 
 // Entries returns a copy of e for each item, with the item's name filled in.

@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"pullwork/cmd/internal/config"
+	"pullwork/cmd/internal/gate/testimony"
 	"pullwork/cmd/internal/plain"
-	"pullwork/cmd/internal/secret"
 	"pullwork/cmd/internal/work/api"
 	"pullwork/cmd/internal/work/backlog"
 	"pullwork/cmd/internal/work/land"
@@ -28,7 +28,9 @@ func Undo(ctx context.Context, ws *workspace.Workspace, req Request) (*Result, e
 	if err != nil {
 		return nil, err
 	}
-	req.Feedback = strings.TrimSpace(secret.Hide(plain.Text(req.Feedback)))
+	req.Feedback = strings.TrimSpace(testimony.Publishable(ctx, ws, req.Feedback))
+	req.check = ws.Options.Check
+	req.setup = ws.Options.Setup
 	c := &change{req: req, by: who.Actor, result: newResult(req)}
 	applied, err := land.Apply(ctx, ws, land.Request{NoCheck: req.NoCheck, Push: req.Push, DryRun: req.DryRun}, c)
 	if failure, ok := errors.AsType[*land.CheckFailure](err); ok {

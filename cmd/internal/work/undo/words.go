@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"pullwork/cmd/internal/gate/testimony"
 	"pullwork/cmd/internal/plain"
 	"pullwork/cmd/internal/work/board"
 	"pullwork/gitstore"
@@ -18,11 +19,7 @@ const longestFeedback = 2000
 func (c *change) message() string {
 	items := c.fresh()
 	named := slices.DeleteFunc(slices.Clone(items), func(it *item) bool { return it.dependsOn != "" })
-	subject := "Undo " + plain.Some(idsOf(named), 3)
-	if first := named[0]; len(named) == 1 && first.title != first.id {
-		subject += ": " + first.title
-	}
-	lines := []string{plain.Clip(plain.Line(subject), 200), ""}
+	lines := []string{testimony.Subject(c.v.Ctx, c.v.WS, "Undo", idsOf(named), named[0].title), ""}
 	if c.req.Feedback != "" {
 		for line := range strings.SplitSeq(c.req.Feedback, "\n") {
 			lines = append(lines, strings.TrimRight("    "+line, " "))
