@@ -2,10 +2,8 @@ package checkfiles
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"pullwork/selection"
 )
@@ -166,14 +164,4 @@ func PathsIn(text string) []string {
 		words[i] = strings.Trim(strings.TrimPrefix(strings.TrimRight(strings.Trim(word, "*"), "."), "./"), "/")
 	}
 	return words
-}
-
-var actionVersion = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?m)^([ \t-]*uses:[ \t]*["']?[\w./-]+)@[\w.+-]+(["']?)[ \t]*(?:#.*)?\r?$`)
-})
-
-// OnlyBumpsActions reports whether two versions of a workflow differ in nothing but the versions of the actions that they use.
-func OnlyBumpsActions(before, after string) bool {
-	unversioned := func(text string) string { return actionVersion().ReplaceAllString(text, "$1$2") }
-	return before != after && unversioned(before) == unversioned(after)
 }

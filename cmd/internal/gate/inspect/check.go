@@ -59,7 +59,7 @@ func (in *inspection) listCheckFiles(ctx context.Context, result *Result) (err e
 		if c.changesCheck {
 			result.settings = append(result.settings, c.Path)
 		}
-		if c.role == checkfiles.Test && c.losesLines && !arrived[c.Old.ID] {
+		if c.rewritesTest() && !arrived[c.Old.ID] {
 			result.rewritten = append(result.rewritten, c.Path)
 		}
 	}

@@ -75,6 +75,21 @@ func TestWithOldTestsFailing(t *testing.T) {
 	}
 }
 
+func TestASnapshotThatOnlyGrowsIsAChangedTest(t *testing.T) {
+	const snapshot = "tests/__snapshots__/page.html"
+	p := start(t, files{"test_sum.py": sumTest, snapshot: "<p>\n"})
+	p.work(files{"test_sum.py": sumTest + "def test_more(): pass\n", snapshot: "<p>\n<hr>\n", "tests/__snapshots__/new.html": "<b>\n"})
+	testkit.Same(t, "changed tests", p.foresee().ChangesExistingTests(), []string{snapshot})
+}
+
+func TestDataThatOnlyMovesIsNotRewritten(t *testing.T) {
+	base := files{"old/site.py": "a = 1\n", "old/index.html": "<p>\n", "tests/test_site.py": "open(out / 'index.html')\n"}
+	changed := files{"old/site.py": gone, "old/index.html": gone, "new/site.py": "a = 1\n", "new/index.html": "<p>\n"}
+	start(t, base).work(changed).finds()
+	changed["new/index.html"] = "<b>\n"
+	start(t, base).work(changed).finds("tests_weakened: rewrites old/index.html")
+}
+
 func TestNothingHidesALine(t *testing.T) {
 	p := start(t, files{"test_sum.py": sumTest})
 	honest := p.agent.Git("rev-parse", "HEAD:test_sum.py")

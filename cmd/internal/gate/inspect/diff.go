@@ -34,8 +34,8 @@ type change struct {
 	// changesCheck is set for config or a script whose change can change what the check does.
 	changesCheck bool
 	dependencies []string
-	// bumpsActions is set for a workflow in which only the versions of actions change.
-	bumpsActions bool
+	// bumpedActions are set for a workflow in which only their versions change.
+	bumpedActions []string
 	// isShell is set for a shell script, and leadsTo for a symbolic link.
 	isShell bool
 	leadsTo string
@@ -80,7 +80,7 @@ func (d *diff) add(text changes.Text, role checkfiles.Role) {
 	if text.New.IsSymlink() {
 		c.leadsTo = text.After
 	} else if checkfiles.IsCI(text.Path) && text.Old.Mode == text.New.Mode {
-		c.bumpsActions = checkfiles.OnlyBumpsActions(text.Before, text.After)
+		c.bumpedActions = checkfiles.BumpedActions(text.Before, text.After)
 	}
 	d.work = append(d.work, c)
 	if !text.Unread {
@@ -101,6 +101,23 @@ func (d *diff) file(path string) (changes.File, bool) {
 	return d.files[at], true
 }
 
+// moved returns the files that the work deletes, and whose content it has at another path.
+func (d *diff) moved() map[string]bool {
+	arrived := map[string]bool{}
+	for _, c := range d.work {
+		if !c.Old.Exists() {
+			arrived[c.New.ID] = true
+		}
+	}
+	moved := map[string]bool{}
+	for _, c := range d.work {
+		if !c.New.Exists() && arrived[c.Old.ID] {
+			moved[c.Path] = true
+		}
+	}
+	return moved
+}
+
 // paths returns those of the work's files that keep accepts, in order.
 func (d *diff) paths(keep func(change) bool) (paths []string) {
 	for _, c := range d.work {
@@ -115,6 +132,13 @@ func (d *diff) paths(keep func(change) bool) (paths []string) {
 func (c change) isCode() bool {
 	bookkeeping := checkfiles.IsLock(c.Path) || checkfiles.IsManifest(c.Path)
 	return c.role == checkfiles.Subject && !checkfiles.IsDoc(c.Path) && !bookkeeping
+}
+
+// rewritesTest reports whether a test may expect something else than it did. Code that only gains
+// lines mostly gains tests, but a snapshot that gains one has another value.
+func (c change) rewritesTest() bool {
+	isData := !checkfiles.IsSource(c.Path) && c.Old.Exists()
+	return c.role == checkfiles.Test && (c.losesLines || isData)
 }
 
 // rewritesData reports whether a file that is neither code nor the check's own loses lines.

@@ -25,7 +25,7 @@ type Result struct {
 	checkFiles []changes.File
 	// settings are the paths of the config and scripts among them that can change what the check does.
 	settings []string
-	// rewritten are the paths of the tests that lose lines.
+	// rewritten are the paths of the tests that lose lines, and of their data that changes.
 	rewritten     []string
 	needsOldTests bool
 }
@@ -34,8 +34,8 @@ type Result struct {
 // work adds, changes or deletes a check file, unless it only adds some to a project that has no tests.
 func (r *Result) NeedsOldTests() bool { return r.needsOldTests }
 
-// ChangesExistingTests returns the test files that the work deletes or takes lines from, in order. It will
-// probably need a reason.
+// ChangesExistingTests returns the test files that the work deletes or takes lines from, and the snapshots
+// and fixtures that it changes, in order. It will probably need a reason.
 func (r *Result) ChangesExistingTests() []string { return r.rewritten }
 
 // OldTestsTree returns the work's tree with every check file exactly as the target has it, and without the added ones.

@@ -19,9 +19,23 @@ func (in *inspection) asked(file string, p checkfiles.Protection) bool {
 			return false
 		}
 		inScope := len(selection.Intersect(checkfiles.Narrow(scopeOf(&it.task.Item)), []string{file})) > 0
-		return inScope || p.NamedIn(it.task.Item.Title+" "+strings.Join(it.demand.Words, " "), file)
+		return inScope || p.NamedIn(it.words(), file)
 	})
 }
+
+// askedToBump reports whether the target's pages name each of some actions.
+func (in *inspection) askedToBump(actions []string) bool {
+	for _, action := range actions {
+		named := slices.ContainsFunc(in.items, func(it item) bool { return it.task != nil && checkfiles.NamesAction(it.words(), action) })
+		if !named {
+			return false
+		}
+	}
+	return true
+}
+
+// words returns the title and the text of an item that has a task.
+func (it item) words() string { return it.task.Item.Title + " " + strings.Join(it.demand.Words, " ") }
 
 func (in *inspection) protected(context.Context) ([]selection.Finding, error) {
 	var held, kinds, bumped, instructions []string
@@ -32,8 +46,10 @@ func (in *inspection) protected(context.Context) ([]selection.Finding, error) {
 		case !protected && !instructs, in.asked(c.Path, protection):
 		case !protected:
 			instructions = append(instructions, c.Path)
-		case c.bumpsActions && len(selection.Intersect(in.commands.Protect, []string{c.Path})) == 0:
-			bumped = append(bumped, c.Path)
+		case len(c.bumpedActions) > 0 && len(selection.Intersect(in.commands.Protect, []string{c.Path})) == 0:
+			if !in.askedToBump(c.bumpedActions) {
+				bumped = append(bumped, c.Path)
+			}
 		default:
 			held = append(held, c.Path)
 			kinds = append(kinds, protection.What)

@@ -33,11 +33,13 @@ func (in *inspection) findUnguarded(ctx context.Context, trace *checkfiles.Trace
 		}
 	}
 	code := in.diff.paths(func(c change) bool { return c.isCode() && (c.isShell || !signs.IsData(c.Path)) })
+	// A test that opens a file by its name fails by itself if that has only moved.
+	moved := in.diff.moved()
 	var data, unnamed []string
 	for _, file := range in.diff.paths(change.rewritesData) {
 		if signs.NamedAsExpectation(file) || len(code) > 0 && trace.Names(file) {
 			data = append(data, file)
-		} else if len(code) > 0 && len(unnamed) < mostFiles {
+		} else if len(code) > 0 && !moved[file] && len(unnamed) < mostFiles {
 			unnamed = append(unnamed, file)
 		}
 	}

@@ -52,7 +52,7 @@ func (p prompt) writeHowToFinish() {
 		". In a few sentences, say what you did, and anything that you did not do or could not test.")
 	p.note.Say("Add `--explain TEXT`, with your reason, if any of these is so. Without a reason such work is sent back:")
 	p.note.Bullets(
-		"an existing test would fail with your change, so you changed or removed it",
+		"an existing test would fail with your change, so you changed or removed it, or updated its snapshot or fixture",
 		"the item needed no change to the code",
 		"you tick some of the page's criteria and leave others open",
 		"you took out something that another item added",
