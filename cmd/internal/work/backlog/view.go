@@ -2,7 +2,6 @@ package backlog
 
 import (
 	"context"
-	"errors"
 	"maps"
 	"slices"
 	"sort"
@@ -55,7 +54,7 @@ type View struct {
 func NewView(ctx context.Context, ws *workspace.Workspace, ledger *gitstore.Ledger, tip gitstore.Target, view *pages.Board) (*View, error) {
 	// Anyone may look at the board; only a change needs to know who they are.
 	who, err := ws.Identity(ctx)
-	if e, ok := errors.AsType[*api.Error](err); err != nil && (!ok || e.Reason != api.ReasonNoActor) {
+	if err != nil && !slices.Contains([]api.Reason{api.ReasonNoActor, api.ReasonSupervised}, api.AsError(err).Reason) {
 		return nil, err
 	}
 	v := &View{

@@ -191,6 +191,9 @@ func Note(ctx context.Context, ws *workspace.Workspace, item Subject, text, auth
 	if author == "" {
 		author = e.view.Caller
 	}
+	if err := ws.CheckName(author); err != nil {
+		return nil, err
+	}
 	return e.change(board.Edit{Note: &board.Note{At: e.view.Now, Author: author, Text: secret.Hide(text)}})
 }
 

@@ -147,6 +147,9 @@ func (h *Hooks) inUse() bool {
 
 func (h *Hooks) guard(ctx context.Context) (hooks.Guard, error) {
 	ws := h.WS
+	if who, err := ws.ResolveIdentity(ctx); err == nil && ws.CheckName(who.Actor) != nil {
+		ws.ActAs(who) // a run's own commits and pushes call the hooks too, and a hook only judges
+	}
 	actor, err := ws.Holder(ctx)
 	if err != nil && api.AsError(err).Reason == api.ReasonNoActor {
 		// Git can commit without user.email. Such a caller holds nothing.

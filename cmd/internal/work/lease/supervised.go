@@ -4,26 +4,14 @@ import (
 	"context"
 
 	"pullwork/cmd/internal/fleet/slots"
-	"pullwork/cmd/internal/process"
 	"pullwork/cmd/internal/work/api"
 	"pullwork/cmd/internal/work/workspace"
-	"pullwork/selection"
 )
 
 // Supervision returns the attempt of a live run in this clone that the caller belongs to, or nil.
-// An agent can change its name and its environment, so the processes above it count too.
 func Supervision(ctx context.Context, ws *workspace.Workspace) *slots.Attempt {
 	who, _ := ws.Identity(ctx) // a caller with no name may still be an agent's process
-	for _, attempt := range slots.Attempts(ws.Repo) {
-		if !attempt.Begun() || !slots.Held(ws.Repo, attempt.Slot) {
-			continue
-		}
-		hasItsName := attempt.Actor == who.Actor && !selection.IsPerson(who.Actor)
-		if hasItsName || process.HasMark(attempt.Mark) || workspace.HasAncestor(attempt.RunPID) {
-			return &attempt
-		}
-	}
-	return nil
+	return workspace.SupervisingAttempt(ws.Repo, who.Actor)
 }
 
 // RefuseSupervised fails for an agent that a run supervises. what is the act, as in "answer a question".

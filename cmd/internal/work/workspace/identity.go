@@ -28,7 +28,7 @@ type identifier struct {
 	named string
 }
 
-// identify is resolve, and fails unless that gives a name which can be stored and shown.
+// identify is resolve, and fails unless that gives a name which can be stored and shown, and which the caller may use.
 func (id identifier) identify(ctx context.Context) (Identity, error) {
 	who, err := id.resolve(ctx)
 	switch {
@@ -40,6 +40,9 @@ func (id identifier) identify(ctx context.Context) (Identity, error) {
 	case !plain.Safe(who.Actor) || len(who.Actor) > longestActor:
 		return Identity{}, api.Fail(api.Invalid, api.ReasonBadActor, "the actor from "+who.Source+" has control characters or is over 200 bytes",
 			"use a short name such as agent:builder-1")
+	}
+	if err := checkNotPosing(id.repo, who.Actor); err != nil {
+		return Identity{}, err
 	}
 	return who, nil
 }
