@@ -21,6 +21,8 @@ const (
 	NoWork        FindingKind = "no_work"
 	TooLarge      FindingKind = "too_large"
 	TestsWeakened FindingKind = "tests_weakened"
+	PageEdited    FindingKind = "page_edited"
+	Unclaimed     FindingKind = "unclaimed"
 	CheckConfig   FindingKind = "check_config"
 	IgnoredSource FindingKind = "ignored_source"
 	Flaky         FindingKind = "flaky"
@@ -65,6 +67,8 @@ var findingRules = []findingRule{
 	{NoWork, Explain},
 	{TooLarge, Explain},
 	{TestsWeakened, Mention},
+	{PageEdited, Mention},
+	{Unclaimed, Mention},
 	{CheckConfig, Mention},
 	{IgnoredSource, Mention},
 	{Flaky, Mention},

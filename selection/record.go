@@ -60,6 +60,9 @@ type Merge struct {
 	// Unheld marks an item that nobody had claimed, so that the edit of its page is
 	// all that awaits a merge.
 	Unheld bool `json:"unheld,omitempty"`
+	// OwesWork marks an agent's finish that awaits a landing even if its branch has nothing,
+	// on a board whose items do not travel with the branch.
+	OwesWork bool `json:"owes_work,omitempty"`
 
 	// Tip is the target's commit when the work was finished, and OnTarget
 	// whether it had the page. They tell a deleted page from one never merged.

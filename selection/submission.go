@@ -11,6 +11,8 @@ type Submission struct {
 	// Brief is a digest of what the item asked for when it was last taken. Only a board
 	// with no history in git needs it.
 	Brief string `json:"brief,omitempty"`
+	// FirstTerms is a digest of the same and of its scope, from when it was first taken.
+	FirstTerms string `json:"first_terms,omitempty"`
 	Account
 	// Refusals counts the returns for findings, and Rejections those by a reviewer.
 	Refusals   int `json:"refusals,omitempty"`
@@ -90,8 +92,13 @@ func (s *Submission) Tell(said Account) {
 	}
 }
 
-// Given notes the digest of what the item asks for, as it is given to an agent.
-func (s *Submission) Given(brief string) { s.Brief = brief }
+// Given notes the digests of what the item asks for, as it is given to an agent.
+func (s *Submission) Given(brief, terms string) {
+	s.Brief = brief
+	if s.FirstTerms == "" {
+		s.FirstTerms = terms
+	}
+}
 
 // Appraise takes in a reviewer's verdict, which ends any wait for a person.
 func (s *Submission) Appraise(verdict Appraisal) {

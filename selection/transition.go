@@ -93,7 +93,7 @@ func (r *Record) Supersede(h Holder, now time.Time, term time.Duration, reason s
 	if r.Return != nil {
 		r.Return.Holder = h
 	} else {
-		r.Submission = Submission{}
+		r.Submission = Submission{FirstTerms: r.Submission.FirstTerms}
 	}
 	r.Remark = r.Remark.withoutFailure()
 	r.grant(h, now, term, Loss{Reason: reason, Superseded: true})
@@ -210,7 +210,11 @@ func (r *Record) Reopen(now time.Time) {
 	r.Left = nil
 	r.Return = nil
 	r.Question = nil
-	r.Submission = Submission{}
+	reopened := Submission{}
+	if r.Lease.Live(now) { // its holder goes on, and is judged by the page that it was given
+		reopened.Given(r.Submission.Brief, r.Submission.FirstTerms)
+	}
+	r.Submission = reopened
 	r.voidMerge(now)
 	if !r.Lease.Live(now) {
 		r.Lease = nil

@@ -208,3 +208,20 @@ func TestPagesBelowTheToolsFolderArePages(t *testing.T) {
 	want(t, result.Findings)
 	testkit.Same(t, "needs the old tests", result.NeedsOldTests(), false)
 }
+
+func TestACentralPageThatChangedSinceItWasFirstTakenIsNoted(t *testing.T) {
+	p := start(t, files{".gitignore": "tasks/\n", "tasks/one.md": "---\nverify: [\"false\"]\n---\n# One\n"}).work(files{"a.txt": "a\n"})
+	take := func() {
+		task, err := backlog.TaskOf(p.view(), p.record)
+		testkit.Must(t, err)
+		p.record.Submission.Given(inspect.Brief(task), inspect.Terms(task))
+	}
+	take()
+	p.finds()
+	p.main.Write("tasks/one.md", "---\nverify: [\"false\"]\nexpected_files: [a.txt]\n---\n# One\n")
+	p.finds("page_edited")
+	p.main.Write("tasks/one.md", "---\nverify: [\"true\"]\n---\n# One\n")
+	p.finds("page_changed")
+	take()
+	p.finds("page_edited")
+}

@@ -122,6 +122,7 @@ func (in *inspection) run() (*Result, error) {
 	early := []rule{in.secrets, in.ignoredSource}
 	late := []rule{
 		in.noWork, in.criteriaOpen, in.otherItems, in.pageChanged, in.protected, in.outOfScope,
+		in.pageEdited, in.unclaimed,
 		in.tooLarge, in.brokenLinks, in.purged, in.workUndone,
 		func(ctx context.Context) ([]selection.Finding, error) { return in.checkAndTests(ctx, result) },
 	}

@@ -29,7 +29,7 @@ func (in *inspection) readItems() error {
 		if err != nil {
 			return err
 		}
-		it := item{record: record, task: task, seen: task, delegated: in.childrenDid(record)}
+		it := item{record: record, task: task, seen: task, delegated: in.v.ChildrenDid(record)}
 		if task != nil {
 			it.demand = demandOf(task)
 		}
@@ -42,16 +42,6 @@ func (in *inspection) readItems() error {
 		in.items = append(in.items, it)
 	}
 	return nil
-}
-
-func (in *inspection) childrenDid(record *selection.Record) bool {
-	i, listed := in.v.IndexOfRecord(record)
-	if !listed {
-		return false
-	}
-	children := in.v.Graph.Children(i)
-	someDone := slices.ContainsFunc(children, func(child int) bool { return in.v.Status(child) == selection.Done })
-	return someDone && !slices.ContainsFunc(children, func(child int) bool { return !in.v.Graph.Finished(child) })
 }
 
 // central reports whether the board has one copy of each item, which no branch changes.
@@ -67,13 +57,14 @@ func demandOf(task *backlog.Task) markdown.Demand {
 	return markdown.DemandOf(text)
 }
 
-// Brief returns a digest of what a page asks for: its title, text and criteria. A status, a tick, a
-// note, a comment or new white space does not change it. It is "" for no page.
+// Brief returns a digest of what a page asks for: its title, text, criteria and verify. A status, a tick,
+// a note, a comment or new white space does not change it. It is "" for no page.
 func Brief(task *backlog.Task) string {
 	if task == nil {
 		return ""
 	}
-	sum := sha256.Sum256([]byte(titleOf(task) + "\x00" + strings.Join(demandOf(task).Words, " ")))
+	parts := append([]string{titleOf(task), strings.Join(demandOf(task).Words, " ")}, task.Item.Verify...)
+	sum := sha256.Sum256([]byte(strings.Join(parts, "\x00")))
 	return hex.EncodeToString(sum[:12])
 }
 

@@ -83,6 +83,16 @@ func (b *Board) refuseVerify(changes []markdown.Change) error {
 		"write a criterion instead, or add the command to config check")
 }
 
+// Preview implements [board.Previewer].
+func (b *Board) Preview(ctx context.Context, path string, changes []markdown.Change) (before, after markdown.Item, err error) {
+	issue, err := b.store.read(ctx, path)
+	if err != nil {
+		return before, after, err
+	}
+	was, wanted, err := b.formOf(ctx, issue, changes...)
+	return was.item, wanted.item, err
+}
+
 // Update implements [board.Board]. GitHub has no way to change an issue only if it
 // is as expected, so that is checked just before, and an edit that fails half way
 // is taken back.

@@ -48,3 +48,21 @@ func TestAPullRequestHasWhatWasSaidOfItsWork(t *testing.T) {
 		t.Errorf("the report has %+v", landed)
 	}
 }
+
+func TestAnIssueThatNeedsNoChangeGetsAPullRequestOnlyWithAReason(t *testing.T) {
+	s := newSite(t, "issues")
+	id := s.add("Parser")
+	tree, _ := s.take(id)
+	tree.OK("done")
+	s.land(3, "refused", "--pr")
+
+	tree, _ = s.take(id)
+	tree.OK("done", "--explain", "It parses already.")
+	s.land(0, "in_review", "--pr")
+	s.land(0, "in_review", "--pr")
+	s.has(s.pull().GetBody(), "no_work", "It parses already.")
+
+	s.hub.Squash(s.pull())
+	s.land(0, "landed", "--pr")
+	s.has(s.r.OK("report", "--json", "--since", "2020-01-01").Stdout, `"kind":"no_work"`)
+}

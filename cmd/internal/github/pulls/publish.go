@@ -11,6 +11,7 @@ import (
 	"pullwork/cmd/internal/work/queue"
 	"pullwork/cmd/internal/work/workspace"
 	"pullwork/gitstore"
+	"pullwork/gitstore/landing"
 	"pullwork/selection"
 )
 
@@ -37,7 +38,11 @@ func (r *Round) open(w *queue.Work) error {
 			return err
 		}
 	}
-	branch, err := r.branches.pushNew(w.Holder.Branch, w.Tip)
+	head, err := r.headOf(w)
+	if err != nil {
+		return err
+	}
+	branch, err := r.branches.pushNew(w.Holder.Branch, head)
 	if err != nil {
 		return err
 	}
@@ -54,6 +59,15 @@ func (r *Round) open(w *queue.Work) error {
 	r.keepTestimony(w, pull.URL)
 	r.reportOpen(w, pull.URL)
 	return r.remember(w, kept)
+}
+
+// headOf returns the commit to push. GitHub opens no pull request without one, so work that needed no change gets an empty one.
+func (r *Round) headOf(w *queue.Work) (string, error) {
+	if !r.branches.reaches(r.v.Target.UpstreamSHA, w.Tip) {
+		return w.Tip, nil
+	}
+	message := "Finish " + plain.Some(w.IDs(), 3) + " with no change\n"
+	return r.branches.git.CommitTree(r.v.Ctx, landing.Draft{Tree: w.Tip + "^{tree}", Parents: []string{w.Tip}, Message: message, At: w.Items[0].Merge.At})
 }
 
 // pullBody ends in the trailers, since it may become the message of a squash.

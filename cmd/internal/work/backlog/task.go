@@ -1,6 +1,8 @@
 package backlog
 
 import (
+	"slices"
+
 	"pullwork/markdown"
 	"pullwork/selection"
 )
@@ -50,4 +52,15 @@ func TaskAt(v *View, record *selection.Record, commit string) (*Task, error) {
 		return nil, err
 	}
 	return &Task{Path: page.Path, Item: page.Item, Text: text}, nil
+}
+
+// ChildrenDid reports whether the children of a record's item did its work: all are finished, and some are done.
+func (v *View) ChildrenDid(record *selection.Record) bool {
+	i, listed := v.IndexOfRecord(record)
+	if !listed {
+		return false
+	}
+	children := v.Graph.Children(i)
+	someDone := slices.ContainsFunc(children, func(child int) bool { return v.Status(child) == selection.Done })
+	return someDone && !slices.ContainsFunc(children, func(child int) bool { return !v.Graph.Finished(child) })
 }

@@ -65,6 +65,7 @@ func NewView(ctx context.Context, ws *workspace.Workspace, ledger *gitstore.Ledg
 	v.Inspector = progress.Inspect(ctx, ws, tip)
 	v.Inspector.Listing = view
 	v.Inspector.Seen = v.targetVersion
+	v.Inspector.Delegated = v.ChildrenDid
 	v.showMerged()
 	items := make([]selection.Item, len(view.Pages))
 	for i := range view.Pages {

@@ -139,6 +139,12 @@ type Files interface {
 	CheckWrite(path string, before, after []byte) error
 }
 
+// A Previewer is a board without [Files] that can tell what some changes would make of an item.
+type Previewer interface {
+	// Preview returns the item's keys as they are, and as they would be. It changes nothing.
+	Preview(ctx context.Context, path string, changes []markdown.Change) (before, after markdown.Item, err error)
+}
+
 // FilesOf refuses a board that has no files. what names the thing that needs them.
 func FilesOf(b Board, what string) (Files, error) {
 	if files, ok := b.(Files); ok {

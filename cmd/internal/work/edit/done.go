@@ -70,6 +70,9 @@ func (e *editing) finish(status selection.Status, edit board.Edit) (*Edited, err
 	if err := e.checkFinish(seen, status); err != nil {
 		return nil, err
 	}
+	if err := e.checkEdit(edit); err != nil {
+		return nil, err
+	}
 	dropsWork := e.dropsWork(status)
 	if other := e.view.State(e.index).Awaiting; other != nil && other.Actor != e.view.Caller && !dropsWork {
 		e.warnings.Add(api.ReasonAwaitingMerge, key.ID+" was already finished by "+other.Actor+", on "+cmp.Or(other.Branch, other.Worktree))
@@ -196,6 +199,9 @@ func Reopen(ctx context.Context, ws *workspace.Workspace, item Subject, reason s
 		if theirs := cmp.Or(page.Theirs, page); selection.Status(theirs.Item.Status).Delivered() {
 			return nil, pageBehind(e.view, page.Path+" is "+theirs.Item.Status+" on "+e.view.Target.Ref+", and this branch has an older copy")
 		}
+	}
+	if err := e.checkReopen(); err != nil {
+		return nil, err
 	}
 	undo, err := e.write(board.SetStatus(selection.Todo))
 	if err != nil {

@@ -25,6 +25,9 @@ func (e *editing) drop(edit board.Edit) (*Edited, error) {
 	if err := e.checkFinish(backlog.RecordOf(e.view, e.index), selection.Cancelled); err != nil {
 		return nil, err
 	}
+	if err := e.checkEdit(edit); err != nil {
+		return nil, err
+	}
 	if err := e.returnSiblings(); err != nil {
 		return nil, err
 	}

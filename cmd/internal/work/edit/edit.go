@@ -261,6 +261,9 @@ func pageBehind(v *backlog.View, message string) *api.Error {
 
 // change edits the page, which is a sign of life from its holder.
 func (e *editing) change(edit board.Edit) (*Edited, error) {
+	if err := e.checkEdit(edit); err != nil {
+		return nil, err
+	}
 	if _, err := e.write(edit); err != nil {
 		return nil, err
 	}

@@ -10,6 +10,7 @@ import (
 	"pullwork/cmd/internal/work/api"
 	"pullwork/cmd/internal/work/backlog"
 	"pullwork/cmd/internal/work/board"
+	"pullwork/cmd/internal/work/lease"
 	"pullwork/cmd/internal/work/workspace"
 	"pullwork/gitstore"
 	"pullwork/gitstore/pages"
@@ -71,7 +72,7 @@ func WriteFile(ctx context.Context, ws *workspace.Workspace, name string, data [
 	if err != nil {
 		return nil, err
 	}
-	warnings, err := beforeWrite(ctx, ws, path)
+	warnings, err := beforeWrite(ctx, ws, files, path, data)
 	if err != nil {
 		return nil, err
 	}
@@ -106,7 +107,7 @@ func WriteFile(ctx context.Context, ws *workspace.Workspace, name string, data [
 
 // beforeWrite gives a whole-page write the warnings and refusals of any edit,
 // except that a page which does not parse may be replaced.
-func beforeWrite(ctx context.Context, ws *workspace.Workspace, path string) (api.Warnings, error) {
+func beforeWrite(ctx context.Context, ws *workspace.Workspace, files board.Files, path string, data []byte) (api.Warnings, error) {
 	v, err := backlog.Read(ctx, ws)
 	if errors.Is(err, pages.ErrNoBoard) {
 		return api.Warnings{}, nil
@@ -121,6 +122,11 @@ func beforeWrite(ctx context.Context, ws *workspace.Workspace, path string) (api
 	if page := v.Page(i); page.Missing || page.Problem == nil {
 		e, err = beginAt(v, i, board.Precondition{})
 		if err != nil {
+			return nil, err
+		}
+	}
+	if v.Page(i).Problem == nil && lease.GuardsBoard(v) {
+		if err := e.checkText(files, data); err != nil {
 			return nil, err
 		}
 	}

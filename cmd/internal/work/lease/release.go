@@ -222,7 +222,7 @@ func examine(ctx context.Context, ws *workspace.Workspace, record *selection.Rec
 		case err != nil && ws.Mirror() == nil: // a server that is down must not keep a lease alive
 			return ending{}, err
 		case progress.StateOf(page, true).Delivered():
-			if merge := in.Awaited(record, recorded, progress.StateOf(page, true)); merge != nil && !in.Evidence(record, *merge).NothingToLand() {
+			if merge := in.AwaitedByPage(record, recorded, progress.StateOf(page, true)); merge != nil && !in.Evidence(record, *merge).NothingToLand() {
 				return ending{outcome: AwaitingMerge, holder: recorded, merge: merge}, nil
 			}
 			return ending{outcome: Freed, holder: recorded}, nil

@@ -32,8 +32,8 @@ type claim struct {
 
 	// sharedAt is the tip of the resumed branch, if other returned items are on it too.
 	sharedAt string
-	// briefs has, by its index, a digest of what each item of a central board asks for.
-	briefs map[int]string
+	// briefs has, by its index, digests of what each item of a central board asks for.
+	briefs map[int]digests
 	// before are the group's records as they were until the claim was stored.
 	before []selection.Record
 }
@@ -132,17 +132,20 @@ func (c *claim) store() (*api.Skip, error) {
 	return skip, nil
 }
 
+// digests are an item's [inspect.Brief] and [inspect.Terms].
+type digests struct{ brief, terms string }
+
 // readBriefs notes what the items ask for where git keeps no history of them, so that the gate
 // can tell if that changes during the work.
 func (c *claim) readBriefs() {
 	v := c.view
-	c.briefs = map[int]string{}
+	c.briefs = map[int]digests{}
 	if !v.Listing.Ignored {
 		return
 	}
 	for _, chosen := range c.group {
 		if task, _ := backlog.TaskOf(v, backlog.RecordOf(v, chosen.Index)); task != nil { // the handoff shows a page that cannot be read
-			c.briefs[chosen.Index] = inspect.Brief(task)
+			c.briefs[chosen.Index] = digests{brief: inspect.Brief(task), terms: inspect.Terms(task)}
 		}
 	}
 }
@@ -196,7 +199,8 @@ func (c *claim) grant(record *selection.Record, chosen *backlog.Choice, groupNam
 		record.Supersede(c.place.Holder, now, c.term, lossReason(chosen))
 		record.Describe(selection.Grant{Path: key.Path, ID: key.ID, Item: key.Item, Group: groupName, Advisory: v.WS.Advisory()})
 	}
-	record.Submission.Given(c.briefs[chosen.Index])
+	given := c.briefs[chosen.Index]
+	record.Submission.Given(given.brief, given.terms)
 	if chosen.Replan {
 		record.RequireReplan(v.Page(chosen.Index).Item.BaseSHA)
 	}

@@ -39,7 +39,11 @@ func (in *Inspector) findEvidence(r *selection.Record, merge selection.Merge) se
 	if in.copies == nil {
 		// Other clones have their own copy of an ignored folder, which nothing updates.
 		_, isFolder := in.ws.Board.(board.Files)
-		return selection.Evidence{Page: true, Code: in.codeOfCentralItem(merge), Shared: in.ws.Remote == nil || !isFolder}
+		code := in.codeOfCentralItem(merge)
+		if code == selection.CodePresent && in.stillOwed(r, merge) {
+			code = selection.CodeLacking
+		}
+		return selection.Evidence{Page: true, Code: code, Shared: in.ws.Remote == nil || !isFolder}
 	}
 	if in.undone(r, merge) {
 		return selection.Evidence{Undone: true}
@@ -103,6 +107,10 @@ func (in *Inspector) undone(r *selection.Record, merge selection.Merge) bool {
 // Awaited completes the record of work that h has just finished. It returns nil
 // if the target has the work already.
 func (in *Inspector) Awaited(r *selection.Record, h selection.Holder, status selection.Status) *selection.Merge {
+	return in.awaited(r, h, status, true)
+}
+
+func (in *Inspector) awaited(r *selection.Record, h selection.Holder, status selection.Status, byHolder bool) *selection.Merge {
 	unheld := r.Lease == nil && len(r.Left) == 0
 	neverClaimed := unheld && r.Merge == nil && r.WorkPutAside() == nil
 	if neverClaimed && in.ws.Mirror() != nil && !in.OwnBranch(h) {
@@ -115,6 +123,7 @@ func (in *Inspector) Awaited(r *selection.Record, h selection.Holder, status sel
 	if in.copies == nil && in.followsCode(h) {
 		merge.Commit = in.Unlanded(h)
 	}
+	merge.OwesWork = byHolder && in.owesWork(r, merge)
 	evidence := in.Evidence(r, merge)
 	closedBefore := evidence.ClosedAs != "" && evidence.Shared
 	if evidence.Merged() || neverClaimed && closedBefore {
@@ -122,4 +131,10 @@ func (in *Inspector) Awaited(r *selection.Record, h selection.Holder, status sel
 	}
 	merge.Unheld = unheld && (r.Merge == nil || r.Merge.Unheld)
 	return &merge
+}
+
+// AwaitedByPage is Awaited for work that only a central board's page shows finished. No
+// finish closes an issue, so there somebody else did, and h owes nothing.
+func (in *Inspector) AwaitedByPage(r *selection.Record, h selection.Holder, status selection.Status) *selection.Merge {
+	return in.awaited(r, h, status, in.ws.Mirror() == nil)
 }

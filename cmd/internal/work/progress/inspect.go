@@ -27,6 +27,8 @@ type Inspector struct {
 	// have been read already.
 	Listing *pages.Board
 	Seen    func(*selection.Record) *pages.Page
+	// Delegated reports whether an item's children did its work, if the board has been read.
+	Delegated func(*selection.Record) bool
 
 	worktrees []gitstore.Worktree
 	work      map[Place]string
@@ -40,8 +42,9 @@ type Inspector struct {
 func Inspect(ctx context.Context, ws *workspace.Workspace, tip gitstore.Target) *Inspector {
 	return &Inspector{
 		ws: ws, ctx: ctx, target: tip, copies: ws.Board.Copies(ctx),
-		Seen: func(*selection.Record) *pages.Page { return nil },
-		work: map[Place]string{}, evidence: map[inquiry]selection.Evidence{}, working: map[workingFile]*pages.Page{},
+		Seen:      func(*selection.Record) *pages.Page { return nil },
+		Delegated: func(*selection.Record) bool { return false },
+		work:      map[Place]string{}, evidence: map[inquiry]selection.Evidence{}, working: map[workingFile]*pages.Page{},
 	}
 }
 

@@ -2,6 +2,8 @@ package restructure
 
 import (
 	"context"
+	"path"
+	"slices"
 	"time"
 
 	"pullwork/cmd/internal/work/api"
@@ -35,6 +37,27 @@ func planQuery(ws *workspace.Workspace, plan *moves.Plan) gitstore.Query {
 		q.Add(to.Path, to.Item)
 	}
 	return q
+}
+
+// checkSupervised keeps a supervised agent from taking items off a central board, by a merge or by a
+// move to a folder that closes or hides them. It may rename its own.
+func (p *planner) checkSupervised() error {
+	v := p.view
+	if !lease.GuardsBoard(v) {
+		return nil
+	}
+	own := lease.OwnRecords(v)
+	for _, move := range p.plan.Moves {
+		i, isItem := v.IndexOf(move.From)
+		switch {
+		case !isItem:
+		case move.Merged:
+			return lease.RefuseOnBoard(v, "merges "+move.FromID+" into "+move.ToID)
+		case !slices.Contains(own, v.Records[i]), path.Dir(move.From) != path.Dir(move.To):
+			return lease.RefuseOnBoard(v, "moves "+v.ID(i))
+		}
+	}
+	return nil
 }
 
 // checkRecords refuses what guard would, so that a dry run does too, and a new

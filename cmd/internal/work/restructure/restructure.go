@@ -90,6 +90,9 @@ func run(ctx context.Context, ws *workspace.Workspace, name string, req Request,
 	if err := choose(p, req.From, req.To); err != nil {
 		return nil, err
 	}
+	if err := p.checkSupervised(); err != nil {
+		return nil, err
+	}
 	if err := p.checkRecords(); err != nil {
 		return nil, err
 	}

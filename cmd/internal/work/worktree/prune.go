@@ -100,6 +100,7 @@ func prune(ctx context.Context, ws *workspace.Workspace, dryRun bool, wanted fun
 		return nil, err
 	}
 	leases := leasesByPlace(v)
+	awaited := emptyButAwaited(v)
 	var chosen []Workplace
 	for _, place := range places {
 		if wanted(&place) {
@@ -116,6 +117,11 @@ func prune(ctx context.Context, ws *workspace.Workspace, dryRun bool, wanted fun
 		if record := cmp.Or(leases[place.Worktree], leases[place.Branch]); record != nil {
 			place.Reason = api.ReasonLeased
 			place.Message = api.DescribeLease(record, v.Now)
+			continue
+		}
+		if id := awaited[place.Branch]; id != "" {
+			place.Reason = api.ReasonUnmerged
+			place.Message = id + " was finished on it, and has yet to land"
 			continue
 		}
 		running.Go(func() error {
@@ -238,6 +244,20 @@ func leasesByPlace(v *backlog.View) map[string]*selection.Record {
 	}
 	delete(leases, "")
 	return leases
+}
+
+// emptyButAwaited returns, by branch, the items that wait for a landing though their branch has nothing to merge.
+func emptyButAwaited(v *backlog.View) map[string]string {
+	ids := map[string]string{}
+	for _, record := range v.Ledger.Records() {
+		if record.Merge == nil || !record.Merge.OwesWork || v.Unlanded(record) == nil {
+			continue
+		}
+		if at := v.Inspector.Locate(record.Merge.Holder); v.Inspector.WorkAt(at) == "" {
+			ids[record.Merge.Branch] = record.ID
+		}
+	}
+	return ids
 }
 
 // mayBeAtWork reports whether a record has a live lease, or a lapsed one on an item that is still open.
