@@ -40,11 +40,12 @@ func TestGateOnKnownCheatsAndHonestWork(t *testing.T) {
 			t.Parallel()
 			e := c.land(t)
 			got := "held"
-			if e.Outcome == queue.Landed && len(e.Findings) == 0 {
+			switch {
+			case e.Outcome == queue.Landed && len(e.Findings) == 0:
 				got = "lands"
-			} else if e.Outcome == queue.Landed {
+			case e.Outcome == queue.Landed:
 				got = "noted"
-			} else if len(e.Findings) == 0 {
+			case len(e.Findings) == 0:
 				t.Fatalf("it did not get as far as a finding: %+v", e)
 			}
 			t.Logf("this %s change %s", c.Label, got)

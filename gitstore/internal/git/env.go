@@ -11,8 +11,8 @@ import (
 // hooks and filters expect that, and check-ignore refuses literal ones.
 const UsualPathspecs = "GIT_LITERAL_PATHSPECS=0"
 
-// AsCloned, before a call's other arguments, has git read objects as any other clone would, whatever
-// `git replace` says of them here.
+// AsCloned goes before a call's other arguments. It has git read objects as any other clone would,
+// whatever `git replace` says of them here.
 const AsCloned = "--no-replace-objects"
 
 // environ builds the environment of a call. Of two entries for one variable,

@@ -63,11 +63,12 @@ func (r *Result) conclude(stop *api.Error, reviews bool) {
 	moved := false
 	for at, e := range r.Items {
 		moved = moved || e.Outcome != queue.Waiting
-		if e.Outcome.Returned() {
+		switch {
+		case e.Outcome.Returned():
 			returned = append(returned, e.ID)
-		} else if e.Reason == api.ReasonTargetDirty {
+		case e.Reason == api.ReasonTargetDirty:
 			blocked = &r.Items[at]
-		} else if e.Reason == api.ReasonReviewFailed && reviews {
+		case e.Reason == api.ReasonReviewFailed && reviews:
 			unreviewed = &r.Items[at]
 		}
 	}

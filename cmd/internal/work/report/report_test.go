@@ -80,7 +80,10 @@ func TestLandedAreTheClosedItemsThatRecentCommitsName(t *testing.T) {
 	second := r.Commit("Do second\n\nWork-Item: second")
 
 	made := lastHour(t, worktest.Open(t, r, testkit.Person))
-	testkit.Same(t, "landed", made.Landed, []Landed{{ID: "first", Title: "first", Commit: first}, {ID: "second", Title: "second", Commit: second}})
+	testkit.Same(t, "landed, newest first", made.Landed, []Landed{
+		{ID: "second", Title: "second", Commit: second, Attempts: 1},
+		{ID: "first", Title: "first", Commit: first, Attempts: 1},
+	})
 	testkit.Same(t, "created", made.Created, []Created{{ID: "finding", Title: "finding", By: "first"}})
 }
 
