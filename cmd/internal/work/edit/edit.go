@@ -9,7 +9,7 @@ import (
 	"strconv"
 	"strings"
 
-	"pullwork/cmd/internal/secret"
+	"pullwork/cmd/internal/gate/secrets"
 	"pullwork/cmd/internal/suggest"
 	"pullwork/cmd/internal/work/api"
 	"pullwork/cmd/internal/work/backlog"
@@ -194,7 +194,7 @@ func Note(ctx context.Context, ws *workspace.Workspace, item Subject, text, auth
 	if err := ws.CheckName(author); err != nil {
 		return nil, err
 	}
-	return e.change(board.Edit{Note: &board.Note{At: e.view.Now, Author: author, Text: secret.Hide(text)}})
+	return e.change(board.Edit{Note: &board.Note{At: e.view.Now, Author: author, Text: secrets.Hide(e.view.Ctx, e.view.WS, text)}})
 }
 
 func begin(ctx context.Context, ws *workspace.Workspace, item Subject) (*editing, error) {
