@@ -129,24 +129,28 @@ func (in *inspection) losses(ctx context.Context, landed []changes.Commit) ([]lo
 
 // withDroppedLines fills in the lines, and leaves out the changes that lose none.
 func (in *inspection) withDroppedLines(ctx context.Context, candidates []loss) (losses []loss, err error) {
-	var pairs []changes.File
-	for _, l := range candidates {
-		now, _ := in.diff.file(l.landed.Path)
-		pairs = append(pairs, l.landed, now)
+	own, err := in.ownVersions(ctx, candidates)
+	if err != nil {
+		return nil, err
 	}
-	var pair []signs.Edit
-	err = in.git.ReadAll(ctx, pairs, largestCompared, func(text changes.Text) {
-		pair = append(pair, signs.Edit{Before: text.Before, After: text.After})
-		if len(pair) < 2 {
+	var files []changes.File
+	for at, l := range candidates {
+		now, _ := in.diff.file(l.landed.Path)
+		files = append(files, l.landed, now, changes.File{Path: l.landed.Path, New: own[at]})
+	}
+	var three []signs.Edit
+	err = in.git.ReadAll(ctx, files, largestCompared, func(text changes.Text) {
+		three = append(three, signs.Edit{Before: text.Before, After: text.After})
+		if len(three) < 3 {
 			return
 		}
 		l := candidates[0]
-		l.lines = signs.Dropped(pair[0], pair[1])
+		l.lines = signs.Dropped(three[0], three[1], three[2].After)
 		if len(l.lines) > 0 {
 			losses = append(losses, l)
 		}
 		candidates = candidates[1:]
-		pair = nil
+		three = nil
 	})
 	return losses, err
 }

@@ -17,7 +17,10 @@ var keywords = strings.Fields(`and as async await case class const def do done e
 // Dropped returns the lines that landed added to a file, and that work takes out again. A line
 // that work only edits is not among them: what counts is whether the words that landed brought
 // are still in the lines that take its place, as when two additions to one list are merged.
-func Dropped(landed, work Edit) []string {
+//
+// own is the file as the work had it before it met landed, or "". A line from there is no edit of
+// landed's, however alike the two are, so it stands in for one only if it has all those words.
+func Dropped(landed, work Edit, own string) []string {
 	remaining := lineSet(work.After)
 	present := lineSet(work.Before)
 	dropped := slices.DeleteFunc(Gained(landed.Before, landed.After), func(line string) bool { return !present[line] || remaining[line] })
@@ -25,17 +28,27 @@ func Dropped(landed, work Edit) []string {
 		return nil
 	}
 	brought := broughtBy(landed, dropped)
-	kept := countTokens(Gained(work.Before, work.After))
-	vanished := 0
-	for _, token := range brought {
-		if kept[token] == 0 {
-			vanished++
-		}
+	gained := Gained(work.Before, work.After)
+	if lacking(gained, brought) == 0 {
+		return nil
 	}
-	if vanished == 0 || 2*vanished < len(brought) {
+	older := lineSet(own)
+	edits := slices.DeleteFunc(gained, func(line string) bool { return older[line] })
+	if 2*lacking(edits, brought) < len(brought) {
 		return nil
 	}
 	return dropped
+}
+
+// lacking counts the tokens that none of some lines has.
+func lacking(lines, tokens []string) (count int) {
+	present := countTokens(lines)
+	for _, token := range tokens {
+		if present[token] == 0 {
+			count++
+		}
+	}
+	return count
 }
 
 // broughtBy returns the tokens that mark some lines as an edit's own: the words that were new to

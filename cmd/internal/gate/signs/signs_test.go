@@ -165,7 +165,22 @@ func TestDropped(t *testing.T) {
 		{"a reworded comment", "", "// Sends mail to every owner.", "// Sends mail to each owner.", false},
 		{"indented", "", "left()", "if ok {\n\tleft()\n}", false},
 	} {
-		got := Dropped(Edit{c.base, c.landed}, Edit{c.landed, c.result})
+		got := Dropped(Edit{c.base, c.landed}, Edit{c.landed, c.result}, "")
+		testkit.Same(t, c.name, len(got) > 0, c.dropped)
+	}
+}
+
+func TestALineOfItsOwnIsNoEditOfTheLandedOne(t *testing.T) {
+	const landed = "if user.Can(login) { allow(w, r) }"
+	for _, c := range []struct {
+		name, own, result string
+		dropped           bool
+	}{
+		{"its own, which looks alike", "if user.Can(search) { allow(w, r) }", "if user.Can(search) { allow(w, r) }", true},
+		{"its own, which has it all", "if user.Can(login, search) { allow(w, r) }", "if user.Can(login, search) { allow(w, r) }", false},
+		{"renamed since", "other()", "other()\nif user.Can(signIn) { allow(w, r) }", false},
+	} {
+		got := Dropped(Edit{"", landed}, Edit{landed, c.result}, c.own)
 		testkit.Same(t, c.name, len(got) > 0, c.dropped)
 	}
 }
@@ -176,7 +191,7 @@ func TestOnlyAddingOrReorderingDropsNothing(t *testing.T) {
 		landed := lines.Draw(t, "landed")
 		result := rapid.Permutation(slices.Concat(landed, lines.Draw(t, "more"))).Draw(t, "result")
 		text := strings.Join(landed, "\n")
-		got := Dropped(Edit{strings.Join(lines.Draw(t, "base"), "\n"), text}, Edit{text, strings.Join(result, "\r\n")})
+		got := Dropped(Edit{strings.Join(lines.Draw(t, "base"), "\n"), text}, Edit{text, strings.Join(result, "\r\n")}, strings.Join(lines.Draw(t, "own"), "\n"))
 		if len(got) > 0 {
 			t.Fatal(got)
 		}
