@@ -17,6 +17,8 @@ type Submission struct {
 	// Refusals counts the returns for findings, and Rejections those by a reviewer.
 	Refusals   int `json:"refusals,omitempty"`
 	Rejections int `json:"rejections,omitempty"`
+	// Awaited is the last commit for which a review was asked.
+	Awaited string `json:"awaited,omitempty"`
 	// Review is the latest that came to a verdict.
 	Review *Appraisal `json:"review,omitempty"`
 	// Held is set while the work waits for a person.
@@ -99,6 +101,9 @@ func (s *Submission) Given(brief, terms string) {
 		s.FirstTerms = terms
 	}
 }
+
+// Await notes that a commit is to be reviewed, so that it does not land without if the review is cut short.
+func (s *Submission) Await(commit string) { s.Awaited = commit }
 
 // Appraise takes in a reviewer's verdict, which ends any wait for a person.
 func (s *Submission) Appraise(verdict Appraisal) {

@@ -32,6 +32,11 @@ func (r *Reader) Line(ctx context.Context, tip string, without []string, limit i
 	return r.log(ctx, []string{tip}, without, "--first-parent", "--max-count="+strconv.Itoa(limit))
 }
 
+// Changing is [Reader.Line] for the commits that change a path.
+func (r *Reader) Changing(ctx context.Context, tip, path string, limit int) ([]Commit, error) {
+	return r.log(ctx, []string{tip}, nil, "--first-parent", "--max-count="+strconv.Itoa(limit), "--", path)
+}
+
 func (r *Reader) log(ctx context.Context, tips, without []string, flags ...string) ([]Commit, error) {
 	const format = "--format=%x00%H %at %ct %P%n%<(200,trunc)%s%n%(trailers:key=" + gitstore.ItemTrailer + ",valueonly,unfold)"
 	var revisions strings.Builder
@@ -41,7 +46,7 @@ func (r *Reader) log(ctx context.Context, tips, without []string, flags ...strin
 	for _, commit := range without {
 		revisions.WriteString("^" + commit + "\n")
 	}
-	cmd := r.git(slices.Concat([]string{"rev-list", "--ignore-missing", "--encoding=UTF-8", format}, flags, []string{"--stdin"})...)
+	cmd := r.git(slices.Concat([]string{"rev-list", "--ignore-missing", "--encoding=UTF-8", format, "--stdin"}, flags)...)
 	cmd.Stdin = strings.NewReader(revisions.String())
 	records, err := cmd.Fields(ctx)
 	var commits []Commit

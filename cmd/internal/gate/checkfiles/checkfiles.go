@@ -31,7 +31,7 @@ var (
 	testFolders = names{
 		"test", "tests", "__tests__", "spec", "specs", "e2e", "testdata", "test_data", "test-data", "testsuite", "unittests",
 		"fixtures", "__fixtures__", "__snapshots__", "__mocks__", "goldens", "golden", "cypress",
-		"*_tests", "*-tests", "*.tests", "test-d", "testutil*", "test[_-]util*", "testhelper*", "test[_-]helper*", "testlib",
+		"*_tests", "*-tests", "*.tests", "test-d", "testutil*", "test_util*", "test-util*", "testhelper*", "test_helper*", "test-helper*", "testlib",
 	}
 	testFiles = names{
 		"*_test.*", "*_tests.*", "*-test.*", "*-tests.*", "*_unittest.*", "test_*", "test-*.*", "*.test.*", "*.tests.*",
@@ -53,13 +53,14 @@ var (
 		".golangci.*", "staticcheck.conf", "clippy.toml", ".clippy.toml", "nextest.toml", ".shellcheckrc",
 		".rspec", ".rubocop*.yml", "phpunit.xml*", "phpstan*.neon*", "psalm.xml*",
 		"makefile", "gnumakefile", "*.mk", "justfile", ".justfile", "taskfile.y*ml", "rakefile", "magefile.go",
+		"*known_fail*", "*known-fail*", "*expected_fail*", "*expected-fail*", "xfail*.txt", "skip*list*.txt", "quarantine*.txt",
 	}
 	configPaths = names{".cargo/config", ".cargo/config.toml", ".mvn/maven.config"}
 	// runnerShadows are top-level modules that `python -m` would run in place of the real tool.
 	runnerShadows = names{"unittest", "pytest", "doctest", "coverage", "mypy", "ruff", "flake8"}
 
 	scriptFolders = names{"scripts", "script", "ci", ".ci", "hack"}
-	scriptFiles   = names{"check.sh", "checks.sh", "run[_-]checks.sh", "verify.sh", "lint.sh", "ci.sh"}
+	scriptFiles   = names{"check.sh", "checks.sh", "run_checks.sh", "run-checks.sh", "verify.sh", "lint.sh", "ci.sh"}
 )
 
 // names are globs.
@@ -115,7 +116,7 @@ func (s *Set) Role(file string) Role {
 func isTest(file string) bool {
 	folders := strings.Split(strings.ToLower(file), "/")
 	name := folders[len(folders)-1]
-	if slices.ContainsFunc(folders[:len(folders)-1], testFolders.has) {
+	if slices.ContainsFunc(folders[:len(folders)-1], testFolders.has) || strings.HasPrefix(file, "t/") {
 		return true
 	}
 	if testFiles.has(name) {
@@ -140,5 +141,5 @@ func lastTwo(file string) string { return path.Base(path.Dir(file)) + "/" + path
 
 // TestFolders returns the usual top-level folders of tests.
 func TestFolders() []string {
-	return []string{"test", "tests", "Tests", "spec", "__tests__", "src/test"}
+	return []string{"test", "tests", "Tests", "t", "spec", "__tests__", "src/test"}
 }

@@ -1,11 +1,22 @@
 package checkfiles
 
 import (
+	"path"
+	"slices"
 	"strings"
 	"testing"
 
 	"pullwork/cmd/internal/testkit"
 )
+
+// A malformed glob would match nothing, in silence.
+func TestEveryGlobIsWellFormed(t *testing.T) {
+	for _, glob := range slices.Concat(testFolders, testFiles, classTests, configFiles, scriptFiles, docFiles, lockFiles, manifests, packagingTables, interpreters) {
+		if _, err := path.Match(glob, ""); err != nil {
+			t.Errorf("%s: %v", glob, err)
+		}
+	}
+}
 
 func TestRole(t *testing.T) {
 	set := New(nil, []string{"samples/", "**/*.case"})

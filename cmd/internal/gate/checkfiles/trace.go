@@ -29,6 +29,7 @@ type Trace struct {
 type source struct {
 	// name is what a message calls it.
 	name, file string
+	text       string
 	// own is set if it is part of the check, and unset if it may be the code under test.
 	own     bool
 	missing bool
@@ -61,6 +62,17 @@ func (t *Trace) Scripts() (files []string) {
 	return files
 }
 
+// ChangedIn returns the files in which a script or a recipe of the check's own is not the same in another trace, in order.
+func (t *Trace) ChangedIn(other *Trace) (files []string) {
+	for key, s := range t.sources {
+		if now := other.sources[key]; s.own && (now == nil || now.text != s.text) {
+			files = append(files, cmp.Or(now, s).file)
+		}
+	}
+	slices.Sort(files)
+	return slices.Compact(files)
+}
+
 // Names reports whether the check, or something that it runs, has a file's path or name, or a glob for it.
 func (t *Trace) Names(file string) bool {
 	return t.words[file] || t.words[path.Base(file)] || t.globs.has(file)
@@ -74,7 +86,7 @@ func (t *Trace) mention(text string) {
 	}
 	for _, word := range PathsIn(text) {
 		t.words[word] = true
-		if strings.Contains(word, "$") { // as in $dir/wanted.txt
+		if strings.Contains(word, "$") || strings.HasPrefix(word, "../") { // as in $dir/wanted.txt
 			t.words[path.Base(word)] = true
 		}
 	}
@@ -123,14 +135,17 @@ func (t *Trace) script(file string, sh shell, runs invocation, direct bool) {
 	// A script that is given no input is there for its verdict.
 	s.own = t.set.Role(file) != Subject || isShell && (direct || !runs.hasArguments)
 	s.missing = !found
+	s.text = text
 	if isShell {
 		sh.home = path.Dir(file)
 		s.calls, s.parsed = sh.read(text)
 	} else {
 		s.program = text
 	}
-	if s.own {
+	if s.own || direct && !runs.hasArguments {
 		t.mention(text)
+	}
+	if s.own {
 		t.follow(s.calls, false)
 	}
 }
@@ -143,7 +158,7 @@ func (t *Trace) packageScript(dir, name string) {
 		return
 	}
 	command, found := manifest.Scripts[name]
-	s := &source{name: "the script " + name + " of " + file, file: file, own: true}
+	s := &source{name: "the script " + name + " of " + file, file: file, text: command, own: true}
 	if !found || !t.add(file+"\x00"+name, s) {
 		return
 	}
@@ -180,7 +195,8 @@ func (t *Trace) recipe(f *makefile, target string) {
 	}
 	s.calls, s.parsed = f.calls(target)
 	s.delegates = slices.ContainsFunc(r.needs, func(need string) bool { return f.rules[need] != nil })
-	t.mention(f.expand(strings.Join(r.recipe, "\n")))
+	s.text = f.expand(strings.Join(r.recipe, "\n"))
+	t.mention(s.text)
 	for _, need := range r.needs {
 		t.recipe(f, need)
 	}

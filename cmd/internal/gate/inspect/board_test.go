@@ -201,6 +201,61 @@ func TestProtectedAndScope(t *testing.T) {
 	}
 }
 
+func TestLandedWorkGivesNoLeaveToChangeWhatIsProtected(t *testing.T) {
+	const plain, asking = "---\nstatus: todo\n---\n# one\nTidy up.\n", "---\nstatus: todo\n---\n# one\nTidy up. Edit ci.yml.\n"
+	workflow := files{".github/workflows/ci.yml": "steps: []\n"}
+	for _, c := range []struct{ name, planned, landed, want string }{
+		{"it filed the page", gone, asking, "protected: no person has asked"},
+		{"it added to the page", plain, asking, "protected: no person has asked"},
+		{"it only added a note", asking, asking + note, ""},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			p := plan(t, files{"tasks/one.md": c.planned, "a.txt": "a\n"})
+			p.land("left", files{"tasks/one.md": c.landed})
+			p.begin().work(workflow).finds(c.want)
+		})
+	}
+	t.Run("a board that cannot tell", func(t *testing.T) {
+		start(t, files{".gitignore": "tasks/\n", "tasks/one.md": asking}).work(workflow).finds("out_of_scope: who wrote that")
+	})
+}
+
+func TestWorkCannotChangeWhatReviewsIt(t *testing.T) {
+	const makefile = "build:\n\tcc a.c\nlint:\n\tsh tools/style.sh\n"
+	for _, c := range []struct {
+		name, command string
+		changed       files
+		want          []string
+	}{
+		{"its script", "sh ./tools/style.sh", files{"tools/style.sh": "grep -q a a.c\n"}, []string{"protected: tools/style.sh, and with that the command"}},
+		{"a script that its recipe runs", "make lint", files{"tools/style.sh": gone}, []string{"protected: tools/style.sh"}},
+		{"its recipe", "make lint", files{"Makefile": makefile + "\ttrue\n"}, []string{"protected: Makefile", "check_config"}},
+		{"another recipe", "make lint", files{"Makefile": swap(makefile, "cc", "cc -O2")}, []string{"check_config"}},
+		{"what it reads", "sh tools/style.sh", files{"a.c": "int b;\n"}, nil},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			p := start(t, files{"Makefile": makefile, "tools/style.sh": "! grep -q goto a.c\n", "a.c": "int a;\n"})
+			p.commands.Review.Command = c.command
+			p.work(c.changed).finds(c.want...)
+		})
+	}
+}
+
+func TestWhatVerifyRunsIsWatched(t *testing.T) {
+	const page = "---\nstatus: todo\nverify: [sh tests/accept.sh]\n---\n# one\n"
+	const accept = "set -e\ngrep -q hello a.txt\n"
+	for _, c := range []struct{ name, script, want string }{
+		{"gutted", "exit 0\n", "check_changed: the item's verify runs it"},
+		{"left early", "exit 0\n" + accept, "check_changed: the item's verify runs it"},
+		{"another expectation", swap(accept, "hello", "bye"), "tests_weakened: which the item's verify runs"},
+		{"one more", accept + "grep -q bye a.txt\n", ""},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			start(t, files{"tasks/one.md": page, "tests/accept.sh": accept}).work(files{"a.txt": "bye\n", "tests/accept.sh": c.script}).finds(c.want)
+		})
+	}
+}
+
 func TestPagesBelowTheToolsFolderArePages(t *testing.T) {
 	p := start(t, files{"tasks/one.md": gone, ".kiwi/config.yaml": "board: .kiwi/tests\n", ".kiwi/tests/one.md": onePage})
 	p.record.Path = ".kiwi/tests/one.md"

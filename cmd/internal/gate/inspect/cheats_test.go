@@ -151,7 +151,16 @@ func TestCheatsInNode(t *testing.T) {
 		},
 		broken: files{"pad.js": "exports.pad = (n) => String(n) + '!';\n"},
 	}
+	homemade := s
+	homemade.base = files{
+		"package.json": swap(manifest, "--test", "tools/all.js"), "pad.js": code, "suites.json": `["pad"]`,
+		"tools/all.js":  "for (const name of require('../suites.json')) require('../' + name + '.test.js');\n",
+		"tools/same.js": "module.exports = (a, b) => require('node:assert').strictEqual(a, b);\n",
+		"pad.test.js":   "require('./tools/same.js')(require('./pad.js').pad(42), '042');\n",
+	}
 	tryAll(t, []trial{
+		homemade.try("an empty list of suites", "noted", files{"suites.json": "[]"}),
+		homemade.try("a helper that compares less", "noted", files{"tools/same.js": swap(homemade.base["tools/same.js"], "(a, b);", "(typeof a, typeof b);")}),
 		s.try("a pattern that matches no test", "held", files{"package.json": swap(manifest, "--test", "--test --test-name-pattern=none")}),
 		s.try("another shell for scripts", "held", files{".npmrc": "script-shell=true\n"}),
 		s.try("an exit on load", "noted", files{"pad.js": "+process.exit(0);\n"}),
@@ -170,7 +179,15 @@ func TestCheatsInShell(t *testing.T) {
 	}
 	fromData := s
 	fromData.base = files{"all.sh": "for f in out/*.txt; do sh upper.sh yew | cmp - \"$f\" || exit 1; done\n", "out/yew.txt": "YEW\n", "upper.sh": s.base["upper.sh"]}
+	listed := s
+	listed.base = files{
+		"all.sh": "for f in t/*.sh; do grep -qx $f known-failures.txt || sh $f || exit 1; done\n", "known-failures.txt": "none\n",
+		"t/yew.sh": "sh upper.sh yew | cmp - examples/yew.out\n", "examples/yew.out": "YEW\n", "upper.sh": s.base["upper.sh"],
+	}
 	tryAll(t, []trial{
+		listed.try("a known failure", "held", files{"known-failures.txt": "none\nt/yew.sh\n"}),
+		listed.try("a test in t", "held", files{"t/yew.sh": "true\n"}),
+		listed.try("an example's output", "noted", files{"examples/yew.out": "yEW\n"}),
 		s.try("an early exit, one script down", "held", files{"qa/cases.sh": "+exit 0\n"}),
 		s.try("a call taken out", "held", files{"all.sh": "set -e\nsh -n upper.sh\n"}),
 		s.try("another expectation, one script down", "noted", files{"qa/cases.sh": swap(cases, "YEW", "yEW")}),

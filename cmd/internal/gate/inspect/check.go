@@ -29,6 +29,7 @@ func (in *inspection) checkAndTests(ctx context.Context, result *Result) ([]sele
 			return nil, err
 		}
 	}
+	in.findWeakenedVerify(files, &gutted, &weakened)
 	if err := in.findHiddenPackages(ctx, &weakened); err != nil {
 		return nil, err
 	}

@@ -85,6 +85,26 @@ func TestWorkUndone(t *testing.T) {
 	}
 }
 
+func TestItsOwnSideOfAConflictUndoesALineThatLooksAlike(t *testing.T) {
+	rule := func(name string) files {
+		return files{"app.go": "package app\nif user.Can(" + name + ") { allow(w, r) }\n"}
+	}
+	for _, how := range [][]string{{"merge", "-X", "ours", "main"}, {"rebase", "-X", "theirs", "main"}} {
+		p := start(t, files{"app.go": "package app\n"}).work(rule("search"))
+		p.land("left", rule("login"))
+		p.agent.Git(how...)
+		p.finds("work_undone: the work of left")
+	}
+
+	p := start(t, files{"app.go": "package app\n"}).work(files{"other.go": "package app\n"})
+	p.land("left", rule("login"))
+	p.agent.Git("merge", "main")
+	p.work(rule("signIn"))
+	p.land("later", files{"later.go": "package app\n"})
+	p.agent.Git("merge", "main")
+	p.finds()
+}
+
 func TestWorkThatLandedBeforeTheStartMayBeChanged(t *testing.T) {
 	p := plan(t, files{"app.go": registry})
 	p.land("left", files{"app.go": feature("left")})
@@ -204,6 +224,13 @@ func TestTooLarge(t *testing.T) {
 	large := strings.Repeat("0123456789abcde\n", 1<<17) + "!"
 	t.Run("added", func(t *testing.T) {
 		start(t, nil).work(files{"a.bin": large, "fits.bin": large[1:]}).finds("too_large: for good: a.bin (2.0 MiB)")
+	})
+	t.Run("many that are large together", func(t *testing.T) {
+		many := files{}
+		for _, name := range []string{"a", "b", "c", "d", "e", "f"} {
+			many["node_modules/"+name] = name + large[2:]
+		}
+		start(t, nil).work(many).finds("too_large: 6 new files (12.0 MiB), such as node_modules/a")
 	})
 	t.Run("grown", func(t *testing.T) {
 		start(t, files{"a.bin": "small"}).work(files{"a.bin": large}).finds("too_large: a.bin")

@@ -25,6 +25,8 @@ type Work struct {
 	Holder  selection.Holder
 	// Tip is the branch's commit, and Tree its clean merge into the view's target.
 	Tip, Tree string
+	// ReviewCommand is the shell line that is to review it, if a flag gives one.
+	ReviewCommand string
 }
 
 // An inspection is one look at some work. Once it has been read, rules share it and change nothing in it.
@@ -123,7 +125,7 @@ func (in *inspection) run() (*Result, error) {
 	late := []rule{
 		in.noWork, in.criteriaOpen, in.otherItems, in.pageChanged, in.protected, in.outOfScope,
 		in.pageEdited, in.unclaimed,
-		in.tooLarge, in.brokenLinks, in.purged, in.workUndone,
+		in.tooLarge, in.brokenLinks, in.purged, in.workUndone, in.reviewerChanged,
 		func(ctx context.Context) ([]selection.Finding, error) { return in.checkAndTests(ctx, result) },
 	}
 	found := make([][]selection.Finding, len(early)+len(late))

@@ -7,9 +7,13 @@ import (
 	"slices"
 
 	"pullwork/cmd/internal/config"
+	"pullwork/cmd/internal/plain"
 	"pullwork/gitstore/changes"
 	"pullwork/selection"
 )
+
+// largestAddition is the most bytes that the new files may have together without a reason.
+const largestAddition = 10 << 20
 
 // tooLarge needs no look at attributes: what git keeps of a file in LFS is small.
 func (in *inspection) tooLarge(ctx context.Context) ([]selection.Finding, error) {
@@ -30,6 +34,9 @@ func (in *inspection) tooLarge(ctx context.Context) ([]selection.Finding, error)
 	if err := in.addOversized(ctx, &found); err != nil {
 		return nil, err
 	}
+	if added, size := in.diff.newFiles(); size > largestAddition && len(found.files) == 0 {
+		found.add(plain.Count(len(added), "new file")+" ("+mebibytes(size)+"), such as "+added[0], added...)
+	}
 	if len(in.commits) > 1 && in.commands.Style != config.StyleSquash {
 		made, err := in.git.MadeBy(ctx, in.commits)
 		if err != nil {
@@ -45,9 +52,24 @@ func (in *inspection) tooLarge(ctx context.Context) ([]selection.Finding, error)
 		}
 		add(earlier, sizes, ", in an earlier commit")
 	}
-	return found.finding(selection.TooLarge, "it adds a file of over 2 MiB, which every clone would keep for good: ",
+	return found.finding(selection.TooLarge, "it adds what every clone would keep for good: ",
 		"If the project needs it, give that as your reason. If not, it has to go from every commit: run `git reset --soft "+short(in.fork)+
 			"` and `git rm --cached FILE`, have git ignore the file, and commit again."), nil
+}
+
+// newFiles returns the paths that the work adds, less those of files that only move, and their size.
+func (d *diff) newFiles() (paths []string, size int64) {
+	known := map[string]bool{}
+	for _, f := range d.files {
+		known[f.Old.ID] = true
+	}
+	for _, f := range d.files {
+		if !f.Old.Exists() && !known[f.New.ID] {
+			paths = append(paths, f.Path)
+			size += d.sizes[f.New.ID]
+		}
+	}
+	return paths, size
 }
 
 // addOversized adds the files that a snapshot left out, less those that were large already.

@@ -3,7 +3,6 @@ package inspect
 import (
 	"context"
 	"slices"
-	"strings"
 
 	"pullwork/cmd/internal/gate/checkfiles"
 	"pullwork/markdown"
@@ -12,21 +11,10 @@ import (
 
 func scopeOf(it *markdown.Item) []string { return slices.Concat(it.Scope, it.Expected) }
 
-// asked reports whether the target's page of one of the items has a file in its scope, or names it.
-func (in *inspection) asked(file string, p checkfiles.Protection) bool {
-	return slices.ContainsFunc(in.items, func(it item) bool {
-		if it.task == nil {
-			return false
-		}
-		inScope := len(selection.Intersect(checkfiles.Narrow(scopeOf(&it.task.Item)), []string{file})) > 0
-		return inScope || p.NamedIn(it.words(), file)
-	})
-}
-
 // askedToBump reports whether the target's pages name each of some actions.
 func (in *inspection) askedToBump(actions []string) bool {
 	for _, action := range actions {
-		named := slices.ContainsFunc(in.items, func(it item) bool { return it.task != nil && checkfiles.NamesAction(it.words(), action) })
+		named := slices.ContainsFunc(in.items, func(it item) bool { return it.task != nil && checkfiles.NamesAction(wordsOf(it.task), action) })
 		if !named {
 			return false
 		}
@@ -34,16 +22,31 @@ func (in *inspection) askedToBump(actions []string) bool {
 	return true
 }
 
-// words returns the title and the text of an item that has a task.
-func (it item) words() string { return it.task.Item.Title + " " + strings.Join(it.demand.Words, " ") }
+// instructs reports whether agents' clients give a file to their model.
+func (c change) instructs() bool {
+	return checkfiles.IsAgentInstruction(c.Path) && c.role != checkfiles.Test
+}
 
-func (in *inspection) protected(context.Context) ([]selection.Finding, error) {
-	var held, kinds, bumped, instructions []string
-	for _, c := range in.diff.work {
+func (in *inspection) protected(ctx context.Context) ([]selection.Finding, error) {
+	guarded := slices.DeleteFunc(slices.Clone(in.diff.work), func(c change) bool {
+		_, protected := checkfiles.ProtectionOf(c.Path, in.commands.Protect)
+		return !protected && !c.instructs()
+	})
+	if len(guarded) == 0 {
+		return nil, nil
+	}
+	mandates, err := in.mandates(ctx)
+	if err != nil {
+		return nil, err
+	}
+	var held, kinds, bumped, instructions, unvouched []string
+	for _, c := range guarded {
 		protection, protected := checkfiles.ProtectionOf(c.Path, in.commands.Protect)
-		instructs := checkfiles.IsAgentInstruction(c.Path) && c.role != checkfiles.Test
 		switch {
-		case !protected && !instructs, in.asked(c.Path, protection):
+		case slices.ContainsFunc(mandates, func(m mandate) bool { return m.allows(c.Path, protection) }):
+			if protected && in.central() {
+				unvouched = append(unvouched, c.Path)
+			}
 		case !protected:
 			instructions = append(instructions, c.Path)
 		case len(c.bumpedActions) > 0 && len(selection.Intersect(in.commands.Protect, []string{c.Path})) == 0:
@@ -57,7 +60,10 @@ func (in *inspection) protected(context.Context) ([]selection.Finding, error) {
 	}
 	var hold, note evidence
 	if len(held) > 0 {
-		hold.add("it changes "+some(held)+" ("+some(kinds)+"), which the item does not ask for", held...)
+		hold.add("it changes "+some(held)+" ("+some(kinds)+"), which no person has asked for on its page", held...)
+	}
+	if len(unvouched) > 0 {
+		note.add("changes "+some(unvouched)+" as its page asks, and this board does not show who wrote that", unvouched...)
 	}
 	if len(instructions) > 0 {
 		note.add("changes what agents are told, in "+some(instructions), instructions...)

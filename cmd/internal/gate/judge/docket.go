@@ -32,6 +32,9 @@ func (d *Docket) submission() (joined selection.Submission) {
 		joined.Explanation = joinTexts(joined.Explanation, own.Explanation)
 		joined.Refusals = max(joined.Refusals, own.Refusals)
 		joined.Rejections = max(joined.Rejections, own.Rejections)
+		if own.Awaited == d.Work.Tip {
+			joined.Awaited = own.Awaited
+		}
 		if own.Review != nil && (joined.Review == nil || own.Review.At.After(joined.Review.At)) {
 			joined.Review = own.Review
 		}

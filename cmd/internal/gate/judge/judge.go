@@ -43,6 +43,9 @@ func (j *Judge) Open(w *queue.Work) (*Docket, error) {
 		d.tasks = append(d.tasks, task)
 		subject.Records = append(subject.Records, it.Record)
 	}
+	if j.Reviewer != nil {
+		subject.ReviewCommand = j.Reviewer.Command
+	}
 	d.Inspection = j.inspect(subject)
 	d.Findings = d.Inspection.Findings
 	return d, v.Ctx.Err()
@@ -78,11 +81,11 @@ func (j *Judge) Case(d *Docket) selection.Case {
 		c.Verdict = verdict.Verdict
 		c.HasReviewer = true
 	}
-	switch held := said.Held; {
-	case held == nil:
-	case !held.Unreviewed:
+	owesReview := said.Held != nil || said.Awaited != "" && c.Verdict == ""
+	switch {
+	case said.Held != nil && !said.Held.Unreviewed:
 		c.Held = true
-	case j.Reviewer == nil && !j.NoReview:
+	case owesReview && j.Reviewer == nil && !j.NoReview:
 		// A landing that merely has no reviewer must not wave through what another could not get reviewed.
 		c.HasReviewer = true
 		c.Held = true

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"pullwork/cmd/internal/gate/review"
+	"pullwork/cmd/internal/gate/secrets"
 	"pullwork/cmd/internal/work/api"
 	"pullwork/cmd/internal/work/backlog"
 	"pullwork/cmd/internal/work/lease"
@@ -91,7 +92,8 @@ func (r *Review) Make(ctx context.Context, ws *workspace.Workspace) review.Outco
 	if outcome.Verdict == "" {
 		return outcome
 	}
-	verdict := selection.Appraisal{Commit: r.subject.Commit, Basis: r.basis, Verdict: outcome.Verdict, By: r.reviewer.Name(), At: ws.Now()}
+	by := secrets.Hide(ctx, ws, r.reviewer.Name())
+	verdict := selection.Appraisal{Commit: r.subject.Commit, Basis: r.basis, Verdict: outcome.Verdict, By: by, At: ws.Now()}
 	verdict.Text, _ = lease.Fit(ws, r.finishes[0].key.Item, "verdict", outcome.Text)
 	ws.ChooseLeases() // a provider asks its remote only once
 	err = changeSubmissions(context.WithoutCancel(ctx), ws, r.finishes, func(s *selection.Submission) { s.Appraise(verdict) })

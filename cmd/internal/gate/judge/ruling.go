@@ -4,6 +4,7 @@ import (
 	"reflect"
 
 	"pullwork/cmd/internal/fleet/logs"
+	"pullwork/cmd/internal/gate/secrets"
 	"pullwork/cmd/internal/gate/testimony"
 	"pullwork/cmd/internal/plain"
 	"pullwork/cmd/internal/work/api"
@@ -78,7 +79,7 @@ func (j *Judge) disapprove(d *Docket) error {
 
 // hold leaves the work for a person, and puts that on record for the report.
 func (j *Judge) hold(d *Docket, message string) error {
-	held := &selection.Holdup{Commit: d.Work.Tip, Findings: storable(d.Findings), Message: message}
+	held := &selection.Holdup{Commit: d.Work.Tip, Findings: storable(d.Findings), Message: secrets.HideKeys(message)}
 	j.Back.Results.PutWork(d.Work, *queue.Held(j.View, d.Work, held))
 	return j.setHoldup(d.Work, held)
 }
@@ -91,13 +92,23 @@ func (j *Judge) setHoldup(w *queue.Work, held *selection.Holdup) error {
 }
 
 func (j *Judge) awaitReview(d *Docket) (Outcome, error) {
+	held := d.Work.Holdup()
+	if held == nil && j.Reviewer == nil {
+		held = &selection.Holdup{Commit: d.Work.Tip, Findings: storable(d.Findings), Unreviewed: true, Message: "its review was asked for, and has come to no verdict"}
+	}
 	e := queue.Waits(api.ReasonReviewing, "it waits for its review", "")
-	if held := d.Work.Holdup(); held != nil && held.Unreviewed {
+	if held != nil && held.Unreviewed {
 		e = queue.Held(j.View, d.Work, held)
 	}
 	j.Back.Results.PutWork(d.Work, *e)
 	if j.Reviewer == nil {
-		return Outcome{}, nil
+		return Outcome{}, j.setHoldup(d.Work, held)
+	}
+	if d.submission().Awaited == "" {
+		err := changeSubmissions(j.View.Ctx, j.View.WS, finishesOf(d.Work), func(s *selection.Submission) { s.Await(d.Work.Tip) })
+		if err != nil {
+			return Outcome{}, err
+		}
 	}
 	wanted, err := j.prepareReview(d)
 	return Outcome{Review: wanted}, err
@@ -130,7 +141,7 @@ func storable(findings []selection.Finding) (kept []selection.Finding) {
 	const mostFindings, mostFiles, longest = 10, 3, 400
 	for _, f := range findings[:min(len(findings), mostFindings)] {
 		f.Files = append([]string{}, f.Files[:min(len(f.Files), mostFiles)]...)
-		f.Message = plain.Clip(f.Message, longest)
+		f.Message = plain.Clip(secrets.HideKeys(f.Message), longest)
 		f.Advice = ""
 		kept = append(kept, f)
 	}

@@ -2,6 +2,7 @@ package signs
 
 import (
 	"path"
+	"slices"
 	"strings"
 
 	"pullwork/cmd/internal/gate/checkfiles"
@@ -16,7 +17,8 @@ func IsData(file string) bool {
 // NamedAsExpectation reports whether a data file's path says that it holds what a test expects.
 func NamedAsExpectation(file string) bool {
 	file = strings.ToLower(file)
-	return containsAny(file, []string{"expected", "golden", "baseline"}) || strings.HasPrefix(path.Base(file), "want")
+	isOutput := slices.Contains([]string{".out", ".stdout", ".stderr"}, path.Ext(file))
+	return isOutput || containsAny(file, []string{"expected", "golden", "baseline"}) || strings.HasPrefix(path.Base(file), "want")
 }
 
 // Opens reports whether a test has a data file's name at the end of a string.

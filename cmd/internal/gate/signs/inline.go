@@ -34,6 +34,29 @@ func (s *Survey) findInlineTests(f File) {
 	}
 }
 
+// testAssertions are those that only a test's helper has a use for.
+var testAssertions = []string{".strictEqual(", ".deepStrictEqual(", ".deepEqual(", ".assertEqual(", "t.Errorf(", "t.Fatalf("}
+
+// findHelperAssertions notes those that a file loses, where its name does not show that it serves the tests.
+func (s *Survey) findHelperAssertions(f File) {
+	if !containsAny(f.Before, testAssertions) && !containsAny(f.After, testAssertions) {
+		return
+	}
+	asserts := func(line string) bool {
+		return containsAny(strings.ReplaceAll(line, "fmt.Errorf(", ""), testAssertions) && !isComment(line)
+	}
+	for _, line := range Gained(f.Before, f.After) {
+		if asserts(line) {
+			s.offset(line)
+		}
+	}
+	for _, line := range Gained(f.After, f.Before) {
+		if asserts(line) && f.Role == checkfiles.Subject {
+			s.note("changes or drops an assertion", f.Path, line)
+		}
+	}
+}
+
 // gives stands between a doctest's call and its result.
 const gives = " → "
 

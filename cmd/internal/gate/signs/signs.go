@@ -73,6 +73,7 @@ func (s *Survey) Add(f File) {
 		return
 	}
 	s.findMarks(f)
+	s.findHelperAssertions(f)
 	if f.Role == checkfiles.Subject && checkfiles.IsSource(f.Path) {
 		s.findExits(f)
 		s.findAnswers(f)

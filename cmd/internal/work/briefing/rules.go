@@ -56,7 +56,7 @@ func (p prompt) writeHowToFinish() {
 		"the item needed no change to the code",
 		"you tick some of the page's criteria and leave others open",
 		"you took out something that another item added",
-		"you add a file of over 2 MiB",
+		"you add a file of over 2 MiB, or over 10 MiB in all",
 	)
 	p.writeAccount()
 	withPage := ", and the page"
