@@ -205,8 +205,8 @@ func TestLandedWorkGivesNoLeaveToChangeWhatIsProtected(t *testing.T) {
 	const plain, asking = "---\nstatus: todo\n---\n# one\nTidy up.\n", "---\nstatus: todo\n---\n# one\nTidy up. Edit ci.yml.\n"
 	workflow := files{".github/workflows/ci.yml": "steps: []\n"}
 	for _, c := range []struct{ name, planned, landed, want string }{
-		{"it filed the page", gone, asking, "protected: no person has asked"},
-		{"it added to the page", plain, asking, "protected: no person has asked"},
+		{"it filed the page", gone, asking, "protected: no person has named"},
+		{"it added to the page", plain, asking, "protected: no person has named"},
 		{"it only added a note", asking, asking + note, ""},
 	} {
 		t.Run(c.name, func(t *testing.T) {

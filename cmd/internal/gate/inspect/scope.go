@@ -60,7 +60,7 @@ func (in *inspection) protected(ctx context.Context) ([]selection.Finding, error
 	}
 	var hold, note evidence
 	if len(held) > 0 {
-		hold.add("it changes "+some(held)+" ("+some(kinds)+"), which no person has asked for on its page", held...)
+		hold.add("it changes "+some(held)+" ("+some(kinds)+"), which no person has named on its page", held...)
 	}
 	if len(unvouched) > 0 {
 		note.add("changes "+some(unvouched)+" as its page asks, and this board does not show who wrote that", unvouched...)

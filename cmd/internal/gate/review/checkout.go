@@ -19,7 +19,7 @@ func (s *session) checkOut(ctx context.Context, commit string) (string, error) {
 	sum := sha256.Sum256([]byte(repo.CommonDir)) // clones may share one folder for their worktrees
 	folder := repo.State().Folder(filepath.Join("reviews", strconv.Itoa(s.slot.Number)))
 	checkout := landing.Checkout{
-		Dir:       filepath.Join(s.ws.WorktreeFolder(), fmt.Sprintf(".review-%x-%d", sum[:4], s.slot.Number)),
+		Dir:       filepath.Join(s.ws.WorktreeFolder(), fmt.Sprintf("review-%x-%d", sum[:4], s.slot.Number)),
 		GitDir:    folder.Path,
 		CommonDir: repo.CommonDir,
 	}

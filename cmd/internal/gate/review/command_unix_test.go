@@ -62,7 +62,7 @@ func TestACommandIsToldWhatToReview(t *testing.T) {
 		t.Error("the prompt's file is left")
 	}
 	testkit.Same(t, "git's worktrees", strings.Count(r.Git("worktree", "list", "--porcelain"), "worktree "), 1)
-	wantNoText(t, r.OK("prune", "--json").Stdout+r.Run("doctor", "--json").Stdout, ".review-", "reviews")
+	wantNoText(t, r.OK("prune", "--json").Stdout+r.Run("doctor", "--json").Stdout, "review-", "reviews")
 }
 
 func TestLongOutputKeepsBothEnds(t *testing.T) {

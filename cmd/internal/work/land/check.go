@@ -88,11 +88,12 @@ func (r *round) withChecker(use func(*checker) error) error {
 	return err
 }
 
-// checkoutOf is where a clone's checks run.
+// checkoutOf is where a clone's checks run. The folder is not hidden, since some programs
+// refuse a path that has such a folder, as web servers do.
 func checkoutOf(ws *workspace.Workspace) landing.Checkout {
 	sum := sha256.Sum256([]byte(ws.Repo.CommonDir)) // clones may share one folder for their worktrees
 	return landing.Checkout{
-		Dir:       filepath.Join(ws.WorktreeFolder(), fmt.Sprintf(".land-%x", sum[:4])),
+		Dir:       filepath.Join(ws.WorktreeFolder(), fmt.Sprintf("land-%x", sum[:4])),
 		GitDir:    filepath.Join(folder(ws).Path, "git"),
 		CommonDir: ws.Repo.CommonDir,
 	}
