@@ -5,11 +5,12 @@ import (
 	"testing"
 
 	"pullwork/cmd/internal/testkit"
-	"pullwork/cmd/internal/testkit/worktest"
+	"pullwork/gitstore"
 )
 
 func TestADeadJobKeepsItsSlotUntilItIsClearedUp(t *testing.T) {
-	repo := worktest.Open(t, testkit.NewRepo(t), testkit.Person).Repo
+	repo, err := gitstore.Open(testkit.NewRepo(t).Dir)
+	testkit.Must(t, err)
 	start := func(item string) *Slot {
 		slot, err := Take(repo)
 		testkit.Must(t, err)
@@ -39,7 +40,8 @@ func TestADeadJobKeepsItsSlotUntilItIsClearedUp(t *testing.T) {
 }
 
 func TestOnlyRunsThatHaveEndedAreForgotten(t *testing.T) {
-	repo := worktest.Open(t, testkit.NewRepo(t), testkit.Person).Repo
+	repo, err := gitstore.Open(testkit.NewRepo(t).Dir)
+	testkit.Must(t, err)
 	live, err := Take(repo)
 	testkit.Must(t, err)
 	defer live.Lock.Unlock()
