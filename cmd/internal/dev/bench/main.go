@@ -57,6 +57,10 @@ func main() {
 			log.Fatalf("no case %q; the cases are %s", name, strings.Join(names, ", "))
 		}
 	}
+	// Inspection grows this process, and Linux counts that in the peak memory of each later child.
+	if at := slices.Index(chosen, "inspect"); at >= 0 {
+		chosen = append(slices.Delete(chosen, at, at+1), "inspect")
+	}
 	if err := run(o, chosen); err != nil {
 		log.Fatal(err)
 	}
