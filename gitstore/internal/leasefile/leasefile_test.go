@@ -49,14 +49,14 @@ func wantLeases(t *testing.T, read func(Filter) ([]*Entry, error), wanted Filter
 	}
 }
 
-func TestVersion2IsWrittenAndVersion1StillRead(t *testing.T) {
+func TestVersion3IsWrittenAndEarlierOnesStillRead(t *testing.T) {
 	data, err := Encode(held("a", "ann").Record, Publication{})
 	succeeds(t, err)
-	const written = `"version": 2`
+	const written = `"version": 3`
 	if !bytes.Contains(data, []byte(written)) {
 		t.Fatalf("it wrote %s", data)
 	}
-	for version, want := range []error{state.ErrDamaged, nil, nil, state.ErrNewerFormat} {
+	for version, want := range []error{state.ErrDamaged, nil, nil, nil, state.ErrNewerFormat} {
 		_, err := Decode(bytes.Replace(data, []byte(written), fmt.Appendf(nil, `"version": %d`, version), 1))
 		if !errors.Is(err, want) {
 			t.Errorf("version %d: got %v, want %v", version, err, want)
