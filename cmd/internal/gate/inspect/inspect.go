@@ -55,6 +55,20 @@ type inspection struct {
 // A rule looks for one or two kinds of finding.
 type rule func(context.Context) ([]selection.Finding, error)
 
+// inTurn makes one rule of some that must not run at once.
+func inTurn(rules ...rule) rule {
+	return func(ctx context.Context) (all []selection.Finding, err error) {
+		for _, find := range rules {
+			found, err := find(ctx)
+			if err != nil {
+				return nil, err
+			}
+			all = append(all, found...)
+		}
+		return all, nil
+	}
+}
+
 // Inspect judges the difference between the view's target and the work's tree. Where git cannot tell, it fails.
 func Inspect(v *backlog.View, commands workspace.Commands, w Work) (*Result, error) {
 	in := newInspection(v, commands, w, changes.In(v.WS.Repo))
@@ -123,7 +137,8 @@ func (in *inspection) run() (*Result, error) {
 	result := &Result{tree: in.Tree}
 	early := []rule{in.secrets, in.ignoredSource}
 	late := []rule{
-		in.noWork, in.criteriaOpen, in.otherItems, in.pageChanged, in.protected, in.outOfScope,
+		in.noWork, in.criteriaOpen, in.pageChanged, in.outOfScope,
+		inTurn(in.otherItems, in.protected), // both read pages from history, which serves one goroutine
 		in.pageEdited, in.unclaimed,
 		in.tooLarge, in.brokenLinks, in.purged, in.workUndone, in.reviewerChanged,
 		func(ctx context.Context) ([]selection.Finding, error) { return in.checkAndTests(ctx, result) },

@@ -76,8 +76,14 @@ func (b boardEdit) harm(f fate) string {
 // hasFinish reports whether an item was finished, or taken, on a branch that this one was made from.
 func (b boardEdit) hasFinish(p *page) bool {
 	return slices.ContainsFunc(b.v.Ledger.Records(), func(record *selection.Record) bool {
+		if !b.isPageOf(record, p) {
+			return false
+		}
+		if record.Merge == nil { // its holder may have closed the page by hand
+			return b.v.Unlanded(record) != nil
+		}
 		// The record of work that has landed stays for a while, and excuses nothing.
-		return record.Merge != nil && b.isPageOf(record, p) && !record.Merge.ShownBy(p.status())
+		return !record.Merge.ShownBy(p.status())
 	})
 }
 
