@@ -2,7 +2,6 @@ package review
 
 import (
 	"context"
-	"crypto/sha256"
 	"fmt"
 	"io/fs"
 	"os"
@@ -16,10 +15,9 @@ import (
 // checkOut makes the slot's checkout hold exactly a commit, and returns its folder as a client will name it.
 func (s *session) checkOut(ctx context.Context, commit string) (string, error) {
 	repo := s.ws.Repo
-	sum := sha256.Sum256([]byte(repo.CommonDir)) // clones may share one folder for their worktrees
 	folder := repo.State().Folder(filepath.Join("reviews", strconv.Itoa(s.slot.Number)))
 	checkout := landing.Checkout{
-		Dir:       filepath.Join(s.ws.WorktreeFolder(), fmt.Sprintf("review-%x-%d", sum[:4], s.slot.Number)),
+		Dir:       s.ws.PrivateFolder("review") + "-" + strconv.Itoa(s.slot.Number),
 		GitDir:    folder.Path,
 		CommonDir: repo.CommonDir,
 	}

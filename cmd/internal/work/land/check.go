@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"context"
 	"crypto/rand"
-	"crypto/sha256"
-	"fmt"
 	"path/filepath"
 	"strconv"
 
@@ -88,12 +86,10 @@ func (r *round) withChecker(use func(*checker) error) error {
 	return err
 }
 
-// checkoutOf is where a clone's checks run. The folder is not hidden, since some programs
-// refuse a path that has such a folder, as web servers do.
+// checkoutOf is where a clone's checks run.
 func checkoutOf(ws *workspace.Workspace) landing.Checkout {
-	sum := sha256.Sum256([]byte(ws.Repo.CommonDir)) // clones may share one folder for their worktrees
 	return landing.Checkout{
-		Dir:       filepath.Join(ws.WorktreeFolder(), fmt.Sprintf("land-%x", sum[:4])),
+		Dir:       ws.PrivateFolder("land"),
 		GitDir:    filepath.Join(folder(ws).Path, "git"),
 		CommonDir: ws.Repo.CommonDir,
 	}

@@ -3,6 +3,8 @@ package workspace
 import (
 	"cmp"
 	"context"
+	"crypto/sha256"
+	"encoding/hex"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -85,4 +87,12 @@ func (ws *Workspace) PageFile(ctx context.Context, worktree, path string) string
 		root = worktree
 	}
 	return filepath.Join(root, filepath.FromSlash(path))
+}
+
+// PrivateFolder is where this clone keeps a checkout of its own among the worktrees, for a purpose such
+// as "land". Its name is the clone's alone, since clones may share one folder for their worktrees. It is
+// not hidden, since some programs refuse a path that has such a folder, as web servers do.
+func (ws *Workspace) PrivateFolder(purpose string) string {
+	sum := sha256.Sum256([]byte(ws.Repo.CommonDir))
+	return filepath.Join(ws.WorktreeFolder(), purpose+"-"+hex.EncodeToString(sum[:4]))
 }
