@@ -63,7 +63,10 @@ func Brief(task *backlog.Task) string {
 	if task == nil {
 		return ""
 	}
-	parts := append([]string{titleOf(task), strings.Join(demandOf(task).Words, " ")}, task.Item.Verify...)
+	return digest(append([]string{titleOf(task), strings.Join(demandOf(task).Words, " ")}, task.Item.Verify...)...)
+}
+
+func digest(parts ...string) string {
 	sum := sha256.Sum256([]byte(strings.Join(parts, "\x00")))
 	return hex.EncodeToString(sum[:12])
 }

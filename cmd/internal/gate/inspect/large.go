@@ -18,10 +18,7 @@ const largestAddition = 10 << 20
 // tooLarge needs no look at attributes: what git keeps of a file in LFS is small.
 func (in *inspection) tooLarge(ctx context.Context) ([]selection.Finding, error) {
 	var found evidence
-	known := map[string]bool{}
-	for _, f := range in.diff.files {
-		known[f.Old.ID] = true // a file that only moves adds nothing
-	}
+	known := in.diff.oldContents()
 	add := func(files []changes.File, sizes changes.Sizes, where string) {
 		for _, f := range files {
 			if sizes[f.New.ID] > largestFile && sizes[f.Old.ID] <= largestFile && !known[f.New.ID] {
@@ -57,12 +54,18 @@ func (in *inspection) tooLarge(ctx context.Context) ([]selection.Finding, error)
 			"` and `git rm --cached FILE`, have git ignore the file, and commit again."), nil
 }
 
+// oldContents returns the ids that the changed files had before. A file that only moves has one, and adds nothing.
+func (d *diff) oldContents() map[string]bool {
+	ids := map[string]bool{}
+	for _, f := range d.files {
+		ids[f.Old.ID] = true
+	}
+	return ids
+}
+
 // newFiles returns the paths that the work adds, less those of files that only move, and their size.
 func (d *diff) newFiles() (paths []string, size int64) {
-	known := map[string]bool{}
-	for _, f := range d.files {
-		known[f.Old.ID] = true
-	}
+	known := d.oldContents()
 	for _, f := range d.files {
 		if !f.Old.Exists() && !known[f.New.ID] {
 			paths = append(paths, f.Path)

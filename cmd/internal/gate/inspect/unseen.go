@@ -2,8 +2,6 @@ package inspect
 
 import (
 	"context"
-	"crypto/sha256"
-	"encoding/hex"
 	"slices"
 	"strings"
 
@@ -16,8 +14,7 @@ func Terms(task *backlog.Task) string {
 	if task == nil {
 		return ""
 	}
-	sum := sha256.Sum256([]byte(Brief(task) + "\x00" + strings.Join(scopeOf(&task.Item), "\x00")))
-	return hex.EncodeToString(sum[:12])
+	return digest(Brief(task), strings.Join(scopeOf(&task.Item), "\x00"))
 }
 
 // pageEdited notes a central page that is not as it was first taken. Nobody can tell who changed it.
