@@ -13,7 +13,9 @@ import (
 
 // A Docket is one piece of an agent's work before the gate.
 type Docket struct {
-	Work       *queue.Work
+	Work *queue.Work
+	// View is the one that it is judged in. Its target is the real one, with the work's Beneath merged in.
+	View       *backlog.View
 	Inspection *inspect.Result
 	// Findings are at first the inspection's.
 	Findings []selection.Finding

@@ -33,7 +33,7 @@ func (j *Judge) Open(w *queue.Work) (*Docket, error) {
 	if len(conflicts) > 0 {
 		return nil, j.Back.ReturnConflict(w, v.Target.SHA, conflicts)
 	}
-	d := &Docket{Work: w, tree: tree}
+	d := &Docket{Work: w, View: v, tree: tree}
 	subject := inspect.Work{Holder: w.Holder, Tip: w.Tip, Tree: tree}
 	for _, it := range w.Items {
 		task, err := backlog.TaskOf(v, it.Record)

@@ -27,6 +27,9 @@ type Work struct {
 	// Tip is the branch's commit, or "" if this clone lacks it. Files are what it changed, sorted.
 	Tip   string
 	Files []string
+	// Beneath is the other work in the queue that it was built on, directly or not, lowest first.
+	// It lands only with or after that.
+	Beneath []*Work
 	// Testimony is what is said of it as it lands. The gate fills it in.
 	Testimony testimony.Testimony
 
