@@ -11,6 +11,8 @@ import (
 	"strings"
 )
 
+const programName = "git-pull-work"
+
 // lab is a scratch folder, and the programs to run in it.
 type lab struct {
 	options
@@ -32,9 +34,17 @@ func newLab(o options, dir string) (*lab, error) {
 	if out, err := build.CombinedOutput(); err != nil {
 		return nil, fmt.Errorf("building the floor: %w\n%s", err, out)
 	}
+	// Agents and hooks find the program by its usual name, so one with another gets a link.
+	programs := filepath.Dir(o.binary)
+	if strings.TrimSuffix(filepath.Base(o.binary), ".exe") != programName {
+		programs = dir
+		if err := os.Symlink(o.binary, filepath.Join(dir, programName)); err != nil {
+			return nil, err
+		}
+	}
 	l.env = []string{
 		"HOME=" + dir,
-		"PATH=" + filepath.Dir(o.binary) + string(os.PathListSeparator) + os.Getenv("PATH"),
+		"PATH=" + programs + string(os.PathListSeparator) + os.Getenv("PATH"),
 		"SYSTEMROOT=" + os.Getenv("SYSTEMROOT"),
 		"GIT_CONFIG_NOSYSTEM=1",
 		"KIWI_ACTOR=agent:bench",

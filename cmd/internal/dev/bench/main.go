@@ -19,6 +19,7 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+	"time"
 )
 
 // A benchCase measures something in a lab of its own.
@@ -36,16 +37,23 @@ type options struct {
 	binary      string
 	runs, pages int
 	keep        bool
+	night       nightOptions
 }
 
 func main() {
 	log.SetFlags(0)
 	var o options
 	names := slices.Sorted(maps.Keys(cases))
-	flag.StringVar(&o.binary, "binary", "bin/git-pull-work", "the `program` to time")
+	flag.StringVar(&o.binary, "binary", "bin/git-pull-work", "the `program` to time, under any name")
 	flag.IntVar(&o.runs, "runs", 11, "timed runs of each command")
 	flag.IntVar(&o.pages, "pages", 10000, "pages on the large board; other sizes follow it, and the goals are for the default")
 	flag.BoolVar(&o.keep, "keep", false, "keep the repositories, for profiling")
+	flag.StringVar(&o.night.plan, "plan", "", "only the nights of this `plan`: deep18, deep11, deep23 or wide93")
+	flag.StringVar(&o.night.gate, "gate", "", "only the nights with this `load` on the gate: plain, review, tests or both")
+	flag.Uint64Var(&o.night.seed, "seed", 1, "the seed of the nights' plans")
+	flag.DurationVar(&o.night.mean, "mean", 2*time.Second, "the mean time of a night's agents; a check and a review take half as long")
+	flag.StringVar(&o.night.flags, "run-flags", "", "more `flags` for a night's run, such as '--stack 0'")
+	flag.BoolVar(&o.night.timeline, "timeline", false, "print each night's plan, and when its agents, checks, reviews and landings ran")
 	only := flag.String("only", strings.Join(names, ","), "the `cases` to run")
 	flag.Parse()
 	if o.runs < 1 || o.pages < 100 || flag.NArg() > 0 {
