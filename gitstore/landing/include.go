@@ -64,6 +64,11 @@ func (w Worktree) CopyIncluded(ctx context.Context, to string) error {
 	if err != nil || len(paths) == 0 {
 		return err
 	}
+	return w.Copy(paths, to)
+}
+
+// Copy is [Worktree.CopyIncluded] for some of those files.
+func (w Worktree) Copy(paths []string, to string) error {
 	root, err := os.OpenRoot(to) // a link on the branch must not lead a copy out of it
 	if err != nil {
 		return err

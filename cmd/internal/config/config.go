@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"reflect"
 	"slices"
 	"syscall"
 	"time"
@@ -66,6 +67,8 @@ type Land struct {
 	Push  bool
 	// Timeout bounds one run of the check, or of the set-up. It is off at zero.
 	Timeout time.Duration
+	// Keep are paths and globs of the folders that stay in the checkout from one check to the next.
+	Keep []string
 }
 
 // Gate is how finished work is judged before it lands.
@@ -151,7 +154,7 @@ func SameLanding(a, b []byte) bool {
 		return false
 	}
 	sameCommands := left.Check == right.Check && left.Setup == right.Setup
-	return sameCommands && left.Land == right.Land && left.Gate.equal(right.Gate)
+	return sameCommands && reflect.DeepEqual(left.Land, right.Land) && left.Gate.equal(right.Gate)
 }
 
 // SameFleet is [SameLanding] for files that also agree on where the board, the target, the

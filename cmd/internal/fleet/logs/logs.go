@@ -133,15 +133,24 @@ func (s Shelf) Start(kind, title string, at time.Time) *Log {
 		_ = os.Remove(old)
 	}
 	l := &Log{folder: s.folder}
-	// The name uses the system's clock, since the tool's counts whole seconds and may stand still.
-	name := time.Now().UTC().Format("20060102-150405.000000000") + "-" + kind + ".log"
-	if file, err := s.folder.Create(name); err == nil {
+	if file, err := s.create(kind); err == nil {
 		l.Path = file.Name()
 		l.file = file
 	}
 	fmt.Fprintf(l, "== %s  %s\n", at.Format(time.RFC3339), plain.Line(title))
 	l.tail = nil
 	return l
+}
+
+// create makes a log's file, under a name that no other has.
+func (s Shelf) create(kind string) (*os.File, error) {
+	// The name uses the system's clock, since the tool's counts whole seconds and may stand still.
+	for at := time.Now().UTC(); ; at = at.Add(time.Nanosecond) {
+		file, err := s.folder.Create(at.Format("20060102-150405.000000000") + "-" + kind + ".log")
+		if !errors.Is(err, fs.ErrExist) {
+			return file, err
+		}
+	}
 }
 
 // Write implements [io.Writer]. It leaves out the environment's tokens.

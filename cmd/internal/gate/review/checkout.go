@@ -4,19 +4,18 @@ import (
 	"context"
 	"fmt"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
 	"strconv"
 
-	"pullwork/gitstore/landing"
+	"pullwork/gitstore/checkout"
 )
 
 // checkOut makes the slot's checkout hold exactly a commit, and returns its folder as a client will name it.
 func (s *session) checkOut(ctx context.Context, commit string) (string, error) {
 	repo := s.ws.Repo
 	folder := repo.State().Folder(filepath.Join("reviews", strconv.Itoa(s.slot.Number)))
-	checkout := landing.Checkout{
+	private := checkout.Checkout{
 		Dir:       s.ws.PrivateFolder("review") + "-" + strconv.Itoa(s.slot.Number),
 		GitDir:    folder.Path,
 		CommonDir: repo.CommonDir,
@@ -24,16 +23,10 @@ func (s *session) checkOut(ctx context.Context, commit string) (string, error) {
 	if err := folder.Make(); err != nil {
 		return "", err
 	}
-	if checkout.ResetAll(ctx, commit) == nil {
-		return filepath.EvalSymlinks(checkout.Dir)
+	if err := private.Renew(ctx, commit, checkout.Keep{}); err != nil {
+		return "", fmt.Errorf("cannot check out the work in %s: %w", private.Dir, err)
 	}
-	// The last reviewer may have left it in any state.
-	checkout.Clear()
-	_ = os.RemoveAll(checkout.GitDir) // what stays makes the next step fail
-	if err := checkout.ResetAll(ctx, commit); err != nil {
-		return "", fmt.Errorf("cannot check out the work in %s: %w", checkout.Dir, err)
-	}
-	return filepath.EvalSymlinks(checkout.Dir)
+	return filepath.EvalSymlinks(private.Dir)
 }
 
 // A stamp changes when its file does.

@@ -1,0 +1,162 @@
+package station_test
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+	"testing"
+
+	"pullwork/cmd/internal/testkit"
+	"pullwork/cmd/internal/testkit/worktest"
+	"pullwork/cmd/internal/work/station"
+	"pullwork/cmd/internal/work/workspace"
+)
+
+// A site is a repository, and what its stations are opened with.
+type site struct {
+	t        *testing.T
+	r        *testkit.Repo
+	ws       *workspace.Workspace
+	commands workspace.Commands
+}
+
+func newSite(t *testing.T, setup string, keep ...string) site {
+	r := worktest.Planned(t, "a")
+	s := site{t: t, r: r, ws: worktest.Open(t, r, "agent:a")}
+	s.commands.Setup = setup
+	s.commands.Keep = keep
+	return s
+}
+
+func (s site) open(number int) *station.Station {
+	s.t.Helper()
+	opened, err := station.Open(s.ws, number, s.commands, "")
+	testkit.Must(s.t, err)
+	s.t.Cleanup(opened.Close)
+	return opened
+}
+
+// commit takes pairs of a path and its text.
+func (s site) commit(files ...string) string {
+	for i := 0; i < len(files); i += 2 {
+		s.r.Write(files[i], files[i+1])
+	}
+	return s.r.Commit("Change")
+}
+
+func (s site) run(at *station.Station, order station.Order) station.Result {
+	s.t.Helper()
+	result, err := at.Run(s.t.Context(), order)
+	testkit.Must(s.t, err)
+	return result
+}
+
+// prints runs an order that has to pass, and to print some text.
+func (s site) prints(at *station.Station, order station.Order, want string) {
+	s.t.Helper()
+	result := s.run(at, order)
+	testkit.Same(s.t, "the failure of "+order.Line, result.Failure, "")
+	testkit.Same(s.t, "the output of "+order.Line, result.Tail, want)
+}
+
+func TestSetUpIsMadeForEachCommit(t *testing.T) {
+	s := newSite(t, "mkdir -p gen && cp src/* gen/")
+	first := s.commit(".gitignore", "gen/\n", "src/one", "1\n", "src/two", "2\n")
+	s.r.Git("rm", "--quiet", "src/two")
+	second := s.commit("src/one", "3\n")
+	at := s.open(0)
+	s.prints(at, station.Order{Commit: first, Line: "cat gen/*; echo altered >gen/one"}, "1\n2")
+	s.prints(at, station.Order{Commit: first, Line: "cat gen/*"}, "1\n2")
+	s.prints(at, station.Order{Commit: second, Line: "cat gen/*"}, "3")
+}
+
+func TestCheckSeesWhatTheSetUpEdited(t *testing.T) {
+	s := newSite(t, "echo set up >lock")
+	commit := s.commit("lock", "old\n", "code", "old\n", "same", "old\n")
+	result := s.run(s.open(0), station.Order{Commit: commit, Line: "cat lock; echo new >code; echo old >same"})
+	testkit.Same(t, "the output", result.Tail, "set up")
+	testkit.Same(t, "what the check changed", result.Changed, []string{"code"})
+}
+
+func TestSetUpOnAnotherCommit(t *testing.T) {
+	s := newSite(t, "cp wanted installed; echo gutted >other")
+	old := s.commit("wanted", "old\n", "other", "whole\n")
+	recent := s.commit("wanted", "new\n", "tests/added", "")
+	s.prints(s.open(0), station.Order{Commit: old, SetUpOn: recent, Line: "test ! -e tests && cat wanted installed other"}, "old\nnew\nwhole")
+}
+
+func TestFirstFailureEndsTheRun(t *testing.T) {
+	s := newSite(t, "test ! -f broken")
+	sound := s.commit("file", "")
+	broken := s.commit("broken", "")
+	verify := []station.Verification{{"a", "true"}, {"b", `test "$KIWI_ITEM" != b`}, {"c", "false"}}
+	at := s.open(0)
+	for _, c := range []struct {
+		order   station.Order
+		want    string
+		checked bool
+	}{
+		{station.Order{Commit: broken, Line: "true"}, "setup exited 1", false},
+		{station.Order{Commit: sound, Kind: "oldtests", Line: "exit 2", Verify: verify}, "oldtests exited 2", true},
+		{station.Order{Commit: sound, Line: "true", Verify: verify}, "verify command `test \"$KIWI_ITEM\" != b` of b exited 1", true},
+		{station.Order{Commit: sound, Verify: verify[2:]}, "verify command `false` of c exited 1", false},
+	} {
+		result := s.run(at, c.order)
+		testkit.Same(t, "the failure", result.Kind+" "+result.Failure, c.want)
+		testkit.Same(t, "whether the line ran", result.Checked, c.checked)
+	}
+}
+
+func TestSecondTryHasNoCache(t *testing.T) {
+	s := newSite(t, "", "**/cache")
+	first := s.commit("lib/file", "1")
+	second := s.commit("lib/file", "2")
+	const count = "mkdir -p lib/cache; echo >>lib/cache/runs; grep -c '' lib/cache/runs"
+	at := s.open(0)
+	s.prints(at, station.Order{Commit: first, Line: count}, "1")
+	testkit.Same(t, "the first try", s.run(at, station.Order{Commit: second, Line: count + "; false"}).Tail, "2")
+	s.prints(at, station.Order{Commit: second, Line: count}, "1")
+	s.prints(at, station.Order{Commit: first, Line: count}, "2")
+	s.prints(at, station.Order{Commit: first, Line: count, Afresh: true}, "1")
+}
+
+func TestIncludedFilesAreNewCopies(t *testing.T) {
+	s := newSite(t, "", "cache")
+	s.r.Write(".env", "committed\n")
+	tracking := s.commit("file", "")
+	s.r.Git("rm", "--quiet", "--cached", ".env")
+	commit := s.commit(".gitignore", ".env\ncache/\n", ".worktreeinclude", ".env\ncache/seed\n", ".env", "supplied\n", "cache/seed", "seed\n")
+	at := s.open(0)
+	for range 2 {
+		s.prints(at, station.Order{Commit: commit, Line: "cat .env cache/seed; echo altered | tee .env >cache/seed"}, "supplied\nseed")
+	}
+	s.prints(at, station.Order{Commit: tracking, Line: "cat .env"}, "committed")
+}
+
+func TestStationsRunAtOnce(t *testing.T) {
+	s := newSite(t, "true")
+	meeting := t.TempDir()
+	line := `touch '` + meeting + `'/$KIWI_SLOT; until [ $(ls '` + meeting + `' | wc -l) -eq 3 ]; do sleep 0.05; done; cat file`
+	var orders []station.Order
+	var stations []*station.Station
+	for number, text := range []string{"0", "1", "2"} {
+		orders = append(orders, station.Order{Commit: s.commit("file", text), Line: line})
+		stations = append(stations, s.open(number))
+	}
+	results := make([]station.Result, 3)
+	failures := make([]error, 3)
+	var group sync.WaitGroup
+	for i, at := range stations {
+		group.Go(func() { results[i], failures[i] = at.Run(t.Context(), orders[i]) })
+	}
+	group.Wait()
+	for i, text := range []string{"0", "1", "2"} {
+		testkit.Must(t, failures[i])
+		log, err := os.ReadFile(results[i].Log)
+		testkit.Must(t, err)
+		if !strings.Contains(string(log), "\n"+text+"\n") {
+			t.Errorf("%s has %q, want the output %s", filepath.Base(results[i].Log), log, text)
+		}
+	}
+}
