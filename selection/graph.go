@@ -15,6 +15,7 @@ type Graph struct {
 
 	obstacles []Obstacles
 	urgency   []int8
+	chains    []int32
 }
 
 const noParent = -1

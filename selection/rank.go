@@ -20,12 +20,13 @@ type Candidate struct {
 
 	urgency, risk int8
 	underWay      bool
+	chain         int32
 	unblocks      int32
 }
 
 // Rank sorts candidates, best first: returned; assigned to the caller; priority, raised to
-// that of the most urgent open item waiting on it; no overlap; manual order;
-// more items unblocked; a milestone under way; lower risk; id in natural order.
+// that of the most urgent open item waiting on it; no overlap; manual order; a longer chain of
+// items waiting on it; more items unblocked; a milestone under way; lower risk; id in natural order.
 // A milestone is under way once one of its items is started or in claimed.
 func (g *Graph) Rank(candidates []Candidate, claimed []int) {
 	underWay := map[string]bool{}
@@ -45,6 +46,7 @@ func (g *Graph) Rank(candidates []Candidate, claimed []int) {
 		c.urgency = min(g.urgency[c.Index], int8(item.Priority))
 		c.risk = riskLevel(item.Risk)
 		c.underWay = item.Milestone != "" && underWay[strings.ToLower(item.Milestone)]
+		c.chain = g.chains[c.Index]
 		c.unblocks = 0
 		for _, waiter := range g.dependents.of(int32(c.Index)) {
 			if !g.Finished(int(waiter)) {
@@ -63,6 +65,34 @@ func (g *Graph) Rank(candidates []Candidate, claimed []int) {
 	})
 }
 
+// measureChains finds, for each node of the graph of waiting, the most open items that have
+// to be done one after another once it is. A parent is no link of its children's chains, since
+// they do its work, but what waits on the parent is. A cycle is not followed round.
+func (g *Graph) measureChains(waiting adjacency, nodes, ends []int32) {
+	count := int32(len(g.items))
+	g.chains = make([]int32, len(nodes))
+	for at, end := range slices.Backward(ends) {
+		begin := int32(0)
+		if at > 0 {
+			begin = ends[at-1]
+		}
+		longest := int32(0)
+		for _, node := range nodes[begin:end] {
+			longest = max(longest, g.chains[node])
+		}
+		for _, node := range nodes[begin:end] {
+			for _, awaited := range waiting.of(node) {
+				length := longest
+				toOwnEntrance := node < count && awaited >= count
+				if toOwnEntrance && !g.Finished(int(node)) {
+					length++
+				}
+				g.chains[awaited] = max(g.chains[awaited], length)
+			}
+		}
+	}
+}
+
 func (g *Graph) compareMerit(a, b Candidate) int {
 	switch {
 	case a.Returned != b.Returned:
@@ -77,6 +107,8 @@ func (g *Graph) compareMerit(a, b Candidate) int {
 	switch left, right := g.items[a.Index].Order, g.items[b.Index].Order; {
 	case left != right:
 		return firstIf(right == "" || left != "" && left < right)
+	case a.chain != b.chain:
+		return firstIf(a.chain > b.chain)
 	case a.unblocks != b.unblocks:
 		return firstIf(a.unblocks > b.unblocks)
 	case a.underWay != b.underWay:
@@ -99,6 +131,9 @@ func (g *Graph) Rationale(c Candidate) string {
 		parts = append(parts, fmt.Sprintf("priority %d (raised from %d by what waits on it)", c.urgency, item.Priority))
 	} else {
 		parts = append(parts, fmt.Sprintf("priority %d", item.Priority))
+	}
+	if c.chain > min(c.unblocks, 1) { // a chain of one adds nothing to "unblocks"
+		parts = append(parts, "a chain of "+countOf(int(c.chain), "item")+" waits on it")
 	}
 	if c.unblocks > 0 {
 		parts = append(parts, "unblocks "+countOf(int(c.unblocks), "item"))

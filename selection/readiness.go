@@ -163,6 +163,7 @@ func (g *Graph) assess() {
 	g.inheritObstacles()
 	g.markCycles(waiting, nodes, ends)
 	g.spreadUrgency(waiting, nodes, ends)
+	g.measureChains(waiting, nodes, ends)
 	g.obstacles = g.obstacles[:count]
 }
 
