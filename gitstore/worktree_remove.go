@@ -14,24 +14,31 @@ import (
 func (r *Repo) RemoveWorktree(ctx context.Context, path, branch string) error {
 	if path != "" {
 		path = r.Abs(path)
+		trashed, err := r.retire(ctx, path)
+		if err == nil && trashed != "" {
+			err = r.deleteTrashed(trashed)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	if branch == "" {
+		return nil
 	}
 	survivor := r
 	if path == r.Root {
 		survivor = &Repo{Root: r.CommonDir, gitDir: r.CommonDir, CommonDir: r.CommonDir, opaqueRefs: r.opaqueRefs}
 	}
-	return r.inTurn(ctx, "worktree", func() error {
-		if path != "" {
-			if err := r.removeFolder(ctx, path); err != nil && (disk.Exists(path) || !git.Said(err, "is not a working tree")) {
-				return err
-			}
-		}
-		return survivor.deleteBranch(ctx, branch)
-	})
+	return r.inTurn(ctx, "worktree", func() error { return survivor.deleteBranch(ctx, branch) })
 }
 
+// removeFolder has git test a worktree and delete it.
 func (r *Repo) removeFolder(ctx context.Context, path string) error {
 	// Git's check for untracked files obeys this setting.
 	err := runPatiently(ctx, r.Git("-c", "status.showUntrackedFiles=normal", "worktree", "remove", "--", path))
+	if git.Said(err, "is not a working tree") && !disk.Exists(path) {
+		return nil
+	}
 	if !git.Said(err, "containing submodules") {
 		return err
 	}

@@ -25,6 +25,7 @@ func (f *fleet) startLanding(ctx context.Context) {
 	f.count(func(s *Status) { s.LandingSince = time.Now() })
 	req := *f.Land
 	req.Fleet = true
+	req.Clearer = f.clearer
 	req.Decided = func(e queue.Entry) { f.decisions <- e }
 	req.WantsReview = func(review *judge.Review) { f.wanted <- review }
 	go func() {

@@ -51,6 +51,9 @@ type fleet struct {
 	// reviews are those that are wanted or running, by their keys.
 	reviews map[string]*judge.Review
 
+	// clearer recycles the worktrees of what has landed, beside the landings.
+	clearer *land.Clearer
+
 	report Report
 	// keys name the lease of each item that was started, by its id.
 	keys map[string]gitstore.Key
@@ -105,6 +108,7 @@ func Run(ctx context.Context, plan Plan) (*Report, error) {
 	f.Observer.Began(f.status)
 	f.show("")
 	f.policy = policy.New(f.rules, time.Now())
+	f.clearer = land.NewClearer(ctx, f.Options, true)
 	f.dispatch(ctx)
 	f.showEnd()
 	_ = f.with(func(ws *workspace.Workspace) error { return f.clearUp(context.WithoutCancel(ctx), ws) }) // prune finds what is left
@@ -182,6 +186,7 @@ func (f *fleet) clearUp(ctx context.Context, ws *workspace.Workspace) error {
 	if f.Land == nil {
 		return nil
 	}
+	f.Observer.Warned(f.clearer.Finish(ws))
 	if _, err := worktree.PruneBranches(ctx, ws, f.branches...); err != nil {
 		return err
 	}

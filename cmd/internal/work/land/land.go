@@ -1,6 +1,7 @@
 package land
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"regexp"
@@ -39,6 +40,7 @@ type job struct {
 	reviewer *review.Reviewer
 	reviewed []string
 
+	clearer   *Clearer
 	intake    *queue.Intake
 	follower  *pulls.Follower
 	results   *queue.Results
@@ -50,10 +52,12 @@ type job struct {
 // wrong in itself, and for a fault.
 func Land(ctx context.Context, ws *workspace.Workspace, req Request) (*Result, error) {
 	j := &job{req: req, results: queue.NewResults(req.Decided)}
+	j.clearer = cmp.Or(req.Clearer, NewClearer(ctx, ws.Options, req.Fleet))
 	err := j.prepare(ctx, ws)
 	if err == nil {
 		err = j.run(ctx, ws)
 	}
+	j.endClearing()
 	if err == nil {
 		err = j.follower.Err()
 	}
@@ -73,7 +77,7 @@ func Land(ctx context.Context, ws *workspace.Workspace, req Request) (*Result, e
 	}
 	result.conclude(stop, len(j.reviewed) > 0)
 	if !req.DryRun {
-		keepWarnings(ws, result)
+		keepWarnings(ws, result.Warnings)
 	}
 	return result, nil
 }
@@ -118,8 +122,8 @@ func reviewerFor(req Request, commands workspace.Commands) (*review.Reviewer, er
 }
 
 // keepWarnings stores a landing's warnings for the report.
-func keepWarnings(ws *workspace.Workspace, result *Result) {
-	for _, w := range result.Warnings {
+func keepWarnings(ws *workspace.Workspace, given api.Warnings) {
+	for _, w := range given {
 		_ = warnings.Keep(ws.Repo, warnings.Warning{Reason: string(w.Reason), Message: w.Message, At: ws.Now()}) // the caller still gets it
 	}
 }

@@ -21,6 +21,9 @@ type Request struct {
 	// Fleet is set by a run that lands again and again. Work then waits for a conflict that
 	// is being redone in its files, and is not tried twice on one broken target.
 	Fleet bool
+	// Clearer, if it is set, clears away what lands, and may still be at it when the landing
+	// has returned. Otherwise the landing waits for that, once it has freed its lock.
+	Clearer *Clearer
 	// Decided, if it is set, is told of each item as it lands or is returned.
 	Decided func(queue.Entry)
 

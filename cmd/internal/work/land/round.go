@@ -65,7 +65,7 @@ func (r *round) act() (again bool, err error) {
 		if mayMerge && r.needsRejoin() {
 			return true, r.rejoin()
 		}
-		r.local.clearUp(r.req.Fleet)
+		r.clearer.add(r.local.arrived())
 	}
 	works, err := r.intake.Take(r.v, r.back)
 	if err != nil {

@@ -40,7 +40,7 @@ func (p *Plan) useJobTree(v *backlog.View) {
 			p.Spare = true
 			return
 		}
-		_ = removeSpare(v.Ctx, ws, w.Path, false) // prune says why one is kept
+		_ = retireSpare(v.Ctx, ws, w.Path, false) // prune says why one is kept
 	}
 	folder := filepath.Dir(p.Holder.Worktree)
 	for n := 1; ; n++ {

@@ -151,7 +151,7 @@ func prune(ctx context.Context, ws *workspace.Workspace, dryRun bool, wanted fun
 	return result, ctx.Err()
 }
 
-// prunedAtOnce is how many places are examined side by side. They are removed in turn.
+// prunedAtOnce is how many places are examined and deleted side by side.
 const prunedAtOnce = 4
 
 // nested reports whether one worktree lies inside another, whose fate then depends on it.

@@ -3,9 +3,11 @@ package worktree
 import (
 	"cmp"
 	"context"
+	"maps"
 	"slices"
 
 	"pullwork/cmd/internal/fleet/slots"
+	"pullwork/cmd/internal/work/api"
 	"pullwork/cmd/internal/work/progress"
 	"pullwork/cmd/internal/work/workspace"
 	"pullwork/gitstore"
@@ -59,7 +61,7 @@ func clearAway(ctx context.Context, ws *workspace.Workspace, place *Workplace) e
 }
 
 // RemoveSpares removes the spare worktrees of the given slots, which are the caller's,
-// and of all that no live job has.
+// and of all that no live job has. It also deletes what other removals have left to delete.
 func RemoveSpares(ctx context.Context, ws *workspace.Workspace, dryRun bool, own ...int) ([]Workplace, error) {
 	trees, err := ws.Repo.Worktrees(ctx)
 	var places []Workplace
@@ -78,7 +80,7 @@ func RemoveSpares(ctx context.Context, ws *workspace.Workspace, dryRun bool, own
 			own = append(own, tree.Slot)
 		}
 		place := Workplace{Worktree: w.Path}
-		if err := removeSpare(ctx, ws, w.Path, dryRun); err != nil {
+		if err := retireSpare(ctx, ws, w.Path, dryRun); err != nil {
 			place.Reason = reasonToKeep(err)
 			place.Message = err.Error()
 		}
@@ -87,13 +89,27 @@ func RemoveSpares(ctx context.Context, ws *workspace.Workspace, dryRun bool, own
 		}
 		places = append(places, place)
 	}
+	if !dryRun {
+		places = append(places, emptyTrash(ctx, ws)...)
+	}
 	return places, err
 }
 
-// removeSpare removes a spare worktree, unless somebody has left something in it.
-func removeSpare(ctx context.Context, ws *workspace.Workspace, path string, dryRun bool) error {
+// emptyTrash deletes the files of retired worktrees, and returns the folders that are left.
+func emptyTrash(ctx context.Context, ws *workspace.Workspace) (kept []Workplace) {
+	left := ws.Repo.EmptyTrash(ctx)
+	for _, folder := range slices.Sorted(maps.Keys(left)) {
+		message := "it is what is left of a removed worktree, and cannot be deleted: " + left[folder].Error()
+		kept = append(kept, Workplace{Worktree: folder, Reason: api.ReasonNotVerified, Message: message})
+	}
+	return kept
+}
+
+// retireSpare removes a spare worktree, unless somebody has left something in it. Its files
+// are deleted when the next landing is cleared up, or by [RemoveSpares].
+func retireSpare(ctx context.Context, ws *workspace.Workspace, path string, dryRun bool) error {
 	if err := leftover.Check(ctx, ws.Repo.CommonDir, path); err != nil || dryRun {
 		return err
 	}
-	return ws.Repo.RemoveWorktree(ctx, path, "")
+	return ws.Repo.RetireWorktree(ctx, path)
 }
