@@ -99,16 +99,27 @@ func (g *Graph) WhyNotBut(i int, ignored func(Status) bool) []WhyNot {
 // accepts each unfinished child of i, and each unfinished blocker of i and of its
 // ancestors. No other item's reasons change.
 func (g *Graph) IgnoreBlockers(i int, done func(item int) bool) {
-	awaited := g.Children(i)
-	seen := map[int]bool{}
-	for at, more := i, true; more && !seen[at]; at, more = g.Parent(at) {
-		seen[at] = true
-		awaited = append(awaited, g.Blockers(at)...)
-	}
-	if !slices.ContainsFunc(awaited, func(j int) bool { return !g.Finished(j) && !done(j) }) {
+	if !slices.ContainsFunc(g.Awaited(i), func(j int) bool { return !done(j) }) {
 		g.obstacles[i] &^= openBlocker | openChildren
 	}
 }
+
+// Needs returns the children of i, and the blockers of i and of its ancestors, finished or not.
+func (g *Graph) Needs(i int) []int {
+	needed := g.Children(i)
+	seen := map[int]bool{}
+	for at, more := i, true; more && !seen[at]; at, more = g.Parent(at) {
+		seen[at] = true
+		needed = append(needed, g.Blockers(at)...)
+	}
+	return needed
+}
+
+// Awaited returns those of [Graph.Needs] that are unfinished.
+func (g *Graph) Awaited(i int) []int { return slices.DeleteFunc(g.Needs(i), g.Finished) }
+
+// WaitsForOthers reports whether open blockers or children are among what keeps i from being ready.
+func (g *Graph) WaitsForOthers(i int) bool { return g.obstacles[i]&(openBlocker|openChildren) != 0 }
 
 func (o Obstacles) reasons() []WhyNot {
 	reasons := []WhyNot{}

@@ -25,6 +25,8 @@ type Submission struct {
 	Held *Holdup `json:"held,omitempty"`
 	// OldAnswers are those that [Return.Earlier] has no more room for, shortened, oldest first.
 	OldAnswers []Feedback `json:"old_answers,omitempty"`
+	// Stack is replaced whole, and never changed in place.
+	Stack Stack `json:"stack,omitzero"`
 }
 
 // An Account is an agent's own word on its work.

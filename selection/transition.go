@@ -213,6 +213,7 @@ func (r *Record) Reopen(now time.Time) {
 	reopened := Submission{}
 	if r.Lease.Live(now) { // its holder goes on, and is judged by the page that it was given
 		reopened.Given(r.Submission.Brief, r.Submission.FirstTerms)
+		reopened.Stack = r.Submission.Stack
 	}
 	r.Submission = reopened
 	r.voidMerge(now)
@@ -252,6 +253,26 @@ func (r *Record) Describe(g Grant) {
 
 // RequireReplan keeps the item from being finished while its page still has that planned base.
 func (r *Record) RequireReplan(staleBase string) { r.StaleBase = staleBase }
+
+// StandOn says what the branch of the lease that has just been given is built on.
+func (r *Record) StandOn(stack Stack) { r.Submission.Stack = stack }
+
+// Restack notes that finished work is about to be rebuilt, from its current footing on the next.
+func (r *Record) Restack(current, next Footing, step Rebuild) {
+	s := &r.Submission
+	if s.Awaited == step.From {
+		s.Awaited = step.To
+	}
+	if held := s.HeldAt(step.From); held != nil {
+		held.Commit = step.To
+	}
+	s.Stack = s.Stack.Given(current, next)
+	if s.Stack.Rebuilt.To == step.From {
+		s.Stack.Rebuilt.To = step.To
+	} else {
+		s.Stack.Rebuilt = step
+	}
+}
 
 // MoveLease records that the lease's work was found in another place.
 func (r *Record) MoveLease(h Holder) { r.Lease.Holder = h }

@@ -24,6 +24,9 @@ import (
 // mostJobs catches a typo before it makes that many worktrees.
 const mostJobs = 256
 
+// The default and the limit of --stack.
+const usualStack, deepestStack = 3, 20
+
 // A runAction is run, with the values of its flags.
 type runAction struct {
 	out     *output
@@ -66,6 +69,7 @@ func (r *runAction) command() *cobra.Command {
 	cmd.Flags().IntVar(&plan.Jobs, "jobs", 0, "run `N` loops at once, each with its own actor, and a worktree for each item")
 	cmd.Flags().BoolVar(&r.lands, "land", false, "land work as it is finished, and resume what is returned, until nothing can move")
 	landFlags(cmd.Flags(), r.options, &r.landing)
+	cmd.Flags().IntVar(&plan.Stack, "stack", usualStack, "with --land, start an item on up to `N` levels of finished work that has not landed; 0 waits for each landing")
 	setupFlag(cmd.Flags(), r.options)
 	cmd.Flags().Var((*cmdline.Limit)(&plan.Timeout), "timeout", "stop a command after `DURATION`")
 	cmd.Flags().Var((*cmdline.Limit)(&plan.Idle), "idle", "stop a command after `DURATION` with no output and no file changed")
@@ -130,10 +134,16 @@ func checkRunFlags(cmd *cobra.Command, plan *runner.Plan) error {
 			return api.Usage("--"+name+" must be at least 1", "")
 		}
 	}
-	for _, name := range append([]string{"no-check", "push", "squash", "pr"}, reviewFlags...) {
+	for _, name := range append([]string{"no-check", "push", "squash", "pr", "stack"}, reviewFlags...) {
 		if cmd.Flags().Changed(name) && plan.Land == nil {
 			return api.Usage("--"+name+" needs --land", "add --land, or leave it out")
 		}
+	}
+	if plan.Stack < 0 || plan.Stack > deepestStack {
+		return api.Usage(fmt.Sprintf("--stack must be from 0 to %d", deepestStack), "")
+	}
+	if cmd.Flags().Changed("stack") && plan.Stack > 0 && plan.Land.PR {
+		return api.Usage("--stack does not go with --pr, since a pull request would show its blockers' work as its own", "leave one out")
 	}
 	if err := checkReviewFlags(cmd); err != nil {
 		return err

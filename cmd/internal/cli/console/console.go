@@ -178,6 +178,9 @@ func (c *Console) Started(taken *api.Selection, attempt int) {
 			if taken.Worktree != "" {
 				text += " in " + tty.ShortPath(taken.Worktree)
 			}
+			if len(taken.BuiltOn) > 0 {
+				text += ", on top of " + plain.Some(taken.BuiltOn, 3)
+			}
 			if attempt > 1 {
 				text += " (attempt " + strconv.Itoa(attempt) + ")"
 			}

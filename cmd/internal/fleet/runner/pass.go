@@ -53,6 +53,7 @@ func (f *fleet) pull(ctx context.Context, j *job, terms policy.Terms) (*api.Sele
 	req.Job = api.Job{Terms: terms, Supervised: true}
 	if f.Land != nil {
 		req.Job.Slot = j.slot.Number
+		req.Job.Stack = f.Stack
 	}
 	if terms.Only != "" && len(req.Items) == 0 {
 		req.Items = []string{terms.Only}

@@ -32,6 +32,8 @@ type Plan struct {
 
 	// Land, unless it is nil, is how to land work as it is finished.
 	Land *land.Request
+	// Stack is how many levels of unlanded work an item may be started on, in a run that lands by itself.
+	Stack int
 	// These are off at zero. Idle is a time with no output and no file changed.
 	Timeout, Idle         time.Duration
 	Attempts, MaxFailures int

@@ -131,6 +131,9 @@ func (f *fleet) begin(ctx context.Context, ws *workspace.Workspace) (err error) 
 		if err := land.Ready(ctx, ws, *f.Land); err != nil {
 			return err
 		}
+		if land.ByPull(ctx, ws, *f.Land) {
+			f.Stack = 0 // a pull request would show its blockers' work as its own
+		}
 		slots.ForgetEndedRuns(ws.Repo)
 	}
 	f.report.Began = ws.Now().Truncate(time.Second)

@@ -38,6 +38,8 @@ type inspection struct {
 	checks   *checkfiles.Set
 	// base is the commit that Tree is compared with, and fork the last one that Tip shares with the target.
 	base, fork string
+	// For work that was built on other work, begunOn is its first footing. seenAt is its fork until a landing rebuilt it.
+	begunOn, seenAt string
 	// committed is Tip, or for a snapshot the commit that it was made on.
 	committed string
 	// worktree is "" if the holder's is not on this machine.
@@ -74,6 +76,9 @@ func Inspect(v *backlog.View, commands workspace.Commands, w Work) (*Result, err
 	in := newInspection(v, commands, w, changes.In(v.WS.Repo))
 	in.base = v.Target.SHA
 	in.committed = w.Tip
+	if err := in.readStack(); err != nil {
+		return nil, err
+	}
 	result, err := in.run()
 	if err != nil {
 		return nil, err
@@ -103,6 +108,9 @@ func Foresee(v *backlog.View, commands workspace.Commands, record *selection.Rec
 		}
 		if in.fork == "" {
 			return errors.New(holder.Worktree + " shares no history with " + v.Target.Ref)
+		}
+		if err := in.foreseeStack(); err != nil {
+			return err
 		}
 		// The branch's own changes are what a merge would bring, and they can be told where that would conflict.
 		in.base = in.fork

@@ -2,6 +2,7 @@ package inspect
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
@@ -24,6 +25,7 @@ type item struct {
 }
 
 func (in *inspection) readItems() error {
+	seenAt := cmp.Or(in.seenAt, in.fork)
 	for _, record := range in.Records {
 		task, err := backlog.TaskOf(in.v, record)
 		if err != nil {
@@ -33,8 +35,8 @@ func (in *inspection) readItems() error {
 		if task != nil {
 			it.demand = demandOf(task)
 		}
-		if task != nil && in.fork != in.v.Target.SHA {
-			it.seen, err = backlog.TaskAt(in.v, &selection.Record{Path: task.Path, ID: task.Item.ID}, in.fork)
+		if task != nil && seenAt != in.v.Target.SHA {
+			it.seen, err = backlog.TaskAt(in.v, &selection.Record{Path: task.Path, ID: task.Item.ID}, seenAt)
 		}
 		if err != nil {
 			return err
@@ -102,7 +104,7 @@ func (in *inspection) pageChanged(context.Context) ([]selection.Finding, error) 
 	advice := "Read the page again, and make the work fit it."
 	if !in.central() {
 		advice = "Run `git merge " + short(in.v.Target.SHA) + "` unless the branch has that commit, and see what changed with `git diff " +
-			short(in.fork) + " " + short(in.v.Target.SHA) + " -- PAGE`. Then make the work fit the page."
+			short(cmp.Or(in.seenAt, in.fork)) + " " + short(in.v.Target.SHA) + " -- PAGE`. Then make the work fit the page."
 	}
 	if len(news) > 0 {
 		advice += " It now asks for " + quoted(news) + "."

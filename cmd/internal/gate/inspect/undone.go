@@ -97,6 +97,9 @@ func (in *inspection) reverts(landed changes.File) bool {
 
 func (in *inspection) losses(ctx context.Context, landed []changes.Commit) ([]loss, error) {
 	brought, err := in.git.BroughtBy(ctx, landed)
+	if err == nil {
+		err = in.sinceBegun(ctx, brought)
+	}
 	if err != nil {
 		return nil, err
 	}

@@ -22,11 +22,10 @@ type Judge struct {
 	Back *queue.Returner
 }
 
-// Open inspects a piece of work as it would change the target. If the two conflict it
-// returns the work, and the docket is nil.
-func (j *Judge) Open(w *queue.Work) (*Docket, error) {
-	v := j.View
-	tree, conflicts, err := j.merge(w.Tip)
+// Open inspects a piece of work as it would change the target of a view, which has the work beneath
+// it. If the two conflict it returns the work, and the docket is nil.
+func (j *Judge) Open(w *queue.Work, v *backlog.View) (*Docket, error) {
+	tree, conflicts, err := merge(v, w.Tip)
 	if err != nil {
 		return nil, err
 	}
@@ -46,16 +45,16 @@ func (j *Judge) Open(w *queue.Work) (*Docket, error) {
 	if j.Reviewer != nil {
 		subject.ReviewCommand = j.Reviewer.Command
 	}
-	d.Inspection = j.inspect(subject)
+	d.Inspection = j.inspect(v, subject)
 	d.Findings = d.Inspection.Findings
 	return d, v.Ctx.Err()
 }
 
 // inspect tries twice. Work that git cannot read then waits for a person, and holds up no other.
-func (j *Judge) inspect(subject inspect.Work) *inspect.Result {
-	result, err := inspect.Inspect(j.View, j.Commands, subject)
+func (j *Judge) inspect(v *backlog.View, subject inspect.Work) *inspect.Result {
+	result, err := inspect.Inspect(v, j.Commands, subject)
 	if err != nil {
-		result, err = inspect.Inspect(j.View, j.Commands, subject)
+		result, err = inspect.Inspect(v, j.Commands, subject)
 	}
 	if err != nil {
 		failure := selection.Finding{Kind: selection.NotInspected, Files: []string{}, Message: "it could not be inspected: " + inBrief(err.Error())}
@@ -65,8 +64,7 @@ func (j *Judge) inspect(subject inspect.Work) *inspect.Result {
 }
 
 // merge returns the tree of a commit merged into the target, or the files that conflict.
-func (j *Judge) merge(commit string) (tree string, conflicts []string, err error) {
-	v := j.View
+func merge(v *backlog.View, commit string) (tree string, conflicts []string, err error) {
 	return landing.Worktree(v.WS.Repo.Root).Merge(v.Ctx, v.Target.SHA, commit, progress.PageMerger(v.Ctx, v.WS))
 }
 
@@ -100,10 +98,10 @@ func (j *Judge) standingVerdict(d *Docket) *selection.Appraisal {
 	if last == nil || last.Basis != d.basis() {
 		return nil
 	}
-	if last.Commit == d.Work.Tip {
+	if last.Commit == d.Work.Original() {
 		return last
 	}
-	then, _, _ := j.merge(last.Commit) // this clone may lack the commit, and then reviews the work anew
+	then, _, _ := merge(d.View, last.Commit) // this clone may lack the commit, and then reviews the work anew
 	if then != d.tree {
 		return nil
 	}

@@ -22,20 +22,22 @@ type Review struct {
 
 	reviewer review.Reviewer
 	subject  review.Case
+	// original is the commit that the verdict belongs to, which outlasts a rebuilding of the branch.
+	original string
 	basis    string
 	finishes []finish
 	commands workspace.Commands
 }
 
 func (j *Judge) prepareReview(d *Docket) (*Review, error) {
-	v := j.View
+	v := d.View
 	w := d.Work
 	said := d.submission()
 	subject := review.Case{
 		Commit: w.Tip, Findings: d.Findings, Account: said.Account, Feedback: d.peopleSaid(), Earlier: said.Review, Check: j.Commands.Check,
 	}
 	var err error
-	subject.Base, err = v.WS.Repo.MergeBase(v.Ctx, w.Tip, v.Target.SHA)
+	subject.Base, err = v.Inspector.Fork(w.Stacked(), w.Tip)
 	if err != nil {
 		return nil, err
 	}
@@ -58,8 +60,8 @@ func (j *Judge) prepareReview(d *Docket) (*Review, error) {
 	id := strings.Clone(w.IDs()[0])
 	basis := d.basis()
 	return &Review{
-		ID: id, Key: id + " " + w.Tip + " " + basis,
-		reviewer: *j.Reviewer, subject: subject, basis: basis, finishes: finishesOf(w), commands: j.Commands,
+		ID: id, Key: id + " " + w.Original() + " " + basis,
+		reviewer: *j.Reviewer, subject: subject, original: w.Original(), basis: basis, finishes: finishesOf(w), commands: j.Commands,
 	}, nil
 }
 
@@ -93,7 +95,7 @@ func (r *Review) Make(ctx context.Context, ws *workspace.Workspace) review.Outco
 		return outcome
 	}
 	by := secrets.Hide(ctx, ws, r.reviewer.Name())
-	verdict := selection.Appraisal{Commit: r.subject.Commit, Basis: r.basis, Verdict: outcome.Verdict, By: by, At: ws.Now()}
+	verdict := selection.Appraisal{Commit: r.original, Basis: r.basis, Verdict: outcome.Verdict, By: by, At: ws.Now()}
 	verdict.Text, _ = lease.Fit(ws, r.finishes[0].key.Item, "verdict", outcome.Text)
 	ws.ChooseLeases() // a provider asks its remote only once
 	err = changeSubmissions(context.WithoutCancel(ctx), ws, r.finishes, func(s *selection.Submission) { s.Appraise(verdict) })
@@ -114,7 +116,7 @@ func (r *Review) stillNeeded(ctx context.Context, ws *workspace.Workspace) (bool
 		return false, nil
 	}
 	last := record.Submission.Review
-	return last == nil || last.Commit != r.subject.Commit || last.Basis != r.basis, nil
+	return last == nil || last.Commit != r.original || last.Basis != r.basis, nil
 }
 
 // GiveUp puts on record that the review came to no verdict, so that the work waits for a person.

@@ -154,6 +154,7 @@ const (
 	ReasonRunning                 Reason = "running"
 	ReasonSetupFailed             Reason = "setup_failed"
 	ReasonShallowClone            Reason = "shallow_clone"
+	ReasonStacked                 Reason = "stacked"
 	ReasonStale                   Reason = "stale"
 	ReasonStateDamaged            Reason = "state_damaged"
 	ReasonStateNewer              Reason = "state_newer"

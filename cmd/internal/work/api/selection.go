@@ -54,6 +54,8 @@ type Job struct {
 	// Slot is set in a run that lands. Its worktrees are used again for new work, and the
 	// target is merged into any branch that it resumes.
 	Slot int
+	// Stack is how many levels of unlanded work may lie beneath an item that is taken.
+	Stack int
 	// Claiming, unless it is nil, is told of the keys of the items that h is about to claim.
 	Claiming func(h selection.Holder, items []string, now time.Time) error
 }
@@ -125,6 +127,8 @@ type Selection struct {
 	// NeedsSetUp is set for such a worktree, and for one whose set-up was cut short.
 	NeedsSetUp bool   `json:"-"`
 	TargetSHA  string `json:"-"`
+	// BuiltOn are the blockers whose unlanded work Worktree has.
+	BuiltOn []string `json:"-"`
 	// Open counts the board's open items.
 	Open int `json:"-"`
 	// Assigned is set if it passed over an item that its assignee could take.

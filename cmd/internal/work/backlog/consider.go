@@ -2,6 +2,7 @@ package backlog
 
 import (
 	"cmp"
+	"slices"
 
 	"pullwork/cmd/internal/plain"
 	"pullwork/cmd/internal/work/api"
@@ -178,6 +179,7 @@ func offTarget(v *View, i int, anyColumn bool) *api.Skip {
 		return skip
 	}
 	graph := targetGraph(v)
+	graph.IgnoreBlockers(i, func(blocker int) bool { return slices.Contains(v.stacked[i], blocker) })
 	if len(graph.WhyNotBut(i, func(s selection.Status) bool { return anyColumn && !s.Delivered() })) == 0 {
 		return nil
 	}

@@ -51,7 +51,7 @@ func othersOf(v *View) *others {
 			if w := workOf(v, record); w != nil {
 				place := selection.Holder{Branch: w.holder.Branch, Clone: w.holder.Clone}
 				if _, known := committed[place]; !known {
-					committed[place] = v.Inspector.Committed(place)
+					committed[place] = v.Inspector.Committed(record, place)
 				}
 				w.changed = committed[place]
 				v.others.add(w)
@@ -121,7 +121,7 @@ func NoteClaims(v *View, ledger *gitstore.Ledger, items []int) (overlap bool) {
 func FilesOf(v *View, i int) []string {
 	expected := ExpectedFiles(&v.Page(i).Item)
 	if back := v.Records[i].Returned(); back != nil {
-		return slices.Concat(expected, back.Files, v.Inspector.Committed(back.Holder))
+		return slices.Concat(expected, back.Files, v.Inspector.Committed(v.Records[i], back.Holder))
 	}
 	return expected
 }
@@ -133,7 +133,9 @@ func overlapping(v *View, i int) map[*otherWork][]string {
 	found := map[*otherWork][]string{}
 	for _, index := range []*selection.Overlap{&o.live, &o.unlanded} {
 		for at, shared := range index.Claims(files) {
-			if w := o.list[at]; w.record != v.Records[i] && !v.stackedOn(v.Records[i], w.record) {
+			w := o.list[at]
+			builtTogether := v.stackedOn(v.Records[i], w.record) || v.sharesStack(i, w.record)
+			if w.record != v.Records[i] && !builtTogether {
 				found[w] = shared
 			}
 		}
@@ -144,7 +146,7 @@ func overlapping(v *View, i int) map[*otherWork][]string {
 // overlaps is for ranking, where most items have no work of their own to leave out.
 func overlaps(v *View, i int) (some, onlyUnlanded bool) {
 	expected := ExpectedFiles(&v.Page(i).Item)
-	if record := v.Records[i]; record != nil && !record.Lease.Live(v.Now) {
+	if record := v.Records[i]; record != nil && !record.Lease.Live(v.Now) || v.stacked[i] != nil {
 		onlyUnlanded = true
 		for w := range overlapping(v, i) {
 			some = true
@@ -246,6 +248,8 @@ func overlapSkip(v *View, i int, req *api.NextRequest) *api.Skip {
 		case files == nil, own && !w.live && !finished:
 			continue
 		case !waits && finished && !w.record.Merge.LandsByItself(), !waits && w.live && selection.IsPerson(w.holder.Actor):
+			continue
+		case finished && len(v.BuiltOn(w.record)) > 0 && (own || !waits): // what is beneath it may wait for this, or for a person
 			continue
 		case waits, redone, w.record.Conflicted(), len(selection.Intersect(files, req.Job.Contested)) > 0, crowded():
 			name := cmp.Or(w.record.ID, w.record.Path)

@@ -46,7 +46,7 @@ func TestHeldByUndo(t *testing.T) {
 		{"redo", []string{"a"}, false, ""},
 		{"redo", []string{"a", "dependent"}, false, ""},
 	} {
-		files, err := v.Inspector.ChangedBy(tips[c.branch])
+		files, err := v.Inspector.ChangedBy(nil, tips[c.branch])
 		testkit.Must(t, err)
 		held, err := backlog.HeldByUndo(v, backlog.Finished{IDs: c.ids, Tip: tips[c.branch], Files: files, Named: c.named})
 		testkit.Must(t, err)

@@ -45,7 +45,9 @@ type View struct {
 	states   map[int]selection.State
 	unlisted map[*selection.Record]selection.State
 	// addedOn names the branch that gave an item blockers which its page here lacks.
-	addedOn  map[int]string
+	addedOn map[int]string
+	// stacked has, for each item that is ready only on top of unlanded work, the items of that work.
+	stacked  map[int][]int
 	others   *others
 	onTarget *selection.Graph
 }

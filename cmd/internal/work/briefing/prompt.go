@@ -12,6 +12,7 @@ import (
 	"pullwork/cmd/internal/work/backlog"
 	"pullwork/cmd/internal/work/worktree"
 	"pullwork/gitstore/landing"
+	"pullwork/selection"
 )
 
 // A prompt writes the part of a handoff that tells an agent what to do, for a pass that took something.
@@ -23,6 +24,7 @@ type prompt struct {
 	// linked is set if the pass was run in a linked worktree.
 	linked  bool
 	catchUp worktree.CatchUp
+	footing selection.Footing
 }
 
 // ownWorktreeNeeded reports whether the work must not be done in the folder that the
@@ -62,6 +64,7 @@ func (p prompt) nextAction(withBuilder bool) string {
 
 // writeTask writes all that an agent needs to do the work, in plain words.
 func (p prompt) writeTask() {
+	p.writeFooting()
 	p.writeBranch()
 	for at, chosen := range p.taken {
 		item := p.result.Items[at]
@@ -83,6 +86,19 @@ func (p prompt) writeTask() {
 	p.writeHowToFinish()
 }
 
+// writeFooting says which work the branch has that the target does not have yet.
+func (p prompt) writeFooting() {
+	v := p.view
+	blockers := v.IDs(v.StackedOn(p.taken[0].Index))
+	if len(blockers) == 0 {
+		return
+	}
+	p.note.Section("What the branch is built on")
+	p.note.Say("It has the finished work on " + plain.Some(blockers, 10) + ", which is not in " + v.Target.Ref + " yet. Build on that. " +
+		"Your own changes are those that `git diff " + p.footing.Commit[:12] + "` shows. Do not rebase the branch, or reset it to before that commit.")
+	p.note.Say("That work has not been checked yet. If the check fails without your changes too, leave that to its own agent, and say so in your summary.")
+}
+
 // writeBranch describes the work that is being resumed.
 func (p prompt) writeBranch() {
 	const shown = 30
@@ -92,20 +108,25 @@ func (p prompt) writeBranch() {
 		return
 	}
 	// What cannot be listed, the agent still finds with git.
-	commits, _ := landing.Worktree(claim.Worktree).Log(p.view.Ctx, tip.SHA, "HEAD", time.Time{}, shown)
+	commits, _ := landing.Worktree(claim.Worktree).Log(p.view.Ctx, cmp.Or(p.footing.Commit, tip.SHA), "HEAD", time.Time{}, shown)
 	dirty, _ := p.view.WS.Repo.Dirty(p.view.Ctx, claim.Worktree)
 	if len(commits)+len(dirty) == 0 {
 		return
 	}
 	p.note.Section("Work already on the branch")
+	merged := tip.Ref
+	if len(p.footing.Supports) > 0 {
+		merged = p.footing.Commit[:12]
+		p.note.Say(merged + " is " + tip.Ref + " with the blockers' work as it is now. What it takes out of their earlier work has to stay out.")
+	}
 	switch {
 	case p.catchUp.Merging:
-		p.note.Say("A merge of " + tip.Ref + " into " + claim.Branch + " is in progress. Resolve each conflict so that both sides' changes stay, `git add` the file, and commit. Do not abort the merge.")
+		p.note.Say("A merge of " + merged + " into " + claim.Branch + " is in progress. Resolve each conflict so that both sides' changes stay, `git add` the file, and commit. Do not abort the merge.")
 		p.note.List("conflicts", p.catchUp.Conflicts)
 	case p.catchUp.Detached:
 		p.note.Say("The worktree was left on a detached HEAD. First " + worktree.ReattachAdvice(claim.Branch) + ".")
 	case p.catchUp.Failed:
-		p.note.Say(tip.Ref + " could not be merged into " + claim.Branch + ". Commit what is there, then run `git merge " + plain.Arg(tip.Ref) + "`.")
+		p.note.Say(merged + " could not be merged into " + claim.Branch + ". Commit what is there, then run `git merge " + plain.Arg(merged) + "`.")
 	default:
 		p.note.Say("Build on what " + claim.Branch + " has. Do not start again.")
 	}

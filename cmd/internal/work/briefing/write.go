@@ -23,6 +23,8 @@ type Pass struct {
 	// Linked is set if the pass was run in a linked worktree.
 	Linked  bool
 	CatchUp worktree.CatchUp
+	// Footing is what their branch is built on. It is zero for most.
+	Footing selection.Footing
 
 	// Fetch says how the target was brought up to date.
 	Fetch    string
@@ -86,7 +88,7 @@ func compose(ws *workspace.Workspace, pass Pass, starts builderStarts) (text []b
 		note.Section("Next action")
 		note.Field("next_action", cmp.Or(result.Hint.String(), "triage the board"))
 	} else {
-		p := prompt{note: note, view: pass.View, result: result, taken: pass.Taken, linked: pass.Linked, catchUp: pass.CatchUp}
+		p := prompt{note: note, view: pass.View, result: result, taken: pass.Taken, linked: pass.Linked, catchUp: pass.CatchUp, footing: pass.Footing}
 		note.Title(result.Items[0].Ref)
 		p.writeFeedback()
 		note.Section("Next action")

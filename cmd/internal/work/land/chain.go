@@ -1,6 +1,7 @@
 package land
 
 import (
+	"slices"
 	"strings"
 
 	"pullwork/cmd/internal/config"
@@ -9,6 +10,7 @@ import (
 	"pullwork/cmd/internal/work/board"
 	"pullwork/cmd/internal/work/progress"
 	"pullwork/cmd/internal/work/queue"
+	"pullwork/cmd/internal/work/stack"
 	"pullwork/gitstore/landing"
 	"pullwork/selection"
 )
@@ -37,6 +39,10 @@ func (r *round) chain(works []*queue.Work) (chain []link, err error) {
 	}
 	onto := r.v.Target.SHA
 	for _, w := range works {
+		if below := lacking(chain, w); below != nil {
+			r.results.PutWork(w, *queue.WaitsFor(below))
+			continue
+		}
 		l, conflicts, err := r.merge(onto, w)
 		switch {
 		case err != nil:
@@ -63,9 +69,23 @@ func (r *round) chain(works []*queue.Work) (chain []link, err error) {
 	return chain, nil
 }
 
+// lacking returns some work beneath w that is not in a chain, or nil.
+func lacking(chain []link, w *queue.Work) *queue.Work {
+	for _, below := range w.Beneath {
+		if !slices.ContainsFunc(chain, func(l link) bool { return l.Work == below }) {
+			return below
+		}
+	}
+	return nil
+}
+
 // merge makes the commit that lands w on onto, or returns the files that conflict.
 func (r *round) merge(onto string, w *queue.Work) (*link, []string, error) {
-	tree, conflicts, err := r.git.Merge(r.ctx, onto, w.Tip, progress.PageMerger(r.ctx, r.ws))
+	into, err := stack.Onto(r.v, w, onto)
+	if err != nil {
+		return nil, nil, err
+	}
+	tree, conflicts, err := r.git.Merge(r.ctx, into, w.Tip, progress.PageMerger(r.ctx, r.ws))
 	if err != nil || len(conflicts) > 0 {
 		return nil, conflicts, err
 	}
@@ -75,7 +95,7 @@ func (r *round) merge(onto string, w *queue.Work) (*link, []string, error) {
 	}
 	draft := landing.Draft{Tree: tree, Parents: []string{onto, w.Tip}, Message: commitMessage(w, nil), At: r.ws.Now()}
 	if r.commands.Style == config.StyleSquash {
-		squashed, err := r.git.Messages(r.ctx, w.Tip, onto)
+		squashed, err := r.git.Messages(r.ctx, w.Tip, into)
 		if err != nil {
 			return nil, nil, err
 		}

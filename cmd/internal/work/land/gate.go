@@ -6,7 +6,7 @@ import (
 	"pullwork/cmd/internal/gate/judge"
 	"pullwork/cmd/internal/work/api"
 	"pullwork/cmd/internal/work/queue"
-	"pullwork/selection"
+	"pullwork/cmd/internal/work/stack"
 )
 
 // A passage is one round's work going through the gate.
@@ -28,7 +28,7 @@ type passage struct {
 }
 
 // passGate inspects agents' work, and returns or holds what may not land. The rest keeps its order.
-func (r *round) passGate(works []*queue.Work) (*passage, error) {
+func (r *round) passGate(works []*queue.Work, settler *stack.Settler) (*passage, error) {
 	p := &passage{round: r, works: works, judge: &judge.Judge{
 		View: r.v, Commands: r.commands, Reviewer: r.reviewer, NoReview: r.req.Review.Off, Back: r.back,
 	}}
@@ -44,7 +44,11 @@ func (r *round) passGate(works []*queue.Work) (*passage, error) {
 			p.waitFor(w, below)
 			continue
 		}
-		d, err := p.judge.Open(w)
+		view, err := settler.ViewOf(w)
+		if err != nil {
+			return nil, err
+		}
+		d, err := p.judge.Open(w, view)
 		if err != nil {
 			return nil, err
 		}
@@ -61,23 +65,22 @@ func (r *round) passGate(works []*queue.Work) (*passage, error) {
 			return nil, err
 		}
 	}
-	p.keepTogether()
 	slices.SortFunc(p.admitted, func(a, b *queue.Work) int { return slices.Index(works, a) - slices.Index(works, b) })
+	p.keepTogether()
 	return p, nil
 }
 
 // concerns reports whether the gate has to judge a piece of work. It does not judge a person's,
 // nor again what it has let into a pull request.
 func (p *passage) concerns(w *queue.Work) bool {
-	byAgent := slices.ContainsFunc(w.Items, func(it queue.Item) bool { return !selection.IsPerson(it.Merge.Actor) })
-	return byAgent && !p.pulls.Published(w)
+	return w.ByAgent() && !p.pulls.Published(w)
 }
 
 // carriedBy returns the other work before the gate that a branch has too, in some version.
 func (p *passage) carriedBy(w *queue.Work) []*queue.Work {
 	records := w.Carries(p.v)
 	return slices.DeleteFunc(slices.Clone(p.works), func(other *queue.Work) bool {
-		return !slices.ContainsFunc(records, other.Has) || p.pulls.Published(other)
+		return !slices.ContainsFunc(records, other.Has) || p.pulls.Published(other) || slices.Contains(w.Beneath, other)
 	})
 }
 
@@ -94,16 +97,29 @@ func (p *passage) buildsOn(w *queue.Work) *queue.Work {
 
 // keepTogether takes back the admission of work that would bring with it some that was not admitted.
 func (p *passage) keepTogether() {
-	admitted := slices.Clone(p.admitted)
-	p.admitted = slices.DeleteFunc(p.admitted, func(w *queue.Work) bool {
-		for _, other := range p.carriedBy(w) {
-			if !slices.Contains(admitted, other) {
-				p.waitFor(w, other)
-				return true
-			}
+	for _, w := range slices.Clone(p.admitted) {
+		if !p.hasCompany(w) {
+			p.admitted = slices.DeleteFunc(p.admitted, func(other *queue.Work) bool { return other == w })
 		}
-		return false
-	})
+	}
+}
+
+// hasCompany reports whether all that w would bring with it is admitted, and otherwise says what it waits for.
+func (p *passage) hasCompany(w *queue.Work) bool {
+	for _, below := range w.Beneath {
+		// A pull request would show the work beneath it as its own.
+		if !slices.Contains(p.admitted, below) || p.pulls.GoesByPull(below) || p.pulls.GoesByPull(w) {
+			p.results.PutWork(w, *queue.WaitsFor(below))
+			return false
+		}
+	}
+	for _, other := range p.carriedBy(w) {
+		if !slices.Contains(p.admitted, other) {
+			p.waitFor(w, other)
+			return false
+		}
+	}
+	return true
 }
 
 func (p *passage) waitFor(w, other *queue.Work) {

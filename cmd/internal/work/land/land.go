@@ -97,6 +97,12 @@ func Ready(ctx context.Context, ws *workspace.Workspace, req Request) error {
 	return pulls.CheckPushed(ctx, ws)
 }
 
+// ByPull reports whether a request that is [Ready] lands work through pull requests.
+func ByPull(ctx context.Context, ws *workspace.Workspace, req Request) bool {
+	commands, err := commandsFor(ctx, ws, req)
+	return err == nil && commands.Style == config.StylePR
+}
+
 // refuseAgent keeps an agent that a run supervises from approving work. If its run lands, it
 // may not land at all, since it could do so with another check or with no review.
 func refuseAgent(ctx context.Context, ws *workspace.Workspace, req Request) error {

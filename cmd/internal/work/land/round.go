@@ -5,11 +5,13 @@ import (
 	"errors"
 	"slices"
 
+	"pullwork/cmd/internal/config"
 	"pullwork/cmd/internal/github/pulls"
 	"pullwork/cmd/internal/work/api"
 	"pullwork/cmd/internal/work/backlog"
 	"pullwork/cmd/internal/work/board"
 	"pullwork/cmd/internal/work/queue"
+	"pullwork/cmd/internal/work/stack"
 	"pullwork/cmd/internal/work/workspace"
 	"pullwork/gitstore"
 	"pullwork/gitstore/landing"
@@ -71,7 +73,12 @@ func (r *round) act() (again bool, err error) {
 	if err != nil {
 		return false, err
 	}
-	gate, err := r.passGate(works)
+	settler := &stack.Settler{View: r.v, Back: r.back, Squashes: r.commands.Style == config.StyleSquash}
+	works, err = settler.Settle(works)
+	if settler.Rebuilt || err != nil {
+		return true, err
+	}
+	gate, err := r.passGate(works, settler)
 	if err != nil {
 		return false, err
 	}

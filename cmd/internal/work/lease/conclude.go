@@ -52,7 +52,7 @@ func (k *Keeper) Conclude(ctx context.Context, ws *workspace.Workspace, note str
 	case !listed && v.Inspector.HasPage(record): // only its branch has the page, under a name that it gave it
 	case st.Phase == selection.PhaseClosed, st.Phase == selection.PhaseInReview:
 		return Conclusion{Outcome: Finished}, nil
-	case st.Reason == selection.AwaitsBlocker, listed && backlog.BlockerLandedMeanwhile(v, i):
+	case st.Reason == selection.AwaitsBlocker && !v.BuiltOnBlockers(i), listed && backlog.BlockerLandedMeanwhile(v, i):
 		return Conclusion{Outcome: Blocked}, nil
 	}
 	givenUp := record.Lease != nil && record.Lease.GivenUp && record.Lease.Actor == k.actor

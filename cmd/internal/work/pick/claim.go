@@ -30,6 +30,9 @@ type claim struct {
 	wip   wipLimit
 	race  *race
 
+	// stack is what the branch is built on, and toMerge the commit that brings it up to date if it is resumed.
+	stack   selection.Stack
+	toMerge string
 	// sharedAt is the tip of the resumed branch, if other returned items are on it too.
 	sharedAt string
 	// briefs has, by its index, digests of what each item of a central board asks for.
@@ -53,9 +56,10 @@ func conflict(id, message string) *api.Skip {
 // firstID names the group.
 func (c *claim) firstID() string { return c.view.ID(c.group[0].Index) }
 
-func (c *claim) items() []int {
-	var items []int
-	for _, chosen := range c.group {
+func (c *claim) items() []int { return indexesOf(c.group) }
+
+func indexesOf(group []*backlog.Choice) (items []int) {
+	for _, chosen := range group {
 		items = append(items, chosen.Index)
 	}
 	return items
@@ -201,6 +205,7 @@ func (c *claim) grant(record *selection.Record, chosen *backlog.Choice, groupNam
 	}
 	given := c.briefs[chosen.Index]
 	record.Submission.Given(given.brief, given.terms)
+	record.StandOn(c.stack)
 	if chosen.Replan {
 		record.RequireReplan(v.Page(chosen.Index).Item.BaseSHA)
 	}

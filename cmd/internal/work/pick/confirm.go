@@ -55,6 +55,7 @@ func (c *claim) reconsider(tip gitstore.Target) (*api.Skip, error) {
 	if err != nil {
 		return nil, err
 	}
+	current.AllowStacking(c.req.Job.Stack)
 	for _, chosen := range c.group {
 		skip := &api.Skip{Message: "its page has gone"}
 		if i, found := current.IndexOf(v.Page(chosen.Index).Path); found {

@@ -32,6 +32,8 @@ func decideIsolation(v *backlog.View, group []*backlog.Choice, place *worktree.P
 	switch {
 	case place.Former != nil:
 		iso.Reason = "resumed from " + place.Former.Actor
+	case place.Create && v.StackedOn(group[0].Index) != nil:
+		iso.Reason = "a new worktree on the finished work of " + plain.Some(v.IDs(v.StackedOn(group[0].Index)), 3)
 	case place.Create:
 		iso.Reason = "a new worktree from " + v.Target.Ref
 	case h.Linked && len(iso.Others) == 0:

@@ -50,6 +50,8 @@ type pass struct {
 	taken  []*backlog.Choice
 	// catchUp is what came of merging the target into a branch that is resumed.
 	catchUp worktree.CatchUp
+	// footing is what the branch of the taken items is built on, if not just the target.
+	footing selection.Footing
 }
 
 // Next runs a selection pass: it claims the best item that the caller may take
@@ -164,6 +166,7 @@ func (p *pass) run(ctx context.Context) error {
 // attempt picks from the current view. last says that no other view will follow.
 func (p *pass) attempt(last bool) error {
 	v := p.view
+	v.AllowStacking(p.req.Job.Stack)
 	p.skips = nil
 	passes, err := backlog.Matcher(p.ws, p.req.Filter)
 	if err != nil {
@@ -330,6 +333,7 @@ func (p *pass) summary() briefing.Pass {
 		Taken:     p.taken,
 		Linked:    p.holder.Linked,
 		CatchUp:   p.catchUp,
+		Footing:   p.footing,
 		Fetch:     p.fetcher.fetched,
 		Counts:    p.counts,
 		WIPLimit:  p.wip().limit,

@@ -9,6 +9,7 @@ import (
 	"pullwork/cmd/internal/work/api"
 	"pullwork/cmd/internal/work/backlog"
 	"pullwork/cmd/internal/work/lease"
+	"pullwork/cmd/internal/work/stack"
 	"pullwork/cmd/internal/work/worktree"
 	"pullwork/markdown"
 	"pullwork/selection"
@@ -17,7 +18,12 @@ import (
 // take claims a group, all or none, and confirms it. It returns a Skip if
 // another process got in first, and neither if the group is now the caller's.
 func (p *pass) take(group []*backlog.Choice) (*api.Skip, error) {
+	floor, skip := stack.Floor(p.view, indexesOf(group))
+	if skip != nil {
+		return skip, nil
+	}
 	place, err := worktree.Choose(p.view, group, worktree.Request{
+		Start:       floor.Commit,
 		Holder:      p.holder,
 		New:         p.req.Worktree,
 		Slot:        p.req.Job.Slot,
@@ -33,6 +39,9 @@ func (p *pass) take(group []*backlog.Choice) (*api.Skip, error) {
 		return nil, err
 	}
 	c := &claim{view: p.view, req: p.req, term: p.term, group: group, place: place, wip: p.wip(), race: &p.race}
+	if err := c.chooseFooting(floor); err != nil {
+		return nil, err
+	}
 	for _, chosen := range group {
 		c.gaps = append(c.gaps, acceptedGap(p.view, chosen))
 	}
@@ -46,6 +55,8 @@ func (p *pass) take(group []*backlog.Choice) (*api.Skip, error) {
 		}
 	}
 	p.taken = group
+	p.footing = c.stack.Last()
+	p.result.BuiltOn = p.view.IDs(p.view.StackedOn(group[0].Index))
 	for at, chosen := range group {
 		p.addToResult(chosen, c.gaps[at])
 	}
@@ -53,7 +64,7 @@ func (p *pass) take(group []*backlog.Choice) (*api.Skip, error) {
 		p.result.NewWorktree = place.Create && !place.Spare
 		p.result.Spare = place.Spare
 		p.result.NeedsSetUp = place.NeedsSetUp(p.ws)
-		p.catchUp = place.MergeTarget(p.view, group, &p.result.Warnings)
+		p.catchUp = place.MergeTarget(p.view, group, c.toMerge, &p.result.Warnings)
 	}
 	p.result.Isolation = decideIsolation(p.view, group, place, &p.result.Warnings)
 	if place.Create || place.Former != nil {

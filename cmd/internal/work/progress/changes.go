@@ -45,23 +45,24 @@ func (in *Inspector) Unlanded(h selection.Holder) string {
 	return ""
 }
 
-// Committed returns the code that h's branch has changed since it left the target,
+// Committed returns the code that h's branch has changed for a record since its [Inspector.Fork],
 // in order. It is advice, so it is empty where that cannot be told.
-func (in *Inspector) Committed(h selection.Holder) []string {
-	files, _ := in.changedBy(in.Tip(h), in.ws.History.Changed)
+func (in *Inspector) Committed(r *selection.Record, h selection.Holder) []string {
+	files, _ := in.changedBy(r, in.Tip(h), in.ws.History.Changed)
 	return files
 }
 
 // ChangedBy is Committed for a commit, and with the pages and the config that it changed too.
-func (in *Inspector) ChangedBy(tip string) ([]string, error) {
-	return in.changedBy(tip, in.git().Changed)
+// With no record, it has the changes of what the commit is built on as well.
+func (in *Inspector) ChangedBy(r *selection.Record, tip string) ([]string, error) {
+	return in.changedBy(r, tip, in.git().Changed)
 }
 
-func (in *Inspector) changedBy(tip string, changed func(ctx context.Context, from, to string) ([]string, error)) ([]string, error) {
+func (in *Inspector) changedBy(r *selection.Record, tip string, changed func(ctx context.Context, from, to string) ([]string, error)) ([]string, error) {
 	if tip == "" || tip == in.target.SHA {
 		return nil, nil
 	}
-	fork, err := in.ws.Repo.MergeBase(in.ctx, tip, in.target.SHA)
+	fork, err := in.Fork(r, tip)
 	if err != nil || fork == "" || fork == tip {
 		return nil, err
 	}
@@ -113,10 +114,14 @@ func (in *Inspector) IgnoresRejection(r *selection.Record, tip string) bool {
 	if rejected == "" || tip == "" {
 		return false
 	}
-	if since, err := in.git().Messages(in.ctx, tip, rejected, in.target.SHA); err != nil || len(since) > 0 {
+	onto := in.target.SHA
+	if stand := in.Stand(r, tip); stand.Commit != "" && !stand.Lost {
+		onto = stand.Commit // a mend of what it is built on is none of its own
+	}
+	if since, err := in.git().Messages(in.ctx, tip, rejected, in.target.SHA, onto); err != nil || len(since) > 0 {
 		return false
 	}
-	now, _, _ := in.git().Merge(in.ctx, in.target.SHA, tip, PageMerger(in.ctx, in.ws)) // a merge may have the mend
-	then, _, _ := in.git().Merge(in.ctx, in.target.SHA, rejected, PageMerger(in.ctx, in.ws))
+	now, _, _ := in.git().Merge(in.ctx, onto, tip, PageMerger(in.ctx, in.ws)) // a merge may have the mend
+	then, _, _ := in.git().Merge(in.ctx, onto, rejected, PageMerger(in.ctx, in.ws))
 	return now != "" && now == then
 }

@@ -72,7 +72,7 @@ func (in *Inspector) mergedByHand(r *selection.Record, branch, tip string) bool 
 // copiedByHand reports whether the target may have a commit's changes by a squash or a rebase, and
 // not merely because another item's work made the same ones.
 func (in *Inspector) copiedByHand(r *selection.Record, commit string) bool {
-	files, _ := in.ChangedBy(commit)
+	files, _ := in.ChangedBy(r, commit)
 	if len(files) == 0 {
 		return false
 	}

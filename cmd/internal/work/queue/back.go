@@ -158,6 +158,9 @@ func (r *Returner) ReturnConflict(w *Work, onto string, files []string) error {
 func (r *Returner) ConflictEntry(w *Work, onto string, files []string) Entry {
 	e := Entry{Outcome: Conflict, Files: files, CollidedWith: r.LandedSince(w, onto, files)}
 	e.Message = "it conflicts with " + r.View.Target.Branch + " in " + plain.Some(files, 10)
+	if len(w.Beneath) > 0 {
+		e.Message = "it conflicts with " + r.View.Target.Branch + " and the work that it is built on in " + plain.Some(files, 10)
+	}
 	if len(e.CollidedWith) > 0 {
 		e.Message += ", changed by " + plain.Some(e.CollidedWith, 10)
 	}

@@ -48,6 +48,8 @@ type Entry struct {
 
 	// Mend is the one command that deals with why it waits, where Hint offers a choice.
 	Mend *api.Command `json:"-"`
+	// Above are the items whose finished work is built on it. Only [List] sets it.
+	Above []string `json:"-"`
 	// HeldCommit is that of work which the gate holds.
 	HeldCommit string `json:"-"`
 	// Record is set in the entries of [List].

@@ -12,7 +12,7 @@ import (
 
 // An Intake chooses the work of one landing, round after round.
 type Intake struct {
-	// Names, if there are any, are the only items to take.
+	// Names, if there are any, are the only items to take, with the rest of their stacks.
 	Names []string
 	// Commit, unless it is empty, keeps back a branch that is at any other. It may be abbreviated.
 	Commit string
@@ -25,6 +25,8 @@ type Intake struct {
 	// chosen are the keys of the items that the first round found. Later rounds take
 	// no others, so that a landing ends however fast work is finished.
 	chosen []string
+	// named are the keys of those among them that were asked for.
+	named []string
 }
 
 // Take returns the work that may land now, in order. It says in Results why the rest
@@ -73,13 +75,23 @@ func (in *Intake) examine(v *backlog.View, w *Work) (*Entry, error) {
 	if obstacle == nil && readErr != nil {
 		return nil, readErr // some obstacles are known only by its files
 	}
-	if w.Tip != "" && !strings.HasPrefix(w.Tip, strings.ToLower(in.Commit)) {
+	if in.atOtherCommit(w) {
 		return Waits(api.ReasonConflict, "its branch is at "+w.Tip+", not at "+in.Commit, "read it again"), nil
 	}
 	if obstacle == nil && in.AvoidConflicts {
 		return w.overlapsConflict(v), nil
 	}
 	return obstacle, nil
+}
+
+// atOtherCommit reports whether the work is not the one that was asked for by its commit.
+func (in *Intake) atOtherCommit(w *Work) bool {
+	cameAlong := len(in.Names) > 0 && !w.Named
+	if w.Tip == "" || cameAlong {
+		return false
+	}
+	wanted := strings.ToLower(in.Commit)
+	return !strings.HasPrefix(w.Tip, wanted) && !strings.HasPrefix(w.Original(), wanted)
 }
 
 // forgetWaiting drops what earlier rounds said of items that waited. A named one that is
@@ -141,7 +153,7 @@ func (in *Intake) choose(v *backlog.View, works []*Work) ([]*Work, error) {
 	}
 	var kept []*Work
 	for _, w := range works {
-		w.Named = named
+		w.Named = slices.ContainsFunc(w.Items, func(it Item) bool { return slices.Contains(in.named, it.Record.Item) })
 		if slices.ContainsFunc(w.Items, pending) {
 			kept = append(kept, w)
 		}
@@ -158,7 +170,11 @@ func (in *Intake) chooseNamed(v *backlog.View, works []*Work, name string) error
 	}
 	for _, w := range works {
 		if slices.ContainsFunc(w.Items, func(it Item) bool { return it.Record.Item == key }) {
+			in.named = append(in.named, key)
 			in.chosen = append(in.chosen, key)
+			for _, other := range stackOf(w, works) {
+				in.chosen = append(in.chosen, other.Items[0].Record.Item)
+			}
 			return nil
 		}
 	}

@@ -16,7 +16,7 @@ func (w *Work) obstacle(v *backlog.View) *Entry {
 	if e := cmp.Or(w.stillAtWork(v), w.closedOnBoard(v), w.outOfReach(v)); e != nil {
 		return e
 	}
-	return cmp.Or(w.carriesOthers(v), w.undone(v), w.split(v), w.needsNaming(v))
+	return cmp.Or(w.unsupported(), w.carriesOthers(v), w.undone(v), w.split(v), w.needsNaming(v))
 }
 
 // stillAtWork finds a command, a lease or unfinished work that may yet change the branch.
@@ -151,7 +151,7 @@ func (w *Work) changesCommands(v *backlog.View) bool {
 	if !slices.Contains(w.Files, config.Path) {
 		return false
 	}
-	fork, forkErr := v.WS.Repo.MergeBase(v.Ctx, w.Tip, v.Target.SHA)
+	fork, forkErr := v.Inspector.Fork(w.Stacked(), w.Tip)
 	before, _, beforeErr := v.WS.History.File(v.Ctx, fork, config.Path)
 	after, _, afterErr := v.WS.History.File(v.Ctx, w.Tip, config.Path)
 	return cmp.Or(forkErr, beforeErr, afterErr) != nil || !config.SameFleet(before, after)
@@ -167,7 +167,7 @@ func (w *Work) overlapsConflict(v *backlog.View) *Entry {
 		if !resolving {
 			continue
 		}
-		shared := selection.Intersect(v.Inspector.Committed(record.Return.Holder), w.Files)
+		shared := selection.Intersect(v.Inspector.Committed(record, record.Return.Holder), w.Files)
 		if len(shared) > 0 {
 			return Waits(api.ReasonOverlap, record.ID+" is resolving a conflict, and shares "+plain.Some(shared, 2), "")
 		}

@@ -18,10 +18,16 @@ var queued = Entry{Outcome: Waiting, Reason: api.ReasonQueued, Message: "it wait
 // would, each with the reason why it waits: `queued` if nothing holds it.
 func List(v *backlog.View) []Entry {
 	entries := []Entry{}
-	for _, w := range finished(v) {
+	works := finished(v)
+	var waiting []*Work
+	for _, w := range works {
 		_ = w.readBranch(v) // this is only a forecast
-		e := cmp.Or(w.obstacle(v), w.heldEntry(v), w.PullEntry(), &queued)
-		entries = append(entries, w.Entries(*e)...)
+		e := *cmp.Or(w.obstacle(v), w.heldEntry(v), w.PullEntry(), w.waitsForAny(waiting), &queued)
+		if e.Reason != api.ReasonQueued {
+			waiting = append(waiting, w)
+		}
+		e.Above = idsAbove(w, works)
+		entries = append(entries, w.Entries(e)...)
 	}
 	return append(entries, unwantedPulls(v)...)
 }
@@ -57,7 +63,7 @@ func finished(v *backlog.View) []*Work {
 		}
 	}
 	slices.SortStableFunc(works, landingOrder)
-	return works
+	return inStackOrder(v, works)
 }
 
 // goesOnUnderNewName reports whether a page is gone from its branch only because its holder

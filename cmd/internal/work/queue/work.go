@@ -1,6 +1,7 @@
 package queue
 
 import (
+	"cmp"
 	"slices"
 
 	"pullwork/cmd/internal/gate/testimony"
@@ -24,15 +25,19 @@ type Work struct {
 	Holder selection.Holder
 	// Named is set if the user asked for this work by name, which overrules some reasons to wait.
 	Named bool
-	// Tip is the branch's commit, or "" if this clone lacks it. Files are what it changed, sorted.
+	// Tip is the branch's commit, or "" if this clone lacks it. Files are what it changed itself, sorted.
 	Tip   string
 	Files []string
 	// Beneath is the other work in the queue that it was built on, directly or not, lowest first.
 	// It lands only with or after that.
 	Beneath []*Work
+	// Withdrawn are the blockers that it was built on, and that have been cancelled since.
+	Withdrawn []string
 	// Testimony is what is said of it as it lands. The gate fills it in.
 	Testimony testimony.Testimony
 
+	// unfinished are the items that it was built on, and whose work has gone back to an agent.
+	unfinished []string
 	// view is the one in which it was found.
 	view *backlog.View
 	// strays returns the commits for any item that the target lacks. All work shares one search for them.
@@ -89,13 +94,28 @@ func (w *Work) isOldName(old Item) bool {
 
 // readBranch fills in Tip and Files.
 func (w *Work) readBranch(v *backlog.View) (err error) {
-	if !v.Inspector.OwnBranch(w.Holder) {
-		return nil
-	}
-	w.Tip = v.Inspector.Tip(w.Holder)
-	if w.Tip == "" {
-		w.Tip = w.Items[0].Merge.Commit
-	}
-	w.Files, err = v.Inspector.ChangedBy(w.Tip)
+	w.Tip = w.findTip()
+	w.Files, err = v.Inspector.ChangedBy(w.Stacked(), w.Tip)
 	return err
+}
+
+// findTip returns the branch's commit, or "" if this clone has no branch for the work.
+func (w *Work) findTip() string {
+	if !w.view.Inspector.OwnBranch(w.Holder) {
+		return ""
+	}
+	return cmp.Or(w.view.Inspector.Tip(w.Holder), w.Items[0].Merge.Commit)
+}
+
+// MoveTo takes in that the work has been rebuilt on the next footing, or in a dry run would be.
+func (w *Work) MoveTo(current, next selection.Footing, step selection.Rebuild) (err error) {
+	w.Stacked().Restack(current, next, step)
+	w.Tip = step.To
+	w.Files, err = w.view.Inspector.ChangedBy(w.Stacked(), w.Tip)
+	return err
+}
+
+// ByAgent reports whether an agent finished any of the items.
+func (w *Work) ByAgent() bool {
+	return slices.ContainsFunc(w.Items, func(it Item) bool { return !selection.IsPerson(it.Merge.Actor) })
 }

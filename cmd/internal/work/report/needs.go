@@ -100,7 +100,11 @@ func (it *item) word(need selection.Need) Need {
 		}
 		return worded
 	case selection.NeedApproval:
-		return it.withHoldup(says(Review, it.entry.Message, *cmp.Or(it.entry.Mend, new(backlog.LandCommand(v.Ctx, v.WS, id)))))
+		message := it.entry.Message
+		if above := it.entry.Above; len(above) > 0 {
+			message += "; built on it, and landing with it: " + plain.Some(above, 5)
+		}
+		return it.withHoldup(says(Review, message, *cmp.Or(it.entry.Mend, new(backlog.LandCommand(v.Ctx, v.WS, id)))))
 	case selection.NeedPullMerge:
 		return says(Review, it.entry.Pull+" waits to be merged on GitHub", backlog.LandCommand(v.Ctx, v.WS))
 	case selection.NeedPullVerdict:
@@ -152,7 +156,7 @@ func (it *item) copyFiledPages() string {
 	}
 	var steps, all []string
 	tip := v.Inspector.Tip(last.Holder)
-	committed, _ := v.Inspector.ChangedBy(tip) // what cannot be listed is not offered
+	committed, _ := v.Inspector.ChangedBy(it.record, tip) // what cannot be listed is not offered
 	for _, page := range onlyThere(committed) {
 		steps = append(steps, "git checkout "+tip[:12]+" -- "+plain.Arg(":/"+page))
 		all = append(all, plain.Arg(":/"+page))

@@ -20,9 +20,9 @@ type CatchUp struct {
 	Detached bool
 }
 
-// MergeTarget brings a resumed branch up to date, if one of the group was returned or
+// MergeTarget merges a commit that has the target into a resumed branch, if one of the group was returned or
 // the holder is a run's job. The main worktree is everybody's, so it is left alone.
-func (p *Plan) MergeTarget(v *backlog.View, group []*backlog.Choice, warnings *api.Warnings) CatchUp {
+func (p *Plan) MergeTarget(v *backlog.View, group []*backlog.Choice, commit string, warnings *api.Warnings) CatchUp {
 	if p.detached {
 		return CatchUp{Detached: true}
 	}
@@ -35,7 +35,7 @@ func (p *Plan) MergeTarget(v *backlog.View, group []*backlog.Choice, warnings *a
 		return CatchUp{}
 	}
 	message := "Merge " + v.Target.Branch + " into " + h.Branch
-	merging, conflicts, err := landing.Worktree(h.Worktree).CatchUp(v.Ctx, v.Target.SHA, message, progress.PageMerger(v.Ctx, v.WS))
+	merging, conflicts, err := landing.Worktree(h.Worktree).CatchUp(v.Ctx, commit, message, progress.PageMerger(v.Ctx, v.WS))
 	failed := err != nil && !merging
 	if failed {
 		warnings.Add(api.ReasonNotCaughtUp, v.Target.Ref+" was not merged into "+h.Branch+"; commit what is there, then merge it: "+err.Error())

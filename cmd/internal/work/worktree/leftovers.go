@@ -62,7 +62,7 @@ func leftIn(v *backlog.View, tree gitstore.Worktree) string {
 	if dirty, _ := v.WS.Repo.Dirty(v.Ctx, tree.Path); len(dirty) > 0 { // prune says what keeps git from looking
 		return "uncommitted changes in " + plain.Some(dirty, 3)
 	}
-	if files, _ := v.Inspector.ChangedBy(tree.Head); len(files) > 0 && v.Inspector.WorkAt(progress.Place{Branch: tree.Branch, Commit: tree.Head}) != "" {
+	if files, _ := v.Inspector.ChangedBy(nil, tree.Head); len(files) > 0 && v.Inspector.WorkAt(progress.Place{Branch: tree.Branch, Commit: tree.Head}) != "" {
 		return "later commits on " + cmp.Or(tree.Branch, "no branch")
 	}
 	return ""

@@ -1,6 +1,7 @@
 package worktree
 
 import (
+	"cmp"
 	"path/filepath"
 	"strconv"
 
@@ -16,6 +17,8 @@ type Request struct {
 	Holder selection.Holder
 	// New asks for a new worktree if there is no work to resume.
 	New bool
+	// Start is the commit at which a new worktree's branch begins, if that is not the target's.
+	Start string
 	// Slot, unless it is zero, is the job of a run whose worktrees are used again.
 	Slot int
 	// NoFetch forbids looking for the branch that a holder in another clone pushed.
@@ -53,6 +56,14 @@ func (p *Plan) NeedsSetUp(ws *workspace.Workspace) bool {
 	return isNew || p.Former != nil && isUnprepared(ws, p.Holder.Worktree)
 }
 
+// Tip is the commit that the holder's branch is at, or is to be made at.
+func (p *Plan) Tip(v *backlog.View) string {
+	if p.start != "" {
+		return p.start
+	}
+	return v.Inspector.Tip(p.Holder)
+}
+
 // Choose plans one place for a group of items: where the work on one of them was left,
 // or else a new worktree if the request asks for one, or else where the caller is.
 // What it has to say about an item, it adds to that item's warnings.
@@ -70,7 +81,7 @@ func Choose(v *backlog.View, group []*backlog.Choice, req Request) (*Plan, error
 	if !req.New {
 		return p.plan, nil
 	}
-	p.plan.start = v.Target.SHA
+	p.plan.start = cmp.Or(req.Start, v.Target.SHA)
 	if err := p.nameNew(group[0]); err != nil {
 		return nil, err
 	}
