@@ -1,0 +1,77 @@
+package culprit
+
+// A Checker knows what the check made of each set of works. The empty set is the bare target.
+type Checker interface {
+	// Look merges some works, and returns what is known of the result. It runs nothing.
+	Look(works Set) (Tally, error)
+	// Run runs the check once on each set, all at the same time. Each has been looked at, and merges.
+	Run(wave []Set) error
+	// DoubtTarget forgets that the bare target has passed.
+	DoubtTarget()
+	// Accuse returns those of some works that changed a test which their failure names.
+	Accuse(failed Set) (Set, error)
+}
+
+// A Tally is what is known of a set of works.
+type Tally struct {
+	Passed   bool
+	Failures int
+	// Conflicts is set if the works do not merge. Unmerged is then the first that does not.
+	Conflicts bool
+	Unmerged  int
+}
+
+// failuresToBlame is how often a tree has to fail before anything follows from that.
+const failuresToBlame = 2
+
+// Settled reports whether another run would add nothing.
+func (t Tally) Settled() bool { return t.Passed || t.Failures >= failuresToBlame }
+
+// A Batch is the work to search, and how.
+type Batch struct {
+	// Beneath has, for each work, all the earlier works without which it is never merged.
+	Beneath []Set
+	// Stations is how many runs a wave may have.
+	Stations int
+	// History is that of earlier searches. The search adds to it.
+	History *History
+	// TargetFailed is set if the bare target failed when it was last checked. Any failure then has it checked first.
+	TargetFailed bool
+	// Hasty makes one failure enough, and never has the bare target checked. Its culprits are only suspects.
+	Hasty bool
+}
+
+// An Outcome is what a search found. Work that it does not name conflicts with another, or is above work that is not Good.
+type Outcome struct {
+	// Good has passed as exactly this set, unless it is empty.
+	Good Set
+	// Culprits are in the order of the queue.
+	Culprits []Culprit
+	// Flakes are the sets whose failure no culprit explains, but for those that a culprit was accused by.
+	Flakes []Set
+	// Broken is set if the bare target fails. Then there are no culprits, and Good mends the target or is empty.
+	Broken bool
+}
+
+// A Culprit is a work that has to go back.
+type Culprit struct {
+	Work int
+	// Failed is the set that shows it. Its last is the work, and the others pass and are Good.
+	Failed Set
+	// Flaky is set if it is instead a flake that names a test which the work changed.
+	Flaky bool
+}
+
+// Search finds all the culprits of a batch. triedAlone, which may be nil, reports whether a work
+// is already known not to mend a broken target.
+func Search(batch Batch, checker Checker, triedAlone func(work int) bool) (Outcome, error) {
+	s := newSearch(batch, checker)
+	if err := s.run(); err != nil {
+		return Outcome{}, err
+	}
+	if s.broken() {
+		return s.mend(triedAlone)
+	}
+	batch.History.add(len(batch.Beneath), len(s.culprits))
+	return s.outcome(), nil
+}
