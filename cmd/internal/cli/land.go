@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"fmt"
 	"os"
 	"os/signal"
 	"slices"
@@ -13,6 +14,7 @@ import (
 
 	"pullwork/cmd/internal/cli/cmdline"
 	"pullwork/cmd/internal/cli/tty"
+	"pullwork/cmd/internal/config"
 	"pullwork/cmd/internal/plain"
 	"pullwork/cmd/internal/work/api"
 	"pullwork/cmd/internal/work/land"
@@ -38,7 +40,7 @@ func (a *app) landCommand() *cobra.Command {
 			if err := cmdline.RefuseBlank(cmd, "check", "setup"); err != nil {
 				return err
 			}
-			if err := checkReviewFlags(cmd); err != nil {
+			if err := checkLandFlags(cmd, &req); err != nil {
 				return err
 			}
 			req.Items = args
@@ -64,6 +66,7 @@ func (a *app) landCommand() *cobra.Command {
 func landFlags(flags *pflag.FlagSet, options *workspace.Options, req *land.Request) {
 	flags.StringVar(&options.Check, "check", "", "land only what passes the shell line `CMD` (default: config check)")
 	flags.BoolVar(&req.NoCheck, "no-check", false, "land with no check")
+	flags.IntVar(&req.Checks, "checks", 0, "run up to `N` checks at once, each in a checkout of its own (default: config land.checks, or 1)")
 	flags.BoolVar(&req.Push, "push", false, "land on the target's upstream, by a push")
 	flags.BoolVar(&req.Squash, "squash", false, "make each item one commit, in place of a merge")
 	flags.BoolVar(&req.PR, "pr", false, "push each branch and open a pull request on GitHub, in place of a check and a merge")
@@ -75,7 +78,10 @@ func landFlags(flags *pflag.FlagSet, options *workspace.Options, req *land.Reque
 // reviewFlags are those that each choose a reviewer.
 var reviewFlags = []string{"review", "review-agent", "no-review"}
 
-func checkReviewFlags(cmd *cobra.Command) error {
+func checkLandFlags(cmd *cobra.Command, req *land.Request) error {
+	if cmd.Flags().Changed("checks") && (req.Checks < 1 || req.Checks > config.MostChecks) {
+		return api.Usage(fmt.Sprintf("--checks must be from 1 to %d", config.MostChecks), "it is how many run at once; to give the check itself, use --check CMD")
+	}
 	given := slices.DeleteFunc(slices.Clone(reviewFlags), func(name string) bool { return !cmd.Flags().Changed(name) })
 	if len(given) > 1 {
 		return api.Usage("--"+given[0]+" and --"+given[1]+" do not go together", "leave one out")

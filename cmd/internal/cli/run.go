@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -134,7 +135,7 @@ func checkRunFlags(cmd *cobra.Command, plan *runner.Plan) error {
 			return api.Usage("--"+name+" must be at least 1", "")
 		}
 	}
-	for _, name := range append([]string{"no-check", "push", "squash", "pr", "stack"}, reviewFlags...) {
+	for _, name := range append([]string{"no-check", "checks", "push", "squash", "pr", "stack"}, reviewFlags...) {
 		if cmd.Flags().Changed(name) && plan.Land == nil {
 			return api.Usage("--"+name+" needs --land", "add --land, or leave it out")
 		}
@@ -145,7 +146,7 @@ func checkRunFlags(cmd *cobra.Command, plan *runner.Plan) error {
 	if cmd.Flags().Changed("stack") && plan.Stack > 0 && plan.Land.PR {
 		return api.Usage("--stack does not go with --pr, since a pull request would show its blockers' work as its own", "leave one out")
 	}
-	if err := checkReviewFlags(cmd); err != nil {
+	if err := checkLandFlags(cmd, cmp.Or(plan.Land, &land.Request{})); err != nil {
 		return err
 	}
 	loops := plan.Loop || plan.Jobs > 0 || plan.Land != nil

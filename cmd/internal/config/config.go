@@ -60,6 +60,9 @@ type Config struct {
 	GitHub GitHub
 }
 
+// MostChecks catches a typo before it makes that many checkouts.
+const MostChecks = 64
+
 // Land is how finished work gets into the target.
 type Land struct {
 	// Style is StyleMerge, StyleSquash or StylePR.
@@ -67,6 +70,8 @@ type Land struct {
 	Push  bool
 	// Timeout bounds one run of the check, or of the set-up. It is off at zero.
 	Timeout time.Duration
+	// Checks is how many runs of the check a landing may make at once, from 1 to [MostChecks].
+	Checks int
 	// Keep are paths and globs of the folders that stay in the checkout from one check to the next.
 	Keep []string
 }
@@ -185,6 +190,6 @@ func defaults() Config {
 		StaleAfterDays: 30,
 		Trailer:        true,
 		Overlap:        OverlapAvoid,
-		Land:           Land{Style: StyleMerge, Timeout: 30 * time.Minute},
+		Land:           Land{Style: StyleMerge, Timeout: 30 * time.Minute, Checks: 1},
 	}
 }

@@ -42,6 +42,7 @@ func (c *Config) settings() []setting {
 		{"land.style", oneOf(&c.Land.Style, StyleMerge, StyleSquash, StylePR)},
 		{"land.push", boolean(&c.Land.Push)},
 		{"land.timeout", duration(&c.Land.Timeout)},
+		{"land.checks", countUpTo(&c.Land.Checks, MostChecks)},
 		{"land.keep", globs(&c.Land.Keep)},
 		{"tests", globs(&c.Gate.Tests)},
 		{"old_tests_check", shellLine(&c.Gate.OldTestsCheck)},

@@ -86,6 +86,17 @@ func count(to *int, least int) setter {
 	})
 }
 
+func countUpTo(to *int, most int) setter {
+	return scalar(func(e entry, text string) *Error {
+		n, err := strconv.Atoi(text)
+		if err != nil || n < 1 || n > most {
+			return e.fault(fmt.Sprintf("cannot be %q", text), fmt.Sprintf("give a whole number from 1 to %d", most))
+		}
+		*to = n
+		return nil
+	})
+}
+
 func boolean(to *bool) setter {
 	return scalar(func(e entry, text string) *Error {
 		var ok bool

@@ -28,6 +28,7 @@ accept:
 #   style: merge            # or squash, or pr for pull requests on GitHub
 #   push: false             # land on the target's upstream, by a push
 #   timeout: 30m            # for one run of the check or the set-up
+#   checks: 1               # how many runs of the check may go at once
 #   keep: []                # folders that stay from one check to the next, such as node_modules
 
 # The gate. A run's own client reviews each item, unless one of these is set.

@@ -1,6 +1,7 @@
 package runner
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"time"
@@ -23,6 +24,7 @@ type landingEnd struct {
 // startLanding lands finished work, beside the attempts.
 func (f *fleet) startLanding(ctx context.Context) {
 	f.count(func(s *Status) { s.LandingSince = time.Now() })
+	f.Land.Memo = cmp.Or(f.Land.Memo, &land.Memo{})
 	req := *f.Land
 	req.Fleet = true
 	req.Clearer = f.clearer

@@ -2,6 +2,7 @@ package signs
 
 import (
 	"cmp"
+	"iter"
 	"maps"
 	"regexp"
 	"slices"
@@ -34,23 +35,38 @@ var testAttributes = []string{"#[test]", "#[tokio::test", "#[rstest", "@Test", "
 
 // testsIn returns the names of the tests that a text declares.
 func testsIn(text string) (names []string) {
-	attributed := false
-	for line := range strings.Lines(text) {
-		line = clipped(strings.TrimSpace(line))
-		switch {
-		case slices.ContainsFunc(testAttributes, func(a string) bool { return strings.HasPrefix(line, a) }):
-			attributed = true
-		case attributed && strings.Contains(line, "(") && !strings.ContainsAny(line[:1], "#@["):
-			signature, _, _ := strings.Cut(line, "(")
-			names = append(names, signature[strings.LastIndexByte(signature, ' ')+1:])
-			attributed = false
-		case containsAny(line, []string{"est", "it", "EST", "Fuzz", "Example"}):
-			if m := testDeclaration().FindStringSubmatch(line); m != nil {
-				names = append(names, cmp.Or(m[1:]...))
-			}
-		}
+	for _, name := range declarations(text) {
+		names = append(names, name)
 	}
 	return names
+}
+
+// declarations is [testsIn] with the offset of the line that declares each.
+func declarations(text string) iter.Seq2[int, string] {
+	return func(yield func(int, string) bool) {
+		attributed := false
+		at := 0
+		for whole := range strings.Lines(text) {
+			line := clipped(strings.TrimSpace(whole))
+			more := true
+			switch {
+			case slices.ContainsFunc(testAttributes, func(a string) bool { return strings.HasPrefix(line, a) }):
+				attributed = true
+			case attributed && strings.Contains(line, "(") && !strings.ContainsAny(line[:1], "#@["):
+				signature, _, _ := strings.Cut(line, "(")
+				more = yield(at, signature[strings.LastIndexByte(signature, ' ')+1:])
+				attributed = false
+			case containsAny(line, []string{"est", "it", "EST", "Fuzz", "Example"}):
+				if m := testDeclaration().FindStringSubmatch(line); m != nil {
+					more = yield(at, cmp.Or(m[1:]...))
+				}
+			}
+			if !more {
+				return
+			}
+			at += len(whole)
+		}
+	}
 }
 
 func (c *census) add(f File) {

@@ -7,7 +7,7 @@ type Checker interface {
 	// Run runs the check once on each set, all at the same time. Each has been looked at, and merges.
 	Run(wave []Set) error
 	// DoubtTarget forgets that the bare target has passed.
-	DoubtTarget()
+	DoubtTarget() error
 	// Accuse returns those of some works that changed a test which their failure names.
 	Accuse(failed Set) (Set, error)
 }
@@ -37,6 +37,10 @@ type Batch struct {
 	History *History
 	// TargetFailed is set if the bare target failed when it was last checked. Any failure then has it checked first.
 	TargetFailed bool
+	// TriedAlone, unless it is nil, reports whether a work is already known not to mend a broken target.
+	TriedAlone func(work int) bool
+	// Failed are sets that may have failed before the search. It follows them up as if they were its own.
+	Failed []Set
 	// Hasty makes one failure enough, and never has the bare target checked. Its culprits are only suspects.
 	Hasty bool
 }
@@ -62,15 +66,14 @@ type Culprit struct {
 	Flaky bool
 }
 
-// Search finds all the culprits of a batch. triedAlone, which may be nil, reports whether a work
-// is already known not to mend a broken target.
-func Search(batch Batch, checker Checker, triedAlone func(work int) bool) (Outcome, error) {
+// Search finds all the culprits of a batch.
+func Search(batch Batch, checker Checker) (Outcome, error) {
 	s := newSearch(batch, checker)
 	if err := s.run(); err != nil {
 		return Outcome{}, err
 	}
 	if s.broken() {
-		return s.mend(triedAlone)
+		return s.mend()
 	}
 	batch.History.add(len(batch.Beneath), len(s.culprits))
 	return s.outcome(), nil

@@ -9,7 +9,7 @@ import (
 
 func mustSearch(t *testing.T, batch Batch, w *world) Outcome {
 	t.Helper()
-	o, err := Search(batch, w, nil)
+	o, err := Search(batch, w)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -154,7 +154,8 @@ func TestATargetThatFailedBeforeCostsThreeRunsAndOneForEachNewWork(t *testing.T)
 	w := &world{poisons: []Set{{}}}
 	batch := flat(16, 1)
 	batch.TargetFailed = true
-	o, err := Search(batch, w, func(work int) bool { return work < 15 })
+	batch.TriedAlone = func(work int) bool { return work < 15 }
+	o, err := Search(batch, w)
 	if err != nil || !o.Broken || w.runs != 4 {
 		t.Errorf("got %+v and %v after %d runs", o, err, w.runs)
 	}
@@ -213,7 +214,7 @@ func TestACheckThatCouldNotRunEndsTheSearch(t *testing.T) {
 		whole := &world{poisons: []Set{poison}}
 		mustSearch(t, flat(4, 1), whole)
 		for from := range whole.waves {
-			o, err := Search(flat(4, 1), failing{&world{poisons: []Set{poison}}, from}, nil)
+			o, err := Search(flat(4, 1), failing{&world{poisons: []Set{poison}}, from})
 			if !errors.Is(err, errLost) || len(o.Good)+len(o.Culprits) > 0 {
 				t.Errorf("with wave %d lost: %+v, %v", from, o, err)
 			}

@@ -93,7 +93,7 @@ func TestWhateverTheCheckDoesWhatLandsHasPassedAndEachBlameIsJustified(t *testin
 		batch.TargetFailed = random.IntN(8) == 0
 		w := randomWorld(random, len(batch.Beneath))
 		addTrouble(random, w, len(batch.Beneath))
-		o, err := Search(batch, w, nil)
+		o, err := Search(batch, w)
 		if err != nil {
 			t.Fatalf("seed %d: %v", seed, err)
 		}

@@ -44,7 +44,7 @@ func newSearch(batch Batch, checker Checker) *search {
 
 // run makes waves until what is alive has passed, or the target is found broken.
 func (s *search) run() error {
-	if _, err := s.learn(s.alive); err != nil {
+	if err := s.recall(); err != nil {
 		return err
 	}
 	for {
@@ -52,7 +52,10 @@ func (s *search) run() error {
 			return err
 		}
 		leads := s.leads()
-		if s.blame(leads) {
+		if at := slices.IndexFunc(leads, s.proves); at >= 0 {
+			if err := s.blame(leads[at].works); err != nil {
+				return err
+			}
 			continue
 		}
 		if len(s.good) == len(s.alive) && !s.awaitsTarget() {
@@ -66,6 +69,20 @@ func (s *search) run() error {
 			return err
 		}
 	}
+}
+
+// recall takes in what is known of the whole batch, and of the sets that have failed before.
+func (s *search) recall() error {
+	for _, works := range append([]Set{s.alive}, s.Failed...) {
+		lacksSome := slices.ContainsFunc(works, func(work int) bool { return !s.Beneath[work].within(works) })
+		if lacksSome || !works.within(s.alive) {
+			continue
+		}
+		if _, err := s.learn(works); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // probe runs a wave, unless the checker knows something new of it. The wave is then to be planned anew.
@@ -180,24 +197,19 @@ func (s *search) passedStart(works Set) (length int) {
 	return length
 }
 
-// blame takes out the work of a lead that has been followed to its end, and reports whether there was one.
-func (s *search) blame(leads []lead) bool {
-	at := slices.IndexFunc(leads, s.proves)
-	if at < 0 {
-		return false
-	}
-	failed := leads[at].works
+// blame takes out the last work of a set.
+func (s *search) blame(failed Set) error {
 	s.culprits = append(s.culprits, Culprit{Work: failed[len(failed)-1], Failed: failed})
 	s.update()
 	if s.Hasty || s.justPassed {
-		return true
+		return nil
 	}
 	s.History.inARow++
-	if s.History.inARow > mostInARow && !s.doubtsTarget {
-		s.doubtsTarget = true
-		s.checker.DoubtTarget()
+	if s.History.inARow <= mostInARow || s.doubtsTarget {
+		return nil
 	}
-	return true
+	s.doubtsTarget = true
+	return s.checker.DoubtTarget()
 }
 
 // proves reports whether a lead leaves no doubt of its last work.

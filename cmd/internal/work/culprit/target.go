@@ -21,12 +21,12 @@ func (s *search) awaitsTarget() bool {
 }
 
 // mend looks for work that passes on a broken target. It tries each work alone, with what is beneath it.
-func (s *search) mend(triedAlone func(work int) bool) (Outcome, error) {
+func (s *search) mend() (Outcome, error) {
 	s.culprits = nil
 	s.update()
 	var untried []Set
 	for _, work := range s.alive {
-		if triedAlone == nil || !triedAlone(work) {
+		if s.TriedAlone == nil || !s.TriedAlone(work) {
 			untried = append(untried, union(s.Beneath[work], Set{work}))
 		}
 	}

@@ -69,9 +69,10 @@ func (w *world) Run(wave []Set) error {
 	return nil
 }
 
-func (w *world) DoubtTarget() {
+func (w *world) DoubtTarget() error {
 	w.doubted++
 	w.set(nil, Tally{})
+	return nil
 }
 
 func (w *world) Accuse(failed Set) (Set, error) {

@@ -11,6 +11,7 @@ import (
 	"pullwork/cmd/internal/work/progress"
 	"pullwork/cmd/internal/work/queue"
 	"pullwork/cmd/internal/work/stack"
+	"pullwork/cmd/internal/work/station"
 	"pullwork/gitstore/landing"
 	"pullwork/selection"
 )
@@ -20,7 +21,7 @@ type link struct {
 	*queue.Work
 	onto, commit, tree string
 	// verify are the commands that its items' pages ask for.
-	verify []verification
+	verify []station.Verification
 }
 
 // chain merges the queue in order. Work is returned only for a conflict with the target

@@ -3,6 +3,7 @@ package land
 import (
 	"context"
 	"errors"
+	"slices"
 
 	"pullwork/cmd/internal/config"
 	"pullwork/cmd/internal/fleet/logs"
@@ -50,7 +51,7 @@ func (f *CheckFailure) Error() string { return "the " + f.Kind + " " + f.Failure
 // target as a landing does. Of req it reads NoCheck, Push and DryRun. The error may be a *[CheckFailure].
 func Apply(ctx context.Context, ws *workspace.Workspace, req Request, change Change) (Applied, error) {
 	req.Review = config.Review{Off: true} // it is no agent's work, so no reviewer has to be installed
-	a := &applier{job: &job{req: req, results: queue.NewResults(nil)}, change: change}
+	a := &applier{job: newJob(req), change: change}
 	err := a.prepare(ctx, ws)
 	if err == nil {
 		err = a.noCheck
@@ -61,6 +62,7 @@ func Apply(ctx context.Context, ws *workspace.Workspace, req Request, change Cha
 	if err != nil && ctx.Err() != nil {
 		err = api.Fail(interrupted, api.ReasonInterrupted, "stopped by a signal", "nothing is lost: run it again")
 	}
+	keepWarnings(ws, slices.DeleteFunc(slices.Clone(a.results.Warnings), func(w api.Warning) bool { return w.Reason != api.ReasonFlaky }))
 	return Applied{Commit: a.commit, ChecksRun: a.checksRun, Warnings: a.results.Warnings}, err
 }
 
@@ -200,27 +202,25 @@ func (r *round) refuseEditsInTheWay(commit string) error {
 		"commit or stash that, then run %s", api.Run("land"))
 }
 
-// checkProposal is a *[CheckFailure] unless a commit passes, at the first try or afresh. The
+// checkProposal is a *[CheckFailure] unless a commit passes, at the first try or the second. The
 // target need not pass, since the commit may be what mends it.
 func (c *checker) checkProposal(commit, about string) error {
-	branch := c.target.Branch
-	c.target.Branch = about // it only names what is checked
-	passed, err := c.passes(commit, nil)
-	if passed || err != nil {
-		return err
-	}
-	passed, err = c.passesAfresh(commit)
-	if passed {
-		c.results.Warn(api.ReasonFlaky, "the check failed and then passed on the same commit; see "+c.lastFailure.Log)
-	}
-	if passed || err != nil {
-		return err
-	}
-	failure := c.lastFailure
-	c.target.Branch = branch
-	passed, err = c.passes(c.target.SHA, nil)
+	proposed, err := c.bare(commit, c.commands.Check)
 	if err != nil {
 		return err
 	}
-	return &CheckFailure{Ran: failure, Before: !passed}
+	proposed.order.About = about
+	passed, err := c.passes(proposed)
+	if passed || err != nil {
+		return err
+	}
+	target, err := c.bare(c.v.Target.SHA, c.commands.Check)
+	if err != nil {
+		return err
+	}
+	passed, err = c.passes(target)
+	if err != nil {
+		return err
+	}
+	return &CheckFailure{Ran: c.memo.lastFailure(proposed), Before: !passed}
 }

@@ -1,272 +1,151 @@
 package land
 
 import (
-	"cmp"
-	"context"
-	"crypto/rand"
-	"path/filepath"
-	"strconv"
+	"iter"
+	"slices"
 
-	"pullwork/cmd/internal/config"
+	"golang.org/x/sync/errgroup"
+
 	"pullwork/cmd/internal/fleet/logs"
-	"pullwork/cmd/internal/fleet/slots"
 	"pullwork/cmd/internal/plain"
 	"pullwork/cmd/internal/process"
 	"pullwork/cmd/internal/work/api"
-	"pullwork/cmd/internal/work/queue"
-	"pullwork/cmd/internal/work/workspace"
-	"pullwork/cmd/internal/work/worktree"
-	"pullwork/gitstore"
-	"pullwork/gitstore/landing"
-	"pullwork/gitstore/state"
+	"pullwork/cmd/internal/work/culprit"
+	"pullwork/cmd/internal/work/station"
 )
 
-// A checker runs the check on commits, in the clone's one checkout for that.
+// A checker runs probes at the clone's stations, and keeps the results in the memo.
 type checker struct {
-	ctx      context.Context //nolint:containedctx // it lasts as long as the round's view
-	ws       *workspace.Workspace
-	target   gitstore.Target
-	commands workspace.Commands
-	// lock is the landing's. The commands keep it held for as long as they live.
-	lock    *state.Lock
-	results *queue.Results
-
-	checkout landing.Checkout
-	slot     *slots.Slot
-	// ran has the last run on each commit.
-	ran         map[string]worktree.Ran
-	lastFailure worktree.Ran
-	// setUps counts the runs of the set-up, and setUpsAtFailure those before the first failure.
-	setUps, setUpsAtFailure int
-	// checks counts the runs of the check.
-	checks int
-	// alwaysClear is set once ignored files that a check left have made another fail. Each check then gets none.
-	alwaysClear bool
-	// targetFailures has, by shell line, how it went on the bare target.
-	targetFailures map[string]error
+	*prober
+	// stations are opened as they are first needed.
+	stations []*station.Station
+	watched  *watched
+	// spare, unless it is nil, offers probes that will probably be wanted, for stations that would be idle.
+	spare iter.Seq[*probe]
+	// doubted is set once a base that had passed has been checked again.
+	doubted bool
 }
 
-// flakyBySetUp reports whether a pass after a failure may be owed to a newer set-up.
-func (c *checker) flakyBySetUp() bool { return c.setUps > c.setUpsAtFailure }
-
-// prepared is what the set-up last did in the checkout.
-type prepared struct {
-	Setup  string `json:"setup"`
-	Commit string `json:"commit"`
-	// Made are the files that it left and that git does not ignore.
-	Made []string `json:"made,omitempty"`
-}
-
-func preparations(ws *workspace.Workspace) state.Table[prepared] {
-	return state.Table[prepared]{Folder: ws.Repo.State().Folder("landing/prepared")}
-}
-
-// withChecker lends a checker, and counts the checks that it ran.
+// withChecker lends a checker.
 func (r *round) withChecker(use func(*checker) error) error {
-	slot, err := slots.Take(r.ws.Repo)
-	if err != nil {
-		return err
-	}
-	c := &checker{
-		ctx:      r.ctx,
-		ws:       r.ws,
-		target:   r.v.Target,
-		commands: r.commands,
-		lock:     r.lock,
-		results:  r.results,
-		checkout: checkoutOf(r.ws),
-		slot:     slot,
-		ran:      map[string]worktree.Ran{},
-
-		targetFailures: map[string]error{},
-	}
+	c := &checker{prober: newProber(r), watched: &watched{ws: r.ws}}
 	defer c.close()
-	err = use(c)
-	r.checksRun += c.checks
-	return err
-}
-
-// checkoutOf is where a clone's checks run.
-func checkoutOf(ws *workspace.Workspace) landing.Checkout {
-	return landing.Checkout{
-		Dir:       ws.PrivateFolder("land"),
-		GitDir:    filepath.Join(folder(ws).Path, "git"),
-		CommonDir: ws.Repo.CommonDir,
-	}
+	return use(c)
 }
 
 func (c *checker) close() {
-	if c.alwaysClear {
-		c.checkout.Clear()
+	for _, s := range c.stations {
+		s.Close()
 	}
-	c.slot.Lock.Unlock()
 }
 
-// passesAfresh runs the check once more on a commit that failed, without the ignored files that earlier checks left.
-func (c *checker) passesAfresh(commit string) (passed bool, err error) {
-	c.alwaysClear = true
-	passed, err = c.passes(commit, nil)
-	c.alwaysClear = passed
-	return passed, err
+// try runs each probe of which nothing is known.
+func (c *checker) try(probes ...*probe) error {
+	return c.runUntil(probes, func(t culprit.Tally) bool { return t != culprit.Tally{} })
 }
 
-// passes runs the check on base with links on top of it, and then the commands that their pages ask for.
-func (c *checker) passes(base string, links []link) (bool, error) {
-	commit := base
-	var verify []verification
-	for _, l := range links {
-		commit = l.commit
-		verify = append(verify, l.verify...)
+// settle runs each probe until it has passed, or failed twice.
+func (c *checker) settle(probes ...*probe) error { return c.runUntil(probes, culprit.Tally.Settled) }
+
+func (c *checker) runUntil(probes []*probe, enough func(culprit.Tally) bool) error {
+	for {
+		open := slices.DeleteFunc(slices.Clone(probes), func(p *probe) bool { return enough(c.memo.tally(p)) })
+		if len(open) == 0 {
+			return nil
+		}
+		if err := c.runWave(open); err != nil {
+			return err
+		}
 	}
-	if c.commands.Check == "" && len(verify) == 0 {
-		return true, nil
+}
+
+// runWave runs as many of some probes as there are stations, all at once. An error at one station stops the others.
+func (c *checker) runWave(probes []*probe) error {
+	wave := c.fill(probes)
+	for len(c.stations) < len(wave) {
+		if last, _ := activities(c.ws).Get(current); last.Mark != "" {
+			process.KillMarked(last.Mark)
+		}
+		s, err := station.Open(c.ws, len(c.stations), c.commands, c.lock.Guard)
+		if err != nil {
+			return err
+		}
+		c.stations = append(c.stations, s)
 	}
-	ran, err := c.run(commit, c.begin(links), verify)
-	c.ran[commit] = ran
+	results := make([]station.Result, len(wave))
+	group, ctx := errgroup.WithContext(c.ctx)
+	for at, p := range wave {
+		order := p.order
+		order.Afresh = c.memo.tally(p).Failures > 0 // it must not pass on what its first try left in a cache
+		order.Started = func(kind, log, _ string) { c.watched.begin(at, Activity{Step: kind, Items: p.ids(), Log: log}) }
+		group.Go(func() (err error) {
+			defer c.watched.end(at)
+			results[at], err = c.stations[at].Run(ctx, order)
+			return err
+		})
+	}
+	err := group.Wait()
+	for at, result := range results {
+		if result.Checked {
+			c.checksRun++
+		}
+		if err == nil {
+			c.takeIn(wave[at], result)
+		}
+	}
+	return err
+}
+
+// fill makes a wave of the first of some probes, and of spare ones. No two have the same tree.
+func (c *checker) fill(probes []*probe) (wave []*probe) {
+	add := func(p *probe) (full bool) {
+		if !slices.ContainsFunc(wave, func(other *probe) bool { return other.key == p.key }) {
+			wave = append(wave, p)
+		}
+		return len(wave) >= c.commands.Checks
+	}
+	for _, p := range probes {
+		if add(p) {
+			return wave
+		}
+	}
+	if c.spare == nil {
+		return wave
+	}
+	for p := range c.spare {
+		unknown := c.memo.tally(p) == culprit.Tally{}
+		if unknown && add(p) {
+			break
+		}
+	}
+	return wave
+}
+
+// takeIn remembers a result, and warns of what the check changed.
+func (c *checker) takeIn(p *probe, result station.Result) {
+	ran := result.Ran
+	if ran.Kind == oldTestsKind {
+		ran.Kind = "check" // the same tree may come up as that of the check itself
+	}
+	failedAgain := ran.Failure != "" && c.memo.tally(p).Failures > 0
+	if failedAgain {
+		ran.Log = c.shelve(p, ran.Log)
+	}
+	c.memo.add(p, ran)
 	if ran.Failure != "" {
-		if c.lastFailure.Failure == "" {
-			c.setUpsAtFailure = c.setUps
-		}
-		c.lastFailure = ran
+		return
 	}
-	return err == nil && ran.Failure == "", err
-}
-
-// run returns the first command that fails on a commit, or else the check.
-func (c *checker) run(commit string, job worktree.Job, verify []verification) (worktree.Ran, error) {
-	ran, err := c.prepare(commit, job)
-	if err != nil || ran.Failure != "" {
-		return ran, err
-	}
-	if c.commands.Check != "" {
-		c.checks++
-		ran, err = worktree.RunLogged(c.ctx, c.ws, job, "check", c.commands.Check)
-		if err != nil || ran.Failure != "" {
-			return ran, err
-		}
-		c.warnOfChanges()
-	}
-	failed, err := c.verify(job, verify)
-	if err != nil || failed.Failure != "" {
-		return failed, err
-	}
-	return ran, nil
-}
-
-// begin clears the checkout of what must not be there for the next run, and returns the job of one on some links.
-func (c *checker) begin(links []link) worktree.Job {
-	ids := []string{}
-	for _, l := range links {
-		ids = append(ids, l.IDs()...)
-	}
-	job := worktree.Job{
-		Worktree: c.checkout.Dir, Item: logs.Target, Commands: c.commands, Mark: rand.Text(), Lock: c.lock.Guard,
-		Env: []string{"KIWI_SLOT=" + strconv.Itoa(c.slot.Number)}, About: c.target.Branch + " alone",
-	}
-	if len(ids) > 0 {
-		job.About = c.target.Branch + " with " + plain.Some(ids, 3)
-	}
-	job.Started = func(kind, log string) {
-		activity := Activity{Step: kind, Items: ids, Log: log, Since: c.ws.Now(), Mark: job.Mark}
-		_ = activities(c.ws).Put(current, activity) // it is only for those who watch
-	}
-	if last, found := activities(c.ws).Get(current); found {
-		process.KillMarked(last.Mark) // what a landing that was killed may have left
-	}
-	if c.alwaysClear {
-		c.checkout.Clear()
-	}
-	// A cache that goes by a file's size and its time in seconds, as Python's does, must not take one version for another.
-	c.checkout.AwaitNewTimes(c.ctx)
-	return job
-}
-
-// outdates reports whether a commit needs the set-up again, after it ran on another. Nobody is
-// to be blamed for what an old set-up left, so once a check has failed every commit does.
-func (c *checker) outdates(prepared, commit string) bool {
-	if prepared == commit {
-		return false
-	}
-	if c.lastFailure.Failure != "" {
-		return true
-	}
-	return worktree.OutdatesSetUp(c.ctx, c.ws, c.commands.Setup, prepared, commit)
-}
-
-// prepare puts a commit in the checkout, and runs the set-up if that needs it.
-func (c *checker) prepare(commit string, job worktree.Job) (worktree.Ran, error) {
-	table := preparations(c.ws)
-	last, known := table.Get(current)
-	known = known && c.checkout.Exists() && last.Setup == c.commands.Setup
-	if known && last.Setup != "" {
-		known = !c.outdates(last.Commit, commit)
-	}
-	if !known {
-		table.Delete(current)
-	}
-	if err := c.reset(commit, last.Made); err != nil {
-		return worktree.Ran{}, err
-	}
-	if known {
-		return worktree.Ran{}, worktree.CopyIncluded(c.ctx, c.ws, c.checkout.Dir)
-	}
-	if c.commands.Setup != "" {
-		c.setUps++
-	}
-	ran, err := worktree.RunSetUp(c.ctx, c.ws, job)
-	if err != nil || ran.Failure != "" {
-		return ran, err
-	}
-	made, err := c.checkout.Untracked(c.ctx)
-	if err == nil {
-		err = table.Put(current, prepared{c.commands.Setup, commit, made})
-	}
-	if err == nil && c.commands.Setup != "" {
-		err = c.checkout.Reset(c.ctx, commit, made) // the check is of the commit, whatever the set-up changed
-	}
-	return worktree.Ran{}, err
-}
-
-// reset makes the checkout's files those of a commit, and keeps what the set-up made.
-func (c *checker) reset(commit string, made []string) error {
-	if err := c.checkout.Reset(c.ctx, commit, made); err != nil {
-		return api.Fail(api.Unverified, api.ReasonWorktreeFailed, "cannot check out the work in "+c.checkout.Dir+": "+err.Error(),
-			"make that folder writable, or remove it, or set worktree_dir in "+config.Path)
-	}
-	return nil
-}
-
-func (c *checker) warnOfChanges() {
-	if files, err := c.checkout.Edited(c.ctx); err == nil && len(files) > 0 {
-		c.results.Warn(api.ReasonCheckChangedFiles, "the check changed "+plain.Some(files, 3)+"; such changes are not landed")
+	c.memo.checks.SawPass()
+	if len(result.Changed) > 0 && p.order.Kind != oldTestsKind {
+		c.results.Warn(api.ReasonCheckChangedFiles, "the check changed "+plain.Some(result.Changed, 3)+"; such changes are not landed")
 	}
 }
 
-// blameTarget is the error for a command that fails on the target with no new work in it.
-func (c *checker) blameTarget(ran worktree.Ran) *api.Error {
-	reason := api.ReasonTargetBroken
-	if ran.Kind != "check" {
-		reason = api.ReasonSetupFailed
+// shelve puts a log with those of a probe's last work, and returns its path there. A long search
+// would otherwise push it out of the target's logs before anybody has read it.
+func (c *checker) shelve(p *probe, log string) string {
+	if len(p.links) == 0 || log == "" {
+		return log
 	}
-	return api.Fail(api.Unverified, reason,
-		"on "+c.target.Ref+" itself the "+ran.Kind+" "+ran.Failure+": "+plain.Clip(cmp.Or(ran.LastLine, "it printed nothing"), 200),
-		"read its output with %s; mend that, then run %s", api.Run("logs"), api.Run("land"))
-}
-
-// mustPass fails unless a commit that has no new work passes, at the first try or afresh.
-func (c *checker) mustPass(commit string) error {
-	passed, err := c.passes(commit, nil)
-	if passed || err != nil {
-		return err
-	}
-	passed, err = c.passesAfresh(commit)
-	if passed || err != nil {
-		return err
-	}
-	return c.blameTarget(c.lastFailure)
-}
-
-// checkAlone fails unless a commit that has no new work passes.
-func (r *round) checkAlone(commit string) error {
-	return r.withChecker(func(c *checker) error { return c.mustPass(commit) })
+	return logs.Of(c.ws.Repo, p.links[len(p.links)-1].Items[0].Record.Item).Add(log)
 }

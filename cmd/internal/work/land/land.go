@@ -44,14 +44,20 @@ type job struct {
 	intake    *queue.Intake
 	follower  *pulls.Follower
 	results   *queue.Results
+	memo      *Memo
 	checksRun int
+}
+
+func newJob(req Request) *job {
+	return &job{req: req, results: queue.NewResults(req.Decided), memo: cmp.Or(req.Memo, &Memo{})}
 }
 
 // Land merges finished work into the target. A landing that returned work or could
 // not go on is still a Result, whose Error says so. The error is for a request that is
 // wrong in itself, and for a fault.
 func Land(ctx context.Context, ws *workspace.Workspace, req Request) (*Result, error) {
-	j := &job{req: req, results: queue.NewResults(req.Decided)}
+	j := newJob(req)
+	defer j.memo.endLanding()
 	j.clearer = cmp.Or(req.Clearer, NewClearer(ctx, ws.Options, req.Fleet))
 	err := j.prepare(ctx, ws)
 	if err == nil {
@@ -141,6 +147,7 @@ func commandsFor(ctx context.Context, ws *workspace.Workspace, req Request) (wor
 		return commands, err
 	}
 	commands.Push = commands.Push || req.Push
+	commands.Checks = cmp.Or(req.Checks, commands.Checks)
 	if req.Squash {
 		commands.Style = config.StyleSquash
 	} else if req.PR {

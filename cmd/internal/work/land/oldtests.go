@@ -43,31 +43,20 @@ func (p *passage) trialKey(d *judge.Docket) string {
 }
 
 // tryOldTests adds to each docket what the target's own tests say of its work. It returns those
-// that can be ruled on. The others were returned for failing the check, or wait for a broken target.
+// that can be ruled on. The others were returned for failing the check, or wait for a broken target
+// or for work that they were built on.
 func (p *passage) tryOldTests(dockets []*judge.Docket) ([]*judge.Docket, error) {
-	var alone, together []*judge.Docket
-	for _, d := range dockets {
-		switch {
-		case !p.needsTrial(d), p.recall(d), p.req.DryRun:
-		case d.Explained(): // it will probably fail, and would cost a batch its pass
-			alone = append(alone, d)
-		default:
-			together = append(together, d)
-		}
-	}
-	if len(alone)+len(together) == 0 {
+	pending := slices.DeleteFunc(slices.Clone(dockets), func(d *judge.Docket) bool {
+		return !p.needsTrial(d) || p.recall(d) || p.req.DryRun
+	})
+	if len(pending) == 0 {
 		return dockets, nil
 	}
 	trials(p.ws).Trim(trialsKept)
-	t := &trialRun{passage: p, tried: p.triedOnBroken()}
+	t := &trialRun{passage: p, dockets: dockets, pending: pending, tried: p.triedOnBroken()}
 	err := p.withChecker(func(c *checker) error {
 		t.checker = c
-		for _, d := range alone {
-			if err := t.tryAlone(d); err != nil {
-				return err
-			}
-		}
-		return t.tryTogether(together)
+		return t.tryAll()
 	})
 	return slices.DeleteFunc(dockets, func(d *judge.Docket) bool { return slices.Contains(t.dropped, d) }), err
 }
@@ -84,7 +73,7 @@ func (p *passage) recall(d *judge.Docket) bool {
 	if !known || targetMayBeMended || p.needsConfirming(d, t) {
 		return false
 	}
-	d.Findings = findingsAfter(d, t)
+	d.Findings = p.findingsAfter(d, t)
 	return true
 }
 
@@ -94,12 +83,12 @@ func (p *passage) needsConfirming(d *judge.Docket, t trial) bool {
 		return false
 	}
 	after := *d
-	after.Findings = findingsAfter(d, t)
+	after.Findings = p.findingsAfter(d, t)
 	ruling := p.judge.Case(&after).Rule()
 	return ruling == selection.Refuse || ruling == selection.HoldForFindings
 }
 
-func findingsAfter(d *judge.Docket, t trial) []selection.Finding {
+func (p *passage) findingsAfter(d *judge.Docket, t trial) []selection.Finding {
 	findings := slices.Clone(d.Inspection.Findings)
 	if t.Failure != "" {
 		findings = d.Inspection.WithOldTestsFailing(t.Failure)
@@ -112,12 +101,8 @@ func findingsAfter(d *judge.Docket, t trial) []selection.Finding {
 		}
 	}
 	if t.Flaky {
-		findings = append(findings, flakyFinding("with the target's tests, the check failed and then passed on the same commit"))
+		findings = append(findings, flakyFinding(cmp.Or(p.memo.flaky[d.Work.Tip], "the check failed and then passed on the same commit")))
 	}
 	selection.SortFindings(findings)
 	return findings
-}
-
-func flakyFinding(message string) selection.Finding {
-	return selection.Finding{Kind: selection.Flaky, Files: []string{}, Message: message}
 }

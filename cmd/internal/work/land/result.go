@@ -18,6 +18,10 @@ type Request struct {
 	// Push, Squash and PR add to what the config says.
 	Push, Squash, PR bool
 	DryRun           bool
+	// Checks, unless it is zero, replaces the config's limit on the checks that run at once.
+	Checks int
+	// Memo, if it is set, carries the results of the check from one landing to the next.
+	Memo *Memo
 	// Fleet is set by a run that lands again and again. Work then waits for a conflict that
 	// is being redone in its files, and is not tried twice on one broken target.
 	Fleet bool

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"sync"
 	"time"
 
 	"pullwork/cmd/internal/work/api"
@@ -20,19 +21,57 @@ const current = "current"
 
 func folder(ws *workspace.Workspace) state.Folder { return ws.Repo.State().Folder("landing") }
 
-// An Activity is the command that a landing is running.
+// An Activity is the command that a landing is running. Of several at once it is the oldest, with the items of all.
 type Activity struct {
 	// Step is "setup" or "check". Items are merged into what it runs on.
 	Step  string    `json:"step"`
 	Items []string  `json:"items"`
 	Log   string    `json:"log"`
 	Since time.Time `json:"since"`
-	// Mark finds the processes that it started.
+	// Mark is empty, but in the row of a landing that kept no table of its stations.
 	Mark string `json:"mark,omitempty"`
 }
 
 func activities(ws *workspace.Workspace) state.Table[Activity] {
 	return state.Table[Activity]{Folder: ws.Repo.State().Folder("landing/activity")}
+}
+
+// watched keeps the stored activity up to date with what a checker's stations run. It is safe for concurrent use.
+type watched struct {
+	ws *workspace.Workspace
+	mu sync.Mutex
+	// running has the oldest first.
+	running []stationActivity
+}
+
+type stationActivity struct {
+	Activity
+	station int
+}
+
+// begin notes the command that a station has started.
+func (w *watched) begin(station int, a Activity) {
+	a.Since = w.ws.Now()
+	w.replace(station, stationActivity{a, station})
+}
+
+// end notes that a station is idle.
+func (w *watched) end(station int) { w.replace(station) }
+
+// replace leaves the last activity stored when all stations are idle, since the landing goes on.
+func (w *watched) replace(station int, with ...stationActivity) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.running = append(slices.DeleteFunc(w.running, func(a stationActivity) bool { return a.station == station }), with...)
+	if len(w.running) == 0 {
+		return
+	}
+	all := w.running[0].Activity
+	all.Items = []string{}
+	for _, a := range w.running {
+		all.Items = append(all.Items, slices.DeleteFunc(slices.Clone(a.Items), func(id string) bool { return slices.Contains(all.Items, id) })...)
+	}
+	_ = activities(w.ws).Put(current, all) // it is only for those who watch
 }
 
 // Now returns what a landing in this clone is running, or nil.

@@ -1,18 +1,13 @@
 package land
 
 import (
-	"cmp"
-	"regexp"
 	"slices"
-	"strings"
-	"sync"
 
-	"pullwork/cmd/internal/fleet/logs"
-	"pullwork/cmd/internal/gate/inspect"
 	"pullwork/cmd/internal/gate/judge"
 	"pullwork/cmd/internal/work/api"
-	"pullwork/cmd/internal/work/worktree"
-	"pullwork/gitstore/landing"
+	"pullwork/cmd/internal/work/backlog"
+	"pullwork/cmd/internal/work/culprit"
+	"pullwork/cmd/internal/work/queue"
 	"pullwork/selection"
 )
 
@@ -20,160 +15,132 @@ import (
 type trialRun struct {
 	*passage
 	checker *checker
+	// dockets are all that are before the gate, and pending those whose trial has yet to begin.
+	dockets, pending []*judge.Docket
+	// hearings are those under way.
+	hearings []*hearing
 	// tried are the commits of work that is known not to mend the target as it is.
 	tried []string
 	// dropped are the dockets on which there is to be no ruling.
 	dropped []*judge.Docket
 }
 
-// tryTogether tries some work in one run, and halves it if that fails.
-func (t *trialRun) tryTogether(dockets []*judge.Docket) error {
+// tryAll tries the pending dockets, lower work first. Those with the same base are tried together.
+func (t *trialRun) tryAll() error {
+	t.checker.spare = t.foreseen
+	for len(t.pending) > 0 {
+		view := t.pending[0].View
+		var alone, together []*judge.Docket
+		for _, d := range t.takePending(view) {
+			below := t.lostBeneath(d.Work)
+			switch {
+			case below != nil:
+				t.wait(d, below)
+			case slices.Contains(t.tried, d.Work.Tip):
+				t.leaveForTarget(d, nil)
+			case t.goesAlone(d):
+				alone = append(alone, d)
+			default:
+				together = append(together, d)
+			}
+		}
+		if err := t.tryOn(view, alone, together); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// takePending removes the pending dockets that have the base of a view, and returns them.
+func (t *trialRun) takePending(view *backlog.View) []*judge.Docket {
+	sameBase := func(d *judge.Docket) bool { return d.View.Target.SHA == view.Target.SHA }
+	taken := slices.DeleteFunc(slices.Clone(t.pending), func(d *judge.Docket) bool { return !sameBase(d) })
+	t.pending = slices.DeleteFunc(t.pending, sameBase)
+	return taken
+}
+
+// goesAlone reports whether some work will probably fail, and would cost a batch its pass.
+func (t *trialRun) goesAlone(d *judge.Docket) bool {
+	return d.Explained() || t.broken != nil || len(t.tried) > 0
+}
+
+// lostBeneath returns some work beneath w that has been dropped or is about to be returned, or nil.
+func (t *trialRun) lostBeneath(w *queue.Work) *queue.Work {
+	for _, d := range t.dockets {
+		if !slices.Contains(w.Beneath, d.Work) {
+			continue
+		}
+		ruling := t.judge.Case(d).Rule()
+		if slices.Contains(t.dropped, d) || ruling == selection.Refuse || ruling == selection.Disapprove {
+			return d.Work
+		}
+	}
+	return nil
+}
+
+// tryOn tries some work that has one base. What a search of those together does not clear is heard alone too.
+func (t *trialRun) tryOn(view *backlog.View, alone, together []*judge.Docket) error {
+	defer func() { t.hearings = nil }()
+	for _, d := range alone {
+		if err := t.summon(d, nil); err != nil {
+			return err
+		}
+	}
+	if err := t.tryTogether(view, together); err != nil {
+		return err
+	}
+	return t.hearAll(view)
+}
+
+// tryTogether concludes the trials of the work that passes in a batch, and summons the rest.
+func (t *trialRun) tryTogether(view *backlog.View, dockets []*judge.Docket) error {
 	if len(dockets) == 0 {
 		return nil
 	}
-	if len(dockets) == 1 {
-		return t.tryAlone(dockets[0])
+	b := t.checker.batchOf(view.Target.SHA, oldTestsLine(t.commands), worksOf(dockets))
+	b.probeOf = func(links []link) (*probe, error) { return t.checker.withOldTests(view, links) }
+	found, err := culprit.Search(culprit.Batch{Beneath: b.beneath(), Stations: t.commands.Checks, History: &t.memo.oldTests, Hasty: true}, b)
+	if err != nil {
+		return err
 	}
-	if t.broken == nil && len(t.tried) == 0 {
-		links, err := t.mergeEach(dockets)
-		if err != nil {
-			return err
+	if err := b.reportFlakes(found.Flakes); err != nil {
+		return err
+	}
+	for at, d := range dockets {
+		if found.Good.Has(at) {
+			t.conclude(d, trial{})
+			continue
 		}
-		passed, err := t.passAll(links)
-		if err != nil {
-			return err
-		}
-		if passed {
-			for _, d := range dockets {
-				t.conclude(d, trial{})
+		var failed *probe
+		if c := slices.IndexFunc(found.Culprits, func(c culprit.Culprit) bool { return c.Work == at }); c >= 0 {
+			failed, err = b.probe(found.Culprits[c].Failed)
+			if err != nil {
+				return err
 			}
-			return nil
+		}
+		if err := t.summon(d, failed); err != nil {
+			return err
 		}
 	}
-	half := len(dockets) / 2
-	if err := t.tryTogether(dockets[:half]); err != nil {
-		return err
-	}
-	return t.tryTogether(dockets[half:])
-}
-
-// passAll reports whether some links pass with the target's tests. Work that did not merge has none, and fails.
-func (t *trialRun) passAll(links []link) (bool, error) {
-	if links == nil {
-		return false, nil
-	}
-	ran, err := t.run(links)
-	return ran.Failure == "", err
-}
-
-// mergeEach merges some work in order. It returns nil if two pieces conflict.
-func (t *trialRun) mergeEach(dockets []*judge.Docket) (links []link, err error) {
-	onto := t.v.Target.SHA
-	for _, d := range dockets {
-		l, _, err := t.merge(onto, d.Work)
-		if err != nil || l == nil {
-			return nil, err
-		}
-		links = append(links, *l)
-		onto = l.commit
-	}
-	return links, nil
-}
-
-// run runs the check on the last of some links, with every file of the check as the target has it.
-func (t *trialRun) run(links []link) (worktree.Ran, error) {
-	last := links[len(links)-1]
-	tree, err := inspect.WithOldTests(t.v, t.commands, last.tree)
-	if err != nil {
-		return worktree.Ran{}, err
-	}
-	restored, err := t.commit(landing.Draft{Tree: tree, Parents: []string{last.commit}, Message: "Put the target's tests back\n", At: t.ws.Now()})
-	if err != nil {
-		return worktree.Ran{}, err
-	}
-	return t.checker.runOldTests(links, last.commit, restored)
-}
-
-func (t *trialRun) tryAlone(d *judge.Docket) error {
-	if slices.Contains(t.tried, d.Work.Tip) {
-		return t.leaveForTarget(d, nil)
-	}
-	links, err := t.mergeEach([]*judge.Docket{d})
-	if err != nil {
-		return err
-	}
-	ran, err := t.run(links)
-	if err != nil {
-		return err
-	}
-	if ran.Failure == "" {
-		t.conclude(d, trial{})
-		return nil
-	}
-	ran.LastLine = cmp.Or(firstFailure(ran.Tail), ran.LastLine)
-	result := trial{Failure: t.describe(ran)}
-	for _, it := range d.Work.Items {
-		logs.Of(t.ws.Repo, it.Record.Item).Add(ran.Log)
-	}
-	sound, err := t.checker.targetPassesOwnTests()
-	if err != nil {
-		return err
-	}
-	if !sound {
-		result.BrokenTarget = t.v.Target.SHA
-	}
-	if ran.Kind == "setup" || !sound || t.needsConfirming(d, result) {
-		return t.confirm(d, links[0], result)
-	}
-	t.conclude(d, result)
 	return nil
 }
 
-// confirm makes sure that it is the changed tests that let work pass: the check passes with
-// them, and fails once more without them.
-func (t *trialRun) confirm(d *judge.Docket, l link, result trial) error {
-	passed, err := t.checker.passesInTwo(l)
-	if err != nil {
-		return err
+func worksOf(dockets []*judge.Docket) []*queue.Work {
+	works := make([]*queue.Work, len(dockets))
+	for at, d := range dockets {
+		works[at] = d.Work
 	}
-	if !passed {
-		return t.failsAnyway(d, l)
-	}
-	ran, err := t.run([]link{l})
-	if err != nil {
-		return err
-	}
-	result.Confirmed = true
-	if ran.Failure == "" {
-		result = trial{Flaky: true}
-	}
-	t.conclude(d, result)
-	return nil
+	return works
 }
 
-// failsAnyway deals with work that fails with its own tests too.
-func (t *trialRun) failsAnyway(d *judge.Docket, l link) error {
-	failure := t.checker.ran[l.commit]
-	err := t.checker.targetMustPass()
-	if err == nil {
-		t.dropped = append(t.dropped, d)
-		return t.returnFailed(l, failure)
-	}
-	if !blamesTarget(err) {
-		return err
-	}
-	if t.follower.OpensPulls { // the check may be one that runs only on GitHub
-		d.Findings = append(d.Findings, selection.Finding{
-			Kind: selection.TestsWeakened, Files: []string{},
-			Message: "it changes tests, and whether the target's still pass is not known, since the check fails here on the target itself",
-		})
-		return nil
-	}
-	return t.leaveForTarget(d, api.AsError(err))
+// wait drops a docket for this round, because of work that it was built on.
+func (t *trialRun) wait(d *judge.Docket, below *queue.Work) {
+	t.dropped = append(t.dropped, d)
+	t.results.PutWork(d.Work, *queue.WaitsFor(below))
 }
 
 // leaveForTarget leaves work that does not mend a broken target. failure is nil if an earlier landing found that.
-func (t *trialRun) leaveForTarget(d *judge.Docket, failure *api.Error) error {
+func (t *trialRun) leaveForTarget(d *judge.Docket, failure *api.Error) {
 	if failure == nil {
 		stop := LastStop(t.ws)
 		failure = api.Fail(api.Unverified, stop.Reason, stop.Message, "%s", stop.Hint)
@@ -183,17 +150,10 @@ func (t *trialRun) leaveForTarget(d *judge.Docket, failure *api.Error) error {
 	}
 	t.broken.tried = append(t.broken.tried, d.Work.Tip)
 	t.dropped = append(t.dropped, d)
-	return nil
 }
 
 func (t *trialRun) conclude(d *judge.Docket, result trial) {
-	d.Findings = findingsAfter(d, result)
+	result.Flaky = t.memo.flaky[d.Work.Tip] != ""
+	d.Findings = t.findingsAfter(d, result)
 	_ = trials(t.ws).Put(t.trialKey(d), result) // otherwise the next landing tries again
 }
-
-// firstFailure returns the first line of some output that names a failed test, as the usual runners print one, or "".
-func firstFailure(output string) string { return strings.TrimSpace(failedTest().FindString(output)) }
-
-var failedTest = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?m)^[ \t]*(--- FAIL:|FAIL(ED)?:? |ERROR: |not ok |[✖✗×●] |\d+\) |test .* FAILED$).*`)
-})

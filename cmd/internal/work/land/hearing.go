@@ -1,0 +1,181 @@
+package land
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"pullwork/cmd/internal/fleet/logs"
+	"pullwork/cmd/internal/gate/judge"
+	"pullwork/cmd/internal/work/backlog"
+	"pullwork/cmd/internal/work/queue"
+	"pullwork/selection"
+)
+
+// A hearing is the trial of one piece of work alone on its base.
+type hearing struct {
+	docket *judge.Docket
+	// old has the target's tests, and own the work's.
+	old, own *probe
+	// inBatch, unless it is nil, is the probe whose failure made it a suspect.
+	inBatch *probe
+	result  trial
+}
+
+// summon adds a hearing.
+func (t *trialRun) summon(d *judge.Docket, inBatch *probe) error {
+	links, err := t.checker.mergeEach(d.View.Target.SHA, []*queue.Work{d.Work})
+	if err != nil {
+		return err
+	}
+	if len(links) == 0 { // the gate has just merged the two
+		return queue.ErrRaced
+	}
+	old, err := t.checker.withOldTests(d.View, links)
+	if err != nil {
+		return err
+	}
+	t.hearings = append(t.hearings, &hearing{docket: d, old: old, own: t.checker.of(links, t.commands.Check), inBatch: inBatch})
+	return nil
+}
+
+// hearAll takes the hearings through each step together, so that they share the waves.
+func (t *trialRun) hearAll(view *backlog.View) error {
+	if err := t.checker.try(t.probes(func(h *hearing) *probe { return h.old })...); err != nil {
+		return err
+	}
+	if err := t.sift(t.clearOrCharge); err != nil || len(t.hearings) == 0 {
+		return err
+	}
+	sound, err := t.checker.passesOwnTests(view.Target.SHA)
+	if err != nil {
+		return err
+	}
+	if err := t.sift(func(h *hearing) (bool, error) { return t.needsProof(h, sound), nil }); err != nil {
+		return err
+	}
+	// It has to be the changed tests that let the work pass: the check passes with them, and fails once more without them.
+	if err := t.checker.settle(t.probes(func(h *hearing) *probe { return h.own })...); err != nil {
+		return err
+	}
+	if err := t.sift(t.passesWithOwn); err != nil {
+		return err
+	}
+	if err := t.checker.settle(t.probes(func(h *hearing) *probe { return h.old })...); err != nil {
+		return err
+	}
+	for _, h := range t.hearings {
+		h.result.Confirmed = true
+		if t.memo.tally(h.old).Passed {
+			t.checker.reportFlake(h.old)
+			h.result = trial{}
+		}
+		t.conclude(h.docket, h.result)
+	}
+	return nil
+}
+
+func (t *trialRun) probes(of func(*hearing) *probe) (probes []*probe) {
+	for _, h := range t.hearings {
+		probes = append(probes, of(h))
+	}
+	return probes
+}
+
+// sift ends the hearings that a step does not say have to go on.
+func (t *trialRun) sift(step func(*hearing) (goesOn bool, err error)) error {
+	for _, h := range slices.Clone(t.hearings) {
+		goesOn, err := step(h)
+		if err != nil {
+			return err
+		}
+		if !goesOn {
+			t.hearings = slices.DeleteFunc(t.hearings, func(other *hearing) bool { return other == h })
+		}
+	}
+	return nil
+}
+
+// clearOrCharge concludes the trial of work that has passed alone, and otherwise notes its failure.
+func (t *trialRun) clearOrCharge(h *hearing) (goesOn bool, err error) {
+	if !t.memo.tally(h.old).Passed {
+		ran := t.memo.lastFailure(h.old)
+		ran.LastLine = cmp.Or(firstFailure(ran.Tail), ran.LastLine)
+		h.result.Failure = t.describe(ran)
+		for _, it := range h.docket.Work.Items {
+			logs.Of(t.ws.Repo, it.Record.Item).Add(ran.Log)
+		}
+		return true, nil
+	}
+	t.checker.reportFlake(h.old)
+	if h.inBatch != nil {
+		// That was a flake, or else the work fails beside another, which is for the check to find.
+		if _, err := t.checker.passes(h.inBatch); err != nil {
+			return false, err
+		}
+	}
+	t.conclude(h.docket, trial{})
+	return false, nil
+}
+
+// needsProof reports whether one failure is not enough for a hearing, and otherwise ends it. sound is set if its base passes.
+func (t *trialRun) needsProof(h *hearing, sound bool) bool {
+	if !sound && t.waitsForBase(h.docket) {
+		return false
+	}
+	if !sound {
+		h.result.BrokenTarget = t.v.Target.SHA
+	}
+	setUpFailed := t.memo.lastFailure(h.old).Kind == "setup"
+	if setUpFailed || !sound || t.needsConfirming(h.docket, h.result) {
+		return true
+	}
+	t.conclude(h.docket, h.result)
+	return false
+}
+
+// waitsForBase drops a docket whose base fails, if that has other work in it. The check will find what is wrong there.
+func (t *trialRun) waitsForBase(d *judge.Docket) bool {
+	beneath := d.Work.Beneath
+	if len(beneath) > 0 {
+		t.wait(d, beneath[len(beneath)-1])
+	}
+	return len(beneath) > 0
+}
+
+// passesWithOwn reports whether work passes the check with its own tests, and otherwise deals with it.
+func (t *trialRun) passesWithOwn(h *hearing) (bool, error) {
+	d := h.docket
+	b := t.checker.batchOf(d.View.Target.SHA, t.commands.Check, []*queue.Work{d.Work})
+	found, err := b.search()
+	switch {
+	case err != nil || len(found.Good) > 0:
+		return err == nil, err
+	case !found.Broken:
+		t.dropped = append(t.dropped, d)
+		return false, b.returnCulprits(found.Culprits)
+	case t.waitsForBase(d):
+		return false, nil
+	case t.follower.OpensPulls: // the check may be one that runs only on GitHub
+		d.Findings = append(d.Findings, selection.Finding{
+			Kind: selection.TestsWeakened, Files: []string{},
+			Message: "it changes tests, and whether the target's still pass is not known, since the check fails here on the target itself",
+		})
+		return false, nil
+	}
+	target, err := b.probe(nil)
+	if err != nil {
+		return false, err
+	}
+	t.leaveForTarget(d, t.blameTarget(t.memo.lastFailure(target)))
+	return false, nil
+}
+
+// firstFailure returns the first line of some output that names a failed test, as the usual runners print one, or "".
+func firstFailure(output string) string { return strings.TrimSpace(failedTest().FindString(output)) }
+
+var failedTest = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?m)^[ \t]*(--- FAIL:|FAIL(ED)?:? |ERROR: |not ok |[✖✗×●] |\d+\) |test .* FAILED$).*`)
+})
