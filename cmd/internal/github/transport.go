@@ -58,19 +58,35 @@ type kept struct {
 }
 
 func (t *transport) redact(text string) string {
-	return secret.Hide(text, t.token)
+	return secret.HideTokens(text, t.token)
 }
 
-// redactBody keeps tokens out of whatever is written to GitHub.
+// redactBody keeps tokens out of whatever is written to GitHub, and all secrets out of its prose.
 func (t *transport) redactBody(req *http.Request) error {
 	if req.Body == nil || req.Body == http.NoBody {
 		return nil
 	}
 	data, err := io.ReadAll(req.Body)
-	text := t.redact(string(data))
+	text := t.redact(string(hideInProse(data)))
 	req.ContentLength = int64(len(text))
 	req.GetBody = func() (io.ReadCloser, error) { return io.NopCloser(strings.NewReader(text)), nil }
 	return errors.Join(err, req.Body.Close())
+}
+
+// hideInProse hides secrets in the title and the text of an issue, a comment or a pull request.
+func hideInProse(request []byte) []byte {
+	var fields map[string]json.RawMessage
+	if json.Unmarshal(request, &fields) != nil {
+		return request
+	}
+	for _, name := range []string{"title", "body"} {
+		var text string
+		if json.Unmarshal(fields[name], &text) == nil && secret.Hide(text) != text {
+			fields[name], _ = json.Marshal(secret.Hide(text)) // a string can always be encoded
+			request, _ = json.Marshal(fields)                 // and so can what was decoded
+		}
+	}
+	return request
 }
 
 // RoundTrip implements [http.RoundTripper].

@@ -11,6 +11,7 @@ import (
 	"errors"
 	"slices"
 
+	"pullwork/cmd/internal/gate/secrets"
 	"pullwork/cmd/internal/importer/plan"
 	"pullwork/cmd/internal/importer/source"
 	"pullwork/cmd/internal/work/api"
@@ -89,6 +90,7 @@ func Import(ctx context.Context, ws *workspace.Workspace, req Request) (*Importe
 		return nil, api.Fail(api.Invalid, api.ReasonNotSupported, "import cannot add to a board of the kind "+ws.Board.Name(),
 			"add each item with %s", api.Run("new", "TITLE"))
 	}
+	secrets.BeforeWriting(ctx, ws)
 	im := &importing{ws: ws, origin: originOf(ws, req.File), ids: map[string]string{}}
 	var err error
 	im.plan, err = im.read(req)

@@ -9,6 +9,8 @@ import (
 	"sync"
 	"unicode"
 	"unicode/utf8"
+
+	"pullwork/cmd/internal/secret"
 )
 
 // Line returns text as one line that cannot steer a terminal. Line breaks and
@@ -66,12 +68,17 @@ func Some(names []string, few int) string {
 	return fmt.Sprintf("%s and %d more", strings.Join(names[:few], ", "), len(names)-few)
 }
 
-// Clip shortens text to at most limit characters, the last an ellipsis.
+// Clip shortens text to at most limit characters, the last an ellipsis. It cuts no
+// secret in two, since a part of one could not be hidden later.
 func Clip(text string, limit int) string {
 	if len(text) <= limit || utf8.RuneCountInString(text) <= limit {
 		return text
 	}
-	return string([]rune(text)[:limit-1]) + "…"
+	runes := []rune(secret.Hide(text))
+	if len(runes) <= limit {
+		return string(runes)
+	}
+	return string(runes[:limit-1]) + "…"
 }
 
 // ContainsFold reports whether list has text, in any letter case.

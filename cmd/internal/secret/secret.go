@@ -1,20 +1,13 @@
-// Package secret knows the variables that may hold a token, for GitHub or for serve, and keeps
-// their values out of text. Agents and checks inherit them, and some print their environment.
+// Package secret keeps secret values out of text: the environment's tokens for GitHub and for serve, and
+// whatever else it is told to learn. Agents and checks inherit such values, and some print them.
 package secret
 
 import (
 	"cmp"
 	"os"
-	"slices"
 	"strings"
 	"sync/atomic"
 )
-
-// Mark stands where a token was.
-const Mark = "[token]"
-
-// shortest keeps a placeholder, such as GH_TOKEN=x, from garbling all output.
-const shortest = 8
 
 func variable(name string) string { return strings.TrimSpace(os.Getenv(name)) }
 
@@ -35,42 +28,32 @@ func Token(enterprise bool) string {
 // ServeVariable may hold the bearer token of serve.
 const ServeVariable = "KIWI_TOKEN"
 
-var withheld atomic.Pointer[[]string]
+// served has the tokens that [Withhold] was told of.
+var served atomic.Pointer[[]string]
 
 // Withhold is for a server that asks for token. No command that this process starts
 // inherits [ServeVariable] from now on, and both values stay out of text.
 func Withhold(token string) error {
-	withheld.Store(&[]string{token, variable(ServeVariable)})
+	served.Store(&[]string{token, variable(ServeVariable)})
 	return os.Unsetenv(ServeVariable)
 }
 
-func hidden(others ...string) []string {
-	tokens := slices.Concat(serverTokens(), others, []string{variable(ServeVariable)})
-	if more := withheld.Load(); more != nil {
-		tokens = append(tokens, *more...)
+// tokens are those that the tool itself uses.
+func tokens() []string {
+	all := append(serverTokens(), variable(ServeVariable))
+	if more := served.Load(); more != nil {
+		all = append(all, *more...)
 	}
-	return slices.DeleteFunc(tokens, func(token string) bool { return len(token) < shortest })
+	return all
 }
 
-// Hide replaces every token of the environment, and any others, by [Mark].
-func Hide(text string, others ...string) string {
-	for _, token := range hidden(others...) {
-		text = strings.ReplaceAll(text, token, Mark)
-	}
-	return text
-}
-
-// Split is [Hide] for a piece of a stream. It holds back an end that may be the
-// start of a token, for the caller to put before the next piece.
-func Split(text string) (safe, held string) {
-	text = Hide(text)
-	cut := len(text)
-	for _, token := range hidden() {
-		for at := max(0, len(text)-len(token)); at < cut; at++ {
-			if strings.HasPrefix(token, text[at:]) {
-				cut = at
-			}
+// HideTokens replaces by [Mark] only the environment's tokens, and one other. It is for data, which
+// [Hide] could garble, since a learnt value may also be the name of a branch or a label.
+func HideTokens(data, other string) string {
+	for _, token := range append(tokens(), other) {
+		if len(token) >= shortest {
+			data = strings.ReplaceAll(data, token, Mark)
 		}
 	}
-	return text[:cut], text[cut:]
+	return data
 }

@@ -2,7 +2,10 @@ package secret_test
 
 import (
 	"slices"
+	"strings"
 	"testing"
+
+	"pgregory.net/rapid"
 
 	"pullwork/cmd/internal/secret"
 )
@@ -24,4 +27,38 @@ func TestATokenIsHiddenWhereverAStreamIsCut(t *testing.T) {
 			t.Errorf("in pieces of %d: got %q, want %q", size, got, want)
 		}
 	}
+}
+
+func TestHowALearntValueIsHidden(t *testing.T) {
+	secret.Learn("short", `say "a<b" & go`, "prefix-1", "prefix-1-and-more", "left-shared", "shared-right")
+	for text, want := range map[string]string{
+		"short":                            "short",
+		`say "a<b" & go!`:                  "@!",
+		`"say \"a<b\" & go"`:               `"@"`,
+		`"say \"a\u003cb\" \u0026 go"`:     `"@"`,
+		"?q=say+%22a%3Cb%22+%26+go":        "?q=@",
+		"prefix-1-and-more, prefix-1-and":  "@, @-and",
+		"left-shared-right, left-shared-r": "@, @-r",
+	} {
+		if got := strings.ReplaceAll(secret.Hide(text), secret.Mark, "@"); got != want {
+			t.Errorf("%s: got %s, want %s", text, got, want)
+		}
+	}
+}
+
+func TestAStreamIsHiddenLikeItsWholeText(t *testing.T) {
+	secret.Learn("00001111", "000011112222", "11112222", "22220000", "33333333")
+	rapid.Check(t, func(t *rapid.T) {
+		parts := rapid.SliceOf(rapid.SampledFrom([]string{"0000", "1111", "2222", "3333", "0", " "})).Draw(t, "parts")
+		text := strings.Join(parts, "")
+		var got strings.Builder
+		w := secret.Writer{To: &got}
+		for piece := range slices.Chunk([]byte(text), rapid.IntRange(1, 13).Draw(t, "size")) {
+			_, _ = w.Write(piece) // a builder never fails
+		}
+		_ = w.Flush()
+		if want := secret.Hide(text); got.String() != want {
+			t.Fatalf("got %q, want %q", got.String(), want)
+		}
+	})
 }

@@ -9,6 +9,7 @@ import (
 
 	"pullwork/cmd/internal/fleet/usage"
 	"pullwork/cmd/internal/plain"
+	"pullwork/cmd/internal/secret"
 )
 
 const (
@@ -94,7 +95,7 @@ func (t *Transcript) endEvent() {
 
 func (t *Transcript) line(text string) {
 	if t.err == nil && strings.TrimSpace(text) != "" {
-		t.last = plain.Line(strings.TrimRight(text, "\r\n"))
+		t.last = secret.Hide(plain.Line(strings.TrimRight(text, "\r\n")))
 		t.failed = false
 		_, t.err = io.WriteString(t.out, t.last+"\n")
 	}
@@ -111,8 +112,12 @@ func (t *Transcript) say(text string) {
 func (t *Transcript) speak(piece string) {
 	for line := range strings.Lines(piece) {
 		t.speech += line
-		if strings.HasSuffix(line, "\n") || len(t.speech) > widestLine {
+		if strings.HasSuffix(line, "\n") {
 			t.endSpeech()
+		} else if len(t.speech) > widestLine {
+			safe, held := secret.Split(t.speech)
+			t.line(safe)
+			t.speech = held
 		}
 	}
 }

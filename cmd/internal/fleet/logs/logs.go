@@ -80,7 +80,7 @@ func (s Shelf) LastLines(kind string, count int) string {
 	}
 	data, _ := os.ReadFile(paths[len(paths)-1])
 	_, output, _ := bytes.Cut(data, []byte("\n"))
-	lines := strings.Split(strings.TrimSpace(plain.Text(string(output[max(0, len(output)-keptTail):]))), "\n")
+	lines := strings.Split(strings.TrimSpace(secret.Hide(plain.Text(string(output[max(0, len(output)-keptTail):])))), "\n")
 	return strings.Join(lines[max(0, len(lines)-count):], "\n")
 }
 
@@ -119,7 +119,7 @@ type Log struct {
 	size, written int64
 	// tail is the end of what it has been given, after its title.
 	tail []byte
-	// held is the end of the last write, kept back because it may be the start of a secret token.
+	// held is the end of the last write, kept back because it may be the start of a secret.
 	held string
 }
 
@@ -153,7 +153,7 @@ func (s Shelf) create(kind string) (*os.File, error) {
 	}
 }
 
-// Write implements [io.Writer]. It leaves out the environment's tokens.
+// Write implements [io.Writer]. It leaves out what [secret.Hide] does.
 func (l *Log) Write(data []byte) (int, error) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
@@ -203,7 +203,7 @@ func (l *Log) Tail() string {
 	if len(tail) == keptTail && len(wholeLines) > 0 {
 		tail = wholeLines // the first line may have lost its start
 	}
-	return strings.TrimSpace(plain.Text(string(tail) + l.held))
+	return strings.TrimSpace(secret.Hide(plain.Text(string(tail) + l.held))) // a colour may have stood within a secret
 }
 
 // LastLine is the last line of Tail.
@@ -216,7 +216,7 @@ func (l *Log) LastLine() string {
 func (l *Log) Close(how string) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	l.add([]byte(l.held))
+	l.add([]byte(secret.Hide(l.held)))
 	l.held = ""
 	if l.file == nil {
 		return
@@ -225,7 +225,7 @@ func (l *Log) Close(how string) {
 		fmt.Fprintln(l.file)
 	}
 	if how != "" {
-		fmt.Fprintf(l.file, "== %s\n", plain.Line(how))
+		fmt.Fprintf(l.file, "== %s\n", secret.Hide(plain.Line(how)))
 	}
 	_ = l.file.Close()
 	l.file = nil

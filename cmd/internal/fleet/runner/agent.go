@@ -2,7 +2,6 @@ package runner
 
 import (
 	"fmt"
-	"io"
 	"strings"
 
 	"pullwork/cmd/internal/fleet/agents"
@@ -45,7 +44,7 @@ func (a *attempt) launch(spec *process.Spec) (string, error) {
 func (o *output) transcribe(agent *agents.Preset) {
 	o.transcript = agent.Transcript(o.stdout)
 	// An event that makes no line, such as a thought, is still a sign of life.
-	o.stdout = &tee{o, io.Discard, o.transcript}
+	o.stdout = watched{o, o.transcript}
 }
 
 // endTranscript makes the client's own error the log's last line, which the report and

@@ -12,6 +12,7 @@ import (
 	"pullwork/cmd/internal/fleet/logs"
 	"pullwork/cmd/internal/fleet/slots"
 	"pullwork/cmd/internal/fleet/usage"
+	"pullwork/cmd/internal/gate/secrets"
 	"pullwork/cmd/internal/process"
 	"pullwork/cmd/internal/work/api"
 	"pullwork/cmd/internal/work/lease"
@@ -123,6 +124,7 @@ func (a *attempt) setUp(run context.Context) bool {
 // run starts the command, and returns once it has ended.
 func (a *attempt) run() {
 	f := a.fleet
+	secrets.Learn(a.ctx, a.ws.Repo, a.folder())
 	title := fmt.Sprintf("attempt %d of %s, as %s in %s", a.number, a.taken.Items[0].ID, a.taken.Actor, a.folder())
 	spec, line, err := a.command()
 	if line != "" {

@@ -26,6 +26,8 @@ type output struct {
 	transcript *agents.Transcript
 	// unfinished are the writers that may hold part of a line.
 	unfinished []*lines
+	// tees may each hold what could be the start of a secret.
+	tees []*secret.Writer
 	// active is when the command last gave a sign of life, in nanoseconds.
 	active atomic.Int64
 }
@@ -39,15 +41,15 @@ func (a *attempt) connect(log *logs.Log) *output {
 	if !f.Alone() || f.Agent != nil {
 		stdout, stderr := f.Observer.Output(a.taken.Items[0].ID)
 		out.unfinished = []*lines{{to: stdout}, {to: stderr}}
-		out.stdout = &tee{out, log, out.unfinished[0]}
-		out.stderr = &tee{out, log, out.unfinished[1]}
+		out.stdout = out.tee(out.unfinished[0])
+		out.stderr = out.tee(out.unfinished[1])
 		if f.Agent != nil {
 			out.transcribe(f.Agent)
 		}
 		return out
 	}
-	out.stdout = &tee{out, log, f.Stdout}
-	out.stderr = &tee{out, log, f.Stderr}
+	out.stdout = out.tee(f.Stdout)
+	out.stderr = out.tee(f.Stderr)
 	if f.Idle == 0 && term.IsTerminal(int(f.Stdout.Fd())) {
 		out.stdout = f.Stdout
 		out.stderr = f.Stderr
@@ -77,6 +79,9 @@ func (o *output) close() {
 	if o.transcript != nil {
 		o.endTranscript()
 	}
+	for _, t := range o.tees {
+		_ = t.Flush() // as in a watched writer
+	}
 	for _, l := range o.unfinished {
 		if len(l.rest) > 0 {
 			_, _ = l.Write([]byte("\n"))
@@ -84,16 +89,22 @@ func (o *output) close() {
 	}
 }
 
-// A tee writes to a log and to a reader. It never fails, since the work matters more than whoever reads about it.
-type tee struct {
-	out     *output
-	log, to io.Writer
+// tee returns a writer of one stream to the log and to a reader, without its secrets.
+func (o *output) tee(to io.Writer) io.Writer {
+	t := &secret.Writer{To: io.MultiWriter(o.log, to)}
+	o.tees = append(o.tees, t)
+	return watched{o, t}
 }
 
-func (t *tee) Write(data []byte) (int, error) {
-	t.out.saw(time.Now())
-	_, _ = t.log.Write(data)
-	_, _ = t.to.Write(data)
+// A watched writer counts each write as a sign of life. It never fails, since the work matters more than whoever reads about it.
+type watched struct {
+	out *output
+	to  io.Writer
+}
+
+func (w watched) Write(data []byte) (int, error) {
+	w.out.saw(time.Now())
+	_, _ = w.to.Write(data)
 	return len(data), nil
 }
 
@@ -108,7 +119,7 @@ func (l *lines) Write(data []byte) (int, error) {
 		text, ended := bytes.CutSuffix(piece, []byte("\n"))
 		l.rest = append(l.rest, text...)
 		if ended || len(l.rest) >= longestLine {
-			_, _ = io.WriteString(l.to, secret.Hide(string(l.rest))) // as in a tee
+			_, _ = l.to.Write(l.rest) // as in a watched writer
 			l.rest = l.rest[:0]
 		}
 	}

@@ -12,6 +12,7 @@ import (
 	"pullwork/cmd/internal/fleet/policy"
 	"pullwork/cmd/internal/fleet/slots"
 	"pullwork/cmd/internal/gate/judge"
+	"pullwork/cmd/internal/gate/secrets"
 	"pullwork/cmd/internal/process"
 	"pullwork/cmd/internal/work/api"
 	"pullwork/cmd/internal/work/land"
@@ -135,6 +136,7 @@ func (f *fleet) begin(ctx context.Context, ws *workspace.Workspace) (err error) 
 			f.Stack = 0 // a pull request would show its blockers' work as its own
 		}
 		slots.ForgetEndedRuns(ws.Repo)
+		f.Line = secrets.Hide(ctx, ws, f.Line)
 	}
 	f.report.Began = ws.Now().Truncate(time.Second)
 	f.recoverDead(ctx, ws)

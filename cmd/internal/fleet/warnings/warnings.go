@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"pullwork/cmd/internal/plain"
+	"pullwork/cmd/internal/secret"
 	"pullwork/gitstore"
 	"pullwork/gitstore/state"
 )
@@ -34,7 +35,7 @@ func given(repo *gitstore.Repo) state.Table[Warning] {
 
 // Keep stores a warning.
 func Keep(repo *gitstore.Repo, w Warning) error {
-	w.Message = plain.Clip(w.Message, longest)
+	w.Message = plain.Clip(secret.Hide(w.Message), longest)
 	given(repo).Trim(keptFor)
 	return given(repo).Put(w.Message, w)
 }

@@ -9,6 +9,7 @@ import (
 
 	"pullwork/cmd/internal/fleet/logs"
 	"pullwork/cmd/internal/fleet/slots"
+	"pullwork/cmd/internal/gate/secrets"
 	"pullwork/cmd/internal/plain"
 	"pullwork/cmd/internal/process"
 	"pullwork/cmd/internal/secret"
@@ -39,6 +40,7 @@ func Run(ctx context.Context, ws *workspace.Workspace, reviewer Reviewer, c Case
 	if len(c.Items) == 0 {
 		return Outcome{Failure: "the work is for no item"}
 	}
+	secrets.Learn(ctx, ws.Repo, "")
 	title := "review of " + c.Items[0].ID + " at " + c.Commit + " by " + reviewer.Name()
 	s := &session{ws: ws, reviewer: reviewer, work: c, limit: limit, log: logs.Of(ws.Repo, c.Items[0].Key).Start("review", title, ws.Now())}
 	outcome, err := s.hold(ctx)

@@ -15,13 +15,13 @@ func Hide(ctx context.Context, ws *workspace.Workspace, text string) string {
 	if len(text) < shortestSecret {
 		return text
 	}
-	known, _ := suppliesOf(ctx, ws.Repo.Main)
-	return known.hide(secret.Hide(text))
+	Learn(ctx, ws.Repo, ws.Repo.Root)
+	return (&supplies{}).hide(text)
 }
 
-// HideKeys is [Hide] for a caller that has no workspace. It does not know the values in supplied files.
+// HideKeys is [Hide] for a caller that has no workspace. Of supplied files it knows only what [Learn] has read.
 func HideKeys(text string) string {
-	return fromVariables().hide(secret.Hide(text))
+	return fromVariables().hide(text)
 }
 
 // HideInCommand is [HideKeys] for a line for the shell. It also hides what the line itself gives a
@@ -35,11 +35,14 @@ func HideInCommand(line string) string {
 		}
 		known.addVariables([]string{strings.TrimLeft(word, "-")})
 	}
-	return known.hide(secret.Hide(line))
+	return known.hide(line)
 }
 
 func (s *supplies) hide(text string) string {
 	var spans []span
+	for start, end := range secret.Places(text) {
+		spans = append(spans, span{start, end})
+	}
 	for found := range (search{}).keysIn(text) {
 		spans = append(spans, found.span)
 	}

@@ -21,6 +21,10 @@ type supplies struct {
 	copies map[string]string
 	// values has where each value is from, in words.
 	values map[string]string
+	// suspects are hidden in text like values, but are too uncertain to have work returned.
+	suspects []string
+	// read are the files that values were taken from.
+	read []string
 }
 
 const (
@@ -54,17 +58,28 @@ func suppliesOf(ctx context.Context, root string) (*supplies, error) {
 		s.paths[file] = true
 	}
 	// A set-up command may copy these, and an agent in the main worktree has them anyway.
-	entries, _ := os.ReadDir(root) // what cannot be listed was not copied
-	for _, entry := range entries {
-		if isPrivateEnv(entry.Name()) && !s.paths[entry.Name()] {
-			files = append(files, entry.Name())
+	for _, file := range privateEnvsIn(root) {
+		if !s.paths[file] {
+			files = append(files, file)
 		}
 	}
 	slices.SortStableFunc(files, func(a, b string) int { return rankOf(a) - rankOf(b) })
-	for _, file := range files[:min(len(files), mostFiles)] {
+	s.read = files[:min(len(files), mostFiles)]
+	for _, file := range s.read {
 		s.addFile(file, headOf(filepath.Join(root, filepath.FromSlash(file))))
 	}
 	return s, err
+}
+
+// privateEnvsIn names the files of real settings at the top of a worktree.
+func privateEnvsIn(root string) (files []string) {
+	entries, _ := os.ReadDir(root) // what cannot be listed was not copied
+	for _, entry := range entries {
+		if isPrivateEnv(entry.Name()) {
+			files = append(files, entry.Name())
+		}
+	}
+	return files
 }
 
 func rankOf(file string) int {
@@ -99,6 +114,10 @@ func (s *supplies) addVariables(environ []string) {
 		if namesSecret(wordsOf(name)) || hasPassword {
 			s.addValue(setting{name, strings.TrimSpace(value)}.secret(), "the value of the variable "+name)
 		}
+		isSecret := namesSecret(wordsOf(name)) && !namesPublic(wordsOf(name))
+		if isSecret || strings.Contains(value, "PRIVATE KEY") {
+			s.suspectText(value)
+		}
 	}
 }
 
@@ -110,6 +129,7 @@ func (s *supplies) addValue(value, origin string) {
 
 func (s *supplies) addFile(name string, head []byte) {
 	text := readable(head)
+	s.suspectFile(name, text)
 	limit := len(s.values) + mostValues
 	harmless := true
 	for line := range strings.Lines(text) {

@@ -113,6 +113,10 @@ func namesPublic(words []string) bool {
 	if len(words) == 0 || among(words[len(words)-1], aboutSecret) {
 		return true
 	}
+	const findsData = " cache-key partition-key project-key sort-key primary-key routing-key "
+	if among(strings.Join(words[max(0, len(words)-2):], "-"), findsData) {
+		return true
+	}
 	return slices.ContainsFunc(words, func(word string) bool { return among(word, " public publishable pub anon site ") })
 }
 

@@ -30,6 +30,17 @@ func TestTheTokenReachesNeitherAnIssueNorTheCache(t *testing.T) {
 	g.wantIn(all.String(), "It printed [token]")
 }
 
+func TestASuppliedSecretReachesNoIssue(t *testing.T) {
+	g := newRig(t)
+	g.r.Write(".env", "DB_PASSWORD=plum-4471-kettle\n")
+	number := g.hub.NewIssue("Parser", "", "ready")
+	g.r.OK("new", "Drop plum-4471-kettle", "--body", "It is plum-4471-kettle.")
+	g.want("title", g.hub.Issue(number+1).GetTitle(), "Drop [token]")
+	g.wantIn(g.hub.Issue(number+1).GetBody(), "It is [token].")
+	g.r.OK("set", fmt.Sprint(number), "title=Keep plum-4471-kettle")
+	g.want("title", g.hub.Issue(number).GetTitle(), "Keep [token]")
+}
+
 func TestANULInABodyIsEscaped(t *testing.T) {
 	g := newRig(t)
 	number := g.hub.NewIssue("Parser", "do this \x00 and that", "ready")

@@ -11,6 +11,7 @@ import (
 
 	"pullwork/cmd/internal/config"
 	"pullwork/cmd/internal/plain"
+	"pullwork/cmd/internal/secret"
 	"pullwork/gitstore"
 	"pullwork/gitstore/pages"
 	"pullwork/gitstore/remote"
@@ -57,9 +58,9 @@ func (e *Error) Unreachable() bool {
 	return e.Passing || strings.HasSuffix(string(e.Reason), "_unreachable")
 }
 
-// Fail makes an Error. Its hint is made as by [Advise].
+// Fail makes an Error, whose message may be stored and so has no secret. Its hint is made as by [Advise].
 func Fail(kind Kind, reason Reason, message, hint string, parts ...Part) *Error {
-	return &Error{Kind: kind, Reason: reason, Message: message, Hint: Advise(hint, parts...)}
+	return &Error{Kind: kind, Reason: reason, Message: secret.Hide(message), Hint: Advise(hint, parts...)}
 }
 
 // Usage makes the Error for a request that cannot be meant as it stands.

@@ -60,9 +60,14 @@ type Job struct {
 	Claiming func(h selection.Holder, items []string, now time.Time) error
 }
 
+// Texts are the request's free texts, which are put on record.
+func (r *NextRequest) Texts() []*string {
+	return []*string{&r.Rationale, &r.AcceptGap, &r.BypassBoard, &r.AuthorizedBy, &r.Reason}
+}
+
 // Validate trims the request's texts, and refuses flags that do not go together.
 func (r *NextRequest) Validate() error {
-	for _, text := range []*string{&r.Rationale, &r.AcceptGap, &r.BypassBoard, &r.AuthorizedBy, &r.Reason} {
+	for _, text := range r.Texts() {
 		*text = strings.TrimSpace(*text)
 	}
 	switch {

@@ -3,6 +3,8 @@ package backlog
 import (
 	"context"
 
+	"pullwork/cmd/internal/gate/secrets"
+	"pullwork/cmd/internal/secret"
 	"pullwork/cmd/internal/work/api"
 	"pullwork/cmd/internal/work/workspace"
 	"pullwork/gitstore/state"
@@ -27,6 +29,9 @@ func lastLandFlags(ws *workspace.Workspace) state.Table[LandFlags] {
 
 // RememberLandFlags keeps a landing's flags for [LandCommand] and [UndoCommand]. They are only ever shown, never run.
 func RememberLandFlags(ws *workspace.Workspace, flags LandFlags) {
+	secrets.Learn(context.Background(), ws.Repo, "")
+	flags.Check = secret.Hide(flags.Check)
+	flags.Setup = secret.Hide(flags.Setup)
 	last, _ := lastLandFlags(ws).Get(landFlagsKey)
 	if last != flags {
 		_ = lastLandFlags(ws).Put(landFlagsKey, flags) // it is only for hints

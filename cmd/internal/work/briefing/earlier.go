@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"pullwork/cmd/internal/fleet/logs"
+	"pullwork/cmd/internal/gate/secrets"
 	"pullwork/cmd/internal/work/backlog"
 	"pullwork/cmd/internal/work/board"
 	"pullwork/selection"
@@ -95,7 +96,7 @@ func (p prompt) writeNotes(chosen *backlog.Choice) {
 	added := slices.DeleteFunc(strings.Split(files.Dialect().Notes(own), "\n"), func(line string) bool { return slices.Contains(known, line) })
 	if text := strings.TrimSpace(strings.Join(added, "\n")); text != "" {
 		p.note.Section("Notes from earlier attempts at " + v.ID(chosen.Index))
-		p.note.Quote(text)
+		p.note.Quote(secrets.Hide(v.Ctx, v.WS, text))
 	}
 }
 

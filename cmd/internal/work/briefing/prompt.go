@@ -6,8 +6,10 @@ import (
 	"strings"
 	"time"
 
+	"pullwork/cmd/internal/gate/secrets"
 	"pullwork/cmd/internal/handoff"
 	"pullwork/cmd/internal/plain"
+	"pullwork/cmd/internal/secret"
 	"pullwork/cmd/internal/work/api"
 	"pullwork/cmd/internal/work/backlog"
 	"pullwork/cmd/internal/work/worktree"
@@ -131,8 +133,9 @@ func (p prompt) writeBranch() {
 		p.note.Say("Build on what " + claim.Branch + " has. Do not start again.")
 	}
 	var lines []string
+	secrets.Learn(p.view.Ctx, p.view.WS.Repo, p.result.Worktree)
 	for _, commit := range commits {
-		lines = append(lines, commit.SHA[:7]+" "+commit.Subject)
+		lines = append(lines, commit.SHA[:7]+" "+secret.Hide(commit.Subject))
 	}
 	p.note.List("commits", lines)
 	if !p.catchUp.Merging {

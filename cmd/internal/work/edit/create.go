@@ -5,6 +5,7 @@ import (
 	"strings"
 	"time"
 
+	"pullwork/cmd/internal/gate/secrets"
 	"pullwork/cmd/internal/work/api"
 	"pullwork/cmd/internal/work/backlog"
 	"pullwork/cmd/internal/work/board"
@@ -114,6 +115,7 @@ func create(ctx context.Context, ws *workspace.Workspace, draft board.Draft, h s
 			})
 		}, err
 	}
+	secrets.BeforeWriting(ctx, ws)
 	path, err := ws.Board.Create(ctx, draft)
 	if err != nil {
 		return "", err

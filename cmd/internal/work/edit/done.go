@@ -6,6 +6,7 @@ import (
 	"errors"
 	"slices"
 
+	"pullwork/cmd/internal/gate/secrets"
 	"pullwork/cmd/internal/plain"
 	"pullwork/cmd/internal/work/api"
 	"pullwork/cmd/internal/work/backlog"
@@ -208,6 +209,7 @@ func Reopen(ctx context.Context, ws *workspace.Workspace, item Subject, reason s
 		return nil, err
 	}
 	key := e.view.Key(e.index)
+	reason = secrets.Hide(ctx, ws, reason)
 	said := reason
 	if record := e.view.Records[e.index]; record != nil && record.Question != nil {
 		said += "\n\nThis question was left unanswered: " + record.Question.Text

@@ -282,6 +282,7 @@ func (e *editing) warnIfHeld() {
 }
 
 func (e *editing) write(edit board.Edit) (undo func(), err error) {
+	secrets.BeforeWriting(e.view.Ctx, e.ws)
 	return e.ws.Board.Update(e.view.Ctx, e.view.Page(e.index).Path, e.expect, edit)
 }
 

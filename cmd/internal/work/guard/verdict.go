@@ -6,6 +6,8 @@ import (
 	"slices"
 	"time"
 
+	"pullwork/cmd/internal/gate/secrets"
+	"pullwork/cmd/internal/secret"
 	"pullwork/cmd/internal/work/api"
 	"pullwork/gitstore/state"
 	"pullwork/hooks"
@@ -81,8 +83,9 @@ func describeViolation(v hooks.Violation, now time.Time) string {
 
 // override turns a refusal into a warning and an entry in the journal.
 func (h *Hooks) override(ctx context.Context, answer *Answer, guard hooks.Guard, reason string) {
+	secrets.Learn(ctx, guard.Repo, "")
 	event := state.Event{
-		At: guard.Now, Event: "gate_overridden", Actor: guard.Actor.Actor, Reason: reason,
+		At: guard.Now, Event: "gate_overridden", Actor: guard.Actor.Actor, Reason: secret.Hide(reason),
 		Branch: guard.Actor.Branch, Worktree: guard.Repo.Root,
 	}
 	var events []state.Event

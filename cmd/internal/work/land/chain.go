@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"pullwork/cmd/internal/config"
+	"pullwork/cmd/internal/gate/secrets"
 	"pullwork/cmd/internal/plain"
 	"pullwork/cmd/internal/work/api"
 	"pullwork/cmd/internal/work/board"
@@ -159,7 +160,7 @@ func (r *round) acceptReviews(tree string, w *queue.Work) (string, error) {
 func commitMessage(w *queue.Work, squashed []string) string {
 	lines := []string{w.Subject(), ""}
 	for _, message := range squashed {
-		lines = append(lines, "* "+strings.ReplaceAll(strings.TrimSpace(plain.Text(message)), "\n", "\n  "), "")
+		lines = append(lines, "* "+strings.ReplaceAll(strings.TrimSpace(secrets.HideKeys(plain.Text(message))), "\n", "\n  "), "")
 	}
 	return strings.Join(lines, "\n") + "\n" + w.Testimony.Text(w.IDs())
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"time"
 
+	"pullwork/cmd/internal/gate/secrets"
 	"pullwork/cmd/internal/plain"
 	"pullwork/cmd/internal/work/api"
 	"pullwork/cmd/internal/work/backlog"
@@ -95,6 +96,9 @@ func Next(ctx context.Context, ws *workspace.Workspace, req api.NextRequest) (*a
 func newPass(ctx context.Context, ws *workspace.Workspace, req *api.NextRequest) (*pass, error) {
 	if err := req.Validate(); err != nil {
 		return nil, err
+	}
+	for _, text := range req.Texts() {
+		*text = secrets.Hide(ctx, ws, *text)
 	}
 	term, err := lease.Term(req.Lease)
 	if err != nil {

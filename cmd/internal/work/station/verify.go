@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"pullwork/cmd/internal/plain"
+	"pullwork/cmd/internal/secret"
 	"pullwork/cmd/internal/work/worktree"
 )
 
@@ -21,7 +22,7 @@ func (s *Station) verify(ctx context.Context, order Order, job worktree.Job) (wo
 		job.Env = append(slices.Clip(env), "KIWI_ITEM="+command.ID)
 		ran, err := worktree.RunLogged(ctx, s.ws, job, VerifyKind, command.Line)
 		if err != nil || ran.Failure != "" {
-			ran.Failure = "command `" + plain.Clip(plain.Line(command.Line), 300) + "` of " + command.ID + " " + ran.Failure
+			ran.Failure = "command `" + plain.Clip(plain.Line(secret.Hide(command.Line)), 300) + "` of " + command.ID + " " + ran.Failure
 			return ran, err
 		}
 	}

@@ -13,8 +13,10 @@ import (
 
 	"pullwork/cmd/internal/fleet/logs"
 	"pullwork/cmd/internal/gate/ignored"
+	"pullwork/cmd/internal/gate/secrets"
 	"pullwork/cmd/internal/plain"
 	"pullwork/cmd/internal/process"
+	"pullwork/cmd/internal/secret"
 	"pullwork/cmd/internal/work/api"
 	"pullwork/cmd/internal/work/progress"
 	"pullwork/cmd/internal/work/workspace"
@@ -127,7 +129,8 @@ type Ran struct {
 // RunLogged announces a shell line, and runs it within land.timeout. The error is for
 // one that was interrupted or could not start.
 func RunLogged(ctx context.Context, ws *workspace.Workspace, job Job, kind, line string) (Ran, error) {
-	title := line
+	secrets.Learn(ctx, ws.Repo, job.Worktree)
+	title := secret.Hide(line)
 	if job.About != "" {
 		title += "  (on " + job.About + ")"
 	}
