@@ -35,6 +35,9 @@ func (r *Repo) openGraph() (graph *ancestry.Graph, done func()) {
 
 // Reaches reports whether commit is tip or one of its ancestors.
 func (r *Repo) Reaches(ctx context.Context, tip, commit string) (bool, error) {
+	if objects.SessionOf(ctx).SurelyReaches(tip, commit) {
+		return true, nil
+	}
 	_, err := r.Git("merge-base", "--is-ancestor", "--end-of-options", commit, tip).Output(ctx)
 	if git.Exited(err, 1) {
 		return false, nil

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"pullwork/gitstore/internal/git"
+	"pullwork/gitstore/internal/objects"
 )
 
 // A Range is the commits that Tip has and Base lacks, in the repository at Root.
@@ -36,17 +37,39 @@ func (r Range) git(input []string, args ...string) git.Cmd {
 
 // List returns the commits and their files, parents first.
 func (r Range) List(ctx context.Context) (commits []string, files []File, err error) {
-	out, err := r.git(nil, "rev-list", "--topo-order", "--reverse", "--end-of-options", r.Tip, "^"+r.Base, "--").Line(ctx)
-	if err != nil || out == "" {
+	commits, err = r.commits(ctx)
+	if err != nil || len(commits) == 0 {
 		return nil, nil, err
 	}
-	commits = strings.Fields(out)
+	if made, ok := objects.SessionOf(ctx).MadeBy(commits); ok {
+		return commits, filesOf(commits, made), nil
+	}
 	fields, err := r.git(commits, "diff-tree", "--stdin", "-r", "-z", "-c", "--raw", "--root", "--no-renames", "--no-abbrev").Fields(ctx)
 	if err != nil {
 		return nil, nil, err
 	}
 	files, err = parseChanges(fields)
 	return commits, files, err
+}
+
+func (r Range) commits(ctx context.Context) ([]string, error) {
+	if line, ok := objects.SessionOf(ctx).Line(ctx, r.Base, r.Tip); ok {
+		return line, nil
+	}
+	out, err := r.git(nil, "rev-list", "--topo-order", "--reverse", "--end-of-options", r.Tip, "^"+r.Base, "--").Line(ctx)
+	return strings.Fields(out), err
+}
+
+// filesOf returns the files among the changes that each commit made.
+func filesOf(commits []string, made [][]objects.Difference) (files []File) {
+	for at, changes := range made {
+		for _, c := range changes {
+			if blob := blobOf(c.New.Mode, c.New.ID); blob != "" {
+				files = append(files, File{Commit: commits[at], Path: c.Path, Blob: blob, Before: blobOf(c.Old.Mode, c.Old.ID)})
+			}
+		}
+	}
+	return files
 }
 
 // parseChanges reads git's raw format. A change has a colon for each parent, and then

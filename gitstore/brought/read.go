@@ -2,6 +2,7 @@ package brought
 
 import (
 	"bufio"
+	"bytes"
 	"cmp"
 	"context"
 	"fmt"
@@ -9,14 +10,30 @@ import (
 	"os"
 	"strconv"
 	"strings"
+
+	"pullwork/gitstore/internal/objects"
 )
 
 // Read calls each with the place and the content of every object in ids, in order. It holds
-// none of them in memory, and each need not read to the end.
+// only a few small ones in memory, and each need not read to the end.
 func (r Range) Read(ctx context.Context, ids []string, each func(at int, content io.Reader) error) error {
 	if len(ids) == 0 {
 		return nil
 	}
+	contents, ok := objects.SessionOf(ctx).Contents(ids)
+	if !ok {
+		return r.stream(ctx, ids, each)
+	}
+	for at, content := range contents {
+		if err := each(at, bytes.NewReader(content)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// stream is Read through git.
+func (r Range) stream(ctx context.Context, ids []string, each func(at int, content io.Reader) error) error {
 	output, sink, err := os.Pipe()
 	if err != nil {
 		return err

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"pullwork/gitstore/internal/objects"
 )
 
 // bytesPerProcess bounds how much of git's output is held at once.
@@ -25,6 +27,12 @@ func (r *Reader) Sizes(ctx context.Context, versions []Version) (Sizes, error) {
 		}
 	}
 	if len(ids) == 0 {
+		return sizes, nil
+	}
+	if known, ok := objects.SessionOf(ctx).Sizes(ids); ok {
+		for i, id := range ids {
+			sizes[id] = known[i]
+		}
 		return sizes, nil
 	}
 	out, err := r.content(ids, "cat-file", "--batch-check=%(objectname) %(objectsize)", "--buffer").Line(ctx)
@@ -107,11 +115,17 @@ func (r *Reader) blobs(ctx context.Context, ids []string, sizes Sizes) (map[stri
 	}
 	slices.Sort(ids)
 	ids = slices.Compact(ids)
+	blobs := make(map[string][]byte, len(ids))
+	if contents, ok := objects.SessionOf(ctx).Contents(ids); ok {
+		for i, id := range ids {
+			blobs[id] = contents[i]
+		}
+		return blobs, nil
+	}
 	out, err := r.content(ids, "cat-file", "--batch=%(objectname)", "--buffer").Output(ctx)
 	if err != nil {
 		return nil, err
 	}
-	blobs := make(map[string][]byte, len(ids))
 	for _, id := range ids {
 		rest, found := bytes.CutPrefix(out, []byte(id+"\n"))
 		if !found || int64(len(rest)) <= sizes[id] {

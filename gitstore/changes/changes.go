@@ -11,6 +11,7 @@ import (
 
 	"pullwork/gitstore"
 	"pullwork/gitstore/internal/git"
+	"pullwork/gitstore/internal/objects"
 )
 
 // A Reader reads one repository. It is safe for concurrent use.
@@ -70,10 +71,32 @@ var rawDiff = []string{"diff-tree", "-r", "-z", "--raw", "--no-abbrev", "--no-re
 
 // Between returns the files that differ between two commits or trees, in the order of their paths.
 func (r *Reader) Between(ctx context.Context, from, to string) ([]File, error) {
+	if changes, ok := objects.SessionOf(ctx).Between(from, to); ok {
+		return inOrder(filesOf(changes)), nil
+	}
 	fields, err := r.content(nil, slices.Concat(rawDiff, []string{"--end-of-options", from, to, "--"})...).Fields(ctx)
-	files := readRaw(fields)[""]
+	return inOrder(readRaw(fields)[""]), err
+}
+
+func inOrder(files []File) []File {
 	slices.SortFunc(files, func(a, b File) int { return strings.Compare(a.Path, b.Path) })
-	return files, err
+	return files
+}
+
+func filesOf(changes []objects.Difference) (files []File) {
+	for _, c := range changes {
+		files = append(files, File{Path: c.Path, Old: Version(c.Old), New: Version(c.New)})
+	}
+	return files
+}
+
+// once is the output of a command that reads only the objects that revisions name. The next
+// inspection of a round asks much the same of the target.
+func once(ctx context.Context, cmd git.Cmd, revisions ...string) ([]byte, error) {
+	if slices.ContainsFunc(revisions, func(name string) bool { return !objects.IsID(name) }) {
+		return cmd.Output(ctx) // a name can move
+	}
+	return objects.SessionOf(ctx).Once(ctx, cmd)
 }
 
 // MadeBy returns, by commit, the files that each changed. Those of a merge are the ones
@@ -83,7 +106,17 @@ func (r *Reader) MadeBy(ctx context.Context, commits []Commit) (map[string][]Fil
 	for i, c := range commits {
 		lines[i] = c.SHA
 	}
-	return r.diffEach(ctx, lines, "-c")
+	made, ok := objects.SessionOf(ctx).MadeBy(lines)
+	if !ok {
+		return r.diffEach(ctx, lines, "-c")
+	}
+	files := map[string][]File{}
+	for i, changes := range made {
+		if len(changes) > 0 {
+			files[lines[i]] = filesOf(changes)
+		}
+	}
+	return files, nil
 }
 
 // BroughtBy returns, by commit, the files in which each differs from its first parent.

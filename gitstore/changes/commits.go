@@ -48,7 +48,8 @@ func (r *Reader) log(ctx context.Context, tips, without []string, flags ...strin
 	}
 	cmd := r.git(slices.Concat([]string{"rev-list", "--ignore-missing", "--encoding=UTF-8", format, "--stdin"}, flags)...)
 	cmd.Stdin = strings.NewReader(revisions.String())
-	records, err := cmd.Fields(ctx)
+	out, err := once(ctx, cmd, slices.Concat(tips, without)...)
+	records := strings.Split(string(out), "\x00")
 	var commits []Commit
 	for i := 1; i < len(records); i++ {
 		lines := strings.Split(strings.TrimRight(records[i], "\n"), "\n")

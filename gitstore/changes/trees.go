@@ -25,30 +25,32 @@ func (r *Reader) At(ctx context.Context, tree string, paths ...string) ([]Entry,
 	if len(paths) == 0 {
 		return nil, nil
 	}
-	entries, _, err := r.list(ctx, 0, slices.Concat([]string{tree, "--"}, paths))
+	entries, _, err := r.list(ctx, 0, tree, nil, paths)
 	return entries, err
 }
 
 // SomeBelow returns the first few thousand files at any depth below some folders.
 func (r *Reader) SomeBelow(ctx context.Context, tree string, folders ...string) ([]Entry, error) {
-	entries, _, err := r.list(ctx, listingStart, slices.Concat([]string{"-r", tree, "--"}, folders))
+	entries, _, err := r.list(ctx, listingStart, tree, recursive, folders)
 	return entries, err
 }
 
 // HasAny reports whether a commit or a tree has a path that wanted accepts.
 func (r *Reader) HasAny(ctx context.Context, tree string, wanted func(path string) bool) (bool, error) {
 	isWanted := func(e Entry) bool { return wanted(e.Path) }
-	entries, cut, err := r.list(ctx, listingStart, []string{"-r", tree})
+	entries, cut, err := r.list(ctx, listingStart, tree, recursive, nil)
 	if cut && !slices.ContainsFunc(entries, isWanted) {
-		entries, _, err = r.list(ctx, 0, []string{"-r", tree})
+		entries, _, err = r.list(ctx, 0, tree, recursive, nil)
 	}
 	return slices.ContainsFunc(entries, isWanted), err
 }
 
-func (r *Reader) list(ctx context.Context, limit int, args []string) (entries []Entry, cut bool, err error) {
-	cmd := r.content(nil, slices.Concat([]string{"ls-tree", "-z", "--full-tree"}, args)...)
+var recursive = []string{"-r"}
+
+func (r *Reader) list(ctx context.Context, limit int, tree string, flags, paths []string) (entries []Entry, cut bool, err error) {
+	cmd := r.content(nil, slices.Concat([]string{"ls-tree", "-z", "--full-tree"}, flags, []string{tree, "--"}, paths)...)
 	cmd.Limit = limit
-	out, err := cmd.Output(ctx)
+	out, err := once(ctx, cmd, tree)
 	lines := strings.Split(string(out), "\x00")
 	for _, line := range lines[:len(lines)-1] {
 		// A line is "mode kind id<tab>path".

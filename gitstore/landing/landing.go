@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"pullwork/gitstore/internal/git"
+	"pullwork/gitstore/internal/objects"
 )
 
 // A Worktree is the top folder of a worktree, in which git is run.
@@ -97,8 +98,15 @@ func (w Worktree) Log(ctx context.Context, base, tip string, since time.Time, li
 }
 
 // Changed returns the paths that differ between two commits or trees, in order.
-func (w Worktree) Changed(ctx context.Context, from, to string) ([]string, error) {
-	paths, err := w.git("diff-tree", "-r", "-z", "--name-only", "--no-renames", "--end-of-options", from, to).Fields(ctx)
+func (w Worktree) Changed(ctx context.Context, from, to string) (paths []string, err error) {
+	changes, ok := objects.SessionOf(ctx).Between(from, to)
+	if ok && !slices.ContainsFunc(changes, objects.Difference.MovesSubmodule) { // git's config may hide a submodule
+		for _, change := range changes {
+			paths = append(paths, change.Path)
+		}
+	} else {
+		paths, err = w.git("diff-tree", "-r", "-z", "--name-only", "--no-renames", "--end-of-options", from, to).Fields(ctx)
+	}
 	slices.Sort(paths)
 	return paths, err
 }

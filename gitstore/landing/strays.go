@@ -1,13 +1,17 @@
 package landing
 
 import (
+	"bytes"
 	"context"
+	"os"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
 
 	"pullwork/gitstore"
+	"pullwork/gitstore/internal/git"
 )
 
 // A Stray is a commit for an item that the target lacks.
@@ -56,6 +60,16 @@ func (w Worktree) Reflog(ctx context.Context, ref string) ([]RefChange, error) {
 		changes = append(changes, RefChange{SHA: sha, At: unixTime(at), Action: action})
 	}
 	return changes, err
+}
+
+// MayHaveSwitched is false if the reflog of the worktree's HEAD is sure to have no checkout. It spares most callers of [Worktree.Reflog] a process.
+func (w Worktree) MayHaveSwitched(ctx context.Context) bool {
+	gitDir, err := git.DirOf(ctx, string(w))
+	if err != nil {
+		return true
+	}
+	log, err := os.ReadFile(filepath.Join(gitDir, "logs", "HEAD")) // with reftables, only git can read it
+	return err != nil || bytes.Contains(log, []byte("checkout: "))
 }
 
 func unixTime(seconds string) time.Time {

@@ -15,6 +15,12 @@ import (
 // clone has none.
 func (g *Graph) MergeBase(ctx context.Context, a, b string) (string, error) {
 	ask := func() (string, error) {
+		switch session := objects.SessionOf(ctx); {
+		case session.SurelyReaches(a, b):
+			return b, nil
+		case session.SurelyReaches(b, a):
+			return a, nil
+		}
 		base, err := g.git("merge-base", "--end-of-options", a, b).Line(ctx)
 		if git.Exited(err, 1) {
 			return "", nil

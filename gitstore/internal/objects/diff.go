@@ -45,13 +45,32 @@ func (s *Store) diff(pair treePair) ([]string, error) {
 	if ok || pair.from == pair.to || pair.prefix == pair.except {
 		return paths, nil
 	}
-	left, errA := s.tree(pair.from)
-	right, errB := s.tree(pair.to)
-	if err := errors.Join(errA, errB); err != nil {
+	err := s.eachDifference(pair.from, pair.to, func(entry, a, b treeEntry) error {
+		if !entry.isFolder() {
+			paths = append(paths, pair.prefix+string(entry.name))
+			return nil
+		}
+		below, err := s.diff(treePair{pair.prefix + string(entry.name) + "/", pair.except, a.id, b.id})
+		paths = append(paths, below...)
+		return err
+	})
+	if err != nil {
 		return nil, err
 	}
+	s.diffs[pair] = paths
+	return paths, nil
+}
+
+// eachDifference calls each with the entries that differ between two trees, in order. a or b is
+// zero if its tree lacks the name, and entry is one that is not.
+func (s *Store) eachDifference(from, to plumbing.Hash, each func(entry, a, b treeEntry) error) error {
+	left, errA := s.tree(from)
+	right, errB := s.tree(to)
+	if err := errors.Join(errA, errB); err != nil {
+		return err
+	}
 	for len(left)+len(right) > 0 {
-		if n := bytes.IndexByte(left, 0) + 1 + len(pair.from); n <= len(left) && bytes.HasPrefix(right, left[:n]) {
+		if n := bytes.IndexByte(left, 0) + 1 + len(from); n <= len(left) && bytes.HasPrefix(right, left[:n]) {
 			left = left[n:]
 			right = right[n:]
 			continue
@@ -59,7 +78,7 @@ func (s *Store) diff(pair treePair) ([]string, error) {
 		a, afterA, errA := cutEntry(left)
 		b, afterB, errB := cutEntry(right)
 		if errA != nil || errB != nil {
-			return nil, errTree
+			return errTree
 		}
 		entry := b
 		switch order := compareEntries(a, b); {
@@ -74,16 +93,9 @@ func (s *Store) diff(pair treePair) ([]string, error) {
 			left = afterA
 			right = afterB
 		}
-		if !entry.isFolder() {
-			paths = append(paths, pair.prefix+string(entry.name))
-			continue
+		if err := each(entry, a, b); err != nil {
+			return err
 		}
-		below, err := s.diff(treePair{pair.prefix + string(entry.name) + "/", pair.except, a.id, b.id})
-		if err != nil {
-			return nil, err
-		}
-		paths = append(paths, below...)
 	}
-	s.diffs[pair] = paths
-	return paths, nil
+	return nil
 }

@@ -142,7 +142,7 @@ func (s *Store) read(kind plumbing.ObjectType, id plumbing.Hash) ([]byte, error)
 	if err != nil {
 		return nil, err
 	}
-	if object.Type() != kind {
+	if kind != plumbing.AnyObject && object.Type() != kind {
 		return nil, fmt.Errorf("%s is no %s", id, kind)
 	}
 	reader, err := object.Reader()

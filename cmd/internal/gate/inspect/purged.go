@@ -110,9 +110,13 @@ func (in *inspection) bringsBack(ctx context.Context, p past) (lost []changes.Co
 	if len(former) == 0 {
 		return nil, nil, nil
 	}
+	current := append([]string{p.tip}, p.kept...)
+	// Mostly nothing was lost, which all the work of a round learns with one question.
+	if gone, err := in.git.Commits(ctx, former, current); err != nil || len(gone) == 0 {
+		return nil, nil, err
+	}
 	// A branch that was rebased or squashed has left such commits behind, and may still have their files.
 	tips := append([]string{in.Tip}, placesOf(in.moves)...)
-	current := append([]string{p.tip}, p.kept...)
 	candidates, err := in.git.Commits(ctx, tips, current)
 	if err != nil || len(candidates) == 0 {
 		return nil, nil, err

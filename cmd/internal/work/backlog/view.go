@@ -59,6 +59,7 @@ func NewView(ctx context.Context, ws *workspace.Workspace, ledger *gitstore.Ledg
 	if err != nil && !slices.Contains([]api.Reason{api.ReasonNoActor, api.ReasonSupervised}, api.AsError(err).Reason) {
 		return nil, err
 	}
+	ctx = ws.InSession(ctx)
 	v := &View{
 		WS: ws, Ctx: ctx, Caller: who.Actor, inferred: who.Inferred, Now: ws.Now(), Ledger: ledger, Target: tip, Listing: view,
 		Records: map[int]*selection.Record{}, ItemOf: map[*selection.Record]int{},

@@ -38,6 +38,7 @@ func (j *job) runRound(ctx context.Context, o workspace.Options) (again bool, er
 		return false, err
 	}
 	defer ws.Close()
+	ctx = ws.InSession(ctx)
 	v, fetched, err := j.read(ctx, ws)
 	if err != nil {
 		return false, err

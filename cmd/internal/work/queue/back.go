@@ -1,7 +1,6 @@
 package queue
 
 import (
-	"bytes"
 	"cmp"
 	"errors"
 	"slices"
@@ -132,20 +131,6 @@ func (r *Returner) stillRejected(w *Work) *Work {
 		return w.Named || !r.View.Inspector.IgnoresRejection(it.Record, w.Tip)
 	})
 	return &part
-}
-
-// leftMarkers finds the files of an earlier conflict that were committed as git left them.
-// The check may never read those files.
-func (r *Returner) leftMarkers(w *Work) []string {
-	if w.Items[0].Record.Return == nil {
-		return nil
-	}
-	marked := func(commit, path string) bool {
-		data, _ := r.git().File(r.View.Ctx, commit, path) // one that cannot be read is left to the check
-		text := append([]byte("\n"), data...)
-		return bytes.Contains(text, []byte("\n<<<<<<< ")) && bytes.Contains(text, []byte("\n>>>>>>> "))
-	}
-	return slices.DeleteFunc(slices.Clone(w.Files), func(path string) bool { return !marked(w.Tip, path) || marked(r.View.Target.SHA, path) })
 }
 
 // ReturnConflict sends back work that conflicts with the commit onto in some files.

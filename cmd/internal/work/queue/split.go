@@ -120,7 +120,7 @@ func findStrays(v *backlog.View) ([]landing.Stray, error) {
 // coming back. That needs no trailer. A branch that has been deleted, or is another item's, is none.
 func (w *Work) detours(v *backlog.View) (found []landing.Stray, err error) {
 	tree := v.Inspector.Locate(w.Holder).Worktree
-	if tree.Path == "" || tree.Main {
+	if tree.Path == "" || tree.Main || !landing.Worktree(tree.Path).MayHaveSwitched(v.Ctx) {
 		return nil, nil
 	}
 	log, err := landing.Worktree(tree.Path).Reflog(v.Ctx, "HEAD")

@@ -64,6 +64,7 @@ type Workspace struct {
 	// Remote is nil without a claims remote.
 	Remote *RemoteLeases
 
+	session  gitstore.Session
 	clock    func() time.Time
 	identity *Identity
 	notices  api.Warnings
@@ -87,7 +88,7 @@ func Unconfigured(o Options) (*Workspace, error) {
 	if err != nil {
 		return nil, err
 	}
-	ws := &Workspace{Options: o, Repo: repo, clock: clock, Leases: repo.Leases(), LocalLeases: repo.Leases()}
+	ws := &Workspace{Options: o, Repo: repo, session: repo.NewSession(), clock: clock, Leases: repo.Leases(), LocalLeases: repo.Leases()}
 	ws.Prefix, _ = gitstore.Canonical(repo.Root, dir) // a folder outside the files counts as the root
 	return ws, nil
 }
@@ -149,10 +150,14 @@ func (ws *Workspace) Close() {
 		other.Close()
 	}
 	ws.History.Close()
+	ws.session.Close()
 	if !ws.Options.Quiet {
 		ws.Repo.WorktreeState().Relink()
 	}
 }
+
+// InSession returns a context in which questions about commits share the workspace's open object store.
+func (ws *Workspace) InSession(ctx context.Context) context.Context { return ws.session.In(ctx) }
 
 // Root is the top of the worktree.
 func (ws *Workspace) Root() string { return ws.Repo.Root }
