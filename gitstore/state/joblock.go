@@ -89,10 +89,9 @@ func (f Folder) Held(name string) bool {
 	return f.locked(name+".lock", true) || f.locked(name+".guard", false)
 }
 
-// Orphaned reports whether the job has died, and some command of it has yet to.
-func (f Folder) Orphaned(name string) bool {
-	return !f.locked(name+".lock", true) && f.locked(name+".guard", false)
-}
+// Orphaned reports whether a job that was just found to hold its lock has died, so that only
+// its commands did. They may have ended since.
+func (f Folder) Orphaned(name string) bool { return !f.locked(name+".lock", true) }
 
 // locked tries a file's lock, shared if that is enough to tell, so as not to be
 // taken for its holder by others who look.
