@@ -21,7 +21,8 @@ func (c *corrections) graph() *selection.Graph {
 	v := c.view
 	for _, record := range v.Ledger.Records() {
 		places := record.Places(v.Now)
-		if record.Item == "" || record.Merge == nil && len(places) == 0 {
+		mayOweCode := record.Merge != nil || len(places) > 0 || v.worksApart(record)
+		if record.Item == "" || !mayOweCode {
 			continue
 		}
 		i, found := c.locate(record)
@@ -59,10 +60,21 @@ func (c *corrections) takeFinishBack(i int, record *selection.Record) {
 // awaitCode keeps what waits on a closed item waiting, until this worktree or the target has its code.
 func (c *corrections) awaitCode(i int, record *selection.Record) {
 	holder := c.view.stateOf(i, record).LackedCode()
+	if c.view.worksApart(record) && c.view.Status(i) == selection.Done {
+		holder = &record.Lease.Holder // a finish closes the page before it ends the lease
+	}
 	if holder != nil && holder.Worktree != c.view.WS.Repo.Root {
 		c.items[i].Status = selection.Review
 		c.items[i].Other = nil
 	}
+}
+
+// worksApart reports whether an item of a shared folder is being worked on in a worktree and on a branch of its own.
+func (v *View) worksApart(record *selection.Record) bool {
+	if !record.Lease.Live(v.Now) || v.Inspector.Storage() != selection.SharedFolder {
+		return false
+	}
+	return record.Lease.Linked && v.Inspector.OwnBranch(record.Lease.Holder)
 }
 
 // addBlockers gives an item the blockers that its last holder recorded before it stopped.
