@@ -53,7 +53,7 @@ func TestLoadReadsTheFirstRootWithAFile(t *testing.T) {
 
 	c, err = Load(t.TempDir())
 	want := Config{FetchTTL: 5 * time.Minute, Grace: time.Minute, MergeWait: 168 * time.Hour, WIPLimit: 1, StaleAfterDays: 30, Trailer: true,
-		Overlap: OverlapAvoid, Land: Land{Style: StyleMerge, Timeout: 30 * time.Minute}}
+		Overlap: OverlapAvoid, Land: Land{Style: StyleMerge, Timeout: 30 * time.Minute, Checks: 1}}
 	if diff := cmp.Diff(want, c); err != nil || diff != "" {
 		t.Errorf("with no file: %v\n%s", err, diff)
 	}
@@ -105,7 +105,7 @@ func TestEverySpellingReadsAlike(t *testing.T) {
 		Skip: []string{"needs-human", "epic"}, Agents: []string{"codex"}, Contracts: []string{"api/*.{proto,json}"},
 		Aliases: [][]string{{"owner", "owner@example.com"}}, StaleAfterCommits: 50,
 		WorktreeDir: "../trees", HandoffDir: "out", Builder: true, ClaimsRemote: "git@example.com:team/leases.git",
-		Overlap: OverlapAvoid, Land: Land{Style: StyleMerge, Timeout: 30 * time.Minute},
+		Overlap: OverlapAvoid, Land: Land{Style: StyleMerge, Timeout: 30 * time.Minute, Checks: 1},
 	}
 	want.Board.Board, want.Board.Statuses = "docs/tasks", map[string]string{"Needs QA": "verification"}
 	want.Accept.Drifted, want.Accept.MissingBase = "busy repository", "accepted by accept.missing_base in .kiwi/config.yaml"
@@ -145,6 +145,8 @@ func TestFaultsNameTheLineAndTheWayOut(t *testing.T) {
 		{"grace: 60", 1, "with its unit"},
 		{"grace: -1s", 1, "with its unit"},
 		{"wip_limit: 0", 1, "1 or more"},
+		{"land: {checks: 0}", 1, "from 1 to 64"},
+		{"land: {checks: 65}", 1, "from 1 to 64"},
 		{"builder: maybe", 1, "true or false"},
 		{"target: [a]", 1, "takes one value"},
 		{"claims_prefix: refs/heads/", 1, "refs/heads/kiwi/"},

@@ -119,13 +119,14 @@ func TestStoredLandingIsClearedUp(t *testing.T) {
 	}
 }
 
-func TestStoredSetUpIsNotRepeated(t *testing.T) {
+// The sample says that the set-up has run in the checkout. That counts for nothing now.
+func TestStoredSetUpIsMadeAgain(t *testing.T) {
 	r := landedRepo(t)
 	finishOnBranch(r, "lost")
 	r.OK("land", "--check", "echo kept >generated")
 	restore(t, r, "landing-v1")
 	finishOnBranch(r, "left")
-	r.OK("land", "--setup", "echo made >generated", "--check", "git grep --no-index kept generated")
+	r.OK("land", "--setup", "echo made >generated", "--check", "git grep --no-index made generated")
 }
 
 func says(t *testing.T, text string, parts ...string) {

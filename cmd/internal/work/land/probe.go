@@ -30,15 +30,20 @@ func (p *probe) ids() []string {
 	return ids
 }
 
-// tips are the commits of its works. A run with the target's tests says nothing of the check, and has none.
+// tips are the commits of its works, and of those beneath them. A run with the target's tests says
+// nothing of the check, and has none.
 func (p *probe) tips() (tips []string) {
 	if p.order.Kind == oldTestsKind {
 		return nil
 	}
 	for _, l := range p.links {
 		tips = append(tips, l.Tip)
+		for _, below := range l.Beneath {
+			tips = append(tips, below.Tip)
+		}
 	}
-	return tips
+	slices.Sort(tips)
+	return slices.Compact(tips)
 }
 
 // A mergeKey is some work, and the commit to merge it onto.
@@ -52,13 +57,38 @@ type prober struct {
 	*round
 	// merged has nil for what conflicts.
 	merged map[mergeKey]*link
-	// trees are those of commits, and restored has the probes with the target's tests, by the commit that they are of.
-	trees    map[string]string
-	restored map[[2]string]*probe
+	// trees are those of commits.
+	trees map[string]string
+	// restored has the probes with the target's tests.
+	restored map[restoreKey]*probe
+	// floors has, for a base that is not the target itself, the work that is merged into it.
+	floors map[string][]*queue.Work
 }
 
+// A restoreKey is a commit, and the one whose tests are put back in it.
+type restoreKey struct{ commit, testsOf string }
+
 func newProber(r *round) *prober {
-	return &prober{round: r, merged: map[mergeKey]*link{}, trees: map[string]string{}, restored: map[[2]string]*probe{}}
+	return &prober{
+		round:    r,
+		merged:   map[mergeKey]*link{},
+		trees:    map[string]string{},
+		restored: map[restoreKey]*probe{},
+		floors:   map[string][]*queue.Work{},
+	}
+}
+
+// about says what a base has, with some more items.
+func (p *prober) about(base string, items []string) string {
+	var ids []string
+	for _, w := range p.floors[base] {
+		ids = append(ids, w.IDs()...)
+	}
+	ids = append(ids, items...)
+	if len(ids) == 0 {
+		return p.v.Target.Branch + " alone"
+	}
+	return p.v.Target.Branch + " with " + plain.Some(ids, 3)
 }
 
 // mergeEach merges some work in order. It stops before the first that conflicts.
@@ -91,7 +121,7 @@ func (p *prober) bare(commit, line string) (*probe, error) {
 		}
 		p.trees[commit] = tree
 	}
-	order := station.Order{Commit: commit, Line: line, About: p.v.Target.Branch + " alone"}
+	order := station.Order{Commit: commit, Line: line, About: p.about(commit, nil)}
 	return &probe{order: order, key: p.keyOf(p.trees[commit], p.trees[commit], line)}, nil
 }
 
@@ -99,7 +129,7 @@ func (p *prober) bare(commit, line string) (*probe, error) {
 func (p *prober) of(links []link, line string) *probe {
 	last := links[len(links)-1]
 	made := &probe{order: station.Order{Commit: last.commit, Line: line}, key: p.keyOf(last.tree, last.tree, line), links: links}
-	made.order.About = p.v.Target.Branch + " with " + plain.Some(made.ids(), 3)
+	made.order.About = p.about(links[0].onto, made.ids())
 	for _, l := range links {
 		made.order.Verify = append(made.order.Verify, l.verify...)
 	}
@@ -110,7 +140,7 @@ func (p *prober) of(links []link, line string) *probe {
 // The set-up runs before those are put back, so that a new dependency is installed.
 func (p *prober) withOldTests(v *backlog.View, links []link) (*probe, error) {
 	last := links[len(links)-1]
-	name := [2]string{v.Target.SHA, last.commit}
+	name := restoreKey{last.commit, v.Target.SHA}
 	if made := p.restored[name]; made != nil {
 		return made, nil
 	}
@@ -126,7 +156,7 @@ func (p *prober) withOldTests(v *backlog.View, links []link) (*probe, error) {
 	made := &probe{key: p.keyOf(tree, last.tree, line), links: slices.Clip(links)}
 	made.order = station.Order{
 		Commit: commit, SetUpOn: last.commit, Kind: oldTestsKind, Line: line,
-		About: p.v.Target.Branch + " with " + plain.Some(made.ids(), 3) + ", and the target's tests",
+		About: p.about(links[0].onto, made.ids()) + ", and the target's tests",
 	}
 	p.restored[name] = made
 	return made, nil

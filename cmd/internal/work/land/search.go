@@ -55,16 +55,18 @@ func (b *batch) reportFlakes(flakes []culprit.Set) error {
 	return nil
 }
 
-// beneath has, for each work, those of the batch that it was built on. Any others are in the base.
+// beneath has, for each work, the earlier ones of the batch that it was built on, or that its branch has too.
 func (b *batch) beneath() []culprit.Set {
 	sets := make([]culprit.Set, len(b.works))
 	for at, w := range b.works {
-		for _, below := range w.Beneath {
-			if place := slices.Index(b.works[:at], below); place >= 0 {
-				sets[at] = append(sets[at], place)
+		carried := w.Carries(b.v)
+		for place, below := range b.works[:at] {
+			if slices.Contains(w.Beneath, below) || slices.ContainsFunc(carried, below.Has) {
+				sets[at] = append(append(sets[at], sets[place]...), place)
 			}
 		}
 		slices.Sort(sets[at])
+		sets[at] = slices.Compact(sets[at])
 	}
 	return sets
 }

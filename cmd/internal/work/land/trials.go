@@ -28,6 +28,9 @@ type trialRun struct {
 // tryAll tries the pending dockets, lower work first. Those with the same base are tried together.
 func (t *trialRun) tryAll() error {
 	t.checker.spare = t.foreseen
+	for _, d := range t.pending {
+		t.checker.floors[d.View.Target.SHA] = d.Work.Beneath
+	}
 	for len(t.pending) > 0 {
 		view := t.pending[0].View
 		var alone, together []*judge.Docket
