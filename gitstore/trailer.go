@@ -12,6 +12,9 @@ const ItemTrailer = "Work-Item"
 // UndoneTrailer is the key of the trailer that names an item whose landed work a commit takes back.
 const UndoneTrailer = "Work-Undone"
 
+// LandingTrailer is the key of the trailer that marks a landing's commit, where its subject does not.
+const LandingTrailer = "Work-Landing"
+
 // UndoneTrailerFor is [TrailerFor] for such a commit.
 func UndoneTrailerFor(id string) string {
 	return UndoneTrailer + strings.TrimPrefix(TrailerFor(id), ItemTrailer)

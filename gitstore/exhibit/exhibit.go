@@ -9,6 +9,8 @@ import (
 	"strings"
 
 	"pullwork/gitstore/internal/git"
+	"pullwork/gitstore/internal/keep"
+	"pullwork/gitstore/internal/mergetree"
 )
 
 // A Range is the way from Base to Tip, which are commits or trees of the repository at Root.
@@ -138,10 +140,10 @@ func (r Range) Since(ctx context.Context, earlier string) (since Range, known bo
 	if err != nil {
 		return Range{}, false, err
 	}
-	fields, err := r.git("merge-tree", "--write-tree", "-z", "--no-messages", earlier, r.Base).Fields(ctx)
-	conflicted := git.Exited(err, 1) && len(fields) > 0
-	if err != nil && !conflicted {
+	merged, err := mergetree.Merge(ctx, r.git, earlier, r.Base)
+	if err != nil {
 		return Range{}, false, err
 	}
-	return Range{Root: r.Root, Base: fields[0], Tip: r.Tip}, true, nil
+	keep.Add(ctx, merged.Tree)
+	return Range{Root: r.Root, Base: merged.Tree, Tip: r.Tip}, true, nil
 }

@@ -6,6 +6,8 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+
+	"pullwork/gitstore/internal/keep"
 )
 
 // BaseFiles returns all that Base has, by path and without sizes.
@@ -55,12 +57,14 @@ func (r Range) PutBack(ctx context.Context, matches func(path string) bool) (com
 	if err != nil {
 		return "", nil, err
 	}
+	keep.Add(ctx, tree)
 	cmd := r.git("commit-tree", "--no-gpg-sign", "-p", r.Tip, "-m", "Put agents' files back for a review", tree)
 	cmd.Env = []string{
 		"GIT_AUTHOR_NAME=git pull-work", "GIT_AUTHOR_EMAIL=pull-work@localhost",
 		"GIT_COMMITTER_NAME=git pull-work", "GIT_COMMITTER_EMAIL=pull-work@localhost",
 	}
 	commit, err = cmd.Line(ctx)
+	keep.Add(ctx, commit)
 	return commit, paths, err
 }
 

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"io/fs"
 	"os"
-	"path/filepath"
 	"strings"
 )
 
@@ -18,39 +17,43 @@ type Edit interface {
 }
 
 type adopted struct {
-	worktree   Worktree
-	from, path string
+	worktree Worktree
+	path     string
+	// staged is the file in the index, and next in the later commit.
+	staged, next entry
 }
 
-// Adopt returns the Edit for a file that is already as the commit to has it, as when a
-// move was killed halfway, and for a submodule whose checkout the move leaves alone. It returns
-// nil for any other file. It changes nothing.
+// Adopt returns the Edit for a file that is already as the commit to has it, mode and all,
+// and for a submodule whose checkout the move leaves alone. It returns nil for any other file.
+// It changes nothing.
 func (w Worktree) Adopt(ctx context.Context, from, to, path string) Edit {
 	if w.movesOnlyLink(ctx, from, to, path) {
 		return untouched{}
 	}
-	var here string
-	if _, err := os.Lstat(filepath.Join(string(w), filepath.FromSlash(path))); !errors.Is(err, fs.ErrNotExist) {
-		here, err = w.git("hash-object", "--", path).Line(ctx)
-		if err != nil {
-			return nil
-		}
-	}
-	if next := w.blob(ctx, to, path); here != next {
+	old, oldErr := w.entryIn(ctx, from, path)
+	next, nextErr := w.entryIn(ctx, to, path)
+	if errors.Join(oldErr, nextErr) != nil || !w.has(ctx, path, next) {
 		return nil
-	} else if staged := w.blob(ctx, ":0", path); staged != next && staged != w.blob(ctx, from, path) {
+	}
+	staged := w.staged(ctx, path)
+	if staged != next && staged != old {
 		return nil // the index has the only copy of that
 	}
-	return adopted{w, from, path}
+	return adopted{worktree: w, path: path, staged: staged, next: next}
 }
 
-func (a adopted) Apply(ctx context.Context) error {
-	return a.worktree.whole(ctx, "update-index", "--add", "--remove", "--", a.path)
+// has reports whether a working file is as an entry has it or, if that is zero, absent.
+func (w Worktree) has(ctx context.Context, path string, e entry) bool {
+	if e.blob == "" {
+		_, err := os.Lstat(w.file(path))
+		return errors.Is(err, fs.ErrNotExist)
+	}
+	differing, err := w.differing(ctx, map[string]entry{path: e})
+	return err == nil && len(differing) == 0
 }
 
-func (a adopted) Undo(ctx context.Context) error {
-	return a.worktree.whole(ctx, "reset", "--quiet", a.from, "--", ":(literal)"+a.path)
-}
+func (a adopted) Apply(ctx context.Context) error { return a.worktree.stage(ctx, a.path, a.next) }
+func (a adopted) Undo(ctx context.Context) error  { return a.worktree.stage(ctx, a.path, a.staged) }
 
 // untouched is an edit that [Advance] does not look at.
 type untouched struct{}

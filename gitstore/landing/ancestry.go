@@ -31,17 +31,20 @@ type Node struct {
 	SHA, Subject  string
 	Parents       []string
 	Items, Undone []string
+	// Landing is set if it has a [gitstore.LandingTrailer].
+	Landing bool
 }
 
 // Ancestry returns tip and all of its ancestors, by their SHAs.
 func (w Worktree) Ancestry(ctx context.Context, tip string) (map[string]*Node, error) {
-	entries, err := w.git("log", "-z", "--no-show-signature", "--format=%H %P%n%s%n"+trailers, "--end-of-options", tip, "--").Fields(ctx)
+	const landing = "%(trailers:key=" + gitstore.LandingTrailer + ",keyonly,separator=%x20)"
+	entries, err := w.git("log", "-z", "--no-show-signature", "--format=%H %P%n%s%n"+landing+"%n"+trailers, "--end-of-options", tip, "--").Fields(ctx)
 	nodes := make(map[string]*Node, len(entries))
 	for _, entry := range entries {
 		lines := append(strings.Split(entry, "\n"), "")
 		ids := strings.Fields(lines[0])
-		node := &Node{SHA: ids[0], Parents: ids[1:], Subject: lines[1]}
-		node.Items, node.Undone = readTrailers(lines[2:])
+		node := &Node{SHA: ids[0], Parents: ids[1:], Subject: lines[1], Landing: lines[2] != ""}
+		node.Items, node.Undone = readTrailers(lines[3:])
 		nodes[node.SHA] = node
 	}
 	return nodes, err

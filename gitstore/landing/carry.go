@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
 	"strings"
 
 	"pullwork/gitstore/internal/disk"
@@ -16,7 +15,8 @@ import (
 type carried struct {
 	worktree Worktree
 	path     string
-	mode     os.FileMode
+	// mode is the file's, and nextMode that with any change by the later commit.
+	mode, nextMode os.FileMode
 	// staged is the file in the index, and next in the later commit.
 	staged, next   entry
 	edited, merged []byte
@@ -28,14 +28,19 @@ func (w Worktree) Carry(ctx context.Context, from, to, path string, resolve Reso
 	c := &carried{worktree: w, path: path, staged: w.staged(ctx, path)}
 	c.next, _ = w.entryIn(ctx, to, path) // with none, nothing is carried
 	info, err := os.Lstat(c.file())
-	if err != nil || !info.Mode().IsRegular() || c.next.blob == "" {
+	if err != nil || !info.Mode().IsRegular() || !c.next.isFile() {
 		return nil
 	}
-	stagedOwnEdit := c.staged.blob != w.blob(ctx, from, path) && c.staged.blob != c.next.blob
-	if stagedOwnEdit {
+	old, _ := w.entryIn(ctx, from, path) // with none, only what is staged already is carried
+	stagedOwnEdit := c.staged != old && c.staged != c.next
+	if stagedOwnEdit || !c.staged.isFile() {
 		return nil
 	}
 	c.mode = info.Mode().Perm()
+	c.nextMode = c.mode
+	if c.staged.mode != c.next.mode {
+		c.nextMode = withModeOf(c.next, c.mode)
+	}
 	base, baseErr := w.git("cat-file", "--filters", "--path="+path, c.staged.blob).Output(ctx)
 	theirs, theirErr := w.git("cat-file", "--filters", to+":"+path).Output(ctx)
 	edited, err := os.ReadFile(c.file())
@@ -50,6 +55,14 @@ func (w Worktree) Carry(ctx context.Context, from, to, path string, resolve Reso
 	return c
 }
 
+// withModeOf lets those who may read a file run it, or lets nobody, as an entry says.
+func withModeOf(e entry, mode os.FileMode) os.FileMode {
+	if e.mode == executableFile {
+		return mode | mode&0o444>>2
+	}
+	return mode &^ 0o111
+}
+
 // staged returns the index's entry for a path, which is zero if it has none or a conflict.
 func (w Worktree) staged(ctx context.Context, path string) entry {
 	line, _ := w.git("ls-files", "-z", "--stage", "--", path).Line(ctx) // with none, nothing is carried
@@ -60,27 +73,27 @@ func (w Worktree) staged(ctx context.Context, path string) entry {
 	return entry{}
 }
 
-func (c *carried) file() string { return filepath.Join(string(c.worktree), filepath.FromSlash(c.path)) }
+func (c *carried) file() string { return c.worktree.file(c.path) }
 
 // Apply keeps the edit in the file at every moment.
 func (c *carried) Apply(ctx context.Context) error {
 	if !c.holds(c.edited) {
 		return fmt.Errorf("%w: %s was saved again meanwhile", ErrInTheWay, c.path)
 	}
-	if err := c.write(c.merged); err != nil {
+	if err := c.write(c.merged, c.nextMode); err != nil {
 		return err
 	}
-	return c.stage(ctx, c.next)
+	return c.worktree.stage(ctx, c.path, c.next)
 }
 
 // Undo leaves alone a file that has been saved since Apply.
 func (c *carried) Undo(ctx context.Context) error {
 	if c.holds(c.merged) {
-		if err := c.write(c.edited); err != nil {
+		if err := c.write(c.edited, c.mode); err != nil {
 			return err
 		}
 	}
-	return c.stage(ctx, c.staged)
+	return c.worktree.stage(ctx, c.path, c.staged)
 }
 
 func (c *carried) holds(text []byte) bool {
@@ -88,10 +101,6 @@ func (c *carried) holds(text []byte) bool {
 	return err == nil && bytes.Equal(now, text)
 }
 
-func (c *carried) write(text []byte) error {
-	return disk.Replace(c.file()+".landing", c.file(), text, c.mode)
-}
-
-func (c *carried) stage(ctx context.Context, e entry) error {
-	return c.worktree.whole(ctx, "update-index", "--cacheinfo", fileMode(e.mode), e.blob, c.path)
+func (c *carried) write(text []byte, mode os.FileMode) error {
+	return disk.Replace(c.file()+".landing", c.file(), text, mode)
 }

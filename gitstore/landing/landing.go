@@ -6,6 +6,7 @@ package landing
 import (
 	"context"
 	"os"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -19,6 +20,9 @@ import (
 type Worktree string
 
 func (w Worktree) git(args ...string) git.Cmd { return git.Cmd{Dir: string(w), Args: args} }
+
+// file is the place of a path that git names.
+func (w Worktree) file(path string) string { return filepath.Join(string(w), filepath.FromSlash(path)) }
 
 // whole is git for a change to files, which may need the network for a filter or
 // a partial clone. It is left to finish, whatever becomes of its caller.
@@ -43,14 +47,6 @@ func KeepOpen(ctx context.Context, file *os.File) context.Context {
 func (w Worktree) config(ctx context.Context, args ...string) string {
 	value, _ := w.git(append([]string{"config"}, args...)...).Line(ctx) // git fails for a key that is not set
 	return value
-}
-
-// identity names the tool as the committer where git knows of nobody.
-func (w Worktree) identity(ctx context.Context) []string {
-	if _, err := w.git("var", "GIT_COMMITTER_IDENT").Output(ctx); err == nil {
-		return nil
-	}
-	return []string{"-c", "user.name=git pull-work", "-c", "user.email=pull-work@localhost"}
 }
 
 // A Commit is one commit of a first-parent line.

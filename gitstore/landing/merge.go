@@ -4,14 +4,12 @@ import (
 	"context"
 	"errors"
 	"maps"
-	"os"
-	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
-	"time"
 
 	"pullwork/gitstore/internal/git"
+	"pullwork/gitstore/internal/keep"
+	"pullwork/gitstore/internal/mergetree"
 )
 
 // A Resolver may merge a file that both sides changed and git could not merge. It
@@ -21,7 +19,7 @@ type Resolver func(path string, base, ours, theirs []byte) []byte
 // conflicts are by path. The sides are the base, ours and theirs.
 type conflicts map[string]*[3]entry
 
-// readConflicts reads entries as `git ls-files --unmerged` prints them, up to an empty one.
+// readConflicts reads entries as `git ls-files --unmerged` prints them.
 func readConflicts(entries []string) conflicts {
 	found := conflicts{}
 	for _, line := range entries {
@@ -47,43 +45,72 @@ func (w Worktree) assumeBases(ctx context.Context, found conflicts, ours, theirs
 	}
 	for path, sides := range found {
 		bothAdded := sides[0].blob == "" && sides[1].blob != "" && sides[2].blob != ""
+		var original string
 		switch {
 		case !bothAdded:
 		case onceHad(theirs, path, sides[1]):
 			sides[0] = sides[1]
+			original = theirs
 		case onceHad(ours, path, sides[2]):
 			sides[0] = sides[2]
+			original = ours
+		}
+		if original != "" && sides[1].mode != sides[2].mode {
+			sides[0].mode = w.firstMode(ctx, original, path)
 		}
 	}
 }
 
-// resolveAll returns the content of each file that resolve merges, and the others' paths.
-func (w Worktree) resolveAll(ctx context.Context, found conflicts, resolve Resolver) (resolved map[string][]byte, left []string, err error) {
-	resolved = map[string][]byte{}
+// firstMode returns the mode with which a commit's history added a file, or "" if git cannot tell.
+func (w Worktree) firstMode(ctx context.Context, commit, path string) string {
+	added, _ := w.git("log", "-1", "--no-show-signature", "--no-follow", "--format=%H", "--diff-filter=A", commit, "--", path).Line(ctx)
+	first, _ := w.entryIn(ctx, added, path)
+	return first.mode
+}
+
+// resolveAll returns an entry for each file that resolve merges, and the others' paths.
+func (w Worktree) resolveAll(ctx context.Context, found conflicts, resolve Resolver) (resolved map[string]entry, left []string, err error) {
+	resolved = map[string]entry{}
 	for _, path := range slices.Sorted(maps.Keys(found)) {
-		var sides [][]byte
-		for _, side := range found[path] {
-			if side.mode == regularFile {
-				data, err := w.git("cat-file", "blob", side.blob).Output(ctx)
-				if err != nil {
-					return nil, nil, err
-				}
-				sides = append(sides, data)
-			}
+		merged, err := w.resolveOne(ctx, path, *found[path], resolve)
+		if err != nil {
+			return nil, nil, err
 		}
-		if len(sides) == 3 {
-			if merged := resolve(path, sides[0], sides[1], sides[2]); merged != nil {
-				resolved[path] = merged
-				continue
-			}
+		if merged.blob == "" {
+			left = append(left, path)
+		} else {
+			resolved[path] = merged
 		}
-		left = append(left, path)
 	}
 	return resolved, left, nil
 }
 
+// resolveOne returns the zero entry for a conflict that stays. A side that changed the file's mode has its way.
+func (w Worktree) resolveOne(ctx context.Context, path string, sides [3]entry, resolve Resolver) (merged entry, err error) {
+	if slices.ContainsFunc(sides[:], func(side entry) bool { return !side.isFile() }) {
+		return entry{}, nil
+	}
+	var texts [3][]byte
+	for i, side := range sides {
+		texts[i], err = w.git("cat-file", "blob", side.blob).Output(ctx)
+		if err != nil {
+			return entry{}, err
+		}
+	}
+	text := resolve(path, texts[0], texts[1], texts[2])
+	if text == nil {
+		return entry{}, nil
+	}
+	merged.mode = sides[1].mode
+	if merged.mode == sides[0].mode {
+		merged.mode = sides[2].mode
+	}
+	merged.blob, err = w.store(ctx, text)
+	return merged, err
+}
+
 // Merge returns the tree that merging commit into onto gives or, if that leaves
-// conflicts, their files. It touches no worktree and no ref.
+// conflicts, their files. It goes by the .gitattributes of onto, and touches no worktree and no ref.
 func (w Worktree) Merge(ctx context.Context, onto, commit string, resolve Resolver) (tree string, conflicted []string, err error) {
 	tree, found, err := w.mergeTree(ctx, onto, commit)
 	if err != nil || found == nil {
@@ -97,45 +124,8 @@ func (w Worktree) Merge(ctx context.Context, onto, commit string, resolve Resolv
 	if err != nil || len(left) > 0 {
 		return "", left, err
 	}
-	tree, err = w.Replace(ctx, tree, resolved)
+	tree, err = w.withEntries(ctx, tree, resolved)
 	return tree, nil, err
-}
-
-// A Draft is a commit to make.
-type Draft struct {
-	// Tree and Parents are full SHAs.
-	Tree    string
-	Parents []string
-	Message string
-	// At is the date of both the author and the committer.
-	At time.Time
-	// AuthorOf, if it is set, is the commit whose author this one gets.
-	AuthorOf string
-}
-
-// CommitTree makes a commit that no ref points to, signed if git's config asks for that.
-func (w Worktree) CommitTree(ctx context.Context, d Draft) (string, error) {
-	args := append(w.identity(ctx), "commit-tree", d.Tree)
-	for _, parent := range d.Parents {
-		args = append(args, "-p", parent)
-	}
-	if w.config(ctx, "--type=bool", "commit.gpgSign") == "true" {
-		args = append(args, "--gpg-sign")
-	}
-	cmd := w.git(args...)
-	date := d.At.Local().Format(time.RFC3339)
-	cmd.Stdin = strings.NewReader(d.Message)
-	cmd.Env = []string{"GIT_AUTHOR_DATE=" + date, "GIT_COMMITTER_DATE=" + date}
-	if d.AuthorOf != "" {
-		author, err := w.git("log", "-1", "--no-show-signature", "--format=%an%n%ae", d.AuthorOf, "--").Line(ctx)
-		if err != nil {
-			return "", err
-		}
-		if name, email, _ := strings.Cut(author, "\n"); name != "" {
-			cmd.Env = append(cmd.Env, "GIT_AUTHOR_NAME="+name, "GIT_AUTHOR_EMAIL="+email)
-		}
-	}
-	return cmd.Line(ctx)
 }
 
 // CatchUp merges commit into the worktree's branch. If that conflicts, or an
@@ -162,77 +152,14 @@ func (w Worktree) CatchUp(ctx context.Context, commit, message string, resolve R
 	found := readConflicts(entries)
 	w.assumeBases(ctx, found, "HEAD", commit)
 	resolved, left, err := w.resolveAll(ctx, found, resolve)
-	for path, data := range resolved {
-		blob, storeErr := w.store(ctx, data)
-		err = errors.Join(err, storeErr,
-			w.whole(ctx, "update-index", "--cacheinfo", regularFile, blob, path), w.whole(ctx, "checkout-index", "--force", "--index", "--", path))
+	for path, merged := range resolved {
+		err = errors.Join(err, w.stage(ctx, path, merged), w.whole(ctx, "checkout-index", "--force", "--index", "--", path))
 	}
 	if err != nil || len(left) > 0 {
 		return true, left, err
 	}
 	err = w.whole(ctx, append(w.identity(ctx), "commit", "--quiet", "--no-verify", "-m", message)...)
 	return err != nil, nil, err
-}
-
-// MergeLines merges two changes to a text. Lines that both add at one place are
-// all kept, ours first. It returns nil if both changed the same lines, or git fails.
-func (w Worktree) MergeLines(ctx context.Context, base, ours, theirs []byte) []byte {
-	folder, err := os.MkdirTemp("", "pull-work-merge-")
-	if err != nil {
-		return nil
-	}
-	defer os.RemoveAll(folder)
-	const markerSize = 71 // longer than any in the texts themselves
-	args := []string{"merge-file", "--stdout", "--diff3", "--marker-size=" + strconv.Itoa(markerSize)}
-	for i, side := range [][]byte{ours, base, theirs} {
-		args = append(args, filepath.Join(folder, strconv.Itoa(i)))
-		if os.WriteFile(args[len(args)-1], side, 0o600) != nil {
-			return nil
-		}
-	}
-	out, err := w.git(args...).Output(ctx)
-	// Its status counts the conflicts. A git that was killed has printed only a part.
-	failure, ran := errors.AsType[*git.Error](err)
-	conflicted := ran && failure.Code >= 1 && failure.Code <= 127
-	if err != nil && (!conflicted || len(out) == 0) {
-		return nil
-	}
-	merged := []byte{}
-	part := -1
-	var sides [3][]string
-	for line := range strings.Lines(string(out)) {
-		switch marker := strings.IndexByte("<|=>", line[0]); {
-		case marker < 0 || !strings.HasPrefix(line, strings.Repeat(line[:1], markerSize)):
-			if part < 0 {
-				merged = append(merged, line...)
-			} else {
-				sides[part] = append(sides[part], line)
-			}
-		case marker < len(sides):
-			part = marker
-		case len(sides[1]) > 0:
-			return nil
-		default:
-			merged = append(merged, strings.Join(bothAdded(sides[0], sides[2]), "")...)
-			part = -1
-			sides = [3][]string{}
-		}
-	}
-	return merged
-}
-
-// bothAdded joins two runs of new lines. What they both start or end with, such
-// as a heading, stands once.
-func bothAdded(ours, theirs []string) []string {
-	start := 0
-	end := 0
-	for start < min(len(ours), len(theirs)) && ours[start] == theirs[start] {
-		start++
-	}
-	for start+end < min(len(ours), len(theirs)) && ours[len(ours)-1-end] == theirs[len(theirs)-1-end] {
-		end++
-	}
-	return slices.Concat(ours[:len(ours)-end], theirs[start:])
 }
 
 // TryMerge returns the files that merging commit into onto would change cleanly, and those
@@ -249,14 +176,18 @@ func (w Worktree) TryMerge(ctx context.Context, onto, commit string) (clean, con
 
 // mergeTree returns the tree of a merge, with markers where it conflicts. found is nil if it does not.
 func (w Worktree) mergeTree(ctx context.Context, onto, commit string) (tree string, found conflicts, err error) {
-	cmd := w.git(git.AsCloned, "merge-tree", "--write-tree", "-z", "--no-messages", onto, commit)
-	cmd.Network = true // a partial clone may lack some of the files
-	fields, err := cmd.Fields(ctx)
-	switch {
-	case err == nil:
-		return fields[0], nil, nil
-	case !git.Exited(err, 1) || len(fields) == 0:
+	command := func(args ...string) git.Cmd {
+		cmd := w.git(append([]string{git.AsCloned}, args...)...)
+		cmd.Network = true // a partial clone may lack some of the files
+		return cmd
+	}
+	result, err := mergetree.Merge(ctx, command, onto, commit)
+	if err != nil {
 		return "", nil, err
 	}
-	return fields[0], readConflicts(fields[1:]), nil
+	keep.Add(ctx, result.Tree)
+	if result.Clean {
+		return result.Tree, nil, nil
+	}
+	return result.Tree, readConflicts(result.Unmerged), nil
 }

@@ -56,5 +56,5 @@ func (w Worktree) childOf(ctx context.Context, parent, tree string) (string, err
 	for _, role := range []string{"GIT_AUTHOR", "GIT_COMMITTER"} {
 		cmd.Env = append(cmd.Env, role+"_NAME=git pull-work", role+"_EMAIL=pull-work@localhost")
 	}
-	return cmd.Line(ctx)
+	return made(ctx, cmd)
 }

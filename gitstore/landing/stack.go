@@ -2,12 +2,9 @@ package landing
 
 import (
 	"context"
-	"fmt"
 	"slices"
 	"strings"
 	"time"
-
-	"pullwork/gitstore"
 )
 
 // Cover makes a commit with just the files of onto that also has some others as parents. Merging a
@@ -122,25 +119,4 @@ func (w Worktree) HasCopy(ctx context.Context, tip, base, original string) (bool
 	}
 	own, err := w.git("log", "-z", "--no-show-signature", authorship, "--end-of-options", tip, "^"+base, "--").Fields(ctx)
 	return slices.Contains(own, wanted), err
-}
-
-// Reset is [Advance] to a commit that is no descendant. If it is cut short, the branch may be
-// left at a merge of the two, with the files of the new one.
-func Reset(ctx context.Context, repo *gitstore.Repo, branch, from, to string, at time.Time) error {
-	w := Worktree(repo.Root)
-	tree, err := w.treeOf(ctx, to)
-	if err != nil {
-		return err
-	}
-	between, err := w.CommitTree(ctx, Draft{Tree: tree, Parents: []string{from, to}, Message: "Go on from work that has changed\n", At: at})
-	if err != nil {
-		return err
-	}
-	if err := Advance(ctx, repo, branch, from, between); err != nil {
-		return err
-	}
-	if err := w.whole(ctx, "update-ref", "-m", "pull-work: rebuild", branchPrefix+branch, to, between); err != nil {
-		return fmt.Errorf("%w: %w", ErrMoved, err)
-	}
-	return nil
 }

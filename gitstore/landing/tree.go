@@ -3,17 +3,25 @@ package landing
 import (
 	"bytes"
 	"context"
-	"os"
-	"path/filepath"
 	"strings"
 
 	"pullwork/gitstore/internal/git"
+	"pullwork/gitstore/internal/keep"
 )
 
 // An entry is a file in a tree or in the index.
 type entry struct{ mode, blob string }
 
-const regularFile, executableFile, noFile = "100644", "100755", "000000"
+// Git's modes.
+const (
+	regularFile    = "100644"
+	executableFile = "100755"
+	submodule      = "160000"
+	noFile         = "000000"
+)
+
+// isFile reports whether the entry is there, and is neither a link nor a submodule.
+func (e entry) isFile() bool { return e.mode == regularFile || e.mode == executableFile }
 
 // fileMode is git's mode for new text in the place of an entry with that mode.
 func fileMode(old string) string {
@@ -79,35 +87,70 @@ func (w Worktree) Replace(ctx context.Context, tree string, files map[string][]b
 	return w.withEntries(ctx, tree, entries)
 }
 
+// Executable reports whether a commit or a tree has an executable file at path.
+func (w Worktree) Executable(ctx context.Context, tree, path string) (bool, error) {
+	file, err := w.entryIn(ctx, tree, path)
+	return file.mode == executableFile, err
+}
+
+// SetExecutable returns tree with some of its files made executable, or made not so.
+func (w Worktree) SetExecutable(ctx context.Context, tree string, files map[string]bool) (string, error) {
+	entries := map[string]entry{}
+	for path, executable := range files {
+		file, err := w.entryIn(ctx, tree, path)
+		if err != nil {
+			return "", err
+		}
+		mode := regularFile
+		if executable {
+			mode = executableFile
+		}
+		if file.isFile() && file.mode != mode {
+			entries[path] = entry{mode: mode, blob: file.blob}
+		}
+	}
+	if len(entries) == 0 {
+		return tree, nil
+	}
+	return w.withEntries(ctx, tree, entries)
+}
+
 // withEntries returns tree with other entries at some paths.
 func (w Worktree) withEntries(ctx context.Context, tree string, entries map[string]entry) (string, error) {
-	folder, err := os.MkdirTemp("", "pull-work-index-")
+	index, err := w.newIndex()
 	if err != nil {
 		return "", err
 	}
-	defer os.RemoveAll(folder)
-	inIndex := func(args ...string) git.Cmd {
-		cmd := w.git(append([]string{"-c", "core.splitIndex=false", "-c", "core.sparseCheckout=false"}, args...)...)
-		cmd.Env = []string{"GIT_INDEX_FILE=" + filepath.Join(folder, "index")}
-		return cmd
-	}
-	if _, err := inIndex("read-tree", tree).Output(ctx); err != nil {
+	defer index.remove()
+	if _, err := index.git("read-tree", tree).Output(ctx); err != nil {
 		return "", err
 	}
-	var lines strings.Builder
-	for path, e := range entries {
-		lines.WriteString(e.mode + " " + e.blob + "\t" + path + "\x00")
-	}
-	update := inIndex("update-index", "-z", "--index-info")
-	update.Stdin = strings.NewReader(lines.String())
-	if _, err := update.Output(ctx); err != nil {
+	if err := index.put(ctx, entries); err != nil {
 		return "", err
 	}
-	return inIndex("write-tree").Line(ctx)
+	return made(ctx, index.git("write-tree"))
 }
 
 func (w Worktree) store(ctx context.Context, data []byte) (string, error) {
 	cmd := w.git("hash-object", "-w", "--stdin", "--no-filters")
 	cmd.Stdin = bytes.NewReader(data)
-	return cmd.Line(ctx)
+	return made(ctx, cmd)
+}
+
+// made runs a git that prints the name of a new object, and has that kept.
+func made(ctx context.Context, cmd git.Cmd) (string, error) {
+	id, err := cmd.Line(ctx)
+	if err != nil {
+		return "", err
+	}
+	keep.Add(ctx, id)
+	return id, nil
+}
+
+// stage puts an entry in the worktree's index or, if it is zero, takes the path out.
+func (w Worktree) stage(ctx context.Context, path string, e entry) error {
+	if e.blob == "" {
+		return w.whole(ctx, "update-index", "--force-remove", "--", path)
+	}
+	return w.whole(ctx, "update-index", "--add", "--replace", "--cacheinfo", e.mode, e.blob, path)
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"pullwork/gitstore/internal/cache"
+	"pullwork/gitstore/internal/mergetree"
 	"pullwork/gitstore/internal/objects"
 	"pullwork/gitstore/internal/trial"
 )
@@ -220,18 +221,14 @@ func (g *Graph) addsNothingToAny(ctx context.Context, commit string, landings []
 	if len(landings) == 0 {
 		return false, nil
 	}
-	var pairs strings.Builder
+	var commits []string
 	for _, at := range landings {
-		fmt.Fprintln(&pairs, at.sha, commit)
+		commits = append(commits, at.sha)
 	}
 	err = trial.With(g.commonDir, g.git, func(scratch trial.Scratch) error {
-		cmd := scratch.Git("merge-tree", "--stdin", "--name-only", "--no-messages")
-		cmd.Stdin = strings.NewReader(pairs.String())
-		out, err := cmd.Line(ctx)
-		// Each result is "1" if clean, the tree, any conflicts, and an empty field.
-		results := strings.Split(out, "\x00\x00")
-		for i := range min(len(results), len(landings)) {
-			landed = landed || results[i] == "1\x00"+landings[i].tree
+		results, err := mergetree.MergeOntoEach(ctx, scratch.Git, commits, commit)
+		for i, result := range results {
+			landed = landed || result.Clean && result.Tree == landings[i].tree
 		}
 		return err
 	})

@@ -84,7 +84,7 @@ func (c Cmd) Output(ctx context.Context) ([]byte, error) {
 	cmd.Env = c.environ()
 	cmd.Stdin = c.Stdin
 	cmd.Stdout = &stdout
-	cmd.Stderr = &stderr
+	cmd.Stderr = clipped{&stderr}
 	if held, ok := ctx.Value(heldKey{}).(*os.File); ok && c.Stdin == nil {
 		cmd.Stdin = held
 	}
@@ -126,6 +126,15 @@ type limited struct {
 
 func (l limited) Write(data []byte) (int, error) {
 	return l.buffer.Write(data[:min(len(data), l.limit-l.buffer.Len())])
+}
+
+// clipped drops what goes past a limit, since a hook may print without end.
+type clipped struct{ buffer *bytes.Buffer }
+
+func (c clipped) Write(data []byte) (int, error) {
+	const limit = 4 << 20
+	c.buffer.Write(data[:min(len(data), limit-c.buffer.Len())])
+	return len(data), nil
 }
 
 // Line is [Cmd.Output] as text, without the final line end.

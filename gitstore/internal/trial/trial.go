@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"pullwork/gitstore/internal/git"
+	"pullwork/gitstore/internal/mergetree"
 )
 
 // A Scratch is a repository whose new objects are thrown away.
@@ -41,12 +42,11 @@ func (s Scratch) Git(args ...string) git.Cmd {
 // where they conflict.
 func (s Scratch) Merge(ctx context.Context, onto string, others []string) (tree string, err error) {
 	for i, other := range others {
-		out, err := s.Git("merge-tree", "--write-tree", "--no-messages", "--allow-unrelated-histories", onto, other).Line(ctx)
-		tree, _, _ = strings.Cut(out, "\n")
-		conflicted := git.Exited(err, 1) && tree != ""
-		if err != nil && !conflicted {
+		result, err := mergetree.Merge(ctx, s.Git, onto, other, "--allow-unrelated-histories")
+		if err != nil {
 			return "", err
 		}
+		tree = result.Tree
 		if i < len(others)-1 {
 			onto, err = s.Commit(ctx, tree, onto, other)
 			if err != nil {

@@ -38,11 +38,11 @@ func moveBranch(v *backlog.View, w *queue.Work, current, next selection.Footing,
 	if err != nil {
 		return err
 	}
-	err = landing.Reset(context.WithoutCancel(v.Ctx), v.WS.Repo, w.Holder.Branch, step.From, step.To, v.WS.Now())
+	err = landing.Advance(context.WithoutCancel(v.Ctx), v.WS.Repo, w.Holder.Branch, step.From, step.To)
 	switch {
 	case errors.Is(err, landing.ErrMoved):
 		return queue.ErrRaced
-	case errors.Is(err, landing.ErrInTheWay):
+	case errors.Is(err, landing.ErrInTheWay), errors.Is(err, landing.ErrNotWritten):
 		return fmt.Errorf("%w: %w", errStuck, err)
 	}
 	return err
