@@ -187,6 +187,32 @@ func TestAFaultAtEveryStepOfALandingSoak(t *testing.T) {
 	}
 }
 
+// Objects that no ref has yet may be pruned as soon as git has made them. The one landing still ends as if none had been.
+func TestAPruneAtEveryStepOfALandingSoak(t *testing.T) {
+	t.Parallel()
+	const prune = `"$REAL_GIT" "$@"; status=$?; "$REAL_GIT" -C "$CLONE" prune --expire=now </dev/null >/dev/null 2>&1; exit $status`
+	tr := newLandTrial(t)
+	faulty, dir := withFaultyGit(t, tr.Repo)
+	tr.reset()
+	want(t, 3, faulty.Exec(testkit.Binary(t), tr.command...))
+	calls := strings.Split(strings.TrimSpace(tr.Read(filepath.Join(dir, "calls"))), "\n")
+	var makers []int
+	for at, call := range calls {
+		if strings.Contains(call, " merge-tree ") || strings.Contains(call, " commit-tree ") || strings.Contains(call, " write-tree") {
+			makers = append(makers, at+1)
+		}
+	}
+	for _, at := range random(t, 0).Perm(len(makers))[:size(2, len(makers))] {
+		t.Run(fmt.Sprint("call ", makers[at]), func(t *testing.T) {
+			tr.reset()
+			faulty, _ := withFaultyGit(t, tr.Repo)
+			want(t, 3, faulty.With(fmt.Sprintf("AT=^%d:", makers[at]), "FAULT="+prune, "CLONE="+tr.Dir).Exec(testkit.Binary(t), tr.command...))
+			tr.audit(t)
+			equal(t, "the ending", tr.describe(t), tr.ending)
+		})
+	}
+}
+
 // A git that outlives its landing would change the files under the next one's check.
 func TestALandingWaitsForTheGitOfOneThatWasKilled(t *testing.T) {
 	t.Parallel()

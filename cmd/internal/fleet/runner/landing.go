@@ -56,7 +56,8 @@ func (f *fleet) endLanding(ctx context.Context, end landingEnd) {
 	if result.Verdict == api.NotVerified && ctx.Err() == nil {
 		f.landingStop = result.Error
 		event.Stop = &policy.LandingStop{
-			Reason: string(result.Reason), Unreachable: result.Unreachable(), Cheap: result.Reason == api.ReasonTargetDirty,
+			Reason: string(result.Reason), Unreachable: result.Unreachable(),
+			Cheap: result.Reason == api.ReasonTargetDirty || result.Reason == api.ReasonMessageRefused,
 		}
 	}
 	for _, e := range result.Items {

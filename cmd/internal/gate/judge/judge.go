@@ -45,22 +45,28 @@ func (j *Judge) Open(w *queue.Work, v *backlog.View) (*Docket, error) {
 	if j.Reviewer != nil {
 		subject.ReviewCommand = j.Reviewer.Command
 	}
-	d.Inspection = j.inspect(v, subject)
+	d.Inspection, err = j.inspect(v, subject)
+	if err != nil {
+		return nil, err
+	}
 	d.Findings = d.Inspection.Findings
 	return d, v.Ctx.Err()
 }
 
 // inspect tries twice. Work that git cannot read then waits for a person, and holds up no other.
-func (j *Judge) inspect(v *backlog.View, subject inspect.Work) *inspect.Result {
+func (j *Judge) inspect(v *backlog.View, subject inspect.Work) (*inspect.Result, error) {
 	result, err := inspect.Inspect(v, j.Commands, subject)
 	if err != nil {
+		if _, _, err := merge(v, subject.Tip); err != nil { // git may have pruned the tree
+			return nil, err
+		}
 		result, err = inspect.Inspect(v, j.Commands, subject)
 	}
 	if err != nil {
 		failure := selection.Finding{Kind: selection.NotInspected, Files: []string{}, Message: "it could not be inspected: " + inBrief(err.Error())}
-		return &inspect.Result{Findings: []selection.Finding{failure}}
+		return &inspect.Result{Findings: []selection.Finding{failure}}, nil
 	}
-	return result
+	return result, nil
 }
 
 // merge returns the tree of a commit merged into the target, or the files that conflict.

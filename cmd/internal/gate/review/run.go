@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"os"
+	"strconv"
 	"time"
 
 	"pullwork/cmd/internal/fleet/logs"
@@ -16,6 +17,7 @@ import (
 	"pullwork/cmd/internal/work/api"
 	"pullwork/cmd/internal/work/workspace"
 	"pullwork/gitstore/exhibit"
+	"pullwork/gitstore/landing"
 )
 
 // longestFailure bounds why there is no verdict. The log has the rest.
@@ -71,10 +73,18 @@ func (s *session) hold(ctx context.Context) (_ Outcome, err error) {
 		return Outcome{}, err
 	}
 	defer os.RemoveAll(s.scratch)
+	ask := s.askCommand
 	if s.reviewer.Agent != nil {
-		return s.askClient(ctx)
+		ask = s.askClient
 	}
-	return s.askCommand(ctx)
+	// What the reviewer is shown may be a commit that no ref has.
+	ctx, keeper := landing.Keep(ctx, s.ws.Repo, "REVIEW_"+strconv.Itoa(s.slot.Number), s.work.Commit)
+	defer keeper.Release(ctx)
+	outcome, err := ask(ctx)
+	if err != nil && keeper.Lost(ctx) {
+		return ask(ctx)
+	}
+	return outcome, err
 }
 
 // span is the work, in the repository that has the worktree at root.

@@ -3,6 +3,7 @@ package testimony
 import (
 	"context"
 	"regexp"
+	"strings"
 	"sync"
 
 	"pullwork/cmd/internal/gate/secrets"
@@ -27,6 +28,12 @@ func Subject(ctx context.Context, ws *workspace.Workspace, verb string, ids []st
 		subject += ": " + Publishable(ctx, ws, title)
 	}
 	return plain.Clip(inert(plain.Line(subject)), longestSubject) // an id may be the word that closes an issue
+}
+
+// SubjectOf returns the first line of somebody's message, made fit to be the subject of another commit.
+func SubjectOf(ctx context.Context, ws *workspace.Workspace, message string) string {
+	line, _, _ := strings.Cut(strings.TrimSpace(message), "\n")
+	return plain.Clip(plain.Line(Publishable(ctx, ws, strings.TrimSpace(line))), longestSubject)
 }
 
 // inert rewords what a host obeys wherever a commit's message has it: words that close an

@@ -2,11 +2,7 @@ package land
 
 import (
 	"slices"
-	"strings"
 
-	"pullwork/cmd/internal/config"
-	"pullwork/cmd/internal/gate/secrets"
-	"pullwork/cmd/internal/plain"
 	"pullwork/cmd/internal/work/api"
 	"pullwork/cmd/internal/work/board"
 	"pullwork/cmd/internal/work/progress"
@@ -95,15 +91,14 @@ func (r *round) merge(onto string, w *queue.Work) (*link, []string, error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	draft := landing.Draft{Tree: tree, Parents: []string{onto, w.Tip}, Message: commitMessage(w, nil), At: r.ws.Now()}
-	if r.commands.Style == config.StyleSquash {
-		squashed, err := r.git.Messages(r.ctx, w.Tip, into)
-		if err != nil {
-			return nil, nil, err
-		}
+	message, err := r.commitMessage(w)
+	if err != nil {
+		return nil, nil, err
+	}
+	draft := landing.Draft{Tree: tree, Parents: []string{onto, w.Tip}, Message: message, At: r.ws.Now()}
+	if r.squashes() {
 		draft.Parents = draft.Parents[:1]
 		draft.AuthorOf = w.Tip
-		draft.Message = commitMessage(w, squashed)
 	}
 	commit, err := r.commit(draft)
 	if err != nil {
@@ -118,6 +113,9 @@ func (r *round) merge(onto string, w *queue.Work) (*link, []string, error) {
 
 func (r *round) commit(draft landing.Draft) (string, error) {
 	commit, err := r.git.CommitTree(r.ctx, draft)
+	if landing.NoRoom(err) {
+		return "", notFollowed(err)
+	}
 	if err != nil {
 		return "", api.Fail(api.Unverified, api.ReasonCommitFailed, "git cannot make a commit: "+err.Error(),
 			"mend that, as a signing key that is locked, then run %s", api.Run("land"))
@@ -153,14 +151,4 @@ func (r *round) acceptReviews(tree string, w *queue.Work) (string, error) {
 		return tree, nil
 	}
 	return r.git.Replace(r.ctx, tree, pages)
-}
-
-// commitMessage is that of the commit which lands w. It keeps the messages of the commits that
-// a squash replaces, since their branch will go. They are indented, so that none is read as a trailer.
-func commitMessage(w *queue.Work, squashed []string) string {
-	lines := []string{w.Subject(), ""}
-	for _, message := range squashed {
-		lines = append(lines, "* "+strings.ReplaceAll(strings.TrimSpace(secrets.HideKeys(plain.Text(message))), "\n", "\n  "), "")
-	}
-	return strings.Join(lines, "\n") + "\n" + w.Testimony.Text(w.IDs())
 }

@@ -7,7 +7,6 @@ import (
 
 	"pullwork/cmd/internal/config"
 	"pullwork/cmd/internal/fleet/logs"
-	"pullwork/cmd/internal/plain"
 	"pullwork/cmd/internal/work/api"
 	"pullwork/cmd/internal/work/backlog"
 	"pullwork/cmd/internal/work/queue"
@@ -102,6 +101,10 @@ func (a *applier) tryRound(ctx context.Context, o workspace.Options) error {
 		return err
 	}
 	defer ws.Close()
+	return a.shelter(ctx, ws, func(ctx context.Context) error { return a.readAndApply(ctx, ws) })
+}
+
+func (a *applier) readAndApply(ctx context.Context, ws *workspace.Workspace) error {
 	v, fetched, err := a.read(ctx, ws)
 	if err != nil {
 		return err
@@ -187,19 +190,17 @@ func (r *round) refuseEditsInTheWay(commit string) error {
 		return nil // the worktree may stay behind
 	}
 	where, edited, err := r.local.edits()
-	if err != nil || len(edited) == 0 {
+	if err != nil || where == "" {
 		return err
 	}
 	changed, err := r.git.Changed(r.ctx, r.v.Target.SHA, commit)
 	if err != nil {
 		return err
 	}
-	_, clashing := r.local.carry(where, r.v.Target.SHA, commit, alsoChanged(edited, changed))
-	if len(clashing) == 0 {
-		return nil
+	if e := r.local.editsInTheWay(where, commit, "would change", changed, edited); e != nil {
+		return &api.Error{Kind: api.Unverified, Reason: e.Reason, Message: e.Message, Hint: e.Hint}
 	}
-	return api.Fail(api.Unverified, api.ReasonTargetDirty, "it would change "+plain.Some(clashing, 3)+", edited and not committed in "+where,
-		"commit or stash that, then run %s", api.Run("land"))
+	return nil
 }
 
 // checkProposal is a *[CheckFailure] unless a commit passes, at the first try or the second. The

@@ -39,6 +39,10 @@ type job struct {
 	// reviewer is nil if work is not reviewed. reviewed are the keys of the reviews that the job has made.
 	reviewer *review.Reviewer
 	reviewed []string
+	// hookAnswers are those of the commit-msg hook, by a digest of the message.
+	hookAnswers map[string]hookAnswer
+	// losses counts the rounds that were made again because git had pruned their objects.
+	losses int
 
 	clearer   *Clearer
 	intake    *queue.Intake

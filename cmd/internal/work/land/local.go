@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"strings"
 
 	"pullwork/cmd/internal/plain"
 	"pullwork/cmd/internal/work/api"
@@ -23,10 +24,18 @@ type localClone struct {
 	// target is as the round found it.
 	target  gitstore.Target
 	results *queue.Results
+	// index is that of the target's worktree, once it has been read.
+	index *landing.Index
 }
+
+// errPruned keeps a branch from being moved to a commit whose files git has dropped.
+var errPruned = errors.New("git lacks a part of the commit that was to land; run `git fsck`")
 
 // advance moves the local branch, which only ever goes forwards.
 func (c *localClone) advance(from, to string) error {
+	if landing.Incomplete(c.ctx, c.ws.Repo, to, from) {
+		return errPruned
+	}
 	if from != "" {
 		forwards, err := c.ws.Repo.Reaches(c.ctx, to, from)
 		if err != nil {
@@ -55,7 +64,7 @@ func (c *localClone) advance(from, to string) error {
 	if errors.Is(err, landing.ErrMoved) {
 		return queue.ErrRaced
 	}
-	return targetDirty(err)
+	return notFollowed(err)
 }
 
 // CatchUp brings the local branch level with a commit of its upstream, or warns.
@@ -64,7 +73,12 @@ func (c *localClone) CatchUp(commit string) {
 	if err == nil && local != "" && local != commit {
 		err = c.advance(local, commit)
 	}
-	if err != nil {
+	if err == nil {
+		return
+	}
+	if failure := api.AsError(err); failure.Reason == api.ReasonDiskFull || failure.Reason == api.ReasonWorktreeFailed {
+		c.results.Warn(api.ReasonNotCaughtUp, "your own "+c.target.Branch+" stays behind "+c.target.Remote+", since "+failure.Message+"; mend that, then run `git pull`")
+	} else {
 		c.results.Warn(api.ReasonNotCaughtUp, "your own "+c.target.Branch+" has commits or edits in the way, so it stays behind "+c.target.Remote+"; run `git pull`")
 	}
 }
@@ -82,9 +96,26 @@ func (c *localClone) blockedIn(where string, l link, changed, edited []string) *
 		e.Files = ignored
 		return e
 	}
-	_, clashing := c.carry(where, c.target.SHA, l.commit, alsoChanged(edited, changed))
+	return c.editsInTheWay(where, l.commit, "changes", changed, edited)
+}
+
+// editsInTheWay says which edits in where a commit would overwrite, and is nil if there are none.
+// verb is what the message says that the commit does to them.
+func (c *localClone) editsInTheWay(where, commit, verb string, changed, edited []string) *queue.Entry {
+	if hidden := c.hiddenEdits(where, changed); len(hidden) > 0 {
+		marks := c.index.Marks(hidden[0])
+		var unhide []string
+		for _, mark := range marks {
+			unhide = append(unhide, "git -C "+plain.Arg(where)+" update-index --no-"+mark+" -- "+plain.Arg(hidden[0]))
+		}
+		e := queue.Waits(api.ReasonTargetDirty, "it "+verb+" "+plain.Some(hidden, 3)+", edited in "+where+" where "+marks[0]+" hides that from `git status`",
+			"show the edit with `%s`, commit or stash it, then run %s", api.Text(strings.Join(unhide, " && ")), api.Run("land"))
+		e.Files = hidden
+		return e
+	}
+	_, clashing := c.carry(where, c.target.SHA, commit, alsoChanged(edited, changed))
 	if len(clashing) > 0 {
-		e := queue.Waits(api.ReasonTargetDirty, "it changes "+plain.Some(clashing, 3)+", edited and not committed in "+where,
+		e := queue.Waits(api.ReasonTargetDirty, "it "+verb+" "+plain.Some(clashing, 3)+", edited and not committed in "+where,
 			"commit or stash that, then run %s", api.Run("land"))
 		e.Files = clashing
 		return e
@@ -92,13 +123,32 @@ func (c *localClone) blockedIn(where string, l link, changed, edited []string) *
 	return nil
 }
 
+// hiddenEdits returns those of some files that are edited under skip-worktree or assume-unchanged.
+// If git cannot tell it returns none, since the move looks again and then stops.
+func (c *localClone) hiddenEdits(where string, files []string) []string {
+	if c.index == nil {
+		index, err := landing.Worktree(where).Index(c.ctx)
+		if err != nil {
+			return nil
+		}
+		c.index = index
+	}
+	hidden, _ := c.index.HiddenEdits(c.ctx, files)
+	return hidden
+}
+
 // edits returns the worktree that would have to follow the target, and its uncommitted files.
 func (c *localClone) edits() (where string, files []string, err error) {
 	tree, err := landing.WorktreeOn(c.ctx, c.ws.Repo, c.target.Branch)
 	if err != nil || tree == "" {
-		return "", nil, targetDirty(err)
+		return "", nil, notFollowed(err)
 	}
 	files, err = c.ws.Repo.Dirty(c.ctx, string(tree))
+	if err != nil {
+		return "", nil, err
+	}
+	ours, err := tree.HalfMoved(c.ctx, c.ws.Repo) // a dry run has not put those back
+	files = slices.DeleteFunc(files, func(path string) bool { return slices.Contains(ours, path) })
 	return string(tree), files, err
 }
 
@@ -126,12 +176,21 @@ func (c *localClone) carry(where, from, to string, files []string) (carried []la
 	return carried, left
 }
 
-// targetDirty adds a reason and a hint to git's refusal to overwrite local files.
-func targetDirty(err error) error {
-	if !errors.Is(err, landing.ErrInTheWay) {
-		return err
+// notFollowed adds a reason and a hint to git's refusal or failure to write files.
+func notFollowed(err error) error {
+	switch {
+	case landing.NoRoom(err):
+		message := err.Error()
+		if !errors.Is(err, landing.ErrDiskFull) {
+			message = landing.ErrDiskFull.Error() + ": " + message
+		}
+		return api.Fail(api.Unverified, api.ReasonDiskFull, message, "free some space, then run %s; nothing is lost", api.Run("land"))
+	case errors.Is(err, landing.ErrNotWritten):
+		return api.Fail(api.Unverified, api.ReasonWorktreeFailed, err.Error(), "mend that, then run %s; nothing is lost", api.Run("land"))
+	case errors.Is(err, landing.ErrInTheWay):
+		return api.Fail(api.Unverified, api.ReasonTargetDirty, err.Error(), "finish that, or commit it or move it away, then run %s", api.Run("land"))
 	}
-	return api.Fail(api.Unverified, api.ReasonTargetDirty, err.Error(), "finish that, or commit it or move it away, then run %s", api.Run("land"))
+	return err
 }
 
 // editsToCarry are those to files that a move changes, such as a person's note on a page.

@@ -39,9 +39,14 @@ type Request struct {
 	WantsReview func(*judge.Review)
 }
 
-// inTheWay is the failure of a landing whose work would overwrite local files.
+// inTheWay is the failure of a landing whose work waits for something in this clone.
 func inTheWay(e queue.Entry) *api.Error {
-	return api.Fail(api.Unverified, api.ReasonTargetDirty, e.ID+" cannot land: "+e.Message, "%s", e.Hint)
+	return api.Fail(api.Unverified, e.Reason, e.ID+" cannot land: "+e.Message, "%s", e.Hint)
+}
+
+// heldByClone reports whether work waits for local files that it would overwrite, or for the commit-msg hook.
+func heldByClone(e queue.Entry) bool {
+	return e.Reason == api.ReasonTargetDirty || e.Reason == api.ReasonMessageRefused
 }
 
 // A Result is how a landing went.
@@ -73,7 +78,7 @@ func (r *Result) conclude(stop *api.Error, reviews bool) {
 		switch {
 		case e.Outcome.Returned():
 			returned = append(returned, e.ID)
-		case e.Reason == api.ReasonTargetDirty:
+		case heldByClone(e):
 			blocked = &r.Items[at]
 		case e.Reason == api.ReasonReviewFailed && reviews:
 			unreviewed = &r.Items[at]

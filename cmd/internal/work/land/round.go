@@ -29,6 +29,8 @@ type round struct {
 	back  *queue.Returner
 	pulls *pulls.Round
 	local *localClone
+	// wordings are made when they are first needed.
+	wordings map[*queue.Work]*wording
 }
 
 // runRound reports whether there is need of another.
@@ -39,6 +41,14 @@ func (j *job) runRound(ctx context.Context, o workspace.Options) (again bool, er
 	}
 	defer ws.Close()
 	ctx = ws.InSession(ctx)
+	err = j.shelter(ctx, ws, func(ctx context.Context) (err error) {
+		again, err = j.readAndAct(ctx, ws)
+		return err
+	})
+	return again, err
+}
+
+func (j *job) readAndAct(ctx context.Context, ws *workspace.Workspace) (again bool, err error) {
 	v, fetched, err := j.read(ctx, ws)
 	if err != nil {
 		return false, err
@@ -125,6 +135,10 @@ func (r *round) deliver(works []*queue.Work, mayMerge bool) (again bool, err err
 
 // mergeAll lands as much of the work as passes, and reports whether there is need of another round.
 func (r *round) mergeAll(works []*queue.Work) (again bool, err error) {
+	works, err = r.passHook(works)
+	if err != nil {
+		return false, err
+	}
 	chain, err := r.chain(works)
 	switch {
 	case err != nil:

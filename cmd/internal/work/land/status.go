@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"pullwork/cmd/internal/work/api"
-	"pullwork/cmd/internal/work/queue"
 	"pullwork/cmd/internal/work/workspace"
 	"pullwork/gitstore/state"
 )
@@ -119,7 +118,7 @@ func LastStop(ws *workspace.Workspace) *Stop {
 // rememberEnd stores why the landing stopped early, for [LastStop], or that it did not.
 func (j *job) rememberEnd(ctx context.Context, ws *workspace.Workspace, err error) {
 	activities(ws).Delete(current)
-	blocked := slices.IndexFunc(j.results.Entries, func(e queue.Entry) bool { return e.Reason == api.ReasonTargetDirty })
+	blocked := slices.IndexFunc(j.results.Entries, heldByClone)
 	if err == nil && blocked >= 0 {
 		err = inTheWay(j.results.Entries[blocked])
 	}

@@ -106,5 +106,8 @@ func (r *lineReader) joinsTargets(merge *landing.Node, merged []*landing.Node) b
 }
 
 func (r *lineReader) isLanding(node *landing.Node) bool {
-	return r.noted[node.SHA] != "" || len(node.Items) > 0 && strings.HasPrefix(node.Subject, "Land "+node.Items[0])
+	if r.noted[node.SHA] != "" {
+		return true
+	}
+	return len(node.Items) > 0 && (node.Landing || strings.HasPrefix(node.Subject, "Land "+node.Items[0]))
 }

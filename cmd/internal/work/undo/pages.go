@@ -18,6 +18,8 @@ type pageEditor struct {
 	files   board.Files
 	// edited are the new pages by path. A nil one is removed.
 	edited map[string][]byte
+	// executable has the pages whose mode is not simply that of the file which they replace.
+	executable map[string]bool
 }
 
 // editPages returns tree with the items' pages open again, and without what the work did to other pages.
@@ -30,7 +32,7 @@ func (c *change) editPages(tree string) (string, error) {
 	if !ok || c.v.Listing.Ignored {
 		return tree, nil
 	}
-	e := &pageEditor{change: c, dialect: files.Dialect(), files: files, edited: map[string][]byte{}}
+	e := &pageEditor{change: c, dialect: files.Dialect(), files: files, edited: map[string][]byte{}, executable: map[string]bool{}}
 	for _, s := range c.steps() {
 		if err := e.revertOthers(s); err != nil {
 			return "", err
@@ -41,7 +43,11 @@ func (c *change) editPages(tree string) (string, error) {
 			return "", err
 		}
 	}
-	return c.git().Replace(c.v.Ctx, tree, e.edited)
+	tree, err := c.git().Replace(c.v.Ctx, tree, e.edited)
+	if err != nil {
+		return "", err
+	}
+	return c.git().SetExecutable(c.v.Ctx, tree, e.executable)
 }
 
 // reopen gives an item's page its new status, its criteria as they were before the work, and a note. All else that it has gained stays.
@@ -74,6 +80,12 @@ func (e *pageEditor) reopen(it *item) error {
 	}
 	if !readsRightAt(it.path) {
 		return api.Fail(api.Refused, api.ReasonStatusByFolder, now.Path+" is "+now.Item.Status+" because of its folder", "move it to the board's tasks folder, and commit that first")
+	}
+	if it.path != now.Path {
+		e.executable[it.path], err = e.git().Executable(e.v.Ctx, e.v.Target.SHA, now.Path)
+		if err != nil {
+			return err
+		}
 	}
 	e.edited[now.Path] = nil
 	e.edited[it.path] = text
@@ -185,8 +197,24 @@ func (e *pageEditor) revertOthers(s *step) error {
 		if err := e.revertOther(s, p); err != nil {
 			return err
 		}
+		if err := e.revertMode(s, p.path); err != nil {
+			return err
+		}
 	}
 	return nil
+}
+
+// revertMode gives a page the mode that it had before a step, if that changed it or deleted an executable page.
+func (e *pageEditor) revertMode(s *step, path string) error {
+	before, err := e.git().Executable(e.v.Ctx, s.Parents[0], path)
+	if err != nil {
+		return err
+	}
+	after, err := e.git().Executable(e.v.Ctx, s.SHA, path)
+	if before != after {
+		e.executable[path] = before
+	}
+	return err
 }
 
 func (e *pageEditor) revertOther(s *step, p pageChange) error {

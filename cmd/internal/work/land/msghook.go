@@ -1,0 +1,129 @@
+package land
+
+import (
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"time"
+
+	"pullwork/cmd/internal/gate/secrets"
+	"pullwork/cmd/internal/plain"
+	"pullwork/gitstore"
+	"pullwork/gitstore/landing"
+	"pullwork/gitstore/state"
+)
+
+const (
+	// longestHook bounds one run of the commit-msg hook.
+	longestHook = time.Minute
+	// refusalStands is how long a run goes by a refusal before it asks the hook again, which may have been mended.
+	refusalStands = 10 * time.Minute
+	// anyMessage is the key of an answer that stands for all messages.
+	anyMessage = "any"
+)
+
+// A refusal is the commit-msg hook's no, or its silence.
+type refusal struct {
+	Output string `json:"output,omitempty"`
+	// Hung is set if it had to be stopped.
+	Hung bool `json:"hung,omitempty"`
+}
+
+func (r *refusal) Error() string { return "the commit-msg hook refused the message" }
+
+func isRefusal(err error) bool {
+	_, is := errors.AsType[*refusal](err)
+	return is
+}
+
+// A hookAnswer is the message as the hook left it, or else a refusal.
+type hookAnswer struct {
+	left string
+	no   *refusal
+}
+
+// refusals are those of the last landings, by a digest of the message.
+func refusals(repo *gitstore.Repo) state.Table[refusal] {
+	return state.Table[refusal]{Folder: repo.State().Folder("landing/refusals")}
+}
+
+// hookRepo is where the hook runs. Hook managers set themselves up in the main worktree, and often only there.
+func (r *round) hookRepo() *gitstore.Repo {
+	if r.ws.Repo.Main == "" || !r.ws.Repo.Linked() {
+		return r.ws.Repo
+	}
+	return r.ws.Repo.MainWorktree()
+}
+
+func (r *round) hasHook() bool { return landing.HasMessageHook(r.ctx, r.hookRepo()) }
+
+func (r *round) hookLimit() time.Duration {
+	return min(cmp.Or(r.commands.Timeout, longestHook), longestHook)
+}
+
+// askHook returns a message as the commit-msg hook leaves it, or a *refusal. A landing asks
+// only once about a message, and no more at all once the hook has hung.
+func (r *round) askHook(message string) (string, error) {
+	if r.hookAnswers == nil {
+		r.recallRefusals()
+	}
+	digest := sha256.Sum256([]byte(message))
+	key := hex.EncodeToString(digest[:])
+	answer, known := r.hookAnswers[key]
+	if !known {
+		answer, known = r.hookAnswers[anyMessage]
+	}
+	if !known {
+		var err error
+		answer, err = r.runHook(message)
+		if err != nil {
+			return "", err
+		}
+		r.remember(key, answer)
+	}
+	if answer.no != nil {
+		return "", answer.no
+	}
+	return answer.left, nil
+}
+
+// recallRefusals spares a run, which lands again and again, from asking about the same work each time.
+func (r *round) recallRefusals() {
+	r.hookAnswers = map[string]hookAnswer{}
+	table := refusals(r.ws.Repo)
+	table.Trim(refusalStands)
+	for key, no := range table.All() {
+		if r.req.Fleet {
+			r.hookAnswers[key] = hookAnswer{no: &no}
+		} else {
+			table.Delete(key)
+		}
+	}
+}
+
+func (r *round) remember(key string, answer hookAnswer) {
+	if answer.no != nil && answer.no.Hung {
+		key = anyMessage
+	}
+	r.hookAnswers[key] = answer
+	if answer.no != nil && r.req.Fleet {
+		_ = refusals(r.ws.Repo).Put(key, *answer.no) // otherwise the next landing asks again
+	}
+}
+
+func (r *round) runHook(message string) (hookAnswer, error) {
+	ctx, cancel := context.WithTimeout(r.ctx, r.hookLimit())
+	defer cancel()
+	left, err := landing.Worktree(r.hookRepo().Root).RunMessageHook(ctx, message)
+	if no, refused := errors.AsType[*landing.Refusal](err); refused {
+		const shown = 400
+		said := plain.Line(secrets.Hide(r.ctx, r.ws, no.Output))
+		return hookAnswer{no: &refusal{Output: plain.Clip(said, shown)}}, nil
+	}
+	if errors.Is(err, context.DeadlineExceeded) && r.ctx.Err() == nil {
+		return hookAnswer{no: &refusal{Hung: true}}, nil
+	}
+	return hookAnswer{left: left}, err
+}
