@@ -102,33 +102,44 @@ func once(ctx context.Context, cmd git.Cmd, revisions ...string) ([]byte, error)
 // MadeBy returns, by commit, the files that each changed. Those of a merge are the ones
 // that differ from all its parents.
 func (r *Reader) MadeBy(ctx context.Context, commits []Commit) (map[string][]File, error) {
-	lines := make([]string, len(commits))
-	for i, c := range commits {
-		lines[i] = c.SHA
+	shas := shasOf(commits)
+	if made, ok := objects.SessionOf(ctx).MadeBy(shas); ok {
+		return byCommit(shas, made), nil
 	}
-	made, ok := objects.SessionOf(ctx).MadeBy(lines)
-	if !ok {
-		return r.diffEach(ctx, lines, "-c")
-	}
-	files := map[string][]File{}
-	for i, changes := range made {
-		if len(changes) > 0 {
-			files[lines[i]] = filesOf(changes)
-		}
-	}
-	return files, nil
+	return r.diffEach(ctx, shas, "-c")
 }
 
 // BroughtBy returns, by commit, the files in which each differs from its first parent.
 func (r *Reader) BroughtBy(ctx context.Context, commits []Commit) (map[string][]File, error) {
-	lines := make([]string, len(commits))
+	lines := shasOf(commits)
+	if brought, ok := objects.SessionOf(ctx).BroughtBy(lines); ok {
+		return byCommit(lines, brought), nil
+	}
 	for i, c := range commits {
-		lines[i] = c.SHA
 		if len(c.Parents) > 0 {
 			lines[i] += " " + c.Parents[0]
 		}
 	}
 	return r.diffEach(ctx, lines)
+}
+
+func shasOf(commits []Commit) []string {
+	shas := make([]string, len(commits))
+	for i, c := range commits {
+		shas[i] = c.SHA
+	}
+	return shas
+}
+
+// byCommit leaves out the commits with no changes, as git does.
+func byCommit(shas []string, changes [][]objects.Difference) map[string][]File {
+	files := map[string][]File{}
+	for i, sha := range shas {
+		if len(changes[i]) > 0 {
+			files[sha] = filesOf(changes[i])
+		}
+	}
+	return files
 }
 
 func (r *Reader) diffEach(ctx context.Context, lines []string, flags ...string) (map[string][]File, error) {

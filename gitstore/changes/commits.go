@@ -9,6 +9,7 @@ import (
 
 	"pullwork/gitstore"
 	"pullwork/gitstore/internal/git"
+	"pullwork/gitstore/internal/objects"
 )
 
 // A Commit is one commit of a history.
@@ -95,6 +96,9 @@ func (r *Reader) EverHad(ctx context.Context, tip, path, id string) (bool, error
 func (r *Reader) Present(ctx context.Context, shas []string) ([]string, error) {
 	if len(shas) == 0 {
 		return nil, nil
+	}
+	if all, ok := objects.SessionOf(ctx).Commits(shas); ok {
+		return all, nil
 	}
 	out, err := r.git(slices.Concat([]string{"rev-list", "--no-walk", "--ignore-missing", "--end-of-options"}, shas, []string{"--"})...).Line(ctx)
 	return strings.Fields(out), err

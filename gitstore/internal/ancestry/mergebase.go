@@ -15,12 +15,6 @@ import (
 // clone has none.
 func (g *Graph) MergeBase(ctx context.Context, a, b string) (string, error) {
 	ask := func() (string, error) {
-		switch session := objects.SessionOf(ctx); {
-		case session.SurelyReaches(a, b):
-			return b, nil
-		case session.SurelyReaches(b, a):
-			return a, nil
-		}
 		base, err := g.git("merge-base", "--end-of-options", a, b).Line(ctx)
 		if git.Exited(err, 1) {
 			return "", nil
@@ -43,7 +37,9 @@ func (g *Graph) MergeBase(ctx context.Context, a, b string) (string, error) {
 	if earlier == b {
 		return base, nil
 	}
-	if base == "" || !g.keepsBase(ctx, a, base, earlier, b) {
+	if near, ok := objects.SessionOf(ctx).MergeBase(ctx, a, b); ok {
+		base = near
+	} else if base == "" || !g.keepsBase(ctx, a, base, earlier, b) {
 		var err error
 		base, err = ask()
 		if err != nil {

@@ -2,6 +2,7 @@ package objects
 
 import (
 	"fmt"
+	"math/rand/v2"
 	"os"
 	"slices"
 	"strings"
@@ -69,6 +70,8 @@ func TestASessionAnswersAsGitOrNotAtAll(t *testing.T) {
 				continue
 			}
 			same(t, "what a commit made", made[0], rawChanges(r.Git(append(raw, "--root", "-c", tip)...)))
+			brought, _ := s.BroughtBy([]string{tip})
+			same(t, "what it brought", brought[0], rawChanges(r.Git(append(raw, "--root", "--diff-merges=first-parent", tip)...)))
 			tree := r.Git("rev-parse", tip+"^{tree}")
 			for _, base := range commits {
 				changes, _ := s.Between(base, tree)
@@ -83,6 +86,48 @@ func TestASessionAnswersAsGitOrNotAtAll(t *testing.T) {
 		}
 		same(t, "whether any line was found", lines > 0, readable)
 	})
+}
+
+// tangle makes commits with up to three parents, whose dates may be equal or run backwards.
+func tangle(r *gittest.Repo, random *rand.Rand, skew int) []string {
+	var stream strings.Builder
+	const count = 12
+	for n := range count {
+		fmt.Fprintf(&stream, "reset refs/heads/c%02[1]d\ncommit refs/heads/c%02[1]d\nmark :%d\n", n, n+1)
+		fmt.Fprintf(&stream, "committer A <a@example.com> %d +0000\ndata 2\n%02d\n", 1e9+n/2+random.IntN(skew), n)
+		for at, back := range random.Perm(min(n, 4))[:min(n, 1+random.IntN(5)/2)] {
+			fmt.Fprintf(&stream, "%s :%d\n", []string{"from", "merge"}[min(at, 1)], n-back)
+		}
+	}
+	r.Pipe(stream.String(), "fast-import", "--quiet")
+	return strings.Fields(r.Git("for-each-ref", "--format=%(objectname)"))
+}
+
+func TestASessionFindsOnlyTheOneBestMergeBase(t *testing.T) {
+	t.Parallel()
+	answered := 0
+	for seed := range 6 {
+		r := gittest.New(t)
+		commits := tangle(r, rand.New(rand.NewPCG(uint64(seed), 0)), 1+seed%3*2)
+		s := sessionOf(t, r)
+		ancestors := map[string][]string{}
+		for _, c := range commits {
+			ancestors[c] = slices.Sorted(slices.Values(strings.Fields(r.Git("rev-list", c))))
+		}
+		for _, a := range commits {
+			for _, b := range commits {
+				if base, ok := s.MergeBase(t.Context(), a, b); ok {
+					answered++
+					shared := slices.DeleteFunc(slices.Clone(ancestors[a]), func(c string) bool { return !slices.Contains(ancestors[b], c) })
+					same(t, fmt.Sprint("with seed ", seed, ", what the base has"), ancestors[base], shared)
+				}
+			}
+		}
+		twice := slices.Concat(commits, commits[:2])
+		present, _ := s.Commits(twice)
+		same(t, "the commits", present, strings.Fields(r.Git(append([]string{"rev-list", "--no-walk"}, twice...)...)))
+	}
+	same(t, "whether it mostly answers", answered > 300, true)
 }
 
 func TestASessionReadsOnlyWhatIsSmallAndThere(t *testing.T) {

@@ -1,6 +1,7 @@
 package objects
 
 import (
+	"math"
 	"slices"
 
 	"github.com/go-git/go-git/v5/plumbing"
@@ -32,9 +33,19 @@ func (s *Session) Between(from, to string) (changes []Difference, ok bool) {
 // MadeBy returns the files that each of a few commits changed. Those of a merge are the ones that
 // differ from all its parents, with the old versions of the first.
 func (s *Session) MadeBy(commits []string) (made [][]Difference, ok bool) {
+	return s.diffEach(commits, math.MaxInt)
+}
+
+// BroughtBy returns the files in which each of a few commits differs from its first parent.
+func (s *Session) BroughtBy(commits []string) (brought [][]Difference, ok bool) {
+	return s.diffEach(commits, 1)
+}
+
+// diffEach compares each commit with at most so many of its parents.
+func (s *Session) diffEach(commits []string, parents int) (made [][]Difference, ok bool) {
 	ok = len(commits) < manyBlobs && s.try(commits, func(store *Store, ids []plumbing.Hash) error {
 		for _, id := range ids {
-			changes, err := store.madeBy(id)
+			changes, err := store.madeBy(id, parents)
 			if err != nil {
 				return err
 			}
@@ -45,7 +56,7 @@ func (s *Session) MadeBy(commits []string) (made [][]Difference, ok bool) {
 	return made, ok
 }
 
-func (s *Store) madeBy(id plumbing.Hash) (made []Difference, err error) {
+func (s *Store) madeBy(id plumbing.Hash, parents int) (made []Difference, err error) {
 	c, err := s.commit(id)
 	if err != nil {
 		return nil, err
@@ -53,7 +64,7 @@ func (s *Store) madeBy(id plumbing.Hash) (made []Difference, err error) {
 	if len(c.parents) == 0 {
 		return s.appendChanges(nil, "", plumbing.ZeroHash, c.tree)
 	}
-	for at, id := range c.parents {
+	for at, id := range c.parents[:min(len(c.parents), parents)] {
 		parent, err := s.commit(id)
 		if err != nil {
 			return nil, err

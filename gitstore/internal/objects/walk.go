@@ -4,6 +4,7 @@ import (
 	"container/heap"
 	"context"
 	"errors"
+	"math"
 	"slices"
 
 	"github.com/go-git/go-git/v5/plumbing"
@@ -42,6 +43,11 @@ const slop = 5
 // walk returns the commits of base..tip. It goes back from both ends,
 // newest first, until no commit of the base's side can reach one that was counted.
 func (s *Store) walk(ctx context.Context, base, tip plumbing.Hash) ([]*visit, error) {
+	return s.walkAtMost(ctx, base, tip, math.MaxInt)
+}
+
+// walkAtMost is walk, unless that would read more than limit commits.
+func (s *Store) walkAtMost(ctx context.Context, base, tip plumbing.Hash, limit int) ([]*visit, error) {
 	w := rangeWalk{store: s, seen: map[plumbing.Hash]*visit{}}
 	if err := errors.Join(w.reach(base, true, nil), w.reach(tip, false, nil)); err != nil {
 		return nil, err
@@ -52,6 +58,9 @@ func (s *Store) walk(ctx context.Context, base, tip plumbing.Hash) ([]*visit, er
 	for len(w.queue) > 0 && spare > 0 {
 		if err := ctx.Err(); err != nil {
 			return nil, err
+		}
+		if len(w.seen) > limit {
+			return nil, errUnsure
 		}
 		v := heap.Pop(&w.queue).(*visit)
 		v.walked = true

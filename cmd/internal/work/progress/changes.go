@@ -2,6 +2,9 @@ package progress
 
 import (
 	"context"
+	"runtime"
+
+	"golang.org/x/sync/errgroup"
 
 	"pullwork/cmd/internal/plain"
 	"pullwork/cmd/internal/work/api"
@@ -69,11 +72,45 @@ func (in *Inspector) changedBy(r *selection.Record, tip string, changed func(ctx
 	return changed(in.ctx, fork, tip)
 }
 
+// ownWorktree is the linked worktree that has h's branch checked out, or "".
+func (in *Inspector) ownWorktree(h selection.Holder) string {
+	if tree := in.Locate(h).Worktree; !tree.Main && tree.Branch == h.Branch {
+		return tree.Path
+	}
+	return ""
+}
+
+// LookInto has git look at the worktrees of some holders side by side. [Inspector.Uncommitted]
+// then need not, for those that were clean.
+func (in *Inspector) LookInto(holders []selection.Holder) {
+	clean := make([]string, len(holders))
+	var looking errgroup.Group
+	looking.SetLimit(runtime.GOMAXPROCS(0))
+	for at, h := range holders {
+		path := in.ownWorktree(h)
+		if path == "" {
+			continue
+		}
+		looking.Go(func() error {
+			dirty, err := in.ws.Repo.Dirty(in.ctx, path)
+			if err == nil && len(dirty) == 0 {
+				clean[at] = path
+			}
+			return err
+		})
+	}
+	_ = looking.Wait() // Uncommitted asks again, and says what is wrong
+	in.clean = map[string]bool{}
+	for _, path := range clean {
+		in.clean[path] = true
+	}
+}
+
 // Uncommitted says what h's branch lacks of an item that h has finished, or "" if
 // nothing. Changes in the main worktree are anybody's, and do not count.
 func (in *Inspector) Uncommitted(r *selection.Record, h selection.Holder) (string, error) {
-	if tree := in.Locate(h).Worktree; tree.Path != "" && !tree.Main && tree.Branch == h.Branch {
-		dirty, err := in.ws.Repo.Dirty(in.ctx, tree.Path)
+	if path := in.ownWorktree(h); path != "" && !in.clean[path] {
+		dirty, err := in.ws.Repo.Dirty(in.ctx, path)
 		if err != nil || len(dirty) > 0 {
 			return "its worktree has uncommitted changes in " + plain.Some(dirty, 10), err
 		}

@@ -36,6 +36,8 @@ type Inspector struct {
 	working   map[workingFile]*pages.Page
 	attempts  []slots.Attempt
 	undoings  []landing.Undoing
+	// clean are the worktrees in which LookInto found nothing.
+	clean map[string]bool
 }
 
 // Inspect starts to look at the repository, with the target at tip.

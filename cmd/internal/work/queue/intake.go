@@ -42,12 +42,13 @@ func (in *Intake) Take(v *backlog.View, back *Returner) ([]*Work, error) {
 			in.Results.Put(e)
 		}
 	}
+	obstacles, err := in.examineAll(v, works)
+	if err != nil {
+		return nil, err
+	}
 	var ready []*Work
-	for _, w := range works {
-		obstacle, err := in.examine(v, w)
-		if err != nil {
-			return nil, err
-		}
+	for at, w := range works {
+		obstacle := obstacles[at]
 		in.Results.PutWork(w, *cmp.Or(obstacle, &queued))
 		if obstacle != nil {
 			continue
@@ -61,6 +62,24 @@ func (in *Intake) Take(v *backlog.View, back *Returner) ([]*Work, error) {
 		}
 	}
 	return ready, nil
+}
+
+// examineAll returns the obstacle of each work. It looks into the worktrees of those that have
+// none only afterwards, since an agent may be at work in one until then.
+func (in *Intake) examineAll(v *backlog.View, works []*Work) (obstacles []*Entry, err error) {
+	var free []selection.Holder
+	for _, w := range works {
+		obstacle, err := in.examine(v, w)
+		if err != nil {
+			return nil, err
+		}
+		obstacles = append(obstacles, obstacle)
+		if obstacle == nil {
+			free = append(free, w.Holder)
+		}
+	}
+	v.Inspector.LookInto(free)
+	return obstacles, nil
 }
 
 // examine reads the work's branch, and returns why the work has to wait, or nil.
