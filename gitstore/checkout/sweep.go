@@ -68,9 +68,7 @@ func (s *sweep) visit(name string, info fs.FileInfo, in region) error {
 func (s *sweep) visitFolder(name string, info fs.FileInfo, in region) error {
 	had := s.had.Entries[name]
 	want := s.want.Entries[name]
-	if name != "." && s.keep.Named != nil {
-		in.keeping = in.keeping || s.keep.Named(name)
-	}
+	in.keeping = in.keeping || s.isNamed(name)
 	switch {
 	case want.isSubmodule():
 		if s.keepsAll || in.keeping && had.sameContent(want) {
@@ -161,6 +159,10 @@ func removeTree(file string, info fs.FileInfo, removed func(fs.FileInfo)) error 
 		}
 	}
 	return os.RemoveAll(file) // it also reaches paths that are too long to name
+}
+
+func (s *sweep) isNamed(folder string) bool {
+	return folder != "." && s.keep.Named != nil && s.keep.Named(folder)
 }
 
 func (s *sweep) isRepository(folder string) bool {

@@ -6,7 +6,8 @@
 //
 // No item may have two holders, no finished item may be offered, a dead agent's
 // commits must come back with its item, and at the end a newcomer must be able
-// to finish whatever is still open.
+// to finish whatever is still open. The set-up and the check leave files behind, and
+// wherever a landing moves the target, a fresh clone must pass.
 //
 // It is a package of its own because rapid's settings are global. To try other
 // histories, or to replay one that failed, pass -rapid.seed.

@@ -22,11 +22,13 @@ func (w *world) deliver(t *rapid.T, a *agent) {
 		return
 	}
 	w.write(a.branch, it)
-	switch rapid.SampledFrom([]string{"hot", "bad", "good"}).Draw(t, "how") {
+	switch rapid.SampledFrom([]string{"hot", "bad", "good", "frail"}).Draw(t, "how") {
 	case "hot":
 		w.in(a.branch).Write(hot, w.name("by ")+"\n")
 	case "bad":
 		w.in(a.branch).Write(w.name("bad-"), "")
+	case "frail":
+		w.weaken(t, a.branch)
 	}
 	w.finish(t, a, it)
 	w.commit(t, a.branch)
@@ -128,7 +130,9 @@ func (w *world) land(t *rapid.T, _ *agent) {
 
 // landAll holds a landing's answer to the model, and reports whether anything came of it.
 func (w *world) landAll(t *rapid.T, flags ...string) (moved bool) {
-	got := w.run(t, person, []int{0, 3, 4}, append([]string{"land", "--check", w.referee.Check()}, flags...)...)
+	line := build + " && " + w.referee.Check()
+	got := w.run(t, person, []int{0, 3, 4}, append([]string{"land", "--setup", setUp, "--check", line}, flags...)...)
+	w.checkFreshClone(t)
 	broken := len(w.bad("")) > 0
 	if !slices.Contains([]string{"", "returned", "target_dirty"}, got.Reason) && (got.Reason != "target_broken" || !broken) {
 		t.Fatalf("the landing ended in %s", got.Reason)
@@ -174,7 +178,8 @@ func (w *world) followPruning() {
 
 func (w *world) bad(branch string) []string {
 	files, _ := filepath.Glob(w.in(branch).Path("bad-*")) // the pattern is sound
-	return files
+	frail, _ := filepath.Glob(w.in(branch).Path("frail-*"))
+	return append(files, frail...)
 }
 
 // mend resolves a merge that a pass left in progress, and removes what fails the check.

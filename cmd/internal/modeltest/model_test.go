@@ -126,6 +126,7 @@ func newWorld(t *testing.T, seen map[string]int) *world {
 		w.items = append(w.items, it)
 	}
 	w.main.Write("notes", "")
+	w.main.Write(".gitignore", "/gen/\n/build/\n")
 	w.main.Write(hot, "at first\n")
 	w.start, w.referee = w.main.Commit("Add the board"), testkit.NewReferee(w.main)
 	for range 3 {
@@ -347,6 +348,9 @@ func (w *world) drain(t *rapid.T) {
 	}
 	for rounds, moved := 0, true; moved && rounds < 5*len(w.items); rounds++ {
 		for newcomer := w.agents[0]; w.pull(t, newcomer, "--reclaim", "--worktree") != nil; {
+			if !w.heldBy(newcomer).wasReturned && rapid.Bool().Draw(t, "frail") {
+				w.weaken(t, newcomer.branch)
+			}
 			w.finish(t, newcomer, w.heldBy(newcomer))
 			w.commit(t, newcomer.branch)
 		}

@@ -31,6 +31,8 @@ const (
 
 	// mostLogs is how many logs one item keeps.
 	mostLogs = 50
+	// mostOfTarget is more, since a search for what fails needs its first logs at its end.
+	mostOfTarget = 200
 	// allBytes is how much room the logs of all items may take.
 	allBytes = 256 << 20
 
@@ -42,17 +44,23 @@ const (
 const Target = ""
 
 // A Shelf has the logs of one item.
-type Shelf struct{ folder state.Folder }
+type Shelf struct {
+	folder state.Folder
+	// most is how many it keeps.
+	most int
+}
 
 // Of returns the logs of the item with a key, as [board.Terms] gives it, or of [Target].
 func Of(repo *gitstore.Repo, key string) Shelf {
 	sum := sha256.Sum256([]byte(key))
 	slug := handoff.Slug(key)
 	name := fmt.Sprintf("%s-%x", strings.ToValidUTF8(slug[:min(len(slug), 60)], ""), sum[:4])
+	most := mostLogs
 	if key == Target {
 		name = "target"
+		most = mostOfTarget
 	}
-	return Shelf{repo.State().Folder(filepath.Join("logs", name))}
+	return Shelf{repo.State().Folder(filepath.Join("logs", name)), most}
 }
 
 // Paths returns the logs, oldest first.
@@ -129,7 +137,7 @@ const keptTail = 8 << 10
 // Start begins a log, with a line that says what it is of. kind is a word for its name.
 func (s Shelf) Start(kind, title string, at time.Time) *Log {
 	paths := s.Paths()
-	for _, old := range paths[:max(0, len(paths)-mostLogs+1)] {
+	for _, old := range paths[:max(0, len(paths)-s.most+1)] {
 		_ = os.Remove(old)
 	}
 	l := &Log{folder: s.folder}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 
 	"pullwork/cmd/internal/plain"
+	"pullwork/cmd/internal/secret"
 	"pullwork/cmd/internal/work/api"
 	"pullwork/cmd/internal/work/workspace"
 	"pullwork/cmd/internal/work/worktree"
@@ -22,7 +23,7 @@ func lastPass(ws *workspace.Workspace) state.Table[pass] {
 }
 
 func notePass(ws *workspace.Workspace, commit, line string) {
-	_ = lastPass(ws).Put(current, pass{commit, line}) // otherwise the line is run again
+	_ = lastPass(ws).Put(current, pass{commit, secret.Hide(line)}) // otherwise the line is run again
 }
 
 // passes reports whether a probe passes, at the first try or the second. It reports a flake.
@@ -37,7 +38,7 @@ func (c *checker) passes(p *probe) (bool, error) {
 // passesOwnTests reports whether a commit with no new work passes the line that is run with its tests.
 func (c *checker) passesOwnTests(commit string) (bool, error) {
 	line := oldTestsLine(c.commands)
-	if last, _ := lastPass(c.ws).Get(current); last == (pass{commit, line}) {
+	if last, _ := lastPass(c.ws).Get(current); last == (pass{commit, secret.Hide(line)}) {
 		return true, nil
 	}
 	p, err := c.bare(commit, line)

@@ -39,6 +39,10 @@ func (s *Station) keep(order Order) checkout.Keep {
 	if order.Afresh || s.failed[order.Commit] {
 		return checkout.Keep{}
 	}
+	return s.caches()
+}
+
+func (s *Station) caches() checkout.Keep {
 	keep := checkout.Keep{Tagged: true}
 	if len(s.commands.Keep) > 0 {
 		keep.Named = func(folder string) bool { return len(selection.Intersect(s.commands.Keep, []string{folder})) > 0 }

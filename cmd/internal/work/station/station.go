@@ -71,6 +71,7 @@ func (s *Station) endLeftovers() {
 	for name, left := range s.occupants().All() {
 		if name == s.name || left.PID != os.Getpid() {
 			process.KillMarked(left.Mark)
+			s.occupants().Delete(name)
 		}
 	}
 }

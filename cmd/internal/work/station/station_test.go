@@ -1,8 +1,11 @@
 package station_test
 
 import (
+	"crypto/rand"
+	"fmt"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"sync"
 	"testing"
@@ -11,6 +14,7 @@ import (
 	"pullwork/cmd/internal/testkit/worktest"
 	"pullwork/cmd/internal/work/station"
 	"pullwork/cmd/internal/work/workspace"
+	"pullwork/gitstore/state"
 )
 
 // A site is a repository, and what its stations are opened with.
@@ -106,6 +110,34 @@ func TestFirstFailureEndsTheRun(t *testing.T) {
 		testkit.Same(t, "the failure", result.Kind+" "+result.Failure, c.want)
 		testkit.Same(t, "whether the line ran", result.Checked, c.checked)
 	}
+}
+
+func TestOneItemIsNotVerifiedByWhatAnotherLeft(t *testing.T) {
+	s := newSite(t, "")
+	commit := s.commit("code", "whole\n")
+	result := s.run(s.open(0), station.Order{Commit: commit, Line: "mkdir build; touch build/app", Verify: []station.Verification{
+		{"a", "touch build/report; mkdir -p new/deep; echo edited >code"},
+		{"a", "test -f build/report"},
+		{"b", "ls -d build/* new; cat code; false"},
+	}})
+	if !strings.HasSuffix(result.Tail, "build/app\nwhole") || strings.Contains(result.Tail, "report") {
+		t.Errorf("b saw %q", result.Tail)
+	}
+}
+
+func TestWhatAKilledLandingLeftRunningIsEnded(t *testing.T) {
+	if runtime.GOOS != "linux" {
+		t.Skip("only Linux shows other processes' environments")
+	}
+	s := newSite(t, "")
+	mark := rand.Text()
+	left := s.r.With("KIWI_GUARD="+mark).Command("sleep", "600")
+	testkit.Must(t, left.Start())
+	defer left.Process.Kill() //nolint:errcheck // it should be dead by then
+	row := state.Table[map[string]any]{Folder: s.ws.Repo.State().Folder("landing/stations")}
+	testkit.Must(t, row.Put("3", map[string]any{"mark": mark, "pid": 1}))
+	s.open(0)
+	testkit.Same(t, "its end", fmt.Sprint(left.Wait()), "signal: killed")
 }
 
 func TestSecondTryHasNoCache(t *testing.T) {

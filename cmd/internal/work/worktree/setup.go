@@ -39,13 +39,13 @@ type Job struct {
 	Meanwhile func()
 }
 
-// SetUp is [RunSetUp] for an item's new worktree. Its failure is setup_failed.
+// SetUp gives an item's new worktree the files that .worktreeinclude names, and runs the set-up command. Its failure is setup_failed.
 func SetUp(ctx context.Context, ws *workspace.Workspace, job Job) (err error) {
 	job.Commands, err = ws.Commands(ctx)
 	if err != nil {
 		return err
 	}
-	ran, err := RunSetUp(ctx, ws, job)
+	ran, err := runSetUp(ctx, ws, job)
 	if err != nil {
 		return err
 	}
@@ -73,9 +73,9 @@ func warnOfLitter(ctx context.Context, ws *workspace.Workspace, job Job) {
 	}
 }
 
-// RunSetUp is [CopyIncluded], and then the set-up command if there is one.
-func RunSetUp(ctx context.Context, ws *workspace.Workspace, job Job) (Ran, error) {
-	if err := CopyIncluded(ctx, ws, job.Worktree); err != nil || job.Commands.Setup == "" {
+// runSetUp is [copyIncluded], and then the set-up command if there is one.
+func runSetUp(ctx context.Context, ws *workspace.Workspace, job Job) (Ran, error) {
+	if err := copyIncluded(ctx, ws, job.Worktree); err != nil || job.Commands.Setup == "" {
 		return Ran{}, err
 	}
 	return RunLogged(ctx, ws, job, "setup", job.Commands.Setup)
@@ -107,8 +107,8 @@ func namedPaths(line string) (paths []string) {
 	return paths
 }
 
-// CopyIncluded gives a worktree the ignored files that .worktreeinclude names.
-func CopyIncluded(ctx context.Context, ws *workspace.Workspace, worktree string) error {
+// copyIncluded gives a worktree the ignored files that .worktreeinclude names.
+func copyIncluded(ctx context.Context, ws *workspace.Workspace, worktree string) error {
 	if ws.Repo.Main == "" {
 		return nil
 	}
