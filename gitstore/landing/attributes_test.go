@@ -11,7 +11,7 @@ import (
 	"pullwork/gitstore/landing"
 )
 
-func unresolved(string, []byte, []byte, []byte) []byte { return nil }
+var unresolved landing.Resolver
 
 // log is a file with a name that is hard to pass on.
 const log = "-docs/é [x]/new\nline/LOG"

@@ -48,7 +48,9 @@ func (w Worktree) Carry(ctx context.Context, from, to, path string, resolve Reso
 		return nil
 	}
 	c.edited = edited
-	c.merged = resolve(path, base, edited, theirs)
+	if resolve.takes(path) {
+		c.merged = resolve.Merge(path, base, edited, theirs)
+	}
 	if c.merged == nil {
 		return nil
 	}

@@ -44,6 +44,11 @@ func (w Worktree) Index(ctx context.Context) (*Index, error) {
 	return x, err
 }
 
+// Untracked returns those of some paths that it lacks. Only those can be ignored.
+func (x *Index) Untracked(paths []string) []string {
+	return slices.DeleteFunc(slices.Clone(paths), func(path string) bool { return x.entries[path].blob != "" })
+}
+
 // Marks returns those that hide a file's edits, each by the name that `git update-index` has for it.
 func (x *Index) Marks(path string) []string { return x.marks[path] }
 

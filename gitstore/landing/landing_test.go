@@ -53,7 +53,7 @@ func TestReplaceKeepsAFileExecutable(t *testing.T) {
 func TestACarriedEditStagesNothingOfItsOwn(t *testing.T) {
 	g, from, to := withExecutablePage(t)
 	g.Write("a.md", "one\nnote\n")
-	edit := landing.Worktree(g.Dir).Carry(t.Context(), from, to, "a.md", func(string, []byte, []byte, []byte) []byte { return []byte("two\nnote\n") })
+	edit := landing.Worktree(g.Dir).Carry(t.Context(), from, to, "a.md", forAnyFile(func(string, []byte, []byte, []byte) []byte { return []byte("two\nnote\n") }))
 	if edit == nil {
 		t.Fatal("the edit cannot be carried")
 	}
@@ -68,7 +68,7 @@ func TestACarriedEditStagesNothingOfItsOwn(t *testing.T) {
 func TestAPageThatIsSavedDuringALandingIsNotOverwritten(t *testing.T) {
 	g, from, to := withExecutablePage(t)
 	carry := func() landing.Edit {
-		return landing.Worktree(g.Dir).Carry(t.Context(), from, to, "a.md", func(string, []byte, []byte, []byte) []byte { return []byte("two\nnote\n") })
+		return landing.Worktree(g.Dir).Carry(t.Context(), from, to, "a.md", forAnyFile(func(string, []byte, []byte, []byte) []byte { return []byte("two\nnote\n") }))
 	}
 	kept := func(when, want string) {
 		if got, err := os.ReadFile(filepath.Join(g.Dir, "a.md")); string(got) != want {
@@ -123,10 +123,10 @@ func TestAFileThatWasCopiedBetweenBranchesHasItsCopyAsTheBase(t *testing.T) {
 
 	for _, c := range []struct{ onto, commit, base string }{{edited, filed, "one\n"}, {filed, edited, "one\n"}, {edited, unrelated, ""}} {
 		var base string
-		_, conflicts, err := landing.Worktree(g.Dir).Merge(t.Context(), c.onto, c.commit, func(_ string, was, ours, _ []byte) []byte {
+		_, conflicts, err := landing.Worktree(g.Dir).Merge(t.Context(), c.onto, c.commit, forAnyFile(func(_ string, was, ours, _ []byte) []byte {
 			base = string(was)
 			return ours
-		})
+		}))
 		if err != nil || base != c.base || (len(conflicts) > 0) != (c.base == "") {
 			t.Errorf("the base is %q, want %q; conflicts %v, %v", base, c.base, conflicts, err)
 		}

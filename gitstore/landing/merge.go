@@ -10,11 +10,18 @@ import (
 	"pullwork/gitstore/internal/git"
 	"pullwork/gitstore/internal/keep"
 	"pullwork/gitstore/internal/mergetree"
+	"pullwork/gitstore/internal/objects"
 )
 
-// A Resolver may merge a file that both sides changed and git could not merge. It
-// returns nil to leave the conflict.
-type Resolver func(path string, base, ours, theirs []byte) []byte
+// A Resolver may merge files that both sides changed and git could not merge. The zero one merges none.
+type Resolver struct {
+	// Takes reports whether it may merge a file. No other is read, since a conflict may have thousands.
+	Takes func(path string) bool
+	// Merge returns nil to leave the conflict.
+	Merge func(path string, base, ours, theirs []byte) []byte
+}
+
+func (r Resolver) takes(path string) bool { return r.Takes != nil && r.Takes(path) }
 
 // conflicts are by path. The sides are the base, ours and theirs.
 type conflicts map[string]*[3]entry
@@ -38,7 +45,7 @@ func readConflicts(entries []string) conflicts {
 
 // assumeBases gives a base to each file that both sides added, if one side has it just as
 // the other once did. That is so of a file that was copied from one branch to the other.
-func (w Worktree) assumeBases(ctx context.Context, found conflicts, ours, theirs string) {
+func (w Worktree) assumeBases(ctx context.Context, found conflicts, ours, theirs string, resolve Resolver) {
 	onceHad := func(commit, path string, version entry) bool {
 		hit, _ := w.git("log", "-1", "--format=%H", "--find-object="+version.blob, commit, "--", path).Line(ctx)
 		return hit != "" // where git cannot tell, the conflict stays
@@ -47,7 +54,7 @@ func (w Worktree) assumeBases(ctx context.Context, found conflicts, ours, theirs
 		bothAdded := sides[0].blob == "" && sides[1].blob != "" && sides[2].blob != ""
 		var original string
 		switch {
-		case !bothAdded:
+		case !bothAdded || !resolve.takes(path):
 		case onceHad(theirs, path, sides[1]):
 			sides[0] = sides[1]
 			original = theirs
@@ -72,6 +79,10 @@ func (w Worktree) firstMode(ctx context.Context, commit, path string) string {
 func (w Worktree) resolveAll(ctx context.Context, found conflicts, resolve Resolver) (resolved map[string]entry, left []string, err error) {
 	resolved = map[string]entry{}
 	for _, path := range slices.Sorted(maps.Keys(found)) {
+		if !resolve.takes(path) {
+			left = append(left, path)
+			continue
+		}
 		merged, err := w.resolveOne(ctx, path, *found[path], resolve)
 		if err != nil {
 			return nil, nil, err
@@ -97,7 +108,7 @@ func (w Worktree) resolveOne(ctx context.Context, path string, sides [3]entry, r
 			return entry{}, err
 		}
 	}
-	text := resolve(path, texts[0], texts[1], texts[2])
+	text := resolve.Merge(path, texts[0], texts[1], texts[2])
 	if text == nil {
 		return entry{}, nil
 	}
@@ -119,7 +130,7 @@ func (w Worktree) Merge(ctx context.Context, onto, commit string, resolve Resolv
 	if len(found) == 0 {
 		return "", []string{"."}, nil // git has conflicts, as over a renamed folder, that no one file stands for
 	}
-	w.assumeBases(ctx, found, onto, commit)
+	w.assumeBases(ctx, found, onto, commit, resolve)
 	resolved, left, err := w.resolveAll(ctx, found, resolve)
 	if err != nil || len(left) > 0 {
 		return "", left, err
@@ -150,7 +161,7 @@ func (w Worktree) CatchUp(ctx context.Context, commit, message string, resolve R
 		return true, slices.Sorted(maps.Keys(readConflicts(entries))), err
 	}
 	found := readConflicts(entries)
-	w.assumeBases(ctx, found, "HEAD", commit)
+	w.assumeBases(ctx, found, "HEAD", commit, resolve)
 	resolved, left, err := w.resolveAll(ctx, found, resolve)
 	for path, merged := range resolved {
 		err = errors.Join(err, w.stage(ctx, path, merged), w.whole(ctx, "checkout-index", "--force", "--index", "--", path))
@@ -176,6 +187,11 @@ func (w Worktree) TryMerge(ctx context.Context, onto, commit string) (clean, con
 
 // mergeTree returns the tree of a merge, with markers where it conflicts. found is nil if it does not.
 func (w Worktree) mergeTree(ctx context.Context, onto, commit string) (tree string, found conflicts, err error) {
+	session := objects.SessionOf(ctx)
+	if tree, ok := session.Tree(commit); ok && session.SurelyReaches(commit, onto) {
+		keep.Add(ctx, tree)
+		return tree, nil, nil
+	}
 	command := func(args ...string) git.Cmd {
 		cmd := w.git(append([]string{git.AsCloned}, args...)...)
 		cmd.Network = true // a partial clone may lack some of the files

@@ -25,7 +25,11 @@ func commitPage(g *gittest.Repo, text string, executable bool) string {
 	return g.Git("rev-parse", "HEAD")
 }
 
-func joined(_ string, _, ours, theirs []byte) []byte { return []byte(string(ours) + string(theirs)) }
+var joined = forAnyFile(func(_ string, _, ours, theirs []byte) []byte { return []byte(string(ours) + string(theirs)) })
+
+func forAnyFile(merge func(path string, base, ours, theirs []byte) []byte) landing.Resolver {
+	return landing.Resolver{Takes: func(string) bool { return true }, Merge: merge}
+}
 
 func TestAResolvedFileHasTheModeOfTheSideThatChangedIt(t *testing.T) {
 	needsUnix(t)

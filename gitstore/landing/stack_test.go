@@ -14,7 +14,7 @@ import (
 	"pullwork/gitstore/landing"
 )
 
-func noResolver(string, []byte, []byte, []byte) []byte { return nil }
+var noResolver landing.Resolver
 
 // Each commit adds a file with its own name, so a tree says whose work it has.
 func TestReplayKeepsABranchsOwnCommitsAndNoOthers(t *testing.T) {

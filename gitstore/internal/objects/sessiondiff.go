@@ -86,6 +86,18 @@ func (s *Store) madeBy(id plumbing.Hash, parents int) (made []Difference, err er
 	return made, nil
 }
 
+// Tree returns that of a commit.
+func (s *Session) Tree(commit string) (tree string, ok bool) {
+	ok = s.try([]string{commit}, func(store *Store, ids []plumbing.Hash) error {
+		c, err := store.commit(ids[0])
+		if err == nil {
+			tree = c.tree.String()
+		}
+		return err
+	})
+	return tree, ok
+}
+
 // treeOf returns a commit's tree. Anything else is taken for a tree, and fails to be read if it is none.
 func (s *Store) treeOf(id plumbing.Hash) plumbing.Hash {
 	if c, err := s.commit(id); err == nil {

@@ -52,14 +52,14 @@ func (r repo) gitProcesses(args ...string) (float64, error) {
 	return float64(strings.Count(string(text), "trace: built-in: ")), err
 }
 
-// benchWaiting has 20 finished items wait, each in its worktree.
+// benchWaiting has 20 finished items wait, each in its worktree, for a target that has moved on.
 func benchWaiting(l *lab) ([]row, error) {
 	const waiting = 20
 	r, err := l.generate("repo", shape{pages: 100, independent: true})
 	if err != nil {
 		return nil, err
 	}
-	if err := r.finishItems(waiting); err != nil {
+	if err := errors.Join(r.finishItems(waiting), r.commit(map[string]string{"later.txt": "Later.\n"})); err != nil {
 		return nil, err
 	}
 	s, err := l.alternate(

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"sync"
 
 	"golang.org/x/sync/errgroup"
 
@@ -67,6 +68,9 @@ func leaksIn(ctx context.Context, branch brought.Range, mainWorktree string) ([]
 
 const suppliedFile = "is a file that .worktreeinclude supplied"
 
+// pieces are buffers to use again, since clearing a new one costs more than searching most work.
+var pieces = sync.Pool{New: func() any { return new([pieceSize]byte) }}
+
 // scanAll searches files, each beside its earlier version. One with no path is a commit.
 func scanAll(ctx context.Context, branch brought.Range, files []brought.File, known *supplies) (leaks []leak, err error) {
 	var objects []string
@@ -76,7 +80,9 @@ func scanAll(ctx context.Context, branch brought.Range, files []brought.File, kn
 		}
 		objects = append(objects, file.Blob)
 	}
-	buffer := make([]byte, pieceSize)
+	piece := pieces.Get().(*[pieceSize]byte)
+	defer pieces.Put(piece)
+	buffer := piece[:]
 	earlier := ""
 	readEarlier := false
 	err = branch.Read(ctx, objects, func(_ int, content io.Reader) error {

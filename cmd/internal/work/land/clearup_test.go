@@ -17,7 +17,7 @@ func TestLandingsDoNotWaitForTheClearingUp(t *testing.T) {
 	testkit.Must(t, err)
 	clearer := NewClearer(t.Context(), ws.Options, false)
 	for _, id := range []string{"a", "b"} {
-		r.Actor("agent:" + id).OK("next", id, "--worktree")
+		r.Actor("agent:"+id).OK("next", id, "--worktree")
 		tree := r.In(filepath.Join(ws.WorktreeFolder(), "agent-"+id+"-"+id)).Actor("agent:" + id)
 		tree.Write(id+".txt", "code\n")
 		tree.OK("done", id)

@@ -89,7 +89,7 @@ func (c *localClone) blockedIn(where string, l link, changed, edited []string) *
 	if where == "" {
 		return nil
 	}
-	ignored, _ := landing.Worktree(where).Ignored(c.ctx, changed) // git still refuses to overwrite them
+	ignored, _ := landing.Worktree(where).Ignored(c.ctx, c.indexOf(where).Untracked(changed)) // git still refuses to overwrite them
 	if len(ignored) > 0 {
 		e := queue.Waits(api.ReasonTargetDirty, "it commits "+plain.Some(ignored, 3)+", of which "+where+" has an ignored copy",
 			"if that must not be committed, run %s; else move your copy away, then run %s", api.Run("reject", l.IDs()[0]).Set("feedback", "TEXT"), api.Run("land"))
@@ -126,15 +126,16 @@ func (c *localClone) editsInTheWay(where, commit, verb string, changed, edited [
 // hiddenEdits returns those of some files that are edited under skip-worktree or assume-unchanged.
 // If git cannot tell it returns none, since the move looks again and then stops.
 func (c *localClone) hiddenEdits(where string, files []string) []string {
-	if c.index == nil {
-		index, err := landing.Worktree(where).Index(c.ctx)
-		if err != nil {
-			return nil
-		}
-		c.index = index
-	}
-	hidden, _ := c.index.HiddenEdits(c.ctx, files)
+	hidden, _ := c.indexOf(where).HiddenEdits(c.ctx, files)
 	return hidden
+}
+
+// indexOf reads the index of the target's worktree, once. It is empty if git cannot read it.
+func (c *localClone) indexOf(where string) *landing.Index {
+	if c.index == nil {
+		c.index, _ = landing.Worktree(where).Index(c.ctx) // the move reads it again, and then stops
+	}
+	return c.index
 }
 
 // edits returns the worktree that would have to follow the target, and its uncommitted files.

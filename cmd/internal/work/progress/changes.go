@@ -130,9 +130,10 @@ func (in *Inspector) Uncommitted(r *selection.Record, h selection.Holder) (strin
 // PageMerger resolves the conflicts in pages that are none: edits to different keys,
 // and lines that both sides added.
 func PageMerger(ctx context.Context, ws *workspace.Workspace) landing.Resolver {
-	return func(path string, base, ours, theirs []byte) []byte {
-		files, ok := ws.Board.(board.Files)
-		if !ok || !ws.Board.IsPage(path) {
+	files, inFiles := ws.Board.(board.Files)
+	takes := func(path string) bool { return inFiles && ws.Board.IsPage(path) }
+	merge := func(path string, base, ours, theirs []byte) []byte {
+		if !takes(path) {
 			return nil
 		}
 		merged := board.MergeEdits(base, ours, theirs, func(base, ours, theirs []byte) []byte {
@@ -143,6 +144,7 @@ func PageMerger(ctx context.Context, ws *workspace.Workspace) landing.Resolver {
 		}
 		return merged
 	}
+	return landing.Resolver{Takes: takes, Merge: merge}
 }
 
 // IgnoresRejection reports whether a commit is just what a person rejected of a record's item.

@@ -113,7 +113,7 @@ func TestAnythingThatTheTargetLacksIsWork(t *testing.T) {
 }
 
 func TestEditsToDifferentKeysOfAPageAreNoConflict(t *testing.T) {
-	merge := PageMerger(t.Context(), worktest.Open(t, boardRepo(t), testkit.Person))
+	merge := PageMerger(t.Context(), worktest.Open(t, boardRepo(t), testkit.Person)).Merge
 	page := func(status, priority string) []byte {
 		return []byte(testkit.PageText("a", "status: "+status, "priority: "+priority))
 	}

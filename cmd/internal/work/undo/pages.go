@@ -226,7 +226,7 @@ func (e *pageEditor) revertOther(s *step, p pageChange) error {
 	if slices.Equal(now, p.after) {
 		text = p.before
 	} else if now != nil && p.after != nil {
-		text = progress.PageMerger(e.v.Ctx, e.v.WS)(p.path, p.after, now, p.before)
+		text = progress.PageMerger(e.v.Ctx, e.v.WS).Merge(p.path, p.after, now, p.before)
 	}
 	if text == nil {
 		e.result.Warnings.Add(api.ReasonPageChanged, p.path+" was edited again, so what "+short(s.SHA)+" did to it stays")
