@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -27,10 +28,14 @@ type trip struct {
 const usersEdits = "M  staged\n M unstaged\n?? untracked"
 
 func newTrip(t *testing.T, forwards bool) trip {
+	odd := "new/é x"
+	if runtime.GOOS == "linux" {
+		odd = "new/\xe9 x" // not every system takes a name that is no UTF-8
+	}
 	g := gittest.New(t)
 	from := g.Commit("Start", "changed", "one\ntwo\n", "file", "f\n", "folder/in", "i\n", "gone", "g\n", "staged", "s\n", "unstaged", "u\n", "zz", "z\n")
 	g.Git("rm", "-qr", "file", "folder", "gone")
-	to := g.Commit("Land", "changed", "one\ntwo\nthree\n", "file/in", "i\n", "folder", "f\n", "new/\xe9 x", "n\n", "wide", strings.Repeat("line\n", 40_000), "zz", "later\n")
+	to := g.Commit("Land", "changed", "one\ntwo\nthree\n", "file/in", "i\n", "folder", "f\n", odd, "n\n", "wide", strings.Repeat("line\n", 40_000), "zz", "later\n")
 	g.Git("reset", "-q", "--hard", from)
 	if !forwards {
 		from = g.Commit("Aside", "aside", "a\n")
@@ -200,7 +205,7 @@ func TestOnlyTheLockOfADeadGitIsRemoved(t *testing.T) {
 }
 
 func TestAHiddenEditStopsAMoveAndAnUneditedFileDoesNot(t *testing.T) {
-	for _, mark := range []string{"--skip-worktree", "--assume-unchanged"} {
+	for _, mark := range []string{"--skip-worktree", "--assume-unchanged", "--skip-worktree --assume-unchanged"} {
 		bothWays(t, func(t *testing.T, tr trip) {
 			tr.Git("config", "core.trustCtime", "false")
 			long := time.Now().Add(-time.Hour)
@@ -212,7 +217,9 @@ func TestAHiddenEditStopsAMoveAndAnUneditedFileDoesNot(t *testing.T) {
 			}
 			save("z\n", long)
 			tr.Git("add", "zz")
-			tr.Git("update-index", mark, "zz", "unstaged")
+			for flag := range strings.FieldsSeq(mark) {
+				tr.Git("update-index", flag, "zz", "unstaged")
+			}
 			save("y\n", long) // git itself cannot tell this from the last
 			if err := tr.advance(); !errors.Is(err, landing.ErrInTheWay) || tr.read("zz") != "y\n" {
 				t.Fatalf("under %s the file is %q, and the error %v", mark, tr.read("zz"), err)

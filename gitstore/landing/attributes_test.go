@@ -106,16 +106,20 @@ func callsOfGit(t *testing.T, do func()) int {
 func TestAnOrdinaryMergeAndItsCommitTakeOneProcessEach(t *testing.T) {
 	g, ours, theirs := forked(t, ".gitattributes", "LOG merge=union\n")
 	w := landing.Worktree(g.Dir)
-	calls := callsOfGit(t, func() {
-		tree, _, err := w.Merge(t.Context(), ours, theirs, unresolved)
+	session := open(t, g).NewSession()
+	defer session.Close()
+	ctx := session.In(t.Context())
+	land := func() {
+		tree, _, err := w.Merge(ctx, ours, theirs, unresolved)
 		if err == nil {
-			_, err = w.CommitTree(t.Context(), landing.Draft{Tree: tree, Parents: []string{ours, theirs}, Message: "Land\n", At: noon})
+			_, err = w.CommitTree(ctx, landing.Draft{Tree: tree, Parents: []string{ours}, Message: "Land\n", At: noon, AuthorOf: theirs})
 		}
 		if err != nil {
 			t.Fatal(err)
 		}
-	})
-	if calls != 2 {
+	}
+	land()
+	if calls := callsOfGit(t, land); calls != 2 {
 		t.Errorf("git was called %d times", calls)
 	}
 }

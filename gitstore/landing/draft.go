@@ -5,9 +5,9 @@ import (
 	"strings"
 	"time"
 
-	"pullwork/gitstore"
 	"pullwork/gitstore/internal/git"
 	"pullwork/gitstore/internal/keep"
+	"pullwork/gitstore/internal/objects"
 )
 
 // A Draft is a commit to make.
@@ -18,30 +18,33 @@ type Draft struct {
 	Message string
 	// At is the date of both the author and the committer.
 	At time.Time
-	// AuthorOf, if it is set, is the commit whose author this one gets.
+	// AuthorOf, if it is set, is the full SHA of the commit whose author this one gets.
 	AuthorOf string
 }
 
 // CommitTree makes a commit that no ref points to, signed if git's config asks for that.
+// In a session, all but the first with one author take a single process.
 func (w Worktree) CommitTree(ctx context.Context, d Draft) (string, error) {
 	keep.Add(ctx, d.Tree)
 	args := []string{"commit-tree", d.Tree}
 	for _, parent := range d.Parents {
 		args = append(args, "-p", parent)
 	}
-	if w.signs(ctx) {
+	signed, err := w.signs(ctx)
+	if err != nil {
+		return "", err
+	}
+	if signed {
 		args = append(args, "--gpg-sign")
 	}
 	date := d.At.Local().Format(time.RFC3339)
 	env := []string{"GIT_AUTHOR_DATE=" + date, "GIT_COMMITTER_DATE=" + date}
 	if d.AuthorOf != "" {
-		author, err := w.git("log", "-1", "--no-show-signature", "--format=%an%n%ae", d.AuthorOf, "--").Line(ctx)
+		author, err := w.authorOf(ctx, d.AuthorOf)
 		if err != nil {
 			return "", err
 		}
-		if name, email, _ := strings.Cut(author, "\n"); name != "" {
-			env = append(env, "GIT_AUTHOR_NAME="+name, "GIT_AUTHOR_EMAIL="+email)
-		}
+		env = append(env, author...)
 	}
 	run := func(identity []string) (string, error) {
 		cmd := w.git(append(identity, args...)...)
@@ -60,20 +63,20 @@ func (w Worktree) CommitTree(ctx context.Context, d Draft) (string, error) {
 	return commit, nil
 }
 
-// signs reports whether git's config asks for signed commits. As a rule it runs no process.
-func (w Worktree) signs(ctx context.Context) bool {
-	const key = "commit.gpgsign"
-	if repo, err := gitstore.Open(string(w)); err == nil {
-		config, err := repo.Config(ctx)
-		switch {
-		case err != nil:
-		case config.IsTrue(key):
-			return true
-		case len(config[key]) == 0, config.Get(key) == "false":
-			return false
-		}
+// signs reports whether git's config asks for signed commits.
+func (w Worktree) signs(ctx context.Context) (bool, error) {
+	value, err := objects.SessionOf(ctx).Once(ctx, w.git("config", "--type=bool", "--default=false", "commit.gpgSign"))
+	return strings.TrimSpace(string(value)) == "true", err
+}
+
+// authorOf returns the variables that give a new commit the author of another.
+func (w Worktree) authorOf(ctx context.Context, commit string) ([]string, error) {
+	lines, err := objects.SessionOf(ctx).Once(ctx, w.git("log", "-1", "--no-show-signature", "--format=%an%n%ae", commit, "--"))
+	name, email, _ := strings.Cut(strings.TrimSuffix(string(lines), "\n"), "\n")
+	if err != nil || name == "" {
+		return nil, err
 	}
-	return w.config(ctx, "--type=bool", key) == "true"
+	return []string{"GIT_AUTHOR_NAME=" + name, "GIT_AUTHOR_EMAIL=" + email}, nil
 }
 
 // identity names the tool as the committer where git knows of nobody.

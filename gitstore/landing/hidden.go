@@ -80,10 +80,18 @@ func (x *Index) HiddenEdits(ctx context.Context, paths []string) ([]string, erro
 func (x *Index) refreshMarked(ctx context.Context, paths []string) {
 	byMark := map[string][]string{}
 	for _, path := range paths {
-		if _, err := os.Lstat(x.worktree.file(path)); err == nil && len(x.marks[path]) == 1 {
-			mark := x.marks[path][0]
-			byMark[mark] = append(byMark[mark], "./"+path)
+		marks := x.marks[path]
+		if len(marks) == 0 {
+			continue
 		}
+		if _, err := os.Lstat(x.worktree.file(path)); err != nil {
+			continue
+		}
+		if len(marks) > 1 {
+			// Git sets one mark at a time, and drops this one anyway as it replaces the file.
+			_ = x.worktree.whole(ctx, "update-index", "--no-"+assumeUnchanged, "--", path)
+		}
+		byMark[marks[0]] = append(byMark[marks[0]], "./"+path)
 	}
 	for mark, files := range byMark {
 		for some := range slices.Chunk(files, foldersPerCall/2) {

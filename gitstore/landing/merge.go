@@ -101,12 +101,9 @@ func (w Worktree) resolveOne(ctx context.Context, path string, sides [3]entry, r
 	if slices.ContainsFunc(sides[:], func(side entry) bool { return !side.isFile() }) {
 		return entry{}, nil
 	}
-	var texts [3][]byte
-	for i, side := range sides {
-		texts[i], err = w.git("cat-file", "blob", side.blob).Output(ctx)
-		if err != nil {
-			return entry{}, err
-		}
+	texts, err := w.blobs(ctx, sides[0].blob, sides[1].blob, sides[2].blob)
+	if err != nil {
+		return entry{}, err
 	}
 	text := resolve.Merge(path, texts[0], texts[1], texts[2])
 	if text == nil {

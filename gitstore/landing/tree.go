@@ -7,6 +7,7 @@ import (
 
 	"pullwork/gitstore/internal/git"
 	"pullwork/gitstore/internal/keep"
+	"pullwork/gitstore/internal/objects"
 )
 
 // An entry is a file in a tree or in the index.
@@ -61,6 +62,21 @@ func (w Worktree) File(ctx context.Context, tree, path string) ([]byte, error) {
 		return nil, err
 	}
 	return data, nil
+}
+
+// blobs returns the content of each.
+func (w Worktree) blobs(ctx context.Context, ids ...string) (texts [][]byte, err error) {
+	if texts, known := objects.SessionOf(ctx).Contents(ids); known {
+		return texts, nil
+	}
+	texts = make([][]byte, len(ids))
+	for i, id := range ids {
+		texts[i], err = w.git("cat-file", "blob", id).Output(ctx)
+		if err != nil {
+			return nil, err
+		}
+	}
+	return texts, nil
 }
 
 // Replace returns tree with new content for some files. One that is executable stays so,

@@ -151,7 +151,7 @@ func (k *Keeper) Lost(ctx context.Context) bool {
 // Lacks reports whether the repository lacks some objects, or something that they refer to. It
 // takes the commit sound to be whole, unless that is "".
 func Lacks(ctx context.Context, repo *gitstore.Repo, ids []string, sound string) bool {
-	args := []string{git.AsCloned, "rev-list", "--objects", "--quiet", "--missing=allow-promisor", "--stdin"}
+	args := []string{git.AsCloned, "rev-list", "--objects", "--quiet", "--exclude-promisor-objects", "--stdin"}
 	if sound != "" {
 		args = append(args, "^"+sound)
 	}

@@ -57,7 +57,11 @@ func (w worktree) attributesOf(ctx context.Context, commit string, paths []strin
 		return found, nil
 	}
 	files := slices.Sorted(maps.Keys(found))
-	contents, err := w.store.Contents(ctx, commit, files)
+	contents, known := objects.SessionOf(ctx).Files(commit, files)
+	var err error
+	if !known {
+		contents, err = w.store.Contents(ctx, commit, files)
+	}
 	for i, content := range contents {
 		found[files[i]] = content
 	}

@@ -49,6 +49,15 @@ func (s *Store) Contents(ctx context.Context, commit string, paths []string) ([]
 	return contents, nil
 }
 
+// Files is [Store.Contents].
+func (s *Session) Files(commit string, paths []string) (contents [][]byte, ok bool) {
+	ok = s.try([]string{commit}, func(store *Store, ids []plumbing.Hash) (err error) {
+		contents, err = store.contents(ids[0], paths)
+		return err
+	})
+	return contents, ok
+}
+
 func (s *Store) contents(commit plumbing.Hash, paths []string) ([][]byte, error) {
 	contents := make([][]byte, len(paths))
 	for i, path := range paths {

@@ -174,8 +174,8 @@ func (r *round) waitsForHook(w *queue.Work, no *refusal) *queue.Entry {
 	if no.Hung {
 		return queue.Waits(api.ReasonMessageRefused, r.account(no), "make the hook end with no terminal, then run %s; or land without squashing", api.Run("land"))
 	}
-	return queue.Waits(api.ReasonMessageRefused, r.account(no),
-		"add a commit to %s with a subject that the hook accepts, as by `git commit --allow-empty`, then run %s; or have an agent do so with %s; or land without squashing",
+	return queue.Waits(api.ReasonMessageRefused, r.account(no)+"; its branch needs a commit with a subject that the hook accepts",
+		"add one to %s, as by `git commit --allow-empty`, then run %s; or have an agent do so with %s; or land without squashing",
 		api.Text(w.Holder.Branch), api.Run("land"), api.Run("reject", w.IDs()[0]).Set("feedback", "TEXT"))
 }
 

@@ -18,8 +18,8 @@ import (
 const (
 	// longestHook bounds one run of the commit-msg hook.
 	longestHook = time.Minute
-	// refusalStands is how long a run goes by a refusal before it asks the hook again, which may have been mended.
-	refusalStands = 10 * time.Minute
+	// answerStands is how long a run goes by an answer before it asks the hook again, which may have changed.
+	answerStands = 10 * time.Minute
 	// anyMessage is the key of an answer that stands for all messages.
 	anyMessage = "any"
 )
@@ -40,13 +40,13 @@ func isRefusal(err error) bool {
 
 // A hookAnswer is the message as the hook left it, or else a refusal.
 type hookAnswer struct {
-	left string
-	no   *refusal
+	Left string   `json:"left,omitempty"`
+	No   *refusal `json:"refusal,omitempty"`
 }
 
-// refusals are those of the last landings, by a digest of the message.
-func refusals(repo *gitstore.Repo) state.Table[refusal] {
-	return state.Table[refusal]{Folder: repo.State().Folder("landing/refusals")}
+// storedAnswers are those that a run has had, by a digest of the message.
+func storedAnswers(repo *gitstore.Repo) state.Table[hookAnswer] {
+	return state.Table[hookAnswer]{Folder: repo.State().Folder("landing/messages")}
 }
 
 // hookRepo is where the hook runs. Hook managers set themselves up in the main worktree, and often only there.
@@ -67,7 +67,7 @@ func (r *round) hookLimit() time.Duration {
 // only once about a message, and no more at all once the hook has hung.
 func (r *round) askHook(message string) (string, error) {
 	if r.hookAnswers == nil {
-		r.recallRefusals()
+		r.recallAnswers()
 	}
 	digest := sha256.Sum256([]byte(message))
 	key := hex.EncodeToString(digest[:])
@@ -83,20 +83,20 @@ func (r *round) askHook(message string) (string, error) {
 		}
 		r.remember(key, answer)
 	}
-	if answer.no != nil {
-		return "", answer.no
+	if answer.No != nil {
+		return "", answer.No
 	}
-	return answer.left, nil
+	return answer.Left, nil
 }
 
-// recallRefusals spares a run, which lands again and again, from asking about the same work each time.
-func (r *round) recallRefusals() {
+// recallAnswers spares a run, which lands again and again, from asking about the same work each time.
+func (r *round) recallAnswers() {
 	r.hookAnswers = map[string]hookAnswer{}
-	table := refusals(r.ws.Repo)
-	table.Trim(refusalStands)
-	for key, no := range table.All() {
+	table := storedAnswers(r.ws.Repo)
+	table.Trim(answerStands)
+	for key, answer := range table.All() {
 		if r.req.Fleet {
-			r.hookAnswers[key] = hookAnswer{no: &no}
+			r.hookAnswers[key] = answer
 		} else {
 			table.Delete(key)
 		}
@@ -104,12 +104,12 @@ func (r *round) recallRefusals() {
 }
 
 func (r *round) remember(key string, answer hookAnswer) {
-	if answer.no != nil && answer.no.Hung {
+	if answer.No != nil && answer.No.Hung {
 		key = anyMessage
 	}
 	r.hookAnswers[key] = answer
-	if answer.no != nil && r.req.Fleet {
-		_ = refusals(r.ws.Repo).Put(key, *answer.no) // otherwise the next landing asks again
+	if r.req.Fleet {
+		_ = storedAnswers(r.ws.Repo).Put(key, answer) // otherwise the next landing asks again
 	}
 }
 
@@ -120,10 +120,10 @@ func (r *round) runHook(message string) (hookAnswer, error) {
 	if no, refused := errors.AsType[*landing.Refusal](err); refused {
 		const shown = 400
 		said := plain.Line(secrets.Hide(r.ctx, r.ws, no.Output))
-		return hookAnswer{no: &refusal{Output: plain.Clip(said, shown)}}, nil
+		return hookAnswer{No: &refusal{Output: plain.Clip(said, shown)}}, nil
 	}
 	if errors.Is(err, context.DeadlineExceeded) && r.ctx.Err() == nil {
-		return hookAnswer{no: &refusal{Hung: true}}, nil
+		return hookAnswer{No: &refusal{Hung: true}}, nil
 	}
-	return hookAnswer{left: left}, err
+	return hookAnswer{Left: left}, err
 }
