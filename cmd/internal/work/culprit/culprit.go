@@ -41,7 +41,8 @@ type Batch struct {
 	TriedAlone func(work int) bool
 	// Failed are sets that may have failed before the search. It follows them up as if they were its own.
 	Failed []Set
-	// Hasty makes one failure enough, and never has the bare target checked. Its culprits are only suspects.
+	// Hasty makes one failure enough, and never has the bare target checked. Its culprits are only suspects,
+	// and its good works have each passed, but perhaps not together.
 	Hasty bool
 }
 

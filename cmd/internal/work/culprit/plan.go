@@ -126,7 +126,7 @@ func (r rest) probes(stations int) []Set {
 	switch {
 	case stations == 0 || len(r.works) == 0:
 		return nil
-	case groups == 0 && !r.final:
+	case groups == 0 && (!r.final || r.Hasty):
 		return nil
 	case groups <= 1 || len(r.fresh) <= stations:
 		return r.wholeAndStarts(stations)

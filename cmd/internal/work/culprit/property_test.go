@@ -103,6 +103,31 @@ func TestWhateverTheCheckDoesWhatLandsHasPassedAndEachBlameIsJustified(t *testin
 	}
 }
 
+func TestAHastySearchClearsOnlyWorkThatHasPassedAndRunsNothingTwice(t *testing.T) {
+	for seed := range uint64(2000) {
+		random := rand.New(rand.NewPCG(seed, 3))
+		batch := randomBatch(random)
+		batch.Hasty = true
+		w := randomWorld(random, len(batch.Beneath))
+		addTrouble(random, w, len(batch.Beneath))
+		w.named = nil
+		o := mustSearch(t, batch, w)
+		var passed Set
+		for _, works := range slices.Concat(w.waves...) {
+			tally := w.tally(works)
+			if tally.Passed {
+				passed = union(passed, works)
+			}
+			if len(works) == 0 || tally != (Tally{Passed: true}) && tally != (Tally{Failures: 1}) {
+				t.Fatalf("seed %d: %v has %+v", seed, works, tally)
+			}
+		}
+		if !o.Good.within(passed) || len(w.repeated) > 0 {
+			t.Fatalf("seed %d: got %+v after %v", seed, o, w.waves)
+		}
+	}
+}
+
 // audit returns the promise that a search broke, or "".
 func audit(batch Batch, w *world, o Outcome) string {
 	switch {

@@ -58,6 +58,9 @@ func (s *search) run() error {
 			}
 			continue
 		}
+		if s.Hasty && len(leads) == 0 && s.allCleared() {
+			s.good = s.alive
+		}
 		if len(s.good) == len(s.alive) && !s.awaitsTarget() {
 			accused, err := s.accuse()
 			if !accused || err != nil {
@@ -69,6 +72,10 @@ func (s *search) run() error {
 			return err
 		}
 	}
+}
+
+func (s *search) allCleared() bool {
+	return !slices.ContainsFunc(s.alive, func(work int) bool { return !s.cleared[work] })
 }
 
 // recall takes in what is known of the whole batch, and of the sets that have failed before.

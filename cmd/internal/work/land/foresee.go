@@ -12,7 +12,7 @@ import (
 // leave idle. It passes over one that cannot be made, since the round reports that if it does come to it.
 func (t *trialRun) foreseen(yield func(*probe) bool) {
 	for _, h := range t.hearings {
-		if !yield(h.old) || h.inBatch != nil && !yield(h.own) {
+		if !t.foreseeHearing(h, yield) {
 			return
 		}
 	}
@@ -30,6 +30,15 @@ func (t *trialRun) foreseen(yield func(*probe) bool) {
 			return
 		}
 	}
+}
+
+// foreseeHearing yields the first runs of a hearing, and reports whether more are wanted.
+func (t *trialRun) foreseeHearing(h *hearing, yield func(*probe) bool) bool {
+	if h.inBatch == nil {
+		return yield(h.old)
+	}
+	base, err := t.checker.bare(h.docket.View.Target.SHA, t.commands.Check)
+	return yield(h.own) && (err != nil || yield(base))
 }
 
 // likelyChain is the check of the work that will land in this round if all goes well, or nil.

@@ -9,7 +9,6 @@ import (
 
 	"pullwork/cmd/internal/fleet/logs"
 	"pullwork/cmd/internal/gate/judge"
-	"pullwork/cmd/internal/work/backlog"
 	"pullwork/cmd/internal/work/queue"
 	"pullwork/selection"
 )
@@ -42,28 +41,25 @@ func (t *trialRun) summon(d *judge.Docket, inBatch *probe) error {
 }
 
 // hearAll takes the hearings through each step together, so that they share the waves.
-func (t *trialRun) hearAll(view *backlog.View) error {
-	if err := t.checker.try(t.probes(func(h *hearing) *probe { return h.old })...); err != nil {
+func (t *trialRun) hearAll() error {
+	// Most suspects simply fail the check, which spares them the rest.
+	if err := t.checkWithOwn(func(h *hearing) bool { return h.inBatch != nil }); err != nil {
 		return err
 	}
-	if err := t.sift(t.clearOrCharge); err != nil || len(t.hearings) == 0 {
+	if err := t.checker.try(t.oldProbes()...); err != nil {
 		return err
 	}
-	sound, err := t.checker.passesOwnTests(view.Target.SHA)
-	if err != nil {
+	if err := t.sift(t.clearOrCharge); err != nil {
 		return err
 	}
-	if err := t.sift(func(h *hearing) (bool, error) { return t.needsProof(h, sound), nil }); err != nil {
+	if err := t.sift(t.needsProof); err != nil {
 		return err
 	}
 	// It has to be the changed tests that let the work pass: the check passes with them, and fails once more without them.
-	if err := t.checker.settle(t.probes(func(h *hearing) *probe { return h.own })...); err != nil {
+	if err := t.checkWithOwn(func(h *hearing) bool { return h.inBatch == nil }); err != nil {
 		return err
 	}
-	if err := t.sift(t.passesWithOwn); err != nil {
-		return err
-	}
-	if err := t.checker.settle(t.probes(func(h *hearing) *probe { return h.old })...); err != nil {
+	if err := t.checker.settle(t.oldProbes()...); err != nil {
 		return err
 	}
 	for _, h := range t.hearings {
@@ -74,12 +70,32 @@ func (t *trialRun) hearAll(view *backlog.View) error {
 		}
 		t.conclude(h.docket, h.result)
 	}
+	t.hearings = nil
 	return nil
 }
 
-func (t *trialRun) probes(of func(*hearing) *probe) (probes []*probe) {
+// checkWithOwn runs the check on the work of some hearings, and ends those in which it fails.
+func (t *trialRun) checkWithOwn(chosen func(*hearing) bool) error {
+	var probes []*probe
 	for _, h := range t.hearings {
-		probes = append(probes, of(h))
+		if chosen(h) {
+			probes = append(probes, h.own)
+		}
+	}
+	if err := t.checker.settle(probes...); err != nil {
+		return err
+	}
+	return t.sift(func(h *hearing) (bool, error) {
+		if !chosen(h) {
+			return true, nil
+		}
+		return t.passesWithOwn(h)
+	})
+}
+
+func (t *trialRun) oldProbes() (probes []*probe) {
+	for _, h := range t.hearings {
+		probes = append(probes, h.old)
 	}
 	return probes
 }
@@ -120,20 +136,21 @@ func (t *trialRun) clearOrCharge(h *hearing) (goesOn bool, err error) {
 	return false, nil
 }
 
-// needsProof reports whether one failure is not enough for a hearing, and otherwise ends it. sound is set if its base passes.
-func (t *trialRun) needsProof(h *hearing, sound bool) bool {
-	if !sound && t.waitsForBase(h.docket) {
-		return false
+// needsProof reports whether one failure is not enough for a hearing, and otherwise ends it.
+func (t *trialRun) needsProof(h *hearing) (bool, error) {
+	sound, err := t.checker.passesOwnTests(h.docket.View.Target.SHA)
+	if err != nil || !sound && t.waitsForBase(h.docket) {
+		return false, err
 	}
 	if !sound {
 		h.result.BrokenTarget = t.v.Target.SHA
 	}
 	setUpFailed := t.memo.lastFailure(h.old).Kind == "setup"
 	if setUpFailed || !sound || t.needsConfirming(h.docket, h.result) {
-		return true
+		return true, nil
 	}
 	t.conclude(h.docket, h.result)
-	return false
+	return false, nil
 }
 
 // waitsForBase drops a docket whose base fails, if that has other work in it. The check will find what is wrong there.

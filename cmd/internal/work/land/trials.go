@@ -25,33 +25,32 @@ type trialRun struct {
 	dropped []*judge.Docket
 }
 
-// tryAll tries the pending dockets, lower work first. Those with the same base are tried together.
+// tryAll tries the pending dockets, one level of their stacks after another, so that no run is spent
+// above work that has gone back. Those with one base are tried together.
 func (t *trialRun) tryAll() error {
 	t.checker.spare = t.foreseen
 	for _, d := range t.pending {
 		t.checker.floors[d.View.Target.SHA] = d.Work.Beneath
 	}
 	for len(t.pending) > 0 {
-		view := t.pending[0].View
-		var alone, together []*judge.Docket
-		for _, d := range t.takePending(view) {
-			below := t.lostBeneath(d.Work)
-			switch {
-			case below != nil:
-				t.wait(d, below)
-			case slices.Contains(t.tried, d.Work.Tip):
-				t.leaveForTarget(d, nil)
-			case t.goesAlone(d):
-				alone = append(alone, d)
-			default:
-				together = append(together, d)
+		for _, d := range t.lowestPending() {
+			if err := t.tryOn(d.View, t.takePending(d.View)); err != nil {
+				return err
 			}
 		}
-		if err := t.tryOn(view, alone, together); err != nil {
+		if err := t.hearAll(); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// lowestPending returns the pending dockets that are built on no other.
+func (t *trialRun) lowestPending() []*judge.Docket {
+	works := worksOf(t.pending)
+	return slices.DeleteFunc(slices.Clone(t.pending), func(d *judge.Docket) bool {
+		return slices.ContainsFunc(d.Work.Beneath, func(below *queue.Work) bool { return slices.Contains(works, below) })
+	})
 }
 
 // takePending removes the pending dockets that have the base of a view, and returns them.
@@ -81,18 +80,25 @@ func (t *trialRun) lostBeneath(w *queue.Work) *queue.Work {
 	return nil
 }
 
-// tryOn tries some work that has one base. What a search of those together does not clear is heard alone too.
-func (t *trialRun) tryOn(view *backlog.View, alone, together []*judge.Docket) error {
-	defer func() { t.hearings = nil }()
-	for _, d := range alone {
-		if err := t.summon(d, nil); err != nil {
-			return err
+// tryOn tries some work that has one base, and summons what has to be heard alone.
+func (t *trialRun) tryOn(view *backlog.View, dockets []*judge.Docket) error {
+	var together []*judge.Docket
+	for _, d := range dockets {
+		below := t.lostBeneath(d.Work)
+		switch {
+		case below != nil:
+			t.wait(d, below)
+		case slices.Contains(t.tried, d.Work.Tip):
+			t.leaveForTarget(d, nil)
+		case t.goesAlone(d):
+			if err := t.summon(d, nil); err != nil {
+				return err
+			}
+		default:
+			together = append(together, d)
 		}
 	}
-	if err := t.tryTogether(view, together); err != nil {
-		return err
-	}
-	return t.hearAll(view)
+	return t.tryTogether(view, together)
 }
 
 // tryTogether concludes the trials of the work that passes in a batch, and summons the rest.
