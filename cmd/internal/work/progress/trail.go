@@ -1,7 +1,6 @@
 package progress
 
 import (
-	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -121,42 +120,6 @@ func (t trail) tryMerge(onto, tip string, code []string) (adds, conflicts bool) 
 	}
 	clean, conflicted, err := t.in.git().TryMerge(t.in.ctx, onto, tip)
 	return err != nil || slices.ContainsFunc(clean, t.isCode), slices.ContainsFunc(conflicted, t.isCode)
-}
-
-// bringsMostLines reports whether the step from one commit to another does more than half of what the work
-// from fork to tip does to the lines of some files. What was done before the step counts neither way.
-func (t trail) bringsMostLines(from, to, fork, tip string, files []string) bool {
-	var due, done int
-	for _, file := range files {
-		before := t.linesOf(fork, file)
-		after := t.linesOf(tip, file)
-		parent := t.linesOf(from, file)
-		result := t.linesOf(to, file)
-		either := maps.Clone(before)
-		maps.Copy(either, after)
-		for line := range either {
-			wanted := after[line]
-			if before[line] == wanted || parent[line] == wanted {
-				continue
-			}
-			due++
-			if result[line] == wanted {
-				done++
-			}
-		}
-	}
-	return 2*done > due
-}
-
-// linesOf is the set of a file's lines that are not blank, less the space around them.
-func (t trail) linesOf(commit, file string) map[string]bool {
-	data, _ := t.in.git().File(t.in.ctx, commit, file) // one that is not there has none
-	lines := map[string]bool{}
-	for line := range strings.Lines(string(data)) {
-		lines[strings.TrimSpace(line)] = true
-	}
-	delete(lines, "")
-	return lines
 }
 
 // wentOnAfterMerge reports whether the item was merged as it was finished, so that what the
