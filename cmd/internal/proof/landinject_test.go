@@ -221,7 +221,7 @@ func TestALandingWaitsForTheGitOfOneThatWasKilled(t *testing.T) {
 	faulty, dir := withFaultyGit(t, s.Repo)
 	resume := func() { s.Write(filepath.Join(dir, "resume"), "") }
 	defer resume()
-	faulty.With("AT= reset ", `FAULT=kill -9 $PPID; while [ -d "$here" ] && [ ! -e "$here/resume" ]; do sleep 0.05; done`).Exec(testkit.Binary(t), s.land()...).Want(t, -1)
+	faulty.With("AT= read-tree --reset ", `FAULT=kill -9 $PPID; while [ -d "$here" ] && [ ! -e "$here/resume" ]; do sleep 0.05; done`).Exec(testkit.Binary(t), s.land()...).Want(t, -1)
 
 	next := s.Tool(s.land()...)
 	stderr, err := next.StderrPipe()
