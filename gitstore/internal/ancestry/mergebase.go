@@ -37,9 +37,13 @@ func (g *Graph) MergeBase(ctx context.Context, a, b string) (string, error) {
 	if earlier == b {
 		return base, nil
 	}
-	if near, ok := objects.SessionOf(ctx).MergeBase(ctx, a, b); ok {
-		base = near
-	} else if base == "" || !g.keepsBase(ctx, a, base, earlier, b) {
+	// A branch that was too far behind for the session stays so, and is not worth opening the store for.
+	if base == "" {
+		if near, ok := g.nearBase(ctx, a, b); ok {
+			return near, nil
+		}
+	}
+	if base == "" || !g.keepsBase(ctx, a, base, earlier, b) {
 		var err error
 		base, err = ask()
 		if err != nil {
@@ -49,6 +53,20 @@ func (g *Graph) MergeBase(ctx context.Context, a, b string) (string, error) {
 	}
 	g.answers.Put(latest, []byte(b+" "+base))
 	return base, nil
+}
+
+// nearBase is the session's answer. Only the last for a is kept, since the next costs little.
+func (g *Graph) nearBase(ctx context.Context, a, b string) (base string, ok bool) {
+	key := g.answers.Key("near-merge-base", g.store.Shape(), a)
+	stored, _ := g.answers.Get(key)
+	if base, known := strings.CutPrefix(stored, b+" "); known {
+		return base, true
+	}
+	base, ok = objects.SessionOf(ctx).MergeBase(ctx, a, b)
+	if ok {
+		g.answers.Put(key, []byte(b+" "+base))
+	}
+	return base, ok
 }
 
 // keepsBase reports whether base, the merge base of commit and from, is sure to be that

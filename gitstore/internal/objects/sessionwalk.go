@@ -30,7 +30,7 @@ func (s *Store) reaches(tip, commit plumbing.Hash) bool {
 		return false
 	}
 	seen := []plumbing.Hash{tip}
-	for at := 0; at < min(len(seen), mostSearched); at++ {
+	for at := 0; at < len(seen) && at < mostSearched; at++ {
 		c, err := s.commit(seen[at])
 		if err != nil || c == wanted {
 			return err == nil

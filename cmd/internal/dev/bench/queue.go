@@ -72,7 +72,7 @@ func benchWaiting(l *lab) ([]row, error) {
 	report, reportErr := r.gitProcesses("report")
 	dryRun, dryRunErr := r.gitProcesses("land", "--dry-run")
 	return []row{
-		timeRow(s[1], 2, s[0]),
+		timeRow(s[1], 0, s[0]),
 		{name: "its git processes", value: report, against: "one for each item", baseline: waiting, unit: "starts"},
 		timeRow(s[2], 0, s[0]),
 		{name: "its git processes", value: dryRun, against: "one for each item", baseline: waiting, unit: "starts"},
