@@ -15,6 +15,8 @@ type Footing struct {
 	Commit string `json:"commit"`
 	// Supports are all the commits in it that are no part of the target, or were not then.
 	Supports []Support `json:"supports,omitempty"`
+	// Replaces is the commit that a rebuilding takes off the branch. While the branch has it, the footing does not count.
+	Replaces string `json:"replaces,omitempty"`
 }
 
 // A Support is one version of an item's work. With no ID it is a commit that is only to be kept
@@ -22,6 +24,10 @@ type Footing struct {
 type Support struct {
 	ID     string `json:"id,omitempty"`
 	Commit string `json:"commit,omitempty"`
+	// Indirect marks work that the branch has only because a blocker was built on it.
+	Indirect bool `json:"indirect,omitempty"`
+	// Cover marks a merge of the tool's, which took other supports out of the branch.
+	Cover bool `json:"cover,omitempty"`
 }
 
 // A Rebuild says that two commits have the same work, on different footings.
@@ -42,6 +48,11 @@ func (f Footing) IDs() (ids []string) {
 	return ids
 }
 
+// Needs reports whether an item is one of those for which the footing was made.
+func (f Footing) Needs(id string) bool {
+	return slices.ContainsFunc(f.Supports, func(s Support) bool { return s.ID == id && !s.Indirect })
+}
+
 // Commits returns those of the supports.
 func (f Footing) Commits() (commits []string) {
 	for _, support := range f.Supports {
@@ -55,7 +66,7 @@ func (f Footing) Commits() (commits []string) {
 // Add takes in some supports, but for those that it has.
 func (f *Footing) Add(supports ...Support) {
 	for _, support := range supports {
-		if support != (Support{}) && !slices.Contains(f.Supports, support) {
+		if support.ID+support.Commit != "" && !slices.Contains(f.Supports, support) {
 			f.Supports = append(slices.Clip(f.Supports), support)
 		}
 	}

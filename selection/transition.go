@@ -266,6 +266,7 @@ func (r *Record) Restack(current, next Footing, step Rebuild) {
 	if held := s.HeldAt(step.From); held != nil {
 		held.Commit = step.To
 	}
+	next.Replaces = step.From
 	s.Stack = s.Stack.Given(current, next)
 	if s.Stack.Rebuilt.To == step.From {
 		s.Stack.Rebuilt.To = step.To

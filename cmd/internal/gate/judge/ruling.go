@@ -2,6 +2,7 @@ package judge
 
 import (
 	"reflect"
+	"slices"
 
 	"pullwork/cmd/internal/fleet/logs"
 	"pullwork/cmd/internal/gate/secrets"
@@ -112,6 +113,16 @@ func (j *Judge) awaitReview(d *Docket) (Outcome, error) {
 	}
 	wanted, err := j.prepareReview(d)
 	return Outcome{Review: wanted}, err
+}
+
+// OweReview notes that some work is to be reviewed, though it cannot be yet. It then does not slip in
+// with a landing that has no reviewer, such as that which approves the work beneath it.
+func (j *Judge) OweReview(w *queue.Work) error {
+	owes := slices.ContainsFunc(w.Items, func(it queue.Item) bool { return it.Merge.LandsByItself() && it.Record.Submission.Awaited != w.Tip })
+	if !owes || j.Reviewer == nil || j.Back.DryRun {
+		return nil
+	}
+	return changeSubmissions(j.View.Ctx, j.View.WS, finishesOf(w), func(s *selection.Submission) { s.Await(w.Tip) })
 }
 
 // admit gives the work what is to be said of it as it lands.

@@ -74,6 +74,23 @@ func (v *View) Doubt(record *selection.Record) *api.Error {
 		"if that is you, go on in that worktree; if not, take other work under a name of your own, with %s", api.Run("").Set("actor", "agent:NAME"))
 }
 
+// WorkOnOtherBranch returns the branch, other than this worktree's, on which item i has been finished or put aside. It is
+// "" if there is none, or if the caller has taken the item since.
+func (v *View) WorkOnOtherBranch(i int) string {
+	record := v.Records[i]
+	holder := record.WorkPutAside()
+	if finish := v.Unlanded(record); finish != nil {
+		holder = &finish.Holder
+	}
+	if holder == nil || record.HeldBy(v.Caller) || !v.Inspector.OwnBranch(*holder) {
+		return ""
+	}
+	if here, _, _ := v.WS.Repo.Head(v.Ctx); here == holder.Branch { // with no head, it is another
+		return ""
+	}
+	return holder.Branch
+}
+
 // CheckFinishHere refuses to finish item i on the target's own branch while the
 // caller's work on it is on another, as when that one's worktree is gone. It also
 // refuses an inferred actor whose lease is in another clone, and a branch that is older than the item's undo.

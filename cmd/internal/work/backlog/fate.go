@@ -3,6 +3,7 @@ package backlog
 import (
 	"slices"
 
+	"pullwork/cmd/internal/work/progress"
 	"pullwork/selection"
 )
 
@@ -21,27 +22,25 @@ const (
 
 // FateOf says what has become of the work that a footing has of one item.
 func (v *View) FateOf(footing selection.Footing, id string) Fate {
-	lacking := slices.ContainsFunc(footing.Supports, func(s selection.Support) bool {
-		return s.ID == id && !v.Inspector.Reaches(v.Target.SHA, s.Commit)
-	})
 	items := v.Graph.WithID(id)
-	if len(items) == 0 {
-		return fateIf(lacking, SupportWithdrawn)
+	if len(items) == 0 || v.Status(items[0]) == selection.Cancelled || v.State(items[0]).Unwanted() {
+		if v.targetHas(footing, id) {
+			return SupportLanded
+		}
+		return SupportWithdrawn
 	}
-	i := items[0]
-	st := v.State(i)
-	if v.Status(i) == selection.Cancelled || st.Unwanted() {
-		undo, err := v.Inspector.LastUndo(id)
-		return fateIf(lacking || undo != "" || err != nil, SupportWithdrawn)
+	if st := v.State(items[0]); st.Phase == selection.PhaseClosed || st.Reason == selection.Unpushed {
+		return SupportLanded
 	}
-	over := st.Phase == selection.PhaseClosed || st.Reason == selection.Unpushed
-	return fateIf(lacking && !over, SupportPending)
+	return SupportPending
 }
 
-// fateIf is fate if it applies, and otherwise [SupportLanded].
-func fateIf(applies bool, fate Fate) Fate {
-	if applies {
-		return fate
+// targetHas reports whether the work that a footing has of an item has landed, and was not undone.
+func (v *View) targetHas(footing selection.Footing, id string) bool {
+	if undo, err := v.Inspector.LastUndo(id); undo != "" || err != nil {
+		return false
 	}
-	return SupportLanded
+	return !slices.ContainsFunc(footing.Supports, func(s selection.Support) bool {
+		return s.ID == id && (s.Commit == "" || v.Inspector.WorkAt(progress.Place{Commit: s.Commit}) != "")
+	})
 }

@@ -119,7 +119,7 @@ func (p prompt) writeBranch() {
 	merged := tip.Ref
 	if len(p.footing.Supports) > 0 {
 		merged = p.footing.Commit[:12]
-		p.note.Say(merged + " is " + tip.Ref + " with the blockers' work as it is now. What it takes out of their earlier work has to stay out.")
+		p.note.Say(merged + " is " + tip.Ref + " with the blockers' work as it is now. What it takes out of their earlier work has to stay out, so do not rebase the branch.")
 	}
 	switch {
 	case p.catchUp.Merging:

@@ -47,6 +47,9 @@ func (e *editing) checkEdit(edit board.Edit) error {
 // checkReopen is checkEdit for a reopening, which drops another's finish even where that leaves the page as it is.
 func (e *editing) checkReopen() error {
 	v := e.view
+	if err := lease.RefuseOthersWork(v, e.index); err != nil {
+		return err
+	}
 	if finish := v.State(e.index).Awaiting; finish != nil && finish.Actor != v.Caller && lease.GuardsBoard(v) {
 		return lease.RefuseOnBoard(v, "reopens "+v.ID(e.index))
 	}

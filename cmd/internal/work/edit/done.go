@@ -132,6 +132,9 @@ func (e *editing) checkFinish(seen *selection.Record, status selection.Status) e
 	if seen.Excludes(e.view.Caller, e.view.Now) {
 		return api.HeldByAnother(seen, e.view.Now)
 	}
+	if err := lease.RefuseOthersWork(e.view, e.index); err != nil {
+		return err
+	}
 	if err := e.view.CheckNoneLeft(e.index); err != nil && status != selection.Cancelled {
 		return err
 	}

@@ -67,7 +67,20 @@ func (r *round) passGate(works []*queue.Work, settler *stack.Settler) (*passage,
 	}
 	slices.SortFunc(p.admitted, func(a, b *queue.Work) int { return slices.Index(works, a) - slices.Index(works, b) })
 	p.keepTogether()
-	return p, nil
+	return p, p.oweReviews(dockets)
+}
+
+// oweReviews puts on record that the stacked work on which there was no ruling has yet to be reviewed.
+func (p *passage) oweReviews(ruled []*judge.Docket) error {
+	for _, w := range p.intake.Stacked {
+		if slices.Contains(worksOf(ruled), w) {
+			continue
+		}
+		if err := p.judge.OweReview(w); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // concerns reports whether the gate has to judge a piece of work. It does not judge a person's,

@@ -2,6 +2,7 @@ package lease
 
 import (
 	"context"
+	"slices"
 
 	"pullwork/cmd/internal/fleet/slots"
 	"pullwork/cmd/internal/work/api"
@@ -25,6 +26,21 @@ func RefuseSupervised(ctx context.Context, ws *workspace.Workspace, what string)
 	return api.Fail(api.Refused, api.ReasonSupervised, "a run supervises "+attempt.Actor+", and only a person may "+what,
 		"finish your item with %s, or put it aside with %s; a person runs this outside the agent's worktree",
 		api.Run("done"), api.Run("ask", "QUESTION"))
+}
+
+// RefuseOthersWork keeps an agent that a run supervises from finishing or reopening item i while another
+// branch has its work. The name is no proof, since a job has one for item after item.
+func RefuseOthersWork(v *backlog.View, i int) error {
+	branch := v.WorkOnOtherBranch(i)
+	if branch == "" {
+		return nil
+	}
+	attempt := Supervision(v.Ctx, v.WS)
+	if attempt == nil || slices.Contains(attempt.Items, v.Key(i).Item) {
+		return nil
+	}
+	return api.Fail(api.Refused, api.ReasonSupervised, v.ID(i)+" is not your item, and its work is on "+branch,
+		"leave it as it is; if something is wrong with it, say so in your summary, or with %s", api.Run("ask", "QUESTION"))
 }
 
 // GuardsBoard reports whether the caller's changes to the board have to be judged as they are

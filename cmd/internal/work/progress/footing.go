@@ -19,12 +19,17 @@ func (in *Inspector) Stand(r *selection.Record, tip string) Stand {
 	if r == nil || len(r.Submission.Stack.Footings) == 0 {
 		return Stand{}
 	}
+	var lost Stand
 	for _, footing := range slices.Backward(r.Submission.Stack.Footings) {
-		if in.Reaches(tip, footing.Commit) {
+		switch {
+		case in.Reaches(tip, footing.Replaces):
+		case in.Reaches(tip, footing.Commit):
 			return Stand{Footing: footing}
+		case !lost.Lost:
+			lost = Stand{Footing: footing, Lost: true}
 		}
 	}
-	return Stand{Footing: r.Submission.Stack.Last(), Lost: true}
+	return lost
 }
 
 // Reaches reports whether commit is tip or one of its ancestors. One that this clone lacks is neither.

@@ -71,7 +71,7 @@ func (w *Work) findSupports(v *backlog.View, works []*Work) (beneath []*Work) {
 		switch fate := v.FateOf(footing, id); {
 		case has(w), fate == backlog.SupportLanded:
 		case fate == backlog.SupportWithdrawn:
-			if w.dependsOn(v, id) {
+			if footing.Needs(id) {
 				w.Withdrawn = append(w.Withdrawn, id)
 			}
 		case at >= 0:
@@ -83,12 +83,49 @@ func (w *Work) findSupports(v *backlog.View, works []*Work) (beneath []*Work) {
 	return beneath
 }
 
-// dependsOn reports whether one of the items names another as its own blocker or child.
-func (w *Work) dependsOn(v *backlog.View, id string) bool {
-	return slices.ContainsFunc(w.Items, func(it Item) bool {
-		i, listed := v.ItemOf[it.Record]
-		return listed && slices.Contains(v.IDs(v.Graph.Needs(i)), id)
-	})
+// isOn reports whether a record's finished work is beneath w.
+func (w *Work) isOn(record *selection.Record) bool {
+	return slices.ContainsFunc(w.Beneath, func(below *Work) bool { return below.Has(record) })
+}
+
+// dependentsMerged returns the items that were built on an earlier version of the work, and whose
+// branches it has merged since. Neither could land before the other.
+func (w *Work) dependentsMerged(v *backlog.View) (ids []string) {
+	if !slices.ContainsFunc(w.Items, func(it Item) bool { return it.Record.Return != nil }) {
+		return nil
+	}
+	for _, record := range v.Ledger.Records() {
+		footing := record.Submission.Stack.Last()
+		if w.Has(record) || !slices.ContainsFunc(w.IDs(), func(id string) bool { return slices.Contains(footing.IDs(), id) }) {
+			continue
+		}
+		holder := record.WorkPutAside()
+		if finish := v.Unlanded(record); finish != nil {
+			holder = &finish.Holder
+		}
+		if holder == nil {
+			continue
+		}
+		tip := v.Inspector.Tip(*holder)
+		hasCommits := v.Inspector.Reaches(w.Tip, tip) && !v.Inspector.Reaches(footing.Commit, tip) && !v.Inspector.Reaches(v.Target.SHA, tip)
+		hasFinish := slices.Contains(w.Files, record.Path) && v.Inspector.StatusAt(record, w.Tip).Delivered()
+		if hasCommits || hasFinish {
+			ids = append(ids, record.ID)
+		}
+	}
+	return ids
+}
+
+// returnEntangled returns work that has merged what is built on it, and reports whether it did.
+func (r *Returner) returnEntangled(w *Work) (bool, error) {
+	ids := w.dependentsMerged(r.View)
+	if len(ids) == 0 || w.stillAtWork(r.View) != nil {
+		return false, nil
+	}
+	finding := selection.Finding{Kind: selection.OtherItem, Files: []string{}, Message: "its branch has the work on " + plain.Some(ids, 5) + ", which is built on it"}
+	e := Entry{Outcome: Refused, Findings: []selection.Finding{finding}, Message: finding.Message}
+	return true, r.SendBack(w, e, "It could not land: "+e.Message+" and has to land after it. "+
+		"Reset the branch to before it took that in, and commit only your own changes again. A revert is not enough.")
 }
 
 // unsupported finds work that w was built on, and that has gone back to an agent.
@@ -105,10 +142,10 @@ func WaitsFor(below *Work) *Entry {
 	return Waits(api.ReasonStacked, "it is built on "+id+", and lands with or after that", "see %s", api.Run("show", id))
 }
 
-// waitsForAny is [WaitsFor] the lowest of some work that is beneath w. It is nil if none is.
-func (w *Work) waitsForAny(works []*Work) *Entry {
+// waitsForAny is [WaitsFor] the lowest work beneath w that is stuck. It is nil if none is.
+func (w *Work) waitsForAny(stuck map[*Work]bool) *Entry {
 	for _, below := range w.Beneath {
-		if slices.Contains(works, below) {
+		if stuck[below] {
 			return WaitsFor(below)
 		}
 	}
@@ -121,6 +158,9 @@ func (w *Work) Firm() (bool, error) {
 	v := w.view
 	if err := w.readBranch(v); err != nil {
 		return false, err
+	}
+	if len(w.dependentsMerged(v)) > 0 {
+		return false, nil
 	}
 	if e := w.obstacle(v); e != nil && e.Reason != api.ReasonReview && e.Reason != api.ReasonPerson {
 		return false, nil
@@ -146,10 +186,11 @@ func stackOf(w *Work, works []*Work) (stack []*Work) {
 	return stack
 }
 
-// idsAbove returns the items whose finished work is built on w.
-func idsAbove(w *Work, works []*Work) (ids []string) {
+// idsAbove returns the items whose finished work is built on w, and will land with it. stuck has the work that waits for a reason of its own.
+func idsAbove(w *Work, works []*Work, stuck map[*Work]bool) (ids []string) {
 	for _, other := range works {
-		if slices.Contains(other.Beneath, w) {
+		held := func(part *Work) bool { return part != w && stuck[part] }
+		if slices.Contains(other.Beneath, w) && !held(other) && !slices.ContainsFunc(other.Beneath, held) {
 			ids = append(ids, other.IDs()...)
 		}
 	}

@@ -50,8 +50,8 @@ type Entry struct {
 	Mend *api.Command `json:"-"`
 	// Above are the items whose finished work is built on it. Only [List] sets it.
 	Above []string `json:"-"`
-	// HeldCommit is that of work which the gate holds.
-	HeldCommit string `json:"-"`
+	// HeldChange is the range of commits for `git diff` that shows work which the gate holds.
+	HeldChange string `json:"-"`
 	// Record is set in the entries of [List].
 	Record *selection.Record `json:"-"`
 	// Onto is the target's commit that it was returned against.

@@ -44,7 +44,10 @@ func Held(v *backlog.View, w *Work, held *selection.Holdup) *Entry {
 		e = Waits(api.ReasonFindings, held.Message, "approve it with %s, or return it with %s", land, reject)
 	}
 	e.Findings = held.Findings
-	e.HeldCommit = held.Commit
+	e.HeldChange = v.Target.Ref + "..." + held.Commit[:12]
+	if stand := w.Stand(); stand.Commit != "" && !stand.Lost && !v.Inspector.Reaches(v.Target.SHA, stand.Commit) {
+		e.HeldChange = stand.Commit[:12] + ".." + held.Commit[:12]
+	}
 	return e
 }
 

@@ -21,6 +21,8 @@ type Intake struct {
 	// DryRun fetches no branch.
 	DryRun  bool
 	Results *Results
+	// Stacked is the work of the last round that was built on other work, whether or not it may land.
+	Stacked []*Work
 
 	// chosen are the keys of the items that the first round found. Later rounds take
 	// no others, so that a landing ends however fast work is finished.
@@ -47,17 +49,21 @@ func (in *Intake) Take(v *backlog.View, back *Returner) ([]*Work, error) {
 		return nil, err
 	}
 	var ready []*Work
+	in.Stacked = nil
 	for at, w := range works {
 		obstacle := obstacles[at]
 		in.Results.PutWork(w, *cmp.Or(obstacle, &queued))
-		if obstacle != nil {
-			continue
+		if len(w.Stand().IDs()) > 0 {
+			in.Stacked = append(in.Stacked, w)
 		}
-		returned, err := back.returnUnfinished(w)
+		returned, err := back.returnEntangled(w)
+		if err == nil && !returned && obstacle == nil {
+			returned, err = back.returnUnfinished(w)
+		}
 		if err != nil {
 			return nil, err
 		}
-		if !returned {
+		if !returned && obstacle == nil {
 			ready = append(ready, w)
 		}
 	}

@@ -89,7 +89,7 @@ func (w *Work) committed(v *backlog.View) bool {
 func (w *Work) carriesOthers(v *backlog.View) *Entry {
 	for _, record := range v.Ledger.Records() {
 		_, changed := slices.BinarySearch(w.Files, record.Path)
-		if !changed || w.Has(record) {
+		if !changed || w.Has(record) || w.isOn(record) {
 			continue
 		}
 		merge := v.Unlanded(record)

@@ -19,14 +19,16 @@ var queued = Entry{Outcome: Waiting, Reason: api.ReasonQueued, Message: "it wait
 func List(v *backlog.View) []Entry {
 	entries := []Entry{}
 	works := finished(v)
-	var waiting []*Work
-	for _, w := range works {
+	obstacles := make([]*Entry, len(works))
+	stuck := map[*Work]bool{}
+	for at, w := range works {
 		_ = w.readBranch(v) // this is only a forecast
-		e := *cmp.Or(w.obstacle(v), w.heldEntry(v), w.PullEntry(), w.waitsForAny(waiting), &queued)
-		if e.Reason != api.ReasonQueued {
-			waiting = append(waiting, w)
-		}
-		e.Above = idsAbove(w, works)
+		obstacles[at] = cmp.Or(w.obstacle(v), w.heldEntry(v), w.PullEntry())
+		stuck[w] = obstacles[at] != nil
+	}
+	for at, w := range works {
+		e := *cmp.Or(obstacles[at], w.waitsForAny(stuck), &queued)
+		e.Above = idsAbove(w, works, stuck)
 		entries = append(entries, w.Entries(e)...)
 	}
 	return append(entries, unwantedPulls(v)...)

@@ -127,7 +127,7 @@ func (it *item) withHoldup(need Need) Need {
 	}
 	need.Findings = e.Findings
 	need.Explanation = it.record.Submission.Explanation
-	need.Show = "git diff " + plain.Arg(it.view.Target.Ref+"..."+e.HeldCommit[:12])
+	need.Show = "git diff " + plain.Arg(e.HeldChange)
 	return need
 }
 

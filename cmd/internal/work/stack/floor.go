@@ -18,7 +18,10 @@ func floorOf(v *backlog.View, works []*queue.Work) (floor selection.Footing, con
 	var tips []selection.Support
 	for _, w := range works {
 		tips = append(tips, selection.Support{ID: w.IDs()[0], Commit: w.Tip})
-		floor.Add(unlanded(v, w.Stand().Supports, w.Tip)...)
+		for _, support := range unlanded(v, w.Stand().Supports, w.Tip) {
+			support.Indirect = true
+			floor.Add(support)
+		}
 		for _, id := range w.IDs() {
 			floor.Add(selection.Support{ID: id, Commit: w.Tip})
 		}
@@ -49,6 +52,16 @@ func join(v *backlog.View, supports []selection.Support) (commit string, conflic
 		}
 	}
 	return commit, nil, nil
+}
+
+// changesPages reports whether a floor has another version of some pages than the target. Their items then
+// wait for it to land, since what an item asks for, and what it may do, is only ever read from the target.
+func changesPages(v *backlog.View, floor string, pages []string) (bool, error) {
+	if floor == v.Target.SHA || v.Listing.Ignored {
+		return false, nil
+	}
+	changed, err := gitOf(v).Changed(v.Ctx, v.Target.SHA, floor)
+	return slices.ContainsFunc(pages, func(page string) bool { return slices.Contains(changed, page) }), err
 }
 
 // unlanded returns the supports that tip has and the target lacks.

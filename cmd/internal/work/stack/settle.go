@@ -60,10 +60,13 @@ func (s *Settler) settle(w *queue.Work) (bool, error) {
 			return false, err
 		}
 	}
-	floor, conflicts, err := floorOf(v, w.Beneath)
-	if err != nil || len(conflicts) > 0 { // one of those beneath it is returned for that
-		s.Back.Results.PutWork(w, *queue.WaitsFor(w.Beneath[0]))
+	floor, usable, err := floorBeneath(v, w)
+	if err != nil {
 		return false, err
+	}
+	if !usable {
+		s.Back.Results.PutWork(w, *queue.WaitsFor(w.Beneath[0]))
+		return false, nil
 	}
 	s.floors[w] = floor.Commit
 	unwanted, err := s.unwanted(w, stand, floor.Commit)
@@ -76,6 +79,24 @@ func (s *Settler) settle(w *queue.Work) (bool, error) {
 		return false, s.returnUnsupported(w, nil)
 	}
 	return true, nil
+}
+
+// floorBeneath returns the footing that w would be given now, and whether it can be judged on that.
+func floorBeneath(v *backlog.View, w *queue.Work) (floor selection.Footing, usable bool, err error) {
+	floor, conflicts, err := floorOf(v, w.Beneath)
+	if err != nil || len(conflicts) > 0 { // one of those beneath it is returned for that
+		return floor, false, err
+	}
+	given := w.Stand()
+	for at := range floor.Supports {
+		floor.Supports[at].Indirect = !given.Needs(floor.Supports[at].ID)
+	}
+	var pages []string
+	for _, it := range w.Items {
+		pages = append(pages, it.Record.Path)
+	}
+	changes, err := changesPages(v, floor.Commit, pages)
+	return floor, !changes, err
 }
 
 // isFirm reports whether work may be judged on top of some that is beneath it, which may not be this landing's.
@@ -96,10 +117,15 @@ func (s *Settler) lacksMend(w *queue.Work) bool {
 // unwanted returns the commits whose changes the work has of its footing, and that a floor lacks.
 func (s *Settler) unwanted(w *queue.Work, stand progress.Stand, floor string) (commits []string, err error) {
 	v := s.View
+	// A blocker that has since been finished on this branch is part of the work.
+	footing := stand.Footing
+	footing.Supports = slices.DeleteFunc(slices.Clone(footing.Supports), func(s selection.Support) bool {
+		return slices.Contains(w.IDs(), s.ID) || stand.Lost && s.Cover
+	})
 	if !stand.Lost {
-		return outdated(v, stand.Footing, w.Tip, floor), nil
+		return outdated(v, footing, w.Tip, floor), nil
 	}
-	for _, commit := range slices.Compact(slices.Sorted(slices.Values(stand.Commits()))) {
+	for _, commit := range slices.Compact(slices.Sorted(slices.Values(footing.Commits()))) {
 		if v.Inspector.Reaches(w.Tip, commit) && v.Inspector.Reaches(floor, commit) {
 			continue
 		}
@@ -121,8 +147,8 @@ func (s *Settler) unwanted(w *queue.Work, stand progress.Stand, floor string) (c
 // returnUnsupported sends back work that was built on some which is not wanted any more.
 func (s *Settler) returnUnsupported(w *queue.Work, conflicts []string) error {
 	gone := plain.Some(w.Withdrawn, 5)
-	e := queue.Entry{Outcome: queue.Conflict, Files: conflicts, Message: "it was built on " + gone + ", which was cancelled"}
-	return s.Back.SendBack(w, e, "This work was built on that of "+gone+", which has been cancelled and must not land. "+
+	e := queue.Entry{Outcome: queue.Conflict, Files: conflicts, Message: "it was built on " + gone + ", which was cancelled or deleted"}
+	return s.Back.SendBack(w, e, "This work was built on that of "+gone+", which has been cancelled or deleted, and must not land. "+
 		"It has been taken out of the branch, or is by the merge in progress. Make the work whole without it, or ask if that cannot be done.")
 }
 
@@ -147,9 +173,6 @@ func (s *Settler) rebuild(w *queue.Work, stand progress.Stand, floor selection.F
 	}
 	for _, id := range w.Withdrawn {
 		floor.Add(selection.Support{ID: id}) // the next round returns it for that
-	}
-	for _, commit := range unwanted {
-		floor.Add(selection.Support{Commit: commit}) // a move that is cut short leaves it in the branch
 	}
 	fork, err := v.Inspector.Fork(w.Stacked(), w.Tip)
 	if err != nil {

@@ -19,7 +19,7 @@ func Floor(v *backlog.View, items []int) (selection.Footing, *api.Skip) {
 	if len(blockers) == 0 {
 		return selection.Footing{Commit: v.Target.SHA}, nil
 	}
-	floor, why, err := floorOn(v, blockers)
+	floor, why, err := floorOn(v, items, blockers)
 	if err != nil { // as when a landing takes a blocker's branch away just now
 		why = "git cannot tell whether it can be built on them: " + err.Error()
 	}
@@ -31,8 +31,8 @@ func Floor(v *backlog.View, items []int) (selection.Footing, *api.Skip) {
 	}
 }
 
-// floorOn merges the work on some items into the target, or says why nothing is to be built on that.
-func floorOn(v *backlog.View, blockers []int) (floor selection.Footing, why string, err error) {
+// floorOn merges the work on the blockers of some items into the target, or says why those are not to be built on that.
+func floorOn(v *backlog.View, items, blockers []int) (floor selection.Footing, why string, err error) {
 	works := queue.Of(v, blockers)
 	for _, w := range works {
 		sound, err := isSound(v, w)
@@ -41,10 +41,17 @@ func floorOn(v *backlog.View, blockers []int) (floor selection.Footing, why stri
 		}
 	}
 	floor, conflicts, err := floorOf(v, works)
-	if len(conflicts) > 0 {
-		why = "the work conflicts in " + plain.Some(conflicts, 3)
+	if err != nil || len(conflicts) > 0 {
+		return floor, "the work conflicts in " + plain.Some(conflicts, 3), err
 	}
-	return floor, why, err
+	var pages []string
+	for _, i := range items {
+		pages = append(pages, v.Page(i).Path)
+	}
+	if changes, err := changesPages(v, floor.Commit, pages); changes || err != nil {
+		return floor, "the work changes its page", err
+	}
+	return floor, "", nil
 }
 
 // isSound reports whether nothing that can be found at once will return or hold some work.
@@ -107,7 +114,7 @@ func Resume(v *backlog.View, record *selection.Record, tip string, floor selecti
 	}
 	next.Commit, err = cover(v, stand.Footing, tip, floor.Commit)
 	if next.Commit != floor.Commit {
-		next.Add(selection.Support{Commit: next.Commit})
+		next.Add(selection.Support{Commit: next.Commit, Cover: true})
 	}
 	return next.Commit, stack.Given(stand.Footing, next), err
 }
