@@ -14,6 +14,7 @@ import (
 )
 
 // A Resolver may merge files that both sides changed and git could not merge. The zero one merges none.
+// No merge driver has the last word on the files that it takes.
 type Resolver struct {
 	// Takes reports whether it may merge a file. No other is read, since a conflict may have thousands.
 	Takes func(path string) bool
@@ -120,7 +121,7 @@ func (w Worktree) resolveOne(ctx context.Context, path string, sides [3]entry, r
 // Merge returns the tree that merging commit into onto gives or, if that leaves
 // conflicts, their files. It goes by the .gitattributes of onto, and touches no worktree and no ref.
 func (w Worktree) Merge(ctx context.Context, onto, commit string, resolve Resolver) (tree string, conflicted []string, err error) {
-	tree, found, err := w.mergeTree(ctx, onto, commit)
+	tree, found, err := w.mergeFor(ctx, onto, commit, resolve)
 	if err != nil || found == nil {
 		return tree, nil, err
 	}
@@ -147,10 +148,26 @@ func (w Worktree) CatchUp(ctx context.Context, commit, message string, resolve R
 	}
 	earlier := underWay()
 	if !earlier {
-		err := w.whole(ctx, append(w.identity(ctx), "merge", "--quiet", "--ff", "--commit", "--no-squash", "--no-edit", "--no-verify",
-			"--no-autostash", "--no-overwrite-ignore", "--no-verify-signatures", "-m", message, commit)...)
-		if err == nil || !underWay() {
+		driven, err := w.mergeWith(ctx, "HEAD", commit)
+		if err != nil {
 			return false, nil, err
+		}
+		merges, err := w.mergeAsText(ctx, "HEAD", commit, driven, resolve)
+		if err != nil {
+			return false, nil, err
+		}
+		ending := "--commit"
+		if len(merges) > 0 {
+			ending = "--no-commit"
+		}
+		err = w.whole(ctx, append(w.identity(ctx), "merge", "--quiet", "--ff", ending, "--no-squash", "--no-edit", "--no-verify",
+			"--no-autostash", "--no-overwrite-ignore", "--no-verify-signatures", "-m", message, commit)...)
+		committed := err == nil && len(merges) == 0
+		if committed || !underWay() {
+			return false, nil, err
+		}
+		if err := w.putTextMerges(ctx, merges); err != nil {
+			return true, nil, err
 		}
 	}
 	entries, err := w.git("ls-files", "--unmerged", "-z").Fields(ctx)
@@ -161,7 +178,7 @@ func (w Worktree) CatchUp(ctx context.Context, commit, message string, resolve R
 	w.assumeBases(ctx, found, "HEAD", commit, resolve)
 	resolved, left, err := w.resolveAll(ctx, found, resolve)
 	for path, merged := range resolved {
-		err = errors.Join(err, w.stage(ctx, path, merged), w.whole(ctx, "checkout-index", "--force", "--index", "--", path))
+		err = errors.Join(err, w.checkOutEntry(ctx, path, merged))
 	}
 	if err != nil || len(left) > 0 {
 		return true, left, err
@@ -184,23 +201,33 @@ func (w Worktree) TryMerge(ctx context.Context, onto, commit string) (clean, con
 
 // mergeTree returns the tree of a merge, with markers where it conflicts. found is nil if it does not.
 func (w Worktree) mergeTree(ctx context.Context, onto, commit string) (tree string, found conflicts, err error) {
+	result, err := w.mergeWith(ctx, onto, commit)
+	return result.Tree, conflictsOf(result), err
+}
+
+// conflictsOf is nil for a clean merge.
+func conflictsOf(result mergetree.Result) conflicts {
+	if result.Clean {
+		return nil
+	}
+	return readConflicts(result.Unmerged)
+}
+
+// mergeWith makes a merge with some more options for git itself.
+func (w Worktree) mergeWith(ctx context.Context, onto, commit string, settings ...string) (mergetree.Result, error) {
 	session := objects.SessionOf(ctx)
 	if tree, ok := session.Tree(commit); ok && session.SurelyReaches(commit, onto) {
 		keep.Add(ctx, tree)
-		return tree, nil, nil
+		return mergetree.Result{Tree: tree, Clean: true}, nil
 	}
 	command := func(args ...string) git.Cmd {
-		cmd := w.git(append([]string{git.AsCloned}, args...)...)
+		cmd := w.git(slices.Concat([]string{git.AsCloned}, settings, args)...)
 		cmd.Network = true // a partial clone may lack some of the files
 		return cmd
 	}
 	result, err := mergetree.Merge(ctx, command, onto, commit)
-	if err != nil {
-		return "", nil, err
+	if err == nil {
+		keep.Add(ctx, result.Tree)
 	}
-	keep.Add(ctx, result.Tree)
-	if result.Clean {
-		return result.Tree, nil, nil
-	}
-	return result.Tree, readConflicts(result.Unmerged), nil
+	return result, err
 }

@@ -26,8 +26,8 @@ type Result struct {
 	// Unmerged are entries as `git ls-files --unmerged` prints them. Some conflicts have none.
 	Unmerged []string
 
-	// merged are the paths that attributes may have decided.
-	merged []string
+	// Merged are the paths that attributes may have decided.
+	Merged []string
 }
 
 // Merge merges other into onto. command runs git at the top of a worktree, and flags are
@@ -43,17 +43,17 @@ func Merge(ctx context.Context, command git.Prepare, onto, other string, flags .
 			return Result{}, failure
 		}
 	}
-	if len(result.merged) == 0 {
+	if len(result.Merged) == 0 {
 		return result, nil
 	}
 	in := openWorktree(ctx, command)
 	defer in.close()
-	wanted, err := in.attributesOf(ctx, onto, result.merged)
+	wanted, err := in.attributesOf(ctx, onto, result.Merged)
 	switch {
 	case err != nil:
 		return Result{}, err
 	case !in.has(wanted):
-		return m.runApart(ctx, command, wanted, result.merged)
+		return m.runApart(ctx, command, wanted, result.Merged)
 	case failure != nil:
 		return Result{}, failure
 	}
@@ -81,9 +81,9 @@ func MergeOntoEach(ctx context.Context, command git.Prepare, ontos []string, oth
 			return nil, errCutShort
 		}
 		results[i], fields = readResult(fields[1:], fields[0] == "1")
-		wanted, err := in.attributesOf(ctx, onto, results[i].merged)
+		wanted, err := in.attributesOf(ctx, onto, results[i].Merged)
 		if err == nil && !in.has(wanted) {
-			results[i], err = merge{onto: onto, other: other}.runApart(ctx, command, wanted, results[i].merged)
+			results[i], err = merge{onto: onto, other: other}.runApart(ctx, command, wanted, results[i].Merged)
 		}
 		if err != nil {
 			return nil, err
@@ -132,7 +132,7 @@ func readResult(fields []string, clean bool) (result Result, rest []string) {
 		if err != nil || count+3 > len(rest) {
 			return result, rest[1:]
 		}
-		result.merged = append(result.merged, rest[1:1+count]...)
+		result.Merged = append(result.Merged, rest[1:1+count]...)
 		rest = rest[count+3:]
 	}
 	return result, nil
