@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"syscall"
 
 	"pullwork/gitstore"
@@ -28,6 +29,15 @@ func inTheWay(what string) error { return fmt.Errorf("%w: %s", ErrInTheWay, what
 // NoRoom reports whether an error, of git's or not, says that a disk is full.
 func NoRoom(err error) bool {
 	return errors.Is(err, ErrDiskFull) || errors.Is(err, syscall.ENOSPC) || saidAny(err, "No space left on device", "quota exceeded", "Out of diskspace")
+}
+
+// RanOutOfRoom reports whether a command that has just failed in a folder did so on a full disk.
+// One that removes its files as it fails leaves some room, so then its output has to say so.
+func RanOutOfRoom(folder, output string) bool {
+	output = strings.ToLower(output)
+	says := func(words string) bool { return strings.Contains(output, words) }
+	saysSo := slices.ContainsFunc([]string{"no space left on device", "enospc", "not enough space on the disk"}, says)
+	return disk.Full(folder) || saysSo && disk.Low(folder)
 }
 
 // explain wraps a failure to move a worktree in the error for its cause.

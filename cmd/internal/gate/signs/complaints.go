@@ -10,13 +10,14 @@ import (
 	"unicode/utf8"
 )
 
-// Complaints are the lines of a check's output that may say what failed.
-type Complaints []string
+// complaints are the lines of a check's output that may say what failed.
+type complaints []string
 
 var output = sync.OnceValue(func() (p struct{ passed, mentioned, failed, goTest, aside, ending *regexp.Regexp }) {
 	p.passed = regexp.MustCompile(`^(?:--- (?:PASS|SKIP)|ok\b|PASS|SKIP|[✓✔√○]|\[ +(?:OK|RUN|PASSED) +\]|# Subtest:|\+ |== the )|"Action":"(?:pass|run|skip|cont|pause)"|"Output":" *(?:=== |--- PASS)`)
 	p.mentioned = regexp.MustCompile(`(?i)^(?:running|runs?|testing)\b|\b(?:passed|skipped|xfail|xpass|ok)(?: +\(.*\))?(?: +\[ *\d+%\])?$|` +
-		`^\S+ +[.sxX]+ *(?:\[ *\d+%\])?$|^\S+(?: +\d+)+ +[\d.]+%|^\S+ +\|(?: +[\d.]+ +\|){2}`)
+		`^\S+ +[.sxX]+ *(?:\[ *\d+%\])?$|^\S+(?: +\d+)+ +[\d.]+%|^\S+ +\|(?: +[\d.]+ +\|){2}|` +
+		`^(?:> )?(?:node --test|go test|python[\d.]* -m|pytest|npx|jest|mocha|bats) (?:\S+ )*\S*[./*]\S*$`) // a command that make or npm echoes
 	p.failed = regexp.MustCompile(`\b(?:FAIL|FAILED|ERROR|panicked)\b|^not ok|^[✖✗✕×●]`)
 	p.goTest = regexp.MustCompile(`^(?:=== (?:RUN|CONT|NAME|PAUSE)|--- (PASS|FAIL|SKIP):) +(\S+)`)
 	p.aside = regexp.MustCompile(`^[=_-]{3,}.*(?:warnings summary|slowest .*durations|PASSES)`)
@@ -24,9 +25,9 @@ var output = sync.OnceValue(func() (p struct{ passed, mentioned, failed, goTest,
 	return p
 })
 
-// ComplaintsIn leaves out of some output the lines which only say that a test ran or passed, as the
+// complaintsIn leaves out of some output the lines which only say that a test ran or passed, as the
 // usual runners print those, and what a Go test that passed has logged.
-func ComplaintsIn(text string) (complaints Complaints) {
+func complaintsIn(text string) (lines complaints) {
 	p := output()
 	passed := passedGoTests(text)
 	quiet := false
@@ -42,10 +43,10 @@ func ComplaintsIn(text string) (complaints Complaints) {
 		}
 		harmless := p.passed.MatchString(line) || p.mentioned.MatchString(line) && !p.failed.MatchString(line)
 		if !quiet && !harmless && line != "" {
-			complaints = append(complaints, line)
+			lines = append(lines, line)
 		}
 	}
-	return complaints
+	return lines
 }
 
 func passedGoTests(text string) map[string]bool {
@@ -59,9 +60,9 @@ func passedGoTests(text string) map[string]bool {
 	return passed
 }
 
-// NameTest reports whether a test's name is among the complaints. One that might be any word
+// nameTest reports whether a test's name is among the complaints. One that might be any word
 // has to end a line, or stand in one that tells of a failure.
-func (c Complaints) NameTest(name string) bool {
+func (c complaints) nameTest(name string) bool {
 	p := output()
 	lower := strings.ToLower(name)
 	distinct := len(name) > len("test_") && (strings.HasPrefix(lower, "test") || strings.HasPrefix(lower, "fuzz"))
@@ -70,7 +71,8 @@ func (c Complaints) NameTest(name string) bool {
 			if distinct || at+len(name) == len(p.ending.ReplaceAllString(line, "")) {
 				return true
 			}
-			if p.failed.MatchString(line) && strings.ContainsAny(line[max(at-1, 0):at], ":.#") {
+			introduced := strings.HasPrefix(line, "test "+name+" ") || strings.ContainsAny(line[max(at-1, 0):at], ":.#")
+			if introduced && p.failed.MatchString(line) {
 				return true
 			}
 		}
@@ -78,9 +80,9 @@ func (c Complaints) NameTest(name string) bool {
 	})
 }
 
-// NameFile reports whether a file is among the complaints, by its path or its base name. The same
+// nameFile reports whether a file is among the complaints, by its path or its base name. The same
 // name in another folder is not.
-func (c Complaints) NameFile(file string) bool {
+func (c complaints) nameFile(file string) bool {
 	folder, name := path.Split(file)
 	if path.Ext(name) == "" { // it might be any word
 		folder = ""

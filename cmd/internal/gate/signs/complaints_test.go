@@ -73,15 +73,15 @@ func TestOutputComplainsOnlyOfWhatFailed(t *testing.T) {
 			files:  []string{"tests/with space.sh"}, innocentFiles: []string{"tests/a.sh", "tests/b.sh", "tests/c.sh", "testdata/input"},
 		},
 	} {
-		complaints := ComplaintsIn(c.output)
+		failures := FailuresIn(c.output)
 		for _, name := range slices.Concat(c.tests, c.innocentTests) {
-			if got := complaints.NameTest(name); got != slices.Contains(c.tests, name) {
-				t.Errorf("%s: the test %q is named: %v, in %q", c.runner, name, got, complaints)
+			if got := failures.NameTest(TestFile{Path: slices.Concat(c.files, []string{"fee.rs"})[0]}, name); got != slices.Contains(c.tests, name) {
+				t.Errorf("%s: the test %q is named: %v, in %v", c.runner, name, got, failures)
 			}
 		}
 		for _, file := range slices.Concat(c.files, c.innocentFiles) {
-			if got := complaints.NameFile(file); got != slices.Contains(c.files, file) {
-				t.Errorf("%s: the file %q is named: %v, in %q", c.runner, file, got, complaints)
+			if got := failures.NameFile(TestFile{Path: file}); got != slices.Contains(c.files, file) {
+				t.Errorf("%s: the file %q is named: %v, in %v", c.runner, file, got, failures)
 			}
 		}
 	}

@@ -52,10 +52,13 @@ type Outcome struct {
 	Good Set
 	// Culprits are in the order of the queue.
 	Culprits []Culprit
-	// Flakes are the sets whose failure no culprit explains, but for those that a culprit was accused by.
+	// Flakes are the sets that failed and also passed, but for those that a culprit was accused by.
+	// A hasty search, which runs nothing twice, adds those whose works have all passed.
 	Flakes []Set
 	// Broken is set if the bare target fails. Then there are no culprits, and Good mends the target or is empty.
 	Broken bool
+	// Stale is set if Good passed before the target was found broken, and nothing has passed since.
+	Stale bool
 }
 
 // A Culprit is a work that has to go back.

@@ -49,6 +49,52 @@ func TestWorkThatAllFailsCostsAboutThreeRunsEach(t *testing.T) {
 	}
 }
 
+func TestTwentyFailingWorksCostAtMostEightyRunsAtAnyNumberOfStations(t *testing.T) {
+	const size = 20
+	for _, history := range []History{{}, {works: 100}, {works: 50, culprits: 7}, {works: 20, culprits: 20}} {
+		var most, mostTried int
+		for stations := 1; stations <= 64; stations++ {
+			runs := func(hasty bool) int {
+				w := spoiled(everything(size)...)
+				batch := flat(size, stations)
+				*batch.History = history
+				batch.Hasty = hasty
+				if o := mustSearch(t, batch, w); len(o.Culprits) != size {
+					t.Fatalf("with %d stations: %+v", stations, o)
+				}
+				return w.runs
+			}
+			// Work that adds a test may be searched hastily with the target's tests instead. Each suspect
+			// then fails twice with its own, the target is checked and doubted, and an idle station tries the whole batch.
+			most = max(most, runs(false))
+			mostTried = max(mostTried, runs(true)+2*size+3)
+		}
+		t.Logf("after %+v: %d runs, or %d with the target's tests", history, most, mostTried)
+		if max(most, mostTried) > 80 {
+			t.Error("that is too many")
+		}
+	}
+}
+
+func TestAFailureThatALaterWorkMendsIsNoFlake(t *testing.T) {
+	cure := 2
+	for stations := 1; stations <= 5; stations++ {
+		w := &world{poisons: []Set{{}, {3}}, cure: &cure, named: Set{0}}
+		o := mustSearch(t, flat(5, stations), w)
+		if blamed(o).Has(0) || len(o.Flakes) > 0 {
+			t.Errorf("with %d stations: %+v after %v", stations, o, w.waves)
+		}
+	}
+}
+
+func TestAPassFromBeforeTheMachineWentDownIsStale(t *testing.T) {
+	w := spoiled(5)
+	w.downFrom = 3
+	if o := mustSearch(t, flat(6, 1), w); !o.Broken || !o.Stale {
+		t.Errorf("got %+v after %v", o, w.waves)
+	}
+}
+
 func TestFourStationsFindTwoAmongSixteenInAboutFourWaves(t *testing.T) {
 	waves := 0
 	searches := 0
@@ -66,8 +112,8 @@ func TestFourStationsFindTwoAmongSixteenInAboutFourWaves(t *testing.T) {
 		}
 	}
 	mean := float64(waves) / float64(searches)
-	t.Logf("%.2f waves", mean)
-	if mean > 4.3 {
+	t.Logf("%.3f waves", mean)
+	if mean > 3.93 {
 		t.Errorf("a search took %.2f waves", mean)
 	}
 }
@@ -145,7 +191,7 @@ func TestABrokenTargetBlamesNobodyAndIsMendedByWorkAlone(t *testing.T) {
 	cure := 5
 	w := &world{poisons: []Set{{}, {2}}, cure: &cure}
 	o := mustSearch(t, flat(8, 1), w)
-	if !o.Broken || len(o.Culprits) > 0 || !slices.Equal(o.Good, Set{5}) {
+	if !o.Broken || len(o.Culprits) > 0 || o.Stale || !slices.Equal(o.Good, Set{5}) {
 		t.Errorf("got %+v", o)
 	}
 }

@@ -2,13 +2,25 @@ package culprit
 
 import "slices"
 
-// accuse examines each failure that no culprit explains, and takes out the works that changed
+// unconfirmed returns a wave of the sets that failed once although their works are good. Such
+// a failure is a flake, or else a later work mends it. Only another run tells which.
+func (s *search) unconfirmed() []Set {
+	w := &wave{free: s.Stations}
+	for _, f := range s.failed {
+		if !s.Hasty && !s.known(f.works).Settled() && f.works.within(s.good) {
+			w.add(f.works)
+		}
+	}
+	return w.probes
+}
+
+// accuse examines each flake, and takes out the works that changed
 // a test which it names. It reports whether there were any.
 func (s *search) accuse() (bool, error) {
 	var culprits []Culprit
 	for _, f := range s.failed {
-		unexplained := f.Passed || f.works.within(s.good)
-		if !unexplained || holds(s.examined, f.works) {
+		flaked := f.Passed || s.Hasty && f.works.within(s.good)
+		if !flaked || holds(s.examined, f.works) {
 			continue
 		}
 		s.examined = append(s.examined, f.works)

@@ -8,6 +8,10 @@ import (
 // worthGuessing is the chance of a failure from which idle stations look for the culprit beforehand.
 const worthGuessing = 0.15
 
+// mostStarts is how many starts of one set a wave may probe. One early culprit fails them all, and
+// they then tell nothing of the other works.
+const mostStarts = 4
+
 // A wave is being planned.
 type wave struct {
 	probes []Set
@@ -34,6 +38,9 @@ func (s *search) plan(leads []lead) []Set {
 	var wide []lead
 	for _, l := range leads {
 		if !l.isNarrow() {
+			if s.allFails(leads) {
+				l.cuts = l.cuts[:1]
+			}
 			wide = append(wide, l)
 			continue
 		}
@@ -61,6 +68,12 @@ func (s *search) plan(leads []lead) []Set {
 	return w.probes
 }
 
+// allFails reports whether several works are at fault and none has passed. Whatever the
+// history, each is then tried by itself, until one passes.
+func (s *search) allFails(leads []lead) bool {
+	return len(s.culprits)+len(leads) > 1 && !slices.Contains(s.cleared, true)
+}
+
 // share divides some stations among leads, so that the largest part which may be left of any is smallest.
 func share(stations int, leads []lead) []int {
 	counts := make([]int, len(leads))
@@ -72,7 +85,7 @@ func share(stations int, leads []lead) []int {
 			if counts[at] == 0 {
 				part = math.Inf(1)
 			}
-			if part > greatest {
+			if part > greatest && counts[at] < mostStarts {
 				neediest = at
 				greatest = part
 			}
@@ -108,6 +121,9 @@ func (s *search) restBeside(leads []lead) rest {
 	})
 	r.fresh = r.works.without(func(work int) bool { return s.cleared[work] })
 	r.rate = s.History.rate(len(s.Beneath)-len(r.fresh), len(s.culprits)+len(leads))
+	if s.allFails(leads) {
+		r.rate = 1
+	}
 	return r
 }
 
@@ -128,9 +144,10 @@ func (r rest) probes(stations int) []Set {
 		return nil
 	case groups == 0 && (!r.final || r.Hasty):
 		return nil
-	case groups <= 1 || len(r.fresh) <= stations:
+	case groups <= 1 || len(r.fresh) <= min(stations, mostStarts):
 		return r.wholeAndStarts(stations)
 	}
+	stations = min(stations, len(r.fresh))
 	groups = max(groups, stations)
 	var probes []Set
 	for part := range stations {
@@ -151,7 +168,7 @@ func (r rest) wholeAndStarts(stations int) []Set {
 	if chanceToFail < worthGuessing {
 		return probes
 	}
-	parts := min(stations, len(r.fresh))
+	parts := min(stations, len(r.fresh), mostStarts)
 	for part := 1; part < parts; part++ {
 		probes = append(probes, r.works.through(r.fresh[part*len(r.fresh)/parts-1]))
 	}

@@ -170,7 +170,7 @@ func auditProbe(batch Batch, w *world, o Outcome, works Set) string {
 		return "lacks work that is beneath it"
 	}
 	t := w.tally(works)
-	unexplained := t.Failures > 0 && (t.Passed || !o.Broken && works.within(o.Good))
+	unexplained := t.Failures > 0 && (t.Passed || !t.Settled() && !o.Broken && works.within(o.Good))
 	reported := holds(o.Flakes, works) || slices.ContainsFunc(o.Culprits, func(c Culprit) bool { return c.Flaky && slices.Equal(c.Failed, works) })
 	if unexplained && !reported {
 		return "failed for no reason, and nothing says so"
@@ -180,7 +180,7 @@ func auditProbe(batch Batch, w *world, o Outcome, works Set) string {
 
 func justified(w *world, o Outcome, c Culprit) bool {
 	if c.Flaky {
-		return w.named.Has(c.Work) && c.Failed.Has(c.Work) && w.tally(c.Failed).Failures > 0
+		return w.named.Has(c.Work) && c.Failed.Has(c.Work) && w.tally(c.Failed) == Tally{Passed: true, Failures: 1}
 	}
 	base := c.Failed[:len(c.Failed)-1]
 	failedTwice := c.Failed[len(base)] == c.Work && w.tally(c.Failed) == Tally{Failures: 2}

@@ -61,14 +61,17 @@ func (s *search) run() error {
 		if s.Hasty && len(leads) == 0 && s.allCleared() {
 			s.good = s.alive
 		}
-		if len(s.good) == len(s.alive) && !s.awaitsTarget() {
+		wave := s.unconfirmed()
+		if len(s.good) < len(s.alive) || s.awaitsTarget() {
+			wave = s.plan(leads)
+		} else if len(wave) == 0 {
 			accused, err := s.accuse()
 			if !accused || err != nil {
 				return err
 			}
 			continue
 		}
-		if err := s.probe(s.plan(leads)); err != nil {
+		if err := s.probe(wave); err != nil {
 			return err
 		}
 	}

@@ -34,7 +34,7 @@ func (s *search) mend() (Outcome, error) {
 		untried = slices.DeleteFunc(untried, func(works Set) bool { return s.known(works) != Tally{} || !works.within(s.alive) })
 		mend := s.largestPass()
 		if len(mend) > 0 || len(untried) == 0 {
-			return Outcome{Good: mend, Flakes: s.failedAndPassed(), Broken: true}, nil
+			return Outcome{Good: mend, Flakes: s.failedAndPassed(), Broken: true, Stale: len(mend) > 0 && !s.justPassed}, nil
 		}
 		if err := s.probe(untried[:min(len(untried), s.Stations)]); err != nil {
 			return Outcome{}, err

@@ -28,6 +28,7 @@ type checker struct {
 
 // withChecker lends a checker.
 func (r *round) withChecker(use func(*checker) error) error {
+	r.memo.expire(r.ws.Now())
 	c := &checker{prober: newProber(r), watched: &watched{ws: r.ws}}
 	defer c.close()
 	return use(c)
@@ -81,7 +82,10 @@ func (c *checker) runWave(probes []*probe) error {
 		group.Go(func() (err error) {
 			defer c.watched.end(at)
 			results[at], err = c.stations[at].Run(ctx, order)
-			return err
+			if err != nil {
+				return err
+			}
+			return c.blameDisk(results[at].Ran)
 		})
 	}
 	err := group.Wait()
@@ -131,7 +135,7 @@ func (c *checker) takeIn(p *probe, result station.Result) {
 	if failedAgain {
 		ran.Log = c.shelve(p, ran.Log)
 	}
-	c.memo.add(p, ran)
+	c.memo.add(p, ran, c.ws.Now())
 	if ran.Failure != "" {
 		return
 	}

@@ -2,12 +2,14 @@ package land
 
 import (
 	"cmp"
+	"fmt"
 
 	"pullwork/cmd/internal/plain"
 	"pullwork/cmd/internal/secret"
 	"pullwork/cmd/internal/work/api"
 	"pullwork/cmd/internal/work/workspace"
 	"pullwork/cmd/internal/work/worktree"
+	"pullwork/gitstore/landing"
 	"pullwork/gitstore/state"
 )
 
@@ -82,4 +84,13 @@ func (r *round) blameTarget(ran worktree.Ran) *api.Error {
 	return api.Fail(api.Unverified, reason,
 		"on "+r.v.Target.Ref+" itself the "+ran.Kind+" "+ran.Failure+": "+plain.Clip(cmp.Or(ran.LastLine, "it printed nothing"), 200),
 		"read its output with %s; mend that, then run %s", api.Run("logs"), api.Run("land"))
+}
+
+// blameDisk returns an error if a command has just failed for want of room, which says nothing of the work.
+func (r *round) blameDisk(ran worktree.Ran) error {
+	folder := r.ws.PrivateFolder("land") // the other stations lie beside it
+	if ran.Failure == "" || !landing.RanOutOfRoom(folder, outputOf(ran)+ran.Tail) {
+		return nil
+	}
+	return notFollowed(fmt.Errorf("%w at %s, where the %s %s", landing.ErrDiskFull, folder, ran.Kind, r.describe(ran)))
 }

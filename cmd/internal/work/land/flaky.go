@@ -1,25 +1,16 @@
 package land
 
 import (
-	"os"
-	"path"
 	"slices"
-	"strings"
 
-	"pullwork/cmd/internal/gate/checkfiles"
 	"pullwork/cmd/internal/gate/signs"
 	"pullwork/cmd/internal/gate/testimony"
 	"pullwork/cmd/internal/plain"
 	"pullwork/cmd/internal/work/api"
 	"pullwork/cmd/internal/work/queue"
 	"pullwork/cmd/internal/work/station"
-	"pullwork/cmd/internal/work/worktree"
-	"pullwork/gitstore/changes"
 	"pullwork/selection"
 )
-
-// largestTest is the size of the largest file in which the names of tests are looked for.
-const largestTest = 1 << 20
 
 func flakyFinding(message string) selection.Finding {
 	return selection.Finding{Kind: selection.Flaky, Files: []string{}, Message: message}
@@ -70,52 +61,18 @@ func (r *round) testifyToFlakes(links []link) {
 	}
 }
 
-// complaintsOf reads the whole output of a failure, or its end if the log has gone.
-func complaintsOf(failure worktree.Ran) signs.Complaints {
-	data, err := os.ReadFile(failure.Log)
-	if err != nil {
-		return signs.ComplaintsIn(failure.Tail)
-	}
-	_, output, _ := strings.Cut(string(data), "\n") // the title has the command line
-	return signs.ComplaintsIn(plain.Text(output))
-}
-
-// namedTest returns a test, or a file of tests, that a link changes and that a failure complains of. It is "" if there is none.
-func (r *round) namedTest(l link, complaints signs.Complaints) (named string, err error) {
-	git := changes.In(r.ws.Repo)
-	files, err := git.Between(r.ctx, l.onto, l.commit)
-	if err != nil {
-		return "", err
-	}
-	checks := checkfiles.New([]string{r.commands.Check}, r.commands.Tests)
-	isTest := func(file string) bool { return checks.Role(file) == checkfiles.Test && !r.ws.Board.IsPage(file) }
-	files = slices.DeleteFunc(files, func(f changes.File) bool {
-		mayHaveTests := isTest(f.Path) || path.Ext(f.Path) == ".rs" // Rust's lie beside the code
-		return !mayHaveTests || !f.New.IsFile()
-	})
-	err = git.ReadAll(r.ctx, files, largestTest, func(text changes.Text) {
-		names := signs.TouchedTests(text.Before, text.After)
-		if at := slices.IndexFunc(names, complaints.NameTest); at >= 0 {
-			named = names[at]
-		} else if named == "" && isTest(text.Path) && complaints.NameFile(text.Path) {
-			named = text.Path
-		}
-	})
-	return named, err
-}
-
 // returnFlaky sends back work whose own test failed in a probe, and passed later.
 func (b *batch) returnFlaky(w *queue.Work, p *probe) error {
 	failure := b.memo.lastFailure(p)
 	at := slices.IndexFunc(p.links, func(l link) bool { return l.Work == w })
-	test, err := b.namedTest(p.links[at], complaintsOf(failure))
+	test, err := b.namedTest(p.links[at], signs.FailuresIn(outputOf(failure)))
 	if err != nil {
 		return err
 	}
 	b.warnOfFlake(p)
 	for _, other := range b.seen {
 		if slices.Contains(other.tips(), w.Tip) {
-			b.memo.taint(other, failure) // or the same work would land on that pass, if it were finished again
+			b.memo.taint(other, failure, b.ws.Now()) // or the same work would land on that pass, if it were finished again
 		}
 	}
 	test = plain.Clip(plain.Line(test), 200)

@@ -14,6 +14,9 @@ import (
 // mostRemembered is how many trees a memo keeps from one landing to the next.
 const mostRemembered = 200
 
+// failureKept is how long a failure still counts once work has been returned for it. An outage may have ended since.
+const failureKept = 2 * time.Minute
+
 // A Memo remembers what the check made of each tree, so that it is not run there again. Its zero
 // value is empty. It serves one landing at a time.
 type Memo struct {
@@ -40,6 +43,15 @@ type memoKey struct {
 type record struct {
 	passes, failures []run
 	lastUsed         int
+	// failedAt is the time of the last failure, and answered is set if work has been returned since.
+	failedAt time.Time
+	answered bool
+}
+
+func (r *record) addFailure(failure run, now time.Time) {
+	r.failures = append(r.failures, failure)
+	r.failedAt = now
+	r.answered = false
 }
 
 // A run is how one went.
@@ -64,7 +76,7 @@ func (m *Memo) recordOf(key memoKey) *record {
 }
 
 // add takes in how a probe went.
-func (m *Memo) add(p *probe, ran worktree.Ran) {
+func (m *Memo) add(p *probe, ran worktree.Ran, now time.Time) {
 	r := m.recordOf(p.key)
 	if ran.Failure == "" {
 		r.passes = append(r.passes, run{Ran: worktree.Ran{Log: ran.Log}, verify: p.order.Verify})
@@ -74,7 +86,7 @@ func (m *Memo) add(p *probe, ran worktree.Ran) {
 	if ran.Kind == station.VerifyKind {
 		failure.verify = p.order.Verify
 	}
-	r.failures = append(r.failures, failure)
+	r.addFailure(failure, now)
 }
 
 // pass returns a run that shows that a probe passes. One with more of the pages' commands serves too.
@@ -121,11 +133,21 @@ func (m *Memo) failedTogether() (sets [][]string) {
 }
 
 // taint adds a failure to a tree that has passed, so that the pass does not go unquestioned.
-func (m *Memo) taint(p *probe, failure worktree.Ran) {
+func (m *Memo) taint(p *probe, failure worktree.Ran, now time.Time) {
 	if m.tally(p) == (culprit.Tally{Passed: true}) {
-		r := m.recordOf(p.key)
-		r.failures = append(r.failures, run{Ran: failure})
+		m.recordOf(p.key).addFailure(run{Ran: failure}, now)
 	}
+}
+
+// answer notes that some of a probe's work has been returned.
+func (m *Memo) answer(p *probe) {
+	r := m.recordOf(p.key)
+	r.answered = len(r.failures) > 0
+}
+
+// expire forgets the trees whose failures have been answered and are old, so that the same work gets a real run.
+func (m *Memo) expire(now time.Time) {
+	maps.DeleteFunc(m.trees, func(_ memoKey, r *record) bool { return r.answered && now.Sub(r.failedAt) > failureKept })
 }
 
 // forgive forgets the failures of a probe.

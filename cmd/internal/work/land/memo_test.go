@@ -3,6 +3,7 @@ package land
 import (
 	"strconv"
 	"testing"
+	"time"
 
 	"pullwork/cmd/internal/work/culprit"
 	"pullwork/cmd/internal/work/station"
@@ -19,9 +20,9 @@ func probeOf(tree string, verify ...string) *probe {
 
 func TestAResultSpeaksOnlyForTheCommandsThatItCovers(t *testing.T) {
 	var m Memo
-	m.add(probeOf("passed", "x", "y"), worktree.Ran{})
-	m.add(probeOf("unverified", "x"), worktree.Ran{Kind: station.VerifyKind, Failure: "exited 1"})
-	m.add(probeOf("failed", "x"), worktree.Ran{Kind: "check", Failure: "exited 1"})
+	m.add(probeOf("passed", "x", "y"), worktree.Ran{}, time.Time{})
+	m.add(probeOf("unverified", "x"), worktree.Ran{Kind: station.VerifyKind, Failure: "exited 1"}, time.Time{})
+	m.add(probeOf("failed", "x"), worktree.Ran{Kind: "check", Failure: "exited 1"}, time.Time{})
 	for p, want := range map[*probe]culprit.Tally{
 		probeOf("passed"):               {Passed: true},
 		probeOf("passed", "y"):          {Passed: true},
@@ -39,8 +40,8 @@ func TestAResultSpeaksOnlyForTheCommandsThatItCovers(t *testing.T) {
 
 func TestFailuresAreForgottenWithALandingThatFoundTheTargetBroken(t *testing.T) {
 	var m Memo
-	m.add(probeOf("failed"), worktree.Ran{Kind: "check", Failure: "exited 1"})
-	m.add(probeOf("passed"), worktree.Ran{})
+	m.add(probeOf("failed"), worktree.Ran{Kind: "check", Failure: "exited 1"}, time.Time{})
+	m.add(probeOf("passed"), worktree.Ran{}, time.Time{})
 	m.endLanding()
 	if m.tally(probeOf("failed")).Failures != 1 {
 		t.Error("a failure was forgotten although the target is sound")
@@ -54,9 +55,9 @@ func TestFailuresAreForgottenWithALandingThatFoundTheTargetBroken(t *testing.T) 
 
 func TestAMemoStaysSmallAndKeepsWhatIsInUse(t *testing.T) {
 	var m Memo
-	m.add(probeOf("target"), worktree.Ran{})
+	m.add(probeOf("target"), worktree.Ran{}, time.Time{})
 	for landing := range 3 * mostRemembered {
-		m.add(probeOf(strconv.Itoa(landing)), worktree.Ran{})
+		m.add(probeOf(strconv.Itoa(landing)), worktree.Ran{}, time.Time{})
 		if !m.tally(probeOf("target")).Passed {
 			t.Fatalf("the target was forgotten after %d landings", landing)
 		}
@@ -64,5 +65,29 @@ func TestAMemoStaysSmallAndKeepsWhatIsInUse(t *testing.T) {
 	}
 	if len(m.trees) != mostRemembered {
 		t.Errorf("it has %d trees", len(m.trees))
+	}
+}
+
+func TestAFailureExpiresOnceWorkWasReturnedForItAndItIsOld(t *testing.T) {
+	var m Memo
+	start := time.Unix(1e9, 0)
+	failure := worktree.Ran{Kind: "check", Failure: "exited 1"}
+	m.add(probeOf("returned"), failure, start)
+	m.add(probeOf("open"), failure, start)
+	m.add(probeOf("flaky"), worktree.Ran{}, start)
+	m.taint(probeOf("flaky"), failure, start)
+	m.add(probeOf("passed"), worktree.Ran{}, start)
+	for _, tree := range []string{"returned", "flaky", "passed"} {
+		m.answer(probeOf(tree))
+	}
+	m.expire(start.Add(failureKept))
+	if m.tally(probeOf("returned")).Failures != 1 {
+		t.Error("a fresh failure was forgotten")
+	}
+	m.expire(start.Add(failureKept + time.Second))
+	for tree, want := range map[string]culprit.Tally{"returned": {}, "flaky": {}, "open": {Failures: 1}, "passed": {Passed: true}} {
+		if got := m.tally(probeOf(tree)); got != want {
+			t.Errorf("%s: got %+v, want %+v", tree, got, want)
+		}
 	}
 }

@@ -39,7 +39,7 @@ func oldTestsLine(commands workspace.Commands) string {
 }
 
 func (p *passage) trialKey(d *judge.Docket) string {
-	return d.Work.Tip + "\n" + p.commands.Setup + "\n" + oldTestsLine(p.commands)
+	return d.Work.Original() + "\n" + p.commands.Setup + "\n" + oldTestsLine(p.commands)
 }
 
 // tryOldTests adds to each docket what the target's own tests say of its work. It returns those

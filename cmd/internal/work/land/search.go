@@ -3,6 +3,7 @@ package land
 import (
 	"slices"
 
+	"pullwork/cmd/internal/gate/signs"
 	"pullwork/cmd/internal/work/culprit"
 	"pullwork/cmd/internal/work/queue"
 )
@@ -153,9 +154,9 @@ func (b *batch) Accuse(failed culprit.Set) (accused culprit.Set, err error) {
 	if err != nil || p.order.Kind == oldTestsKind { // those tests are not the work's own
 		return nil, err
 	}
-	complaints := complaintsOf(b.memo.lastFailure(p))
+	failures := signs.FailuresIn(outputOf(b.memo.lastFailure(p)))
 	for at, l := range p.links {
-		test, err := b.namedTest(l, complaints)
+		test, err := b.namedTest(l, failures)
 		if err != nil {
 			return nil, err
 		}

@@ -3,6 +3,7 @@ package land
 import (
 	"cmp"
 	"errors"
+	"maps"
 	"slices"
 
 	"pullwork/cmd/internal/gate/secrets"
@@ -33,12 +34,33 @@ func (r *round) landChain(c *checker, chain []link) error {
 		return b.leaveAll()
 	}
 	if found.Broken {
-		r.memo.forgiveAll()
+		return b.landMend(found)
 	}
 	if err := b.landGood(found.Good); err != nil {
 		return err
 	}
 	return b.returnCulprits(found.Culprits)
+}
+
+// landMend lands work that passed although the target fails. If nothing has passed since, the machine
+// may have broken down instead. One more run tells, and the landing then ends rather than search again.
+func (b *batch) landMend(found culprit.Outcome) error {
+	p, err := b.probe(found.Good)
+	if err != nil {
+		return err
+	}
+	if found.Stale {
+		if err := b.runWave([]*probe{p}); err != nil {
+			return err
+		}
+	}
+	failure := b.memo.lastFailure(p)
+	b.memo.forgiveAll()
+	if err := b.landGood(found.Good); err != nil || failure.Failure == "" {
+		return err
+	}
+	b.memo.forget(p)
+	return b.blameTarget(failure)
 }
 
 // landGood moves the target to some works that have passed together.
@@ -79,6 +101,7 @@ func (b *batch) returnCulprits(culprits []culprit.Culprit) (raced error) {
 		} else if err != nil {
 			return err
 		}
+		b.answerFailuresOf(w)
 		for _, above := range b.works {
 			if slices.Contains(above.Beneath, w) {
 				b.results.PutWork(above, *queue.WaitsFor(w))
@@ -86,6 +109,15 @@ func (b *batch) returnCulprits(culprits []culprit.Culprit) (raced error) {
 		}
 	}
 	return raced
+}
+
+// answerFailuresOf tells the memo of each probe that had some work which has been returned.
+func (b *batch) answerFailuresOf(w *queue.Work) {
+	for _, p := range slices.AppendSeq(slices.Collect(maps.Values(b.seen)), maps.Values(b.restored)) {
+		if slices.ContainsFunc(p.links, func(l link) bool { return l.Work == w }) {
+			b.memo.answer(p)
+		}
+	}
 }
 
 // leaveAll is the failure of a batch of which no work mends the broken target.
