@@ -257,6 +257,24 @@ func TestRebuildingDoesNotHideAChangeToThePage(t *testing.T) {
 	mentions(t, n.OK("land", "b", "--json").Stdout, "page_changed")
 }
 
+func TestRebuildingDoesNotRepeatTheRunWithTheTargetsTests(t *testing.T) {
+	t.Parallel()
+	const trial = "and the target's tests"
+	n := newNight(t, "a b:a", "squash", false)
+	n.script("a", "mkdir tests; echo true >tests/a.sh; "+inReview)
+	n.script("b", "echo true >tests/b.sh")
+	said := n.run(0, "--check", "true").Stderr
+	// An edit of the person's keeps b back after its trial, while a lands.
+	n.Write("b.txt", "mine\n")
+	said += n.Run("land", "a", "--check", "true").Stderr
+	n.Git("clean", "-qf", "b.txt")
+	said += n.OK("land", "--check", "true").Stderr
+	n.wantFiles("a", "b")
+	if strings.Count(said, "b, "+trial) != 1 {
+		t.Errorf("b was not tried just once:\n%s", said)
+	}
+}
+
 func TestAnotherCloneLandsAStackOnlyAsItMay(t *testing.T) {
 	t.Parallel()
 	n := newNight(t, chain, "merge", false)
