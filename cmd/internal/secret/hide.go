@@ -26,7 +26,7 @@ var known struct {
 	starting [256]map[byte][]string
 }
 
-// Learn has some values hidden from now on, also as JSON and URLs spell them.
+// Learn has some values hidden from now on, also as JSON and URLs spell them, and their long starts and ends.
 func Learn(values ...string) {
 	known.Lock()
 	defer known.Unlock()
@@ -40,6 +40,11 @@ func Learn(values ...string) {
 		known.values[value] = true
 		for _, spelling := range spellings(value) {
 			index(spelling)
+		}
+		if len(known.values) <= mostWithParts {
+			for part := range parts(value) {
+				index(part)
+			}
 		}
 	}
 }
@@ -68,7 +73,7 @@ func index(spelling string) {
 }
 
 // Hide replaces by [Mark] the environment's tokens, and every value that was learnt.
-// Cut a text only afterwards, since a part of a value is not recognised.
+// Cut a text only afterwards, since a short part of a value is not recognised.
 func Hide(text string) string {
 	hidden, _ := replace(text, false)
 	return hidden
@@ -126,20 +131,6 @@ func replace(text string, goesOn bool) (safe, held string) {
 
 // mostHeld bounds what is held back of values that go on overlapping one another.
 const mostHeld = 64 << 10
-
-// valueAt returns the length of the longest value that a text starts with, and whether the text is only the start of one.
-func valueAt(text string) (length int, unfinished bool) {
-	if len(text) == 1 {
-		return 0, true
-	}
-	for _, value := range known.starting[text[0]][text[1]] {
-		if strings.HasPrefix(text, value) {
-			return len(value), unfinished
-		}
-		unfinished = unfinished || strings.HasPrefix(value, text)
-	}
-	return 0, unfinished
-}
 
 // A Writer passes on one stream as [Hide] would leave it, however that is cut into writes.
 type Writer struct {

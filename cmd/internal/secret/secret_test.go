@@ -49,7 +49,7 @@ func TestHowALearntValueIsHidden(t *testing.T) {
 func TestAStreamIsHiddenLikeItsWholeText(t *testing.T) {
 	secret.Learn("00001111", "000011112222", "11112222", "22220000", "33333333")
 	rapid.Check(t, func(t *rapid.T) {
-		parts := rapid.SliceOf(rapid.SampledFrom([]string{"0000", "1111", "2222", "3333", "0", " "})).Draw(t, "parts")
+		parts := rapid.SliceOf(rapid.SampledFrom([]string{"0000", "1111", "2222", "3333", "0", " ", "...", "\x1b[1m", "\x1b"})).Draw(t, "parts")
 		text := strings.Join(parts, "")
 		var got strings.Builder
 		w := secret.Writer{To: &got}
@@ -61,4 +61,19 @@ func TestAStreamIsHiddenLikeItsWholeText(t *testing.T) {
 			t.Fatalf("got %q, want %q", got.String(), want)
 		}
 	})
+}
+
+func TestAValueThatWasCutOrColoured(t *testing.T) {
+	secret.Learn("kitchenQ7w8e9r0t1y2u3i4o5p6")
+	for text, want := range map[string]string{
+		"'kitchenQ7w8e...t1y2u3i4o5p6'":                            "'@'",
+		"is kitchenQ7…":                                            "is @",
+		"kitchenQ7w8e9r0t1y2 and e9r0t1y2u3i4o5p6":                 "@ and @",
+		"kitchen... kitchenQ7":                                     "kitchen... kitchenQ7",
+		"k\x1b[01;31m\x1b[Kitchen\x1b[mQ7w8e9r0t1y2u3i4o5p6\x1b[m": "@\x1b[m",
+	} {
+		if got := strings.ReplaceAll(secret.Hide(text), secret.Mark, "@"); got != want {
+			t.Errorf("%q: got %q, want %q", text, got, want)
+		}
+	}
 }

@@ -66,6 +66,8 @@ func isBase64(r rune) bool {
 // suspectFile notes the secrets of a file that no plain setting shows.
 func (s *supplies) suspectFile(file, text string) {
 	s.suspectText(text)
+	s.suspectNamed(text)
+	s.suspectRandom(text)
 	name := path.Base(file)
 	words := strings.Fields(text)
 	if len(words) == 1 && !isEnvName(name) && namesSecret(wordsOf(file)) {
@@ -98,7 +100,7 @@ func (s *supplies) suspectVariable(line string) {
 	name, value, _ := strings.Cut(strings.TrimPrefix(line, "export "), "=")
 	value, _, _ = strings.Cut(value, " #")
 	whole := setting{strings.TrimSpace(name), strings.Trim(value, " \t\"'")}
-	s.suspect(whole.secret())
+	s.suspectSetting(whole)
 	if whole.mayBeCode() {
 		s.suspect(whole.value)
 	}
@@ -107,10 +109,7 @@ func (s *supplies) suspectVariable(line string) {
 // mayBeCode reports whether a value is a long word with letters and digits, under a name that does not say what it is.
 func (s setting) mayBeCode() bool {
 	words := wordsOf(s.name)
-	isOrdinary := func(word string) bool {
-		return among(word, " model image tag branch date time zone locale env queue topic ")
-	}
-	if namesPublic(words) || slices.ContainsFunc(words, isOrdinary) {
+	if namesPublic(words) || slices.ContainsFunc(words, namesOrdinary) || isPlainWords(s.value) {
 		return false
 	}
 	const fewest = 4

@@ -1,6 +1,7 @@
 package secrets
 
 import (
+	"slices"
 	"testing"
 
 	"pullwork/cmd/internal/secret"
@@ -46,4 +47,64 @@ LICENCE="pine-7719-grater"
 	} {
 		testkit.Same(t, value, secret.Hide(value), value)
 	}
+}
+
+func TestSecretsOfAnyShapeAreLearnt(t *testing.T) {
+	for text, want := range map[string]string{
+		"DB=Server=db;User Id=sa;Password=plum-kettle;": "plum-kettle",
+		"SECRET=\"first-line\nplum kettle\"":            "plum kettle",
+		`PASSWORD="plum\"kettle"`:                       `plum"kettle`,
+		"define('DB_PASSWORD', 'plum kettle');":         "plum kettle",
+		"<password>plum-kettle</password>":              "plum-kettle",
+		`<add key="DbPassword" value="plum-kettle"/>`:   "plum-kettle",
+		"api_keys:\r\n  - one\r\n  - plum-kettle\r\n":   "plum-kettle",
+		`{"secrets": ["one", "plum-kettle"]}`:           "plum-kettle",
+		"login bob Xk39dj2PqLm0Zr":                      "Xk39dj2PqLm0Zr",
+	} {
+		s := fromVariables()
+		s.addFile("conf", []byte(text))
+		if !slices.Contains(s.suspects, want) {
+			t.Errorf("%q: %q is not hidden", text, want)
+		}
+	}
+	for variable, want := range map[string]string{
+		"DB_PASSWORD_PROD=plum-kettle":                    "plum-kettle",
+		"DB_PASSWORD_EU=Plum7kettle":                      "Plum7kettle",
+		"AUTHORIZATION=Bearer plum-kettle":                "plum-kettle",
+		"CHAT_WEBHOOK_URL=https://c.test/a/Xk39dj2PqLm0Z": "Xk39dj2PqLm0Z",
+		"DB=Server=db;Password=plum-kettle":               "plum-kettle",
+	} {
+		s := fromVariables()
+		s.addVariables([]string{variable})
+		if !slices.Contains(s.suspects, want) {
+			t.Errorf("%q: %q is not hidden", variable, want)
+		}
+	}
+}
+
+func TestPlainSettingsAreNotLearnt(t *testing.T) {
+	s := &supplies{copies: map[string]string{}, values: map[string]string{}, guessed: map[string]bool{}}
+	s.addFile(".env", []byte(`STORAGE_KEY=todo-items-v1
+GOOGLE_APPLICATION_CREDENTIALS=service-account.json
+TLS_KEY=server.key
+THEME=winter-sale-2026
+TOKEN_ISSUER=shop-login-v2
+WEBHOOK_URL=https://shop.test/hooks/payments
+CONTRACT_ADDRESS=0x5a0b54d5dc17e0aadc383d2db43b0a0d3e029c4c
+`))
+	if len(s.values)+len(s.suspects) > 0 {
+		t.Errorf("it learnt %q and %q", s.values, s.suspects)
+	}
+}
+
+func TestAMarkerExcusesAValueThatOnlyLooksSecret(t *testing.T) {
+	main, agent := project(t)
+	word := random(1, alnum, 32)
+	main.Write(".env", "POOL="+word+"\n")
+	agent.Write("pool.txt", word+" # "+allowMarker+"\n")
+	agent.Commit("Name the pool")
+	wantMessage(t, find(t, main, "agent"), "")
+	agent.Write("other.txt", word+" # "+allowMarker+"\n"+word)
+	agent.Commit("Name it again")
+	wantMessage(t, find(t, main, "agent"), "other.txt:2 has the value of POOL in .env")
 }

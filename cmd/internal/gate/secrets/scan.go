@@ -90,8 +90,13 @@ func (s *scan) findCopy(head []byte) {
 
 func (s *scan) findIn(text string) {
 	for _, value := range slices.Sorted(maps.Keys(s.supplies.values)) {
-		if at := strings.Index(text, value); at >= 0 {
-			s.add(text, at, leak{value: value, what: "has " + s.supplies.values[value], supplied: true})
+		at := strings.Index(text, value)
+		guessed := s.supplies.guessed[value]
+		if at >= 0 && guessed {
+			at = firstUnmarked(text, value)
+		}
+		if at >= 0 {
+			s.add(text, at, leak{value: value, what: "has " + s.supplies.values[value], supplied: !guessed})
 		}
 	}
 	for found := range s.keysIn(text) {
@@ -105,6 +110,18 @@ func (s *scan) findIn(text string) {
 	if isPrivateEnv(s.file.Path) {
 		s.findSettings(text)
 	}
+}
+
+// firstUnmarked returns the start of the first line that has a value and no [allowMarker], or -1.
+func firstUnmarked(text, value string) int {
+	at := 0
+	for line := range strings.Lines(text) {
+		if strings.Contains(line, value) && !strings.Contains(line, allowMarker) {
+			return at
+		}
+		at += len(line)
+	}
+	return -1
 }
 
 // findSettings is for a .env file, where a secret needs no looks.

@@ -21,6 +21,8 @@ type supplies struct {
 	copies map[string]string
 	// values has where each value is from, in words.
 	values map[string]string
+	// guessed has those of the values that only their looks make secrets. A marker may excuse one.
+	guessed map[string]bool
 	// suspects are hidden in text like values, but are too uncertain to have work returned.
 	suspects []string
 	// read are the files that values were taken from.
@@ -38,7 +40,7 @@ const (
 
 // fromVariables returns what the environment alone supplies.
 func fromVariables() *supplies {
-	s := &supplies{paths: map[string]bool{}, copies: map[string]string{}, values: map[string]string{}}
+	s := &supplies{paths: map[string]bool{}, copies: map[string]string{}, values: map[string]string{}, guessed: map[string]bool{}}
 	s.addVariables(os.Environ())
 	return s
 }
@@ -111,8 +113,14 @@ func (s *supplies) addVariables(environ []string) {
 			continue
 		}
 		hasPassword := strings.Contains(value, "://") && strings.Contains(value, "@")
-		if namesSecret(wordsOf(name)) || hasPassword {
-			s.addValue(setting{name, strings.TrimSpace(value)}.secret(), "the value of the variable "+name)
+		variable := setting{name, strings.TrimSpace(value)}
+		isHook := strings.Contains(value, "://") && namesHook(wordsOf(name))
+		if namesSecret(wordsOf(name)) || hasPassword || isHook {
+			s.addValue(variable.secret(), "the value of the variable "+name)
+			s.suspectSetting(variable)
+		}
+		if strings.ContainsAny(value, "={") {
+			s.suspectNamed(value) // as in a connection string
 		}
 		isSecret := namesSecret(wordsOf(name)) && !namesPublic(wordsOf(name))
 		if isSecret || strings.Contains(value, "PRIVATE KEY") {
@@ -122,9 +130,19 @@ func (s *supplies) addVariables(environ []string) {
 }
 
 func (s *supplies) addValue(value, origin string) {
-	if value != "" && s.values[value] == "" {
+	if value != "" && (s.values[value] == "" || s.guessed[value]) {
 		s.values[value] = origin
+		delete(s.guessed, value)
 	}
+}
+
+func (s *supplies) addSetting(found setting, file string) {
+	value := found.secret()
+	if value == "" || found.isGuess() && s.values[value] != "" {
+		return
+	}
+	s.addValue(value, "the value of "+found.name+" in "+file)
+	s.guessed[value] = found.isGuess()
 }
 
 func (s *supplies) addFile(name string, head []byte) {
@@ -138,7 +156,7 @@ func (s *supplies) addFile(name string, head []byte) {
 		for _, found := range settings {
 			harmless = harmless && found.harmless()
 			if len(s.values) < limit {
-				s.addValue(found.secret(), "the value of "+found.name+" in "+name)
+				s.addSetting(found, name)
 			}
 		}
 		if len(settings) == 0 && line != "" && line[0] != '#' {

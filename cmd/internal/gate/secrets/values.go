@@ -1,8 +1,10 @@
 package secrets
 
 import (
+	"cmp"
 	"math"
 	"net/url"
+	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -37,11 +39,15 @@ const (
 
 // secret returns the part of the value that must not be published, or "".
 func (s setting) secret() string {
-	words := wordsOf(s.name)
+	words := withoutStage(wordsOf(s.name))
+	scheme, credential, _ := strings.Cut(s.value, " ")
+	isHeader := among(strings.ToLower(scheme), " bearer basic token ") && !strings.Contains(credential, " ")
 	switch {
 	case strings.Contains(s.value, "://"):
-		return secretOfAddress(s.value)
-	case namesPublic(words):
+		return cmp.Or(secretOfAddress(s.value), s.secretOfHook())
+	case isHeader && namesSecret(words) && couldBeSecret(credential):
+		return credential
+	case namesPublic(words) || s.isLabel():
 		return ""
 	case namesSecret(words[len(words)-1:]) && couldBeSecret(s.value):
 		return s.value
@@ -49,6 +55,62 @@ func (s setting) secret() string {
 		return s.value // as for SECRET_KEY_BASE, and not for TOKEN_ISSUER
 	case looksRandom(s.value, shortestRandom):
 		return s.value
+	}
+	return ""
+}
+
+// isGuess reports whether only its looks make the value a secret.
+func (s setting) isGuess() bool {
+	return !namesSecret(wordsOf(s.name)) && !strings.Contains(s.value, "://")
+}
+
+// withoutStage drops the last words of a name such as DB_PASSWORD_PROD, which only say where it is used.
+func withoutStage(words []string) []string {
+	const stages = " prod production live staging stage dev development test qa local ci old new previous current backup value "
+	for len(words) > 1 && among(words[len(words)-1], stages) {
+		words = words[:len(words)-1]
+	}
+	return words
+}
+
+// isLabel reports whether the value only names something: a file, or in plain words an entry, as for STORAGE_KEY.
+func (s setting) isLabel() bool {
+	extension := path.Ext(s.value)
+	if among(extension, " .json .yml .yaml .toml .xml .ini .txt .key .pem .crt .cer .der .pub .p8 .p12 .pfx .jks .keystore .gpg .asc ") {
+		return isPlainWords(strings.TrimSuffix(s.value, extension))
+	}
+	words := withoutStage(wordsOf(s.name))
+	if len(words) < 2 || words[len(words)-1] != "key" || namesSecret(words[:len(words)-1]) {
+		return false
+	}
+	unlocks := func(word string) bool {
+		return among(word, " api app access private master admin root signing sign encryption crypto cipher aes hmac jwt session cookie license licence ")
+	}
+	return !slices.ContainsFunc(words, unlocks) && strings.ContainsAny(s.value, "-_.:") && isPlainWords(s.value)
+}
+
+var plainWordsPattern = sync.OnceValue(func() *regexp.Regexp {
+	const word = `(?:[A-Za-z][a-z]{0,15}(?:[A-Z][a-z]{2,15})*|v?\d\d?|20\d\d)`
+	return regexp.MustCompile(`^` + word + `(?:[-_.:/]` + word + `)*$`)
+})
+
+// isPlainWords reports whether a value is only words, small numbers and years, joined by signs.
+func isPlainWords(value string) bool { return plainWordsPattern().MatchString(value) }
+
+func namesHook(words []string) bool {
+	return slices.ContainsFunc(words, func(word string) bool { return among(word, " webhook webhooks hook dsn ") })
+}
+
+// secretOfHook returns the code in an address that lets anybody post to it, or "".
+func (s setting) secretOfHook() string {
+	parsed, err := url.Parse(s.value)
+	if err != nil || !namesHook(wordsOf(s.name)) {
+		return ""
+	}
+	for _, part := range []string{parsed.User.Username(), path.Base(parsed.Path)} {
+		if looksRandom(part, shortestWord) {
+			return part
+		}
 	}
 	return ""
 }
@@ -101,7 +163,7 @@ func among(word, list string) bool { return strings.Contains(list, " "+word+" ")
 func namesSecret(words []string) bool {
 	return slices.ContainsFunc(words, func(word string) bool {
 		endsSo := func(end string) bool { return strings.HasSuffix(word, end) } // as in PGPASSWORD
-		return among(word, " key keys pass pw pwd pat auth salt credential credentials secrets ") ||
+		return among(word, " key keys pass pw pwd pat auth authorization salt credential credentials secrets ") ||
 			slices.ContainsFunc([]string{"token", "secret", "password", "passwd", "passphrase", "apikey"}, endsSo)
 	})
 }
@@ -109,7 +171,8 @@ func namesSecret(words []string) bool {
 // namesPublic reports whether a name is that of something to be shown, or of something about a secret.
 func namesPublic(words []string) bool {
 	const aboutSecret = " id ids name user username email file path dir folder url uri host domain endpoint sock header prefix type" +
-		" mode method provider algorithm ttl expiry timeout length version sha hash digest checksum integrity commit fingerprint region bucket "
+		" mode method provider algorithm ttl expiry timeout length version sha hash digest checksum integrity commit fingerprint region bucket" +
+		" address addr "
 	if len(words) == 0 || among(words[len(words)-1], aboutSecret) {
 		return true
 	}

@@ -2,10 +2,12 @@ package edit
 
 import (
 	"context"
+	"slices"
 	"strings"
 	"time"
 
 	"pullwork/cmd/internal/gate/secrets"
+	"pullwork/cmd/internal/secret"
 	"pullwork/cmd/internal/work/api"
 	"pullwork/cmd/internal/work/backlog"
 	"pullwork/cmd/internal/work/board"
@@ -53,6 +55,17 @@ func (r *NewRequest) fields() []markdown.Change {
 	return fields
 }
 
+// hideSecrets comes before the title gives the page its name, which the journal and the leases then have too.
+func (r *NewRequest) hideSecrets(ctx context.Context, ws *workspace.Workspace) {
+	secrets.Learn(ctx, ws.Repo, ws.Repo.Root)
+	r.Title = secrets.HideKeys(r.Title)
+	r.Body = secret.Hide(r.Body)
+	r.Criteria = slices.Clone(r.Criteria)
+	for at, criterion := range r.Criteria {
+		r.Criteria[at] = secret.Hide(criterion)
+	}
+}
+
 // Stamp plans a page at the target's tip.
 func Stamp(tip gitstore.Target, now time.Time) []markdown.Change {
 	return []markdown.Change{
@@ -82,6 +95,7 @@ func New(ctx context.Context, ws *workspace.Workspace, req NewRequest) (*Edited,
 	if err != nil {
 		return nil, err
 	}
+	req.hideSecrets(ctx, ws)
 	warnings := api.Warnings{}
 	draft := markdown.Draft{ID: req.ID, Title: req.Title, Body: req.Body, Criteria: req.Criteria, Fields: req.fields(), At: ws.Now()}
 	if tip.SHA != "" {

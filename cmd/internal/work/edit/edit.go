@@ -75,7 +75,12 @@ func Revise(ctx context.Context, ws *workspace.Workspace, item Subject, fields [
 		return nil, err
 	}
 	var changes []markdown.Change
-	for _, field := range fields {
+	fields = slices.Clone(fields)
+	for at, field := range fields {
+		if sameKey("title", strings.TrimSpace(field.Key)) {
+			field.Value = secrets.Hide(ctx, ws, field.Value)
+			fields[at] = field
+		}
 		change := markdown.Change{Key: strings.TrimSpace(field.Key)}
 		if field.Value != "" {
 			change.Values = []string{field.Value}

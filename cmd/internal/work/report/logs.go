@@ -10,6 +10,7 @@ import (
 	"pullwork/cmd/internal/fleet/logs"
 	"pullwork/cmd/internal/fleet/slots"
 	"pullwork/cmd/internal/plain"
+	"pullwork/cmd/internal/secret"
 	"pullwork/cmd/internal/work/api"
 	"pullwork/cmd/internal/work/backlog"
 	"pullwork/cmd/internal/work/land"
@@ -75,7 +76,7 @@ func (r *Reader) Next(running bool) (*Logs, error) {
 		r.offsets[path] = next - int64(len(data)-len(text))
 		if text != "" {
 			name := strings.TrimSuffix(filepath.Base(path), ".log")
-			found.Logs = append(found.Logs, Log{name[strings.LastIndexByte(name, '-')+1:], path, plain.Text(text)})
+			found.Logs = append(found.Logs, Log{name[strings.LastIndexByte(name, '-')+1:], path, secret.Hide(plain.Text(text))})
 		}
 	}
 	return found, nil
