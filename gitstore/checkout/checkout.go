@@ -5,12 +5,16 @@ package checkout
 import (
 	"context"
 	"errors"
+	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
 	"time"
 
+	"pullwork/gitstore/internal/disk"
 	"pullwork/gitstore/internal/git"
+	"pullwork/gitstore/landing"
 )
 
 // A Checkout is a worktree that only its caller knows of. Its record is kept
@@ -27,17 +31,46 @@ type Keep struct {
 	Tagged bool
 	// Named, unless it is nil, reports whether to keep a folder, given its path from the top with slashes.
 	Named func(folder string) bool
+	// Input, unless it is nil, reports whether the named folders are made from a tracked file.
+	// They stay only for as long as all such files are the same.
+	Input func(file string) bool
 }
 
 // Renew makes the checkout what a new one of a commit would be, but for the folders to keep. It does not rewrite
 // files that are right already. Only one caller may use a checkout at a time.
 func (c Checkout) Renew(ctx context.Context, commit string, keep Keep) error {
-	return c.change(ctx, commit, &sweep{keep: keep})
+	return c.explain(c.change(ctx, commit, &sweep{keep: keep}))
 }
 
 // Switch makes the tracked files exactly those of another commit, and leaves the untracked ones.
-func (c Checkout) Switch(ctx context.Context, commit string) error {
-	return c.change(ctx, commit, &sweep{keepsAll: true})
+// Of keep it reads only Input, for the next [Checkout.Renew].
+func (c Checkout) Switch(ctx context.Context, commit string, keep Keep) error {
+	return c.explain(c.change(ctx, commit, &sweep{keepsAll: true, keep: Keep{Input: keep.Input}}))
+}
+
+// explain wraps an error in [landing.ErrDiskFull] if that is its cause. Git does not say why it could not write a file.
+func (c Checkout) explain(err error) error {
+	if err == nil {
+		return nil
+	}
+	if landing.NoRoom(err) || disk.Full(c.Dir) || disk.Full(c.GitDir) {
+		return fmt.Errorf("%w: %w", landing.ErrDiskFull, err)
+	}
+	return err
+}
+
+// Remove deletes the checkout, with its git folder.
+func (c Checkout) Remove() error {
+	for _, folder := range []string{c.Dir, c.GitDir} {
+		info, err := os.Lstat(folder)
+		if err == nil {
+			err = removeTree(folder, info, func(fs.FileInfo) {})
+		}
+		if err != nil && !disk.IsAbsent(err) {
+			return err
+		}
+	}
+	return nil
 }
 
 // change has a sweep remove all that is wrong, so that git only has to write what is missing.
@@ -48,6 +81,7 @@ func (c Checkout) change(ctx context.Context, commit string, s *sweep) (err erro
 		return err
 	}
 	s.had = c.readInventory()
+	s.compareInputs()
 	if err := os.RemoveAll(c.own(inventoryFile)); err != nil { // a change that is cut short leaves none
 		return err
 	}
@@ -107,6 +141,9 @@ func (c Checkout) renewGitDir(ctx context.Context, commit string, s *sweep) erro
 	}
 	if s.keepsAll || s.keptSubmodule {
 		spared = append(spared, "modules")
+	}
+	if s.keepsAll {
+		spared = append(spared, submoduleSettings)
 	}
 	entries, err := os.ReadDir(c.GitDir)
 	for _, entry := range entries {

@@ -9,6 +9,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"pullwork/gitstore/internal/git"
@@ -22,6 +23,8 @@ type inventory struct {
 	Commit string
 	// Settings is a digest of what decides, from outside the commit, how git writes files.
 	Settings [sha256.Size]byte
+	// Inputs is a digest of the files that the named folders were made from, or zero if that is not known.
+	Inputs [sha256.Size]byte
 	// Entries are by path, with slashes. The top folder is ".".
 	Entries map[string]entry
 
@@ -76,6 +79,18 @@ func (inv inventory) stampAll(top string) {
 		e.Stamp = stampAt(top, name)
 		inv.Entries[name] = e
 	}
+}
+
+// digest changes with any of the chosen files.
+func (inv inventory) digest(chosen func(file string) bool) [sha256.Size]byte {
+	var files []string
+	for name, e := range inv.Entries {
+		if e.isFile() && chosen(name) {
+			files = append(files, name+"\x00"+e.Object)
+		}
+	}
+	slices.Sort(files)
+	return sha256.Sum256([]byte(strings.Join(files, "\x00")))
 }
 
 // ask is git in the repository itself, since the checkout may be in any state.

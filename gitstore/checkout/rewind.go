@@ -1,67 +1,68 @@
 package checkout
 
 import (
-	"context"
 	"io/fs"
 	"path/filepath"
 )
 
-// A Bookmark knows which files a checkout had at some moment.
+// A Bookmark knows which files a checkout had at some moment, and how they were.
 type Bookmark struct {
-	watch Watch
-	keep  Keep
-	names map[string]bool
+	// folders tells which folders are caches, whose content does not count.
+	folders sweep
+	stamps  map[string]stamp
 }
 
-// Bookmark notes which files there are now, outside the folders to keep.
+// Bookmark notes how the files are now, outside the folders to keep.
 func (c Checkout) Bookmark(keep Keep) (Bookmark, error) {
-	b := Bookmark{watch: c.Watch(), keep: keep, names: map[string]bool{}}
-	err := b.walk(func(name string, _ fs.DirEntry) error {
-		b.names[name] = true
+	b := Bookmark{folders: sweep{top: c.Dir, want: c.readInventory(), keep: keep}, stamps: map[string]stamp{}}
+	err := b.walk(func(name string, info fs.FileInfo) error {
+		b.stamps[name] = stampOf(info)
 		return nil
 	})
 	return b, err
 }
 
-// Rewind removes the files that have been added since. If a tracked file has been edited since, all of those
-// become the commit's again. An untracked file that was changed or removed stays so.
-func (b Bookmark) Rewind(ctx context.Context) error {
-	c := b.watch.checkout
-	err := b.walk(func(name string, found fs.DirEntry) error {
-		if b.names[name] {
+// Rewind removes the files that have been added since, and reports whether the checkout is then as it
+// was. It is not if a file was changed or removed, since a bookmark has no copies.
+func (b Bookmark) Rewind() (exact bool, err error) {
+	intact := 0
+	err = b.walk(func(name string, info fs.FileInfo) error {
+		then, existed := b.stamps[name]
+		if existed && then == stampOf(info) {
+			intact++
+		}
+		if existed || info.IsDir() && b.isCache(name) {
 			return nil
 		}
-		info, err := found.Info()
-		if err == nil {
-			err = removeTree(filepath.Join(c.Dir, filepath.FromSlash(name)), info, func(fs.FileInfo) {})
-		}
-		if err == nil && found.IsDir() {
+		err := removeTree(b.folders.file(name), info, func(fs.FileInfo) {})
+		if err == nil && info.IsDir() {
 			return fs.SkipDir
 		}
 		return err
 	})
-	if err != nil {
-		return err
-	}
-	edited, err := b.watch.Edited(ctx)
-	if err != nil || len(edited) == 0 {
-		return err
-	}
-	return c.Switch(ctx, b.watch.then.Commit)
+	return intact == len(b.stamps), err
 }
 
-// walk visits what the checkout holds, but for the folders to keep and those that cannot be read.
-func (b Bookmark) walk(visit func(name string, found fs.DirEntry) error) error {
-	s := sweep{top: b.watch.checkout.Dir, want: b.watch.then, keep: b.keep}
-	return filepath.WalkDir(s.top, func(file string, found fs.DirEntry, err error) error {
-		if err != nil || file == s.top {
+func (b Bookmark) isCache(folder string) bool {
+	return !b.folders.want.Entries[folder].tracked() && (b.folders.isNamed(folder) || b.folders.isTaggedCache(folder))
+}
+
+// walk visits what the checkout holds, but not what is in a cache or cannot be read.
+func (b Bookmark) walk(visit func(name string, info fs.FileInfo) error) error {
+	top := b.folders.top
+	return filepath.WalkDir(top, func(file string, found fs.DirEntry, err error) error {
+		if err != nil || file == top {
 			return nil
 		}
-		name := filepath.ToSlash(file[len(s.top)+1:])
-		untrackedFolder := found.IsDir() && !s.want.Entries[name].tracked()
-		if untrackedFolder && (s.isNamed(name) || s.isTaggedCache(name)) {
+		info, err := found.Info()
+		if err != nil {
+			return nil
+		}
+		name := filepath.ToSlash(file[len(top)+1:])
+		err = visit(name, info)
+		if err == nil && info.IsDir() && b.isCache(name) {
 			return fs.SkipDir
 		}
-		return visit(name, found)
+		return err
 	})
 }

@@ -26,7 +26,7 @@ func (c Checkout) Supply(ctx context.Context, from string) error {
 	for _, name := range names {
 		_ = root.Remove(filepath.FromSlash(name)) // only a kept folder still has the last copy
 	}
-	return landing.Worktree(from).Copy(names, c.Dir)
+	return c.explain(landing.Worktree(from).Copy(names, c.Dir))
 }
 
 // occupies reports whether the commit has a path, or has something else where that needs a folder.

@@ -36,6 +36,20 @@ type region struct {
 
 func (s *sweep) file(name string) string { return filepath.Join(s.top, filepath.FromSlash(name)) }
 
+// compareInputs gives up the named folders if they were made from other files.
+func (s *sweep) compareInputs() {
+	if s.keep.Input == nil {
+		return
+	}
+	inputs := s.want.digest(s.keep.Input)
+	if inputs != s.had.Inputs {
+		s.keep.Named = nil
+	}
+	if inputs == s.had.Inputs || !s.keepsAll { // otherwise the folders stay, and are made from both
+		s.want.Inputs = inputs
+	}
+}
+
 // run leaves the top folder, if nothing else.
 func (s *sweep) run() error {
 	info, err := os.Lstat(s.top)

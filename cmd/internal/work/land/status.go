@@ -9,11 +9,12 @@ import (
 
 	"pullwork/cmd/internal/work/api"
 	"pullwork/cmd/internal/work/workspace"
+	"pullwork/cmd/internal/work/worktree"
 	"pullwork/gitstore/state"
 )
 
 // lockName names the lock that lets one landing run at a time in a clone.
-const lockName = "land"
+const lockName = worktree.LandingLock
 
 // current is the key in the tables that have only one row.
 const current = "current"

@@ -5,7 +5,6 @@ import (
 	"context"
 	"crypto/rand"
 	"os"
-	"strconv"
 
 	"pullwork/cmd/internal/fleet/logs"
 	"pullwork/cmd/internal/work/worktree"
@@ -52,12 +51,8 @@ func (s *Station) Run(ctx context.Context, order Order) (Result, error) {
 	return result, err
 }
 
-func (s *Station) run(ctx context.Context, order Order, job worktree.Job) (result Result, err error) {
-	result.Ran, err = s.prepare(ctx, order, job)
-	if err != nil || result.Failure != "" {
-		return result, err
-	}
-	result, err = s.check(ctx, order, job)
+func (s *Station) run(ctx context.Context, order Order, job worktree.Job) (Result, error) {
+	result, err := s.build(ctx, order, &job)
 	if err != nil || result.Failure != "" {
 		return result, err
 	}
@@ -66,6 +61,15 @@ func (s *Station) run(ctx context.Context, order Order, job worktree.Job) (resul
 		result.Ran = failed
 	}
 	return result, err
+}
+
+// build makes what verifications find: the commit, after the set-up and the line.
+func (s *Station) build(ctx context.Context, order Order, job *worktree.Job) (Result, error) {
+	ran, err := s.prepare(ctx, order, job)
+	if err != nil || ran.Failure != "" {
+		return Result{Ran: ran}, err
+	}
+	return s.check(ctx, order, *job)
 }
 
 // check runs the order's line, if it has one.
@@ -86,7 +90,6 @@ func (s *Station) job(order Order) worktree.Job {
 		Commands: s.commands,
 		Item:     logs.Target,
 		About:    order.About,
-		Env:      []string{"KIWI_SLOT=" + strconv.Itoa(s.slot.Number)},
 		Mark:     mark,
 		Lock:     s.guard,
 	}

@@ -2,16 +2,18 @@
 //
 // Each run starts from the commit as a new checkout has it, with new copies of the files that
 // .worktreeinclude names, and runs the set-up first. Of what earlier runs left, only caches stay:
-// folders with a CACHEDIR.TAG, and those in config land.keep.
+// folders with a CACHEDIR.TAG, and those in config land.keep until the dependencies change.
 package station
 
 import (
+	"context"
 	"os"
 	"strconv"
 
 	"pullwork/cmd/internal/fleet/slots"
 	"pullwork/cmd/internal/process"
 	"pullwork/cmd/internal/work/workspace"
+	"pullwork/cmd/internal/work/worktree"
 	"pullwork/gitstore/checkout"
 	"pullwork/gitstore/state"
 )
@@ -19,12 +21,13 @@ import (
 // A Station is a checkout and a KIWI_SLOT. It makes one run at a time. Different stations may run
 // at once, beside other uses of their workspace, of which they read only what never changes.
 type Station struct {
-	ws       *workspace.Workspace
-	name     string
-	commands workspace.Commands
-	guard    string
-	checkout checkout.Checkout
-	slot     *slots.Slot
+	ws         *workspace.Workspace
+	name       string
+	commands   workspace.Commands
+	guard      string
+	checkout   checkout.Checkout
+	submodules *checkout.Submodules
+	slot       *slots.Slot
 	// failed has the commits on which a run has failed here.
 	failed map[string]bool
 }
@@ -38,21 +41,23 @@ func Open(ws *workspace.Workspace, number int, commands workspace.Commands, lock
 		return nil, err
 	}
 	s := &Station{ws: ws, name: strconv.Itoa(number), commands: commands, guard: lockGuard, slot: slot, failed: map[string]bool{}}
-	suffix := ""
-	if number > 0 {
-		suffix = "-" + s.name
-	}
-	s.checkout = checkout.Checkout{
-		Dir:       ws.PrivateFolder("land") + suffix,
-		GitDir:    ws.Repo.State().Folder("landing/git" + suffix).Path,
-		CommonDir: ws.Repo.CommonDir,
-	}
+	s.checkout = worktree.StationCheckout(ws, number)
 	s.endLeftovers()
+	s.submodules, err = s.checkout.Submodules(context.Background())
+	if err != nil {
+		slot.Lock.Unlock()
+		return nil, err
+	}
 	return s, nil
 }
 
 // Close frees the station's slot. Its checkout stays, for the next landing.
-func (s *Station) Close() { s.slot.Lock.Unlock() }
+func (s *Station) Close() {
+	if err := s.submodules.Restore(context.Background()); err != nil {
+		s.ws.Announce("warning", "a check may have changed your submodules' URLs; run `git submodule sync`: "+err.Error())
+	}
+	s.slot.Lock.Unlock()
+}
 
 // An occupant is a run that has not ended.
 type occupant struct {

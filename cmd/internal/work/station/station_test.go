@@ -12,8 +12,10 @@ import (
 
 	"pullwork/cmd/internal/testkit"
 	"pullwork/cmd/internal/testkit/worktest"
+	"pullwork/cmd/internal/work/api"
 	"pullwork/cmd/internal/work/station"
 	"pullwork/cmd/internal/work/workspace"
+	"pullwork/cmd/internal/work/worktree"
 	"pullwork/gitstore/state"
 )
 
@@ -191,4 +193,87 @@ func TestStationsRunAtOnce(t *testing.T) {
 			t.Errorf("%s has %q, want the output %s", filepath.Base(results[i].Log), log, text)
 		}
 	}
+}
+
+func TestTheCheckRunsAgainOnlyIfAVerificationChangedItsFiles(t *testing.T) {
+	s := newSite(t, "echo set up >lock")
+	commit := s.commit("lock", "old\n")
+	at := s.open(0)
+	const finds = `grep -q 'set up' lock && grep -q built gen/out && test ! -e gen/new`
+	for first, want := range map[string]int{"true": 1, "touch gen/new": 1, "echo other >gen/out": 2, "rm -r gen": 2, "echo >lock": 2} {
+		checks := 0
+		order := station.Order{Commit: commit, Line: "mkdir gen; echo built >gen/out", Verify: []station.Verification{{"a", first}, {"b", finds}, {"c", finds}}}
+		order.Started = func(kind, _, _ string) { checks += strings.Count(kind, "check") }
+		testkit.Same(t, "the failure after "+first, s.run(at, order).Failure, "")
+		testkit.Same(t, "the checks after "+first, checks, want)
+	}
+}
+
+func TestAKeptFolderGoesWhenTheDependenciesChange(t *testing.T) {
+	s := newSite(t, "mkdir -p packages; echo >>packages/runs", "packages")
+	first := s.commit("package.json", "1")
+	edited := s.commit("code", "")
+	dropped := s.commit("package.json", "2")
+	const count = "grep -c '' packages/runs"
+	at := s.open(0)
+	s.prints(at, station.Order{Commit: first, Line: count}, "1")
+	s.prints(at, station.Order{Commit: edited, Line: count}, "2")
+	s.prints(at, station.Order{Commit: dropped, Line: count}, "1")
+	s.prints(at, station.Order{Commit: first, SetUpOn: dropped, Line: count}, "2")
+	s.prints(at, station.Order{Commit: first, Line: count}, "1")
+}
+
+func TestSubmodulesComeFromWhereTheCommitSays(t *testing.T) {
+	const update = "git -c protocol.file.allow=always submodule -q update --init"
+	s := newSite(t, update)
+	lib := worktest.Planned(t, "inner")
+	s.r.Git("-c", "protocol.file.allow=always", "submodule", "-q", "add", lib.Dir, "lib")
+	sound := s.commit()
+	s.r.Git("config", "--file", ".gitmodules", "submodule.lib.url", "../typo")
+	wrong := s.commit()
+	s.r.Git("config", "submodule.lib.url", "/my/mirror")
+	s.r.Git("config", "submodule.lib.update", "none")
+	before := s.r.Git("config", "--local", "--list")
+	at := s.open(0)
+	s.prints(at, station.Order{Commit: sound, Line: "git submodule -q sync; ls lib/tasks; git -C lib config submodule.lib.url || true"}, "inner.md")
+	testkit.Same(t, "what fails for a wrong URL", s.run(at, station.Order{Commit: wrong, Line: "true"}).Kind, "setup")
+	at.Close()
+	testkit.Same(t, "the repository's config", s.r.Git("config", "--local", "--list"), before)
+}
+
+func TestALostCommitIsNotBlamedOnTheFolder(t *testing.T) {
+	s := newSite(t, "")
+	_, err := s.open(0).Run(t.Context(), station.Order{Commit: strings.Repeat("1", 40), Line: "true"})
+	if !strings.Contains(fmt.Sprint(err), "git has lost") {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestPruneRemovesSpareCheckoutsBetweenLandings(t *testing.T) {
+	s := newSite(t, "")
+	commit := s.commit("file", "")
+	for number := range 2 {
+		s.run(s.open(number), station.Order{Commit: commit})
+	}
+	leftByPrune := func() int {
+		_, err := worktree.Prune(t.Context(), s.ws, false)
+		testkit.Must(t, err)
+		left, err := filepath.Glob(s.ws.PrivateFolder("land") + "*")
+		testkit.Must(t, err)
+		return len(left)
+	}
+	lock, err := s.ws.Repo.State().Folder("landing").TryLock(worktree.LandingLock)
+	testkit.Must(t, err)
+	testkit.Same(t, "the checkouts during a landing", leftByPrune(), 2)
+	lock.Unlock()
+	testkit.Same(t, "the checkouts afterwards", leftByPrune(), 1)
+}
+
+func TestAFullDiskIsNamed(t *testing.T) {
+	s := newSite(t, "")
+	commit := s.commit(".gitattributes", "big filter=full\n", "big", "data\n")
+	s.r.Git("config", "filter.full.smudge", "echo No space left on device >&2; false")
+	s.r.Git("config", "filter.full.required", "true")
+	_, err := s.open(0).Run(t.Context(), station.Order{Commit: commit, Line: "true"})
+	testkit.Same(t, "the reason", api.AsError(err).Reason, api.ReasonDiskFull)
 }

@@ -55,9 +55,14 @@ func Prune(ctx context.Context, ws *workspace.Workspace, dryRun bool) (*Pruned, 
 	if err != nil {
 		return nil, err
 	}
+	stations, err := removeSpareStations(ws, dryRun)
+	if err != nil {
+		return nil, err
+	}
 	result, err := prune(ctx, ws, dryRun, func(*Workplace) bool { return true })
 	if result != nil {
 		result.add(spares)
+		result.add(stations)
 	}
 	return result, err
 }
