@@ -44,9 +44,11 @@ type Batch struct {
 	// Hasty makes one failure enough, and never has the bare target checked. Its culprits are only suspects,
 	// and its good works have each passed, but perhaps not together.
 	Hasty bool
+	// MoreToCome is set if another batch follows at once, with the works that this search leaves undecided.
+	MoreToCome bool
 }
 
-// An Outcome is what a search found. Work that it does not name conflicts with another, or is above work that is not Good.
+// An Outcome is what a search found. Work that it does not name conflicts with another, is above work that is not Good, or is left to the next batch.
 type Outcome struct {
 	// Good has passed as exactly this set, unless it is empty.
 	Good Set
@@ -79,6 +81,6 @@ func Search(batch Batch, checker Checker) (Outcome, error) {
 	if s.broken() {
 		return s.mend()
 	}
-	batch.History.add(len(batch.Beneath), len(s.culprits))
+	batch.History.add(len(s.good)+len(s.culprits), len(s.culprits))
 	return s.outcome(), nil
 }

@@ -91,6 +91,7 @@ func TestWhateverTheCheckDoesWhatLandsHasPassedAndEachBlameIsJustified(t *testin
 		random := rand.New(rand.NewPCG(seed, 2))
 		batch := randomBatch(random)
 		batch.TargetFailed = random.IntN(8) == 0
+		batch.MoreToCome = seed%2 == 0
 		w := randomWorld(random, len(batch.Beneath))
 		addTrouble(random, w, len(batch.Beneath))
 		o, err := Search(batch, w)
@@ -128,6 +129,16 @@ func TestAHastySearchClearsOnlyWorkThatHasPassedAndRunsNothingTwice(t *testing.T
 	}
 }
 
+func TestARunsSearchLeavesAFewWorksToItsNextBatch(t *testing.T) {
+	batch := flat(4, 1)
+	batch.MoreToCome = true
+	w := spoiled(1)
+	o := mustSearch(t, batch, w)
+	if !slices.Equal(o.Good, Set{0}) || !slices.Equal(blamed(o), Set{1}) || w.tally(Set{0, 2, 3}) != (Tally{}) {
+		t.Errorf("got %+v after %v", o, w.waves)
+	}
+}
+
 // audit returns the promise that a search broke, or "".
 func audit(batch Batch, w *world, o Outcome) string {
 	switch {
@@ -158,7 +169,8 @@ func audit(batch Batch, w *world, o Outcome) string {
 	for work, beneath := range batch.Beneath {
 		_, mayConflict := w.needs[work]
 		excused := o.Broken || mayConflict || !beneath.within(o.Good)
-		if !excused && o.Good.Has(work) == blamed(o).Has(work) {
+		leftOver := batch.MoreToCome && len(o.Culprits) > 0 && !o.Good.Has(work)
+		if !excused && !leftOver && o.Good.Has(work) == blamed(o).Has(work) {
 			return fmt.Sprint(work, " is left undecided")
 		}
 	}

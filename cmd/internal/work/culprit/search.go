@@ -62,7 +62,7 @@ func (s *search) run() error {
 			s.good = s.alive
 		}
 		wave := s.unconfirmed()
-		if len(s.good) < len(s.alive) || s.awaitsTarget() {
+		if !s.hasDoneEnough(leads) || s.awaitsTarget() {
 			wave = s.plan(leads)
 		} else if len(wave) == 0 {
 			accused, err := s.accuse()
@@ -75,6 +75,22 @@ func (s *search) run() error {
 			return err
 		}
 	}
+}
+
+// mostLeftOver is how many works a search may leave to the next batch.
+const mostLeftOver = 6
+
+// hasDoneEnough reports whether all that is alive has passed, or a few works are better left to the next batch.
+// With one station that saves them a run of their own, and a culprit's agent does not wait for it.
+func (s *search) hasDoneEnough(leads []lead) bool {
+	left := len(s.alive) - len(s.good)
+	if left == 0 {
+		return true
+	}
+	inDoubt := slices.ContainsFunc(s.culprits, func(c Culprit) bool { return !c.standsBeside(s.good) })
+	explained := len(s.culprits) > 0 && len(leads) == 0 && !inDoubt
+	mayLeave := s.MoreToCome && s.Stations == 1 && left <= mostLeftOver
+	return explained && mayLeave
 }
 
 func (s *search) allCleared() bool {

@@ -50,6 +50,8 @@ type job struct {
 	results   *queue.Results
 	memo      *Memo
 	checksRun int
+	// searched is set once a batch has been checked, and its work landed or returned.
+	searched bool
 }
 
 func newJob(req Request) *job {

@@ -80,6 +80,9 @@ func (r *round) act() (again bool, err error) {
 		}
 		r.clearer.add(r.local.arrived())
 	}
+	if r.req.Fleet && r.searched {
+		return false, nil // the run's next landing takes what is left together with what is new
+	}
 	works, err := r.intake.Take(r.v, r.back)
 	if err != nil {
 		return false, err
@@ -151,7 +154,9 @@ func (r *round) mergeAll(works []*queue.Work) (again bool, err error) {
 	case len(chain) == 0:
 		return r.publish()
 	}
-	return true, r.withChecker(func(c *checker) error { return r.landChain(c, chain) })
+	err = r.withChecker(func(c *checker) error { return r.landChain(c, chain) })
+	r.searched = err == nil
+	return true, err
 }
 
 // read brings the leases and the target up to date, in that order, and reads the board.

@@ -34,6 +34,7 @@ func (b *batch) search() (culprit.Outcome, error) {
 		Beneath:      b.beneath(),
 		Stations:     b.commands.Checks,
 		History:      &b.memo.checks,
+		MoreToCome:   b.req.Fleet,
 		Failed:       b.failedBefore(),
 		TargetFailed: stop != nil && stop.TargetSHA == b.base && len(stop.Tried) > 0,
 		TriedAlone:   func(work int) bool { return slices.Contains(tried, b.works[work].Tip) },
