@@ -35,8 +35,15 @@ func (r *Repo) openGraph() (graph *ancestry.Graph, done func()) {
 
 // Reaches reports whether commit is tip or one of its ancestors.
 func (r *Repo) Reaches(ctx context.Context, tip, commit string) (bool, error) {
-	if objects.SessionOf(ctx).SurelyReaches(tip, commit) {
+	session := objects.SessionOf(ctx)
+	if session.SurelyReaches(tip, commit) {
 		return true, nil
+	}
+	if session.SurelyReaches(commit, tip) {
+		return false, nil
+	}
+	if base, sure := session.MergeBase(ctx, commit, tip); sure {
+		return base == commit, nil
 	}
 	_, err := r.Git("merge-base", "--is-ancestor", "--end-of-options", commit, tip).Output(ctx)
 	if git.Exited(err, 1) {

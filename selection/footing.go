@@ -53,6 +53,16 @@ func (f Footing) Needs(id string) bool {
 	return slices.ContainsFunc(f.Supports, func(s Support) bool { return s.ID == id && !s.Indirect })
 }
 
+// MadeFor returns the footing with all its supports marked as indirect, but for those of some items.
+func (f Footing) MadeFor(needed func(id string) bool) Footing {
+	marked := Footing{Commit: f.Commit}
+	for _, support := range f.Supports {
+		support.Indirect = !needed(support.ID)
+		marked.Add(support)
+	}
+	return marked
+}
+
 // Commits returns those of the supports.
 func (f Footing) Commits() (commits []string) {
 	for _, support := range f.Supports {

@@ -10,6 +10,8 @@ type Checker interface {
 	DoubtTarget() error
 	// Accuse returns those of some works that changed a test which their failure names.
 	Accuse(failed Set) (Set, error)
+	// PointsTo returns those of some works that changed a file which their failure names. It is only a guess.
+	PointsTo(failed Set) Set
 }
 
 // A Tally is what is known of a set of works.

@@ -4,8 +4,9 @@
 // Works are known by their places in the queue. A probe is a set of them, merged onto the target
 // in that order. A probe that failed is a lead, and is narrowed by probing its starts, until one
 // work is left between a start that passed and a start that failed. A second failure there blames
-// that work. Stations that no lead needs probe the works of which nothing is known yet. The search
-// ends when all that is not blamed has passed together.
+// that work. A work whose file a failure names is first probed by itself. Stations that no lead
+// needs probe the works of which nothing is known yet. The search ends
+// when all that is not blamed has passed together.
 //
 // So a work is only ever blamed beside earlier works that land. Of two that fail together, it is the later.
 package culprit

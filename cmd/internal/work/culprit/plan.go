@@ -51,6 +51,7 @@ func (s *search) plan(leads []lead) []Set {
 			w.add(nil)
 		}
 	}
+	w.add(s.followHunches(leads)...)
 	wide = wide[:min(len(wide), w.free)]
 	rest := s.restBeside(leads)
 	stations := w.free - len(wide)

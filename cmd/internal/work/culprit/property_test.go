@@ -33,6 +33,11 @@ func randomWorld(random *rand.Rand, size int) *world {
 	for range random.IntN(4) {
 		w.poisons = append(w.poisons, union(Set{random.IntN(size), random.IntN(size)}))
 	}
+	for _, poison := range w.poisons {
+		if random.IntN(3) == 0 {
+			w.pointed = union(w.pointed, poison, Set{random.IntN(8 * size)})
+		}
+	}
 	if random.IntN(2) == 0 {
 		w.set(nil, Tally{Passed: true})
 	}
@@ -135,6 +140,15 @@ func TestARunsSearchLeavesAFewWorksToItsNextBatch(t *testing.T) {
 	w := spoiled(1)
 	o := mustSearch(t, batch, w)
 	if !slices.Equal(o.Good, Set{0}) || !slices.Equal(blamed(o), Set{1}) || w.tally(Set{0, 2, 3}) != (Tally{}) {
+		t.Errorf("got %+v after %v", o, w.waves)
+	}
+}
+
+func TestAFailureThatNamesItsCulpritsFileIsNotBisected(t *testing.T) {
+	w := spoiled(11)
+	w.pointed = Set{11}
+	w.set(nil, Tally{Passed: true})
+	if o := mustSearch(t, flat(16, 1), w); !slices.Equal(blamed(o), Set{11}) || w.runs > 5 {
 		t.Errorf("got %+v after %v", o, w.waves)
 	}
 }

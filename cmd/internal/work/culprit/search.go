@@ -26,6 +26,8 @@ type search struct {
 	cleared []bool
 
 	culprits []Culprit
+	// hunches are the works that some failure points to.
+	hunches Set
 	// conflicting are the works that wait for another batch.
 	conflicting Set
 	// examined are the flakes that have been looked at for a test to accuse.
@@ -145,6 +147,7 @@ func (s *search) learn(works Set) (news bool, err error) {
 	}
 	if tally.Failures > 0 {
 		s.failed = put(s.failed, fact{works, tally})
+		s.takeHunches(works)
 	}
 	switch {
 	case tally.Conflicts:

@@ -16,6 +16,8 @@ type world struct {
 	// flakes are the numbers of the runs that fail for no reason, and named the works whose tests those name.
 	flakes []int
 	named  Set
+	// pointed are the works whose files each failure names, rightly or not.
+	pointed Set
 	// downFrom, unless it is zero, is the number of the run from which all fail.
 	downFrom int
 
@@ -77,6 +79,10 @@ func (w *world) DoubtTarget() error {
 
 func (w *world) Accuse(failed Set) (Set, error) {
 	return w.named.without(func(work int) bool { return !failed.Has(work) }), nil
+}
+
+func (w *world) PointsTo(failed Set) Set {
+	return w.pointed.without(func(work int) bool { return !failed.Has(work) })
 }
 
 // spoiled is a world in which each of some works fails by itself.

@@ -167,3 +167,21 @@ func (b *batch) Accuse(failed culprit.Set) (accused culprit.Set, err error) {
 	}
 	return accused, nil
 }
+
+// PointsTo implements [culprit.Checker].
+func (b *batch) PointsTo(failed culprit.Set) (named culprit.Set) {
+	p, err := b.probe(failed)
+	if err != nil { // the search meets that again
+		return nil
+	}
+	failures := signs.FailuresIn(b.memo.lastFailure(p).Tail)
+	isNamed := func(file string) bool {
+		return !b.ws.Board.IsPage(file) && failures.NameFile(signs.TestFile{Path: file})
+	}
+	for _, work := range failed {
+		if slices.ContainsFunc(b.works[work].Files, isNamed) {
+			named = append(named, work)
+		}
+	}
+	return named
+}

@@ -37,8 +37,13 @@ func (in *Inspector) Reaches(tip, commit string) bool {
 	if tip == "" || commit == "" || tip == commit {
 		return tip == commit && tip != ""
 	}
-	shared, err := in.ws.Repo.MergeBase(in.ctx, tip, commit)
-	return err == nil && shared == commit
+	pair := [2]string{tip, commit}
+	reaches, known := in.reaches[pair]
+	if !known {
+		reaches, _ = in.ws.Repo.Reaches(in.ctx, tip, commit)
+		in.reaches[pair] = reaches
+	}
+	return reaches
 }
 
 // Fork returns the commit after which a record's own work on a branch begins: where that

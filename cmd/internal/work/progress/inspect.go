@@ -34,6 +34,7 @@ type Inspector struct {
 	work      map[Place]string
 	evidence  map[inquiry]selection.Evidence
 	working   map[workingFile]*pages.Page
+	reaches   map[[2]string]bool
 	attempts  []slots.Attempt
 	undoings  []landing.Undoing
 	// clean are the worktrees in which LookInto found nothing.
@@ -46,6 +47,7 @@ func Inspect(ctx context.Context, ws *workspace.Workspace, tip gitstore.Target) 
 		ws: ws, ctx: ctx, target: tip, copies: ws.Board.Copies(ctx),
 		Seen:      func(*selection.Record) *pages.Page { return nil },
 		Delegated: func(*selection.Record) bool { return false },
+		reaches:   map[[2]string]bool{},
 		work:      map[Place]string{}, evidence: map[inquiry]selection.Evidence{}, working: map[workingFile]*pages.Page{},
 	}
 }

@@ -152,7 +152,7 @@ func (w *Work) waitsForAny(stuck map[*Work]bool) *Entry {
 	return nil
 }
 
-// Firm reports whether the work is whole, and is kept from landing by no more than a person's word.
+// Firm reports whether the work is whole, and is kept from landing by no more than a person's word or a mend beneath it.
 // Only then is other work built on it.
 func (w *Work) Firm() (bool, error) {
 	v := w.view
@@ -162,7 +162,7 @@ func (w *Work) Firm() (bool, error) {
 	if len(w.dependentsMerged(v)) > 0 {
 		return false, nil
 	}
-	if e := w.obstacle(v); e != nil && e.Reason != api.ReasonReview && e.Reason != api.ReasonPerson {
+	if e := w.obstacleWith(v, nil); e != nil && e.Reason != api.ReasonReview && e.Reason != api.ReasonPerson {
 		return false, nil
 	}
 	returned, err := (&Returner{View: v, Results: NewResults(nil), DryRun: true}).returnUnfinished(w)

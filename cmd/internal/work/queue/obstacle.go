@@ -12,11 +12,14 @@ import (
 )
 
 // obstacle says why the work has to be left as it is, or is nil.
-func (w *Work) obstacle(v *backlog.View) *Entry {
+func (w *Work) obstacle(v *backlog.View) *Entry { return w.obstacleWith(v, w.unsupported()) }
+
+// obstacleWith is obstacle, given why the work has to wait for what is beneath it. That may be nil.
+func (w *Work) obstacleWith(v *backlog.View, beneath *Entry) *Entry {
 	if e := cmp.Or(w.stillAtWork(v), w.closedOnBoard(v), w.outOfReach(v)); e != nil {
 		return e
 	}
-	return cmp.Or(w.unsupported(), w.carriesOthers(v), w.undone(v), w.split(v), w.needsNaming(v))
+	return cmp.Or(beneath, w.carriesOthers(v), w.undone(v), w.split(v), w.needsNaming(v))
 }
 
 // stillAtWork finds a command, a lease or unfinished work that may yet change the branch.

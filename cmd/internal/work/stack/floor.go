@@ -18,10 +18,7 @@ func floorOf(v *backlog.View, works []*queue.Work) (floor selection.Footing, con
 	var tips []selection.Support
 	for _, w := range works {
 		tips = append(tips, selection.Support{ID: w.IDs()[0], Commit: w.Tip})
-		for _, support := range unlanded(v, w.Stand().Supports, w.Tip) {
-			support.Indirect = true
-			floor.Add(support)
-		}
+		floor.Add(unlanded(v, w.Stand().Supports, w.Tip)...)
 		for _, id := range w.IDs() {
 			floor.Add(selection.Support{ID: id, Commit: w.Tip})
 		}
@@ -71,12 +68,10 @@ func unlanded(v *backlog.View, supports []selection.Support, tip string) []selec
 	})
 }
 
-// outdated returns the commits that tip has of its footing, and that a floor lacks. They must not
-// get into the target. If there are any, the footing's own commit is one, since it has them as they were merged.
-func outdated(v *backlog.View, footing selection.Footing, tip, floor string) []string {
-	commits := slices.DeleteFunc(footing.Commits(), func(commit string) bool {
-		return v.Inspector.Reaches(floor, commit) || !v.Inspector.Reaches(tip, commit)
-	})
+// outdated returns the commits of a footing that a floor lacks. They must not get into the
+// target. If there are any, the footing's own commit is one, since it has them as they were merged.
+func outdated(v *backlog.View, footing selection.Footing, floor string) []string {
+	commits := slices.DeleteFunc(footing.Commits(), func(commit string) bool { return v.Inspector.Reaches(floor, commit) })
 	if len(commits) > 0 && footing.Commit != floor {
 		commits = append(commits, footing.Commit)
 	}
@@ -84,9 +79,9 @@ func outdated(v *backlog.View, footing selection.Footing, tip, floor string) []s
 	return slices.Compact(commits)
 }
 
-// cover returns the commit with a floor's files into which tip merges with only its own work.
-func cover(v *backlog.View, footing selection.Footing, tip, floor string) (string, error) {
-	return gitOf(v).Cover(v.Ctx, floor, outdated(v, footing, tip, floor), v.WS.Now())
+// cover returns the commit with a floor's files into which a branch on some footing merges with only its own work.
+func cover(v *backlog.View, footing selection.Footing, floor string) (string, error) {
+	return gitOf(v).Cover(v.Ctx, floor, outdated(v, footing, floor), v.WS.Now())
 }
 
 // Onto returns the commit into which to merge some work, so as to put it on another that has the
@@ -96,7 +91,7 @@ func Onto(v *backlog.View, w *queue.Work, commit string) (string, error) {
 	if len(w.Beneath) == 0 || stand.Lost {
 		return commit, nil
 	}
-	return cover(v, stand.Footing, w.Tip, commit)
+	return cover(v, stand.Footing, commit)
 }
 
 // AsBuilt returns the view in which a commit of a record's branch adds only its own work to the

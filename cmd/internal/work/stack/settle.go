@@ -87,10 +87,7 @@ func floorBeneath(v *backlog.View, w *queue.Work) (floor selection.Footing, usab
 	if err != nil || len(conflicts) > 0 { // one of those beneath it is returned for that
 		return floor, false, err
 	}
-	given := w.Stand()
-	for at := range floor.Supports {
-		floor.Supports[at].Indirect = !given.Needs(floor.Supports[at].ID)
-	}
+	floor = floor.MadeFor(w.Stand().Needs)
 	var pages []string
 	for _, it := range w.Items {
 		pages = append(pages, it.Record.Path)
@@ -123,7 +120,7 @@ func (s *Settler) unwanted(w *queue.Work, stand progress.Stand, floor string) (c
 		return slices.Contains(w.IDs(), s.ID) || stand.Lost && s.Cover
 	})
 	if !stand.Lost {
-		return outdated(v, footing, w.Tip, floor), nil
+		return outdated(v, footing, floor), nil
 	}
 	for _, commit := range slices.Compact(slices.Sorted(slices.Values(footing.Commits()))) {
 		if v.Inspector.Reaches(w.Tip, commit) && v.Inspector.Reaches(floor, commit) {

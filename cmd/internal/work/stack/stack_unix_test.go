@@ -301,3 +301,15 @@ func TestAnotherCloneLandsAStackOnlyAsItMay(t *testing.T) {
 	other.wantFiles("b", "c")
 	other.wantNever("a.txt")
 }
+
+func TestAStackGrowsWhileItsLowestWorkIsMended(t *testing.T) {
+	inEachWay(t, chain+" d:c", func(t *testing.T, n *night) {
+		await := func(file string) string { return `until [ -e "$NIGHT/` + file + `" ]; do sleep 0.05; done; ` }
+		n.script("a", "touch bad")
+		n.script("a.again", await("c.done")+"rm bad")
+		n.script("b", await("a.prompt"))
+		n.run(0, "--timeout", "1m", "--attempts", "2")
+		n.wantFiles("a", "b", "c", "d")
+		n.wantStarts("a a b c d")
+	})
+}

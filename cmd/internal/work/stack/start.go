@@ -1,6 +1,8 @@
 package stack
 
 import (
+	"slices"
+
 	"pullwork/cmd/internal/gate/judge"
 	"pullwork/cmd/internal/plain"
 	"pullwork/cmd/internal/work/api"
@@ -40,10 +42,11 @@ func floorOn(v *backlog.View, items, blockers []int) (floor selection.Footing, w
 			return floor, "something stands against the work on " + w.IDs()[0], err
 		}
 	}
-	floor, conflicts, err := floorOf(v, works)
+	floor, conflicts, err := floorOf(v, slices.Concat(mendsBeneath(v, works), works))
 	if err != nil || len(conflicts) > 0 {
 		return floor, "the work conflicts in " + plain.Some(conflicts, 3), err
 	}
+	floor = floor.MadeFor(func(id string) bool { return slices.Contains(v.IDs(blockers), id) })
 	var pages []string
 	for _, i := range items {
 		pages = append(pages, v.Page(i).Path)
@@ -52,6 +55,21 @@ func floorOn(v *backlog.View, items, blockers []int) (floor selection.Footing, w
 		return floor, "the work changes its page", err
 	}
 	return floor, "", nil
+}
+
+// mendsBeneath returns the work beneath some that has been finished again since they were built on it, and is sound.
+func mendsBeneath(v *backlog.View, works []*queue.Work) (mends []*queue.Work) {
+	for _, w := range works {
+		for _, below := range w.Beneath {
+			if slices.Contains(mends, below) || v.Inspector.Reaches(w.Tip, v.Inspector.Tip(below.Holder)) {
+				continue
+			}
+			if sound, _ := isSound(v, below); sound { // otherwise the landing merges it in
+				mends = append(mends, below)
+			}
+		}
+	}
+	return mends
 }
 
 // isSound reports whether nothing that can be found at once will return or hold some work.
@@ -112,7 +130,7 @@ func Resume(v *backlog.View, record *selection.Record, tip string, floor selecti
 		next.Commit = stand.Commit
 		return floor.Commit, stack.Given(selection.Footing{}, next), nil
 	}
-	next.Commit, err = cover(v, stand.Footing, tip, floor.Commit)
+	next.Commit, err = cover(v, stand.Footing, floor.Commit)
 	if next.Commit != floor.Commit {
 		next.Add(selection.Support{Commit: next.Commit, Cover: true})
 	}
