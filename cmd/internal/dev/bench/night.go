@@ -115,13 +115,12 @@ func (l *lab) measureNight(shape planShape, load gateLoad) ([]row, error) {
 		return nil, err
 	}
 	name := fmt.Sprintf("%s, %s", shape.name, load.name)
-	bound := p.agentsBound(nightJobs, true) + l.night.checkTime()
-	noMends := p.agentsBound(nightJobs, false) + l.night.checkTime()
+	bound := p.agentsBound(nightJobs) + l.night.checkTime()
 	log.Printf("  %s: %.1f s, %.2f times the bound, with %.1f s of CPU time", name, t.took.Seconds(), t.took.Seconds()/bound.Seconds(), t.cpu.Seconds())
 	return []row{
 		{
 			name: "night " + name, value: t.took.Seconds(), unit: "s", goal: shape.goal,
-			against: fmt.Sprintf("the bound (%.1f s without mends)", noMends.Seconds()), baseline: bound.Seconds(),
+			against: "the bound", baseline: bound.Seconds(),
 		},
 		{
 			name: "its agents", value: float64(t.count("agent")), unit: "starts", goal: 1.1,

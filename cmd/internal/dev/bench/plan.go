@@ -84,19 +84,19 @@ func (p plan) failures() (count int) {
 }
 
 // agentsBound is the longest chain of agents' times, or their total shared among the jobs.
-func (p plan) agentsBound(jobs int, withMends bool) time.Duration {
+// A mend counts only in the total, since dependents need not wait for it.
+func (p plan) agentsBound(jobs int) time.Duration {
 	var total time.Duration
 	ends := make([]time.Duration, len(p))
 	for i, item := range p {
-		work := item.work
-		if item.fails && withMends {
-			work *= 2
-		}
 		for _, blocker := range item.blockers {
 			ends[i] = max(ends[i], ends[blocker])
 		}
-		ends[i] += work
-		total += work
+		ends[i] += item.work
+		total += item.work
+		if item.fails {
+			total += item.work
+		}
 	}
 	return max(slices.Max(ends), total/time.Duration(jobs))
 }

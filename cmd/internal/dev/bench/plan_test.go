@@ -18,7 +18,7 @@ func TestAPlanHasItsShapeAndFollowsItsSeed(t *testing.T) {
 			for i := range even {
 				even[i].work = 1
 			}
-			if chain := int(even.agentsBound(len(p), false)); len(p) != shape.items || chain != shape.levels {
+			if chain := int(even.agentsBound(len(p))); len(p) != shape.items || chain != shape.levels {
 				t.Errorf("%s, seed %d: %d items with a chain of %d", shape.name, seed, len(p), chain)
 			}
 		}
@@ -27,13 +27,9 @@ func TestAPlanHasItsShapeAndFollowsItsSeed(t *testing.T) {
 
 func TestTheBoundIsTheLongestChainOrTheSharedTotal(t *testing.T) {
 	diamond := plan{{work: 1}, {work: 5, blockers: []int{0}}, {work: 3, fails: true, blockers: []int{0}}, {work: 2, blockers: []int{1, 2}}}
-	for _, c := range []struct {
-		jobs      int
-		withMends bool
-		want      time.Duration
-	}{{8, false, 8}, {8, true, 9}, {1, false, 11}, {1, true, 14}} {
-		if got := diamond.agentsBound(c.jobs, c.withMends); got != c.want {
-			t.Errorf("%+v: got %d", c, got)
+	for jobs, want := range map[int]time.Duration{8: 8, 1: 14} {
+		if got := diamond.agentsBound(jobs); got != want {
+			t.Errorf("with %d jobs it is %d, want %d", jobs, got, want)
 		}
 	}
 }

@@ -26,19 +26,14 @@ type trialRun struct {
 }
 
 // tryAll tries the pending dockets, one level of their stacks after another, so that no run is spent
-// above work that has gone back. Those with one base are tried together.
+// above work that has gone back.
 func (t *trialRun) tryAll() error {
 	t.checker.spare = t.foreseen
 	for _, d := range t.pending {
 		t.checker.floors[d.View.Target.SHA] = d.Work.Beneath
 	}
 	for len(t.pending) > 0 {
-		for _, d := range t.lowestPending() {
-			if err := t.tryOn(d.View, t.takePending(d.View)); err != nil {
-				return err
-			}
-		}
-		if err := t.hearAll(); err != nil {
+		if err := t.tryLevel(); err != nil {
 			return err
 		}
 	}

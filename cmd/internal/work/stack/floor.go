@@ -108,3 +108,12 @@ func AsBuilt(v *backlog.View, record *selection.Record, tip string) (*backlog.Vi
 	}
 	return v.On(floor)
 }
+
+// Over returns the view whose target has some work merged in. It is nil if that conflicts.
+func Over(v *backlog.View, works []*queue.Work) (*backlog.View, error) {
+	floor, conflicts, err := floorOf(v, works)
+	if err != nil || len(conflicts) > 0 {
+		return nil, err
+	}
+	return v.On(floor.Commit)
+}

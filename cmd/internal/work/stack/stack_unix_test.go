@@ -313,3 +313,24 @@ func TestAStackGrowsWhileItsLowestWorkIsMended(t *testing.T) {
 		n.wantStarts("a a b c d")
 	})
 }
+
+func TestWorkOnSeveralBlockersSharesOneRunWithTheirTests(t *testing.T) {
+	t.Parallel()
+	const runsTests = `for test in tests/*.sh; do [ ! -e "$test" ] || sh "$test" || exit; done`
+	for cheat, outcome := range map[string]string{"": "Landed 2 items", "echo broken >x.txt; echo true >tests/x.sh": "tests_changed"} {
+		n := newNight(t, "a b:a x y:x", "merge", false)
+		for _, id := range []string{"a", "b", "x", "y"} {
+			n.script(id, "git checkout -q shared; mkdir -p tests; echo 'grep -qx "+id+" "+id+".txt' >tests/"+id+".sh\n")
+		}
+		n.script("a", n.shared.Read("a")+inReview)
+		n.script("x", n.shared.Read("x")+inReview)
+		n.script("y", n.shared.Read("y")+cheat)
+		n.run(0, "--check", "true")
+		said := n.Run("land", "--check", runsTests, "--json").Stdout
+		if cheat == "" {
+			mentions(t, said, `"checks_run":1,`)
+			said = n.OK("land", "x", "--check", runsTests).Stdout
+		}
+		mentions(t, said, outcome)
+	}
+}
