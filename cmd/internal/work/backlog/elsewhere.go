@@ -78,10 +78,7 @@ func (v *View) Doubt(record *selection.Record) *api.Error {
 // "" if there is none, or if the caller has taken the item since.
 func (v *View) WorkOnOtherBranch(i int) string {
 	record := v.Records[i]
-	holder := record.WorkPutAside()
-	if finish := v.Unlanded(record); finish != nil {
-		holder = &finish.Holder
-	}
+	holder := v.WhoLeftWork(record)
 	if holder == nil || record.HeldBy(v.Caller) || !v.Inspector.OwnBranch(*holder) {
 		return ""
 	}

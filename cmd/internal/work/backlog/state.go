@@ -90,6 +90,14 @@ func (v *View) Unlanded(record *selection.Record) *selection.Merge {
 	return v.StateOf(record).Unlanded
 }
 
+// WhoLeftWork returns who finished a record's unlanded work, or put it aside, and where. It is nil if nobody did. record may be nil.
+func (v *View) WhoLeftWork(record *selection.Record) *selection.Holder {
+	if finish := v.Unlanded(record); finish != nil {
+		return &finish.Holder
+	}
+	return record.WorkPutAside()
+}
+
 // RecordOf is item i's record, or an empty one that names it.
 func RecordOf(v *View, i int) *selection.Record {
 	if record := v.Records[i]; record != nil {

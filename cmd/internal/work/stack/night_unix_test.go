@@ -129,9 +129,9 @@ func (n *night) wantOver() {
 	}
 }
 
-// closeByHand gives an item a status on the target.
-func (n *night) closeByHand(id, status string) {
+// cancelBlocker cancels a on the target.
+func (n *night) cancelBlocker() {
 	n.t.Helper()
-	n.OK("set", id, "status="+status)
-	n.Commit("Close " + id)
+	n.OK("set", "a", "status=cancelled")
+	n.Commit("Cancel a")
 }

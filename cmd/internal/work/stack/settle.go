@@ -9,6 +9,7 @@ import (
 	"pullwork/cmd/internal/work/backlog"
 	"pullwork/cmd/internal/work/progress"
 	"pullwork/cmd/internal/work/queue"
+	"pullwork/gitstore/changes"
 	"pullwork/selection"
 )
 
@@ -92,8 +93,8 @@ func floorBeneath(v *backlog.View, w *queue.Work) (floor selection.Footing, usab
 	for _, it := range w.Items {
 		pages = append(pages, it.Record.Path)
 	}
-	changes, err := changesPages(v, floor.Commit, pages)
-	return floor, !changes, err
+	changed, err := changesPages(v, floor.Commit, pages)
+	return floor, !changed, err
 }
 
 // isFirm reports whether work may be judged on top of some that is beneath it, which may not be this landing's.
@@ -122,13 +123,18 @@ func (s *Settler) unwanted(w *queue.Work, stand progress.Stand, floor string) (c
 	if !stand.Lost {
 		return outdated(v, footing, floor), nil
 	}
-	for _, commit := range slices.Compact(slices.Sorted(slices.Values(footing.Commits()))) {
+	// Of one that this clone never had it cannot say what to leave out, but inspection sees its page.
+	present, err := changes.In(v.WS.Repo).Present(v.Ctx, footing.Commits())
+	if err != nil {
+		return nil, err
+	}
+	for _, commit := range present {
 		if v.Inspector.Reaches(w.Tip, commit) && v.Inspector.Reaches(floor, commit) {
 			continue
 		}
 		copied, err := gitOf(v).HasCopy(v.Ctx, w.Tip, floor, commit)
 		if err != nil {
-			continue // this clone never had it, so it cannot say what to leave out; inspection sees its page
+			return nil, err
 		}
 		lacks, err := v.WS.Repo.Unmerged(v.Ctx, commit, w.Tip)
 		if err != nil {

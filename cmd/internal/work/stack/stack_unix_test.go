@@ -123,7 +123,7 @@ func TestNothingOfACancelledBlockerLands(t *testing.T) {
 				n.script("b", "git checkout -q shared; "+habit)
 				n.script("c", "git checkout -q shared")
 				n.pileUp()
-				n.closeByHand("a", "cancelled")
+				n.cancelBlocker()
 				n.run(0)
 				n.wantFiles("b", "c")
 				n.wantNever("a.txt")
@@ -136,9 +136,9 @@ func TestNothingOfACancelledBlockerLands(t *testing.T) {
 }
 
 func TestWorkThatChangedACancelledBlockersLinesGoesBackWithTheConflict(t *testing.T) {
-	inEachWay(t, chain, func(t *testing.T, n *night) {
+	inEachWay(t, chain, func(_ *testing.T, n *night) {
 		n.pileUp()
-		n.closeByHand("a", "cancelled")
+		n.cancelBlocker()
 		n.script("b.again", "git checkout -q --ours shared")
 		n.run(0)
 		n.wantFiles("b", "c")
@@ -149,7 +149,7 @@ func TestWorkThatChangedACancelledBlockersLinesGoesBackWithTheConflict(t *testin
 }
 
 func TestABlockerThatIsReopenedIsDoneAfreshBeneathItsDependents(t *testing.T) {
-	inEachWay(t, chain, func(t *testing.T, n *night) {
+	inEachWay(t, chain, func(_ *testing.T, n *night) {
 		n.pileUp()
 		n.OK("reopen", "a")
 		n.OK("land")
@@ -166,7 +166,7 @@ func TestABlockerThatIsReopenedIsDoneAfreshBeneathItsDependents(t *testing.T) {
 func TestABlockerThatIsUndoneDoesNotComeBackWithItsDependent(t *testing.T) {
 	for name, flags := range map[string][]string{"redone": nil, "dropped": {"--drop"}} {
 		t.Run(name, func(t *testing.T) {
-			inEachWay(t, "a b:a", func(t *testing.T, n *night) {
+			inEachWay(t, "a b:a", func(_ *testing.T, n *night) {
 				n.script("b", "git checkout -q shared; "+inReview)
 				n.pileUp()
 				n.OK("land", "a")
@@ -204,7 +204,7 @@ func TestNothingIsBuiltOnBlockersThatConflict(t *testing.T) {
 }
 
 func TestADiamondIsBuiltOnBothOfItsSides(t *testing.T) {
-	inEachWay(t, "a b:a c:a d:b,c", func(t *testing.T, n *night) {
+	inEachWay(t, "a b:a c:a d:b,c", func(_ *testing.T, n *night) {
 		n.script("b", "git checkout -q shared")
 		n.script("d", "test -e b.txt -a -e c.txt")
 		n.pileUp()
@@ -291,7 +291,7 @@ func TestAnotherCloneLandsAStackOnlyAsItMay(t *testing.T) {
 	n.wantStarts("a b c")
 
 	n.Git("push", "-q", "origin", "refs/heads/agent/*:refs/heads/agent/*")
-	other.closeByHand("a", "cancelled")
+	other.cancelBlocker()
 	other.Git("push", "-q")
 	mentions(t, other.OK("land", "--push").Stdout, "can move its branch")
 	other.wantFiles()
@@ -303,7 +303,7 @@ func TestAnotherCloneLandsAStackOnlyAsItMay(t *testing.T) {
 }
 
 func TestAStackGrowsWhileItsLowestWorkIsMended(t *testing.T) {
-	inEachWay(t, chain+" d:c", func(t *testing.T, n *night) {
+	inEachWay(t, chain+" d:c", func(_ *testing.T, n *night) {
 		await := func(file string) string { return `until [ -e "$NIGHT/` + file + `" ]; do sleep 0.05; done; ` }
 		n.script("a", "touch bad")
 		n.script("a.again", await("c.done")+"rm bad")

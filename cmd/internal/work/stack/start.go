@@ -51,7 +51,7 @@ func floorOn(v *backlog.View, items, blockers []int) (floor selection.Footing, w
 	for _, i := range items {
 		pages = append(pages, v.Page(i).Path)
 	}
-	if changes, err := changesPages(v, floor.Commit, pages); changes || err != nil {
+	if changed, err := changesPages(v, floor.Commit, pages); changed || err != nil {
 		return floor, "the work changes its page", err
 	}
 	return floor, "", nil

@@ -31,7 +31,7 @@ func TestARebaseDoesNotBringBackWhatWasTakenOut(t *testing.T) {
 	inEachWay(t, "a b:a", func(t *testing.T, n *night) {
 		n.script("b", "git checkout -q shared; git add -A; git commit -qm Begin; finish='git pull-work ask Why'")
 		n.pileUp()
-		n.closeByHand("a", "cancelled")
+		n.cancelBlocker()
 		n.OK("answer", "b", "So")
 		n.script("b.again", "git rebase -q -X ours main")
 		n.run(0)
