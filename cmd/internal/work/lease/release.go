@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"pullwork/cmd/internal/gate/secrets"
 	"pullwork/cmd/internal/work/api"
 	"pullwork/cmd/internal/work/backlog"
 	"pullwork/cmd/internal/work/board"
@@ -262,11 +263,11 @@ func (e ending) apply(ledger *gitstore.Ledger, record *selection.Record, note st
 	now := ws.Now()
 	record.MoveLease(e.holder)
 	event := Event("released", record, e.holder.Actor, now)
-	note, _ = Fit(ws, record.Item, "note", note)
-	event.Reason = note
+	event.Reason = secrets.Hide(context.Background(), ws, note)
 	event.Outcome = string(e.outcome)
 	event.ExpiresAt = time.Time{}
 	ledger.Log(event)
+	note, _ = Fit(ws, record.Item, "note", note)
 	TellEnded(ws, record, e.holder.Actor)
 	if e.outcome == AwaitingMerge {
 		return record.Finish(e.holder.Actor, now, e.merge)
