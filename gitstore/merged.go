@@ -39,7 +39,7 @@ func (r *Repo) Reaches(ctx context.Context, tip, commit string) (bool, error) {
 	if session.SurelyReaches(tip, commit) {
 		return true, nil
 	}
-	if session.SurelyReaches(commit, tip) {
+	if tip != commit && session.SurelyReaches(commit, tip) {
 		return false, nil
 	}
 	if base, sure := session.MergeBase(ctx, commit, tip); sure {
