@@ -126,6 +126,10 @@ func (f *fleet) with(do func(*workspace.Workspace) error) error {
 	return do(ws)
 }
 
+// seemsAliveFor is how long a run that was killed may seem to live. A child that it had just forked
+// has its locks until that has started its own program.
+const seemsAliveFor = 500 * time.Millisecond
+
 // begin refuses a run that could land nothing, ends the leases that killed runs left, and makes the jobs.
 func (f *fleet) begin(ctx context.Context, ws *workspace.Workspace) (err error) {
 	if f.Land != nil {
@@ -140,6 +144,10 @@ func (f *fleet) begin(ctx context.Context, ws *workspace.Workspace) (err error) 
 	}
 	f.report.Began = ws.Now().Truncate(time.Second)
 	f.recoverDead(ctx, ws)
+	if len(slots.Attempts(ws.Repo)) > 0 {
+		time.Sleep(seemsAliveFor)
+		f.recoverDead(ctx, ws)
+	}
 	actors := []string{f.Options.Actor}
 	if f.Jobs > 0 {
 		actors, err = ws.FleetActors(ctx, f.Jobs)

@@ -43,6 +43,9 @@ func recoverAttempt(ctx context.Context, ws *workspace.Workspace, a slots.Attemp
 		return err
 	}
 	for _, record := range ledger.Records() {
+		if finish := record.Merge; finish != nil && slices.Contains(a.Items, record.Item) {
+			worktree.Unlock(ws, a.Worktree, finish.Branch) // it may have been killed as it committed
+		}
 		if !heldFor(ws, a, record) {
 			continue
 		}
