@@ -1,6 +1,7 @@
 package backlog
 
 import (
+	"math"
 	"slices"
 
 	"pullwork/selection"
@@ -16,8 +17,9 @@ func (v *View) AllowStacking(depth int) {
 		return
 	}
 	bearing := map[int]bool{}
+	heights := map[int]int{}
 	for i := range v.Records {
-		if v.canBear(i) && v.height(i, depth) <= depth {
+		if v.canBear(i) && v.height(i, heights) <= depth {
 			bearing[i] = true
 		}
 	}
@@ -79,14 +81,17 @@ func (v *View) mayBuildOn(i, awaited int) bool {
 	return !isChild || parent != i || v.State(awaited).Unlanded.Status == selection.Done
 }
 
-// height counts the levels of unlanded work from item i down, and stops once they are more than limit.
-func (v *View) height(i, limit int) int {
-	most := 0
-	if limit > 0 {
-		for _, below := range v.BuiltOn(v.Records[i]) {
-			most = max(most, v.height(below, limit-1))
-		}
+// height counts the levels of unlanded work from item i down. known has those that have been counted.
+func (v *View) height(i int, known map[int]int) int {
+	if height, counted := known[i]; counted {
+		return height
 	}
+	known[i] = math.MaxInt16 // work that is built on itself is too high for any stack
+	most := 0
+	for _, below := range v.BuiltOn(v.Records[i]) {
+		most = max(most, v.height(below, known))
+	}
+	known[i] = most + 1
 	return most + 1
 }
 
