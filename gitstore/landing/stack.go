@@ -13,15 +13,11 @@ func (w Worktree) Cover(ctx context.Context, onto string, others []string, at ti
 	if len(others) == 0 {
 		return onto, nil
 	}
-	tree, err := w.treeOf(ctx, onto)
+	tree, err := w.TreeOf(ctx, onto)
 	if err != nil {
 		return "", err
 	}
 	return w.CommitTree(ctx, Draft{Tree: tree, Parents: slices.Concat([]string{onto}, others), Message: "Leave out work that did not land as it was\n", At: at})
-}
-
-func (w Worktree) treeOf(ctx context.Context, commit string) (string, error) {
-	return w.git("rev-parse", "--verify", "--end-of-options", commit+"^{tree}").Line(ctx)
 }
 
 // A Graft is a branch's own work, and where it is to go.
@@ -53,7 +49,7 @@ func (w Worktree) Replay(ctx context.Context, g Graft, resolve Resolver) (commit
 		return "", nil, err
 	}
 	commit = g.Onto
-	last, err := w.treeOf(ctx, g.Onto)
+	last, err := w.TreeOf(ctx, g.Onto)
 	if err != nil {
 		return "", nil, err
 	}
@@ -102,7 +98,7 @@ func (w Worktree) stepsOf(ctx context.Context, g Graft, cover string) (steps []s
 			whole = s
 		}
 	}
-	tree, err := w.treeOf(ctx, g.Tip)
+	tree, err := w.TreeOf(ctx, g.Tip)
 	if err != nil {
 		return nil, err
 	}

@@ -133,10 +133,11 @@ const seemsAliveFor = 500 * time.Millisecond
 // begin refuses a run that could land nothing, ends the leases that killed runs left, and makes the jobs.
 func (f *fleet) begin(ctx context.Context, ws *workspace.Workspace) (err error) {
 	if f.Land != nil {
-		if err := land.Ready(ctx, ws, *f.Land); err != nil {
+		byPull, err := land.Ready(ctx, ws, *f.Land)
+		if err != nil {
 			return err
 		}
-		if land.ByPull(ctx, ws, *f.Land) {
+		if byPull {
 			f.Stack = 0 // a pull request would show its blockers' work as its own
 		}
 		slots.ForgetEndedRuns(ws.Repo)

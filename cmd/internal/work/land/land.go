@@ -94,25 +94,20 @@ func Land(ctx context.Context, ws *workspace.Workspace, req Request) (*Result, e
 	return result, nil
 }
 
-// Ready returns the failure that every landing with this request would end in, or nil.
-func Ready(ctx context.Context, ws *workspace.Workspace, req Request) error {
+// Ready returns the failure that every landing with this request would end in, or nil. byPull is
+// set if those landings go through pull requests.
+func Ready(ctx context.Context, ws *workspace.Workspace, req Request) (byPull bool, err error) {
 	if err := refuseAgent(ctx, ws, req); err != nil {
-		return err
+		return false, err
 	}
 	commands, err := commandsFor(ctx, ws, req)
 	if err != nil {
-		return err
+		return false, err
 	}
 	if _, err := reviewerFor(req, commands); err != nil || commands.Style != config.StylePR {
-		return err
+		return false, err
 	}
-	return pulls.CheckPushed(ctx, ws)
-}
-
-// ByPull reports whether a request that is [Ready] lands work through pull requests.
-func ByPull(ctx context.Context, ws *workspace.Workspace, req Request) bool {
-	commands, err := commandsFor(ctx, ws, req)
-	return err == nil && commands.Style == config.StylePR
+	return true, pulls.CheckPushed(ctx, ws)
 }
 
 // refuseAgent keeps an agent that a run supervises from approving work. If its run lands, it

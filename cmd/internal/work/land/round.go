@@ -5,7 +5,6 @@ import (
 	"errors"
 	"slices"
 
-	"pullwork/cmd/internal/config"
 	"pullwork/cmd/internal/github/pulls"
 	"pullwork/cmd/internal/work/api"
 	"pullwork/cmd/internal/work/backlog"
@@ -87,7 +86,7 @@ func (r *round) act() (again bool, err error) {
 	if err != nil {
 		return false, err
 	}
-	settler := &stack.Settler{View: r.v, Back: r.back, Squashes: r.commands.Style == config.StyleSquash}
+	settler := &stack.Settler{View: r.v, Back: r.back, Squashes: r.squashes()}
 	works, err = settler.Settle(works)
 	if settler.Rebuilt || err != nil {
 		return true, err
