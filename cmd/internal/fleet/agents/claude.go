@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"path/filepath"
 	"strings"
+	"time"
 
 	"pullwork/cmd/internal/fleet/usage"
 )
@@ -15,7 +16,7 @@ func permitClaude(job Job) permissions {
 }
 
 type claudeEvent struct {
-	Type, Subtype string
+	Type, Subtype, Model string
 	// Message is text in an event of the system's, and otherwise a claudeMessage.
 	Message json.RawMessage
 	// Parent is set in a sub-agent's events, and Error in a message that only stands for a failure.
@@ -27,9 +28,15 @@ type claudeEvent struct {
 	Cost       float64 `json:"total_cost_usd"`
 	ModelUsage map[string]struct{ InputTokens, OutputTokens, CacheReadInputTokens, CacheCreationInputTokens int64 }
 	// These tell of a request that was turned away.
-	RetriedStatus int                     `json:"error_status"`
-	FinalStatus   int                     `json:"api_error_status"`
-	Allowance     struct{ Status string } `json:"rate_limit_info"`
+	RetriedStatus int `json:"error_status"`
+	FinalStatus   int `json:"api_error_status"`
+	Allowance     struct {
+		Status   string
+		ResetsAt int64
+	} `json:"rate_limit_info"`
+	Denials []struct {
+		Input struct{ Command string } `json:"tool_input"`
+	} `json:"permission_denials"`
 }
 
 // limited reports whether the event's error is a usage limit or an overload.
@@ -83,11 +90,19 @@ func readClaude(t *Transcript, line []byte) error {
 		return readClaudeMessage(t, event)
 	case "system":
 		t.say(event.Content.text())
+		if event.Subtype == "init" {
+			t.model = event.Model
+		}
 		if event.Subtype == "api_retry" {
 			t.failure("the model did not answer; trying again", event.limited())
 		}
 	case "rate_limit_event":
-		t.ending.limited = t.ending.limited || event.Allowance.Status == "rejected"
+		if event.Allowance.Status == "rejected" {
+			t.ending.limited = true
+			if event.Allowance.ResetsAt > 0 {
+				t.ending.reset.at = time.Unix(event.Allowance.ResetsAt, 0)
+			}
+		}
 	case "result":
 		// These are totals, with those of sub-agents.
 		t.usage = usage.Amount{CostUSD: event.Cost}
@@ -100,6 +115,10 @@ func readClaude(t *Transcript, line []byte) error {
 		if event.Subtype != "success" {
 			t.failure(strings.Join(append([]string{event.Subtype}, event.Errors...), ": "), event.limited())
 		}
+		for _, denial := range event.Denials {
+			t.denied(denial.Input.Command)
+		}
+		t.ending.capped = event.Subtype == "error_max_budget_usd"
 		t.ending.well = event.Subtype == "success" && !event.IsError
 		t.ending.limited = t.ending.limited || event.limited()
 	}

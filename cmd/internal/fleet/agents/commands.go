@@ -28,6 +28,7 @@ func (j Job) commands() []string {
 	if !ok {
 		commands = []string{"git " + aliasName}
 	}
+	commands = append(commands, j.Allow...)
 	for _, name := range gitCommands {
 		commands = append(commands, "git "+name)
 	}

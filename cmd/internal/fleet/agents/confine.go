@@ -1,7 +1,6 @@
 package agents
 
 import (
-	"cmp"
 	"encoding/json"
 	"fmt"
 	"maps"
@@ -48,8 +47,7 @@ func tomlKey(name string) string {
 
 // codexServers names the MCP servers in the user's config and profile. Codex can turn them off only by name.
 func codexServers(reading Reading) []string {
-	home := cmp.Or(variable(reading.Environ, "HOME"), variable(reading.Environ, "USERPROFILE"))
-	folder := cmp.Or(variable(reading.Environ, "CODEX_HOME"), filepath.Join(home, ".codex"))
+	folder := codexHome(reading.Environ)
 	files := []string{"config.toml"}
 	for _, arg := range reading.Args {
 		if profile, found := strings.CutPrefix(arg, "--profile="); found {
@@ -118,7 +116,7 @@ func confineOpencode(reading Reading) (permissions, error) {
 		return permissions{}, fmt.Errorf("%s is not a JSON object: %w", opencodeContent, err)
 	}
 	confined := permissions{
-		args: []string{"--agent=" + opencodeAgent, "--title=Review", "--print-logs", "--log-level=ERROR"},
+		args: []string{"--agent=" + opencodeAgent, "--title=Review"},
 		env:  []string{opencodeContent + "=" + content, "OPENCODE_DISABLE_PROJECT_CONFIG=true"},
 	}
 	// That turns the project's plugins and instructions off. Its config may still have to name the model.

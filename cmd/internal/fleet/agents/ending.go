@@ -16,11 +16,16 @@ type ending struct {
 	// trouble is its last error, unless the model has answered since. limited is set if that was a usage limit or an overload.
 	trouble string
 	limited bool
+	reset   reset
+	// capped is set if it stopped at a cap of its own.
+	capped bool
 }
 
 // FinalMessage returns the message that ended the agent's turn. It reports false if the client
 // did not say that the turn ended well, or if the agent used a tool after its last message.
 func (t *Transcript) FinalMessage() (string, bool) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
 	if !t.ending.well || !t.messages.latest {
 		return "", false
 	}
@@ -28,16 +33,33 @@ func (t *Transcript) FinalMessage() (string, bool) {
 }
 
 // Trouble returns the client's last error, unless its model has answered since.
-func (t *Transcript) Trouble() string { return t.ending.trouble }
+func (t *Transcript) Trouble() string {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return t.ending.trouble
+}
 
 // Limited reports whether the provider was turning the client away for now, by the client's
 // own errors. What the agent or a tool said never counts.
-func (t *Transcript) Limited() bool { return t.ending.limited }
+func (t *Transcript) Limited() bool {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return t.ending.limited
+}
 
-// Exited takes in what else a client that has ended may have said of a limit: its status, and its standard error.
-func (t *Transcript) Exited(status int, stderr string) {
+// Capped reports whether the client ended because it had reached its cap on cost or tokens.
+func (t *Transcript) Capped() bool {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return t.ending.capped
+}
+
+// Exited takes in the status of a client that has ended, which may tell of a limit.
+func (t *Transcript) Exited(status int) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
 	if t.preset.exited != nil {
-		t.preset.exited(&t.ending, status, stderr)
+		t.preset.exited(&t.ending, status)
 	}
 }
 

@@ -1,6 +1,7 @@
 package agents_test
 
 import (
+	"io"
 	"slices"
 	"testing"
 
@@ -91,7 +92,9 @@ func TestALimitIsReadFromHowAClientExited(t *testing.T) {
 		{"opencode", 143, logged + `"Cannot connect"` + "\nrate limit", false},
 	} {
 		transcript := transcriptOf(t, c.client)
-		transcript.Exited(c.status, c.stderr)
+		_, err := io.WriteString(transcript.Stderr(), c.stderr+"\n")
+		testkit.Must(t, err)
+		transcript.Exited(c.status)
 		testkit.Same(t, c.client+" with "+c.stderr, transcript.Limited(), c.limited)
 	}
 }

@@ -20,11 +20,11 @@ func permitGemini(job Job) permissions {
 }
 
 type geminiEvent struct {
-	Type, Role, Content, Output, Message, Status string
-	Tool                                         string `json:"tool_name"`
-	Parameters                                   json.RawMessage
-	Error                                        struct{ Message string }
-	Stats                                        struct {
+	Type, Model, Role, Content, Output, Message, Status string
+	Tool                                                string `json:"tool_name"`
+	Parameters                                          json.RawMessage
+	Error                                               struct{ Message string }
+	Stats                                               struct {
 		Total  int64 `json:"total_tokens"`
 		Input  int64 `json:"input_tokens"`
 		Cached int64
@@ -37,6 +37,8 @@ func readGemini(t *Transcript, line []byte) error {
 		return err
 	}
 	switch event.Type {
+	case "init":
+		t.model = event.Model
 	case "message":
 		if event.Role == "assistant" {
 			t.speak(event.Content)
@@ -65,6 +67,6 @@ func readGemini(t *Transcript, line []byte) error {
 }
 
 // exitedGemini knows that it exits with the status of HTTP, of which a process keeps one byte.
-func exitedGemini(e *ending, status int, _ string) {
+func exitedGemini(e *ending, status int) {
 	e.limited = e.limited || status == http.StatusTooManyRequests%256
 }

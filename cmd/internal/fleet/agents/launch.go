@@ -5,6 +5,7 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"time"
 
 	"pullwork/cmd/internal/plain"
 )
@@ -21,6 +22,16 @@ type Job struct {
 	Board string
 	// Check is the project's check, a line for the shell, or "" if it has none.
 	Check string
+	// Setup and Verify are the project's set-up and the item's own checks, as lines for the shell.
+	Setup  string
+	Verify []string
+	// CheckTimeout is how long the check may take, or zero for any time.
+	CheckTimeout time.Duration
+	// Allow are more commands that the agent may run, each with any further arguments.
+	Allow []string
+	// Sandboxed is set if the caller confines the client, which may then run any command.
+	Sandboxed bool
+	Terms     Terms
 	// Remote is set if the leases or the board are on another machine, which finishing an item must reach.
 	Remote bool
 	// Args are the user's own arguments for the client.
@@ -64,8 +75,16 @@ func (p *Preset) Launch(job Job) (Launch, error) {
 	if err != nil {
 		return Launch{}, fmt.Errorf("reading the prompt for %s: %w", p.Name, err)
 	}
+	terms, args, err := p.under(job.Terms, job.Args)
+	if err != nil {
+		return Launch{}, err
+	}
+	job.Args = args
+	if job.Sandboxed && !job.has(p.modeFlags...) {
+		job.Args = slices.Concat(p.unconfined, job.Args)
+	}
 	allowed := p.permit(job)
-	launch := Launch{Args: slices.Concat([]string{p.Name}, p.args, allowed.args), Env: allowed.env, Stdin: string(prompt) + allowed.note}
+	launch := Launch{Args: slices.Concat([]string{p.Name}, p.args, terms, allowed.args), Env: allowed.env, Stdin: string(prompt) + allowed.note}
 	if p.listsCommands {
 		launch.Env = append(launch.Env, job.checkAlias()...)
 	}

@@ -91,15 +91,13 @@ func readOpencode(t *Transcript, line []byte) error {
 	return nil
 }
 
-// exitedOpencode reads its log, the only place that has an error while it waits to try again.
-func exitedOpencode(e *ending, _ int, stderr string) {
-	if e.well || e.trouble != "" {
+// loggedOpencode reads its log, the only place that has an error while it waits to try again.
+func loggedOpencode(t *Transcript, line string) {
+	fields, message, _ := strings.Cut(strings.TrimSpace(line), " error.error=")
+	if t.ending.well || !strings.Contains(fields, ` message="stream error" `) || !isLimit(0, message) {
 		return
 	}
-	for line := range strings.Lines(stderr) {
-		fields, message, _ := strings.Cut(strings.TrimSpace(line), " error.error=")
-		if strings.Contains(fields, ` message="stream error" `) && isLimit(0, message) {
-			*e = ending{trouble: strings.Trim(message, `"`), limited: true}
-		}
-	}
+	t.ending.trouble = strings.Trim(message, `"`)
+	t.ending.limited = true
+	t.ending.reset.hear(message)
 }

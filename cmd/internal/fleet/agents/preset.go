@@ -1,6 +1,7 @@
 package agents
 
 import (
+	"os"
 	"slices"
 	"strings"
 )
@@ -17,6 +18,8 @@ type Preset struct {
 	args []string
 	// mode lets it edit, unless the user's own arguments have one of modeFlags.
 	mode, modeFlags []string
+	// unconfined is the mode for a sandbox of the caller's.
+	unconfined []string
 	// permit spells what else the job needs.
 	permit func(Job) permissions
 	// listsCommands marks a client that runs only the commands that it was given.
@@ -25,12 +28,24 @@ type Preset struct {
 	readsMentions bool
 	read          func(*Transcript, []byte) error
 
+	// model is the flag that chooses one. modelSetting is set if other arguments can too.
+	model        choice
+	modelSetting func(args []string) string
+	// namesProvider marks a client that spells a model as PROVIDER/MODEL.
+	namesProvider bool
+	// limit is set for a client with a cap of its own. It also returns args without the user's.
+	limit        func(terms Terms, args []string) (flags, rest []string)
+	measuresCost bool
+	stopSignal   os.Signal
+	homes        func(environ []string) []string
+
 	// confine spells that a reviewer may only read, and choices are the user's flags that it keeps.
 	confine         func(Reading) (permissions, error)
 	choices         []choice
 	reviewerImports bool
-	// exited is set for a client that may tell of a limit otherwise than by an event.
-	exited  func(e *ending, status int, stderr string)
+	// exited and logged are set for a client that tells more by its status, or by a line on its standard error.
+	exited  func(e *ending, status int)
+	logged  func(t *Transcript, line string)
 	silence string
 }
 
@@ -41,6 +56,12 @@ type permissions struct {
 	note string
 }
 
+var (
+	longModel   = choice{long: "--model"}
+	shortModel  = choice{long: "--model", short: "-m"}
+	codexConfig = choice{long: "--config", short: "-c"}
+)
+
 var presets = []Preset{
 	{
 		Name:          "claude",
@@ -48,25 +69,35 @@ var presets = []Preset{
 		args:          []string{"-p", "--output-format", "stream-json", "--verbose"},
 		mode:          []string{"--permission-mode", "acceptEdits"},
 		modeFlags:     []string{"--permission-mode", "--dangerously-skip-permissions"},
+		unconfined:    []string{"--permission-mode=acceptEdits", "--allowedTools=Bash"},
 		permit:        permitClaude,
 		listsCommands: true,
 		readsMentions: true,
 		read:          readClaude,
+		model:         longModel,
+		limit:         limitClaude,
+		measuresCost:  true,
+		stopSignal:    os.Interrupt,
+		homes:         claudeHomes,
 		confine:       confineClaude,
-		choices:       []choice{{long: "--model"}, {long: "--fallback-model"}, {long: "--effort"}},
+		choices:       []choice{longModel, {long: "--fallback-model"}, {long: "--effort"}},
 	},
 	{
 		Name:    "codex",
 		Package: "@openai/codex",
 		// A login shell would replace the PATH on which git pull-work and the check were found.
-		args:      []string{"exec", "--json", "-c", "allow_login_shell=false"},
-		mode:      []string{"--sandbox", "workspace-write"},
-		modeFlags: []string{"--sandbox", "-s", "--approve-for-me", "--dangerously-bypass-approvals-and-sandbox", "--yolo"},
-		permit:    permitCodex,
-		read:      readCodex,
-		confine:   confineCodex,
+		args:         []string{"exec", "--json", "-c", "allow_login_shell=false"},
+		mode:         []string{"--sandbox", "workspace-write"},
+		modeFlags:    []string{"--sandbox", "-s", "--approve-for-me", "--dangerously-bypass-approvals-and-sandbox", "--yolo"},
+		unconfined:   []string{"--sandbox=danger-full-access"},
+		permit:       permitCodex,
+		read:         readCodex,
+		model:        shortModel,
+		modelSetting: codexModelSetting,
+		homes:        codexHomes,
+		confine:      confineCodex,
 		choices: []choice{
-			{long: "--model", short: "-m"}, {long: "--profile", short: "-p"}, {long: "--oss", alone: true}, {long: "--local-provider"},
+			shortModel, {long: "--profile", short: "-p"}, {long: "--oss", alone: true}, {long: "--local-provider"},
 			{long: "--config", short: "-c", allows: choosesCodexModel},
 		},
 	},
@@ -77,26 +108,34 @@ var presets = []Preset{
 		args:            []string{"--output-format", "stream-json", "--skip-trust"},
 		mode:            []string{"--approval-mode", "auto_edit"},
 		modeFlags:       []string{"--approval-mode", "--yolo", "-y"},
+		unconfined:      []string{"--approval-mode=yolo"},
 		permit:          permitGemini,
 		listsCommands:   true,
 		readsMentions:   true,
 		read:            readGemini,
+		model:           shortModel,
+		homes:           geminiHomes,
 		confine:         confineGemini,
-		choices:         []choice{{long: "--model", short: "-m"}},
+		choices:         []choice{shortModel},
 		reviewerImports: true,
 		exited:          exitedGemini,
 	},
 	{
 		Name:          "opencode",
 		Package:       "opencode-ai",
-		args:          []string{"run", "--format", "json"},
+		args:          []string{"run", "--format", "json", "--print-logs", "--log-level=ERROR"},
 		modeFlags:     []string{"--auto"},
+		unconfined:    []string{"--auto"},
 		permit:        permitOpencode,
 		listsCommands: true,
 		read:          readOpencode,
+		model:         shortModel,
+		namesProvider: true,
+		measuresCost:  true,
+		homes:         opencodeHomes,
 		confine:       confineOpencode,
-		choices:       []choice{{long: "--model", short: "-m"}, {long: "--variant"}},
-		exited:        exitedOpencode,
+		choices:       []choice{shortModel, {long: "--variant"}},
+		logged:        loggedOpencode,
 		silence:       "it waits in silence while its provider turns it away",
 	},
 }

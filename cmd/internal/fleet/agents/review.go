@@ -17,6 +17,7 @@ type Reading struct {
 	Args []string
 	// Environ is the environment that the client inherits.
 	Environ []string
+	Terms   Terms
 }
 
 // A choice is a flag that chooses a model, a provider or a profile, and so can widen no permission.
@@ -30,13 +31,17 @@ type choice struct {
 
 // Review says how to start the client in a fresh session that can only read.
 func (p *Preset) Review(reading Reading) (Launch, error) {
-	reading.Args = p.chosen(reading.Args)
+	terms, args, err := p.under(reading.Terms, reading.Args)
+	if err != nil {
+		return Launch{}, err
+	}
+	reading.Args = p.chosen(args)
 	confined, err := p.confine(reading)
 	if err != nil {
 		return Launch{}, err
 	}
 	return Launch{
-		Args:  slices.Concat([]string{p.Name}, p.args, confined.args, reading.Args),
+		Args:  slices.Concat([]string{p.Name}, p.args, confined.args, terms, reading.Args),
 		Env:   confined.env,
 		Stdin: p.withoutMentions(reading.Prompt),
 	}, nil

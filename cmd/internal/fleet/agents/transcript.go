@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"io"
 	"strings"
+	"sync"
 
 	"pullwork/cmd/internal/fleet/usage"
 	"pullwork/cmd/internal/plain"
@@ -23,7 +24,8 @@ const (
 
 // A Transcript is written a client's standard output, and writes on what the
 // agent says and does, as whole lines that cannot steer a terminal. A line that
-// is no event of the client's is passed on too.
+// is no event of the client's is passed on too. What it knows may be asked
+// for at any time, from any goroutine.
 type Transcript struct {
 	preset *Preset
 	out    io.Writer
@@ -31,6 +33,15 @@ type Transcript struct {
 
 	event    []byte
 	overlong bool
+
+	// mu guards the rest. It is not held while out is written to, which may block.
+	mu sync.Mutex
+	// unwritten are the lines for out.
+	unwritten []string
+	// logLine is the unfinished line of the client's standard error.
+	logLine []byte
+	model   string
+	denials []Denial
 	// speech is the unfinished line of a message that arrives in pieces.
 	speech string
 	// message is the id of the last message whose tokens were counted.
@@ -64,19 +75,66 @@ func (t *Transcript) Write(data []byte) (int, error) {
 // Close writes what is left, and returns the first error in writing.
 func (t *Transcript) Close() error {
 	t.endEvent()
+	t.mu.Lock()
 	t.endSpeech()
+	t.endLogLine()
+	t.mu.Unlock()
+	t.flush()
 	return t.err
 }
 
+// Stderr returns a writer for a copy of the client's standard error, where some tell of a limit. It passes nothing on.
+func (t *Transcript) Stderr() io.Writer { return clientLog{t} }
+
+type clientLog struct{ t *Transcript }
+
+func (l clientLog) Write(data []byte) (int, error) {
+	const longest = 64 << 10
+	t := l.t
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	for piece := range bytes.Lines(data) {
+		t.logLine = append(t.logLine, piece[:min(len(piece), longest-len(t.logLine))]...)
+		if piece[len(piece)-1] == '\n' {
+			t.endLogLine()
+		}
+	}
+	return len(data), nil
+}
+
+func (t *Transcript) endLogLine() {
+	if t.preset.logged != nil {
+		t.preset.logged(t, string(t.logLine))
+	}
+	t.logLine = t.logLine[:0]
+}
+
+// Model returns the model that the client says it used, or "".
+func (t *Transcript) Model() string {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return plain.Clip(plain.Line(t.model), 100)
+}
+
 // Usage returns what the client has reported so far.
-func (t *Transcript) Usage() usage.Amount { return t.usage }
+func (t *Transcript) Usage() usage.Amount {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return t.usage
+}
 
 // LastMessage returns the agent's last whole message to the user, as it was written, or "".
 // What its sub-agents and its tools said does not count.
-func (t *Transcript) LastMessage() string { return strings.TrimSpace(t.messages.last) }
+func (t *Transcript) LastMessage() string {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return strings.TrimSpace(t.messages.last)
+}
 
 // Failure returns the last line if it was part of an error, and otherwise "".
 func (t *Transcript) Failure() string {
+	t.mu.Lock()
+	defer t.mu.Unlock()
 	if !t.failed {
 		return ""
 	}
@@ -84,20 +142,35 @@ func (t *Transcript) Failure() string {
 }
 
 func (t *Transcript) endEvent() {
+	t.mu.Lock()
 	if t.overlong {
 		t.say("(a line of over 16 MiB is left out)")
 	} else if err := t.preset.read(t, t.event); err != nil {
 		t.say(string(t.event))
 	}
+	t.mu.Unlock()
 	t.event = t.event[:0]
 	t.overlong = false
+	t.flush()
+}
+
+func (t *Transcript) flush() {
+	t.mu.Lock()
+	lines := t.unwritten
+	t.unwritten = nil
+	t.mu.Unlock()
+	for _, line := range lines {
+		if t.err == nil {
+			_, t.err = io.WriteString(t.out, line+"\n")
+		}
+	}
 }
 
 func (t *Transcript) line(text string) {
-	if t.err == nil && strings.TrimSpace(text) != "" {
+	if strings.TrimSpace(text) != "" {
 		t.last = secret.Hide(plain.Line(strings.TrimRight(text, "\r\n")))
 		t.failed = false
-		_, t.err = io.WriteString(t.out, t.last+"\n")
+		t.unwritten = append(t.unwritten, t.last)
 	}
 }
 
@@ -139,7 +212,8 @@ func (t *Transcript) failure(message string, limited bool) {
 	t.say("error: " + message)
 	t.failed = true
 	// One failure may be told in several events, of which only the first gives its kind.
-	t.ending = ending{trouble: message, limited: limited || t.ending.limited}
+	t.ending = ending{trouble: message, limited: limited || t.ending.limited, reset: t.ending.reset}
+	t.ending.reset.hear(message)
 }
 
 func (t *Transcript) call(tool, subject string) {

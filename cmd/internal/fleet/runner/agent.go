@@ -2,6 +2,7 @@ package runner
 
 import (
 	"fmt"
+	"io"
 	"strings"
 
 	"pullwork/cmd/internal/fleet/agents"
@@ -45,6 +46,7 @@ func (o *output) transcribe(agent *agents.Preset) {
 	o.transcript = agent.Transcript(o.stdout)
 	// An event that makes no line, such as a thought, is still a sign of life.
 	o.stdout = watched{o, o.transcript}
+	o.stderr = io.MultiWriter(o.stderr, o.transcript.Stderr())
 }
 
 // endTranscript makes the client's own error the log's last line, which the report and

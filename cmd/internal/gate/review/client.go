@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"io"
 	"os"
 	"strings"
 
@@ -70,10 +71,10 @@ func (s *session) hear(ctx context.Context, spec process.Spec, prompt Prompt) Ou
 	transcript := s.reviewer.Agent.Transcript(s.log)
 	complaints := &start{}
 	spec.Stdout = transcript
-	spec.Stderr = complaints.andTo(s.log)
+	spec.Stderr = io.MultiWriter(complaints.andTo(s.log), transcript.Stderr())
 	status, failure := s.await(ctx, spec)
 	_ = transcript.Close() // a log never fails
-	transcript.Exited(status, string(complaints.data))
+	transcript.Exited(status)
 	s.recordUsage(transcript.Usage())
 	message, endedWell := transcript.FinalMessage()
 	switch {
