@@ -76,6 +76,7 @@ func (r *runAction) command() *cobra.Command {
 	cmd.Flags().Var((*cmdline.Limit)(&plan.Idle), "idle", "stop a command after `DURATION` with no output and no file changed")
 	cmd.Flags().IntVar(&plan.Attempts, "attempts", 0, "give an item `N` attempts; a conflict or an outage uses none (default 1; 3 with --land)")
 	cmd.Flags().IntVar(&plan.MaxFailures, "max-failures", 0, "end the run after `N` failures in a row (10 with --land)")
+	fleetFlags(cmd.Flags(), &plan.Flags)
 	return cmd
 }
 

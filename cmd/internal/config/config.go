@@ -50,6 +50,7 @@ type Config struct {
 	Overlap string
 	Land    Land
 	Gate    Gate
+	Fleet   Fleet
 
 	Builder      bool
 	Trailer      bool
@@ -159,7 +160,8 @@ func SameLanding(a, b []byte) bool {
 		return false
 	}
 	sameCommands := left.Check == right.Check && left.Setup == right.Setup
-	return sameCommands && reflect.DeepEqual(left.Land, right.Land) && left.Gate.equal(right.Gate)
+	sameRules := reflect.DeepEqual(left.Land, right.Land) && left.Gate.equal(right.Gate)
+	return sameCommands && sameRules && reflect.DeepEqual(left.Fleet, right.Fleet)
 }
 
 // SameFleet is [SameLanding] for files that also agree on where the board, the target, the
@@ -191,5 +193,6 @@ func defaults() Config {
 		Trailer:        true,
 		Overlap:        OverlapAvoid,
 		Land:           Land{Style: StyleMerge, Timeout: 30 * time.Minute, Checks: 1},
+		Fleet:          Fleet{FollowUps: UsualFollowUps},
 	}
 }

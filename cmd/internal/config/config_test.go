@@ -106,6 +106,7 @@ func TestEverySpellingReadsAlike(t *testing.T) {
 		Aliases: [][]string{{"owner", "owner@example.com"}}, StaleAfterCommits: 50,
 		WorktreeDir: "../trees", HandoffDir: "out", Builder: true, ClaimsRemote: "git@example.com:team/leases.git",
 		Overlap: OverlapAvoid, Land: Land{Style: StyleMerge, Timeout: 30 * time.Minute, Checks: 1},
+		Fleet: Fleet{FollowUps: 5},
 	}
 	want.Board.Board, want.Board.Statuses = "docs/tasks", map[string]string{"Needs QA": "verification"}
 	want.Accept.Drifted, want.Accept.MissingBase = "busy repository", "accepted by accept.missing_base in .kiwi/config.yaml"

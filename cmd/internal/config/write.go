@@ -39,6 +39,16 @@ accept:
 # old_tests_check: ""       # for the run with the target's tests. Default: the check
 # protect: []               # more files that need a person's approval
 
+# What bounds and steers a run.
+# max_cost: off             # dollars for one run's agents and reviews
+# max_tokens: off           # such as 20M, for a client that reports no cost
+# until: off                # start no attempt after 07:00, or after 8h
+# follow_ups: 5             # items that a run's own agents filed, and that it may start
+# models: []                # the lowest first; an item that fails goes one up
+# notify: ""                # a shell line that is told of each new need
+# sandbox: false            # confine agents, set-ups and checks, with bubblewrap
+# allow: []                 # more commands that a client may run
+
 # overlap: avoid            # or wait: skip what shares files with unlanded work
 # wip_limit: 1              # items that one actor may hold at once
 # grace: 60s                # how long an expired lease still holds its item

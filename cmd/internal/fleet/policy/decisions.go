@@ -111,6 +111,11 @@ const (
 	TooManyFailures
 )
 
+// WindDown means that the run starts no more attempts, and ends once what is finished has landed.
+type WindDown struct {
+	Why Halt
+}
+
 // AwaitRemote means that the remote has stopped answering, and the run waits for it.
 type AwaitRemote struct{}
 
@@ -133,6 +138,7 @@ func (PauseReviews) decision()  {}
 func (ResumeReviews) decision() {}
 func (GiveUpReview) decision()  {}
 func (Abort) decision()         {}
+func (WindDown) decision()      {}
 func (AwaitRemote) decision()   {}
 func (AwaitItem) decision()     {}
 func (ReportStop) decision()    {}

@@ -23,6 +23,9 @@ type Stopped struct {
 	BySignal bool
 }
 
+// AskedToStop means that a person wants the run to finish what it has begun, and end.
+type AskedToStop struct{}
+
 // Took answers a [Start]: the job has an item, and its attempt has begun.
 type Took struct {
 	Job int
@@ -73,6 +76,8 @@ const (
 	Lost
 	// SetupFailed means that the command never started, for want of a prepared worktree.
 	SetupFailed
+	// Redirected means that a person stopped the command, to have it go on with their feedback.
+	Redirected
 )
 
 // AttemptEnded is the end of what a [Took] began.

@@ -20,6 +20,8 @@ type Fleet struct {
 	idleSince time.Time
 	// stopped is set once nothing more is to be started, and signalled if a signal is why.
 	stopped, signalled bool
+	// halt is set once no more attempts are to be started.
+	halt Halt
 	// decided collects the answer to one event.
 	decided []Decision
 }
@@ -90,17 +92,20 @@ func (f *Fleet) working() bool {
 
 func (f *Fleet) busy() bool { return f.working() || f.landings.running || len(f.reviews.running) > 0 }
 
-// hadLastAttempt reports whether a run for one item is not going to start it again.
+// hadLastAttempt reports whether the run is winding down, or is for one item and is not going to start it again.
 func (f *Fleet) hadLastAttempt() bool {
-	return !f.rules.Loop && f.first != "" && !f.tally.retrying(f.first)
+	return f.halt != "" || !f.rules.Loop && f.first != "" && !f.tally.retrying(f.first)
 }
 
 // nextWake is when there is something to do that no event will bring, or zero.
 func (f *Fleet) nextWake(now time.Time) (wake time.Time) {
-	if f.hadLastAttempt() {
-		return time.Time{}
+	times := []time.Time{f.landings.outage.retryAt}
+	if f.reviews.limits == 0 || f.halt == "" {
+		times = append(times, f.reviews.retryAt)
 	}
-	times := []time.Time{f.tally.nextDue(now), f.passes.outage.retryAt, f.landings.outage.retryAt, f.landings.poll.retryAt, f.reviews.retryAt}
+	if !f.hadLastAttempt() {
+		times = append(times, f.tally.nextDue(now), f.passes.outage.retryAt, f.landings.poll.retryAt)
+	}
 	if f.awaitsItem(now) {
 		times = append(times, f.idleSince.Add(f.rules.Wait))
 	}

@@ -55,7 +55,7 @@ func (f *Fleet) terms(now time.Time) Terms {
 
 // awaitsItem reports whether the run is still to wait for an item, as its rules ask.
 func (f *Fleet) awaitsItem(now time.Time) bool {
-	wantsAnother := f.rules.Loop || f.first == ""
+	wantsAnother := f.halt == "" && (f.rules.Loop || f.first == "")
 	if !wantsAnother || now.Sub(f.idleSince) >= f.rules.Wait {
 		return false
 	}

@@ -212,8 +212,11 @@ func (t *tally) judge(e ending, now time.Time) (v verdict) {
 		t.setupFailures++
 		t.breaker.withdraw(e.id, now)
 	case e.Failure == "":
-		if e.Outcome == Asked || e.Outcome == Blocked {
+		if e.Outcome == Asked || e.Outcome == Blocked || e.Outcome == Redirected {
 			item.used--
+		}
+		if e.Outcome == Redirected {
+			item.due = now
 		}
 		item.uncountedSince = time.Time{}
 		t.inARow = 0

@@ -1,10 +1,12 @@
 package runner
 
 import (
+	"context"
 	"io"
 	"os"
 	"time"
 
+	"pullwork/cmd/internal/config"
 	"pullwork/cmd/internal/fleet/agents"
 	"pullwork/cmd/internal/fleet/policy"
 	"pullwork/cmd/internal/gate/judge"
@@ -37,6 +39,9 @@ type Plan struct {
 	// These are off at zero. Idle is a time with no output and no file changed.
 	Timeout, Idle         time.Duration
 	Attempts, MaxFailures int
+	// Settings are the config's, once the run has begun, with the changes that its Flags make.
+	Settings config.Fleet
+	Flags    []func(*config.Fleet)
 
 	// Stdin, Stdout and Stderr are a lone command's. Others get no input, and the
 	// Observer gets their lines.
@@ -58,6 +63,16 @@ func (p *Plan) Complete() {
 		p.Loop = true
 		p.Request.Worktree = true
 	}
+}
+
+// readSettings reads them once, so that no agent can change its own bounds.
+func (p *Plan) readSettings(ctx context.Context, ws *workspace.Workspace) error {
+	commands, err := ws.Commands(ctx)
+	p.Settings = commands.Fleet
+	for _, change := range p.Flags {
+		change(&p.Settings)
+	}
+	return err
 }
 
 func (p *Plan) rules() policy.Rules {

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"time"
 
+	"pullwork/cmd/internal/fleet/policy"
 	"pullwork/cmd/internal/fleet/usage"
 	"pullwork/cmd/internal/plain"
 	"pullwork/cmd/internal/process"
@@ -44,6 +45,8 @@ type Report struct {
 	// of those that ended failed.
 	Landings []queue.Entry `json:"landings,omitempty"`
 	Failed   []string      `json:"failed,omitempty"`
+	// Stopped is why it ended with work left, if a bound or a person is why.
+	Stopped policy.Halt `json:"stopped,omitempty"`
 	// Began is by the workspace's clock.
 	Began time.Time `json:"-"`
 	// Last is the last pass that took nothing, if there was one.
@@ -57,6 +60,7 @@ type Report struct {
 func (f *fleet) conclude() *Report {
 	r := &f.report
 	r.Failed = f.policy.Failed()
+	r.Stopped = f.policy.Halted()
 	if !f.Loop && r.Error == nil {
 		r.adoptLastAttempt()
 	}

@@ -132,6 +132,9 @@ const seemsAliveFor = 500 * time.Millisecond
 
 // begin refuses a run that could land nothing, ends the leases that killed runs left, and makes the jobs.
 func (f *fleet) begin(ctx context.Context, ws *workspace.Workspace) (err error) {
+	if err := f.readSettings(ctx, ws); err != nil {
+		return err
+	}
 	if f.Land != nil {
 		byPull, err := land.Ready(ctx, ws, *f.Land)
 		if err != nil {

@@ -12,6 +12,7 @@ type Commands struct {
 	Check, Setup string
 	config.Land
 	config.Gate
+	Fleet config.Fleet
 }
 
 // Commands come from the caller's flags or else the main worktree's config, which in a bare
@@ -33,7 +34,7 @@ func (ws *Workspace) Commands(ctx context.Context) (Commands, error) {
 	if err != nil {
 		return Commands{}, err
 	}
-	return Commands{Check: cmp.Or(ws.Options.Check, main.Check), Setup: cmp.Or(ws.Options.Setup, main.Setup), Land: main.Land, Gate: main.Gate}, nil
+	return Commands{Check: cmp.Or(ws.Options.Check, main.Check), Setup: cmp.Or(ws.Options.Setup, main.Setup), Land: main.Land, Gate: main.Gate, Fleet: main.Fleet}, nil
 }
 
 // unlessFromBranch returns main, or the target's config if the main worktree's branch has changed how work lands.

@@ -1,0 +1,54 @@
+package cli
+
+import (
+	"errors"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/pflag"
+
+	"pullwork/cmd/internal/config"
+)
+
+// fleetFlags adds run's flags that replace config keys of the same names. Each that is given appends to changes.
+func fleetFlags(flags *pflag.FlagSet, changes *[]func(*config.Fleet)) {
+	flags.Func("max-cost", "start nothing once the run's agents and reviews have cost `DOLLARS`",
+		replaces(changes, config.ParseCost, func(f *config.Fleet) *float64 { return &f.MaxCost }))
+	flags.Func("max-tokens", "start nothing once they have used `N` tokens, such as 20M",
+		replaces(changes, config.ParseTokens, func(f *config.Fleet) *int64 { return &f.MaxTokens }))
+	flags.Func("until", "start no attempt after `TIME`, such as 07:00 or 8h",
+		replaces(changes, config.ParseDeadline, func(f *config.Fleet) *config.Deadline { return &f.Until }))
+	flags.Func("follow-ups", "start at most `N` items that the run's own agents filed (default "+strconv.Itoa(config.UsualFollowUps)+")",
+		replaces(changes, parseFollowUps, func(f *config.Fleet) *int { return &f.FollowUps }))
+	flags.Func("models", "start each item with the first model of `A,B`, and go one up each time that it fails",
+		replaces(changes, parseModels, func(f *config.Fleet) *[]string { return &f.Models }))
+	flags.Func("notify", "run the shell line `CMD` for each new need and at the end, with JSON on its input",
+		replaces(changes, func(line string) (string, error) { return line, nil }, func(f *config.Fleet) *string { return &f.Notify }))
+	flags.BoolFunc("sandbox", "confine agents, set-ups and checks to their worktrees, with bubblewrap",
+		replaces(changes, strconv.ParseBool, func(f *config.Fleet) *bool { return &f.Sandbox }))
+}
+
+// replaces returns the reader of a flag whose value takes the place of one field.
+func replaces[T any](changes *[]func(*config.Fleet), parse func(string) (T, error), field func(*config.Fleet) *T) func(string) error {
+	return func(text string) error {
+		value, err := parse(text)
+		*changes = append(*changes, func(f *config.Fleet) { *field(f) = value })
+		return err
+	}
+}
+
+func parseFollowUps(text string) (int, error) {
+	most, err := strconv.Atoi(text)
+	if err != nil || most < 0 {
+		return 0, errors.New("write a whole number, 0 or more")
+	}
+	return most, nil
+}
+
+func parseModels(text string) ([]string, error) {
+	names := strings.Split(text, ",")
+	for at, name := range names {
+		names[at] = strings.TrimSpace(name)
+	}
+	return names, config.CheckModels(names)
+}
