@@ -53,7 +53,7 @@ func TestLoadReadsTheFirstRootWithAFile(t *testing.T) {
 
 	c, err = Load(t.TempDir())
 	want := Config{FetchTTL: 5 * time.Minute, Grace: time.Minute, MergeWait: 168 * time.Hour, WIPLimit: 1, StaleAfterDays: 30, Trailer: true,
-		Overlap: OverlapAvoid, Land: Land{Style: StyleMerge, Timeout: 30 * time.Minute, Checks: 1}}
+		Overlap: OverlapAvoid, Land: Land{Style: StyleMerge, Timeout: 30 * time.Minute, Checks: 1}, Fleet: Fleet{FollowUps: 5}}
 	if diff := cmp.Diff(want, c); err != nil || diff != "" {
 		t.Errorf("with no file: %v\n%s", err, diff)
 	}
