@@ -1,6 +1,7 @@
 package selection
 
 import (
+	"cmp"
 	"slices"
 	"time"
 )
@@ -60,7 +61,12 @@ type Question struct {
 	At     time.Time `json:"at"`
 	// Commit is the branch's tip as it was asked, if the target lacked it.
 	Commit string `json:"commit,omitempty"`
+	// StoppedBy is who stopped the holder, if that is why the item waits.
+	StoppedBy string `json:"stopped_by,omitempty"`
 }
+
+// Asker is who had the item wait.
+func (q *Question) Asker() string { return cmp.Or(q.StoppedBy, q.Holder.Actor) }
 
 // A Remark is why an item was last put down or reopened, for whoever takes it next.
 type Remark struct {
@@ -127,11 +133,29 @@ func (r *Record) Ask(q Question) error {
 	if err := r.CheckHolder(q.Holder.Actor, q.At); err != nil {
 		return err
 	}
+	r.HoldBack(q)
+	return nil
+}
+
+// HoldBack is [Record.Ask] for a holder that has been stopped, whatever it did last.
+func (r *Record) HoldBack(q Question) {
 	r.voidMerge(q.At)
 	r.Lease = nil
 	r.Left = nil
 	r.Question = &q
-	return nil
+}
+
+// Redirect is [Record.SendBack] for a holder that has been stopped, whatever it did last. An open
+// question stays. It reports false for a repeat, which changes nothing.
+func (r *Record) Redirect(back Return) bool {
+	if last := r.Returned(); last != nil && r.Lease == nil && last.Feedback == back.Feedback {
+		return false
+	}
+	open := r.Question
+	r.Lease = nil
+	r.SendBack(back)
+	r.Question = open
+	return true
 }
 
 // WorkPutAside returns who did the work that waits for an answer, or else the work

@@ -104,7 +104,7 @@ func TestMCPHasKiwiFSsToolsAndOurs(t *testing.T) {
 		"kiwi_eligible":    "limit path_prefix", "kiwi_task_progress": "path message agent actor",
 		"kiwi_workflow_advance": "path target_state actor",
 		"pull_work":             "", "work_show": "item", "work_done": "item", "work_status": "", "work_drift": "item", "work_replan": "item",
-		"work_ask": "text item", "work_answer": "item text", "work_reject": "item feedback", "work_undo": "items feedback drop dependents",
+		"work_ask": "text item", "work_answer": "item text", "work_reject": "item feedback", "work_undo": "items feedback drop dependents", "work_stop": "item now",
 	}
 	guide, manual := r.OK("guide").Stdout, r.In(testkit.Root(t)).Read("docs/agents.md")
 	for _, name := range regexp.MustCompile("`((?:kiwi|work|pull)_[a-z_]+)`").FindAllStringSubmatch(guide, -1) {

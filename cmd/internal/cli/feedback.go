@@ -77,9 +77,11 @@ func (a *app) rejectCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "reject ITEM --feedback TEXT",
 		GroupID: groupWork,
-		Short:   "Return finished work to be mended on its branch",
+		Short:   "Return finished or running work, with feedback",
 		Long: "Return finished work that has not landed. It keeps its branch and worktree, and\n" +
-			"is offered before new work. The next agent reads the feedback first.",
+			"is offered before new work. The next agent reads the feedback first.\n\n" +
+			"If a run has an agent on the item, that agent is stopped, and the run starts it\n" +
+			"again in the same worktree with the feedback. That uses no attempt.",
 		Example:           "  git pull-work reject add-sso --feedback \"Tokens must not be logged.\"",
 		Args:              cmdline.Arguments(1, 1),
 		ValidArgsFunction: a.completeItems,
@@ -103,7 +105,13 @@ func printReturned(verb string) func(*tty.Printer, *edit.Edited) {
 		if e.Returned != nil {
 			p.Field("branch", e.Returned.Branch)
 		}
-		p.Next("a running fleet resumes it, and so does git pull-work next")
+		if e.Question != nil {
+			p.Next("it still waits for an answer: " + api.Run("answer", e.ID, "TEXT").Line())
+		} else if e.Interrupted != "" {
+			p.Next("its run stops " + e.Interrupted + ", and starts it again with the feedback")
+		} else {
+			p.Next("a running fleet resumes it, and so does git pull-work next")
+		}
 	}
 }
 

@@ -24,6 +24,7 @@ func printReport(p *tty.Printer, r *report.Report) {
 	p.Out.Line(tty.Bold(headline(r)))
 	printNeeds(p, r)
 	printLooks(p, r)
+	printStopping(p, r.Stopping)
 	printLandedItems(p, r)
 	printSome(p, "Working", r.Working, func(w report.Working) []tty.Span {
 		return []tty.Span{tty.Plain(w.ID), tty.Plain(w.Actor), tty.Dim("for " + api.Span(p.Now.Sub(w.Since).Round(time.Second)))}

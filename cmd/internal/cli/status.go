@@ -46,6 +46,7 @@ func printStatus(p *tty.Printer, s *kanban.Status) {
 		p.Field("lost", cmp.Or(lost.ID, lost.Path)+" to "+lost.By+": "+lost.Reason)
 	}
 	printUnmerged(p, s)
+	printStopping(p, s.Stopping)
 	p.Field("reclaim", withReasons(s.Reclaimable))
 	if s.Next != nil {
 		p.Field("up next", s.Next.ID+": "+s.Next.Title)

@@ -42,7 +42,7 @@ func toolCall(command api.Command) string {
 		"": "pull_work", "next": "pull_work", "show": "work_show", "done": "work_done", "status": "work_status", "drift": "work_drift",
 		"replan": "work_replan", "claim": "kiwi_claim", "release": "kiwi_release", "claims": "kiwi_claims_list",
 		"new": "kiwi_task_create", "note": "kiwi_task_progress", "list": "work_show",
-		"ask": "work_ask", "answer": "work_answer", "reject": "work_reject", "undo": "work_undo",
+		"ask": "work_ask", "answer": "work_answer", "reject": "work_reject", "stop": "work_stop", "undo": "work_undo",
 	}[command.Name]
 	switch {
 	case tool == "":
@@ -76,7 +76,7 @@ func argumentFor(flag api.Flag) string {
 	case "lease":
 		return "lease_duration"
 	case "actor", "accept-gap", "authorized-by", "bypass-board", "dry-run", "force", "offline", "feedback", "no-overlap", "replan",
-		"rationale", "reason", "reclaim", "resume", "stale", "wip", "drop", "dependents", "no-check":
+		"rationale", "reason", "reclaim", "resume", "stale", "wip", "drop", "dependents", "no-check", "now":
 		return strings.ReplaceAll(string(flag), "-", "_")
 	}
 	return ""

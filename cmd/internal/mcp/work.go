@@ -3,6 +3,7 @@ package mcp
 import (
 	"context"
 
+	"pullwork/cmd/internal/fleet/steer"
 	"pullwork/cmd/internal/work/api"
 	"pullwork/cmd/internal/work/backlog"
 	"pullwork/cmd/internal/work/edit"
@@ -92,6 +93,12 @@ type rejectArguments struct {
 	place
 }
 
+type stopArguments struct {
+	Item string `json:"item,omitempty" jsonschema:"stop only this item's agent, and hold the item back until it is answered"`
+	Now  bool   `json:"now,omitempty" jsonschema:"end the runs at once, without finishing what they have begun"`
+	place
+}
+
 type undoArguments struct {
 	kanban.UndoRequest
 	place
@@ -123,9 +130,17 @@ func (b *backend) workTools() []tool {
 			func(ctx context.Context, ws *workspace.Workspace, in answerArguments) (*edit.Edited, error) {
 				return edit.Answer(ctx, ws, in.Item, in.QuestionTag, in.Text)
 			}),
-		newTool("work_reject", writes, "Return finished work that has not landed, to be mended on its branch.",
+		newTool("work_reject", writes, "Return finished work that has not landed, to be mended on its branch. A running agent starts again with the feedback.",
 			func(ctx context.Context, ws *workspace.Workspace, in rejectArguments) (*edit.Edited, error) {
 				return edit.Reject(ctx, ws, edit.Named(in.Item), in.Feedback)
+			}),
+		newTool("work_stop", writes, "Have this clone's runs finish what they have begun and end, or stop one item's agent, only if the user says so.",
+			func(ctx context.Context, ws *workspace.Workspace, in stopArguments) (*steer.Stopped, error) {
+				req := steer.Request{Now: in.Now}
+				if in.Item != "" {
+					req.Item = &in.Item
+				}
+				return steer.Stop(ctx, ws, req)
 			}),
 		newTool("work_undo", writes, "Revert landed work and offer it again, only if the user says so. It runs the project's check, which may take minutes.",
 			func(ctx context.Context, ws *workspace.Workspace, in undoArguments) (*undo.Result, error) {

@@ -15,7 +15,7 @@ import (
 const (
 	// guardFlag is the first argument of a guard. Then come the lock, the program and its argv.
 	guardFlag = "--guard"
-	// leashFile closes when the command is to end, and newsFile takes why it did not start.
+	// leashFile closes when the command is to end, after a byte if that is urgent. newsFile takes why it did not start.
 	leashFile, newsFile = 3, 4
 )
 
@@ -45,15 +45,22 @@ func Guard(args []string) (status int, isGuard bool) {
 
 	exited := make(chan int, 1)
 	childless := make(chan struct{})
-	released := make(chan struct{})
+	released := make(chan int64, 1)
 	go reap(command.Pid, exited, childless)
-	go func() { _, _ = io.Copy(io.Discard, leash); close(released) }()
+	go func() {
+		said, _ := io.Copy(io.Discard, leash)
+		released <- said
+	}()
+	grace := stopGrace
 	select {
 	case status = <-exited:
 		exited <- status
-	case <-released:
+	case said := <-released:
+		if said > 0 {
+			grace = urgentGrace
+		}
 	}
-	endAll(childless)
+	endAll(childless, grace)
 	return <-exited, true
 }
 
@@ -76,7 +83,7 @@ func reap(command int, exited chan<- int, childless chan<- struct{}) {
 
 // endAll asks all that is below the guard to end, and then makes it. It gives up on
 // what it may not signal, such as another user's process.
-func endAll(childless <-chan struct{}) {
+func endAll(childless <-chan struct{}, grace time.Duration) {
 	ended := func(patience time.Duration) bool {
 		select {
 		case <-childless:
@@ -90,7 +97,7 @@ func endAll(childless <-chan struct{}) {
 	}
 	signalBelow(unix.SIGTERM)
 	signalBelow(unix.SIGCONT)
-	for patience, tries := stopGrace, 0; !ended(patience) && tries < 100; patience, tries = 50*time.Millisecond, tries+1 {
+	for patience, tries := grace, 0; !ended(patience) && tries < 100; patience, tries = 50*time.Millisecond, tries+1 {
 		signalBelow(unix.SIGKILL)
 	}
 }

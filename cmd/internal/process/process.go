@@ -19,11 +19,15 @@ import (
 	"strings"
 	"syscall"
 	"time"
+
+	"pullwork/cmd/internal/awake"
 )
 
 const (
 	// stopGrace is how long a command has between SIGTERM and SIGKILL.
 	stopGrace = 5 * time.Second
+	// urgentGrace takes its place when a person waits for the command to end.
+	urgentGrace = time.Second
 	// drainWait is how long output is awaited from a process that could not be ended.
 	drainWait = 2 * time.Second
 	// markVariable is in the environment of all that a command starts, unless one clears it.
@@ -93,32 +97,41 @@ func StatusOf(sig os.Signal) int { return 128 + int(sig.(syscall.Signal)) }
 // ErrTimedOut means that [Run] stopped a command at its time limit.
 var ErrTimedOut = errors.New("timed out")
 
-// Run starts a command and waits for its status. It stops the command after limit,
-// unless that is zero, or when ctx ends. meanwhile, unless it is nil, is called
+// ErrUrgent, as the cause of its context's end, has [Run] end the command as [Process.Hurry] does.
+var ErrUrgent = errors.New("stopped by a person")
+
+// Run starts a command and waits for its status. It stops the command after limit, which sleep
+// does not use up, unless that is zero, or when ctx ends. meanwhile, unless it is nil, is called
 // every second.
 func Run(ctx context.Context, spec Spec, limit time.Duration, meanwhile func()) (int, error) {
 	if limit > 0 {
 		var cancel context.CancelFunc
-		ctx, cancel = context.WithTimeoutCause(ctx, limit, ErrTimedOut)
+		ctx, cancel = awake.WithTimeout(ctx, limit, ErrTimedOut)
 		defer cancel()
 	}
 	p, err := Start(spec)
 	if err != nil {
 		return 0, err
 	}
+	defer context.AfterFunc(ctx, func() { p.stopFor(context.Cause(ctx)) })() // meanwhile may be waiting for the network
 	tick := time.NewTicker(time.Second)
 	defer tick.Stop()
 	for {
 		select {
 		case <-p.ended:
-			return p.status, nil
-		case <-ctx.Done():
-			p.Stop()
 			return p.status, context.Cause(ctx)
 		case <-tick.C:
 			if meanwhile != nil {
 				meanwhile()
 			}
 		}
+	}
+}
+
+func (p *Process) stopFor(cause error) {
+	if errors.Is(cause, ErrUrgent) {
+		p.Hurry()
+	} else {
+		p.Stop()
 	}
 }

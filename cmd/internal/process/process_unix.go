@@ -157,6 +157,12 @@ func (p *Process) Stop() {
 	<-p.ended
 }
 
+// Hurry is [Process.Stop] with only a second's grace.
+func (p *Process) Hurry() {
+	_, _ = p.leash.Write([]byte{0}) // it may be ending already
+	p.Stop()
+}
+
 // endGroup ends whatever is left in a process group.
 func endGroup(group int) {
 	if unix.Kill(-group, unix.SIGTERM) != nil {

@@ -69,3 +69,6 @@ func (p *Process) Stop() {
 	_ = p.leader.Kill()
 	<-p.ended
 }
+
+// Hurry is [Process.Stop], which gives no grace here.
+func (p *Process) Hurry() { p.Stop() }

@@ -87,6 +87,7 @@ func TestRealCallsFitTheDocument(t *testing.T) {
 		{"POST /api/work/answer", `{"item":"sso","text":"OIDC"}`, 200},
 		{"POST /api/work/next", `{"items":["sso"]}`, 200},
 		{"POST /api/work/done", `{}`, 200},
+		{"POST /api/work/stop", `{}`, 404},
 		{"POST /api/work/reject", `{"item":"none","feedback":"No tests"}`, 404},
 		{"POST /api/work/reoffer", `{"item":"audit"}`, 409},
 		{"POST /api/work/land", `{"no_check":true}`, 200},

@@ -4,6 +4,7 @@ import (
 	"context"
 	"net/http"
 
+	"pullwork/cmd/internal/fleet/steer"
 	"pullwork/cmd/internal/work/api"
 	"pullwork/cmd/internal/work/backlog"
 	"pullwork/cmd/internal/work/board"
@@ -140,7 +141,7 @@ func workRoutes() []route {
 			func(ctx context.Context, ws *workspace.Workspace, in answerBody) (*edit.Edited, error) {
 				return edit.Answer(ctx, ws, in.Item, in.QuestionTag, in.Text)
 			}),
-		send(http.MethodPost, "/api/work/reject", "Return finished work to be mended on its branch",
+		send(http.MethodPost, "/api/work/reject", "Return finished work to be mended on its branch, or start a running agent again with feedback",
 			func(ctx context.Context, ws *workspace.Workspace, in rejectBody) (*edit.Edited, error) {
 				return edit.Reject(ctx, ws, edit.Subject{Name: in.Item, LeaseTag: in.LeaseTag}, in.Feedback)
 			}),
@@ -148,6 +149,7 @@ func workRoutes() []route {
 			func(ctx context.Context, ws *workspace.Workspace, in reofferBody) (*edit.Edited, error) {
 				return edit.Reoffer(ctx, ws, edit.Subject{Name: in.Item, LeaseTag: in.LeaseTag})
 			}),
+		send(http.MethodPost, "/api/work/stop", "Have the clone's runs end, or stop one item's agent", steer.Stop),
 		landRoute(),
 		undoRoute(),
 		get("/api/work/report", "Say what needs a person, what has landed, and what is under way", makeReport),

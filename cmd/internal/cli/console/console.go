@@ -225,10 +225,12 @@ func (c *Console) Ended(r runner.Result) {
 		lease.Blocked:       "waits for a blocker",
 		lease.TimedOut:      "timed out",
 		lease.SetupFailed:   "was not started",
+		lease.Stopped:       "was stopped, and waits for an answer",
+		lease.Redirected:    "was rejected, and goes on with the feedback",
 		"":                  "is still leased",
 	}[r.Outcome]
 	text := fmt.Sprintf("%s %s (exit %d)", r.ID, what, r.ExitCode)
-	if r.Outcome == lease.SetupFailed {
+	if r.Outcome == lease.SetupFailed || r.Steered {
 		text = r.ID + " " + what
 	}
 	if r.Failed && r.Outcome.Complete() && r.Error == nil {

@@ -44,6 +44,10 @@ type attempt struct {
 	ws      *workspace.Workspace
 	keepers []*lease.Keeper
 	mark    string
+	shown   slots.Attempt
+	// halt ends at a person's order, and steered is what that made of the items.
+	halt    context.Context //nolint:containedctx // as ctx
+	steered lease.Outcome
 	// before and after are the worktree around the command.
 	before, after snapshot
 
@@ -76,12 +80,16 @@ func (a *attempt) work(run context.Context) {
 		defer keeper.Close()
 		a.keepers = append(a.keepers, keeper)
 	}
-	if a.setUp(run) {
+	runOrHalt, done := a.takeOrders(run)
+	defer done()
+	if a.setUp(runOrHalt) {
 		a.before = a.snapshot()
 		a.run()
 		a.after = a.snapshot()
 	}
+	a.obey(run)
 	a.release(run)
+	a.obey(run) // an order may have come meanwhile
 	if a.fatal == nil {
 		a.job.slot.Clear() // otherwise the next run ends what leases are left
 	}
@@ -96,6 +104,7 @@ func (a *attempt) show(unprepared bool) {
 	for _, keeper := range a.keepers {
 		shown.Items = append(shown.Items, keeper.Key().Item)
 	}
+	a.shown = shown
 	if err := a.job.slot.Show(shown); err != nil {
 		a.fleet.Observer.Note("warning", "others cannot see that "+a.taken.Items[0].ID+" is running: "+api.AsError(err).Error())
 	}
@@ -112,13 +121,16 @@ func (a *attempt) setUp(run context.Context) bool {
 			Worktree: a.taken.Worktree, Item: a.keepers[0].Key().Item, About: a.taken.Items[0].ID, Env: a.variables(), Mark: a.mark, Lock: a.job.slot.Lock.Guard,
 			Meanwhile: func() { _ = a.lost() }, // a loss is still there when the command starts
 		})
+		if err != nil && a.halted() {
+			return false
+		}
 		if err != nil {
 			a.failure = api.Fail(api.Unverified, api.ReasonSetupFailed, api.AsError(err).Error(), "%s", api.AsError(err).Hint)
 			return false
 		}
 	}
 	a.show(false)
-	return true
+	return !a.halted()
 }
 
 // run starts the command, and returns once it has ended.
@@ -162,6 +174,8 @@ func (a *attempt) run() {
 	}
 	if a.failure != nil {
 		log.Close(a.failure.Error())
+	} else if a.halted() {
+		log.Close(process.ErrUrgent.Error())
 	} else {
 		log.Close(fmt.Sprintf("it exited %d", a.code))
 	}
@@ -169,6 +183,7 @@ func (a *attempt) run() {
 
 // supervise waits for the command, and stops it if a lease is lost or a time limit is reached.
 func (a *attempt) supervise(p *process.Process, out *output) {
+	defer context.AfterFunc(a.halt, p.Hurry)() // this loop may be waiting for the network
 	check := time.NewTicker(checkEvery)
 	defer check.Stop()
 	started := time.Now()

@@ -12,7 +12,7 @@ import (
 
 // dispatch does what the policy says, until nothing can move.
 func (f *fleet) dispatch(ctx context.Context) {
-	inbox := inbox{stopped: ctx.Done()}
+	inbox := inbox{stopped: ctx.Done(), asked: f.steering.asked}
 	defer inbox.close()
 	if f.Land != nil {
 		look := time.NewTicker(policy.LookEvery)
@@ -41,6 +41,7 @@ func (f *fleet) dispatch(ctx context.Context) {
 
 // noticeStop tells the policy if the run has been stopped.
 func (f *fleet) noticeStop(ctx context.Context) {
+	f.noticeOrder()
 	if ctx.Err() != nil {
 		f.policy.Tell(time.Now(), policy.Stopped{BySignal: f.interrupted() != nil})
 	}
@@ -50,6 +51,7 @@ func (f *fleet) noticeStop(ctx context.Context) {
 type inbox struct {
 	look    <-chan time.Time
 	stopped <-chan struct{}
+	asked   <-chan struct{}
 	// changes come once the run has had to wait for an item.
 	changes      <-chan error
 	stopWatching func()
@@ -96,5 +98,7 @@ func (f *fleet) await(ctx context.Context, in *inbox, wait policy.Wait) {
 		f.tell(ctx, policy.TimePassed{}, details{})
 	case <-in.stopped:
 		in.stopped = nil
+	case <-in.asked:
+		in.asked = nil
 	}
 }

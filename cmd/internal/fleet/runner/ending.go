@@ -15,6 +15,7 @@ import (
 var outcomes = map[lease.Outcome]policy.Outcome{
 	lease.Finished: policy.Finished, lease.AwaitingMerge: policy.Finished, lease.Asked: policy.Asked,
 	lease.Blocked: policy.Blocked, lease.Taken: policy.Lost, lease.SetupFailed: policy.SetupFailed,
+	lease.Stopped: policy.Asked, lease.Redirected: policy.Redirected,
 }
 
 // ending sums the attempt up, by its first item.

@@ -19,6 +19,10 @@ func (f *fleet) fill(ctx context.Context, start policy.Start) {
 	if err == nil && len(taken.Items) == 0 && len(start.Avoid) > 0 {
 		taken, err = f.pull(ctx, j, start.Terms)
 	}
+	if f.steering.order.Load() != nil && (err != nil || len(taken.Items) == 0) {
+		j.slot.Clear()
+		return // the policy asks for no other pass
+	}
 	if err != nil {
 		j.slot.Clear()
 		failure := api.AsError(err)
@@ -57,10 +61,13 @@ func (f *fleet) pull(ctx context.Context, j *job, terms policy.Terms) (*api.Sele
 	}
 	if terms.Only != "" && len(req.Items) == 0 {
 		req.Items = []string{terms.Only}
-		req.Resume = false
 	}
+	req.Resume = req.Resume && terms.Only == "" // the first attempt has ended that lease
 	// Should the job die now, whoever finds it knows which leases were its own.
 	req.Job.Claiming = func(h selection.Holder, items []string, now time.Time) error {
+		if err := f.steering.refuseClaim(); err != nil {
+			return err
+		}
 		return j.slot.Show(slots.Attempt{Actor: h.Actor, Since: now, Items: items, Worktree: h.Worktree})
 	}
 	return pick.Pull(context.WithoutCancel(ctx), options, req)

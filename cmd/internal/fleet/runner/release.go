@@ -29,7 +29,7 @@ func (a *attempt) release(run context.Context) {
 	failedUntouched := a.code != 0 && a.unchanged()
 	onlySetUpFiles := failedUntouched && a.before.dirty != ""
 	worthless := setupFailed || tidy && onlySetUpFiles
-	if a.taken.NewWorktree && worthless {
+	if a.taken.NewWorktree && worthless && a.steered == "" {
 		_ = worktree.Discard(a.ctx, ws, a.taken.Worktree) // what is left is then reported as left
 	}
 	allFreed := true
@@ -40,8 +40,9 @@ func (a *attempt) release(run context.Context) {
 			result.Error = api.AsError(err)
 			a.fatal = result.Error
 		}
-		allFreed = allFreed && result.Outcome == lease.Freed
+		allFreed = allFreed && result.Outcome == lease.Freed && a.steered == ""
 		a.judge(&result)
+		a.excuse(&result)
 		a.results = append(a.results, result)
 	}
 	if a.fleet.Jobs > 0 && a.fatal == nil {

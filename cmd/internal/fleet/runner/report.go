@@ -33,6 +33,8 @@ type Result struct {
 	Failed bool `json:"failed"`
 	// Interrupted is set if it failed only once the run had been told to stop.
 	Interrupted bool `json:"-"`
+	// Steered is set if a person's order ended the command, so that its exit code says nothing.
+	Steered bool `json:"-"`
 	// Error is set if the lease was lost, the command was stopped or did not commit, or
 	// the set-up, the command or the release failed to run.
 	*api.Error
@@ -76,7 +78,7 @@ func (f *fleet) conclude() *Report {
 // adoptLastAttempt makes a run for one item end as its last attempt did.
 func (r *Report) adoptLastAttempt() {
 	for _, item := range r.Items {
-		if item.Attempt < r.Items[len(r.Items)-1].Attempt {
+		if item.Attempt < r.Items[len(r.Items)-1].Attempt || item.Steered {
 			continue
 		}
 		r.ExitCode = item.ExitCode
@@ -94,9 +96,10 @@ func (f *fleet) failure() *api.Error {
 	r := &f.report
 	sig := f.interrupted()
 	startedNothing := len(r.Items) == 0
+	foundNothing := startedNothing && r.Last != nil && r.Stopped == ""
 	switch {
 	case sig != nil && (f.Loop || startedNothing):
-		failure := api.Fail(api.Kind(process.StatusOf(sig)), api.ReasonInterrupted, "stopped by a signal: "+sig.String(), "")
+		failure := api.Fail(api.Kind(process.StatusOf(sig)), api.ReasonInterrupted, f.steering.interruption(sig), "")
 		if f.Land != nil {
 			failure.Hint = api.Advise("nothing is lost: run the same command again, and it goes on where it stopped")
 		}
@@ -116,7 +119,7 @@ func (f *fleet) failure() *api.Error {
 		ids := f.policy.Unreviewed()
 		return api.Fail(api.Unverified, api.ReasonReviewFailed, "the review of "+plain.Some(ids, 5)+" came to no verdict",
 			"see %s; another run tries again", api.Run("logs", ids[0]))
-	case !f.Loop && startedNothing && r.Last != nil:
+	case !f.Loop && foundNothing:
 		return r.Last.Err()
 	}
 	return nil

@@ -40,6 +40,8 @@ type fleet struct {
 	// stop ends the waits, the set-ups and the landing, but never a pass or a release.
 	stop context.CancelFunc
 
+	steering *steering
+
 	rules  policy.Rules
 	policy *policy.Fleet
 	// Attempts and landings tell the dispatcher how they went.
@@ -89,6 +91,11 @@ func Run(ctx context.Context, plan Plan) (*Report, error) {
 	if err != nil {
 		return nil, err
 	}
+	leave, err := f.enter()
+	if err != nil {
+		return nil, err
+	}
+	defer leave()
 	defer func() {
 		for _, j := range f.jobs {
 			j.slot.Lock.Unlock()
@@ -98,6 +105,8 @@ func Run(ctx context.Context, plan Plan) (*Report, error) {
 		return nil, err
 	}
 
+	ctx, stopListening := f.listen(ctx)
+	defer stopListening()
 	ctx, f.stop = context.WithCancel(ctx)
 	defer f.stop()
 	signals := make(chan os.Signal, 8)

@@ -2,7 +2,7 @@
 //
 // Each job of a run holds a [Slot], whose lock is its sign of life. Beside the lock it
 // writes the [Attempt] that it is making, so that others can tell what is running, and
-// can clean up after a job that was killed.
+// can clean up after a job that was killed. A person steers a run by an [Order].
 package slots
 
 import (
@@ -35,6 +35,11 @@ type Attempt struct {
 
 // Begun reports whether the job's pass is over, so that it holds its items.
 func (a Attempt) Begun() bool { return a.Mark != "" }
+
+// RunLives reports whether the process of the attempt's run does, as against only its commands.
+func (a Attempt) RunLives(repo *gitstore.Repo) bool {
+	return !attempts(repo).Folder.Orphaned(strconv.Itoa(a.Slot))
+}
 
 func attempts(repo *gitstore.Repo) state.Table[Attempt] {
 	return state.Table[Attempt]{Folder: repo.State().Folder("slots")}

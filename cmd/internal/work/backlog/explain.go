@@ -87,6 +87,9 @@ func ExplainOne(v *View, i int, why selection.WhyNot) string {
 		return "it is parked on " + v.Target.Ref
 	case selection.OpenQuestion:
 		if record := v.Records[i]; record != nil && record.Question != nil {
+			if by := record.Question.StoppedBy; by != "" {
+				return by + " stopped its agent, so it waits for an answer"
+			}
 			return record.Question.Holder.Actor + " asked: " + plain.Clip(plain.Line(record.Question.Text), 200)
 		}
 		return "a question about it has no answer yet"

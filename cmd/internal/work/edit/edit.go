@@ -25,6 +25,8 @@ import (
 type Edited struct {
 	api.Item
 	Warnings api.Warnings `json:"warnings"`
+	// Interrupted is the agent that a rejection has stopped, if it stopped one.
+	Interrupted string `json:"interrupted,omitempty"`
 }
 
 // A Subject is the item to change, and what it has to be for the change to be made.

@@ -7,6 +7,8 @@ import (
 	"strings"
 	"time"
 
+	"pullwork/cmd/internal/fleet/slots"
+	"pullwork/cmd/internal/fleet/steer"
 	"pullwork/cmd/internal/plain"
 	"pullwork/cmd/internal/work/api"
 	"pullwork/cmd/internal/work/backlog"
@@ -110,8 +112,11 @@ func Answer(ctx context.Context, ws *workspace.Workspace, name, tag, text string
 }
 
 // Reject returns finished work that has not landed, or work that was abandoned, to be
-// mended on its branch.
+// mended on its branch. If a run of this clone has an agent on the item, that is stopped first.
 func Reject(ctx context.Context, ws *workspace.Workspace, item Subject, feedback string) (*Edited, error) {
+	if edited, err := redirect(ctx, ws, item, feedback); edited != nil || err != nil {
+		return edited, err
+	}
 	v, i, back, err := beginReturn(ctx, ws, item.Name, selection.Rejected, feedback)
 	if err != nil {
 		return nil, err
@@ -148,12 +153,37 @@ func Reject(ctx context.Context, ws *workspace.Workspace, item Subject, feedback
 	return describe(ctx, ws, v.Page(i).Path, warnings)
 }
 
+// redirect rejects an item that is running. It returns nil for any other.
+func redirect(ctx context.Context, ws *workspace.Workspace, item Subject, feedback string) (*Edited, error) {
+	if strings.TrimSpace(feedback) == "" || len(slots.Attempts(ws.Repo)) == 0 {
+		return nil, nil
+	}
+	if item.LeaseTag != "" {
+		v, i, err := backlog.ReadItem(ctx, ws, item.Name)
+		if err != nil {
+			return nil, err
+		}
+		if item.LeaseTag != v.LeaseTag(i) {
+			return nil, backlog.LeaseChanged(v.ID(i))
+		}
+	}
+	halted, err := steer.Redirect(ctx, ws, item.Name, feedback)
+	if halted == nil {
+		return nil, err
+	}
+	v, i, err := backlog.ReadItem(ctx, ws, item.Name)
+	if err != nil {
+		return nil, err
+	}
+	return &Edited{Item: v.Item(i), Warnings: halted.Warnings(), Interrupted: halted.Actor}, nil
+}
+
 // nothingToReject says why item i has no work to send back.
 func nothingToReject(v *backlog.View, i int) *api.Error {
 	id := v.ID(i)
 	switch st := v.State(i); {
 	case st.Leased():
-		return api.Fail(api.Refused, api.ReasonNothingToReject, api.DescribeLease(v.Records[i], v.Now)+", so it is not finished", "try again once it is")
+		return steer.Unsupervised(v, i, api.ReasonNothingToReject)
 	case st.Stranded != nil:
 		return api.Fail(api.Refused, api.ReasonItemClosed, id+" was "+backlog.ClosedWord(st.Stranded.ClosedAs)+", so nobody is to mend its work",
 			"drop the work with %s, or run %s and then reject it", api.Run("set", id, "status=cancelled"), api.Run("set", id, "status=todo"))
@@ -171,6 +201,9 @@ func beginReturn(ctx context.Context, ws *workspace.Workspace, name string, reas
 	who, err := ws.Identity(ctx)
 	if err == nil {
 		err = ws.LearnLeases(ctx)
+	}
+	if err == nil {
+		err = lease.ObeyForDead(ctx, ws)
 	}
 	if err != nil {
 		return nil, 0, back, err

@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"pullwork/cmd/internal/fleet/slots"
 	"pullwork/cmd/internal/work/api"
 	"pullwork/cmd/internal/work/backlog"
 	"pullwork/cmd/internal/work/board"
@@ -34,6 +35,8 @@ type Status struct {
 	Elsewhere []string `json:"elsewhere,omitempty"`
 	// Unmerged is everybody's work that awaits a merge.
 	Unmerged []api.Item `json:"unmerged"`
+	// Stopping are the clone's runs that have been told to stop.
+	Stopping []slots.Stopping `json:"stopping,omitempty"`
 
 	// Next is what a pass would take, with no fetch and no limit on WIP. If
 	// there is nothing, NoNext says why.
@@ -70,7 +73,7 @@ func ReadStatus(ctx context.Context, ws *workspace.Workspace) (*Status, error) {
 		Identity: who, Worktree: ws.Repo.Root, Branch: branch, TargetRef: v.Target.Ref, TargetSHA: v.Target.SHA,
 		Board:  BoardStatus{ws.Board.Dir(), ws.Board.Name(), v.Count(backlog.AnyPage)},
 		Claims: []api.Claim{}, Items: r.WIP, Awaiting: r.Awaiting, Lost: backlog.LossesOf(v.Ledger, v.Caller), Reclaimable: r.Reclaimable,
-		Unmerged: v.Items(v.Unmerged()), NoNext: r.Err(), Warnings: r.Warnings,
+		Unmerged: v.Items(v.Unmerged()), NoNext: r.Err(), Warnings: r.Warnings, Stopping: slots.StoppingRuns(ws.Repo),
 	}
 	if failure := restructure.Unfinished(ctx, ws); failure != nil {
 		status.Warnings.Add(failure.Reason, failure.Error()+"; "+failure.Hint.String())

@@ -33,6 +33,9 @@ func RecoverDead(ctx context.Context, ws *workspace.Workspace) error {
 
 func recoverAttempt(ctx context.Context, ws *workspace.Workspace, a slots.Attempt) error {
 	process.KillMarked(a.Mark)
+	if _, err := Obey(ctx, ws, a); err != nil {
+		return err
+	}
 	if !a.Begun() { // so far only the claims remote may have the claim
 		if err := ws.LearnLeases(ctx); err != nil {
 			return err

@@ -51,6 +51,10 @@ const (
 	TimedOut Outcome = "timed_out"
 	// SetupFailed means that the command never started, for want of a prepared worktree.
 	SetupFailed Outcome = "setup_failed"
+	// Stopped means that a person ended the command, and the item waits for an answer.
+	Stopped Outcome = "stopped"
+	// Redirected means that a person ended the command, and returned the item with feedback.
+	Redirected Outcome = "redirected"
 )
 
 // Complete reports whether the item needs no more work.

@@ -45,6 +45,10 @@ func SendBack(v *backlog.View, seen *selection.Record, back selection.Return) er
 // ReturnIn returns the work of a record of the ledger, and journals that.
 func ReturnIn(ledger *gitstore.Ledger, record *selection.Record, back selection.Return) {
 	record.SendBack(back)
+	logReturn(ledger, record, back)
+}
+
+func logReturn(ledger *gitstore.Ledger, record *selection.Record, back selection.Return) {
 	first, _, _ := strings.Cut(back.Text, "\n")
 	ledger.Log(state.Event{
 		At: back.At, Event: "returned", Actor: back.By, Path: record.Path, ID: record.ID,

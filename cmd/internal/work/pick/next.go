@@ -65,6 +65,9 @@ func Next(ctx context.Context, ws *workspace.Workspace, req api.NextRequest) (*a
 		ws.ChooseLeases()
 	}
 	req.MayFetch = !req.Offline && !req.DryRun
+	if !req.DryRun {
+		_ = lease.ObeyForDead(ctx, ws) // the orders stand, and the pass meets the same trouble
+	}
 	p, err := newPass(ctx, ws, &req)
 	if damaged, ok := errors.AsType[*state.Error](err); ok {
 		result := emptySelection(&req, "")

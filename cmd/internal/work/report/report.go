@@ -38,6 +38,8 @@ type Report struct {
 	Usage *usage.Total `json:"usage,omitempty"`
 	// Landing is what a landing in this clone is running.
 	Landing *land.Activity `json:"landing,omitempty"`
+	// Stopping are the clone's runs that have been told to stop.
+	Stopping []slots.Stopping `json:"stopping,omitempty"`
 	// Queue is the finished work that has not landed, in the order in which it would.
 	Queue []queue.Entry `json:"queue"`
 	// Unfetched is set if the board is on a server that was not asked.
@@ -118,6 +120,7 @@ func Of(v *backlog.View, since time.Time) (_ *Report, err error) {
 	runIsAlive := slices.ContainsFunc(runs, func(run slots.Run) bool { return run.Alive })
 	r.addItems(v, runIsAlive || v.WS.Config.Accept.Reclaim != "")
 	r.addRunNeeds(v, runs)
+	r.addOrders(v)
 	slices.SortStableFunc(r.NeedsYou, func(a, b Need) int { return slices.Index(kinds, a.Kind) - slices.Index(kinds, b.Kind) })
 	return r, nil
 }

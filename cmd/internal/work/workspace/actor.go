@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"pullwork/cmd/internal/plain"
 	"pullwork/cmd/internal/work/api"
 	"pullwork/gitstore"
 	"pullwork/gitstore/state"
@@ -122,6 +123,21 @@ func (ws *Workspace) FleetActors(ctx context.Context, jobs int) ([]string, error
 
 // ActAs makes the caller who, whatever the worktree and the environment say.
 func (ws *Workspace) ActAs(who Identity) { ws.identity = &who }
+
+// ActAsVisitor makes a caller who is named only by its worktree who it would be outside it.
+func (ws *Workspace) ActAsVisitor(ctx context.Context) {
+	id := identifier{repo: ws.Repo, named: ws.Options.Actor}
+	if who, err := id.resolve(ctx); err != nil || who.Source != boundSource {
+		return
+	}
+	own := runtimeIdentity(ClaudeSessionsOf(ws.Repo))
+	if own.Actor == "" {
+		own = id.fromGitConfig(ctx)
+	}
+	if own.Actor != "" && plain.Safe(own.Actor) {
+		ws.ActAs(own)
+	}
+}
 
 // ActAsAt makes the caller who it is at o.Dir, if that is another worktree of
 // this repository.

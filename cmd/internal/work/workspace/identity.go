@@ -11,6 +11,9 @@ import (
 
 const longestActor = 200
 
+// boundSource is the Source of the actor that a worktree was made for.
+const boundSource = "this worktree"
+
 // An Identity is who the caller is, and how that was decided.
 type Identity struct {
 	Actor  string `json:"actor"`
@@ -60,7 +63,7 @@ func (id identifier) resolve(ctx context.Context) (Identity, error) {
 	if err != nil {
 		return Identity{}, err
 	}
-	bound := Identity{Actor: binding.Actor, Source: "this worktree", Inferred: binding.Inferred, runtime: runtime.Actor}
+	bound := Identity{Actor: binding.Actor, Source: boundSource, Inferred: binding.Inferred, runtime: runtime.Actor}
 	if binding.Actor != "" && len(binding.Former) == 0 {
 		return bound, nil
 	}

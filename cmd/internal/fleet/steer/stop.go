@@ -1,0 +1,58 @@
+// Package steer gives a person's orders to the runs of a clone: to stop, to stop one agent, or to
+// start one again with feedback.
+package steer
+
+import (
+	"context"
+
+	"pullwork/cmd/internal/fleet/slots"
+	"pullwork/cmd/internal/work/api"
+	"pullwork/cmd/internal/work/lease"
+	"pullwork/cmd/internal/work/workspace"
+)
+
+// A Request says what to stop.
+type Request struct {
+	// Item is nil for the runs. A blank one is refused, lest an unset variable stop them all.
+	Item *string `json:"item,omitempty" jsonschema:"stop only this item's agent, and hold the item back until it is answered"`
+	Now  bool    `json:"now,omitempty" jsonschema:"end the runs as Ctrl-C does, without finishing what they have begun"`
+}
+
+// Stopped is the answer to a [Request]. It has Runs, or else Item.
+type Stopped struct {
+	Runs     []slots.Stopping `json:"runs,omitempty"`
+	Item     *Halted          `json:"item,omitempty"`
+	Warnings api.Warnings     `json:"warnings"`
+}
+
+// Stop tells every run of the clone to end, and does not wait for that. With an item it ends
+// that item's agent, and waits until the item is held back.
+func Stop(ctx context.Context, ws *workspace.Workspace, req Request) (*Stopped, error) {
+	if req.Item != nil {
+		return stopAgent(ctx, ws, *req.Item)
+	}
+	if err := lease.RefuseSteering(ctx, ws, "stop a run"); err != nil {
+		return nil, err
+	}
+	who, err := ws.Identity(ctx)
+	if err != nil {
+		return nil, err
+	}
+	runs := slots.LiveRuns(ws.Repo)
+	if len(runs) == 0 {
+		return nil, api.Fail(api.NotFound, api.ReasonNoRun, "no run is alive in this clone, so there is nothing to stop", "see how the last one went with %s", api.Run("report"))
+	}
+	order := slots.Order{Kind: slots.Drain, By: who.Actor, At: ws.Now()}
+	if req.Now {
+		order.Kind = slots.Interrupt
+	}
+	result := &Stopped{Warnings: api.Warnings{}}
+	for _, run := range runs {
+		order.To = run.ID
+		if _, err := slots.Give(ws.Repo, order); err != nil {
+			return nil, err
+		}
+		result.Runs = append(result.Runs, slots.Stopping{PID: run.PID, By: who.Actor, Now: req.Now})
+	}
+	return result, nil
+}
