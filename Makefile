@@ -1,6 +1,10 @@
 GO     ?= go
-LINT   ?= golangci-lint
 PREFIX ?= $(shell [ -w /usr/local/bin ] && echo /usr/local || echo "$$HOME/.local")
+
+# Make has a LINT of its own, which ?= would keep.
+ifneq ($(filter default undefined,$(origin LINT)),)
+LINT := golangci-lint
+endif
 
 PLATFORMS := linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64
 BINARY    := git-pull-work$(shell $(GO) env GOEXE)
