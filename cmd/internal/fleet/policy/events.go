@@ -90,6 +90,8 @@ type AttemptEnded struct {
 	Unchanged bool
 	// Limit is set if its last lines of output mention a usage limit.
 	Limit bool
+	// LockLeft is set if a git died in its worktree and left a lock, which has been removed since.
+	LockLeft bool
 }
 
 // Decided is what a landing did with one item.

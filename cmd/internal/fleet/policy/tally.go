@@ -221,6 +221,9 @@ func (t *tally) judge(e ending, now time.Time) (v verdict) {
 		item.uncountedSince = time.Time{}
 		t.inARow = 0
 		return verdict{agentsWork: t.agentsWork(e.began)}
+	case e.LockLeft && t.rules.Loop:
+		item.used--
+		t.breaker.withdraw(e.id, now)
 	case t.isOwnFailure(item, e, now):
 		v = t.countFailure(item, e, now)
 	default:
@@ -230,6 +233,8 @@ func (t *tally) judge(e ending, now time.Time) (v verdict) {
 
 	switch {
 	case e.Outcome == Finished:
+	case !t.spent(item) && e.LockLeft:
+		item.due = now
 	case !t.spent(item):
 		item.due = now.Add(t.pauseOf(item))
 	case !slices.Contains(v.givenUp, e.id):

@@ -60,6 +60,8 @@ type attempt struct {
 	results []Result
 	// lastMessage is that of a preset's agent.
 	lastMessage string
+	// lockLeft is set if a dead git's lock was removed once the command had ended.
+	lockLeft bool
 }
 
 // work makes the attempt. Cancelling run stops its set-up, but not its command.

@@ -29,6 +29,7 @@ func (a *attempt) ending() policy.AttemptEnded {
 		return e
 	}
 	finished := e.Outcome == policy.Finished
+	e.LockLeft = a.lockLeft && (!finished || result.uncommitted())
 	e.Failure = a.note(finished)
 	if result.Error != nil {
 		e.Failure = result.Error.Error()

@@ -21,15 +21,10 @@ func (a *attempt) release(run context.Context) {
 		defer fresh.Close()
 		ws = fresh
 	}
-	if a.wasKilled() {
-		worktree.Unlock(ws, a.taken.Worktree, a.taken.Items[0].Claim.Branch)
-	}
+	a.unlock(ws)
 	setupFailed := a.failedBy(api.ReasonSetupFailed)
 	tidy := a.fleet.rules.Pauses()
-	failedUntouched := a.code != 0 && a.unchanged()
-	onlySetUpFiles := failedUntouched && a.before.dirty != ""
-	worthless := setupFailed || tidy && onlySetUpFiles
-	if a.taken.NewWorktree && worthless && a.steered == "" {
+	if a.taken.NewWorktree && setupFailed && a.steered == "" {
 		_ = worktree.Discard(a.ctx, ws, a.taken.Worktree) // what is left is then reported as left
 	}
 	allFreed := true
@@ -45,6 +40,7 @@ func (a *attempt) release(run context.Context) {
 		a.excuse(&result)
 		a.results = append(a.results, result)
 	}
+	a.warnOfLocks()
 	if a.fleet.Jobs > 0 && a.fatal == nil {
 		a.releaseOthers(ws)
 	}
@@ -56,12 +52,6 @@ func (a *attempt) release(run context.Context) {
 	if prunes && allFreed && a.taken.Worktree != "" {
 		_, _ = worktree.PruneBranches(a.ctx, ws, a.taken.Items[0].Claim.Branch) // prune finds what is kept
 	}
-}
-
-// wasKilled reports whether a signal or a time limit ended the command, while the item was still its own.
-func (a *attempt) wasKilled() bool {
-	const bySignal = 128
-	return a.failedBy(api.ReasonTimedOut) || a.failure == nil && a.code > bySignal
 }
 
 // releaseOthers ends the leases that the command took for itself, as with `next`. A job's name
