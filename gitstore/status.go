@@ -12,11 +12,13 @@ import (
 	"pullwork/gitstore/internal/cache"
 	"pullwork/gitstore/internal/git"
 	"pullwork/gitstore/internal/scan"
+	"pullwork/gitstore/litter"
 )
 
 // Dirty lists a worktree's changed, staged and untracked files, sorted, and
 // both names of a renamed one. If under is given, only those files and folders
-// count. Paths are relative to the worktree's top.
+// count. Paths are relative to the worktree's top. What the worktree's set-up
+// changed is left out: see [litter].
 func (r *Repo) Dirty(ctx context.Context, worktree string, under ...string) ([]string, error) {
 	worktree = r.Abs(worktree)
 	if worktree == r.Root {
@@ -42,7 +44,7 @@ func (r *Repo) dirtyElsewhere(ctx context.Context, worktree, gitDir string, unde
 	if err != nil {
 		return nil, err
 	}
-	for _, file := range []string{filepath.Join(gitDir, "index"), filepath.Join(r.CommonDir, "info", "exclude"), filepath.Join(r.CommonDir, "config")} {
+	for _, file := range []string{filepath.Join(gitDir, "index"), filepath.Join(gitDir, litter.File), filepath.Join(r.CommonDir, "info", "exclude"), filepath.Join(r.CommonDir, "config")} {
 		stamp, _ := scan.Identify(file) // it is zero while the file is absent
 		inputs += fmt.Sprint(stamp)
 	}
@@ -83,6 +85,9 @@ func (r *Repo) dirtyElsewhere(ctx context.Context, worktree, gitDir string, unde
 }
 
 func status(ctx context.Context, cmd git.Cmd, under []string) ([]string, error) {
+	if record := litter.Read(ctx, cmd.Dir); record != nil {
+		return record.Others(ctx, under...)
+	}
 	cmd.Args = slices.Concat(cmd.Args, []string{"status", "--porcelain", "-z", "--no-renames", "--untracked-files=all", "--"}, under)
 	entries, err := cmd.Fields(ctx)
 	if err != nil {

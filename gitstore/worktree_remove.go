@@ -6,6 +6,7 @@ import (
 	"pullwork/gitstore/internal/disk"
 	"pullwork/gitstore/internal/git"
 	"pullwork/gitstore/leftover"
+	"pullwork/gitstore/litter"
 )
 
 // RemoveWorktree removes a linked worktree, and refuses one with changes or
@@ -39,10 +40,11 @@ func (r *Repo) removeFolder(ctx context.Context, path string) error {
 	if git.Said(err, "is not a working tree") && !disk.Exists(path) {
 		return nil
 	}
-	if !git.Said(err, "containing submodules") {
+	littered := git.Said(err, "modified or untracked files") && litter.Read(ctx, path) != nil
+	if !littered && !git.Said(err, "containing submodules") {
 		return err
 	}
-	// Git refuses every worktree with a submodule, because it cannot tell.
+	// Git refuses every worktree with a submodule or the set-up's litter, because it cannot tell.
 	if err := leftover.Check(ctx, r.CommonDir, path); err != nil {
 		return err
 	}

@@ -6,12 +6,14 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"pullwork/gitstore"
 	"pullwork/gitstore/internal/disk"
 	"pullwork/gitstore/internal/git"
 	"pullwork/gitstore/internal/trial"
+	"pullwork/gitstore/litter"
 )
 
 // Bounds on what a snapshot takes in.
@@ -23,7 +25,7 @@ const (
 // ErrTooMuch means that a worktree has more uncommitted files than can be looked at quickly.
 var ErrTooMuch = errors.New("too much is uncommitted")
 
-// A Snapshot is a worktree as `git add -A` and `git commit` would leave it.
+// A Snapshot is a worktree as `git add -A` and `git commit` would leave it, less what its set-up changed.
 type Snapshot struct {
 	// Reader alone can read Commit and Tree.
 	*Reader
@@ -61,7 +63,8 @@ func WithSnapshot(ctx context.Context, worktree *gitstore.Repo, limit int64, do 
 }
 
 func (s *Snapshot) writeTree(ctx context.Context, limit int64) (string, error) {
-	files, repositories, err := s.uncommitted(ctx, limit)
+	record := litter.Read(ctx, s.repo.Root)
+	files, repositories, err := s.uncommitted(ctx, record, limit)
 	if err != nil {
 		return "", err
 	}
@@ -80,14 +83,30 @@ func (s *Snapshot) writeTree(ctx context.Context, limit int64) (string, error) {
 	for _, repository := range repositories {
 		_ = s.stage(ctx, index, []string{repository}) // one with no commit cannot be added, by anybody
 	}
+	if record != nil {
+		inIndex := func(args ...string) git.Cmd { return s.inIndex(index, args...) }
+		if err := record.Unstage(ctx, inIndex, func(string) bool { return true }); err != nil {
+			return "", err
+		}
+	}
 	return s.inIndex(index, "write-tree", "--missing-ok").Line(ctx)
 }
 
 // uncommitted lists the files that differ from the index, and apart from them the untracked repositories.
-func (s *Snapshot) uncommitted(ctx context.Context, limit int64) (files, repositories []string, err error) {
+func (s *Snapshot) uncommitted(ctx context.Context, record *litter.Record, limit int64) (files, repositories []string, err error) {
 	entries, err := s.git("status", "--porcelain", "-z", "--no-renames", "--untracked-files=all", "--ignore-submodules=dirty").Fields(ctx)
 	if err != nil {
 		return nil, nil, err
+	}
+	if record != nil {
+		work, err := record.Others(ctx)
+		if err != nil {
+			return nil, nil, err
+		}
+		entries = slices.DeleteFunc(entries, func(entry string) bool {
+			_, isWork := slices.BinarySearch(work, entry[len("XY "):])
+			return !isWork
+		})
 	}
 	var total int64
 	for _, entry := range entries {

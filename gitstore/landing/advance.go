@@ -106,6 +106,9 @@ func (a advance) prepare(ctx context.Context, w Worktree) (m *move, follow func(
 	if err != nil {
 		return nil, nil, err
 	}
+	if err := w.makeWay(ctx, from, a.to); err != nil {
+		return nil, nil, err
+	}
 	m, err = w.planMove(ctx, a.branch, from, a.to)
 	if err != nil {
 		return nil, nil, err

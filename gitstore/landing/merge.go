@@ -140,7 +140,7 @@ func (w Worktree) Merge(ctx context.Context, onto, commit string, resolve Resolv
 // CatchUp merges commit into the worktree's branch. If that conflicts, or an
 // earlier merge is still in progress, the merge is left so, and the files that
 // conflict are returned. It fails, with nothing changed, where uncommitted edits
-// are in the way.
+// are in the way. What the set-up changed is never in the way.
 func (w Worktree) CatchUp(ctx context.Context, commit, message string, resolve Resolver) (merging bool, conflicted []string, err error) {
 	underWay := func() bool {
 		_, err := w.git("rev-parse", "--quiet", "--verify", "MERGE_HEAD").Output(ctx)
@@ -148,6 +148,9 @@ func (w Worktree) CatchUp(ctx context.Context, commit, message string, resolve R
 	}
 	earlier := underWay()
 	if !earlier {
+		if err := w.makeWay(ctx, "HEAD..."+commit); err != nil {
+			return false, nil, err
+		}
 		driven, err := w.mergeWith(ctx, "HEAD", commit)
 		if err != nil {
 			return false, nil, err

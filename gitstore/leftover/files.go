@@ -5,6 +5,8 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+
+	"pullwork/gitstore/litter"
 )
 
 // checkFiles checks everything below r.root.
@@ -12,11 +14,11 @@ func (r repository) checkFiles(ctx context.Context) error {
 	if err := r.checkUnfinished(); err != nil {
 		return err
 	}
-	changed, err := r.git("status", "--porcelain", "-z", "--no-renames", "--untracked-files=normal", "--ignore-submodules=dirty").Fields(ctx)
+	changed, err := r.uncommitted(ctx)
 	if err != nil {
 		return err
 	} else if len(changed) > 0 {
-		return r.found(Uncommitted, "has uncommitted changes in "+changed[0][len("XY "):])
+		return r.found(Uncommitted, "has uncommitted changes in "+changed[0])
 	}
 	index, err := r.git("ls-files", "-z", "-v", "--stage").Fields(ctx)
 	if err != nil {
@@ -42,6 +44,21 @@ func (r repository) checkFiles(ctx context.Context) error {
 		return err
 	}
 	return r.checkInside(ctx, tracked)
+}
+
+// uncommitted lists the changed files and folders, less what the worktree's set-up changed.
+func (r repository) uncommitted(ctx context.Context) ([]string, error) {
+	changed, err := r.git("status", "--porcelain", "-z", "--no-renames", "--untracked-files=normal", "--ignore-submodules=dirty").Fields(ctx)
+	if err != nil || len(changed) == 0 {
+		return nil, err
+	}
+	if record := litter.Read(ctx, r.root); record != nil {
+		return record.Others(ctx)
+	}
+	for at, entry := range changed {
+		changed[at] = entry[len("XY "):]
+	}
+	return changed, nil
 }
 
 // checkUnfinished looks for a git command that is running, or waits to be continued.

@@ -15,6 +15,7 @@ import (
 	"strings"
 
 	"pullwork/gitstore/internal/git"
+	"pullwork/gitstore/litter"
 )
 
 // errAltered means that a worktree cannot be brought back to what was remembered.
@@ -30,6 +31,9 @@ func Vacate(ctx context.Context, root, commit string) error {
 	}
 	kept, err := readInventory(gitDir)
 	if err != nil || hasOwnSettings(gitDir) || !kept.intact(root) {
+		return errAltered
+	}
+	if !litter.Read(ctx, root).Intact(ctx) {
 		return errAltered
 	}
 	files, err := git.Cmd{Dir: root, Args: []string{"ls-files", "-z", "-v", "--cached", "--others", "--directory"}}.Fields(ctx)
@@ -62,6 +66,9 @@ func Occupy(ctx context.Context, root, branch, start string) error {
 	}.Output(ctx)
 	if err != nil {
 		return err
+	}
+	if !litter.Read(ctx, root).Intact(ctx) {
+		return errAltered // start has changed a file that the set-up deleted
 	}
 	return forgetHistory(ctx, root)
 }

@@ -157,6 +157,7 @@ const (
 	ReasonReviewFailed            Reason = "review_failed"
 	ReasonReviewing               Reason = "reviewing"
 	ReasonRunning                 Reason = "running"
+	ReasonSetupCommitted          Reason = "setup_committed"
 	ReasonSetupFailed             Reason = "setup_failed"
 	ReasonShallowClone            Reason = "shallow_clone"
 	ReasonStacked                 Reason = "stacked"

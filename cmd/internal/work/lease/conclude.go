@@ -11,6 +11,7 @@ import (
 	"pullwork/cmd/internal/work/board"
 	"pullwork/cmd/internal/work/progress"
 	"pullwork/cmd/internal/work/workspace"
+	"pullwork/cmd/internal/work/worktree"
 	"pullwork/gitstore"
 	"pullwork/selection"
 )
@@ -47,6 +48,7 @@ func (k *Keeper) Conclude(ctx context.Context, ws *workspace.Workspace, note str
 		conclusion := Conclusion{Outcome: AwaitingMerge}
 		if v.Inspector.OwnBranch(st.Awaiting.Holder) {
 			conclusion.Lacks, _ = v.Inspector.Uncommitted(record, st.Awaiting.Holder) // a landing looks again
+			sweep(v, st.Awaiting.Holder, record)
 		}
 		return conclusion, nil
 	case !listed && v.Inspector.HasPage(record): // only its branch has the page, under a name that it gave it
@@ -60,6 +62,15 @@ func (k *Keeper) Conclude(ctx context.Context, ws *workspace.Workspace, note str
 		return Conclusion{Outcome: GivenUp}, nil
 	}
 	return Conclusion{Outcome: Freed}, nil
+}
+
+// sweep takes the set-up's changes out of finished work, before other work is built on it.
+func sweep(v *backlog.View, h selection.Holder, record *selection.Record) {
+	var warnings api.Warnings
+	_, _ = worktree.Sweep(v, h, []*selection.Record{record}, &warnings) // a landing tries again, and says what is wrong
+	for _, w := range warnings {
+		v.WS.Announce("warning", w.Message)
+	}
 }
 
 // ConcludeAll ends each lease on an item that an actor whose process has ended took in this clone

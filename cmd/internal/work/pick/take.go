@@ -63,8 +63,9 @@ func (p *pass) take(group []*backlog.Choice) (*api.Skip, error) {
 	if !p.req.DryRun {
 		p.result.NewWorktree = place.Create && !place.Spare
 		p.result.Spare = place.Spare
-		p.result.NeedsSetUp = place.NeedsSetUp(p.ws)
+		p.result.NeedsSetUp = place.NeedsSetUp(p.view.Ctx, p.ws)
 		p.catchUp = place.MergeTarget(p.view, group, c.toMerge, &p.result.Warnings)
+		p.setUpAgain(group, place)
 	}
 	p.result.Isolation = decideIsolation(p.view, group, place, &p.result.Warnings)
 	if place.Create || place.Former != nil {
@@ -164,10 +165,22 @@ func (p *pass) complete(c *claim) (*api.Skip, error) {
 	if err := c.place.Make(p.view, c.firstID(), &p.result.Warnings); err != nil {
 		return nil, err
 	}
-	if p.req.Job.Supervised || !c.place.NeedsSetUp(p.ws) {
+	if p.req.Job.Supervised || !c.place.NeedsSetUp(p.view.Ctx, p.ws) {
 		return nil, nil
 	}
 	return nil, setUp(p.view, c.group, c.place)
+}
+
+// setUpAgain has the set-up make anew what had to make way for the merge of the target.
+func (p *pass) setUpAgain(group []*backlog.Choice, place *worktree.Plan) {
+	if !p.catchUp.SetUpAgain {
+		return
+	}
+	if p.req.Job.Supervised {
+		p.result.NeedsSetUp = true
+	} else if err := setUp(p.view, group, place); err != nil {
+		p.result.Warnings.Add(api.ReasonSetupFailed, api.AsError(err).Error())
+	}
 }
 
 // setUp runs a worktree's set-up, and keeps the group's leases alive meanwhile. If that

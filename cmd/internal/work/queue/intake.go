@@ -7,6 +7,7 @@ import (
 
 	"pullwork/cmd/internal/work/api"
 	"pullwork/cmd/internal/work/backlog"
+	"pullwork/cmd/internal/work/worktree"
 	"pullwork/selection"
 )
 
@@ -94,6 +95,9 @@ func (in *Intake) examine(v *backlog.View, w *Work) (*Entry, error) {
 		if err := v.Inspector.Fetch(w.Holder); err != nil {
 			return nil, err
 		}
+		if err := in.sweep(v, w); err != nil {
+			return nil, err
+		}
 	}
 	readErr := w.readBranch(v)
 	obstacle := w.obstacle(v)
@@ -107,6 +111,28 @@ func (in *Intake) examine(v *backlog.View, w *Work) (*Entry, error) {
 		return w.overlapsConflict(v), nil
 	}
 	return obstacle, nil
+}
+
+// sweep takes what the set-up changed out of the work's commits, unless somebody may yet change them.
+func (in *Intake) sweep(v *backlog.View, w *Work) error {
+	w.Tip = w.findTip()
+	if w.stillAtWork(v) != nil || in.atOtherCommit(w) {
+		return nil
+	}
+	var records []*selection.Record
+	for _, it := range w.Items {
+		records = append(records, it.Record)
+	}
+	var warnings api.Warnings
+	tip, err := worktree.Sweep(v, w.Holder, records, &warnings)
+	for _, warning := range warnings {
+		in.Results.Warn(warning.Reason, warning.Message)
+	}
+	askedFor := in.Commit != "" && w.Named
+	if askedFor && tip != "" && tip != w.Tip {
+		in.Commit = tip // it is still the work that was read
+	}
+	return err
 }
 
 // atOtherCommit reports whether the work is not the one that was asked for by its commit.

@@ -7,6 +7,8 @@ import (
 	"pullwork/cmd/internal/work/backlog"
 	"pullwork/cmd/internal/work/progress"
 	"pullwork/gitstore/landing"
+	"pullwork/gitstore/litter"
+	"pullwork/selection"
 )
 
 // A CatchUp is what came of merging the target into a branch that is resumed.
@@ -18,6 +20,8 @@ type CatchUp struct {
 	Failed bool
 	// Detached is set if it was not tried, since the worktree is off its branch.
 	Detached bool
+	// SetUpAgain is set if something that the set-up changed had to make way for it, and no conflict is left.
+	SetUpAgain bool
 }
 
 // MergeTarget merges a commit that has the target into a resumed branch, if one of the group was returned or
@@ -34,11 +38,17 @@ func (p *Plan) MergeTarget(v *backlog.View, group []*backlog.Choice, commit stri
 	if !returned && p.slot == 0 {
 		return CatchUp{}
 	}
+	var records []*selection.Record
+	for _, chosen := range group {
+		records = append(records, backlog.RecordOf(v, chosen.Index))
+	}
+	_, _ = Sweep(v, h, records, warnings) // a landing tries again, and says what is wrong
 	message := "Merge " + v.Target.Branch + " into " + h.Branch
 	merging, conflicts, err := landing.Worktree(h.Worktree).CatchUp(v.Ctx, commit, message, progress.PageMerger(v.Ctx, v.WS))
 	failed := err != nil && !merging
 	if failed {
 		warnings.Add(api.ReasonNotCaughtUp, v.Target.Ref+" was not merged into "+h.Branch+"; commit what is there, then merge it: "+err.Error())
 	}
-	return CatchUp{Merging: merging, Conflicts: conflicts, Failed: failed}
+	undone := !merging && litter.Read(v.Ctx, h.Worktree).Undone()
+	return CatchUp{Merging: merging, Conflicts: conflicts, Failed: failed, SetUpAgain: undone}
 }

@@ -2,6 +2,7 @@ package worktree
 
 import (
 	"cmp"
+	"context"
 	"path/filepath"
 	"strconv"
 
@@ -51,9 +52,9 @@ type Plan struct {
 }
 
 // NeedsSetUp reports whether the worktree is new, or had its set-up cut short.
-func (p *Plan) NeedsSetUp(ws *workspace.Workspace) bool {
+func (p *Plan) NeedsSetUp(ctx context.Context, ws *workspace.Workspace) bool {
 	isNew := p.Create && !p.Spare
-	return isNew || p.Former != nil && isUnprepared(ws, p.Holder.Worktree)
+	return isNew || p.Former != nil && isUnprepared(ctx, ws, p.Holder.Worktree)
 }
 
 // Tip is the commit that the holder's branch is at, or is to be made at.

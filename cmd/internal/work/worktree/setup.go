@@ -21,6 +21,7 @@ import (
 	"pullwork/cmd/internal/work/progress"
 	"pullwork/cmd/internal/work/workspace"
 	"pullwork/gitstore/landing"
+	"pullwork/gitstore/litter"
 	"pullwork/gitstore/spare"
 	"pullwork/selection"
 )
@@ -45,9 +46,17 @@ func SetUp(ctx context.Context, ws *workspace.Workspace, job Job) (err error) {
 	if err != nil {
 		return err
 	}
+	again := litter.Read(ctx, job.Worktree).Undone()
 	ran, err := runSetUp(ctx, ws, job)
 	if err != nil {
 		return err
+	}
+	if again { // it has passed here before, so it may fail for what the agent has yet to mend
+		if ran.Failure != "" {
+			ws.Announce("warning", "the set-up ran again in "+job.Worktree+" after a merge, and "+ran.Failure+"; its output is in "+ran.Log)
+		}
+		markPrepared(ws, job.Worktree)
+		return nil
 	}
 	if ran.Failure != "" {
 		lastLine := plain.Clip(cmp.Or(ran.LastLine, "it printed nothing"), 200)
@@ -55,7 +64,6 @@ func SetUp(ctx context.Context, ws *workspace.Workspace, job Job) (err error) {
 			"correct the `setup` command, or what it needs; its output is in %s", api.Text(ran.Log))
 	}
 	markPrepared(ws, job.Worktree)
-	warnOfLitter(ctx, ws, job)
 	_ = ignored.Remember(ctx, ws, job.Worktree) // otherwise what it made counts as the agent's
 	if _, ofJob := progress.JobTreeAt(ws.Repo, job.Worktree); ofJob {
 		_ = spare.Remember(ctx, job.Worktree) // otherwise it serves one item only
@@ -63,22 +71,24 @@ func SetUp(ctx context.Context, ws *workspace.Workspace, job Job) (err error) {
 	return nil
 }
 
-// warnOfLitter tells of files that the set-up changed and that git does not ignore.
-func warnOfLitter(ctx context.Context, ws *workspace.Workspace, job Job) {
-	if job.Commands.Setup == "" {
-		return
-	}
-	if files, _ := ws.Repo.Dirty(ctx, job.Worktree); len(files) > 0 { // it is only advice
-		ws.Announce("warning", "the set-up changed "+plain.Some(files, 3)+", which will count as the agent's work; have git ignore what it makes")
-	}
-}
-
-// runSetUp is [copyIncluded], and then the set-up command if there is one.
-func runSetUp(ctx context.Context, ws *workspace.Workspace, job Job) (Ran, error) {
+// runSetUp is [copyIncluded], and then the set-up command if there is one. What that changes is recorded as nobody's work.
+func runSetUp(ctx context.Context, ws *workspace.Workspace, job Job) (ran Ran, err error) {
 	if err := copyIncluded(ctx, ws, job.Worktree); err != nil || job.Commands.Setup == "" {
 		return Ran{}, err
 	}
-	return RunLogged(ctx, ws, job, "setup", job.Commands.Setup)
+	changed, watchErr := litter.Watch(ctx, job.Worktree, func() {
+		ran, err = RunLogged(ctx, ws, job, "setup", job.Commands.Setup)
+	})
+	switch {
+	case err != nil || ran.Failure != "":
+		return ran, err
+	case watchErr != nil:
+		return ran, api.Fail(api.Unverified, api.ReasonSetupFailed, "what the set-up changes in "+job.Worktree+" cannot be told from work: "+watchErr.Error(),
+			"have git ignore what the `setup` command makes")
+	case len(changed) > 0:
+		ws.Announce("note", "the set-up changed "+plain.Some(changed, 3)+", which is no part of the work")
+	}
+	return ran, nil
 }
 
 // OutdatesSetUp reports whether a set-up that ran on one commit has to run again for another.

@@ -1,7 +1,10 @@
 package worktree
 
 import (
+	"context"
+
 	"pullwork/cmd/internal/work/workspace"
+	"pullwork/gitstore/litter"
 	"pullwork/gitstore/state"
 )
 
@@ -16,9 +19,9 @@ func MarkUnprepared(ws *workspace.Workspace, worktree string) error {
 }
 
 // isUnprepared reports whether a worktree's set-up was cut short.
-func isUnprepared(ws *workspace.Workspace, worktree string) bool {
+func isUnprepared(ctx context.Context, ws *workspace.Workspace, worktree string) bool {
 	marked, _ := unprepared(ws).Get(worktree)
-	return marked
+	return marked || litter.Read(ctx, worktree).CutShort()
 }
 
 // markPrepared takes [MarkUnprepared] back.

@@ -84,7 +84,7 @@ func TestANewWorktreeAvoidsNamesInUseAndIsBoundToItsHolder(t *testing.T) {
 	if got := workspace.BoundActor(tree.Dir); got != "agent:x" {
 		t.Errorf("it works for %q", got)
 	}
-	if !plan.NeedsSetUp(s.open(s.r, "")) {
+	if !plan.NeedsSetUp(t.Context(), s.open(s.r, "")) {
 		t.Error("it needs no set-up")
 	}
 }
@@ -100,11 +100,11 @@ func TestWorkIsResumedWhereItWasLeft(t *testing.T) {
 		t.Errorf("with the worktree there, the plan is %+v", plan)
 	}
 	ws := s.open(s.r, "")
-	if plan.NeedsSetUp(ws) {
+	if plan.NeedsSetUp(t.Context(), ws) {
 		t.Error("it is set up again")
 	}
 	testkit.Must(t, worktree.MarkUnprepared(ws, tree.Dir))
-	if !plan.NeedsSetUp(ws) {
+	if !plan.NeedsSetUp(t.Context(), ws) {
 		t.Error("a set-up that was cut short is not run again")
 	}
 
@@ -129,7 +129,7 @@ func TestAJobsWorktreeServesItsNextItemOnceTheLastHasLanded(t *testing.T) {
 		t.Errorf("another job got %+v", other)
 	}
 	next, _ := s.make("agent:x", "c", job)
-	if !next.Spare || next.Holder.Worktree != tree.Dir || next.NeedsSetUp(ws) {
+	if !next.Spare || next.Holder.Worktree != tree.Dir || next.NeedsSetUp(t.Context(), ws) {
 		t.Errorf("the same job got %+v", next)
 	}
 }
