@@ -14,6 +14,9 @@ type Candidate struct {
 	Assigned bool // to the caller
 	Overlaps bool // with another's live claim, or with work that has not landed
 	Returned bool // its work came back
+	// FilerPriority is zero for planned work. For a follow-up, which an agent filed, it is the priority of
+	// that agent's item. The follow-up then ranks after all planned work of that priority, whatever its page says.
+	FilerPriority int
 	// OnlyUnlanded says that no live claim has a part in Overlaps. It changes the
 	// [Graph.Rationale], and not the rank.
 	OnlyUnlanded bool
@@ -24,8 +27,10 @@ type Candidate struct {
 	unblocks      int32
 }
 
+func (c Candidate) isFollowUp() bool { return c.FilerPriority > 0 }
+
 // Rank sorts candidates, best first: returned; assigned to the caller; priority, raised to
-// that of the most urgent open item waiting on it; no overlap; manual order; a longer chain of
+// that of the most urgent open item waiting on it; no follow-up; no overlap; manual order; a longer chain of
 // items waiting on it; more items unblocked; a milestone under way; lower risk; id in natural order.
 // A milestone is under way once one of its items is started or in claimed.
 func (g *Graph) Rank(candidates []Candidate, claimed []int) {
@@ -44,6 +49,10 @@ func (g *Graph) Rank(candidates []Candidate, claimed []int) {
 		c := &candidates[at]
 		item := &g.items[c.Index]
 		c.urgency = min(g.urgency[c.Index], int8(item.Priority))
+		if c.FilerPriority > 0 {
+			c.urgency = max(c.urgency, int8(c.FilerPriority))
+			c.Assigned = false
+		}
 		c.risk = riskLevel(item.Risk)
 		c.underWay = item.Milestone != "" && underWay[strings.ToLower(item.Milestone)]
 		c.chain = g.chains[c.Index]
@@ -101,6 +110,8 @@ func (g *Graph) compareMerit(a, b Candidate) int {
 		return firstIf(a.Assigned)
 	case a.urgency != b.urgency:
 		return firstIf(a.urgency < b.urgency)
+	case a.isFollowUp() != b.isFollowUp():
+		return firstIf(b.isFollowUp())
 	case a.Overlaps != b.Overlaps:
 		return firstIf(b.Overlaps)
 	}
@@ -127,7 +138,9 @@ func (g *Graph) Rationale(c Candidate) string {
 	if c.Assigned {
 		parts = append(parts, "assigned to you")
 	}
-	if int(c.urgency) < item.Priority {
+	if c.isFollowUp() {
+		parts = append(parts, fmt.Sprintf("a follow-up, after planned work of priority %d", c.urgency))
+	} else if int(c.urgency) < item.Priority {
 		parts = append(parts, fmt.Sprintf("priority %d (raised from %d by what waits on it)", c.urgency, item.Priority))
 	} else {
 		parts = append(parts, fmt.Sprintf("priority %d", item.Priority))

@@ -8,6 +8,8 @@ import (
 	"time"
 
 	"pullwork/cmd/internal/cli/tty"
+	"pullwork/cmd/internal/fleet/models"
+	"pullwork/cmd/internal/fleet/usage"
 	"pullwork/cmd/internal/plain"
 	"pullwork/cmd/internal/work/api"
 	"pullwork/cmd/internal/work/report"
@@ -23,6 +25,10 @@ const (
 func printReport(p *tty.Printer, r *report.Report) {
 	p.Out.Line(tty.Bold(headline(r)))
 	printNeeds(p, r)
+	if r.Stopped != nil {
+		p.Paragraph("stopped", r.Stopped.Message)
+		printCommand(p, r.Stopped.Hint)
+	}
 	printLooks(p, r)
 	printStopping(p, r.Stopping)
 	printLandedItems(p, r)
@@ -35,6 +41,9 @@ func printReport(p *tty.Printer, r *report.Report) {
 	printSome(p, "Waiting", r.Waiting, func(w report.Waiting) []tty.Span { return []tty.Span{tty.Plain(w.ID), tty.Dim(w.Message)} })
 	printSome(p, "Filed by agents", r.Created, func(c report.Created) []tty.Span {
 		return []tty.Span{tty.Plain(c.ID), tty.Plain(c.Title), tty.Dim(c.By)}
+	})
+	printSome(p, "Steps up", r.StepsUp, func(step models.Step) []tty.Span {
+		return []tty.Span{tty.Plain(step.ID), tty.Plain(step.From + " to " + step.To), tty.Dim(step.Why)}
 	})
 	printWarnings(p, r)
 	printUsage(p, r.Usage)
@@ -56,7 +65,7 @@ func headline(r *report.Report) string {
 	}
 	cost := ""
 	if r.Usage != nil && r.Usage.CostUSD > 0 {
-		cost = " (" + dollars(r.Usage.CostUSD) + ")"
+		cost = " (" + usage.Dollars(r.Usage.CostUSD) + ")"
 	}
 	verb := "deserve"
 	if looks == 1 {
@@ -153,13 +162,19 @@ func printLandedItems(p *tty.Printer, r *report.Report) {
 	}
 }
 
-// figures are a landed item's size, attempts, verdict and cost.
+// figures are a landed item's size, attempts, model, verdict and cost.
 func figures(l report.Landed) string {
 	parts := []string{fmt.Sprintf("%s (+%d -%d)", plain.Count(len(l.Files), "file"), l.Added, l.Removed), plain.Count(l.Attempts, "attempt")}
-	if l.Review == nil {
+	if l.Model != "" {
+		parts = append(parts, "done by "+l.Model)
+	}
+	switch {
+	case l.Review == nil:
 		parts = append(parts, "not reviewed")
-	} else {
+	case l.Review.Model == "":
 		parts = append(parts, string(l.Review.Verdict)+" by "+l.Review.By)
+	default:
+		parts = append(parts, string(l.Review.Verdict)+" by "+l.Review.By+" ("+l.Review.Model+")")
 	}
 	if l.Usage != nil && l.Usage.InputTokens > 0 {
 		parts = append(parts, costText(*l.Usage))

@@ -56,8 +56,9 @@ func (r *runAction) command() *cobra.Command {
 			"With --land it takes the backlog to merged, tested work with nobody watching: it\n" +
 			"lands what is finished, resumes what is returned or was left by a dead agent, and\n" +
 			"ends with the report when nothing can move. With --agent too, that client also\n" +
-			"reviews each item in a fresh, read-only session.",
-		Example: "  git pull-work run --agent claude --jobs 4 --land -- --model sonnet\n" +
+			"reviews each item in a fresh, read-only session. With ITEMs it works on just those,\n" +
+			"and --dry-run previews its waves, its limits and what it would leave.",
+		Example: "  git pull-work run --agent claude --jobs 4 --land --max-cost 50 --models sonnet,opus\n" +
 			"  git pull-work run --jobs 8 --land --check 'make test' --timeout 1h -- ./agent.sh\n" +
 			"  git pull-work run --worktree -- ./agent.sh\n" +
 			"  git pull-work run --jobs 4 -- sh -c 'my-agent < \"$KIWI_PROMPT\"'",
@@ -72,8 +73,8 @@ func (r *runAction) command() *cobra.Command {
 	landFlags(cmd.Flags(), r.options, &r.landing)
 	cmd.Flags().IntVar(&plan.Stack, "stack", usualStack, "with --land, start an item on up to `N` levels of finished work that has not landed; 0 waits for each landing")
 	setupFlag(cmd.Flags(), r.options)
-	cmd.Flags().Var((*cmdline.Limit)(&plan.Timeout), "timeout", "stop a command after `DURATION`")
-	cmd.Flags().Var((*cmdline.Limit)(&plan.Idle), "idle", "stop a command after `DURATION` with no output and no file changed")
+	cmd.Flags().Var((*cmdline.Limit)(&plan.Timeout), "timeout", "stop a command after `DURATION`, or off (2h with --land)")
+	cmd.Flags().Var((*cmdline.Limit)(&plan.Idle), "idle", "stop a command after `DURATION` with no output and no file changed, or off (30m with --land)")
 	cmd.Flags().IntVar(&plan.Attempts, "attempts", 0, "give an item `N` attempts; a conflict or an outage uses none (default 1; 3 with --land)")
 	cmd.Flags().IntVar(&plan.MaxFailures, "max-failures", 0, "end the run after `N` failures in a row (10 with --land)")
 	fleetFlags(cmd.Flags(), &plan.Flags)
@@ -94,6 +95,12 @@ func (r *runAction) execute(cmd *cobra.Command, args []string) error {
 	plan.Options = *r.options
 	plan.Options.Offline = plan.Options.Offline || plan.Request.Offline
 	plan.Complete()
+	plan.Stdin = os.Stdin
+	plan.Stdout = os.Stdout
+	plan.Stderr = os.Stderr
+	if plan.Request.DryRun && plan.Land != nil {
+		return r.preview(cmd)
+	}
 	if plan.Request.DryRun {
 		next := &nextAction{out: r.out, options: &plan.Options, req: plan.Request, wait: r.wait}
 		return next.pull(cmd)
@@ -151,9 +158,9 @@ func checkRunFlags(cmd *cobra.Command, plan *runner.Plan) error {
 		return err
 	}
 	loops := plan.Loop || plan.Jobs > 0 || plan.Land != nil
-	namesItems := len(plan.Request.Items) > 0 || plan.Request.Resume
-	if loops && namesItems {
-		return api.Usage("a loop chooses its own items, so it takes no ITEM and no --resume", "narrow it with --label, --milestone or --under")
+	takesOver := plan.Request.Resume || plan.Request.Force || plan.Request.AuthorizedBy != ""
+	if loops && takesOver {
+		return api.Usage("--resume, --force and --authorized-by are for one item, and do not go with a loop", "run that item without --loop, --jobs and --land")
 	}
 	return checkNextFlags(cmd, &plan.Request)
 }
@@ -162,9 +169,6 @@ func checkRunFlags(cmd *cobra.Command, plan *runner.Plan) error {
 func (r *runAction) run(ctx context.Context) error {
 	plan := &r.plan
 	plan.Wait = time.Duration(r.wait)
-	plan.Stdin = os.Stdin
-	plan.Stdout = os.Stdout
-	plan.Stderr = os.Stderr
 	if r.out.json {
 		plan.Stdout = os.Stderr
 	}

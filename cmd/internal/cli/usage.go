@@ -2,7 +2,6 @@ package cli
 
 import (
 	"fmt"
-	"strconv"
 
 	"pullwork/cmd/internal/cli/tty"
 	"pullwork/cmd/internal/fleet/usage"
@@ -30,9 +29,9 @@ func usageText(u usage.Amount) string {
 	if u == (usage.Amount{Partial: true}) {
 		return "not reported"
 	}
-	text := fmt.Sprintf("%s in (%s cached), %s out", tokens(u.InputTokens), tokens(u.CachedTokens), tokens(u.OutputTokens))
+	text := fmt.Sprintf("%s in (%s cached), %s out", usage.TokenCount(u.InputTokens), usage.TokenCount(u.CachedTokens), usage.TokenCount(u.OutputTokens))
 	if u.CostUSD > 0 {
-		text = dollars(u.CostUSD) + ", " + text
+		text = usage.Dollars(u.CostUSD) + ", " + text
 	}
 	if u.Partial {
 		return "at least " + text
@@ -42,25 +41,12 @@ func usageText(u usage.Amount) string {
 
 // costText is an amount in one figure: its money, or its tokens if the client gives no price.
 func costText(u usage.Amount) string {
-	text := tokens(u.InputTokens+u.OutputTokens) + " tokens"
+	text := usage.TokenCount(u.Tokens()) + " tokens"
 	if u.CostUSD > 0 {
-		text = dollars(u.CostUSD)
+		text = usage.Dollars(u.CostUSD)
 	}
 	if u.Partial {
 		return "at least " + text
 	}
 	return text
-}
-
-// dollars never shows a cost as nothing.
-func dollars(cost float64) string { return fmt.Sprintf("$%.2f", max(cost, 0.01)) }
-
-func tokens(n int64) string {
-	switch {
-	case n < 10_000:
-		return strconv.FormatInt(n, 10)
-	case n < 999_500:
-		return fmt.Sprintf("%.0fk", float64(n)/1e3)
-	}
-	return fmt.Sprintf("%.1fM", float64(n)/1e6)
 }

@@ -43,15 +43,15 @@ func parsed[T any](to *T, parse func(string) (T, error)) setter {
 	})
 }
 
-// isOff reports whether a limit's text says that there is none. Zero does not, since it may as well mean "spend nothing".
-func isOff(text string) bool {
+// IsOff reports whether a limit's text says that there is none. Zero does not, since it may as well mean "spend nothing".
+func IsOff(text string) bool {
 	return strings.EqualFold(text, "off") || strings.EqualFold(text, "none")
 }
 
 // ParseCost reads an amount of dollars, such as 20 or $7.50. It is zero for "off".
 func ParseCost(text string) (float64, error) {
 	text = strings.TrimSpace(text)
-	if isOff(text) {
+	if IsOff(text) {
 		return 0, nil
 	}
 	cost, ok := positiveDecimal(strings.TrimPrefix(text, "$"))
@@ -64,7 +64,7 @@ func ParseCost(text string) (float64, error) {
 // ParseTokens reads a number of tokens, such as 250000, 500k or 1.5M. It is zero for "off".
 func ParseTokens(text string) (int64, error) {
 	text = strings.ToLower(strings.TrimSpace(text))
-	if isOff(text) {
+	if IsOff(text) {
 		return 0, nil
 	}
 	unit := 1.0
@@ -105,7 +105,7 @@ type Deadline struct {
 // ParseDeadline reads a time of day, such as 07:00 or 7am, or a duration. It is zero for "off".
 func ParseDeadline(text string) (Deadline, error) {
 	text = strings.ToLower(strings.ReplaceAll(text, " ", ""))
-	if isOff(text) {
+	if IsOff(text) {
 		return Deadline{}, nil
 	}
 	for _, layout := range []string{"15:04", "3:04pm", "3pm"} {

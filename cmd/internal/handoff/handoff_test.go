@@ -1,8 +1,6 @@
 package handoff_test
 
 import (
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -81,26 +79,5 @@ func TestANoteStaysShort(t *testing.T) {
 	note.List("empty", nil)
 	if got := string(note.Bytes()); len(got) > 7000 || !strings.HasSuffix(got, "  - and 988 more\n- empty: none\n") {
 		t.Errorf("got %d bytes:\n%s", len(got), got)
-	}
-}
-
-func TestModel(t *testing.T) {
-	for config, want := range map[string]string{
-		`{"roles": {"delegate-mechanical": "small"}}`:                       "small (",
-		"\uFEFF" + `{"roles": {"delegate-mechanical": {"model": "small"}}}`: "small (",
-		`{"roles": {"other": "large"}}`:                                     "none is set",
-		`{"roles": {"delegate-mechanical": null}}`:                          "none is set",
-		`{"roles": `: "unknown: cannot read .datum/config.json",
-	} {
-		root := t.TempDir()
-		if err := os.Mkdir(filepath.Join(root, ".datum"), 0o755); err != nil {
-			t.Fatal(err)
-		}
-		if err := os.WriteFile(filepath.Join(root, ".datum", "config.json"), []byte(config), 0o644); err != nil {
-			t.Fatal(err)
-		}
-		if got := handoff.Model(t.TempDir(), "", root); !strings.HasPrefix(got, want) {
-			t.Errorf("%s: got %s", config, got)
-		}
 	}
 }

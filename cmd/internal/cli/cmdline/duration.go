@@ -51,7 +51,7 @@ func (p *Patience) Explain(err error, items []string) error {
 	return err
 }
 
-// A Limit is the value of a flag that bounds a command's time.
+// A Limit is the value of a flag that bounds a command's time. It is negative for "off".
 type Limit time.Duration
 
 // Type implements [pflag.Value].
@@ -62,9 +62,13 @@ func (l *Limit) String() string { return (*Patience)(l).String() }
 
 // Set implements [pflag.Value].
 func (l *Limit) Set(text string) error {
+	if config.IsOff(text) {
+		*l = -1
+		return nil
+	}
 	span, err := config.ParseDuration(text)
 	if err != nil || span <= 0 {
-		return errors.New("write a duration such as 90s, 10m or 2h")
+		return errors.New("write a duration such as 90s, 10m or 2h, or off")
 	}
 	*l = Limit(span)
 	return nil

@@ -157,7 +157,7 @@ func (c *Console) Began(status func() runner.Status) {
 // Note implements [runner.Observer].
 func (c *Console) Note(label, text string) {
 	style := tty.Yellow
-	if slices.Contains([]string{"check", "setup", "push", "waiting", "again", "agent", "review", "verify", "oldtests"}, label) {
+	if slices.Contains([]string{"check", "setup", "push", "waiting", "again", "agent", "review", "verify", "oldtests", "limits"}, label) {
 		style = tty.Dim
 	}
 	c.say(func(p *tty.Printer) { c.remark(p, style, label, text) })
@@ -223,6 +223,7 @@ func (c *Console) Ended(r runner.Result) {
 		lease.Taken:         "is no longer yours",
 		lease.Asked:         "waits for an answer",
 		lease.Blocked:       "waits for a blocker",
+		lease.Capped:        "capped",
 		lease.TimedOut:      "timed out",
 		lease.SetupFailed:   "was not started",
 		lease.Stopped:       "was stopped, and waits for an answer",

@@ -29,6 +29,13 @@ func (t *Transcript) ResetsAt() time.Time {
 	return resetIn(t.ending.reset.words, t.ending.reset.heard)
 }
 
+// ResetIsExact reports whether [Transcript.ResetsAt] was given as data, and not read from words.
+func (t *Transcript) ResetIsExact() bool {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return t.ending.limited && !t.ending.reset.at.IsZero()
+}
+
 // hear keeps an error's message if that tells of a time.
 func (r *reset) hear(message string) {
 	now := time.Now()

@@ -3,11 +3,14 @@ package policy
 import "time"
 
 // maxLimitRetries is how often an attempt that changed files and then hit a usage limit is
-// repeated without counting as a failure. The item's own output may speak of a limit.
-const maxLimitRetries = 2
+// repeated without counting as a failure. Each is paid for.
+const maxLimitRetries = 5
+
+// longestGuess is how long a run waits for what only looks like a usage limit. The usual one lasts five hours.
+const longestGuess = 5 * time.Hour
 
 // longestDoubt is how long an item's failures may go uncounted. An agent that runs for a
-// while before it speaks of a limit ends each pause, so the bound on a pause is not enough.
+// while before it meets a limit ends each pause, so the bound on a pause is not enough.
 const longestDoubt = 2 * longestPauseOfRun
 
 // isOwnFailure reports whether a failure is the item's, and not that of all agents for a while.
@@ -49,7 +52,8 @@ func (t *tally) doubtFailure(item *tries, e ending, now time.Time) (v verdict) {
 	waitsOutLimits := t.rules.MaxFailures == 0
 	b := &t.breaker
 	counts, pause := b.fail(e, now)
-	if counts && (!e.Limit || !waitsOutLimits) {
+	atLimit := e.Limit || t.seemsLimited(now)
+	if counts && (!atLimit || !waitsOutLimits) {
 		t.inARow++
 	}
 	v.pause = pause
@@ -59,7 +63,7 @@ func (t *tally) doubtFailure(item *tries, e ending, now time.Time) (v verdict) {
 	tooFewToTell := b.probes >= loneProbes && len(b.items) < tripAfter
 	if tooFewToTell && !e.Limit && waitsOutLimits {
 		for _, id := range b.items {
-			t.items[id].used = t.rules.attempts()
+			t.items[id].used = t.rules.AttemptsEach()
 			t.items[id].due = time.Time{}
 		}
 		v.givenUp = b.items
@@ -69,9 +73,18 @@ func (t *tally) doubtFailure(item *tries, e ending, now time.Time) (v verdict) {
 	return v
 }
 
+// seemsLimited reports whether a command that cannot tell of a usage limit is taken to be at one:
+// it has worked, and now fails on several items with nothing changed. What it prints proves nothing.
+func (t *tally) seemsLimited(now time.Time) bool {
+	b := &t.breaker
+	allFail := b.paused() && len(b.items) >= tripAfter && now.Sub(b.since) < longestGuess
+	return allFail && t.hasWorked && !t.rules.HasClient
+}
+
 // agentsWork notes that an attempt which began at that time made progress. So the failures
 // before it were no outage, or the outage is over. It reports whether that ends a pause.
 func (t *tally) agentsWork(began time.Time) bool {
+	t.hasWorked = true
 	if began.Before(t.breaker.since) {
 		return false
 	}

@@ -1,6 +1,9 @@
 package policy
 
-import "time"
+import (
+	"slices"
+	"time"
+)
 
 // A Halt is why a run ends with work left, though nothing went wrong. It lands what is finished first.
 type Halt string
@@ -15,12 +18,38 @@ const (
 // Halted is why the run starts no more attempts, or "".
 func (f *Fleet) Halted() Halt { return f.halt }
 
-func (AskedToStop) applyTo(f *Fleet, _ time.Time) { f.windDown(AsAsked) }
-
-// windDown has the run start no more attempts. The first reason stands.
-func (f *Fleet) windDown(why Halt) {
+func (AskedToStop) applyTo(f *Fleet, _ time.Time) {
 	if f.halt == "" {
-		f.halt = why
-		f.decide(WindDown{Why: why})
+		f.halt = AsAsked
 	}
+}
+
+// reachesHalt notes a bound that has been reached, and reports a halt once. The first reason stands.
+func (f *Fleet) reachesHalt(now time.Time) bool {
+	switch {
+	case f.halt != "":
+	case f.budget.spent():
+		f.halt = AtBudget
+	case !f.rules.Until.IsZero() && !now.Before(f.rules.Until):
+		f.halt = AtDeadline
+	}
+	isNews := f.halt != "" && !f.woundDown
+	f.woundDown = f.halt != ""
+	return isNews
+}
+
+func (e Used) applyTo(f *Fleet, _ time.Time) {
+	grew := f.budget.update(attempts, e.Job, e.SoFar)
+	if grew && f.budget.spent() {
+		f.decide(CutShort{Job: e.Job})
+	}
+}
+
+// OutOfMoney reports whether the budget's cost is spent, as against its tokens.
+func (f *Fleet) OutOfMoney() bool { return f.budget.cost.spent() }
+
+// BeyondLimit returns those of some follow-ups that the run is not going to start, as far as it knows by now.
+func (f *Fleet) BeyondLimit(followUps []string) []string {
+	terms := f.tally.followUpTerms()
+	return slices.DeleteFunc(followUps, terms.AllowFollowUp)
 }

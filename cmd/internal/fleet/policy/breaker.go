@@ -57,6 +57,7 @@ func (b *breaker) withdraw(id string, now time.Time) {
 // in a row, and the pause that it begins. Those that were under way when a pause began say
 // nothing new, and neither does one item's failing again while others are at work.
 func (b *breaker) fail(e ending, now time.Time) (counts bool, pause time.Duration) {
+	sureToLast := e.ResetIsExact && e.ResetsAt.After(now)
 	repeat := slices.Contains(b.items, e.id)
 	if !repeat {
 		b.items = append(b.items, e.id)
@@ -65,16 +66,21 @@ func (b *breaker) fail(e ending, now time.Time) (counts bool, pause time.Duratio
 	case b.probe == e.id:
 		b.probe = ""
 		b.probes++
-	case b.paused(), repeat && !e.alone:
+	case b.paused(), repeat && !e.alone && !sureToLast:
 		return false, 0
 	default:
 		b.failures++
-		if b.failures < tripAfter {
+		if b.failures < tripAfter && !sureToLast {
 			return true, 0
 		}
 		b.since = now
 	}
-	pause = min(firstProbe<<min(b.probes, 10), longestProbe)
+	pause = probePause(b.probes, e.ResetsAt, now)
 	b.probeAt = now.Add(pause)
 	return true, pause
+}
+
+// probePause is how long to wait once so many probes have failed. resetsAt may be zero.
+func probePause(probes int, resetsAt, now time.Time) time.Duration {
+	return max(min(firstProbe<<min(probes, 10), longestProbe), resetsAt.Sub(now))
 }

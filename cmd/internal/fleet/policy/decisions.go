@@ -5,7 +5,7 @@ import (
 	"time"
 )
 
-// A Step is what the run is to do now: [Start], [Land], [Review], [Wait] or [End].
+// A Step is what the run is to do now: [Start], [Land], [Review], [WindDown], [Wait] or [End].
 type Step interface{ step() }
 
 // Start asks for a pass for a job, and for an attempt on the item that it takes.
@@ -15,6 +15,8 @@ type Start struct {
 	Terms Terms
 	// Avoid are items to take only if there is no other.
 	Avoid []string
+	// Allowance is the most that the attempt's client is to use.
+	Allowance Spend
 }
 
 // Land asks for a landing, beside the attempts. It ends with [LandingEnded].
@@ -22,7 +24,13 @@ type Land struct{}
 
 // Review asks for a review that was wanted, beside the attempts. It ends with [ReviewEnded].
 type Review struct {
-	Key string
+	Key       string
+	Allowance Spend
+}
+
+// WindDown says, once, that the run starts no more attempts. It ends when what is finished has landed.
+type WindDown struct {
+	Why Halt
 }
 
 // Wait asks for the next event.
@@ -39,11 +47,12 @@ type End struct {
 	Marks []MarkFailed
 }
 
-func (Start) step()  {}
-func (Land) step()   {}
-func (Review) step() {}
-func (Wait) step()   {}
-func (End) step()    {}
+func (Start) step()    {}
+func (Land) step()     {}
+func (Review) step()   {}
+func (WindDown) step() {}
+func (Wait) step()     {}
+func (End) step()      {}
 
 // A Decision follows from an event. The runner records it, or tells the user.
 type Decision interface{ decision() }
@@ -65,8 +74,9 @@ type MarkFailed struct {
 // Pause means that agents fail without changing anything, so none starts for a while.
 type Pause struct {
 	For time.Duration
-	// ID is the item that failed last, and Why says how.
+	// ID is the item that failed last, and Why says how. AtLimit is set if that was a usage limit.
 	ID, Why string
+	AtLimit bool
 }
 
 // Resume ends a [Pause].
@@ -96,6 +106,8 @@ type Abort struct {
 	// InARow counts the failures, of which ID was the last and Why says how.
 	InARow  int
 	ID, Why string
+	// ResetsAt is when the usage limit of [LimitTooLong] ends.
+	ResetsAt time.Time
 }
 
 // A Cause is why a run is aborted.
@@ -109,11 +121,18 @@ const (
 	SetupBroken
 	// TooManyFailures is more failures in a row than the rules allow.
 	TooManyFailures
+	// LimitTooLong is a usage limit that ends later than a run waits.
+	LimitTooLong
 )
 
-// WindDown means that the run starts no more attempts, and ends once what is finished has landed.
-type WindDown struct {
-	Why Halt
+// CutShort asks for a job's command to be stopped, since the budget is spent and it spends on.
+type CutShort struct {
+	Job int
+}
+
+// StepUp means that an attempt has failed in a way that a better model might not.
+type StepUp struct {
+	ID string
 }
 
 // AwaitRemote means that the remote has stopped answering, and the run waits for it.
@@ -138,7 +157,8 @@ func (PauseReviews) decision()  {}
 func (ResumeReviews) decision() {}
 func (GiveUpReview) decision()  {}
 func (Abort) decision()         {}
-func (WindDown) decision()      {}
+func (CutShort) decision()      {}
+func (StepUp) decision()        {}
 func (AwaitRemote) decision()   {}
 func (AwaitItem) decision()     {}
 func (ReportStop) decision()    {}

@@ -23,6 +23,7 @@ func (e AttemptEnded) applyTo(f *Fleet, now time.Time) {
 		f.landings.wanted = true
 	}
 
+	f.budget.settle(attempts, e.Job, e.Bill)
 	f.tally.end(end)
 	if f.signalled {
 		return
@@ -39,17 +40,24 @@ func (e AttemptEnded) applyTo(f *Fleet, now time.Time) {
 		f.decide(Resume{AgentsWork: verdict.agentsWork})
 	}
 
+	failedByItself := e.Outcome == Unfinished && e.Failure != "" && !e.Limit
+	if failedByItself && !wasPaused && !f.Paused() {
+		f.decide(StepUp{ID: end.id})
+	}
+
 	setupBroken := !f.rules.Loop || f.tally.setupFailures >= mostSetupFailures
 	switch {
 	case e.Outcome == SetupFailed && setupBroken:
 		f.abort(Abort{Cause: SetupBroken})
+	case verdict.pause > longestPauseOfRun:
+		f.abort(Abort{Cause: LimitTooLong, ID: end.id, Why: e.Failure, ResetsAt: e.ResetsAt})
 	case verdict.tooMany:
 		f.abort(Abort{Cause: TooManyFailures, InARow: f.tally.inARow, ID: end.id, Why: e.Failure})
 		for _, id := range f.tally.failed() {
 			f.decide(MarkFailed{ID: id, Why: f.tally.items[id].why})
 		}
 	case verdict.pause > 0:
-		f.decide(Pause{For: verdict.pause, ID: end.id, Why: e.Failure})
+		f.decide(Pause{For: verdict.pause, ID: end.id, Why: e.Failure, AtLimit: e.Limit})
 	}
 }
 
@@ -67,7 +75,7 @@ func (f *Fleet) giveUp(id string) {
 // lastMarks are the failures that the report would otherwise lack at the end of a loop: of an
 // item that still had attempts, or one that was offered again after its last start.
 func (f *Fleet) lastMarks() (marks []MarkFailed) {
-	for _, id := range f.tally.failed() {
+	for _, id := range f.Failed() {
 		item := f.tally.items[id]
 		marked := f.tally.spent(item) && !f.tally.wornOut(item)
 		if f.rules.Loop && item.outcome == Unfinished && !marked {

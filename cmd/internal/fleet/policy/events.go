@@ -35,6 +35,14 @@ type Took struct {
 	// Returns is how often the item has come back, and Returned why it last did.
 	Returns  int
 	Returned selection.ReturnReason
+	// FollowUp is set if one of the run's own agents filed it.
+	FollowUp bool
+}
+
+// Used tells what a job's client has reported so far.
+type Used struct {
+	Job   int
+	SoFar Spend
 }
 
 // FoundNothing answers a [Start]: the pass ran, and took no item.
@@ -78,6 +86,8 @@ const (
 	SetupFailed
 	// Redirected means that a person stopped the command, to have it go on with their feedback.
 	Redirected
+	// Capped means that the command was ended for what it had used, and the item needs more work.
+	Capped
 )
 
 // AttemptEnded is the end of what a [Took] began.
@@ -88,10 +98,14 @@ type AttemptEnded struct {
 	Failure string
 	// Unchanged is set if the command failed by itself, with no file changed.
 	Unchanged bool
-	// Limit is set if its last lines of output mention a usage limit.
-	Limit bool
+	// Limit is set if its client's events told of a usage limit. ResetsAt is when that ends, if they said.
+	Limit    bool
+	ResetsAt time.Time
+	// ResetIsExact is set if they gave that time as data. One in words counts only once the limit has been met again.
+	ResetIsExact bool
 	// LockLeft is set if a git died in its worktree and left a lock, which has been removed since.
 	LockLeft bool
+	Bill     Bill
 }
 
 // Decided is what a landing did with one item.
@@ -115,8 +129,10 @@ type ReviewEnded struct {
 	Key, ID string
 	// Failure is why it came to no verdict. It is empty if it did, or was no longer needed.
 	Failure string
-	// Limit is set if the reviewer met a usage limit.
-	Limit bool
+	// Limit is set if the reviewer met a usage limit. ResetsAt is when that ends, if it is known.
+	Limit    bool
+	ResetsAt time.Time
+	Bill     Bill
 }
 
 // LandingEnded is the end of what a [Land] began.

@@ -14,14 +14,16 @@ type Fleet struct {
 	passes   passes
 	landings landings
 	reviews  reviews
+	budget   budget
 	// first is the item of the first attempt.
 	first string
 	// idleSince is when the last attempt ended, or the run began.
 	idleSince time.Time
 	// stopped is set once nothing more is to be started, and signalled if a signal is why.
 	stopped, signalled bool
-	// halt is set once no more attempts are to be started.
-	halt Halt
+	// halt is set once no more attempts are to be started, and woundDown once the runner knows.
+	halt      Halt
+	woundDown bool
 	// decided collects the answer to one event.
 	decided []Decision
 }
@@ -36,14 +38,16 @@ type attempt struct {
 func New(rules Rules, now time.Time) *Fleet {
 	return &Fleet{
 		rules: rules, jobs: make([]*attempt, rules.Jobs), tally: newTally(rules),
-		landings: landings{wanted: true}, reviews: newReviews(), idleSince: now,
+		landings: landings{wanted: true}, reviews: newReviews(), budget: newBudget(rules), idleSince: now,
 	}
 }
 
 // Tell takes in an event, and returns what follows from it.
 func (f *Fleet) Tell(now time.Time, event Event) []Decision {
 	f.decided = nil
-	f.passes.nextJob = 0 // whatever happened may have made an item ready
+	if _, onlySpent := event.(Used); !onlySpent {
+		f.passes.nextJob = 0 // whatever happened may have made an item ready
+	}
 	event.applyTo(f, now)
 	if !f.stopped && f.tally.probeLasted(now) {
 		f.passes.nextJob = 0
@@ -67,8 +71,11 @@ func (f *Fleet) Next(now time.Time) Step {
 		}
 		return End{}
 	}
-	if key, found := f.reviews.begin(f.rules); found {
-		return Review{Key: key}
+	if f.reachesHalt(now) {
+		return WindDown{Why: f.halt}
+	}
+	if review, found := f.beginReview(); found {
+		return review
 	}
 	if f.reviews.due(now) {
 		f.landings.wanted = true
@@ -77,11 +84,14 @@ func (f *Fleet) Next(now time.Time) Step {
 		return Land{}
 	}
 	if job, free := f.jobToFill(now); free {
-		return Start{Job: job, Terms: f.terms(now), Avoid: f.tally.suspects()}
+		return Start{Job: job, Terms: f.terms(now), Avoid: f.tally.suspects(), Allowance: f.passes.allowance}
 	}
 	wake := f.nextWake(now)
 	if wake.IsZero() && !f.busy() {
 		return End{Marks: f.lastMarks()}
+	}
+	if f.halt == "" {
+		wake = earlier(wake, f.rules.Until)
 	}
 	return Wait{Until: wake, ForItem: f.awaitsItem(now) && f.passes.lastEmpty != nil}
 }
@@ -134,7 +144,10 @@ func (f *Fleet) Starts(id string) int {
 }
 
 // Failed returns the items whose last attempt failed, or that were returned with none left.
-func (f *Fleet) Failed() []string { return f.tally.failed() }
+// One that only a halt keeps from another attempt has not failed.
+func (f *Fleet) Failed() []string {
+	return slices.DeleteFunc(f.tally.failed(), func(id string) bool { return f.halt != "" && f.tally.retrying(id) })
+}
 
 // Paused reports whether the run is between a [Pause] and its [Resume].
 func (f *Fleet) Paused() bool { return f.tally.breaker.paused() }

@@ -90,7 +90,7 @@ func TestAnItemIsGivenUpAfterItsAttempts(t *testing.T) {
 	for name, test := range map[string]struct {
 		failure AttemptEnded
 		starts  int
-	}{"a crash": {crash, 3}, "work that a limit cuts short": {cutShort, 5}} {
+	}{"a crash": {crash, 3}, "work that a limit cuts short": {cutShort, 8}} {
 		s := script(t, landing())
 		repeatUntil[GiveUp](t, func() []Decision { return s.try("a", test.failure) })
 		if s.Starts("a") != test.starts || !slices.Equal(s.Failed(), []string{"a"}) {

@@ -183,11 +183,11 @@ func (n *night) audit() error {
 	}
 	for _, t := range n.tasks {
 		// A conflict uses no attempt if the target has moved, which each landed item does once.
-		most := n.rules.attempts()*(1+t.free) + t.free + t.doubted
+		most := n.rules.AttemptsEach()*(1+t.free) + t.free + t.doubted
 		if t.character == conflicts || t.character == movesTheTarget || t.character == unlucky {
 			most += n.commits
 		}
-		most = min(most, n.rules.attempts()+10+t.doubted)
+		most = min(most, n.rules.AttemptsEach()+10+t.doubted)
 		if t.starts > most || t.doubted > mostDoubted {
 			return fmt.Errorf("%+v was started too often", *t)
 		}

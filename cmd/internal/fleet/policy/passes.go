@@ -10,9 +10,10 @@ import (
 type passes struct {
 	// nextJob is the first job that has not had a pass since the last event.
 	nextJob int
-	// asking is the job of the last [Start], and askedAt its time.
-	asking  int
-	askedAt time.Time
+	// asking is the job of the last [Start], askedAt its time, and allowance what it offered.
+	asking    int
+	askedAt   time.Time
+	allowance Spend
 	// lastEmpty is the last pass that took nothing.
 	lastEmpty *FoundNothing
 	outage    backoff
@@ -26,6 +27,10 @@ func (f *Fleet) jobToFill(now time.Time) (job int, free bool) {
 	if remoteDown || f.hadLastAttempt() || !f.tally.mayStart(now) {
 		return 0, false
 	}
+	allowance, enough := f.budget.offer(attempts)
+	if !enough {
+		return 0, false
+	}
 	for _, due := range []time.Time{f.tally.nextDue(f.passes.askedAt), f.passes.outage.retryAt} {
 		if due.After(f.passes.askedAt) && !due.After(now) {
 			f.passes.nextJob = 0 // it came due during the last pass
@@ -35,6 +40,7 @@ func (f *Fleet) jobToFill(now time.Time) (job int, free bool) {
 		if f.jobs[job] == nil {
 			f.passes.asking = job
 			f.passes.askedAt = now
+			f.passes.allowance = allowance
 			return job, true
 		}
 	}
@@ -92,6 +98,7 @@ func (e Took) applyTo(f *Fleet, now time.Time) {
 	}
 	f.jobs[e.Job] = &attempt{id: e.ID, began: now}
 	f.tally.start(e, now)
+	f.budget.grant(attempts, e.Job, f.passes.allowance)
 }
 
 func (e FoundNothing) applyTo(f *Fleet, now time.Time) {

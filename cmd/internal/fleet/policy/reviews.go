@@ -19,7 +19,10 @@ const (
 // asks for a landing, which wants the review again if there is still need of it.
 type reviews struct {
 	// wanted wait for room, oldest first.
-	wanted, running []string
+	wanted []string
+	// running has the number of each under way, and begun counts all.
+	running map[string]int
+	begun   int
 	// tries counts how often each has ended, but for a usage limit. abandoned has the items of those that are not tried again.
 	tries     map[string]int
 	abandoned map[string]string
@@ -31,21 +34,27 @@ type reviews struct {
 	limits                  int
 }
 
-func newReviews() reviews { return reviews{tries: map[string]int{}, abandoned: map[string]string{}} }
+func newReviews() reviews {
+	return reviews{running: map[string]int{}, tries: map[string]int{}, abandoned: map[string]string{}}
+}
 
-// begin returns a review that is to start now, and notes that it has.
-func (r *reviews) begin(rules Rules) (key string, found bool) {
-	room := max(rules.Jobs, leastReviews)
+// beginReview returns a review that is to start now, and notes that it has.
+func (f *Fleet) beginReview() (_ Review, found bool) {
+	r := &f.reviews
+	room := max(f.rules.Jobs, leastReviews)
 	if r.limits > 0 {
 		room = 1 // it finds out for all whether the limit is over
 	}
-	if len(r.wanted) == 0 || len(r.running) >= room {
-		return "", false
+	allowance, enough := f.budget.offer(reviewing)
+	if len(r.wanted) == 0 || len(r.running) >= room || !enough {
+		return Review{}, false
 	}
-	key = r.wanted[0]
+	key := r.wanted[0]
 	r.wanted = r.wanted[1:]
-	r.running = append(r.running, key)
-	return key, true
+	r.begun++
+	r.running[key] = r.begun
+	f.budget.grant(reviewing, r.begun, allowance)
+	return Review{Key: key, Allowance: allowance}, true
 }
 
 // due reports, once, that the time has come to try failed reviews again.
@@ -58,19 +67,20 @@ func (r *reviews) due(now time.Time) bool {
 }
 
 // waitsOut reports whether a usage limit is still to be waited for.
-func (r *reviews) waitsOut(rules Rules, now time.Time) bool {
-	if rules.MaxFailures > 0 && r.limits >= rules.MaxFailures {
+func (r *reviews) waitsOut(rules Rules, resetsAt, now time.Time) bool {
+	tooOften := rules.MaxFailures > 0 && r.limits >= rules.MaxFailures
+	if tooOften || resetsAt.Sub(now) > longestPauseOfRun {
 		return false
 	}
 	return r.limitSince.IsZero() || now.Sub(r.limitSince) < longestPauseOfRun
 }
 
 // pause holds all reviews back for a usage limit, and returns for how long.
-func (r *reviews) pause(now time.Time) time.Duration {
+func (r *reviews) pause(resetsAt, now time.Time) time.Duration {
 	if r.limitSince.IsZero() {
 		r.limitSince = now
 	}
-	pause := min(firstProbe<<min(r.limits, 10), longestProbe)
+	pause := probePause(r.limits, resetsAt, now)
 	r.limits++
 	r.wanted = nil
 	r.pausedUntil = now.Add(pause)
@@ -81,7 +91,7 @@ func (r *reviews) pause(now time.Time) time.Duration {
 func (e ReviewWanted) applyTo(f *Fleet, now time.Time) {
 	r := &f.reviews
 	_, abandoned := r.abandoned[e.Key]
-	begun := slices.Contains(r.wanted, e.Key) || slices.Contains(r.running, e.Key)
+	begun := slices.Contains(r.wanted, e.Key) || r.running[e.Key] > 0
 	switch {
 	case abandoned, begun, now.Before(r.pausedUntil):
 	case r.tries[e.Key] > reviewTries:
@@ -93,7 +103,8 @@ func (e ReviewWanted) applyTo(f *Fleet, now time.Time) {
 
 func (e ReviewEnded) applyTo(f *Fleet, now time.Time) {
 	r := &f.reviews
-	r.running = slices.DeleteFunc(r.running, func(key string) bool { return key == e.Key })
+	f.budget.settle(reviewing, r.running[e.Key], e.Bill)
+	delete(r.running, e.Key)
 	f.idleSince = now
 	switch {
 	case e.Failure == "":
@@ -105,9 +116,11 @@ func (e ReviewEnded) applyTo(f *Fleet, now time.Time) {
 			f.decide(ResumeReviews{})
 		}
 	case f.stopped: // it was cut short, and the next run makes it again
+	case e.Bill.Capped: // the next gets more, if that is left
+		f.landings.wanted = true
 	case e.Limit && now.Before(r.pausedUntil): // it was under way when the pause began
-	case e.Limit && r.waitsOut(f.rules, now):
-		f.decide(PauseReviews{For: r.pause(now), ID: e.ID, Why: e.Failure})
+	case e.Limit && r.waitsOut(f.rules, e.ResetsAt, now):
+		f.decide(PauseReviews{For: r.pause(e.ResetsAt, now), ID: e.ID, Why: e.Failure})
 	default:
 		r.tries[e.Key]++
 		if e.Limit || r.tries[e.Key] >= reviewTries {

@@ -14,6 +14,19 @@ const (
 	landCrowd = 3
 )
 
+// LandTimeout and LandIdle limit an attempt of a run that lands, unless the user says otherwise.
+const (
+	LandTimeout = 2 * time.Hour
+	LandIdle    = 30 * time.Minute
+)
+
+// A command that has finished its item is stopped once it has been quiet for commandLinger.
+// A client gets clientLinger, since it prints nothing while its model writes the last message.
+const (
+	commandLinger = 15 * time.Second
+	clientLinger  = time.Minute
+)
+
 // longestOutage is how long a run that lands waits for a remote that is down.
 const longestOutage = 30 * time.Minute
 
@@ -36,9 +49,18 @@ type Rules struct {
 	Attempts, MaxFailures int
 	// Timeout and Idle limit one attempt, and are off at zero.
 	Timeout, Idle time.Duration
+	// Budget is for all attempts and reviews together.
+	Budget Spend
+	// Until, unless it is zero, is when the last attempt may start.
+	Until time.Time
+	// FollowUps is how many items that the run's own agents filed may be started.
+	FollowUps int
+	// HasClient is set if the command is a known client, whose events tell of a usage limit.
+	HasClient bool
 }
 
-func (r Rules) attempts() int {
+// AttemptsEach is how many attempts an item gets.
+func (r Rules) AttemptsEach() int {
 	if r.Lands {
 		return cmp.Or(r.Attempts, landAttempts)
 	}
@@ -74,3 +96,13 @@ func (r Rules) TimedOut(ran time.Duration) bool { return r.Timeout > 0 && ran >=
 
 // Idled reports whether an attempt that has shown no life for so long is to be stopped.
 func (r Rules) Idled(quiet time.Duration) bool { return r.Idle > 0 && quiet >= r.Idle }
+
+// Lingers reports whether a command is to be stopped that finished and committed its item
+// so long ago, and has been quiet for so long. Its work cannot land while it lives.
+func (r Rules) Lingers(since, quiet time.Duration) bool {
+	linger := commandLinger
+	if r.HasClient {
+		linger = clientLinger
+	}
+	return r.Lands && (min(since, quiet) >= linger || since >= 4*linger)
+}

@@ -23,6 +23,10 @@ type tally struct {
 	items   map[string]*tries
 	// inARow counts the failures since the last success, and setupFailures those of the set-up.
 	inARow, setupFailures int
+	// hasWorked is set once an attempt has got somewhere.
+	hasWorked bool
+	// followUps are the items started that the run's own agents filed.
+	followUps []string
 }
 
 // tries is what a run remembers of its attempts on one item.
@@ -66,11 +70,13 @@ type verdict struct {
 func newTally(rules Rules) tally { return tally{rules: rules, items: map[string]*tries{}} }
 
 // spent reports whether an item has no attempt left.
-func (t *tally) spent(item *tries) bool { return item.used >= t.rules.attempts() || t.wornOut(item) }
+func (t *tally) spent(item *tries) bool {
+	return item.used >= t.rules.AttemptsEach() || t.wornOut(item)
+}
 
 // wornOut reports whether an item is not to be started again for any reason.
 func (t *tally) wornOut(item *tries) bool {
-	return item.started-item.excused >= t.rules.attempts()+mostFreeStarts
+	return item.started-item.excused >= t.rules.AttemptsEach()+mostFreeStarts
 }
 
 // retrying reports whether an item has failed, and is to be started again.
@@ -83,9 +89,12 @@ func (t *tally) failed() []string {
 
 // terms tell a pass which items to leave, and which to take again.
 func (t *tally) terms(now time.Time) Terms {
-	terms := Terms{spent: map[string]string{}, givenUp: map[string]int{}}
+	terms := t.followUpTerms()
+	terms.spent = map[string]string{}
+	terms.givenUp = map[string]int{}
 	for id, item := range t.items {
-		leftWork := item.outcome == Blocked || item.why != "" && item.outcome != Lost
+		failed := item.why != "" && item.outcome != Lost
+		leftWork := failed || item.outcome == Blocked || item.outcome == Capped
 		switch {
 		case item.running, now.Before(item.due), t.wornOut(item):
 			terms.except = append(terms.except, id)
@@ -98,6 +107,10 @@ func (t *tally) terms(now time.Time) Terms {
 		}
 	}
 	return terms
+}
+
+func (t *tally) followUpTerms() Terms {
+	return Terms{followUps: t.followUps, hadItsFollowUps: len(t.followUps) >= t.rules.FollowUps}
 }
 
 // mayStart reports whether a pass may be made now.
@@ -166,6 +179,9 @@ func (t *tally) start(took Took, now time.Time) {
 	if item == nil {
 		item = &tries{}
 		t.items[took.ID] = item
+		if took.FollowUp {
+			t.followUps = append(t.followUps, took.ID)
+		}
 	}
 	if item.outcome == Finished && usesNoAttempt(took.Returned, item.target != took.Target) {
 		item.used--
@@ -211,6 +227,11 @@ func (t *tally) judge(e ending, now time.Time) (v verdict) {
 		item.excused++
 		t.setupFailures++
 		t.breaker.withdraw(e.id, now)
+	case e.Outcome == Capped: // the budget bounds these
+		item.used--
+		item.excused++
+		item.due = now
+		return verdict{agentsWork: t.agentsWork(e.began)}
 	case e.Failure == "":
 		if e.Outcome == Asked || e.Outcome == Blocked || e.Outcome == Redirected {
 			item.used--

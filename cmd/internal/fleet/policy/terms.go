@@ -15,6 +15,10 @@ type Terms struct {
 	// Crowd, unless it is zero, is how many unlanded items may change one file.
 	Crowd int
 
+	// followUps are those that the run has started. hadItsFollowUps is set if it may start no others.
+	followUps       []string
+	hadItsFollowUps bool
+
 	except []string
 	retake []string
 	// spent has the target at the last start of each item that was finished with its last attempt.
@@ -42,6 +46,11 @@ func (t Terms) Allow(id string, back *selection.Return, target string) bool {
 		return back != nil && back.Attempts > returns // a person has offered it again
 	}
 	return true
+}
+
+// AllowFollowUp reports whether an item may be offered although one of the run's own agents filed it.
+func (t Terms) AllowFollowUp(id string) bool {
+	return !t.hadItsFollowUps || slices.Contains(t.followUps, id)
 }
 
 // Retake reports whether the work that this run's own attempt left on an item is to be taken over.

@@ -6,9 +6,7 @@ import (
 	"strings"
 
 	"pullwork/cmd/internal/fleet/agents"
-	"pullwork/cmd/internal/fleet/usage"
 	"pullwork/cmd/internal/process"
-	"pullwork/cmd/internal/work/api"
 )
 
 // launch turns the spec of a command into that of the plan's agent, and returns it as a line for the shell.
@@ -25,7 +23,7 @@ func (a *attempt) launch(spec *process.Spec) (string, error) {
 	launch, err := a.fleet.Agent.Launch(agents.Job{
 		Prompt: a.taken.Prompt, Worktree: here.Repo.Root, GitDir: here.Repo.GitDir(), CommonDir: here.Repo.CommonDir,
 		Board: a.ws.PageFile(a.ctx, a.taken.Worktree, a.ws.Board.Dir()), Check: commands.Check, Args: a.fleet.Command[1:], Environ: spec.Env,
-		Remote: a.ws.Remote != nil || a.ws.Config.GitHub.On(),
+		Remote: a.ws.Remote != nil || a.ws.Config.GitHub.On(), Terms: termsOf(a.model, a.allowance),
 	})
 	if err != nil {
 		return "", err
@@ -49,23 +47,11 @@ func (o *output) transcribe(agent *agents.Preset) {
 	o.stderr = io.MultiWriter(o.stderr, o.transcript.Stderr())
 }
 
-// endTranscript makes the client's own error the log's last line, which the report and
-// the breaker read. A stack trace on its other stream may have come after it.
+// endTranscript makes the client's own error the log's last line, which the report
+// quotes. A stack trace on its other stream may have come after it.
 func (o *output) endTranscript() {
 	_ = o.transcript.Close() // it writes to a tee
 	if failure := o.transcript.Failure(); failure != "" && !strings.HasSuffix(o.log.Tail(), failure) {
 		fmt.Fprintln(o.log, failure)
-	}
-}
-
-// recordUsage keeps what the agent used for the report, under the attempt's first item.
-func (a *attempt) recordUsage(out *output) {
-	if out.transcript == nil || out.transcript.Usage() == (usage.Amount{}) {
-		return
-	}
-	a.usage = out.transcript.Usage()
-	id := a.taken.Items[0].ID
-	if err := usage.Record(a.ws.Repo, a.keepers[0].Key().Item, id, a.ws.Now(), a.usage); err != nil {
-		a.fleet.Observer.Note("warning", "the report will not count what this attempt of "+id+" used: "+api.AsError(err).Error())
 	}
 }

@@ -9,7 +9,9 @@ import (
 	"sync/atomic"
 	"time"
 
+	"pullwork/cmd/internal/fleet/agents"
 	"pullwork/cmd/internal/fleet/logs"
+	"pullwork/cmd/internal/fleet/policy"
 	"pullwork/cmd/internal/fleet/slots"
 	"pullwork/cmd/internal/fleet/usage"
 	"pullwork/cmd/internal/gate/secrets"
@@ -36,6 +38,12 @@ type attempt struct {
 	taken  *api.Selection
 	number int
 	began  time.Time
+	// model and allowance are what the command is to work with. Either may be zero.
+	model     string
+	allowance policy.Spend
+	// soFar is what its client has used, until the dispatcher has taken that in. cut is set once that is too much.
+	soFar atomic.Pointer[usage.Amount]
+	cut   atomic.Bool
 	// log is nil until the command starts.
 	log atomic.Pointer[logs.Log]
 
@@ -50,6 +58,8 @@ type attempt struct {
 	steered lease.Outcome
 	// before and after are the worktree around the command.
 	before, after snapshot
+	meter         *usage.Meter
+	finish        finishWatch
 
 	// code is the command's status, and failure why it was stopped or never started.
 	code    int
@@ -58,7 +68,10 @@ type attempt struct {
 	fatal   *api.Error
 	usage   usage.Amount
 	results []Result
-	// lastMessage is that of a preset's agent.
+	// wasCut is set if the command was stopped for the budget.
+	wasCut bool
+	// transcript is nil unless the command was a client that started, and lastMessage is its agent's.
+	transcript  *agents.Transcript
 	lastMessage string
 	// lockLeft is set if a dead git's lock was removed once the command had ended.
 	lockLeft bool
@@ -140,6 +153,8 @@ func (a *attempt) run() {
 	f := a.fleet
 	secrets.Learn(a.ctx, a.ws.Repo, a.folder())
 	title := fmt.Sprintf("attempt %d of %s, as %s in %s", a.number, a.taken.Items[0].ID, a.taken.Actor, a.folder())
+	a.chooseModel()
+	a.meter = usage.ForAttempt(a.ws.Repo, a.keepers[0].Key().Item, a.taken.Items[0].ID)
 	spec, line, err := a.command()
 	if line != "" {
 		title += ": " + line
@@ -172,8 +187,11 @@ func (a *attempt) run() {
 	out.close()
 	a.recordUsage(out)
 	if out.transcript != nil {
-		a.lastMessage = out.transcript.LastMessage()
+		a.transcript = out.transcript
+		a.transcript.Exited(a.code)
+		a.lastMessage = a.transcript.LastMessage()
 	}
+	a.noteReportedModel()
 	if a.failure != nil {
 		log.Close(a.failure.Error())
 	} else if a.halted() {
@@ -189,19 +207,27 @@ func (a *attempt) supervise(p *process.Process, out *output) {
 	check := time.NewTicker(checkEvery)
 	defer check.Stop()
 	started := time.Now()
-	for alive := true; alive && a.failure == nil; {
+	lingered := false
+	for alive := true; alive && a.failure == nil && !a.wasCut && !lingered; {
 		select {
 		case <-p.Ended():
 			alive = false
 		case <-check.C:
 			a.failure = cmp.Or(a.lost(), a.overdue(started, out))
+			a.meterUse(out)
+			a.wasCut = a.cut.Load()
+			lingered = a.lingers(out)
 		}
 	}
-	if a.failure != nil {
-		p.Stop()
+	f := a.fleet
+	if a.failure != nil || a.wasCut || lingered {
+		f.stopCommand(p)
 	}
 	a.code = p.Status()
-	f := a.fleet
+	if lingered {
+		f.Observer.Note("stopped", "the agent of "+a.taken.Items[0].ID+", which had finished and committed, but did not exit")
+		a.code = 0
+	}
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	delete(f.running, p)

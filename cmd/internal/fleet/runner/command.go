@@ -64,6 +64,9 @@ func (a *attempt) command() (spec process.Spec, line string, err error) {
 		spec.Env = process.WithoutGit(spec.Env)
 	}
 	spec.Env = append(spec.Env, a.variables()...)
+	if a.model != "" {
+		spec.Env = append(spec.Env, "KIWI_MODEL="+a.model)
+	}
 	if f.Agent != nil {
 		line, err = a.launch(&spec)
 	} else if f.Alone() {

@@ -35,8 +35,11 @@ func (f *fleet) tell(ctx context.Context, event policy.Event, about details) {
 		case policy.MarkFailed:
 			f.markFailed(ctx, d)
 		case policy.Pause:
-			f.Observer.Note("paused", "agents fail without changing anything, as at a usage limit; one job tries again in "+api.Span(d.For))
-			f.show("agents fail without changing anything; the last was " + d.ID + ": " + d.Why)
+			f.pause(d)
+		case policy.CutShort:
+			f.jobs[d.Job].attempt.cut.Store(true)
+		case policy.StepUp:
+			f.stepUp(d.ID)
 		case policy.Resume:
 			if d.AgentsWork {
 				f.Observer.Note("resumed", "agents work again")
@@ -65,7 +68,21 @@ func (f *fleet) tell(ctx context.Context, event policy.Event, about details) {
 	}
 }
 
+func (f *fleet) pause(d policy.Pause) {
+	trouble := "agents fail without changing anything"
+	if d.AtLimit {
+		trouble = "agents are at a usage limit"
+	}
+	next := time.Now().Add(d.For)
+	f.Observer.Note("paused", trouble+"; one job tries again in "+api.Span(d.For.Round(time.Second)))
+	f.show(trouble + ", and the next try is at " + api.Clock(next, time.Now()) + "; the last was " + d.ID + ": " + d.Why)
+}
+
 func failureOf(abort policy.Abort, about details) *api.Error {
+	if abort.Cause == policy.LimitTooLong {
+		message := "agents are at a usage limit until " + api.Clock(abort.ResetsAt, time.Now()) + ", which is too long to wait; the last was " + abort.ID + ": " + abort.Why
+		return api.Fail(api.Refused, api.ReasonUsageLimit, message, "run it again then, or with another model or account")
+	}
 	if abort.Cause != policy.TooManyFailures {
 		return about.failure
 	}

@@ -19,6 +19,11 @@ func (f *fleet) dispatch(ctx context.Context) {
 		defer look.Stop()
 		inbox.look = look.C
 	}
+	if f.rules.Budget != (policy.Spend{}) {
+		meters := time.NewTicker(checkEvery)
+		defer meters.Stop()
+		inbox.meters = meters.C
+	}
 	for {
 		f.noticeStop(ctx)
 		switch step := f.policy.Next(time.Now()).(type) {
@@ -27,7 +32,9 @@ func (f *fleet) dispatch(ctx context.Context) {
 		case policy.Land:
 			f.startLanding(ctx)
 		case policy.Review:
-			f.startReview(ctx, step.Key)
+			f.startReview(ctx, step)
+		case policy.WindDown:
+			f.windDown(step.Why)
 		case policy.Wait:
 			f.await(ctx, &inbox, step)
 		case policy.End:
@@ -49,9 +56,9 @@ func (f *fleet) noticeStop(ctx context.Context) {
 
 // An inbox has the sources of events that are no attempt and no landing. Each may be nil.
 type inbox struct {
-	look    <-chan time.Time
-	stopped <-chan struct{}
-	asked   <-chan struct{}
+	look, meters <-chan time.Time
+	stopped      <-chan struct{}
+	asked        <-chan struct{}
 	// changes come once the run has had to wait for an item.
 	changes      <-chan error
 	stopWatching func()
@@ -94,6 +101,8 @@ func (f *fleet) await(ctx context.Context, in *inbox, wait policy.Wait) {
 			f.recoverDead(ctx, ws)
 			return nil
 		})
+	case <-in.meters:
+		f.noticeUse(ctx)
 	case <-alarm:
 		f.tell(ctx, policy.TimePassed{}, details{})
 	case <-in.stopped:

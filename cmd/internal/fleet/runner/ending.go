@@ -3,11 +3,10 @@ package runner
 import (
 	"fmt"
 	"path/filepath"
-	"regexp"
-	"strings"
 
 	"pullwork/cmd/internal/fleet/policy"
 	"pullwork/cmd/internal/plain"
+	"pullwork/cmd/internal/work/api"
 	"pullwork/cmd/internal/work/lease"
 )
 
@@ -15,7 +14,7 @@ import (
 var outcomes = map[lease.Outcome]policy.Outcome{
 	lease.Finished: policy.Finished, lease.AwaitingMerge: policy.Finished, lease.Asked: policy.Asked,
 	lease.Blocked: policy.Blocked, lease.Taken: policy.Lost, lease.SetupFailed: policy.SetupFailed,
-	lease.Stopped: policy.Asked, lease.Redirected: policy.Redirected,
+	lease.Stopped: policy.Asked, lease.Redirected: policy.Redirected, lease.Capped: policy.Capped,
 }
 
 // ending sums the attempt up, by its first item.
@@ -41,22 +40,20 @@ func (a *attempt) ending() policy.AttemptEnded {
 	if log.LastLine() != "" && (a.code != 0 || !finished) {
 		e.Failure += "; its last line: " + plain.Clip(log.LastLine(), 200)
 	}
-	endedByItself := e.Outcome == policy.Unfinished && a.failure == nil
-	if endedByItself {
-		e.Limit = speaksOfLimit(log.Tail(), result.ID)
-		// After a quiet exit with status 0, the agent got in and chose to do nothing.
-		e.Unchanged = a.unchanged() && (a.code != 0 || e.Limit)
+	stoppedFromOutside := a.failure != nil && !a.failedBy(api.ReasonTimedOut)
+	if e.Outcome != policy.Unfinished || stoppedFromOutside {
+		return e
 	}
+	// A client may wait out a limit until it is stopped.
+	if a.transcript != nil && a.transcript.Limited() {
+		e.Limit = true
+		e.ResetsAt = a.transcript.ResetsAt()
+		e.ResetIsExact = a.transcript.ResetIsExact()
+	}
+	// After a quiet exit with status 0, the agent got in and chose to do nothing.
+	failedByItself := a.code != 0 && a.failure == nil
+	e.Unchanged = a.unchanged() && (failedByItself || e.Limit)
 	return e
-}
-
-// speaksOfLimit reports whether a command's last lines say that its provider turned it away
-// for now. The item's id does not count, whatever words it has.
-func speaksOfLimit(output, id string) bool {
-	lines := strings.Split(output, "\n")
-	last := strings.Join(lines[max(0, len(lines)-5):], "\n")
-	words := regexp.MustCompile(`(?i)\b((usage|rate|session|weekly|spending|hit your)[ _-]limit|limit (reached|exceeded)|quota|overloaded|too many requests)`)
-	return words.MatchString(strings.ReplaceAll(last, id, ""))
 }
 
 // note says how the command ended, for whoever takes the item next.
@@ -65,6 +62,8 @@ func (a *attempt) note(complete bool) string {
 	switch {
 	case a.failure != nil:
 		return a.failure.Error()
+	case a.capped():
+		return name + " was stopped, having used its part of the run's budget"
 	case complete:
 		return fmt.Sprintf("%s exited %d after finishing it", name, a.code)
 	}

@@ -50,7 +50,7 @@ func (a *attempt) connect(log *logs.Log) *output {
 	}
 	out.stdout = out.tee(f.Stdout)
 	out.stderr = out.tee(f.Stderr)
-	if f.Idle == 0 && term.IsTerminal(int(f.Stdout.Fd())) {
+	if f.rules.Idle == 0 && term.IsTerminal(int(f.Stdout.Fd())) {
 		out.stdout = f.Stdout
 		out.stderr = f.Stderr
 		fmt.Fprintln(log, "(it had the terminal, so its output was not kept)")

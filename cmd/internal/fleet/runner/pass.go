@@ -9,6 +9,7 @@ import (
 	"pullwork/cmd/internal/fleet/slots"
 	"pullwork/cmd/internal/work/api"
 	"pullwork/cmd/internal/work/pick"
+	"pullwork/cmd/internal/work/workspace"
 	"pullwork/selection"
 )
 
@@ -29,11 +30,14 @@ func (f *fleet) fill(ctx context.Context, start policy.Start) {
 		f.tell(ctx, policy.PassFailed{Unreachable: failure.Unreachable()}, details{failure: failure})
 		return
 	}
+	if f.lineage != nil {
+		defer f.noticeFollowUps()
+	}
 	if taken.TargetSHA != "" {
 		f.count(func(s *Status) { s.Left = taken.Open })
 	}
 	if len(taken.Items) > 0 {
-		f.startAttempt(ctx, start.Job, taken)
+		f.startAttempt(ctx, start, taken)
 		return
 	}
 	j.slot.Clear()
@@ -70,20 +74,28 @@ func (f *fleet) pull(ctx context.Context, j *job, terms policy.Terms) (*api.Sele
 		}
 		return j.slot.Show(slots.Attempt{Actor: h.Actor, Since: now, Items: items, Worktree: h.Worktree})
 	}
-	return pick.Pull(context.WithoutCancel(ctx), options, req)
+	ws, err := workspace.Open(options)
+	if err != nil {
+		return nil, err
+	}
+	defer ws.Close()
+	return pick.NextInLoop(context.WithoutCancel(ctx), ws, req, f.lineage)
 }
 
 // startAttempt begins an attempt for what a job's pass took.
-func (f *fleet) startAttempt(ctx context.Context, job int, taken *api.Selection) {
+func (f *fleet) startAttempt(ctx context.Context, start policy.Start, taken *api.Selection) {
 	first := taken.Items[0]
-	took := policy.Took{Job: job, ID: first.ID, Target: taken.TargetSHA}
+	took := policy.Took{Job: start.Job, ID: first.ID, Target: taken.TargetSHA, FollowUp: first.FollowUp}
 	if back := first.Returned; back != nil {
 		took.Returned = back.Reason
 		took.Returns = back.Attempts
 	}
 	f.tell(ctx, took, details{})
 
-	a := &attempt{fleet: f, job: f.jobs[job], taken: taken, began: time.Now(), number: f.policy.Starts(first.ID)}
+	a := &attempt{fleet: f, job: f.jobs[start.Job], taken: taken, began: time.Now(), number: f.policy.Starts(first.ID), allowance: start.Allowance}
+	if f.lineage != nil {
+		f.lineage.Began(first.ID)
+	}
 	if taken.Worktree != "" && !slices.Contains(f.branches, first.Claim.Branch) {
 		f.branches = append(f.branches, first.Claim.Branch)
 	}
@@ -102,6 +114,9 @@ func (f *fleet) endAttempt(ctx context.Context, a *attempt) {
 	f.mu.Lock()
 	a.job.attempt = nil
 	f.mu.Unlock()
+	if f.lineage != nil {
+		f.lineage.Ended(a.taken.Items[0].ID)
+	}
 	for _, result := range a.results {
 		result.Interrupted = result.Failed && f.interrupted() != nil
 		f.Observer.Ended(result)
@@ -115,6 +130,7 @@ func (f *fleet) endAttempt(ctx context.Context, a *attempt) {
 	}
 	f.noticeStop(ctx)
 	ending := a.ending()
+	ending.Bill = f.billOf(a.usage, a.allowance, a.capped())
 	ending.Job = slices.Index(f.jobs, a.job)
 	f.tell(ctx, ending, details{failure: a.failure})
 }

@@ -1,7 +1,7 @@
 package runner
 
 import (
-	"context"
+	"cmp"
 	"io"
 	"os"
 	"time"
@@ -36,7 +36,7 @@ type Plan struct {
 	Land *land.Request
 	// Stack is how many levels of unlanded work an item may be started on, in a run that lands by itself.
 	Stack int
-	// These are off at zero. Idle is a time with no output and no file changed.
+	// These have their defaults at zero, and the times are off below that. Idle is a time with no output and no file changed.
 	Timeout, Idle         time.Duration
 	Attempts, MaxFailures int
 	// Settings are the config's, once the run has begun, with the changes that its Flags make.
@@ -55,6 +55,8 @@ func (p *Plan) Complete() {
 		p.Jobs = max(p.Jobs, 1)
 		p.Options.Siblings = true
 		p.Request.Reclaim = true
+		p.Timeout = cmp.Or(p.Timeout, policy.LandTimeout)
+		p.Idle = cmp.Or(p.Idle, policy.LandIdle)
 	}
 	if p.Land != nil && p.Agent != nil {
 		p.Land.Worker = judge.Worker{Agent: p.Agent, Args: p.Command[1:]}
@@ -65,20 +67,13 @@ func (p *Plan) Complete() {
 	}
 }
 
-// readSettings reads them once, so that no agent can change its own bounds.
-func (p *Plan) readSettings(ctx context.Context, ws *workspace.Workspace) error {
-	commands, err := ws.Commands(ctx)
-	p.Settings = commands.Fleet
-	for _, change := range p.Flags {
-		change(&p.Settings)
-	}
-	return err
-}
-
-func (p *Plan) rules() policy.Rules {
+// rules are those of a run that begins now. Its deadline is by the wall clock, which goes on while a laptop sleeps.
+func (p *Plan) rules(now time.Time) policy.Rules {
 	return policy.Rules{
 		Jobs: max(p.Jobs, 1), Loop: p.Loop, Lands: p.Land != nil, Wait: p.Wait,
-		Attempts: p.Attempts, MaxFailures: p.MaxFailures, Timeout: p.Timeout, Idle: p.Idle,
+		Attempts: p.Attempts, MaxFailures: p.MaxFailures, Timeout: max(p.Timeout, 0), Idle: max(p.Idle, 0),
+		Budget: policy.Spend{Cost: p.Settings.MaxCost, Tokens: p.Settings.MaxTokens}, Until: p.Settings.Until.From(now.Round(0)),
+		FollowUps: p.Settings.FollowUps, HasClient: p.Agent != nil,
 	}
 }
 

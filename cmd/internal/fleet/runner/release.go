@@ -69,7 +69,7 @@ func (a *attempt) newResult(i int) Result {
 	item := a.taken.Items[i]
 	result := Result{
 		ID: item.ID, Path: item.Path, Actor: a.taken.Actor, Worktree: a.taken.Worktree, Artifact: a.taken.Artifact,
-		Attempt: a.number, ExitCode: a.code, Error: a.failure,
+		Attempt: a.number, Model: a.model, ExitCode: a.code, Error: a.failure,
 	}
 	if i == 0 {
 		result.Usage = a.usage
@@ -90,9 +90,11 @@ func (a *attempt) judge(result *Result) {
 		result.Outcome = lease.SetupFailed
 	case a.failedBy(api.ReasonTimedOut) && !keepsOutcome:
 		result.Outcome = lease.TimedOut
+	case a.capped() && !keepsOutcome:
+		result.Outcome = lease.Capped
 	}
-	succeeded := a.code == 0 && result.Error == nil && result.Outcome.Complete()
-	result.Failed = !succeeded && !result.Outcome.Waits()
+	succeeded := (a.code == 0 || a.capped()) && result.Error == nil && result.Outcome.Complete()
+	result.Failed = !succeeded && !result.Outcome.Waits() && result.Outcome != lease.Capped
 }
 
 // endLease ends the lease of one item, and puts what became of the item in result.

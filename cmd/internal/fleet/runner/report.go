@@ -23,12 +23,14 @@ type Result struct {
 	// Attempt counts the item's starts in this run. Log has what this one printed.
 	Attempt int    `json:"attempt"`
 	Log     string `json:"log,omitempty"`
+	// Model is the one that the run chose, if it did.
+	Model string `json:"model,omitempty"`
 	// Usage is what an agent's client reported. A group's is under its first item.
 	Usage usage.Amount `json:"usage,omitzero"`
 	// ExitCode is the command's, or 128 plus the signal that ended it.
 	ExitCode int           `json:"exit_code"`
 	Outcome  lease.Outcome `json:"outcome"`
-	// Failed is false only if the command asked a question, recorded a blocker, or finished
+	// Failed is false only if the command asked a question, recorded a blocker, was capped, or finished
 	// and committed the item and exited 0.
 	Failed bool `json:"failed"`
 	// Interrupted is set if it failed only once the run had been told to stop.
@@ -49,6 +51,8 @@ type Report struct {
 	Failed   []string      `json:"failed,omitempty"`
 	// Stopped is why it ended with work left, if a bound or a person is why.
 	Stopped policy.Halt `json:"stopped,omitempty"`
+	// FollowUpsLeft are the ids of the items that agents filed beyond its limit.
+	FollowUpsLeft []string `json:"follow_ups_left,omitempty"`
 	// Began is by the workspace's clock.
 	Began time.Time `json:"-"`
 	// Last is the last pass that took nothing, if there was one.
@@ -81,7 +85,9 @@ func (r *Report) adoptLastAttempt() {
 		if item.Attempt < r.Items[len(r.Items)-1].Attempt || item.Steered {
 			continue
 		}
-		r.ExitCode = item.ExitCode
+		if item.Outcome != lease.Capped {
+			r.ExitCode = item.ExitCode
+		}
 		if r.Error == nil && !item.uncommitted() {
 			r.Error = item.Error
 		}

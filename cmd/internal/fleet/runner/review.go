@@ -12,8 +12,9 @@ import (
 
 // A reviewEnd is how a review went.
 type reviewEnd struct {
-	review  *judge.Review
-	outcome review.Outcome
+	review    *judge.Review
+	outcome   review.Outcome
+	allowance policy.Spend
 }
 
 // wantReview takes in that a landing has found work which lacks a verdict.
@@ -23,12 +24,12 @@ func (f *fleet) wantReview(ctx context.Context, wanted *judge.Review) {
 }
 
 // startReview makes a review, beside the attempts and the landing.
-func (f *fleet) startReview(ctx context.Context, key string) {
-	end := reviewEnd{review: f.reviews[key]}
+func (f *fleet) startReview(ctx context.Context, step policy.Review) {
+	end := reviewEnd{review: f.reviews[step.Key], allowance: step.Allowance}
 	f.count(func(s *Status) { s.Reviewing++ })
 	go func() {
 		err := f.with(func(ws *workspace.Workspace) error {
-			end.outcome = end.review.Make(ctx, ws)
+			end.outcome = end.review.Make(ctx, ws, termsOf("", step.Allowance))
 			return nil
 		})
 		if err != nil {
@@ -49,7 +50,11 @@ func (f *fleet) endReview(ctx context.Context, end reviewEnd) {
 	case end.outcome.Failure != "" && ctx.Err() == nil:
 		f.Observer.Note("no verdict", id+": "+end.outcome.Failure)
 	}
-	f.tell(ctx, policy.ReviewEnded{Key: end.review.Key, ID: id, Failure: end.outcome.Failure, Limit: end.outcome.Limit}, details{})
+	ended := policy.ReviewEnded{
+		Key: end.review.Key, ID: id, Failure: end.outcome.Failure, Limit: end.outcome.Limit, ResetsAt: end.outcome.ResetsAt,
+		Bill: f.billOf(end.outcome.Used, end.allowance, end.outcome.Capped),
+	}
+	f.tell(ctx, ended, details{})
 	delete(f.reviews, end.review.Key)
 }
 

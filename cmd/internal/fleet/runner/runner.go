@@ -9,14 +9,17 @@ import (
 	"time"
 
 	"pullwork/cmd/internal/fleet/logs"
+	"pullwork/cmd/internal/fleet/models"
 	"pullwork/cmd/internal/fleet/policy"
 	"pullwork/cmd/internal/fleet/slots"
+	"pullwork/cmd/internal/flowagents"
 	"pullwork/cmd/internal/gate/judge"
 	"pullwork/cmd/internal/gate/secrets"
 	"pullwork/cmd/internal/process"
 	"pullwork/cmd/internal/work/api"
 	"pullwork/cmd/internal/work/land"
 	"pullwork/cmd/internal/work/lease"
+	"pullwork/cmd/internal/work/lineage"
 	"pullwork/cmd/internal/work/queue"
 	"pullwork/cmd/internal/work/workspace"
 	"pullwork/cmd/internal/work/worktree"
@@ -44,6 +47,9 @@ type fleet struct {
 
 	rules  policy.Rules
 	policy *policy.Fleet
+	// lineage is nil unless the run is a loop. roles let a page name its model by a role.
+	lineage *lineage.Tracker
+	roles   flowagents.Roles
 	// Attempts and landings tell the dispatcher how they went.
 	ended     chan *attempt
 	decisions chan queue.Entry
@@ -80,7 +86,7 @@ type fleet struct {
 func Run(ctx context.Context, plan Plan) (*Report, error) {
 	plan.Complete()
 	f := &fleet{
-		Plan: plan, rules: plan.rules(), report: Report{Items: []Result{}},
+		Plan: plan, report: Report{Items: []Result{}},
 		keys: map[string]gitstore.Key{}, running: map[*process.Process]bool{},
 		ended: make(chan *attempt), decisions: make(chan queue.Entry), landed: make(chan landingEnd),
 		wanted: make(chan *judge.Review), reviewed: make(chan reviewEnd), reviews: map[string]*judge.Review{},
@@ -121,6 +127,7 @@ func Run(ctx context.Context, plan Plan) (*Report, error) {
 	f.clearer = land.NewClearer(ctx, f.Options, true)
 	f.dispatch(ctx)
 	f.showEnd()
+	f.showRemainder()
 	_ = f.with(func(ws *workspace.Workspace) error { return f.clearUp(context.WithoutCancel(ctx), ws) }) // prune finds what is left
 	return f.conclude(), nil
 }
@@ -141,8 +148,15 @@ const seemsAliveFor = 500 * time.Millisecond
 
 // begin refuses a run that could land nothing, ends the leases that killed runs left, and makes the jobs.
 func (f *fleet) begin(ctx context.Context, ws *workspace.Workspace) (err error) {
-	if err := f.readSettings(ctx, ws); err != nil {
+	commands, err := f.settle(ctx, ws)
+	if err != nil {
 		return err
+	}
+	if err := f.checkMeasurable(commands); err != nil {
+		return err
+	}
+	if f.Loop {
+		f.lineage = &lineage.Tracker{InWorktrees: f.Request.Worktree}
 	}
 	if f.Land != nil {
 		byPull, err := land.Ready(ctx, ws, *f.Land)
@@ -153,6 +167,14 @@ func (f *fleet) begin(ctx context.Context, ws *workspace.Workspace) (err error) 
 			f.Stack = 0 // a pull request would show its blockers' work as its own
 		}
 		slots.ForgetEndedRuns(ws.Repo)
+		run, item := f.limits().Sentences()
+		f.Observer.Note("limits", run+"; "+item)
+	}
+	if err := f.warnOfNamed(ctx, ws); err != nil {
+		return err
+	}
+	if f.Loop {
+		slots.ForgetRemainders(ws.Repo)
 		f.Line = secrets.Hide(ctx, ws, f.Line)
 	}
 	f.report.Began = ws.Now().Truncate(time.Second)
@@ -209,6 +231,7 @@ func (f *fleet) recoverDead(ctx context.Context, ws *workspace.Workspace) {
 // clearUp prunes the branches that others landed, or that came to nothing.
 func (f *fleet) clearUp(ctx context.Context, ws *workspace.Workspace) error {
 	logs.Trim(ws.Repo)
+	models.Trim(ws.Repo)
 	if f.Land == nil {
 		return nil
 	}
@@ -244,7 +267,7 @@ func (f *fleet) relay(signals <-chan os.Signal) {
 		}
 		for p := range f.running {
 			if f.Land != nil && process.Terminates(sig) && !again {
-				go p.Stop() // nobody may be there to press Ctrl-C again
+				go f.stopCommand(p) // nobody may be there to press Ctrl-C again
 			} else {
 				p.Signal(sig)
 			}

@@ -2,7 +2,6 @@ package usage
 
 import (
 	"cmp"
-	"crypto/rand"
 	"maps"
 	"slices"
 	"time"
@@ -40,22 +39,6 @@ type attempt struct {
 
 func attempts(repo *gitstore.Repo) state.Table[attempt] {
 	return state.Table[attempt]{Folder: repo.State().Folder("usage")}
-}
-
-// Record keeps what an attempt used, for the item with that key and id.
-func Record(repo *gitstore.Repo, key, id string, ended time.Time, used Amount) error {
-	return keep(repo, attempt{Item: key, ID: id, Ended: ended, Amount: used})
-}
-
-// RecordReview is [Record] for a review, which adds to the item's cost and not to its attempts.
-func RecordReview(repo *gitstore.Repo, key, id string, ended time.Time, used Amount) error {
-	return keep(repo, attempt{Item: key, ID: id, Ended: ended, Review: true, Amount: used})
-}
-
-func keep(repo *gitstore.Repo, a attempt) error {
-	table := attempts(repo)
-	table.Trim(keptFor)
-	return table.Put(rand.Text(), a)
 }
 
 // Records are all the figures that the clone has, oldest first.
@@ -103,7 +86,7 @@ func Since(repo *gitstore.Repo, since time.Time) *Total { return Read(repo).Sinc
 func mostExpensiveFirst(a, b ItemTotal) int {
 	return cmp.Or(
 		cmp.Compare(b.CostUSD, a.CostUSD),
-		cmp.Compare(b.InputTokens+b.OutputTokens, a.InputTokens+a.OutputTokens),
+		cmp.Compare(b.Tokens(), a.Tokens()),
 		cmp.Compare(a.ID, b.ID),
 	)
 }

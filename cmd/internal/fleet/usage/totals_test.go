@@ -11,12 +11,12 @@ import (
 func TestRecentAttemptsAreTotalledByItemWithTheDearestFirst(t *testing.T) {
 	repo := worktest.Open(t, testkit.NewRepo(t), testkit.Person).Repo
 	noon := time.Date(2026, 10, 19, 12, 0, 0, 0, time.UTC)
-	testkit.Must(t, Record(repo, "a", "a", noon.Add(-time.Hour), Amount{CostUSD: 100}))
+	testkit.Must(t, ForAttempt(repo, "a", "a").End(noon.Add(-time.Hour), Amount{CostUSD: 100}))
 	testkit.Same(t, "with no recent attempt", Since(repo, noon), nil)
 
-	testkit.Must(t, Record(repo, "a", "a", noon, Amount{CostUSD: 3, OutputTokens: 900}))
-	testkit.Must(t, Record(repo, "b", "old-name", noon, Amount{CostUSD: 2, OutputTokens: 10}))
-	testkit.Must(t, Record(repo, "b", "b", noon.Add(time.Minute), Amount{CostUSD: 2, Partial: true}))
+	testkit.Must(t, ForAttempt(repo, "a", "a").End(noon, Amount{CostUSD: 3, OutputTokens: 900}))
+	testkit.Must(t, ForAttempt(repo, "b", "old-name").End(noon, Amount{CostUSD: 2, OutputTokens: 10}))
+	testkit.Must(t, ForAttempt(repo, "b", "b").End(noon.Add(time.Minute), Amount{CostUSD: 2, Partial: true}))
 	testkit.Same(t, "total", Since(repo, noon), &Total{
 		Amount: Amount{CostUSD: 7, OutputTokens: 910, Partial: true},
 		Items: []ItemTotal{
@@ -29,8 +29,8 @@ func TestRecentAttemptsAreTotalledByItemWithTheDearestFirst(t *testing.T) {
 func TestAReviewAddsToAnItemsCostAndNotToItsAttempts(t *testing.T) {
 	repo := worktest.Open(t, testkit.NewRepo(t), testkit.Person).Repo
 	noon := time.Date(2026, 10, 19, 12, 0, 0, 0, time.UTC)
-	testkit.Must(t, Record(repo, "key", "a", noon.Add(-time.Hour), Amount{CostUSD: 3}))
-	testkit.Must(t, RecordReview(repo, "key", "a", noon, Amount{CostUSD: 1}))
+	testkit.Must(t, ForAttempt(repo, "key", "a").End(noon.Add(-time.Hour), Amount{CostUSD: 3}))
+	testkit.Must(t, ForReview(repo, "key", "a").End(noon, Amount{CostUSD: 1}))
 	records := Read(repo)
 	testkit.Same(t, "at any time", records.ByItem(), map[string]ItemTotal{"key": {ID: "a", Attempts: 1, Reviews: 1, Amount: Amount{CostUSD: 4}}})
 	testkit.Same(t, "since noon", records.Since(noon), &Total{Amount: Amount{CostUSD: 1}, Items: []ItemTotal{{ID: "a", Reviews: 1, Amount: Amount{CostUSD: 1}}}})

@@ -22,3 +22,18 @@ func (a *Amount) Add(other Amount) {
 	a.CostUSD += other.CostUSD
 	a.Partial = a.Partial || other.Partial
 }
+
+// Tokens are all that were read and written, cached ones too.
+func (a Amount) Tokens() int64 { return a.InputTokens + a.OutputTokens }
+
+// These prices, in dollars for a million tokens, are those of a very dear model.
+const dearInput, dearCached, dearOutput = 15, 1.5, 75
+
+// CostOrGuess is the client's figure. If that gave tokens but no cost, it is a guess on the high side.
+func (a Amount) CostOrGuess() float64 {
+	if a.CostUSD > 0 {
+		return a.CostUSD
+	}
+	fresh := a.InputTokens - a.CachedTokens
+	return (float64(fresh)*dearInput + float64(a.CachedTokens)*dearCached + float64(a.OutputTokens)*dearOutput) / 1e6
+}

@@ -1,9 +1,12 @@
 package judge
 
 import (
+	"cmp"
 	"context"
 	"strings"
 
+	"pullwork/cmd/internal/fleet/agents"
+	"pullwork/cmd/internal/fleet/models"
 	"pullwork/cmd/internal/gate/review"
 	"pullwork/cmd/internal/gate/secrets"
 	"pullwork/cmd/internal/work/api"
@@ -80,8 +83,8 @@ func itemOf(record *selection.Record, task *backlog.Task) review.Item {
 }
 
 // Make runs the review, and puts its verdict on record. If the work has gone back or got a verdict
-// meanwhile, it does nothing, and the outcome is zero.
-func (r *Review) Make(ctx context.Context, ws *workspace.Workspace) review.Outcome {
+// meanwhile, it does nothing, and the outcome is zero. caps may be zero, and have no model.
+func (r *Review) Make(ctx context.Context, ws *workspace.Workspace, caps agents.Terms) review.Outcome {
 	needed, err := r.stillNeeded(ctx, ws)
 	if err != nil {
 		return review.Outcome{Failure: api.AsError(err).Error()}
@@ -90,17 +93,24 @@ func (r *Review) Make(ctx context.Context, ws *workspace.Workspace) review.Outco
 		return review.Outcome{}
 	}
 	ws.Announce("review", r.ID+" by "+r.reviewer.Name())
-	outcome := review.Run(ctx, ws, r.reviewer, r.subject, r.commands.Timeout)
+	key := r.finishes[0].key.Item
+	reviewer := r.reviewer
+	reviewer.Terms = caps
+	reviewer.Terms.Model = models.Of(ws.Repo, key).ForReviewer(reviewer.Client())
+	outcome := review.Run(ctx, ws, reviewer, r.subject, r.commands.Timeout)
 	if outcome.Verdict == "" {
 		return outcome
 	}
+	_ = models.Change(ws.Repo, key, func(history *models.History) { // the report then names no model
+		history.Reviewer = cmp.Or(reviewer.Terms.Model, outcome.Model)
+	})
 	by := secrets.Hide(ctx, ws, r.reviewer.Name())
 	verdict := selection.Appraisal{Commit: r.original, Basis: r.basis, Verdict: outcome.Verdict, By: by, At: ws.Now()}
-	verdict.Text, _ = lease.Fit(ws, r.finishes[0].key.Item, "verdict", outcome.Text)
+	verdict.Text, _ = lease.Fit(ws, key, "verdict", outcome.Text)
 	ws.ChooseLeases() // a provider asks its remote only once
 	err = changeSubmissions(context.WithoutCancel(ctx), ws, r.finishes, func(s *selection.Submission) { s.Appraise(verdict) })
 	if err != nil {
-		return review.Outcome{Failure: "its verdict could not be stored: " + api.AsError(err).Error(), Log: outcome.Log}
+		return review.Outcome{Failure: "its verdict could not be stored: " + api.AsError(err).Error(), Log: outcome.Log, Used: outcome.Used}
 	}
 	return outcome
 }

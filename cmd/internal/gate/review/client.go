@@ -55,7 +55,7 @@ func (s *session) clientSpec(dir string, prompt Prompt) (process.Spec, error) {
 		return process.Spec{}, err
 	}
 	env := process.WithoutGit(os.Environ())
-	launch, err := s.reviewer.Agent.Review(agents.Reading{Prompt: prompt.Text, Checkout: dir, Scratch: s.scratch, Args: s.reviewer.Args, Environ: env})
+	launch, err := s.reviewer.Agent.Review(agents.Reading{Prompt: prompt.Text, Checkout: dir, Scratch: s.scratch, Args: s.reviewer.Args, Environ: env, Terms: s.reviewer.Terms})
 	if err != nil {
 		return process.Spec{}, err
 	}
@@ -72,10 +72,15 @@ func (s *session) hear(ctx context.Context, spec process.Spec, prompt Prompt) Ou
 	complaints := &start{}
 	spec.Stdout = transcript
 	spec.Stderr = io.MultiWriter(complaints.andTo(s.log), transcript.Stderr())
-	status, failure := s.await(ctx, spec)
+	item := s.work.Items[0]
+	meter := usage.ForReview(s.ws.Repo, item.Key, item.ID)
+	status, failure := s.await(ctx, spec, func() { meter.Note(s.ws.Now(), transcript.Usage()) })
 	_ = transcript.Close() // a log never fails
 	transcript.Exited(status)
-	s.recordUsage(transcript.Usage())
+	s.used = transcript.Usage()
+	if err := meter.End(s.ws.Now(), s.used); err != nil {
+		fmt.Fprintln(s.log, "warning: the report will not count what this review used:", err)
+	}
 	message, endedWell := transcript.FinalMessage()
 	switch {
 	case failure != "":
@@ -86,21 +91,12 @@ func (s *session) hear(ctx context.Context, spec process.Spec, prompt Prompt) Ou
 		failure = because(name+" ended without a final message", transcript.Trouble())
 	}
 	if failure != "" {
-		return Outcome{Failure: failure, Limit: transcript.Limited()}
+		hadCap := s.reviewer.Terms.MaxCost > 0 || s.reviewer.Terms.MaxTokens > 0
+		return Outcome{Failure: failure, Limit: transcript.Limited(), ResetsAt: transcript.ResetsAt(), Capped: hadCap && transcript.Capped()}
 	}
 	verdict, words, err := ReadVerdict(message, prompt.Token)
 	if err != nil {
 		return Outcome{Failure: because("the verdict of "+name+" is unreadable", err.Error())}
 	}
-	return Outcome{Verdict: verdict, Text: words}
-}
-
-func (s *session) recordUsage(used usage.Amount) {
-	if used == (usage.Amount{}) {
-		return
-	}
-	item := s.work.Items[0]
-	if err := usage.RecordReview(s.ws.Repo, item.Key, item.ID, s.ws.Now(), used); err != nil {
-		fmt.Fprintln(s.log, "warning: the report will not count what this review used:", err)
-	}
+	return Outcome{Verdict: verdict, Text: words, Model: transcript.Model()}
 }

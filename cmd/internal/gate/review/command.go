@@ -32,7 +32,7 @@ func (s *session) askCommand(ctx context.Context) (Outcome, error) {
 	spec.Env = append(spec.Env, s.variables(promptFile)...)
 	spec.Stdout = printed.andTo(s.log)
 	spec.Stderr = spec.Stdout
-	status, failure := s.await(ctx, spec)
+	status, failure := s.await(ctx, spec, nil)
 	if failure != "" {
 		return Outcome{Failure: failure}, nil
 	}
@@ -46,7 +46,7 @@ func (s *session) variables(promptFile string) []string {
 	}
 	return []string{
 		"KIWI_ITEM=" + ids[0], "KIWI_ITEMS=" + strings.Join(ids, "\n"), "KIWI_BASE=" + s.work.Base, "KIWI_COMMIT=" + s.work.Commit,
-		"KIWI_PROMPT=" + promptFile, "KIWI_SLOT=" + strconv.Itoa(s.slot.Number),
+		"KIWI_PROMPT=" + promptFile, "KIWI_SLOT=" + strconv.Itoa(s.slot.Number), "KIWI_MODEL=" + s.reviewer.Terms.Model,
 	}
 }
 

@@ -4,8 +4,10 @@ import (
 	"cmp"
 	"errors"
 	"strings"
+	"time"
 
 	"pullwork/cmd/internal/fleet/agents"
+	"pullwork/cmd/internal/fleet/usage"
 	"pullwork/cmd/internal/gate/secrets"
 	"pullwork/cmd/internal/plain"
 	"pullwork/cmd/internal/process"
@@ -24,6 +26,8 @@ type Reviewer struct {
 	Args []string
 	// Command is a line for the shell.
 	Command string
+	// Terms are those of one review. A command is told only the model.
+	Terms agents.Terms
 }
 
 // Name is the client's, or a short form of the command, less its secrets.
@@ -33,6 +37,14 @@ func (r Reviewer) Name() string {
 	}
 	words := strings.Fields(plain.Line(secrets.HideInCommand(r.Command)))
 	return plain.Clip(strings.Join(words, " "), longestName)
+}
+
+// Client is the name of the client, or "" for a command.
+func (r Reviewer) Client() string {
+	if r.Agent == nil {
+		return ""
+	}
+	return r.Agent.Name
 }
 
 // Check fails for a reviewer that could never start, such as a client that is not installed.
@@ -94,8 +106,13 @@ type Outcome struct {
 	Text string
 	// Failure says in one line why there is no verdict, as in "claude exited 1: …".
 	Failure string
-	// Limit is set if that was a usage limit or an overload, which is worth waiting for.
-	Limit bool
+	// Limit is set if that was a usage limit or an overload, which is worth waiting for. ResetsAt is when it ends, if that is known.
+	Limit    bool
+	ResetsAt time.Time
+	// Used and Model are as a client reported them. Capped is set if it stopped at a cap of its terms.
+	Used   usage.Amount
+	Model  string
+	Capped bool
 	// Log has all that the reviewer printed. It is "" if it could not be written.
 	Log string
 }

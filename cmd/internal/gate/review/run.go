@@ -10,6 +10,7 @@ import (
 
 	"pullwork/cmd/internal/fleet/logs"
 	"pullwork/cmd/internal/fleet/slots"
+	"pullwork/cmd/internal/fleet/usage"
 	"pullwork/cmd/internal/gate/secrets"
 	"pullwork/cmd/internal/plain"
 	"pullwork/cmd/internal/process"
@@ -34,6 +35,8 @@ type session struct {
 	slot *slots.Slot
 	// scratch is a folder outside the checkout, which goes when the review ends.
 	scratch string
+	// used is what a client has reported.
+	used usage.Amount
 }
 
 // Run has the work reviewed once. It stops the reviewer after limit, unless that is zero, or when
@@ -54,6 +57,7 @@ func Run(ctx context.Context, ws *workspace.Workspace, reviewer Reviewer, c Case
 	}
 	outcome.Text = fitBothEnds(outcome.Text)
 	outcome.Failure = plain.Clip(plain.Line(secret.Hide(outcome.Failure)), longestFailure)
+	outcome.Used = s.used
 	outcome.Log = s.log.Path
 	s.log.Close(cmp.Or(string(outcome.Verdict), "no verdict: "+outcome.Failure))
 	return outcome
@@ -92,10 +96,10 @@ func (c Case) span(root string) exhibit.Range {
 	return exhibit.Range{Root: root, Base: c.Base, Tip: c.Commit}
 }
 
-// await runs the reviewer. failure is set if that did not end by itself.
-func (s *session) await(ctx context.Context, spec process.Spec) (status int, failure string) {
+// await runs the reviewer, and calls meanwhile every second unless that is nil. failure is set if that did not end by itself.
+func (s *session) await(ctx context.Context, spec process.Spec, meanwhile func()) (status int, failure string) {
 	spec.Lock = s.slot.Lock.Guard
-	status, err := process.Run(ctx, spec, s.limit, nil)
+	status, err := process.Run(ctx, spec, s.limit, meanwhile)
 	switch {
 	case errors.Is(err, process.ErrTimedOut):
 		return status, s.reviewer.Name() + " did not end within " + api.Span(s.limit) + ", and was stopped"

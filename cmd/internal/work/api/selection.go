@@ -192,6 +192,12 @@ type Selected struct {
 	// Body and Criteria are the page's text.
 	Body     string      `json:"body"`
 	Criteria []Criterion `json:"acceptance_criteria"`
+
+	// These are for a run. Model is the one that its page names, Back is its open return
+	// or nil, and FollowUp is set if an agent filed it during the run.
+	Model    string            `json:"-"`
+	Back     *selection.Return `json:"-"`
+	FollowUp bool              `json:"-"`
 }
 
 // A Route is the step that should follow a pass.

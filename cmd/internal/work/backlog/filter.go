@@ -28,11 +28,17 @@ func Matcher(ws *workspace.Workspace, f api.Filter) (func(*pages.Page) bool, err
 		}
 		folders = append([]string{ws.Board.Dir() + "/" + paths[0]}, paths...)
 	}
+	named := map[string]bool{}
+	for _, id := range f.IDs {
+		named[id] = true
+	}
 	return func(page *pages.Page) bool {
 		item := &page.Item
 		lacksLabel := func(label string) bool { return !plain.ContainsFold(item.Labels, label) }
 		holdsPage := func(folder string) bool { return folder == "." || strings.HasPrefix(page.Path, folder+"/") }
 		switch {
+		case len(named) > 0 && !named[item.ID]:
+			return false
 		case priorities != nil && !slices.Contains(priorities, item.Priority):
 			return false
 		case slices.ContainsFunc(f.Labels, lacksLabel):

@@ -62,3 +62,27 @@ func (v *View) NearestID(text string) string {
 	}
 	return suggest.Nearest(strings.TrimSuffix(path.Base(strings.TrimPrefix(text, "kiwi:")), ".md"), ids)
 }
+
+// FindWithDescendants returns the items that some names stand for, and all below them, each once.
+func (v *View) FindWithDescendants(names []string) (items []int, err error) {
+	seen := map[int]bool{}
+	var add func(i int)
+	add = func(i int) {
+		if seen[i] {
+			return
+		}
+		seen[i] = true
+		items = append(items, i)
+		for _, child := range v.Graph.Children(i) {
+			add(child)
+		}
+	}
+	for _, name := range names {
+		i, err := v.Find(name)
+		if err != nil {
+			return nil, err
+		}
+		add(i)
+	}
+	return items, nil
+}

@@ -20,6 +20,7 @@ func (v *View) Rank(items []int) []selection.Candidate {
 		item := &v.Page(i).Item
 		candidates[at] = selection.Candidate{
 			Index: i, Assigned: v.WS.Policy.Among(v.Caller, item.Assignees), Returned: v.Records[i].Returned() != nil,
+			FilerPriority: v.FollowUps[i],
 		}
 		candidates[at].Overlaps, candidates[at].OnlyUnlanded = overlaps(v, i)
 	}

@@ -141,3 +141,15 @@ func (v *View) On(commit string) (*View, error) {
 	tip.SHA = commit
 	return ReadAt(v.Ctx, v.WS, v.Ledger, tip)
 }
+
+// SupposeUnblocked takes every item as if all that it waits for had landed, for a forecast.
+func (v *View) SupposeUnblocked() {
+	v.stacked = map[int][]int{}
+	for i := range v.Listing.Pages {
+		if v.Graph.WaitsForOthers(i) && !v.Graph.Finished(i) {
+			v.stacked[i] = v.Graph.Awaited(i)
+			v.Graph.IgnoreBlockers(i, func(int) bool { return true })
+		}
+	}
+	clear(v.states)
+}

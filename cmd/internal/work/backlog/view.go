@@ -37,6 +37,8 @@ type View struct {
 	ItemOf  map[*selection.Record]int
 	// Unclosed are the paths of merged items that the board still shows as open, with the status to give each.
 	Unclosed map[string]selection.Status
+	// FollowUps has the items that agents filed during a run, each with its filer's priority. Only a run's pass knows them.
+	FollowUps map[int]int
 	// movedKeys name the leases of items that their holders have renamed.
 	movedKeys map[int]gitstore.Key
 

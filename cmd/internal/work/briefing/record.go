@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"pullwork/cmd/internal/flowagents"
 	"pullwork/cmd/internal/handoff"
 	"pullwork/cmd/internal/plain"
 	"pullwork/cmd/internal/work/api"
@@ -55,7 +56,7 @@ func (r record) writeVerdict() {
 	}
 	r.note.Field("route", string(result.Route))
 	r.note.Field("route_reason", because)
-	r.note.Field("model", handoff.Model(r.ws.Repo.Root, r.ws.Repo.Main))
+	r.note.Field("model", flowagents.MechanicalModel(r.ws.Repo.Root, r.ws.Repo.Main))
 	var warnings []string
 	for _, warning := range result.Warnings {
 		warnings = append(warnings, string(warning.Reason)+": "+warning.Message)

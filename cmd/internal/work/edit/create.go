@@ -12,6 +12,7 @@ import (
 	"pullwork/cmd/internal/work/backlog"
 	"pullwork/cmd/internal/work/board"
 	"pullwork/cmd/internal/work/lease"
+	"pullwork/cmd/internal/work/lineage"
 	"pullwork/cmd/internal/work/workspace"
 	"pullwork/gitstore"
 	"pullwork/gitstore/state"
@@ -119,6 +120,7 @@ func create(ctx context.Context, ws *workspace.Workspace, draft board.Draft, h s
 	draft.Taken = func() ([]gitstore.Key, error) { return RecordedItems(ctx, ws) }
 	draft.Reserve = func(key gitstore.Key) (release func(), err error) {
 		id = key.ID
+		lineage.NoteBirth(ctx, ws, key.Item)
 		if term == 0 {
 			return func() {}, nil
 		}

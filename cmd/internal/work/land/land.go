@@ -206,7 +206,7 @@ func (j *job) prepare(ctx context.Context, ws *workspace.Workspace) (err error) 
 	if who, err := ws.Identity(ctx); err == nil { // landing needs no name
 		j.by = who.Actor
 	}
-	j.intake = &queue.Intake{Names: j.req.Items, Commit: j.req.Commit, AvoidConflicts: j.req.Fleet, DryRun: j.req.DryRun, Results: j.results}
+	j.intake = &queue.Intake{Names: j.req.Items, Only: j.req.Only, Commit: j.req.Commit, AvoidConflicts: j.req.Fleet, DryRun: j.req.DryRun, Results: j.results}
 	j.follower = &pulls.Follower{OpensPulls: j.commands.Style == config.StylePR, DryRun: j.req.DryRun, By: j.by, Results: j.results}
 	return nil
 }

@@ -25,6 +25,8 @@ type Request struct {
 	// Fleet is set by a run that lands again and again. Work then waits for a conflict that
 	// is being redone in its files, and is not tried twice on one broken target.
 	Fleet bool
+	// Only, unless it is empty, has the keys of the items that may land. Unlike Items, it approves nothing.
+	Only []string
 	// Clearer, if it is set, clears away what lands, and may still be at it when the landing
 	// has returned. Otherwise the landing waits for that, once it has freed its lock.
 	Clearer *Clearer

@@ -49,6 +49,8 @@ const (
 	Blocked Outcome = "blocked"
 	// TimedOut means that the command was stopped for taking too long.
 	TimedOut Outcome = "timed_out"
+	// Capped means that the command was ended for what it had used of a run's budget.
+	Capped Outcome = "capped"
 	// SetupFailed means that the command never started, for want of a prepared worktree.
 	SetupFailed Outcome = "setup_failed"
 	// Stopped means that a person ended the command, and the item waits for an answer.

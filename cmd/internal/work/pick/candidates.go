@@ -18,6 +18,9 @@ func candidates(v *backlog.View, req *api.NextRequest, passes func(*pages.Page) 
 		if !readyFor(v, i, req) || !passes(v.Page(i)) {
 			continue
 		}
+		if v.FollowUps[i] > 0 && !req.Job.AllowFollowUp(v.ID(i)) {
+			continue
+		}
 		// A run may ask not to be offered an item. A held one is never taken, and stays
 		// in so that the pass can say why.
 		back := v.Records[i].Returned()

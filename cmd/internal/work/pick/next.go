@@ -14,6 +14,7 @@ import (
 	"pullwork/cmd/internal/work/board"
 	"pullwork/cmd/internal/work/briefing"
 	"pullwork/cmd/internal/work/lease"
+	"pullwork/cmd/internal/work/lineage"
 	"pullwork/cmd/internal/work/workspace"
 	"pullwork/cmd/internal/work/worktree"
 	"pullwork/gitstore"
@@ -42,6 +43,8 @@ type pass struct {
 	holder selection.Holder
 	result *api.Selection
 
+	// lineage is nil unless the pass is a loop's.
+	lineage *lineage.Tracker
 	fetcher *fetcher
 	race    race
 
@@ -59,6 +62,11 @@ type pass struct {
 // and writes the handoff. A pass that selects nothing is still a Selection,
 // whose Err says why. The error is for a request that is wrong in itself.
 func Next(ctx context.Context, ws *workspace.Workspace, req api.NextRequest) (*api.Selection, error) {
+	return NextInLoop(ctx, ws, req, nil)
+}
+
+// NextInLoop is [Next] for a loop, whose tracker tells its follow-ups from planned work.
+func NextInLoop(ctx context.Context, ws *workspace.Workspace, req api.NextRequest, tracker *lineage.Tracker) (*api.Selection, error) {
 	req.Offline = req.Offline || ws.Options.Offline
 	if req.Offline {
 		ws.Options.Offline = true
@@ -77,6 +85,7 @@ func Next(ctx context.Context, ws *workspace.Workspace, req api.NextRequest) (*a
 	if err != nil {
 		return nil, err
 	}
+	p.lineage = tracker
 	p.view, err = p.read(ctx)
 	if err == nil {
 		err = p.run(ctx)
@@ -173,6 +182,11 @@ func (p *pass) run(ctx context.Context) error {
 // attempt picks from the current view. last says that no other view will follow.
 func (p *pass) attempt(last bool) error {
 	v := p.view
+	if p.lineage != nil {
+		if err := p.lineage.Mark(v); err != nil {
+			return err
+		}
+	}
 	v.AllowStacking(p.req.Job.Stack)
 	p.skips = nil
 	passes, err := backlog.Matcher(p.ws, p.req.Filter)

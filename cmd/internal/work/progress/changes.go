@@ -164,3 +164,22 @@ func (in *Inspector) IgnoresRejection(r *selection.Record, tip string) bool {
 	then, _, _ := in.git().Merge(in.ctx, onto, rejected, PageMerger(in.ctx, in.ws))
 	return now != "" && now == then
 }
+
+// HasHandedIn reports whether an actor that may still be running has finished a record's item,
+// with `done` or on its page, and has committed all of its work.
+func (in *Inspector) HasHandedIn(r *selection.Record, actor string) bool {
+	var h selection.Holder
+	switch {
+	case r.HeldBy(actor):
+		h = r.Lease.Holder
+		if _, delivered := in.Delivered(r, h, in.Locate(h)); !delivered {
+			return false
+		}
+	case r.Merge != nil && r.Merge.Actor == actor:
+		h = r.Merge.Holder
+	default:
+		return false
+	}
+	lacks, err := in.Uncommitted(r, h)
+	return lacks == "" && err == nil
+}

@@ -15,6 +15,8 @@ import (
 type Intake struct {
 	// Names, if there are any, are the only items to take, with the rest of their stacks.
 	Names []string
+	// Only, unless it is empty, has the keys of the items that may be taken without a name.
+	Only []string
 	// Commit, unless it is empty, keeps back a branch that is at any other. It may be abbreviated.
 	Commit string
 	// AvoidConflicts keeps back work that shares a file with a conflict which is being resolved.
@@ -193,8 +195,9 @@ func (in *Intake) choose(v *backlog.View, works []*Work) ([]*Work, error) {
 				return nil, err
 			}
 		}
-		if !named {
-			for _, w := range works {
+		for _, w := range works {
+			isWanted := len(in.Only) == 0 || slices.ContainsFunc(w.Items, func(it Item) bool { return slices.Contains(in.Only, it.Record.Item) })
+			if !named && isWanted {
 				in.chosen = append(in.chosen, w.Items[0].Record.Item)
 			}
 		}

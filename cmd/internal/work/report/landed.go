@@ -3,6 +3,7 @@ package report
 import (
 	"slices"
 
+	"pullwork/cmd/internal/fleet/models"
 	"pullwork/cmd/internal/fleet/usage"
 	"pullwork/cmd/internal/gate/testimony"
 	"pullwork/cmd/internal/work/api"
@@ -27,14 +28,22 @@ type Landed struct {
 	Removed int      `json:"removed"`
 	// Attempts is how often an agent was started on it.
 	Attempts int `json:"attempts"`
+	// Model is that of its last attempt in this clone, if that is known.
+	Model string `json:"model,omitempty"`
 	// Review is nil if it was not reviewed.
-	Review *testimony.Review `json:"review"`
+	Review *Verdict `json:"review"`
 	// OverriddenBy is who had it land in spite of the gate.
 	OverriddenBy string `json:"overridden_by,omitempty"`
 	// Usage is what its attempts and reviews in this clone used. It is nil if none reported any.
 	Usage *usage.Amount `json:"usage,omitempty"`
 	// Undo is the command line that takes it back. Only an item with findings has it.
 	Undo string `json:"-"`
+}
+
+// A Verdict is a review of landed work. Model is the reviewer's, if this clone knows it.
+type Verdict struct {
+	testimony.Review
+	Model string `json:"model,omitempty"`
 }
 
 // A Look is a finding in work that has landed.
@@ -49,7 +58,7 @@ type Look struct {
 }
 
 // describeLanded fills in what was said of each landed item and how large it is, and lists its findings.
-func (r *Report) describeLanded(v *backlog.View) error {
+func (r *Report) describeLanded(v *backlog.View, histories map[string]models.History) error {
 	if len(r.Landed) == 0 {
 		return nil
 	}
@@ -71,7 +80,7 @@ func (r *Report) describeLanded(v *backlog.View) error {
 			said = testimony.OfCommit(v.WS.Repo, landed.Commit, commit.Message)
 			landed.measure(v, commit.Files)
 		}
-		landed.hear(said)
+		landed.hear(said, histories[v.WS.Board.Key(landed.ID)])
 		if total, known := used[v.WS.Board.Key(landed.ID)]; known {
 			landed.Usage = &total.Amount
 		}
@@ -94,12 +103,15 @@ func (l *Landed) measure(v *backlog.View, files []patch.File) {
 	}
 }
 
-func (l *Landed) hear(said testimony.Testimony) {
+func (l *Landed) hear(said testimony.Testimony, history models.History) {
 	own := said.About(l.ID)
 	l.Summary = own.Summary
 	l.Explanation = own.Explanation
 	l.Attempts = own.Attempts
-	l.Review = said.Review
+	l.Model = history.Worker()
+	if said.Review != nil {
+		l.Review = &Verdict{Review: *said.Review, Model: history.Reviewer}
+	}
 	l.OverriddenBy = said.OverriddenBy
 }
 

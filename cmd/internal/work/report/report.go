@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"pullwork/cmd/internal/config"
+	"pullwork/cmd/internal/fleet/models"
 	"pullwork/cmd/internal/fleet/slots"
 	"pullwork/cmd/internal/fleet/usage"
 	"pullwork/cmd/internal/fleet/warnings"
@@ -34,6 +35,10 @@ type Report struct {
 	Created []Created `json:"created"`
 	// Warnings are those that runs and landings in this clone gave, the latest first.
 	Warnings []warnings.Warning `json:"warnings"`
+	// Stopped is nil unless the last run left work for one of its bounds.
+	Stopped *Stopped `json:"stopped,omitempty"`
+	// StepsUp are the moves of items to a higher model, oldest first.
+	StepsUp []models.Step `json:"steps_up,omitempty"`
 	// Usage is nil if no agent has reported any.
 	Usage *usage.Total `json:"usage,omitempty"`
 	// Landing is what a landing in this clone is running.
@@ -100,7 +105,9 @@ func whole(v *backlog.View, since time.Time) (*Report, error) {
 		return nil, err
 	}
 	r.Warnings = warnings.Since(v.WS.Repo, since)
-	return r, r.describeLanded(v)
+	histories := models.All(v.WS.Repo)
+	r.StepsUp = models.StepsSince(histories, since)
+	return r, r.describeLanded(v, histories)
 }
 
 // Of is Make for a caller that has read the board. It only names what has landed, with no
@@ -118,7 +125,9 @@ func Of(v *backlog.View, since time.Time) (_ *Report, err error) {
 	r.Unfetched = v.Unfetched()
 	runs := slots.Runs(v.WS.Repo)
 	runIsAlive := slices.ContainsFunc(runs, func(run slots.Run) bool { return run.Alive })
-	r.addItems(v, runIsAlive || v.WS.Config.Accept.Reclaim != "")
+	remainders := slots.Remainders(v.WS.Repo, since)
+	r.addItems(v, runIsAlive || resumesAbandoned(remainders) || v.WS.Config.Accept.Reclaim != "")
+	r.addRemainders(remainders)
 	r.addRunNeeds(v, runs)
 	r.addOrders(v)
 	slices.SortStableFunc(r.NeedsYou, func(a, b Need) int { return slices.Index(kinds, a.Kind) - slices.Index(kinds, b.Kind) })

@@ -1,0 +1,83 @@
+package runner
+
+import (
+	"context"
+	"time"
+
+	"pullwork/cmd/internal/fleet/agents"
+	"pullwork/cmd/internal/fleet/policy"
+	"pullwork/cmd/internal/fleet/usage"
+	"pullwork/cmd/internal/process"
+	"pullwork/cmd/internal/work/api"
+)
+
+// lastWords is how long a client that is being stopped gets to report what it has used.
+const lastWords = 1500 * time.Millisecond
+
+// termsOf gives a client its allowance.
+func termsOf(model string, allowance policy.Spend) agents.Terms {
+	return agents.Terms{Model: model, MaxCost: allowance.Cost, MaxTokens: allowance.Tokens}
+}
+
+// meterUse keeps what the attempt's client has reported so far, for the report and for the dispatcher.
+func (a *attempt) meterUse(out *output) {
+	if out.transcript == nil {
+		return
+	}
+	used := out.transcript.Usage()
+	a.meter.Note(a.ws.Now(), used)
+	a.soFar.Store(&used)
+}
+
+// recordUsage keeps what the agent used for the report, under the attempt's first item.
+func (a *attempt) recordUsage(out *output) {
+	if out.transcript == nil {
+		return
+	}
+	a.usage = out.transcript.Usage()
+	if err := a.meter.End(a.ws.Now(), a.usage); err != nil {
+		a.fleet.Observer.Note("warning", "the report will not count what this attempt of "+a.taken.Items[0].ID+" used: "+api.AsError(err).Error())
+	}
+}
+
+// noticeUse tells the policy what the clients that are at work have reported.
+func (f *fleet) noticeUse(ctx context.Context) {
+	for number, j := range f.jobs {
+		if j.attempt == nil {
+			continue
+		}
+		if used := j.attempt.soFar.Swap(nil); used != nil {
+			f.tell(ctx, policy.Used{Job: number, SoFar: policy.Spend{Cost: used.CostUSD, Tokens: used.Tokens()}}, details{})
+		}
+	}
+}
+
+// billOf is what an attempt or a review counts for against the budget. A client that gave no cost must not work for nothing.
+func (f *fleet) billOf(used usage.Amount, allowance policy.Spend, capped bool) policy.Bill {
+	bill := policy.Bill{Spend: policy.Spend{Cost: used.CostOrGuess(), Tokens: used.Tokens()}, Capped: capped, Incomplete: used.Partial}
+	isGuess := allowance.Cost > 0 && bill.Cost > used.CostUSD
+	if isGuess && used.Partial {
+		bill.Cost = min(bill.Cost, allowance.Cost)
+	}
+	if isGuess {
+		f.Observer.Note("warning", "a client reported tokens but no cost, so the budget counts them at a high price")
+	}
+	return bill
+}
+
+// capped reports whether the command was ended for what it had used. A cap in the user's own arguments is a failure like any other.
+func (a *attempt) capped() bool {
+	return a.wasCut || a.transcript != nil && a.transcript.Capped() && a.allowance != (policy.Spend{})
+}
+
+// stopCommand ends a command and all that it started. A client first gets the signal at which it still reports what it has used.
+func (f *fleet) stopCommand(p *process.Process) {
+	if f.Agent != nil && f.Agent.StopSignal() != nil {
+		p.Signal(f.Agent.StopSignal())
+		select {
+		case <-p.Ended():
+		case <-time.After(lastWords):
+		}
+	}
+	p.Stop()
+}
