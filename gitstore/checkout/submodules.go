@@ -58,6 +58,61 @@ func (c Checkout) settings(ctx context.Context, keys string, from ...string) (ma
 // Env returns the variables for commands in the checkout as it is now. They have no effect on any other repository.
 func (s *Submodules) Env(ctx context.Context) ([]string, error) {
 	c := s.checkout
+	listed, err := c.listSubmodules(ctx)
+	if len(listed) == 0 {
+		return nil, err
+	}
+	var text strings.Builder
+	for _, module := range listed {
+		s.given[module.urlKey()] = append(s.given[module.urlKey()], module.url)
+		text.WriteString(module.config())
+	}
+	if err := os.WriteFile(c.own(submoduleSettings), []byte(text.String()), 0o666); err != nil {
+		return nil, c.explain(err)
+	}
+	gitDir, err := filepath.EvalSymlinks(c.GitDir)
+	count, _ := strconv.Atoi(os.Getenv("GIT_CONFIG_COUNT")) // mostly there is none
+	return []string{
+		fmt.Sprintf("GIT_CONFIG_COUNT=%d", count+1),
+		fmt.Sprintf("GIT_CONFIG_KEY_%d=%s", count, IncludeKey(gitDir)),
+		fmt.Sprintf("GIT_CONFIG_VALUE_%d=%s", count, c.own(submoduleSettings)),
+	}, err
+}
+
+// IncludeKey is the config key whose value is a file of settings for one git folder alone. That is named without links.
+func IncludeKey(gitDir string) string {
+	pattern := strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`).Replace(filepath.ToSlash(gitDir))
+	return "includeIf.gitdir:" + pattern + ".path"
+}
+
+// UnregisteredSubmodules returns, as the text of a config file, what `git submodule init` would add to the repository's.
+func (c Checkout) UnregisteredSubmodules(ctx context.Context) (string, error) {
+	listed, err := c.listSubmodules(ctx)
+	if len(listed) == 0 {
+		return "", err
+	}
+	own, err := c.settings(ctx, urlKeys, "--local")
+	var text strings.Builder
+	for _, module := range listed {
+		if own[module.urlKey()] == "" {
+			text.WriteString(module.config())
+		}
+	}
+	return text.String(), err
+}
+
+// A submodule is as a new clone would register it.
+type submodule struct{ name, url, update string }
+
+func (m submodule) urlKey() string { return "submodule." + m.name + ".url" }
+
+func (m submodule) config() string {
+	quote := strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`).Replace
+	return fmt.Sprintf("[submodule \"%s\"]\nurl = \"%s\"\nupdate = %s\nactive = true\n", quote(m.name), quote(m.url), m.update)
+}
+
+// listSubmodules reads the checkout's .gitmodules.
+func (c Checkout) listSubmodules(ctx context.Context) (modules []submodule, err error) {
 	file := filepath.Join(c.Dir, ".gitmodules")
 	if info, err := os.Lstat(file); err != nil || !info.Mode().IsRegular() {
 		return nil, nil
@@ -68,33 +123,19 @@ func (s *Submodules) Env(ctx context.Context) ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	quote := strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`).Replace
-	var text strings.Builder
 	for _, key := range slices.Sorted(maps.Keys(listed)) {
 		section, isPath := strings.CutSuffix(key, ".path")
 		if !isPath {
 			continue
 		}
-		url := c.resolve(listed[section+".url"], remote["remote.origin.url"])
-		s.given[section+".url"] = append(s.given[section+".url"], url)
-		update := "checkout" // config, unlike .gitmodules, could name a command here
+		module := submodule{name: strings.TrimPrefix(section, "submodule."), url: c.resolve(listed[section+".url"], remote["remote.origin.url"])}
+		module.update = "checkout" // config, unlike .gitmodules, could name a command here
 		if listed[section+".update"] == "none" {
-			update = "none"
+			module.update = "none"
 		}
-		name := strings.TrimPrefix(section, "submodule.")
-		fmt.Fprintf(&text, "[submodule \"%s\"]\nurl = \"%s\"\nupdate = %s\nactive = true\n", quote(name), quote(url), update)
+		modules = append(modules, module)
 	}
-	if err := os.WriteFile(c.own(submoduleSettings), []byte(text.String()), 0o666); err != nil {
-		return nil, c.explain(err)
-	}
-	gitDir, err := filepath.EvalSymlinks(c.GitDir)
-	pattern := strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`).Replace(filepath.ToSlash(gitDir))
-	count, _ := strconv.Atoi(os.Getenv("GIT_CONFIG_COUNT")) // mostly there is none
-	return []string{
-		fmt.Sprintf("GIT_CONFIG_COUNT=%d", count+1),
-		fmt.Sprintf("GIT_CONFIG_KEY_%d=includeIf.gitdir:%s.path", count, pattern),
-		fmt.Sprintf("GIT_CONFIG_VALUE_%d=%s", count, c.own(submoduleSettings)),
-	}, err
+	return modules, nil
 }
 
 // resolve completes a relative URL as git does: from origin's, or else from the repository's own place.

@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/signal"
 	"slices"
+	"strconv"
 	"strings"
 	"syscall"
 
@@ -58,6 +59,7 @@ func (a *app) landCommand() *cobra.Command {
 	}
 	landFlags(cmd.Flags(), &a.options, &req)
 	setupFlag(cmd.Flags(), &a.options)
+	sandboxFlag(cmd.Flags(), &a.options)
 	cmd.Flags().BoolVar(&req.DryRun, "dry-run", false, "say what would merge, with no check, and change nothing")
 	return cmd
 }
@@ -91,6 +93,14 @@ func checkLandFlags(cmd *cobra.Command, req *land.Request) error {
 
 func setupFlag(flags *pflag.FlagSet, options *workspace.Options) {
 	flags.StringVar(&options.Setup, "setup", "", "prepare each new worktree with the shell line `CMD` (default: config setup)")
+}
+
+func sandboxFlag(flags *pflag.FlagSet, options *workspace.Options) {
+	flags.BoolFunc("sandbox", "confine what it runs to its own checkout, with bubblewrap (default: config sandbox)", func(text string) error {
+		on, err := strconv.ParseBool(text)
+		options.Sandbox = &on
+		return err
+	})
 }
 
 func printLanded(p *tty.Printer, r *land.Result) {

@@ -55,6 +55,7 @@ func (a *app) undoCommand() *cobra.Command {
 	flags.BoolVar(&req.Push, "push", false, "undo on the target's upstream, by a push")
 	flags.BoolVar(&req.DryRun, "dry-run", false, "say what would be reverted, with no check, and change nothing")
 	setupFlag(flags, &a.options)
+	sandboxFlag(flags, &a.options)
 	return cmd
 }
 

@@ -14,7 +14,7 @@ import (
 // UsualFollowUps is the default of follow_ups.
 const UsualFollowUps = 5
 
-// Fleet is what bounds and steers a run. Each field but Allow has a flag of the same name.
+// Fleet is what bounds and steers a run. Each field but Allow and SandboxWritable has a flag of the same name.
 type Fleet struct {
 	// MaxCost, in dollars, and MaxTokens are off at zero.
 	MaxCost   float64
@@ -27,6 +27,8 @@ type Fleet struct {
 	// Notify is a shell line.
 	Notify  string
 	Sandbox bool
+	// SandboxWritable are more paths that the sandbox lets commands write to. A relative one starts at the main worktree.
+	SandboxWritable []string
 	// Allow are more commands that a client may run, each with any further arguments.
 	Allow []string
 }

@@ -57,6 +57,7 @@ func (c *Config) settings() []setting {
 		{"models", models(&c.Fleet.Models)},
 		{"notify", shellLine(&c.Fleet.Notify)},
 		{"sandbox", boolean(&c.Fleet.Sandbox)},
+		{"sandbox_writable", folders(&c.Fleet.SandboxWritable)},
 		{"allow", list(&c.Fleet.Allow)},
 		{"stale_after_days", count(&c.StaleAfterDays, 0)},
 		{"stale_after_commits", count(&c.StaleAfterCommits, 0)},

@@ -52,16 +52,33 @@ func boardFolder(to *string) setter {
 
 func folder(to *string) setter {
 	return scalar(func(e entry, text string) *Error {
-		if rest, ok := strings.CutPrefix(text, "~/"); ok {
-			home, err := os.UserHomeDir()
-			if err != nil {
-				return e.fault("starts with ~, but "+err.Error(), "write the path in full")
-			}
-			text = filepath.Join(home, rest)
-		}
 		*to = text
-		return nil
+		return expandHome(e, to)
 	})
+}
+
+func folders(to *[]string) setter {
+	return func(e entry) *Error {
+		fault := list(to)(e)
+		for at := 0; fault == nil && at < len(*to); at++ {
+			fault = expandHome(e, &(*to)[at])
+		}
+		return fault
+	}
+}
+
+// expandHome puts the user's home in the place of a path's leading ~/.
+func expandHome(e entry, path *string) *Error {
+	rest, ok := strings.CutPrefix(*path, "~/")
+	if !ok {
+		return nil
+	}
+	home, err := os.UserHomeDir()
+	if err != nil {
+		return e.fault("starts with ~, but "+err.Error(), "write the path in full")
+	}
+	*path = filepath.Join(home, rest)
+	return nil
 }
 
 func duration(to *time.Duration) setter {

@@ -47,6 +47,7 @@ accept:
 # models: []                # the lowest first; an item that fails goes one up
 # notify: ""                # a shell line that is told of each new need
 # sandbox: false            # confine agents, set-ups and checks, with bubblewrap
+# sandbox_writable: []      # more paths that they may write to there
 # allow: []                 # more commands that a client may run
 
 # overlap: avoid            # or wait: skip what shares files with unlanded work

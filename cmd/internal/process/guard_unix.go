@@ -6,6 +6,7 @@ import (
 	"errors"
 	"io"
 	"os"
+	"slices"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -19,10 +20,21 @@ const (
 	leashFile, newsFile = 3, 4
 )
 
+// guardArgs are the arguments with which this program guards a command.
+func guardArgs(spec Spec) []string {
+	if len(spec.Wrapper) == 0 {
+		return slices.Concat([]string{os.Args[0], guardFlag, spec.Lock, spec.Path}, spec.Args)
+	}
+	return slices.Concat([]string{os.Args[0], wrapFlag, spec.Lock, spec.Wrapper[0]}, spec.Wrapper, enterArgs(spec))
+}
+
 // Guard does a guard's work if this process was started as one, and returns the
 // command's status. The program calls it before anything else.
 func Guard(args []string) (status int, isGuard bool) {
-	if len(args) < 4 || args[0] != guardFlag {
+	if len(args) >= 3 && args[0] == enterFlag {
+		return enter(args[1], args[2:]), true
+	}
+	if len(args) < 4 || !slices.Contains([]string{guardFlag, wrapFlag}, args[0]) {
 		return 0, false
 	}
 	unix.CloseOnExec(leashFile)
@@ -36,7 +48,11 @@ func Guard(args []string) (status int, isGuard bool) {
 		_ = lock.RLock() // without it, a successor only starts sooner
 		defer lock.Close()
 	}
-	command, err := os.StartProcess(args[2], args[3:], &os.ProcAttr{Files: []*os.File{os.Stdin, os.Stdout, os.Stderr}})
+	start := startPlain
+	if args[0] == wrapFlag {
+		start = startWrapped
+	}
+	command, err := start(args[2], args[3:])
 	if err != nil {
 		_, _ = news.WriteString(err.Error())
 		return 1, true
@@ -46,7 +62,7 @@ func Guard(args []string) (status int, isGuard bool) {
 	exited := make(chan int, 1)
 	childless := make(chan struct{})
 	released := make(chan int64, 1)
-	go reap(command.Pid, exited, childless)
+	go reap(command, exited, childless)
 	go func() {
 		said, _ := io.Copy(io.Discard, leash)
 		released <- said
@@ -62,6 +78,15 @@ func Guard(args []string) (status int, isGuard bool) {
 	}
 	endAll(childless, grace)
 	return <-exited, true
+}
+
+// startPlain starts the guard's command, and returns its id.
+func startPlain(program string, argv []string) (int, error) {
+	command, err := os.StartProcess(program, argv, &os.ProcAttr{Files: []*os.File{os.Stdin, os.Stdout, os.Stderr}})
+	if err != nil {
+		return 0, err
+	}
+	return command.Pid, nil
 }
 
 // reap waits for every child, adopted ones too, until there is none.

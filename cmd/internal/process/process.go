@@ -54,6 +54,9 @@ type Spec struct {
 	Mark string
 	// Lock, if it is set, is a file that stays locked, shared, until all of it has ended.
 	Lock string
+	// Wrapper, if it is set, is the file and the arguments of a program that prepares a sandbox and then runs
+	// the arguments that follow in a child. It is ended before the command starts. Only Linux has such programs.
+	Wrapper []string
 }
 
 // Shell is the spec of a line for the system's shell, in a worktree.

@@ -67,7 +67,7 @@ func Start(spec Spec) (*Process, error) {
 	defer news.Close()
 	mark := cmp.Or(spec.Mark, rand.Text())
 	cmd := &exec.Cmd{
-		Path: self, Args: slices.Concat([]string{os.Args[0], guardFlag, spec.Lock, spec.Path}, spec.Args), Dir: spec.Dir,
+		Path: self, Args: guardArgs(spec), Dir: spec.Dir,
 		ExtraFiles: []*os.File{held, told}, SysProcAttr: &syscall.SysProcAttr{Setpgid: spec.Alone, Setsid: !spec.Alone},
 	}
 	cmd.Env = append(slices.Clip(spec.Env), markVariable+"="+mark)

@@ -49,6 +49,14 @@ func NeedNeovim(t testing.TB) string {
 	return NeedProgram(t, "nvim")
 }
 
+// NeedSandbox makes sure that bubblewrap is installed, and that the system lets it work.
+func NeedSandbox(t testing.TB) {
+	t.Helper()
+	if said, err := exec.Command(NeedProgram(t, "bwrap"), "--ro-bind", "/", "/", "true").CombinedOutput(); err != nil {
+		Missing(t, "bwrap does not work here: "+string(said))
+	}
+}
+
 // NeedConfigHooks returns the folder of a git that runs hooks from its config:
 // the one that PULLWORK_NEW_GIT names, or else the one on PATH.
 func NeedConfigHooks(t testing.TB) string {

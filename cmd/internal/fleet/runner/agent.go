@@ -23,7 +23,7 @@ func (a *attempt) launch(spec *process.Spec) (string, error) {
 	launch, err := a.fleet.Agent.Launch(agents.Job{
 		Prompt: a.taken.Prompt, Worktree: here.Repo.Root, GitDir: here.Repo.GitDir(), CommonDir: here.Repo.CommonDir,
 		Board: a.ws.PageFile(a.ctx, a.taken.Worktree, a.ws.Board.Dir()), Check: commands.Check, Args: a.fleet.Command[1:], Environ: spec.Env,
-		Remote: a.ws.Remote != nil || a.ws.Config.GitHub.On(), Terms: termsOf(a.model, a.allowance),
+		Remote: a.ws.Remote != nil || a.ws.Config.GitHub.On(), Terms: termsOf(a.model, a.allowance), Sandboxed: a.fleet.Settings.Sandbox,
 	})
 	if err != nil {
 		return "", err

@@ -156,6 +156,11 @@ func (a *attempt) run() {
 	a.chooseModel()
 	a.meter = usage.ForAttempt(a.ws.Repo, a.keepers[0].Key().Item, a.taken.Items[0].ID)
 	spec, line, err := a.command()
+	if err == nil {
+		var release func()
+		release, err = a.confine(&spec)
+		defer release()
+	}
 	if line != "" {
 		title += ": " + line
 	}

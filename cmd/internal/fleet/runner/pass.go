@@ -58,7 +58,7 @@ func (f *fleet) pull(ctx context.Context, j *job, terms policy.Terms) (*api.Sele
 		options.Actor = j.actor
 	}
 	req := f.Request
-	req.Job = api.Job{Terms: terms, Supervised: true}
+	req.Job = api.Job{Terms: terms, Supervised: true, Sandboxed: f.Settings.Sandbox}
 	if f.Land != nil {
 		req.Job.Slot = j.slot.Number
 		req.Job.Stack = f.Stack

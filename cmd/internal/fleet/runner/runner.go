@@ -152,6 +152,9 @@ func (f *fleet) begin(ctx context.Context, ws *workspace.Workspace) (err error) 
 	if err != nil {
 		return err
 	}
+	if err := f.readySandbox(ctx, ws); err != nil {
+		return err
+	}
 	if err := f.checkMeasurable(commands); err != nil {
 		return err
 	}

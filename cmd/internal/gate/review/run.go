@@ -99,7 +99,11 @@ func (c Case) span(root string) exhibit.Range {
 // await runs the reviewer, and calls meanwhile every second unless that is nil. failure is set if that did not end by itself.
 func (s *session) await(ctx context.Context, spec process.Spec, meanwhile func()) (status int, failure string) {
 	spec.Lock = s.slot.Lock.Guard
-	status, err := process.Run(ctx, spec, s.limit, meanwhile)
+	release, err := s.confine(ctx, &spec)
+	defer release()
+	if err == nil {
+		status, err = process.Run(ctx, spec, s.limit, meanwhile)
+	}
 	switch {
 	case errors.Is(err, process.ErrTimedOut):
 		return status, s.reviewer.Name() + " did not end within " + api.Span(s.limit) + ", and was stopped"

@@ -110,6 +110,7 @@ const (
 	ReasonNoRestructure           Reason = "no_restructure"
 	ReasonNoRoute                 Reason = "no_route"
 	ReasonNoRun                   Reason = "no_run"
+	ReasonNoSandbox               Reason = "no_sandbox"
 	ReasonNoStatus                Reason = "no_status"
 	ReasonNoTrailer               Reason = "no_trailer"
 	ReasonNotARepository          Reason = "not_a_repository"

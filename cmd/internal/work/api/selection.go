@@ -51,6 +51,8 @@ type Job struct {
 	policy.Terms
 	// Supervised leaves the set-up of a new worktree to the caller.
 	Supervised bool
+	// Sandboxed is set if the caller will confine the agent.
+	Sandboxed bool
 	// Slot is set in a run that lands. Its worktrees are used again for new work, and the
 	// target is merged into any branch that it resumes.
 	Slot int

@@ -17,6 +17,7 @@ const landFlagsKey = "current"
 type LandFlags struct {
 	Check   string `json:"check,omitempty"`
 	Setup   string `json:"setup,omitempty"`
+	Sandbox bool   `json:"sandbox,omitempty"`
 	NoCheck bool   `json:"no_check,omitempty"`
 	Push    bool   `json:"push,omitempty"`
 	Squash  bool   `json:"squash,omitempty"`
@@ -59,13 +60,19 @@ func UndoCommand(ctx context.Context, ws *workspace.Workspace, id string) api.Co
 
 // addShared adds the flags that both land and undo take.
 func (f LandFlags) addShared(ctx context.Context, ws *workspace.Workspace, command api.Command) api.Command {
+	configured, _ := ws.Commands(ctx) // a landing says what is wrong with the config
 	if f.Check != "" {
 		command = command.Set("check", f.Check)
-	} else if configured, _ := ws.Commands(ctx); f.NoCheck && configured.Check == "" {
+	} else if f.NoCheck && configured.Check == "" {
 		command = command.With("no-check")
 	}
 	if f.Setup != "" {
 		command = command.Set("setup", f.Setup)
+	}
+	// A run's own flag is in its workspace, and not in the config that the command will find.
+	byConfig := configured.Fleet.Sandbox && ws.Options.Sandbox == nil
+	if f.Sandbox && !byConfig {
+		command = command.With("sandbox")
 	}
 	if f.Push {
 		command = command.With("push")

@@ -27,6 +27,8 @@ type prompt struct {
 	linked  bool
 	catchUp worktree.CatchUp
 	footing selection.Footing
+	// sandboxed is set if the agent will be confined.
+	sandboxed bool
 }
 
 // ownWorktreeNeeded reports whether the work must not be done in the folder that the

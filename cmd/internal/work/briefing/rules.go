@@ -24,6 +24,10 @@ func (p prompt) writeRules() {
 	id := p.result.Items[0].ID
 	p.note.Section("Rules")
 	p.note.Say("Work only in your worktree, and on its branch. Leave `git stash` alone, since everybody shares it.")
+	if p.sandboxed {
+		p.note.Say("You run in a sandbox: you can write only to your worktree, your branch, `/tmp` and the caches of build tools, " +
+			"so do not try to get around a \"Read-only file system\" error, and ask if the task needs more.")
+	}
 	p.note.Say("Do not weaken, skip or delete a test, special-case the code for it, or change how the check runs, to get it to pass. " +
 		"Your work is inspected before it lands, and the check is also run with the tests as they were before you began.")
 	p.note.Say("Do not change what this item or any other asks for. Do not close another item. " +

@@ -89,6 +89,7 @@ func compose(ws *workspace.Workspace, pass Pass, starts builderStarts) (text []b
 		note.Field("next_action", cmp.Or(result.Hint.String(), "triage the board"))
 	} else {
 		p := prompt{note: note, view: pass.View, result: result, taken: pass.Taken, linked: pass.Linked, catchUp: pass.CatchUp, footing: pass.Footing}
+		p.sandboxed = pass.Request.Job.Sandboxed
 		note.Title(result.Items[0].Ref)
 		p.writeFeedback()
 		note.Section("Next action")

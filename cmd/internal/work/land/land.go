@@ -14,6 +14,7 @@ import (
 	"pullwork/cmd/internal/github/pulls"
 	"pullwork/cmd/internal/work/api"
 	"pullwork/cmd/internal/work/backlog"
+	"pullwork/cmd/internal/work/confine"
 	"pullwork/cmd/internal/work/lease"
 	"pullwork/cmd/internal/work/queue"
 	"pullwork/cmd/internal/work/workspace"
@@ -199,6 +200,11 @@ func (j *job) prepare(ctx context.Context, ws *workspace.Workspace) (err error) 
 		}
 		j.noCheck = err
 	}
+	if !j.req.Fleet && !j.req.DryRun { // a run has seen to it
+		if err := confine.Ready(ctx, ws, j.commands.Fleet); err != nil {
+			return err
+		}
+	}
 	j.reviewer, err = reviewerFor(j.req, j.commands)
 	if err != nil {
 		return err
@@ -223,7 +229,7 @@ func (j *job) run(ctx context.Context, ws *workspace.Workspace) (err error) {
 		defer release()
 		ctx = landing.KeepOpen(ctx, guard) // a git that outlived this landing would change files under the next
 		backlog.RememberLandFlags(ws, backlog.LandFlags{
-			Check: ws.Options.Check, Setup: ws.Options.Setup,
+			Check: ws.Options.Check, Setup: ws.Options.Setup, Sandbox: j.commands.Fleet.Sandbox,
 			NoCheck: j.req.NoCheck, Push: j.req.Push, Squash: j.req.Squash, PR: j.req.PR,
 		})
 		defer logs.Trim(ws.Repo)

@@ -27,6 +27,7 @@ func (p *pass) take(group []*backlog.Choice) (*api.Skip, error) {
 		Holder:      p.holder,
 		New:         p.req.Worktree,
 		Slot:        p.req.Job.Slot,
+		Sandboxed:   p.req.Job.Sandboxed,
 		NoFetch:     p.req.Offline || p.req.DryRun,
 		CheckPushed: p.noticeFinished,
 	})
@@ -212,7 +213,7 @@ func setUp(v *backlog.View, group []*backlog.Choice, place *worktree.Plan) error
 			_, _ = keeper.Check(v.Ctx, v.WS) // the holder learns of a loss at its next step
 		}
 	}
-	job := worktree.Job{Worktree: place.Holder.Worktree, Item: v.Key(group[0].Index).Item, Meanwhile: keepAlive}
+	job := worktree.Job{Worktree: place.Holder.Worktree, Item: v.Key(group[0].Index).Item, Meanwhile: keepAlive, ByHand: true}
 	err := worktree.SetUp(v.Ctx, v.WS, job)
 	if err != nil && place.Create {
 		_ = worktree.Discard(context.WithoutCancel(v.Ctx), v.WS, job.Worktree) // the set-up's failure is what matters

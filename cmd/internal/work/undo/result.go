@@ -19,8 +19,9 @@ type Request struct {
 	// These are as for a landing.
 	NoCheck, Push, DryRun bool
 
-	// check and setup are the workspace's, if flags gave them.
+	// check, setup and sandbox are the workspace's, if flags gave them.
 	check, setup string
+	sandbox      bool
 }
 
 // command is the request as it is typed, with more items. It leaves out the feedback, which may be long.
@@ -38,7 +39,7 @@ func (r Request) command(more ...string) api.Command {
 	for _, option := range []struct {
 		flag api.Flag
 		set  bool
-	}{{"drop", r.Drop}, {"dependents", r.Dependents}, {"no-check", r.NoCheck}, {"push", r.Push}} {
+	}{{"drop", r.Drop}, {"dependents", r.Dependents}, {"no-check", r.NoCheck}, {"push", r.Push}, {"sandbox", r.sandbox}} {
 		if option.set {
 			command = command.With(option.flag)
 		}

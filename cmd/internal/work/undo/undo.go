@@ -31,6 +31,7 @@ func Undo(ctx context.Context, ws *workspace.Workspace, req Request) (*Result, e
 	req.Feedback = strings.TrimSpace(testimony.Publishable(ctx, ws, req.Feedback))
 	req.check = ws.Options.Check
 	req.setup = ws.Options.Setup
+	req.sandbox = ws.Options.Sandbox != nil && *ws.Options.Sandbox
 	c := &change{req: req, by: who.Actor, result: newResult(req)}
 	applied, err := land.Apply(ctx, ws, land.Request{NoCheck: req.NoCheck, Push: req.Push, DryRun: req.DryRun}, c)
 	if failure, ok := errors.AsType[*land.CheckFailure](err); ok {

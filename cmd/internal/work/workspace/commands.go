@@ -34,6 +34,9 @@ func (ws *Workspace) Commands(ctx context.Context) (Commands, error) {
 	if err != nil {
 		return Commands{}, err
 	}
+	if ws.Options.Sandbox != nil {
+		main.Fleet.Sandbox = *ws.Options.Sandbox
+	}
 	return Commands{Check: cmp.Or(ws.Options.Check, main.Check), Setup: cmp.Or(ws.Options.Setup, main.Setup), Land: main.Land, Gate: main.Gate, Fleet: main.Fleet}, nil
 }
 

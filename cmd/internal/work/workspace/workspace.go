@@ -38,6 +38,8 @@ type Options struct {
 	Siblings bool
 	// Check and Setup, if they are set, replace the config's. Only a command line sets them.
 	Check, Setup string
+	// Sandbox, unless it is nil, replaces the config's.
+	Sandbox *bool
 	// Served marks a server's request, which may not change the commands on a page.
 	Served bool
 	// Announce, unless it is nil, is told of each command before it is run, and of long waits.

@@ -22,6 +22,8 @@ type Request struct {
 	Start string
 	// Slot, unless it is zero, is the job of a run whose worktrees are used again.
 	Slot int
+	// Sandboxed asks for a place in which an agent can be confined.
+	Sandboxed bool
 	// NoFetch forbids looking for the branch that a holder in another clone pushed.
 	NoFetch bool
 	// CheckPushed, unless it is nil, is given the tip of such a branch before a worktree is

@@ -69,7 +69,10 @@ func (p *planner) resumeAt(chosen *backlog.Choice, at progress.Place) (bool, err
 		}
 	}
 	plan.Former = old
-	return true, err
+	if err != nil {
+		return true, err
+	}
+	return true, p.moveIntoSandbox(chosen, at)
 }
 
 // workIsInWorktree reports whether a holder's worktree is still where its work is. One that

@@ -35,6 +35,8 @@ type Job struct {
 	// Env is added to the command's. Mark and Lock are as in [process.Spec].
 	Env        []string
 	Mark, Lock string
+	// ByHand marks a worktree that no run will work in. Its set-up is as free as what follows it.
+	ByHand bool
 	// Started is told each command's log, and Meanwhile is called every second. Either may be nil.
 	Started   func(kind, log string)
 	Meanwhile func()
@@ -155,7 +157,7 @@ func RunLogged(ctx context.Context, ws *workspace.Workspace, job Job, kind, line
 	spec.Lock = job.Lock
 	spec.Stdout = log
 	spec.Stderr = log
-	status, err := process.Run(ctx, spec, job.Commands.Timeout, job.Meanwhile)
+	status, where, err := runForJob(ctx, ws, job, spec)
 	ran := Ran{Kind: kind, Log: log.Path, Tail: log.Tail(), LastLine: log.LastLine()}
 	switch {
 	case errors.Is(err, process.ErrTimedOut):
@@ -164,7 +166,7 @@ func RunLogged(ctx context.Context, ws *workspace.Workspace, job Job, kind, line
 	case err != nil:
 		ran.Failure = "did not run to its end: " + err.Error()
 	case status != 0:
-		ran.Failure = "exited " + strconv.Itoa(status)
+		ran.Failure = "exited " + strconv.Itoa(status) + where
 	}
 	log.Close("the " + kind + " " + cmp.Or(ran.Failure, "passed"))
 	return ran, err

@@ -1,0 +1,31 @@
+package runner
+
+import (
+	"context"
+
+	"pullwork/cmd/internal/process"
+	"pullwork/cmd/internal/work/confine"
+	"pullwork/cmd/internal/work/workspace"
+)
+
+// readySandbox makes the run's setting that of its set-ups, landings and reviews, and refuses a run that cannot keep to it.
+func (p *Plan) readySandbox(ctx context.Context, ws *workspace.Workspace) error {
+	p.Options.Sandbox = new(p.Settings.Sandbox)
+	ws.Options.Sandbox = p.Options.Sandbox
+	if !p.Settings.Sandbox {
+		return nil
+	}
+	if err := confine.Ready(ctx, ws, p.Settings); err != nil {
+		return err
+	}
+	if err := confine.ReadyForAgents(ctx, ws); err != nil || p.Request.Worktree {
+		return err
+	}
+	return confine.ReadyHere(ctx, ws)
+}
+
+// confine puts the attempt's command in the sandbox, if that is on. Call release once it has ended.
+func (a *attempt) confine(spec *process.Spec) (release func(), err error) {
+	at := confine.Place{Worktree: a.folder(), Branch: a.taken.Items[0].Claim.Branch, Clients: confine.ClientsOf(a.fleet.Agent)}
+	return confine.Command(a.ctx, a.ws, a.fleet.Settings, at, spec)
+}

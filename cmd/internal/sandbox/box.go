@@ -1,0 +1,83 @@
+// Package sandbox confines a command with bubblewrap, on Linux, so that it can write only to its
+// worktree, to what a commit needs and to the caches of build tools.
+//
+// It stops accidents, and not an attacker: the command can read what its user can, use the
+// network, and reach that user's other processes. No process namespace is used, because a run
+// knows its agents, and what they leave running, by their process ids.
+package sandbox
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"pullwork/cmd/internal/process"
+)
+
+// A Box says where one command may write. Its paths are absolute, and may be absent.
+type Box struct {
+	// Worktree is a linked one, and GitDir its own git folder. CommonDir is the repository's.
+	Worktree, GitDir, CommonDir string
+	// Branch is the ref that the command may move, as in "refs/heads/agent/a/x". Its reflog and its copies
+	// for Remotes go with it. Git replaces a ref by rename, so the command can also add refs beside it.
+	Branch  string
+	Remotes []string
+	// Stores are folders of CommonDir that git or a filter would make on first use, such as "lfs".
+	Stores []string
+	// Writable are more files and folders to write to.
+	Writable []string
+	// ReadOnly stay so below a writable folder, and in view below a temporary one.
+	ReadOnly []string
+}
+
+// Confine makes a spec run in the box. Call release, which is never nil, once the command has ended.
+func (b Box) Confine(spec *process.Spec) (release func(), err error) {
+	program, err := find()
+	if err != nil {
+		return func() {}, err
+	}
+	dir, err := filepath.Abs(spec.Dir)
+	if err != nil {
+		return func() {}, err
+	}
+	var m mounts
+	m.readOnly(b.ReadOnly...)
+	m.writable(b.Worktree)
+	release, err = b.mountGit(&m)
+	if err != nil {
+		return func() {}, fmt.Errorf("the sandbox could not be made: %w", err)
+	}
+	m.writable(caches(spec.Env)...)
+	m.writable(b.Writable...)
+	if os.Geteuid() != 0 {
+		m = append(m, copySSHIncludes(sshConfig, b.GitDir)...)
+	}
+	named := slices.Concat([]string{spec.Path, b.Worktree, b.CommonDir}, b.ReadOnly, b.Writable)
+	spec.Env = withTempFolder(spec.Env)
+	m = append(privateTemp(named, slices.Concat(spec.Args, spec.Env)), m...)
+	spec.Env = append(spec.Env, pnpmStore(b.Worktree, spec.Env)...)
+	spec.Wrapper = slices.Concat([]string{program}, system(), m.args(), []string{"--chdir", dir, "--"})
+	return release, nil
+}
+
+// system shows the machine's files, for reading.
+func system() []string {
+	// Browsers and agents' clients make sandboxes of their own, for which they write to /proc.
+	args := []string{"--ro-bind", "/", "/", "--dev", "/dev", "--bind", "/proc", "/proc"}
+	if os.Geteuid() == 0 {
+		args = append(args, "--cap-drop", "CAP_SYS_ADMIN") // or else root could mount it all for writing again
+	}
+	return args
+}
+
+// Variable is the value that an environment has for a name.
+func Variable(env []string, name string) string {
+	for _, pair := range slices.Backward(env) {
+		if value, ok := strings.CutPrefix(pair, name+"="); ok {
+			return value
+		}
+	}
+	return ""
+}

@@ -1,0 +1,59 @@
+package confine
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+
+	"pullwork/cmd/internal/process"
+	"pullwork/cmd/internal/sandbox"
+	"pullwork/gitstore"
+	"pullwork/gitstore/checkout"
+)
+
+// openGit makes beforehand what git would add to the repository on first use.
+func openGit(ctx context.Context, repo *gitstore.Repo, box *sandbox.Box, spec *process.Spec) error {
+	settings, err := repo.Config(ctx)
+	if err != nil {
+		return err
+	}
+	box.Remotes = settings.Remotes()
+	for _, remote := range box.Remotes {
+		box.ReadOnly = append(box.ReadOnly, strings.TrimPrefix(settings.Get("remote."+remote+".url"), "file://"))
+	}
+	if settings.Get("filter.lfs.clean") != "" || settings.Get("filter.lfs.process") != "" {
+		box.Stores = append(box.Stores, "lfs")
+	}
+	if settings.IsTrue("rerere.enabled") {
+		box.Stores = append(box.Stores, "rr-cache")
+	}
+	if storage := settings.Get("lfs.storage"); filepath.IsAbs(storage) {
+		box.Writable = append(box.Writable, storage)
+	}
+	spec.Env = withGitSetting(spec.Env, checkout.IncludeKey(repo.GitDir()), filepath.Join(repo.GitDir(), gitSettings))
+	return writeGitSettings(ctx, repo)
+}
+
+// gitSettings is a config file in a worktree's git folder, which counts only in the sandbox.
+const gitSettings = "kiwi-sandbox-config"
+
+// writeGitSettings spares git two things that it could not do: to register submodules, and to tidy the repository up.
+func writeGitSettings(ctx context.Context, repo *gitstore.Repo) error {
+	worktree := checkout.Checkout{Dir: repo.Root, GitDir: repo.GitDir(), CommonDir: repo.CommonDir}
+	submodules, err := worktree.UnregisteredSubmodules(ctx)
+	if err != nil {
+		return err
+	}
+	file := filepath.Join(repo.GitDir(), gitSettings)
+	_ = os.Remove(file) // the last command may have left a link there
+	return os.WriteFile(file, []byte("[maintenance]\nauto = false\n[gc]\nauto = 0\n"+submodules), 0o666)
+}
+
+// withGitSetting adds to the config that an environment gives git.
+func withGitSetting(env []string, key, value string) []string {
+	count, _ := strconv.Atoi(sandbox.Variable(env, "GIT_CONFIG_COUNT")) // mostly there is none
+	n := strconv.Itoa(count)
+	return append(env, "GIT_CONFIG_COUNT="+strconv.Itoa(count+1), "GIT_CONFIG_KEY_"+n+"="+key, "GIT_CONFIG_VALUE_"+n+"="+value)
+}
