@@ -208,7 +208,7 @@ func (a *attempt) run() {
 
 // supervise waits for the command, and stops it if a lease is lost or a time limit is reached.
 func (a *attempt) supervise(p *process.Process, out *output) {
-	defer context.AfterFunc(a.halt, p.Hurry)() // this loop may be waiting for the network
+	defer context.AfterFunc(a.halt, func() { a.fleet.hurryCommand(p) })() // this loop may be waiting for the network
 	check := time.NewTicker(checkEvery)
 	defer check.Stop()
 	started := time.Now()
@@ -256,7 +256,7 @@ func (a *attempt) lost() *api.Error {
 // overdue is the time limit that the command has reached, or nil.
 func (a *attempt) overdue(started time.Time, out *output) *api.Error {
 	rules := a.fleet.rules
-	if rules.TimedOut(time.Since(started)) {
+	if rules.TimedOut(out.clock.Since(started)) {
 		return api.Fail(timedOut, api.ReasonTimedOut, "it was stopped after "+api.Span(rules.Timeout), "allow it longer with %s", api.Flag("timeout"))
 	}
 	if rules.Idled(out.quietFor()) {

@@ -25,6 +25,7 @@ type details struct {
 
 // tell gives the policy an event, and carries out what it decides.
 func (f *fleet) tell(ctx context.Context, event policy.Event, about details) {
+	defer f.notifier.Changed()
 	for _, decision := range f.policy.Tell(time.Now(), event) {
 		switch d := decision.(type) {
 		case policy.GiveUp:

@@ -10,6 +10,7 @@ import (
 
 	"golang.org/x/term"
 
+	"pullwork/cmd/internal/awake"
 	"pullwork/cmd/internal/fleet/agents"
 	"pullwork/cmd/internal/fleet/logs"
 	"pullwork/cmd/internal/secret"
@@ -30,13 +31,15 @@ type output struct {
 	tees []*secret.Writer
 	// active is when the command last gave a sign of life, in nanoseconds.
 	active atomic.Int64
+	// clock measures the command's time limits.
+	clock *awake.Clock
 }
 
 // connect sends the command's output to its log and to the caller. A lone command on
 // a terminal gets the terminal itself, since it may need one, unless its silence is watched.
 func (a *attempt) connect(log *logs.Log) *output {
 	f := a.fleet
-	out := &output{log: log}
+	out := &output{log: log, clock: awake.Start()}
 	out.saw(time.Now())
 	if !f.Alone() || f.Agent != nil {
 		stdout, stderr := f.Observer.Output(a.taken.Items[0].ID)
@@ -73,9 +76,10 @@ func (o *output) saw(at time.Time) {
 	}
 }
 
-func (o *output) quietFor() time.Duration { return time.Since(time.Unix(0, o.active.Load())) }
+func (o *output) quietFor() time.Duration { return o.clock.Since(time.Unix(0, o.active.Load())) }
 
 func (o *output) close() {
+	o.clock.Stop()
 	if o.transcript != nil {
 		o.endTranscript()
 	}

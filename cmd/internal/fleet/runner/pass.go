@@ -91,6 +91,7 @@ func (f *fleet) startAttempt(ctx context.Context, start policy.Start, taken *api
 		took.Returns = back.Attempts
 	}
 	f.tell(ctx, took, details{})
+	f.notifier.Took(first.ID)
 
 	a := &attempt{fleet: f, job: f.jobs[start.Job], taken: taken, began: time.Now(), number: f.policy.Starts(first.ID), allowance: start.Allowance}
 	if f.lineage != nil {

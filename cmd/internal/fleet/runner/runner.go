@@ -10,6 +10,7 @@ import (
 
 	"pullwork/cmd/internal/fleet/logs"
 	"pullwork/cmd/internal/fleet/models"
+	"pullwork/cmd/internal/fleet/notify"
 	"pullwork/cmd/internal/fleet/policy"
 	"pullwork/cmd/internal/fleet/slots"
 	"pullwork/cmd/internal/flowagents"
@@ -44,6 +45,7 @@ type fleet struct {
 	stop context.CancelFunc
 
 	steering *steering
+	notifier *notify.Notifier
 
 	rules  policy.Rules
 	policy *policy.Fleet
@@ -83,7 +85,7 @@ type fleet struct {
 }
 
 // Run carries the plan out. The error is for one that could not begin.
-func Run(ctx context.Context, plan Plan) (*Report, error) {
+func Run(ctx context.Context, plan Plan) (report *Report, err error) {
 	plan.Complete()
 	f := &fleet{
 		Plan: plan, report: Report{Items: []Result{}},
@@ -92,7 +94,7 @@ func Run(ctx context.Context, plan Plan) (*Report, error) {
 		wanted: make(chan *judge.Review), reviewed: make(chan reviewEnd), reviews: map[string]*judge.Review{},
 	}
 	f.keepWarnings()
-	var err error
+	defer func() { f.notifyEnd(ctx, report, err) }() // last, when the run no longer counts as alive
 	f.program, err = plan.findProgram()
 	if err != nil {
 		return nil, err
@@ -123,6 +125,7 @@ func Run(ctx context.Context, plan Plan) (*Report, error) {
 
 	f.Observer.Began(f.status)
 	f.show("")
+	f.startNotifier(ctx, f.report.Began)
 	f.policy = policy.New(f.rules, time.Now())
 	f.clearer = land.NewClearer(ctx, f.Options, true)
 	f.dispatch(ctx)

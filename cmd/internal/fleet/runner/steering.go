@@ -20,8 +20,8 @@ import (
 const (
 	// listenEvery is how soon an order is noticed.
 	listenEvery = 100 * time.Millisecond
-	// interruptGrace is how long a command has to act on the Ctrl-C of `stop --now`, before it is stopped.
-	interruptGrace = 300 * time.Millisecond
+	// interruptGrace is how long a command has to act on Ctrl-C, as by reporting what it has used, before it is stopped.
+	interruptGrace = 500 * time.Millisecond
 )
 
 // errStopping ends a pass that was about to claim an item when the run was told to stop.
@@ -111,6 +111,15 @@ func (f *fleet) interruptNow(hurry context.CancelCauseFunc) {
 		p.Signal(os.Interrupt)
 		time.AfterFunc(interruptGrace, p.Hurry)
 	}
+}
+
+// hurryCommand is [fleet.stopCommand] for when a person waits.
+func (f *fleet) hurryCommand(p *process.Process) {
+	if f.Agent != nil && f.Agent.StopSignal() != nil {
+		p.Signal(f.Agent.StopSignal())
+		time.Sleep(interruptGrace)
+	}
+	p.Hurry()
 }
 
 // noticeOrder tells the policy if a person has asked the run to finish.

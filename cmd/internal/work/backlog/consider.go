@@ -49,7 +49,7 @@ func Consider(v *View, c selection.Candidate, req *api.NextRequest) (*Choice, *a
 	if link := linkedPage(v, i); link != nil {
 		return nil, &api.Skip{ID: id, Reason: link.Reason, Message: link.Message, Hint: link.Hint}
 	}
-	if skip := returnSkip(v, i, req); skip != nil {
+	if skip := cmp.Or(returnSkip(v, i, req), wakingSkip(v, i, req)); skip != nil {
 		return nil, skip
 	}
 	if !v.Graph.Ready(i) {
@@ -224,4 +224,17 @@ func targetGraph(v *View) *selection.Graph {
 	}
 	v.onTarget = selection.NewGraph(items, v.WS.Board.Dir(), v.WS.Board.Key)
 	return v.onTarget
+}
+
+// wakingSkip keeps a run from an item whose lease has lapsed while its agent lives, as after the
+// machine has slept. That agent's run is about to renew it.
+func wakingSkip(v *View, i int, req *api.NextRequest) *api.Skip {
+	lapsed := v.State(i).Lapsed
+	if !req.Job.Supervised || len(req.Items) > 0 || lapsed == nil {
+		return nil
+	}
+	if !v.Inspector.Running(v.Records[i]) {
+		return nil
+	}
+	return &api.Skip{ID: v.ID(i), Reason: api.ReasonRunning, Message: "the command of " + lapsed.Actor + " has not ended yet"}
 }

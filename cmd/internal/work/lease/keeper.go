@@ -12,9 +12,6 @@ import (
 	"pullwork/selection"
 )
 
-// retryPause keeps a failing renewal from hammering a claims remote.
-const retryPause = 5 * time.Second
-
 // A Keeper keeps one lease alive for a process that works under it, and follows
 // it when the holder moves the page. It is not safe for concurrent use.
 type Keeper struct {
@@ -28,10 +25,12 @@ type Keeper struct {
 
 	// until is the last expiry that is known to be stored.
 	until time.Time
+	term  time.Duration
 	// ended is set while the holder itself has ended the lease.
 	ended bool
-	// failedAt is when the state last could not be reached.
-	failedAt time.Time
+	// unshown is set while a board that mirrors leases has not heard of the last renewal.
+	unshown bool
+	outage  outage
 }
 
 // A Loss is why the work under a kept lease has to stop.
@@ -57,6 +56,7 @@ func keeperName(mark, item string) string { return mark + " " + item }
 
 func keepAs(ws *workspace.Workspace, claim *api.Claim, name string) *Keeper {
 	k := &Keeper{actor: claim.ClaimedBy, claimedAt: claim.ClaimedAt, until: claim.ExpiresAt, table: keptLeases(ws), name: name}
+	k.term = claim.ExpiresAt.Sub(claim.ClaimedAt)
 	k.key = keyOf(ws, claim.Path, claim.ID)
 	k.listen()
 	return k
@@ -85,27 +85,36 @@ func (k *Keeper) Ended() bool { return k.ended }
 
 // Check renews the lease once a quarter of its term has gone, and returns its
 // loss, if it is lost. A lease that its holder ended is no loss. State that cannot
-// be reached is an error, and a loss only once the lease has run out.
+// be reached is an error, and a loss only once the lease has run out. If it ran out while
+// the machine slept, the network first gets time to come back.
 //
 // It is cheap, so one workspace can serve every check for as long as the work lasts.
 func (k *Keeper) Check(ctx context.Context, ws *workspace.Workspace) (*Loss, error) {
-	if time.Since(k.failedAt) < retryPause && !k.overdue(ws) {
+	if k.outage.rests(ws.Now()) && !k.forfeited(ws) {
 		return nil, nil
 	}
 	ws.ChooseLeases() // a provider asks its remote only once
 	loss, err := k.renew(ctx, ws)
-	if err == nil {
-		return loss, nil
+	switch {
+	case err != nil:
+		k.outage.fail(ws.Now(), k.until.Add(-k.term/2), retryPause)
+	case k.unshown:
+		k.outage.fail(ws.Now(), k.until, mirrorPause)
+	default:
+		k.outage = outage{}
 	}
-	k.failedAt = time.Now()
-	if !k.overdue(ws) {
-		return nil, err
+	if err == nil || !k.forfeited(ws) {
+		return loss, err
 	}
 	cause := api.AsError(err)
 	return k.gone(ws, "ran out and cannot be renewed: "+cause.Error(), cause.Hint), err
 }
 
-func (k *Keeper) overdue(ws *workspace.Workspace) bool { return !k.ended && !ws.Now().Before(k.until) }
+// forfeited reports whether the work has to stop unless the lease is renewed now.
+func (k *Keeper) forfeited(ws *workspace.Workspace) bool {
+	overdue := !k.ended && !ws.Now().Before(k.until)
+	return overdue && !ws.Now().Before(k.outage.excusedUntil)
+}
 
 func (k *Keeper) holds(record *selection.Record) bool {
 	return record.HeldBy(k.actor) && (k.regrants || record.Lease.ClaimedAt.Equal(k.claimedAt))
@@ -132,6 +141,8 @@ func (k *Keeper) find(ctx context.Context, ws *workspace.Workspace) (*selection.
 }
 
 func (k *Keeper) renew(ctx context.Context, ws *workspace.Workspace) (*Loss, error) {
+	owed := k.unshown
+	k.unshown = false
 	seen, err := k.find(ctx, ws)
 	switch {
 	case err != nil:
@@ -146,8 +157,11 @@ func (k *Keeper) renew(ctx context.Context, ws *workspace.Workspace) (*Loss, err
 	}
 	k.until = seen.Lease.ExpiresAt
 	k.ended = false
-	term := time.Duration(seen.Lease.Seconds) * time.Second
-	if k.until.Sub(ws.Now()) > term*3/4 {
+	k.term = time.Duration(seen.Lease.Seconds) * time.Second
+	if k.until.Sub(ws.Now()) > k.term*3/4 {
+		if owed {
+			return k.show(ctx, ws, seen)
+		}
 		return nil, nil
 	}
 	k.table.Touch(k.name)
@@ -172,15 +186,18 @@ func (k *Keeper) renew(ctx context.Context, ws *workspace.Workspace) (*Loss, err
 	case renewed == nil:
 		return k.renew(ctx, ws) // it has just ended or moved, as the record now shows
 	}
-	lost, err := showRenewal(ctx, ws, renewed)
-	if err != nil {
-		return nil, err
-	}
-	if lost {
+	k.until = renewed.Lease.ExpiresAt
+	return k.show(ctx, ws, renewed)
+}
+
+// show tells a board that mirrors leases of a renewal, which is also how a rival there is noticed.
+func (k *Keeper) show(ctx context.Context, ws *workspace.Workspace, renewed *selection.Record) (*Loss, error) {
+	shown, err := showRenewal(ctx, ws, renewed)
+	k.unshown = shown == unheard || err != nil
+	if shown == outbidThere && err == nil {
 		return k.renew(ctx, ws)
 	}
-	k.until = renewed.Lease.ExpiresAt
-	return nil, nil
+	return nil, err
 }
 
 // whyEnded returns nil if the holder ended the lease itself.

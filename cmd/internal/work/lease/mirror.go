@@ -45,14 +45,25 @@ func announce(ctx context.Context, ws *workspace.Workspace, before, after *selec
 	return errors.Join(err, undoErr)
 }
 
+// A showing is what a board made of a renewal.
+type showing int
+
+const (
+	heard showing = iota
+	// unheard means that the board could not be reached.
+	unheard
+	// outbidThere means that it has given the item to another.
+	outbidThere
+)
+
 // showRenewal tells a board that mirrors leases of a renewal. If the board has
-// given the item to another, it ends the lease as lost, and returns true.
-func showRenewal(ctx context.Context, ws *workspace.Workspace, record *selection.Record) (lost bool, err error) {
+// given the item to another, it ends the lease as lost.
+func showRenewal(ctx context.Context, ws *workspace.Workspace, record *selection.Record) (showing, error) {
 	if ws.Mirror() == nil || record.Item == "" {
-		return false, nil
+		return heard, nil
 	}
 	var warnings api.Warnings
-	err = ws.Mirror().Renew(ctx, record.Path, *record.Lease, &warnings)
+	err := ws.Mirror().Renew(ctx, record.Path, *record.Lease, &warnings)
 	for _, warning := range warnings {
 		ws.Notice(warning.Reason, warning.Message)
 	}
@@ -61,11 +72,14 @@ func showRenewal(ctx context.Context, ws *workspace.Workspace, record *selection
 		if err != nil {
 			ws.Notice(api.ReasonNotMirrored, "the lease was renewed, but "+record.Path+" does not show that: "+api.AsError(err).Error())
 		}
-		return false, nil
+		if err != nil && api.AsError(err).Unreachable() {
+			return unheard, nil
+		}
+		return heard, nil
 	}
 	key := backlog.KeyOf(record)
 	actor := record.Lease.Actor
-	return true, ws.Leases.Update(ctx, key.Query(), func(ledger *gitstore.Ledger) error {
+	return outbidThere, ws.Leases.Update(ctx, key.Query(), func(ledger *gitstore.Ledger) error {
 		if current := ledger.Open(key); current.HeldBy(actor) {
 			current.Concede(outbid.By, ws.Now(), "their claim on the board counts")
 			ledger.Log(state.Event{At: ws.Now(), Event: "released", Actor: actor, Path: key.Path, ID: key.ID, Reason: outbid.Error()})

@@ -75,11 +75,11 @@ func Renew(ctx context.Context, ws *workspace.Workspace, lease string) (*Renewal
 		return nil, err
 	}
 	for _, record := range renewed {
-		lost, err := showRenewal(ctx, ws, &record)
+		shown, err := showRenewal(ctx, ws, &record)
 		if err != nil {
 			return nil, err
 		}
-		if lost {
+		if shown == outbidThere {
 			return Renew(ctx, ws, lease)
 		}
 	}
@@ -115,9 +115,9 @@ func Touch(ctx context.Context, ws *workspace.Workspace, key gitstore.Key, h sel
 		return nil
 	})
 	if err == nil && renewed != nil {
-		var lost bool
-		lost, err = showRenewal(ctx, ws, renewed)
-		if lost {
+		var shown showing
+		shown, err = showRenewal(ctx, ws, renewed)
+		if shown == outbidThere {
 			w.Add(api.ReasonLeaseLost, "another holder has taken "+key.Path+" over, so stop working on it")
 		}
 	}

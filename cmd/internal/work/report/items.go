@@ -97,7 +97,9 @@ func (it *item) WaitsInVain() bool {
 }
 
 // Reclaims implements [selection.Prospect].
-func (it *item) Reclaims() bool { return it.reclaims }
+func (it *item) Reclaims() bool {
+	return it.reclaims || it.record != nil && it.view.Inspector.Running(it.record) // its run has slept, and renews the lease
+}
 
 // skip is why a run's pass would not take the item, or nil if it would.
 func (it *item) skip() *api.Skip {

@@ -49,13 +49,15 @@ type Need struct {
 	// zero for the need of a run.
 	Need selection.Need `json:"-"`
 	Path string         `json:"-"`
+	// occasion, unless it is empty, takes the message's place in [Need.Identity].
+	occasion string
 }
 
 // word puts an item's need into the report's words.
 func (it *item) word(need selection.Need) Need {
 	v, id := it.view, it.id
 	says := func(kind Kind, message string, hint api.Command) Need {
-		return Need{ID: id, Title: it.title, Kind: kind, Message: message, Hint: hint.Line(), Need: need, Path: it.path}
+		return Need{ID: id, Title: it.title, Kind: kind, Message: message, Hint: hint.Line(), Need: need, Path: it.path, occasion: it.occasion()}
 	}
 	goOn := api.Run("reject", id).Set("feedback", "Remove the blocker, and go on without it")
 	switch need {

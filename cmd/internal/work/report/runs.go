@@ -31,7 +31,9 @@ func (r *Report) addRunNeeds(v *backlog.View, runs []slots.Run) {
 			TargetMoved: stop.TargetSHA != v.Target.SHA, TargetBroken: stop.Reason == api.ReasonTargetBroken,
 		}
 		if facts.Need() != policy.NoNeed {
-			add(wordStop(v, stop))
+			need := wordStop(v, stop)
+			need.occasion = string(stop.Reason) + " " + stop.TargetSHA
+			add(need)
 		}
 	}
 	for _, stray := range worktree.Strays(v) {
@@ -54,7 +56,7 @@ func (r *Report) addRunNeeds(v *backlog.View, runs []slots.Run) {
 func wordRun(run slots.Run, need policy.RunNeed) Need {
 	switch need {
 	case policy.IsPaused:
-		return Need{Kind: Failed, Message: "the run is paused, and tries again by itself: " + run.Trouble, Hint: api.Run("report").Line()}
+		return Need{Kind: Failed, Message: "the run is paused, and tries again by itself: " + run.Trouble, Hint: api.Run("report").Line(), occasion: "paused"}
 	case policy.GaveUp:
 		return Need{Kind: Failed, Message: "the run stopped: " + run.Trouble + "; mend that, and start it again", Hint: run.Line}
 	default:
