@@ -9,6 +9,7 @@ type FindingKind string
 const (
 	Secret        FindingKind = "secret"
 	NotInspected  FindingKind = "not_inspected"
+	Strayed       FindingKind = "strayed"
 	Purged        FindingKind = "purged"
 	CheckChanged  FindingKind = "check_changed"
 	Protected     FindingKind = "protected"
@@ -55,6 +56,7 @@ type findingRule struct {
 var findingRules = []findingRule{
 	{Secret, Mend},
 	{NotInspected, AskPerson},
+	{Strayed, AskPerson},
 	{Purged, AskPerson},
 	{CheckChanged, AskReviewer},
 	{Protected, AskPerson},

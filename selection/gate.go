@@ -66,12 +66,19 @@ func (c Case) ruleOnFindings() Ruling {
 		return Admit
 	}
 	switch {
+	case c.Strayed():
+		return HoldForFindings
 	case len(c.ForAgent()) > 0 && c.Refusals < mostReturns:
 		return Refuse
 	case len(c.Obstacles()) > 0:
 		return HoldForFindings
 	}
 	return Admit
+}
+
+// Strayed reports whether the work's agent left its worktree. It is not started again before a person has seen that.
+func (c Case) Strayed() bool {
+	return slices.ContainsFunc(c.Findings, func(f Finding) bool { return f.Kind == Strayed })
 }
 
 // ForAgent returns the findings that an agent can deal with, by a mend or with a reason.

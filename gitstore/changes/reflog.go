@@ -2,9 +2,6 @@ package changes
 
 import (
 	"context"
-	"errors"
-	"io"
-	"os"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -55,7 +52,7 @@ func (r *Reader) moves(ctx context.Context, ref string) ([]Move, error) {
 	if r.repo.OpaqueRefs() {
 		return r.askMoves(ctx, ref)
 	}
-	text, err := readEnd(filepath.Join(r.repo.CommonDir, "logs", filepath.FromSlash(ref)))
+	text, err := disk.ReadEnd(filepath.Join(r.repo.CommonDir, "logs", filepath.FromSlash(ref)), reflogBytes)
 	var moves []Move
 	for line := range strings.Lines(text) {
 		// A line is "old new who when<tab>why".
@@ -71,26 +68,6 @@ func (r *Reader) moves(ctx context.Context, ref string) ([]Move, error) {
 	}
 	moves = slices.DeleteFunc(moves, func(m Move) bool { return strings.Trim(m.SHA, "0") == "" })
 	return moves[max(0, len(moves)-mostMoves):], err
-}
-
-func readEnd(path string) (string, error) {
-	file, err := os.Open(path)
-	if disk.IsAbsent(err) {
-		return "", nil
-	} else if err != nil {
-		return "", err
-	}
-	defer file.Close()
-	info, err := file.Stat()
-	if err != nil || info.IsDir() {
-		return "", err
-	}
-	end := make([]byte, min(info.Size(), reflogBytes))
-	n, err := file.ReadAt(end, info.Size()-int64(len(end)))
-	if errors.Is(err, io.EOF) { // git has just expired some of it
-		err = nil
-	}
-	return string(end[:n]), err
 }
 
 // askMoves is for refs that only git can read.

@@ -65,6 +65,16 @@ func takeTurn(ctx context.Context, repo *gitstore.Repo) (_ context.Context, done
 	}, nil
 }
 
+// BetweenMoves calls look while no landing is writing a worktree's files, so that those cannot pass for edits.
+func BetweenMoves(ctx context.Context, repo *gitstore.Repo, look func() error) error {
+	_, done, err := takeTurn(ctx, repo)
+	if err != nil {
+		return err
+	}
+	defer done()
+	return look()
+}
+
 // planMove fails with [ErrInTheWay] for an edit that a mark hides, which git may not notice.
 func (w Worktree) planMove(ctx context.Context, branch, from, to string) (*move, error) {
 	fields, err := w.git("diff-tree", "-r", "-z", "--raw", "--no-abbrev", "--no-renames", "--ignore-submodules=none", "--end-of-options", from, to).Fields(ctx)

@@ -99,7 +99,12 @@ func printNeeds(p *tty.Printer, r *report.Report) {
 			p.Field("", "Its agent says: "+quote(need.Explanation))
 		}
 		printCommand(p, need.Show)
-		printCommand(p, need.Hint)
+		for _, line := range need.Mend {
+			printCommand(p, line)
+		}
+		if !slices.Contains(need.Mend, need.Hint) && need.Hint != need.Show {
+			printCommand(p, need.Hint)
+		}
 	}
 }
 

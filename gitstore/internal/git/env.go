@@ -15,12 +15,19 @@ const UsualPathspecs = "GIT_LITERAL_PATHSPECS=0"
 // whatever `git replace` says of them here.
 const AsCloned = "--no-replace-objects"
 
+// TraceVariable names the file to which git appends its events. One that ends in TraceSuffix
+// is to show what an agent ran, so no call here writes to it.
+const (
+	TraceVariable = "GIT_TRACE2_EVENT"
+	TraceSuffix   = ".agent-trace"
+)
+
 // environ builds the environment of a call. Of two entries for one variable,
 // os/exec uses the later.
 func (c Cmd) environ() []string {
 	env := slices.DeleteFunc(os.Environ(), func(entry string) bool {
-		name, _, _ := strings.Cut(entry, "=")
-		return redirects(name)
+		name, value, _ := strings.Cut(entry, "=")
+		return redirects(name) || name == TraceVariable && strings.HasSuffix(value, TraceSuffix)
 	})
 	env = append(env, "LC_ALL=C", "GIT_OPTIONAL_LOCKS=0", "GIT_LITERAL_PATHSPECS=1", "GIT_TERMINAL_PROMPT=0")
 	if index := os.Getenv("GIT_INDEX_FILE"); c.KeepIndex && index != "" {

@@ -15,6 +15,7 @@ import (
 	"pullwork/cmd/internal/fleet/slots"
 	"pullwork/cmd/internal/fleet/usage"
 	"pullwork/cmd/internal/gate/secrets"
+	"pullwork/cmd/internal/gate/strays"
 	"pullwork/cmd/internal/process"
 	"pullwork/cmd/internal/work/api"
 	"pullwork/cmd/internal/work/lease"
@@ -56,6 +57,8 @@ type attempt struct {
 	// halt ends at a person's order, and steered is what that made of the items.
 	halt    context.Context //nolint:containedctx // as ctx
 	steered lease.Outcome
+	// watch is nil unless the command is running in a worktree of its own.
+	watch *strays.Watch
 	// before and after are the worktree around the command.
 	before, after snapshot
 	meter         *usage.Meter
@@ -99,7 +102,7 @@ func (a *attempt) work(run context.Context) {
 	defer done()
 	if a.setUp(runOrHalt) {
 		a.before = a.snapshot()
-		a.run()
+		a.runWatched()
 		a.after = a.snapshot()
 	}
 	a.obey(run)

@@ -67,6 +67,9 @@ func (a *attempt) command() (spec process.Spec, line string, err error) {
 	if a.model != "" {
 		spec.Env = append(spec.Env, "KIWI_MODEL="+a.model)
 	}
+	if a.watch != nil {
+		spec.Env = append(spec.Env, a.watch.Env()...)
+	}
 	if f.Agent != nil {
 		line, err = a.launch(&spec)
 	} else if f.Alone() {

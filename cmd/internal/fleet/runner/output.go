@@ -47,6 +47,7 @@ func (a *attempt) connect(log *logs.Log) *output {
 		out.stdout = out.tee(out.unfinished[0])
 		out.stderr = out.tee(out.unfinished[1])
 		if f.Agent != nil {
+			out.stdout = a.alsoToWatch(out.stdout)
 			out.transcribe(f.Agent)
 		}
 		return out

@@ -66,6 +66,8 @@ type fleet struct {
 	clearer *land.Clearer
 
 	report Report
+	// watchedSince is by the system's clock.
+	watchedSince time.Time
 	// keys name the lease of each item that was started, by its id.
 	keys map[string]gitstore.Key
 	// landingStop is what ended the last landing early.
@@ -189,6 +191,7 @@ func (f *fleet) begin(ctx context.Context, ws *workspace.Workspace) (err error) 
 		time.Sleep(seemsAliveFor)
 		f.recoverDead(ctx, ws)
 	}
+	f.recoverStrays(ctx, ws)
 	actors := []string{f.Options.Actor}
 	if f.Jobs > 0 {
 		actors, err = ws.FleetActors(ctx, f.Jobs)
@@ -238,6 +241,7 @@ func (f *fleet) recoverDead(ctx context.Context, ws *workspace.Workspace) {
 func (f *fleet) clearUp(ctx context.Context, ws *workspace.Workspace) error {
 	logs.Trim(ws.Repo)
 	models.Trim(ws.Repo)
+	f.finishStrays(ctx, ws)
 	if f.Land == nil {
 		return nil
 	}

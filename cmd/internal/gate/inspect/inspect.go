@@ -12,6 +12,7 @@ import (
 	"pullwork/cmd/internal/gate/checkfiles"
 	"pullwork/cmd/internal/gate/ignored"
 	"pullwork/cmd/internal/gate/secrets"
+	"pullwork/cmd/internal/gate/strays"
 	"pullwork/cmd/internal/work/backlog"
 	"pullwork/cmd/internal/work/workspace"
 	"pullwork/gitstore"
@@ -143,7 +144,7 @@ func checkSet(commands workspace.Commands) *checkfiles.Set {
 func (in *inspection) run() (*Result, error) {
 	group, ctx := errgroup.WithContext(in.v.Ctx)
 	result := &Result{tree: in.Tree}
-	early := []rule{in.secrets, in.ignoredSource}
+	early := []rule{in.secrets, in.ignoredSource, in.strayed}
 	late := []rule{
 		in.noWork, in.criteriaOpen, in.pageChanged, in.outOfScope,
 		inTurn(in.otherItems, in.protected), // both read pages from history, which serves one goroutine
@@ -184,4 +185,12 @@ func (in *inspection) ignoredSource(ctx context.Context) ([]selection.Finding, e
 		return nil, nil
 	}
 	return ignored.Find(ctx, in.v.WS, in.worktree)
+}
+
+func (in *inspection) strayed(ctx context.Context) ([]selection.Finding, error) {
+	var keys []string
+	for _, record := range in.Records {
+		keys = append(keys, record.Item)
+	}
+	return strays.Findings(ctx, in.v.WS.Repo, in.v.Target.SHA, in.committed, keys)
 }

@@ -200,6 +200,8 @@ type Selected struct {
 	Model    string            `json:"-"`
 	Back     *selection.Return `json:"-"`
 	FollowUp bool              `json:"-"`
+	// Scope has the page's scope and expected files, for a run.
+	Scope []string `json:"-"`
 }
 
 // A Route is the step that should follow a pass.

@@ -9,6 +9,7 @@ import (
 
 	"pullwork/cmd/internal/fleet/slots"
 	"pullwork/cmd/internal/fleet/steer"
+	"pullwork/cmd/internal/gate/strays"
 	"pullwork/cmd/internal/plain"
 	"pullwork/cmd/internal/work/api"
 	"pullwork/cmd/internal/work/backlog"
@@ -144,6 +145,11 @@ func Reject(ctx context.Context, ws *workspace.Workspace, item Subject, feedback
 		return nil, err
 	}
 	warnings := api.Warnings{}
+	if lease.Supervision(ctx, ws) == nil { // an agent cannot excuse another
+		if err := strays.Reject(ws.Repo, record.Item); err != nil {
+			warnings.Add(api.ReasonStrayed, id+" will be held again for what its agent did outside its worktree: "+api.AsError(err).Error())
+		}
+	}
 	if ws.Mirror() != nil && selection.Status(v.Page(i).Item.Status).Finished() {
 		warnings.Add(api.ReasonItemClosed, id+" was closed, and has been reopened")
 	}

@@ -39,6 +39,8 @@ func (h *Hooks) Run(ctx context.Context, hook string, args []string, input io.Re
 	case !h.inUse():
 	case hook == hooks.PrepareCommitMsg || hook == hooks.CommitMsg:
 		h.addTrailer(ctx, answer, args)
+	case h.commitsOnTarget(ctx):
+		h.refuseStray(ctx, answer, hook)
 	default:
 		h.decide(ctx, answer, hook, func(guard hooks.Guard) (hooks.Verdict, error) { return guard.Commit(ctx) })
 	}
@@ -78,7 +80,9 @@ func (h *Hooks) decide(ctx context.Context, answer *Answer, hook string, ask fun
 // prePush judges a push, and then stands in for the hook of Git LFS. No override
 // skips that: it is no check, but a part of the push.
 func (h *Hooks) prePush(ctx context.Context, answer *Answer, remote, url, refs string) {
-	if h.inUse() {
+	if h.pushesToTarget(ctx, refs) {
+		h.refuseStray(ctx, answer, hooks.PrePush)
+	} else if h.inUse() {
 		h.decide(ctx, answer, hooks.PrePush, func(guard hooks.Guard) (hooks.Verdict, error) {
 			found, err := h.push(ctx, guard, remote, refs, &answer.Warnings)
 			return hooks.Verdict{Violations: found}, err

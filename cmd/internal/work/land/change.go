@@ -177,7 +177,7 @@ func (a *applier) landProposal(r *round, p *Proposal) error {
 	if !a.change.Holds(ledger) {
 		return queue.ErrRaced
 	}
-	if err := r.move(commit); err != nil {
+	if err := r.move(commit, nil); err != nil {
 		return err
 	}
 	a.commit = commit

@@ -234,6 +234,7 @@ func (j *job) run(ctx context.Context, ws *workspace.Workspace) (err error) {
 		})
 		defer logs.Trim(ws.Repo)
 		defer func() { j.rememberEnd(ctx, ws, err) }()
+		j.recoverStrays(ctx, ws)
 	}
 	for races := 0; ctx.Err() == nil; {
 		again, err := j.runRound(ctx, ws.Options)

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"pullwork/cmd/internal/fleet/logs"
+	"pullwork/cmd/internal/gate/strays"
 	"pullwork/cmd/internal/plain"
 	"pullwork/cmd/internal/work/api"
 	"pullwork/cmd/internal/work/backlog"
@@ -25,9 +26,10 @@ func (r *round) land(links []link, log string) error {
 			return err
 		}
 	}
-	if err := r.move(links[len(links)-1].commit); err != nil {
+	if err := r.move(links[len(links)-1].commit, approved(links)); err != nil {
 		return err
 	}
+	strays.Approve(r.ws.Repo, approved(links))
 	notePass(r.ws, links[len(links)-1].commit, r.commands.Check)
 	for _, l := range links {
 		r.warnOfOthers(l)
@@ -118,10 +120,15 @@ func stillFinished(record, seen *selection.Record, now time.Time) bool {
 	return record.Merge == nil && seen.Merge == nil && wasLeased
 }
 
-// move makes commit the target's tip, if that is still where the round found it.
-func (r *round) move(commit string) error {
+// move makes commit the target's tip, if that is still where the round found it. named are the
+// keys of the items that land by a person's wish.
+func (r *round) move(commit string, named []string) error {
 	seen := r.v.Target
-	if r.commands.Push {
+	pushes, err := r.mayPush(commit, named)
+	if err != nil {
+		return err
+	}
+	if pushes {
 		return r.push(commit)
 	}
 	local, err := r.ws.Repo.BranchTip(r.ctx, seen.Branch)

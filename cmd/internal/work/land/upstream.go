@@ -65,6 +65,9 @@ func (r *round) publish() (bool, error) {
 	if !r.commands.Push || tip.SHA == tip.UpstreamSHA || !r.hasLanded(tip) {
 		return false, nil
 	}
+	if pushes, err := r.mayPush(tip.SHA, nil); !pushes {
+		return false, err
+	}
 	if err := r.checkAlone(tip.SHA); err != nil {
 		return false, err
 	}

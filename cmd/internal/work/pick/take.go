@@ -102,6 +102,7 @@ func (p *pass) addToResult(chosen *backlog.Choice, gap *api.Gap) {
 		Model:       modelOf(&p.view.Page(chosen.Index).Item),
 		Back:        p.view.Records[chosen.Index].Returned(),
 		FollowUp:    chosen.FilerPriority > 0,
+		Scope:       scopeOf(&p.view.Page(chosen.Index).Item),
 	})
 	p.result.Warnings = append(p.result.Warnings, chosen.Warnings...)
 }
@@ -219,4 +220,12 @@ func setUp(v *backlog.View, group []*backlog.Choice, place *worktree.Plan) error
 		_ = worktree.Discard(context.WithoutCancel(v.Ctx), v.WS, job.Worktree) // the set-up's failure is what matters
 	}
 	return err
+}
+
+// scopeOf copies a page's scope, so as not to keep the whole board in memory.
+func scopeOf(it *markdown.Item) (scope []string) {
+	for _, entry := range slices.Concat(it.Scope, it.Expected) {
+		scope = append(scope, strings.Clone(entry))
+	}
+	return scope
 }

@@ -45,6 +45,8 @@ type Need struct {
 	Findings    []selection.Finding `json:"findings,omitempty"`
 	Explanation string              `json:"explanation,omitempty"`
 	Show        string              `json:"show,omitempty"`
+	// Mend has the command lines that show and put right what an agent did outside its worktree.
+	Mend []string `json:"mend,omitempty"`
 	// Need is as the item's state has it, and Path is that of the item's page. Both are
 	// zero for the need of a run.
 	Need selection.Need `json:"-"`

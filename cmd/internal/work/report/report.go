@@ -13,6 +13,7 @@ import (
 	"pullwork/cmd/internal/fleet/slots"
 	"pullwork/cmd/internal/fleet/usage"
 	"pullwork/cmd/internal/fleet/warnings"
+	"pullwork/cmd/internal/gate/strays"
 	"pullwork/cmd/internal/work/api"
 	"pullwork/cmd/internal/work/backlog"
 	"pullwork/cmd/internal/work/land"
@@ -87,6 +88,7 @@ func ParseSince(text string, now time.Time) (time.Time, error) {
 
 // Make writes the report. What other items changed makes no plan stale in it, as for a run that lands.
 func Make(ctx context.Context, ws *workspace.Workspace, since time.Time) (*Report, error) {
+	_, _ = strays.Recover(ctx, ws) // the gate holds the work of an attempt that cannot be judged, and says so
 	v, err := backlog.Read(ctx, ws)
 	if errors.Is(err, pages.ErrNoBoard) { // the last page may have been deleted over its work
 		if bare, bareErr := backlog.ReadEvenWithoutBoard(ctx, ws); bareErr == nil && len(bare.Ledger.Records()) > 0 {
@@ -104,7 +106,7 @@ func whole(v *backlog.View, since time.Time) (*Report, error) {
 	if err != nil {
 		return nil, err
 	}
-	r.Warnings = warnings.Since(v.WS.Repo, since)
+	r.Warnings = append(warnings.Since(v.WS.Repo, since), unexplained(v.WS, since)...)
 	histories := models.All(v.WS.Repo)
 	r.StepsUp = models.StepsSince(histories, since)
 	return r, r.describeLanded(v, histories)
@@ -130,6 +132,7 @@ func Of(v *backlog.View, since time.Time) (_ *Report, err error) {
 	r.addRemainders(remainders)
 	r.addRunNeeds(v, runs)
 	r.addOrders(v)
+	r.addDeeds(v)
 	slices.SortStableFunc(r.NeedsYou, func(a, b Need) int { return slices.Index(kinds, a.Kind) - slices.Index(kinds, b.Kind) })
 	return r, nil
 }
