@@ -40,8 +40,9 @@ func (e AttemptEnded) applyTo(f *Fleet, now time.Time) {
 		f.decide(Resume{AgentsWork: verdict.agentsWork})
 	}
 
-	failedByItself := e.Outcome == Unfinished && e.Failure != "" && !e.Limit
-	if failedByItself && !wasPaused && !f.Paused() {
+	failedByItself := e.Outcome == Unfinished && e.Failure != ""
+	excused := e.Limit || e.LockLeft || wasPaused || f.Paused()
+	if failedByItself && !excused {
 		f.decide(StepUp{ID: end.id})
 	}
 

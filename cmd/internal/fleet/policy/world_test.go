@@ -24,7 +24,7 @@ const (
 	findsBlockers
 	losesItsLease
 	breaksSetUp
-	// criesLimit speaks of a usage limit whenever it is started, after however long.
+	// criesLimit meets a usage limit whenever it is started, after however long.
 	criesLimit
 	// The next three bring about what uses no attempt. The first also commits on the target, so that it conflicts.
 	movesTheTarget
