@@ -30,6 +30,7 @@ func (a *app) initCommand() *cobra.Command {
 		Short:   "Write a config for the board that is here, or start one",
 		Long: "Write a commented .kiwi/config.yaml for the board that is here, or make tasks/.\n" +
 			"In a monorepo, run it in the project's folder. It says what it assumed, and left out.\n" +
+			"It writes the check and the set-up that the project's files call for, unless the config has a check.\n" +
 			"It overwrites nothing, so it is safe to repeat.",
 		Example: "  git pull-work init --hooks --agent claude\n  git pull-work init --board backlog",
 		Args: func(cmd *cobra.Command, args []string) error {
@@ -39,7 +40,7 @@ func (a *app) initCommand() *cobra.Command {
 			return cmdline.Arguments(0, 0)(cmd, args)
 		},
 		RunE: func(cmd *cobra.Command, args []string) error {
-			if err := cmdline.RefuseBlank(cmd, "agent"); err != nil {
+			if err := cmdline.RefuseBlank(cmd, "agent", "target"); err != nil {
 				return err
 			}
 			if repo == repoOfRemote {
@@ -57,6 +58,7 @@ func (a *app) initCommand() *cobra.Command {
 	cmd.Flags().StringSliceVar(&req.Agents, "agent", nil, "also give the client `NAME` the MCP server, the playbook and hooks: "+strings.Join(client.Names(), ", "))
 	cmd.Flags().StringVar(&a.options.Board, "board", "", "use the board in `FOLDER`, if there are several or it is not in the usual place")
 	cmd.Flags().StringVar(&req.ClaimsRemote, "claims-remote", "", "share leases with other clones through `REMOTE`, a remote's name or a URL")
+	cmd.Flags().StringVar(&req.Target, "target", "", "have work start from and land on `BRANCH`, such as the one that has the plan")
 	cmd.Flags().StringVar(&repo, "github", "", "use the issues of `OWNER/NAME` as the board; with no name, those of the target's remote")
 	cmd.Flags().Lookup("github").NoOptDefVal = repoOfRemote
 	return cmd
@@ -83,6 +85,9 @@ func printInitialized(p *tty.Printer, r *doctor.Initialized) {
 		p.Field("board", fmt.Sprintf("%s/ (%s): %s, %d ready", r.Board, r.Dialect, plain.Count(r.Pages, "page"), r.Ready))
 	}
 	p.Field("config", tty.ShortPath(r.Config))
+	if r.Target != "" {
+		p.Field("target", r.Target)
+	}
 	if r.ClaimsRemote != "" {
 		p.Field("leases", "shared through "+r.ClaimsRemote)
 	}
@@ -91,11 +96,7 @@ func printInitialized(p *tty.Printer, r *doctor.Initialized) {
 	} else {
 		p.Field("hooks", "to "+hooksDo+", run `git pull-work hooks install`")
 	}
-	for _, s := range [][2]string{{"check", r.Suggested.Check}, {"setup", r.Suggested.Setup}} {
-		if s[1] != "" {
-			p.Field(s[0], "if it suits, set `"+s[0]+": "+s[1]+"` in the config")
-		}
-	}
+	printCommands(p, r)
 	printClients(p, r.Agents)
 	for _, plan := range r.Importable {
 		p.Field("plan", plan.String()+": `"+plan.Command+"`")
@@ -115,4 +116,19 @@ func printInitialized(p *tty.Printer, r *doctor.Initialized) {
 		next = "commit " + config.Path + ", then " + next
 	}
 	p.Next(next)
+}
+
+func printCommands(p *tty.Printer, r *doctor.Initialized) {
+	if r.NoCheck {
+		p.Field("check", "none found; before work can land, set `check: COMMAND` in "+config.Path+" to what runs the tests")
+	}
+	if r.Suggested.Check != "" {
+		p.Field("check", "wrote `"+r.Suggested.Check+"`, which work has to pass to land")
+	}
+	if r.Suggested.Setup != "" {
+		p.Field("setup", "wrote `"+r.Suggested.Setup+"`, which prepares each new worktree")
+	}
+	if len(r.Keep) > 0 {
+		p.Field("faster", "for quicker checks, set `land: {keep: ["+strings.Join(r.Keep, ", ")+"]}` in the config")
+	}
 }

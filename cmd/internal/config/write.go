@@ -77,18 +77,25 @@ type Suggested struct {
 	Setup string `json:"setup,omitempty"`
 }
 
+func (s Suggested) pairs() [][2]string { return [][2]string{{"check", s.Check}, {"setup", s.Setup}} }
+
+// AddTo returns a config's text with the commands whose keys it lacks.
+func (s Suggested) AddTo(data []byte) (_ []byte, err error) {
+	for _, pair := range s.pairs() {
+		if err == nil && pair[1] != "" && !HasKey(data, pair[0]) {
+			data, err = SetKey(data, pair[0], pair[1])
+		}
+	}
+	return data, err
+}
+
 // Template returns the commented file that init writes. Unmapped are the
 // board's status words that mean nothing yet.
 func Template(board, dialect string, unmapped []string, suggested Suggested) []byte {
 	var b strings.Builder
 	fmt.Fprintf(&b, "# Settings for git pull-work. Commit this file. Every key is optional.\nversion: %d\n\n", version)
 	b.WriteString("# The folder of pages, and the tool whose format they are in.\n")
-	for _, pair := range [][2]string{{"board", board}, {"dialect", dialect}} {
-		if pair[1] == "" {
-			b.WriteString("# ")
-		}
-		fmt.Fprintf(&b, "%s: %s\n", pair[0], quote(pair[1]))
-	}
+	writeKeys(&b, [][2]string{{"board", board}, {"dialect", dialect}})
 	b.WriteString("\n# The board's own status words, each mapped to one of: backlog, todo, ready,\n")
 	b.WriteString("# in_progress, blocked, review, verification, done, cancelled.\n")
 	if len(unmapped) == 0 {
@@ -100,9 +107,25 @@ func Template(board, dialect string, unmapped []string, suggested Suggested) []b
 		}
 	}
 	b.WriteString("\n# Shell lines. Work lands only if the check passes, and the set-up prepares a new worktree.\n")
-	fmt.Fprintf(&b, "# check: %s\n# setup: %s\n", quote(suggested.Check), quote(suggested.Setup))
+	writeKeys(&b, suggested.pairs())
 	b.WriteString(templateBody + gitHubTemplate)
 	return []byte(b.String())
+}
+
+// writeKeys writes keys with their values, and comments out those that have none.
+func writeKeys(b *strings.Builder, pairs [][2]string) {
+	for _, pair := range pairs {
+		if pair[1] == "" {
+			b.WriteString("# ")
+		}
+		fmt.Fprintf(b, "%s: %s\n", pair[0], quote(pair[1]))
+	}
+}
+
+// HasKey reports whether a config's text has a top-level key, with any value or none.
+func HasKey(data []byte, key string) bool {
+	_, entries, _ := readDocument(data) // one that cannot be read has none
+	return slices.ContainsFunc(entries, func(e entry) bool { return e.name == key })
 }
 
 // quote spells text as a YAML value on one line.

@@ -11,7 +11,7 @@ import (
 	"pullwork/cmd/internal/github"
 )
 
-func TestTemplateSetsOnlyTheBoardAndTheGaps(t *testing.T) {
+func TestTemplateSetsOnlyTheBoardTheCommandsAndTheGaps(t *testing.T) {
 	text := string(Template("my: tasks", "", []string{"Needs QA", "#1\nodd"}, Suggested{Check: "make test # all"}))
 	got := mustParse(t, text)
 	if got.Accept.Drifted == "" || got.Accept.MissingBase == "" {
@@ -20,11 +20,12 @@ func TestTemplateSetsOnlyTheBoardAndTheGaps(t *testing.T) {
 	want := defaults()
 	want.Board.Board, want.Accept.Drifted, want.Accept.MissingBase = "my: tasks", got.Accept.Drifted, got.Accept.MissingBase
 	want.Accept.Siblings = got.Accept.Siblings
+	want.Check = "make test # all"
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Error(diff)
 	}
 
-	// What it shows commented out is valid, and is the default or the suggestion.
+	// What it shows commented out is valid, and is the default.
 	uncommented := regexp.MustCompile(`(?m)^# ([a-z_]+:|  )`).ReplaceAllString(text, "$1")
 	want.Target, want.HandoffDir, want.Check = "main", ".kiwi/state/handoffs", "make test # all"
 	want.Board.Statuses = map[string]string{"Needs QA": "backlog", "#1\nodd": "backlog"}

@@ -2,6 +2,7 @@ package doctor
 
 import (
 	"context"
+	"errors"
 	"os"
 	"path/filepath"
 
@@ -14,6 +15,7 @@ import (
 	"pullwork/cmd/internal/work/board"
 	"pullwork/cmd/internal/work/guard"
 	"pullwork/cmd/internal/work/workspace"
+	"pullwork/gitstore"
 	"pullwork/gitstore/workfile"
 )
 
@@ -22,6 +24,8 @@ type InitRequest struct {
 	Hooks bool
 	// ClaimsRemote, if set, is the remote or URL through which to share leases.
 	ClaimsRemote string
+	// Target, if it is set, is the branch to save as the one that work merges into.
+	Target string
 	// GitHub, if it is not nil, is the repository whose issues are to be the board:
 	// owner/name, or empty for that of the target's remote.
 	GitHub *string
@@ -38,17 +42,22 @@ type Initialized struct {
 	// Created are the files and folders that were not there before.
 	Created []string `json:"created"`
 	// UnmappedStatuses are the board's own statuses that config has to explain.
-	UnmappedStatuses []string        `json:"unmapped_statuses"`
-	Pages            int             `json:"pages"`
-	Ready            int             `json:"ready"`
-	HooksInstalled   bool            `json:"hooks_installed"`
-	ClaimsRemote     string          `json:"claims_remote,omitempty"`
-	Agents           []client.Result `json:"agents,omitempty"`
-	Warnings         api.Warnings    `json:"warnings"`
+	UnmappedStatuses []string `json:"unmapped_statuses"`
+	Pages            int      `json:"pages"`
+	Ready            int      `json:"ready"`
+	HooksInstalled   bool     `json:"hooks_installed"`
+	ClaimsRemote     string   `json:"claims_remote,omitempty"`
+	// Target is set if it was saved.
+	Target   string          `json:"target,omitempty"`
+	Agents   []client.Result `json:"agents,omitempty"`
+	Warnings api.Warnings    `json:"warnings"`
 	// Importable are the plans whose open tasks the board lacks.
 	Importable []importer.Found `json:"importable"`
-	// Suggested are commands for the config, where it has none.
+	// Suggested are the commands that were found, and written to the config. NoCheck is set if that still has no check.
 	Suggested config.Suggested `json:"suggested,omitzero"`
+	NoCheck   bool             `json:"no_check,omitempty"`
+	// Keep are folders that would suit config land.keep.
+	Keep []string `json:"keep,omitempty"`
 	Assumed
 }
 
@@ -59,10 +68,14 @@ func Init(ctx context.Context, ws *workspace.Workspace, req InitRequest) (*Initi
 	if err != nil {
 		return nil, err
 	}
-	result := &Initialized{Config: ws.Config.File, Created: []string{}, UnmappedStatuses: []string{}, Warnings: api.Warnings{}}
-	if ws.Config.Check == "" {
-		result.Suggested = suggest(ws.Repo.Root)
+	if req.Target != "" {
+		if _, err := ws.Repo.Target(ctx, req.Target); errors.Is(err, gitstore.ErrNoTarget) {
+			return nil, api.Usage("there is no branch "+req.Target, "name one that `git branch --all` lists")
+		}
+		ws.Config.Target = req.Target
 	}
+	result := &Initialized{Config: ws.Config.File, Created: []string{}, UnmappedStatuses: []string{}, Warnings: api.Warnings{}}
+	findCommands(ctx, ws, result)
 	err = ws.Repo.WorktreeState().Make()
 	if files, ok := ws.Board.(board.Files); err == nil && req.GitHub != nil {
 		err = turnOnGitHub(ctx, ws, *req.GitHub, result)
@@ -70,6 +83,10 @@ func Init(ctx context.Context, ws *workspace.Workspace, req InitRequest) (*Initi
 		err = setUpPages(ctx, ws, files, result)
 	}
 	if err != nil {
+		return nil, err
+	}
+	saveCommands(ctx, ws, result)
+	if err := saveTarget(ctx, ws, req.Target, result); err != nil {
 		return nil, err
 	}
 	result.Board = ws.Board.Dir()
@@ -165,6 +182,16 @@ func editConfig(ctx context.Context, ws *workspace.Workspace, file string, edit 
 	}
 	defer unlock()
 	return api.WriteFailure(config.Path, workfile.NewWriter(ws.Repo.State()).Edit(filepath.Dir(file), filepath.Base(file), edit))
+}
+
+// saveTarget saves the branch that work merges into, unless it is empty.
+func saveTarget(ctx context.Context, ws *workspace.Workspace, branch string, result *Initialized) error {
+	if branch == "" {
+		return nil
+	}
+	result.Target = branch
+	result.Warnings.Add(api.ReasonCommitConfig, "commit "+config.Path+" on "+branch+"; take `target` out again before you merge that branch into another")
+	return editConfig(ctx, ws, result.Config, func(old []byte) ([]byte, error) { return config.SetKey(old, "target", branch) })
 }
 
 // turnOnRemote saves a claims remote in the config, once it has answered.

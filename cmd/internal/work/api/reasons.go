@@ -123,6 +123,7 @@ const (
 	ReasonNotJournaled            Reason = "not_journaled"
 	ReasonNotLanded               Reason = "not_landed"
 	ReasonNotMirrored             Reason = "not_mirrored"
+	ReasonNotInstalled            Reason = "not_installed"
 	ReasonNotOnTarget             Reason = "not_on_target"
 	ReasonNotPruned               Reason = "not_pruned"
 	ReasonNotPushed               Reason = "not_pushed"

@@ -78,7 +78,7 @@ func Consider(v *View, c selection.Candidate, req *api.NextRequest) (*Choice, *a
 	}
 	if req.Worktree && !v.Listing.Ignored && ResumePlace(v, ch) == nil {
 		if skip := offTarget(v, i, continues || req.BypassBoard != ""); skip != nil {
-			return nil, skip
+			return nil, withDetour(v, skip)
 		}
 	}
 	if skip := overlapSkip(v, i, req); skip != nil {

@@ -52,6 +52,8 @@ type View struct {
 	stacked  map[int][]int
 	others   *others
 	onTarget *selection.Graph
+	// detour is nil until [PlanDetour] is asked.
+	detour func() *Detour
 }
 
 // NewView joins leases, a target and a listing that have been read.

@@ -190,18 +190,25 @@ func commitCommand(pathspecs []string) string {
 }
 
 // addUncommitted asks once for all the pages that agents cannot see until they are committed.
-// Off the target's branch, a commit would not help.
+// Off the target's branch a commit would not help, so it says what would.
 func (r *Report) addUncommitted(v *backlog.View, items []*item) {
-	if len(items) == 0 || v.Target.Diverged {
-		return
-	}
-	if branch, _, err := v.WS.Repo.Head(v.Ctx); err != nil || branch != v.Target.Branch {
+	if len(items) == 0 {
 		return
 	}
 	var ids, folders []string
 	for _, it := range items {
 		ids = append(ids, it.id)
 		folders = append(folders, plain.Arg(":/"+path.Dir(it.path)))
+	}
+	if detour := backlog.PlanDetour(v); detour != nil {
+		r.NeedsYou = append(r.NeedsYou, Need{
+			Kind: Unreadable, Need: selection.NeedPageCommit, Hint: detour.Line,
+			Message: "no agent can take " + plain.Some(ids, 3) + ": " + detour.Why,
+		})
+		return
+	}
+	if branch, _, err := v.WS.Repo.Head(v.Ctx); err != nil || branch != v.Target.Branch {
+		return
 	}
 	r.NeedsYou = append(r.NeedsYou, Need{
 		Kind: Unreadable, Need: selection.NeedPageCommit, Hint: commitCommand(folders),
