@@ -108,7 +108,7 @@ func printReturned(verb string) func(*tty.Printer, *edit.Edited) {
 		if e.Question != nil {
 			p.Next("it still waits for an answer: " + api.Run("answer", e.ID, "TEXT").Line())
 		} else if e.Interrupted != "" {
-			p.Next("its run stops " + e.Interrupted + ", and starts it again with the feedback")
+			p.Next("its run stops " + e.Interrupted + ", and the next agent reads the feedback first")
 		} else {
 			p.Next("a running fleet resumes it, and so does git pull-work next")
 		}

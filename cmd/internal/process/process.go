@@ -27,7 +27,7 @@ const (
 	// stopGrace is how long a command has between SIGTERM and SIGKILL.
 	stopGrace = 5 * time.Second
 	// urgentGrace takes its place when a person waits for the command to end.
-	urgentGrace = time.Second
+	urgentGrace = 700 * time.Millisecond
 	// drainWait is how long output is awaited from a process that could not be ended.
 	drainWait = 2 * time.Second
 	// markVariable is in the environment of all that a command starts, unless one clears it.

@@ -157,7 +157,7 @@ func (p *Process) Stop() {
 	<-p.ended
 }
 
-// Hurry is [Process.Stop] with only a second's grace.
+// Hurry is [Process.Stop] with under a second's grace.
 func (p *Process) Hurry() {
 	_, _ = p.leash.Write([]byte{0}) // it may be ending already
 	p.Stop()

@@ -118,7 +118,7 @@ func (a *attempt) endLease(ws *workspace.Workspace, keeper *lease.Keeper, result
 	return err
 }
 
-// retryWhileDown tries again while a remote does not answer, in a run that waits for such things.
+// retryWhileDown tries again while a remote does not answer, in a run that waits for such things or has just woken.
 func (a *attempt) retryWhileDown(run context.Context, do func() error) error {
 	began := time.Now()
 	for {
@@ -127,7 +127,7 @@ func (a *attempt) retryWhileDown(run context.Context, do func() error) error {
 			return err
 		}
 		pause, again := a.fleet.rules.RetryRelease(time.Since(began))
-		if !again {
+		if !again && !a.keepers[0].Waking(a.ws) {
 			return err
 		}
 		select {

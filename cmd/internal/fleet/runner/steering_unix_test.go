@@ -12,6 +12,7 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+	"time"
 
 	"pullwork/cmd/internal/fleet/runner"
 	"pullwork/cmd/internal/fleet/steer"
@@ -330,4 +331,83 @@ func TestAnItemThatNoRunHasCannotBeStopped(t *testing.T) {
 	s.refuses(3, "not_running", "stop", "b")
 	s.refuses(5, "not_found", "stop", "c")
 	s.refuses(2, "bad_usage", "stop", "")
+}
+
+func TestARejectedAgentStartsAgainOnABoardThatGitIgnores(t *testing.T) {
+	s := steerable(t)
+	s.Write(".gitignore", "tasks/\n")
+	s.Page("a")
+	s.Commit("Ignore the board")
+	run := s.night(`finish; told "Use OIDC" && exit; up; sleep 600`, "--attempts", "1")
+	s.awaits("a")
+	s.OK("reject", "a", "--feedback", "Use OIDC")
+	wantOutcomes(t, run.ends(0), lease.Redirected, lease.AwaitingMerge)
+	testkit.Same(t, "what landed", s.Git("show", "main:a.txt"), "a\na")
+}
+
+// The rejections meet agents that are starting, finishing, ending and being landed.
+func TestFeedbackThatWasAcceptedAlwaysReachesAnAgent(t *testing.T) {
+	ids := strings.Fields("a b c d e f")
+	s := steerable(t, ids...)
+	run := s.night(`cat "$KIWI_PROMPT" >> "$SIGNS/read"; finish; up`, "--wait")
+	var accepted []string
+	for at, id := range ids {
+		s.awaits(id)
+		time.Sleep(time.Duration(at) * 20 * time.Millisecond)
+		feedback := "Mend " + id + " again"
+		switch res := s.Run("reject", id, "--feedback", feedback); res.Code {
+		case 0:
+			accepted = append(accepted, feedback)
+		case 3:
+		default:
+			t.Errorf("the rejection gave %s", res)
+		}
+	}
+	eventually(t, "the landings", func() bool { return len(s.report().Landed) == len(ids) })
+	s.OK("stop")
+	run.ends(0)
+	read, err := os.ReadFile(filepath.Join(s.signs, "read"))
+	check(t, err)
+	for _, feedback := range accepted {
+		if !bytes.Contains(read, []byte(feedback)) {
+			t.Errorf("no agent read %q:\n%s", feedback, &run.stderr)
+		}
+	}
+}
+
+func TestAServerTakesOrdersFromAPersonButNotFromTheAgent(t *testing.T) {
+	s := steerable(t, "a", "b")
+	server := s.Serve()
+	run := s.night(`[ $KIWI_ITEM = b ] && told "Use OIDC" && up again; up; sleep 600`)
+	s.awaits("a")
+	const person = "X-Actor: human:bob"
+	server.Do("POST /api/work/stop", `{}`, "X-Actor: agent:x-1").Want(t, 409, "supervised")
+	server.Do("POST /api/work/stop", `{"item":""}`, person).Want(t, 400)
+	server.Do("POST /api/work/stop", `{"item":"a"}`, person).Want(t, 200)
+	s.awaits("b")
+	server.Do("POST /api/work/reject", `{"item":"b","feedback":"No","lease_tag":"old"}`, person).Want(t, 412)
+	server.Do("POST /api/work/reject", `{"item":"b","feedback":"Use OIDC"}`, person).Want(t, 200)
+	s.awaits("again")
+	call := `{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":"work_stop","arguments":{"now":true}}}`
+	server.Do("POST /mcp", call, person, "Content-Type: application/json", "Accept: application/json, text/event-stream").Want(t, 200)
+	if ended := run.ends(130); !strings.Contains(ended.Message, "human:bob") {
+		t.Errorf("the run ended as %s", &run.stdout)
+	}
+}
+
+func TestAnItemThatAnotherCloneRunsCannotBeSteeredFromHere(t *testing.T) {
+	s := steerable(t, "a")
+	s.Config(testkit.AcceptGaps, "claims_remote: "+s.Clone("claims.git", "--bare").Dir)
+	s.Commit("Share the leases")
+	other := steered{s.Clone("other").Actor("human:bob"), t, s.signs}
+	run := s.start("echo 1 > loose.txt; up; sleep 600", "--worktree")
+	s.awaits("a")
+	other.refuses(5, "no_run", "stop")
+	other.refuses(3, "in another clone", "stop", "a")
+	other.refuses(3, "in another clone", "reject", "a", "--feedback", "More")
+	s.OK("stop", "a")
+	wantOutcomes(t, run.ends(0), lease.Stopped)
+	if needs := other.report().NeedsYou; len(needs) != 1 || needs[0].Kind != report.Question {
+		t.Errorf("the other clone has the needs %+v", needs)
+	}
 }

@@ -113,8 +113,11 @@ func (k *Keeper) Check(ctx context.Context, ws *workspace.Workspace) (*Loss, err
 // forfeited reports whether the work has to stop unless the lease is renewed now.
 func (k *Keeper) forfeited(ws *workspace.Workspace) bool {
 	overdue := !k.ended && !ws.Now().Before(k.until)
-	return overdue && !ws.Now().Before(k.outage.excusedUntil)
+	return overdue && !k.Waking(ws)
 }
+
+// Waking reports whether the machine has slept, and its network still has time to come back.
+func (k *Keeper) Waking(ws *workspace.Workspace) bool { return ws.Now().Before(k.outage.excusedUntil) }
 
 func (k *Keeper) holds(record *selection.Record) bool {
 	return record.HeldBy(k.actor) && (k.regrants || record.Lease.ClaimedAt.Equal(k.claimedAt))

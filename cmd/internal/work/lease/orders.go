@@ -22,8 +22,9 @@ import (
 // agent did last can undo them. It returns [Stopped] or [Redirected], or "" if none took effect.
 // An order is removed only once it is on record.
 func Obey(ctx context.Context, ws *workspace.Workspace, a slots.Attempt) (outcome Outcome, err error) {
+	handled := map[string]bool{} // a file that cannot be removed must not be obeyed for ever
 	for {
-		given := slots.Orders(ws.Repo).To(a.Mark)
+		given := slices.DeleteFunc(slots.Orders(ws.Repo).To(a.Mark), func(o slots.Order) bool { return handled[o.Name] })
 		if len(given) == 0 {
 			return outcome, nil
 		}
@@ -31,8 +32,9 @@ func Obey(ctx context.Context, ws *workspace.Workspace, a slots.Attempt) (outcom
 		ws.ChooseLeases() // a provider asks its remote only once
 		became, err := obey(ctx, ws, a, order)
 		late, isLate := errors.AsType[tooLate](err)
+		handled[order.Name] = !errors.Is(err, ErrChanged)
 		switch {
-		case errors.Is(err, ErrChanged):
+		case !handled[order.Name]:
 		case isLate:
 			if err := refuse(ws, order, string(late)); err != nil {
 				return outcome, err
