@@ -45,6 +45,17 @@ func (r *Reader) HasAny(ctx context.Context, tree string, wanted func(path strin
 	return slices.ContainsFunc(entries, isWanted), err
 }
 
+// Paths returns those of a commit or a tree that wanted accepts.
+func (r *Reader) Paths(ctx context.Context, tree string, wanted func(path string) bool) (paths []string, err error) {
+	entries, _, err := r.list(ctx, 0, tree, recursive, nil)
+	for _, entry := range entries {
+		if wanted(entry.Path) {
+			paths = append(paths, entry.Path)
+		}
+	}
+	return paths, err
+}
+
 var recursive = []string{"-r"}
 
 func (r *Reader) list(ctx context.Context, limit int, tree string, flags, paths []string) (entries []Entry, cut bool, err error) {

@@ -45,6 +45,7 @@ func printReport(p *tty.Printer, r *report.Report) {
 	printSome(p, "Steps up", r.StepsUp, func(step models.Step) []tty.Span {
 		return []tty.Span{tty.Plain(step.ID), tty.Plain(step.From + " to " + step.To), tty.Dim(step.Why)}
 	})
+	printDenied(p, r.Denied)
 	printWarnings(p, r)
 	printUsage(p, r.Usage)
 	printUnfetched(p, r.Unfetched)

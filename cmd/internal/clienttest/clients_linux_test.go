@@ -61,7 +61,7 @@ var (
 	}
 	codex = client{
 		name: "codex", program: "@openai/codex/bin/codex.js",
-		// The repository is below /tmp, which the sandbox would otherwise leave open.
+		// The repository is below /tmp, which the sandbox leaves open to a client that no run has started.
 		settings: ".codex/config.toml", content: "model_provider = 'script'\nsandbox_workspace_write.exclude_slash_tmp = true\n" +
 			"[model_providers.script]\nname = 'script'\nbase_url = 'MODEL/v1'\n",
 		shell:  codexShell,

@@ -11,6 +11,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	_ "pullwork/cmd/internal/cli" // so that the binary's modules are fetched while there is a network
+	"pullwork/cmd/internal/process"
 )
 
 const insideVariable = "PULLWORK_LOOPBACK_ONLY"
@@ -20,6 +21,9 @@ var connected error
 
 // TestMain starts the tests again in a network namespace of their own.
 func TestMain(m *testing.M) {
+	if status, isGuard := process.Guard(os.Args[1:]); isGuard {
+		os.Exit(status)
+	}
 	if os.Getenv(insideVariable) != "" {
 		connected = raiseLoopback()
 		os.Exit(m.Run())

@@ -49,7 +49,7 @@ func (b Box) Confine(spec *process.Spec) (release func(), err error) {
 	if err != nil {
 		return func() {}, fmt.Errorf("the sandbox could not be made: %w", err)
 	}
-	m.writable(caches(spec.Env)...)
+	m.writable(Caches(spec.Env)...)
 	m.writable(b.Writable...)
 	if os.Geteuid() != 0 {
 		m = append(m, copySSHIncludes(sshConfig, b.GitDir)...)

@@ -23,9 +23,9 @@ var cacheVariables = []string{
 	"NODE_COMPILE_CACHE", "DENO_DIR", "CARGO_TARGET_DIR", "SCCACHE_DIR", "CCACHE_DIR", "GOLANGCI_LINT_CACHE", "COMPOSER_CACHE_DIR",
 }
 
-// caches returns the folders of the build tools, and makes those that are missing. It
+// Caches returns the folders of the build tools, and makes those that are missing. It
 // leaves out where tools install programs, such as ~/go/bin and ~/.cargo/bin.
-func caches(env []string) (folders []string) {
+func Caches(env []string) (folders []string) {
 	home := Variable(env, "HOME")
 	for _, c := range knownCaches(env) {
 		// A variable may name the home itself.

@@ -72,12 +72,12 @@ func TestCachesAreWhereTheToolsLook(t *testing.T) {
 	write(t, home+"/of-npm/x", "")
 	write(t, home+"/.cargo/registry/x", "")
 	var got []string
-	for _, path := range caches([]string{"HOME=" + home, "PIP_CACHE_DIR=" + home + "/of-pip", "CCACHE_DIR=" + home, "DENO_DIR=/"}) {
+	for _, path := range Caches([]string{"HOME=" + home, "PIP_CACHE_DIR=" + home + "/of-pip", "CCACHE_DIR=" + home, "DENO_DIR=/"}) {
 		got = append(got, strings.TrimPrefix(path, home+"/"))
 	}
 	want := []string{".cache", "modules", "go/pkg", "of-npm", ".cargo/registry", "of-pip", ".cargo/.package-cache", ".cargo/.package-cache-mutate"}
 	testkit.Same(t, "the caches", got, want)
-	testkit.Same(t, "those without a home", caches(nil), nil)
+	testkit.Same(t, "those without a home", Caches(nil), nil)
 }
 
 func TestWhatSSHIncludesIsCopied(t *testing.T) {

@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"time"
 )
 
 // What each answer reports as its use. The cached tokens are among the input.
@@ -22,6 +23,18 @@ const (
 
 // Farewell is what the model says when its script has ended.
 const Farewell = "That is all."
+
+// A Limit is a way in which a provider turns requests away for now.
+type Limit int
+
+// The limits.
+const (
+	UsageLimit Limit = iota + 1
+	Overload
+)
+
+// ResetsIn is how long a usage limit is said to last, where the maker's API has a field for that.
+const ResetsIn = 50 * time.Hour
 
 // A Call is one use of a client's tool.
 type Call struct {
@@ -41,6 +54,9 @@ type Model struct {
 	refusal string
 	results []string
 	request string
+	path    string
+	limit   Limit
+	answers int64
 	// cued takes the place of script in a conversation that has cue.
 	cue  string
 	cued []Call
@@ -78,6 +94,27 @@ func (m *Model) Refuse(text string) {
 	m.refusal = text
 }
 
+// TurnAway sets a limit that takes the place of the farewell.
+func (m *Model) TurnAway(limit Limit) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.limit = limit
+}
+
+// Path returns that of the latest request of a worker, in which Google's API names the model.
+func (m *Model) Path() string {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	return m.path
+}
+
+// Answers counts the requests of workers and their sub-agents.
+func (m *Model) Answers() int64 {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	return m.answers
+}
+
 // Results returns what the client answered to each call of the latest worker's conversation.
 func (m *Model) Results() []string {
 	m.mu.Lock()
@@ -109,12 +146,14 @@ type api struct {
 	answer func(w io.Writer, id string, call *Call, text string)
 	// limit is the body of its answer at a usage limit.
 	limit string
+	// overload is the code and the message of its error when it is overloaded.
+	overload string
 }
 
 var apis = []api{
-	{"/messages", readAnthropic, answerAnthropic, limitAnthropic},
-	{"/responses", readOpenAI, answerOpenAI, limitOpenAI},
-	{":streamGenerateContent", readGoogle, answerGoogle, limitGoogle},
+	{"/messages", readAnthropic, answerAnthropic, limitAnthropic, `503,"message":"Overloaded"`},
+	{"/responses", readOpenAI, answerOpenAI, limitOpenAI, `"server_is_overloaded","message":"Please try again later."`},
+	{":streamGenerateContent", readGoogle, answerGoogle, limitGoogle, `503,"status":"UNAVAILABLE","message":"The model is overloaded. Please try again later."`},
 }
 
 func (m *Model) ServeHTTP(w http.ResponseWriter, r *http.Request) {
@@ -135,11 +174,14 @@ func (m *Model) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	t.path = r.URL.Path
 	next := m.next(t, string(body))
 	switch {
-	case next.limited:
+	case next.limit == Overload:
+		w.Header().Set("X-Should-Retry", "false")
+		fail(w, http.StatusServiceUnavailable, `{"type":"error","error":{"type":"overloaded_error","code":`+apis[i].overload+`}}`)
+	case next.limit == UsageLimit:
 		// A client that heeds the first header gives up, and one that does not is soon back.
 		w.Header().Set("X-Should-Retry", "false")
 		w.Header().Set("Retry-After", "1")
-		fail(w, http.StatusTooManyRequests, apis[i].limit)
+		fail(w, http.StatusTooManyRequests, strings.Replace(apis[i].limit, "RESET", fmt.Sprint(time.Now().Add(ResetsIn).Unix()), 1))
 	case next.call == nil && next.refusal != "":
 		// Each client finds its own maker's fields here, and none tries again after this status.
 		fail(w, http.StatusBadRequest, `{"type":"error","error":{"type":"invalid_request_error","code":400,"message":`+Quote(next.refusal)+`}}`)
@@ -157,7 +199,7 @@ func fail(w http.ResponseWriter, status int, body string) {
 
 // A reply is a usage limit, or a call, or else a refusal, or else a text that ends the conversation.
 type reply struct {
-	limited       bool
+	limit         Limit
 	call          *Call
 	refusal, text string
 }
@@ -173,11 +215,16 @@ func (m *Model) next(t turn, request string) reply {
 	}
 	m.results = t.results
 	m.request = request
+	m.path = t.path
+	m.answers++
 	script := m.script
 	if m.cue != "" && strings.Contains(request, m.cue) {
 		script = m.cued
 	}
-	return reply{call: t.callOf(script), refusal: m.refusal, text: Farewell}
+	if call := t.callOf(script); call != nil {
+		return reply{call: call}
+	}
+	return reply{limit: m.limit, refusal: m.refusal, text: Farewell}
 }
 
 // callOf returns the call of a script that is due, or nil at its end.

@@ -7,7 +7,7 @@ import (
 	"strings"
 )
 
-const limitOpenAI = `{"error":{"type":"usage_limit_reached","message":"The usage limit has been reached","plan_type":"plus"}}`
+const limitOpenAI = `{"error":{"type":"usage_limit_reached","message":"The usage limit has been reached","plan_type":"plus","resets_at":RESET}}`
 
 func readOpenAI(body []byte) (turn, error) {
 	var request struct {

@@ -76,7 +76,7 @@ func (m *Model) review(token string, t turn, request string) reply {
 	}
 	if hearing.TurnedAway < script.Limited {
 		hearing.TurnedAway++
-		return reply{limited: true}
+		return reply{limit: UsageLimit}
 	}
 	if call := t.callOf(script.Calls); call != nil {
 		filled := *call

@@ -1,6 +1,7 @@
 package agents_test
 
 import (
+	"cmp"
 	"errors"
 	"io"
 	"os"
@@ -90,6 +91,8 @@ func TestTranscriptGoesOnAfterAHugeLine(t *testing.T) {
 
 func launch(t *testing.T, client string, job agents.Job) agents.Launch {
 	t.Helper()
+	job.GitDir = cmp.Or(job.GitDir, t.TempDir())
+	job.CommonDir = cmp.Or(job.CommonDir, job.GitDir)
 	job.Prompt = filepath.Join(t.TempDir(), "prompt.md")
 	if err := os.WriteFile(job.Prompt, []byte("Do it.\n"), 0o644); err != nil {
 		t.Fatal(err)
@@ -107,7 +110,7 @@ func TestUsersModeTakesThePlaceOfThePresets(t *testing.T) {
 		"gemini": {"auto_edit", "--yolo"}, "opencode": {"OPENCODE_PERMISSION", "--auto"},
 	} {
 		usual, own := launch(t, client, agents.Job{}), launch(t, client, agents.Job{Args: []string{mode[1]}})
-		if !strings.Contains(usual.String(), mode[0]) || strings.Contains(own.String(), mode[0]) || own.Args[len(own.Args)-1] != mode[1] || own.Stdin != "Do it.\n" {
+		if !strings.Contains(usual.String(), mode[0]) || strings.Contains(own.String(), mode[0]) || own.Args[len(own.Args)-1] != mode[1] || strings.Contains(own.Stdin, "Nobody is here") {
 			t.Errorf("%s is started as\n%s\nand with %s as\n%s", client, usual, mode[1], own)
 		}
 	}

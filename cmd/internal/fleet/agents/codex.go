@@ -3,62 +3,32 @@ package agents
 import (
 	"cmp"
 	"encoding/json"
-	"fmt"
-	"path/filepath"
-	"regexp"
-	"slices"
 	"strings"
 
 	"pullwork/cmd/internal/fleet/usage"
 )
 
-func permitCodex(job Job) permissions {
-	allowed := permissions{
-		args: flagged("--add-dir", append(job.commitFolders(), job.outsideBoard()...)),
-		// Go builds nothing without a cache to write to, and the user's own is outside the sandbox.
-		env: []string{"GOCACHE=" + filepath.Join(job.state(), "go-build")},
-	}
-	if job.Remote {
-		allowed.args = append(allowed.args, "-c", codexServer(job.Environ))
-		allowed.note = "\n## The sandbox has no network\n\nSo `git pull-work` cannot change an item from your shell. " +
-			"Use these tools of the MCP server pull-work in its place, and commit afterwards: `" + strings.Join(ownTools, "`, `") + "`.\n"
-	}
-	return allowed
-}
-
-// serverVariable matches the variables that say who the agent is, and how to reach a remote or GitHub.
-var serverVariable = regexp.MustCompile(`^((KIWI|GIT|GH|GITHUB|SSH|SSL|XDG|DBUS)_\w+|(?i:\w+_proxy))$`)
-
-// codexServer is the setting that adds our MCP server. Codex runs that outside its
-// sandbox, so the agent can finish an item while its own commands still have no network.
-func codexServer(environ []string) string {
-	var names []string
-	for _, pair := range environ {
-		if name, _, _ := strings.Cut(pair, "="); serverVariable.MatchString(name) && !slices.Contains(names, name) {
-			names = append(names, name)
-		}
-	}
-	list := func(words []string) []byte {
-		text, _ := json.Marshal(append([]string{}, words...)) // a list of plain words is the same in TOML
-		return text
-	}
-	return fmt.Sprintf(`mcp_servers.pull-work={command="git",args=["pull-work","mcp"],env_vars=%s,enabled_tools=%s,default_tools_approval_mode="approve"}`,
-		list(names), list(ownTools))
-}
-
 type codexEvent struct {
 	Type, Message string
 	Item          codexItem
-	Usage         struct {
-		Input  int64 `json:"input_tokens"`
-		Cached int64 `json:"cached_input_tokens"`
-		Output int64 `json:"output_tokens"`
-	}
+	Thread        string `json:"thread_id"`
+	Usage         codexUsage
+}
+
+type codexUsage struct {
+	Input  int64 `json:"input_tokens"`
+	Cached int64 `json:"cached_input_tokens"`
+	Output int64 `json:"output_tokens"`
+}
+
+func (u codexUsage) amount() usage.Amount {
+	return usage.Amount{InputTokens: u.Input, CachedTokens: u.Cached, OutputTokens: u.Output}
 }
 
 type codexItem struct {
 	Type, Text, Message, Command, Tool, Status string
 	Output                                     string `json:"aggregated_output"`
+	Exit                                       *int   `json:"exit_code"`
 	Arguments                                  json.RawMessage
 	Changes                                    []struct{ Path, Kind string }
 }
@@ -69,6 +39,8 @@ func readCodex(t *Transcript, line []byte) error {
 		return err
 	}
 	switch event.Type {
+	case "thread.started":
+		t.session = event.Thread
 	case "item.started":
 		if event.Item.Type == "command_execution" {
 			t.call("shell", event.Item.Command)
@@ -76,13 +48,14 @@ func readCodex(t *Transcript, line []byte) error {
 	case "item.completed":
 		readCodexItem(t, event.Item)
 	case "turn.completed":
-		t.usage.Add(usage.Amount{InputTokens: event.Usage.Input, CachedTokens: event.Usage.Cached, OutputTokens: event.Usage.Output})
+		t.usage.Add(event.Usage.amount())
 		t.usage.Partial = false
 		t.ending.well = true
 	case "error":
 		var body struct{ Error struct{ Message string } }
 		_ = json.Unmarshal([]byte(event.Message), &body) // only some are the provider's whole answer
 		t.failure(cmp.Or(body.Error.Message, event.Message), isLimit(0, event.Message))
+		t.ending.capped = strings.HasPrefix(event.Message, "budget reached")
 	}
 	return nil
 }
@@ -93,6 +66,10 @@ func readCodexItem(t *Transcript, item codexItem) {
 		t.tell("", item.Text)
 	case "command_execution":
 		t.result(item.Output)
+		neverRan := item.Status == "failed" && item.Exit == nil
+		if neverRan || item.Status == "declined" {
+			t.denied(toolCall{"shell", unwrapped(item.Command)})
+		}
 	case "file_change":
 		for _, change := range item.Changes {
 			t.call(change.Kind, change.Path)
@@ -105,4 +82,13 @@ func readCodexItem(t *Transcript, item codexItem) {
 	if item.Status == "failed" || item.Status == "declined" {
 		t.result("(" + item.Status + ")")
 	}
+}
+
+// unwrapped returns the agent's own line from Codex's call of a shell, if that is simply quoted.
+func unwrapped(command string) string {
+	_, line, found := strings.Cut(command, "sh -c '")
+	if !found || strings.Count(line, "'") != 1 {
+		return command
+	}
+	return strings.TrimSuffix(line, "'")
 }

@@ -4,87 +4,138 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
+	"sync"
 )
+
+const (
+	// gitCommands have all that a prompt or a landing's feedback asks for. None reaches a remote, the stash or another worktree.
+	gitCommands = "status, diff, log, show, blame, grep, ls-files, ls-tree, rev-parse, rev-list, merge-base, cat-file, check-ignore, branch --show-current, " +
+		"add, rm, mv, restore, checkout, apply, commit, merge, rebase, cherry-pick, revert, reset"
+	// gitForbidden would leave the agent's branch, or lose work that an earlier attempt left.
+	gitForbidden = "git checkout* -b, git checkout* -B, git checkout* --orphan, git checkout* --ignore-other-worktrees, git reset* --hard, git rebase* --update-refs"
+	// The others take other items, run a command of the caller's choice, or are a person's to run.
+	ownCommands = "status, show, list, logs, drift, replan, note, new, ask, done, release"
+	// readers are what agents put around other commands.
+	readers = "ls, cat, head, tail, wc, grep, rg, find, sort, uniq, cut, tr, diff, cmp, jq, sed -n, echo, printf, pwd, test, true, which, sleep"
+	// movers take paths, which each client is made to keep within the worktree.
+	movers           = "cd, mkdir, touch, cp, mv, rm, chmod +x"
+	readersForbidden = "find* -delete, find* -exec, find* -execdir"
+)
+
+// ownTools do the same as ownCommands in the MCP server.
+var ownTools = []string{"work_status", "work_show", "work_drift", "work_replan", "kiwi_task_progress", "kiwi_task_create", "work_ask", "work_done", "kiwi_release"}
 
 var (
-	gitCommands = []string{"status", "diff", "log", "show", "add", "rm", "mv", "restore", "commit", "merge", "reset --soft"}
-	// The others take other items, run a command of the caller's choice, or are a person's to run.
-	ownCommands = []string{"status", "show", "list", "drift", "replan", "note", "new", "ask", "done", "release"}
-	// ownTools do the same in the MCP server.
-	ownTools = []string{"work_status", "work_show", "work_drift", "work_replan", "kiwi_task_progress", "kiwi_task_create", "work_ask", "work_done", "kiwi_release"}
+	// plainCommand matches a program and arguments that mean the same in a rule as in a shell.
+	plainCommand = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[\w./-]+( [\w./:=@%+-]+)*$`) })
+	// plainRule also lets variables come first.
+	plainRule = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[\pL\pN_./:=@%+-]+( [\pL\pN_./:=@%+-]+)*$`) })
 )
 
-// aliasName is the git alias that stands for a check which no client's rules can spell.
-const aliasName = "project-check"
-
-// plainCommand matches a program and arguments that mean the same in a rule as in a shell.
-var plainCommand = regexp.MustCompile(`^[\w./-]+( [\w./:=@%+-]+)*$`)
-
-// commands lists what the agent may run, each with any further arguments.
-func (j Job) commands() []string {
-	commands, ok := checkCommands(j.Check)
-	if !ok {
-		commands = []string{"git " + aliasName}
-	}
-	commands = append(commands, j.Allow...)
-	for _, name := range gitCommands {
-		commands = append(commands, "git "+name)
-	}
-	for _, name := range ownCommands {
-		commands = append(commands, "git pull-work "+name)
-	}
-	return commands
+// A list says what an agent may run: the commands that begin with one of allowed, and fit none of forbidden.
+type list struct {
+	allowed, forbidden []string
 }
 
-// checkCommands splits a check at each &&, since clients judge each command of
-// a line by itself. It reports false for a check with any other shell syntax.
-func checkCommands(check string) (commands []string, ok bool) {
-	if strings.TrimSpace(check) == "" {
-		return nil, true
+// list returns what the job's agent may run.
+func (j Job) list() list {
+	own := j.ownRules()
+	l := list{allowed: slices.Clone(own), forbidden: slices.Concat(listed(gitForbidden), listed(readersForbidden))}
+	for _, t := range j.toolchains() {
+		l.allowed = append(l.allowed, listed(t.commands)...)
+		l.forbidden = append(l.forbidden, listed(t.forbidden)...)
 	}
-	for part := range strings.SplitSeq(check, "&&") {
-		command := strings.TrimSpace(part)
-		if !plainCommand.MatchString(command) {
-			return nil, false
-		}
-		if !slices.Contains(commands, command) {
-			commands = append(commands, command)
+	for _, name := range listed(gitCommands) {
+		l.allowed = append(l.allowed, "git "+name)
+	}
+	for _, name := range listed(ownCommands) {
+		l.allowed = append(l.allowed, "git pull-work "+name)
+	}
+	l.allowed = withoutRepeats(slices.Concat(l.allowed, listed(readers), listed(movers)))
+	// What the user has asked for in so many words is not forbidden.
+	l.forbidden = slices.DeleteFunc(l.forbidden, func(pattern string) bool {
+		return slices.ContainsFunc(own, func(command string) bool { return fits(command, pattern) })
+	})
+	return l
+}
+
+// ownRules are the project's own commands, and those that its config allows.
+func (j Job) ownRules() (rules []string) {
+	for _, s := range j.scripts() {
+		rules = append(rules, s.commands...)
+		if s.aliased {
+			rules = append(rules, "git "+s.alias)
 		}
 	}
-	return commands, true
+	for _, entry := range j.Allow {
+		rules = append(rules, ruleOf(entry))
+	}
+	return rules
 }
 
-// checkAlias returns the variables that define the alias, if the check needs it.
-func (j Job) checkAlias() []string {
-	if _, ok := checkCommands(j.Check); ok {
-		return nil
-	}
-	n, _ := strconv.Atoi(j.variable("GIT_CONFIG_COUNT")) // unset is none
-	return []string{
-		fmt.Sprintf("GIT_CONFIG_COUNT=%d", n+1),
-		fmt.Sprintf("GIT_CONFIG_KEY_%d=alias.%s", n, aliasName),
-		// Git sets these for an alias. They would point the git of the project's tests at this repository.
-		fmt.Sprintf("GIT_CONFIG_VALUE_%d=!unset GIT_DIR GIT_WORK_TREE GIT_PREFIX; %s", n, j.Check),
-	}
+// Allows reports whether the entries of config allow cover a command.
+func Allows(allow []string, command string) bool {
+	return slices.ContainsFunc(allow, func(entry string) bool { return begins(command, ruleOf(entry)) })
 }
 
-// commandsNote ends the prompt, so that the agent spends no turns on finding its limits.
-func (j Job) commandsNote() string {
-	note := "\n## Commands that you may run\n\nNobody is here to approve a command. Read and edit files with your own tools. " +
-		"These are allowed, with any further arguments, and others may be refused, in a pipe too: `" + strings.Join(j.commands(), "`, `") + "`.\n"
-	if _, ok := checkCommands(j.Check); !ok {
-		note += "\nRun the check as `git " + aliasName + "`.\n"
-	}
-	return note
+// ruleOf returns the command that an entry of config allow stands for. It may end in a client's own sign for further arguments.
+func ruleOf(entry string) string {
+	rule := strings.Join(strings.Fields(entry), " ")
+	return strings.TrimSuffix(strings.TrimSuffix(rule, " *"), ":*")
 }
 
-// rules puts each of the job's commands in a client's format, and joins them with commas.
-func (j Job) rules(format string) string {
-	rules := j.commands()
-	for i, command := range rules {
-		rules[i] = fmt.Sprintf(format, command)
+// Refuses returns why the client cannot be given the commands of config allow, or nil.
+func (p *Preset) Refuses(allow []string) error {
+	for _, entry := range allow {
+		if p.listsCommands && !plainRule().MatchString(ruleOf(entry)) {
+			return fmt.Errorf("%s cannot be allowed %q, since its rules take only plain words", p.Name, entry)
+		}
+	}
+	return nil
+}
+
+func withoutRepeats(commands []string) (kept []string) {
+	for _, command := range commands {
+		if !slices.Contains(kept, command) {
+			kept = append(kept, command)
+		}
+	}
+	return kept
+}
+
+func (l list) allows(command string) bool {
+	return slices.ContainsFunc(l.allowed, func(prefix string) bool { return begins(command, prefix) })
+}
+
+func (l list) forbids(command string) bool {
+	return slices.ContainsFunc(l.forbidden, func(pattern string) bool { return fits(command, pattern) })
+}
+
+// forbiddenGlobs spells each forbidden pattern with and without further arguments.
+func (l list) forbiddenGlobs() (globs []string) {
+	for _, pattern := range l.forbidden {
+		globs = append(globs, pattern)
+		if !strings.HasSuffix(pattern, "*") {
+			globs = append(globs, pattern+" *")
+		}
+	}
+	return globs
+}
+
+// note ends the prompt, so that the agent spends no turns on finding its limits.
+func (l list) note() string {
+	return "\n## Commands that you may run\n\nNobody is here to approve a command. Read and edit files with your own tools. " +
+		"These are allowed, with any further arguments, and may be joined with `&&` and `|`: `" + strings.Join(l.allowed, "`, `") + "`.\n\n" +
+		"Others may be refused, and so may a command that begins with a variable, has `$(...)`, publishes, installs globally or names a path outside your worktree. " +
+		"If the work cannot be done without a refused command, ask, and name the command.\n"
+}
+
+// spelled puts each of texts in a client's format, and joins them with commas.
+func spelled(format string, texts []string) string {
+	rules := make([]string, len(texts))
+	for i, text := range texts {
+		rules[i] = fmt.Sprintf(format, text)
 	}
 	return strings.Join(rules, ",")
 }

@@ -1,16 +1,12 @@
 package agents
 
 import (
-	"encoding/json"
 	"fmt"
 	"maps"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
-
-	"github.com/pelletier/go-toml/v2"
-	"github.com/tailscale/hujson"
 )
 
 // Each client is confined so that the user's own settings, which may allow a worker much, cannot undo it.
@@ -28,43 +24,22 @@ func confineCodex(reading Reading) (permissions, error) {
 		`approval_policy="never"`, "project_doc_max_bytes=0", `web_search="disabled"`,
 		"features.hooks=false", "features.apps=false", "features.plugins=false",
 		// MCP servers run outside the sandbox. It starts none of a project that it does not trust.
-		"projects={" + tomlKey(reading.Checkout) + `={trust_level="untrusted"}}`,
+		"projects={" + quoted(reading.Checkout) + `={trust_level="untrusted"}}`,
 	}
+	// It can turn the user's own off only by name.
 	var servers []string
-	for _, name := range codexServers(reading) {
-		servers = append(servers, tomlKey(name)+"={enabled=false}")
+	for _, name := range slices.Sorted(maps.Keys(codexSettingsOf(reading.Environ, reading.Args).Servers)) {
+		servers = append(servers, quoted(name)+"={enabled=false}")
 	}
 	if len(servers) > 0 {
 		settings = append(settings, "mcp_servers={"+strings.Join(servers, ",")+"}")
 	}
-	return permissions{args: append([]string{"--sandbox=read-only", "--ephemeral", "--ignore-rules"}, flagged("--config", settings)...)}, nil
-}
-
-func tomlKey(name string) string {
-	key, _ := json.Marshal(name) // a string is the same in TOML
-	return string(key)
-}
-
-// codexServers names the MCP servers in the user's config and profile. Codex can turn them off only by name.
-func codexServers(reading Reading) []string {
-	folder := codexHome(reading.Environ)
-	files := []string{"config.toml"}
-	for _, arg := range reading.Args {
-		if profile, found := strings.CutPrefix(arg, "--profile="); found {
-			files = append(files, profile+".config.toml")
-		}
+	args := []string{"--sandbox=read-only", "--ignore-rules"}
+	// Until it ends, only its record of the session says what it has used.
+	if reading.Terms.MaxTokens == 0 {
+		args = append(args, "--ephemeral")
 	}
-	var names []string
-	for _, file := range files {
-		var config struct {
-			Servers map[string]struct{} `toml:"mcp_servers"`
-		}
-		data, _ := os.ReadFile(filepath.Join(folder, file))
-		_ = toml.Unmarshal(data, &config) // Codex itself stops at a file that it cannot read
-		names = slices.AppendSeq(names, maps.Keys(config.Servers))
-	}
-	slices.Sort(names)
-	return slices.Compact(names)
+	return permissions{args: append(args, flagged("--config", settings)...)}, nil
 }
 
 // choosesCodexModel tells the settings that say which model answers, and how it is reached.
@@ -111,7 +86,8 @@ const (
 
 // confineOpencode gives it an agent of our own, whose rules come after all others. Its plan agent keeps the shell.
 func confineOpencode(reading Reading) (permissions, error) {
-	content, err := withOpencodeReviewer(variable(reading.Environ, opencodeContent))
+	agents := `{"` + opencodeAgent + `":{"mode":"primary","permission":` + opencodeReads + `}}`
+	content, err := withSetting(variable(reading.Environ, opencodeContent), agents, "agent")
 	if err != nil {
 		return permissions{}, fmt.Errorf("%s is not a JSON object: %w", opencodeContent, err)
 	}
@@ -128,21 +104,4 @@ func confineOpencode(reading Reading) (permissions, error) {
 		}
 	}
 	return confined, nil
-}
-
-// withOpencodeReviewer puts our agent in the place of any in the user's config, which may be empty.
-func withOpencodeReviewer(content string) (string, error) {
-	if strings.TrimSpace(content) == "" {
-		content = "{}"
-	}
-	config, err := hujson.Parse([]byte(content))
-	if err != nil {
-		return "", err
-	}
-	agents := `{"` + opencodeAgent + `":{"mode":"primary","permission":` + opencodeReads + `}}`
-	if err := config.Patch([]byte(`[{"op":"add","path":"/agent","value":` + agents + `}]`)); err != nil {
-		return "", err
-	}
-	config.Minimize()
-	return config.String(), nil
 }

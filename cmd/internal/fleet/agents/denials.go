@@ -4,29 +4,64 @@ import (
 	"slices"
 	"strings"
 
+	"pullwork/cmd/internal/gate/secrets"
 	"pullwork/cmd/internal/plain"
-	"pullwork/cmd/internal/secret"
 )
 
-// mostDenials bounds how many of one session are kept.
-const mostDenials = 20
+const (
+	// mostDenials bounds how many of one session are kept, and mostRules the rules of each.
+	mostDenials = 20
+	mostRules   = 5
+	// mostCalls bounds the calls that wait for their results.
+	mostCalls = 1000
+)
 
-// A Denial is a command that the client refused to run for its agent.
+// A Denial is something that the client refused to do for its agent.
 type Denial struct {
-	// Command is the agent's own text, cut to one short line and without secrets.
-	Command string
+	// Command is the agent's own text, cut to one short line and without secrets. For a tool other than the shell it begins with the tool's name.
+	Command string `json:"command"`
+	// Allow has the entries of config allow that would let it run. It is empty if none would, or if the command could do harm.
+	Allow []string `json:"allow"`
 }
 
-// Denials returns the commands that the client has refused, each once.
+// Denials returns what the client has refused, each once.
 func (t *Transcript) Denials() []Denial {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	return slices.Clone(t.denials)
 }
 
-func (t *Transcript) denied(command string) {
-	denial := Denial{Command: plain.Clip(plain.Line(secret.Hide(strings.TrimSpace(command))), widestLine)}
-	if denial.Command != "" && len(t.denials) < mostDenials && !slices.Contains(t.denials, denial) {
+// A toolCall is a use of one of the client's tools.
+type toolCall struct{ tool, subject string }
+
+func (c toolCall) isShell() bool {
+	return slices.Contains([]string{"bash", "shell", "run_shell_command"}, strings.ToLower(c.tool))
+}
+
+// awaits keeps a call for a client that refuses it only by its id.
+func (t *Transcript) awaits(id string, c toolCall) {
+	if t.calls == nil || len(t.calls) >= mostCalls {
+		t.calls = map[string]toolCall{}
+	}
+	c.subject = c.subject[:min(len(c.subject), longestLine+1)]
+	t.calls[id] = c
+}
+
+func (t *Transcript) denied(c toolCall) {
+	const longest = 200
+	if strings.TrimSpace(c.subject) == "" || len(t.denials) >= mostDenials {
+		return
+	}
+	// Far more is read than is kept, since a secret that was cut would not be known.
+	text := secrets.HideInCommand(plain.Clip(c.subject, 20*longest))
+	denial := Denial{Allow: []string{}}
+	if c.isShell() {
+		denial.Allow = append(denial.Allow, t.launch.list.remedy(c.subject, text)...)
+	} else {
+		text = c.tool + " " + text
+	}
+	denial.Command = plain.Clip(plain.Line(strings.Join(strings.Fields(text), " ")), longest)
+	if !slices.ContainsFunc(t.denials, func(d Denial) bool { return d.Command == denial.Command }) {
 		t.denials = append(t.denials, denial)
 	}
 }

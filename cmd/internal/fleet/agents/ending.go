@@ -47,11 +47,11 @@ func (t *Transcript) Limited() bool {
 	return t.ending.limited
 }
 
-// Capped reports whether the client ended because it had reached its cap on cost or tokens.
+// Capped reports whether the client ended at the cap that its [Terms] gave it, and not at a lower one of the user's.
 func (t *Transcript) Capped() bool {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	return t.ending.capped
+	return t.ending.capped && !t.launch.uncapped
 }
 
 // Exited takes in the status of a client that has ended, which may tell of a limit.

@@ -3,27 +3,19 @@ package agents
 import (
 	"cmp"
 	"encoding/json"
+	"fmt"
 	"net/http"
 
 	"pullwork/cmd/internal/fleet/usage"
-	"pullwork/cmd/internal/plain"
 )
-
-// permitGemini avoids --policy, whose files would take the place of the user's own.
-func permitGemini(job Job) permissions {
-	allowed := permissions{args: append(flagged("--include-directories", job.outsideBoard()), "--allowed-tools="+job.rules("run_shell_command(%s)"))}
-	if job.Remote && job.variable("GIT_SSH_COMMAND") == "" {
-		// Its shell empties core.sshCommand so that a repository cannot name a program, which leaves git none at all.
-		allowed.env = []string{"GIT_SSH_COMMAND=" + plain.Arg(cmp.Or(job.variable("GIT_SSH"), "ssh"))}
-	}
-	return allowed
-}
 
 type geminiEvent struct {
 	Type, Model, Role, Content, Output, Message, Status string
 	Tool                                                string `json:"tool_name"`
+	Call                                                string `json:"tool_id"`
+	Session                                             string `json:"session_id"`
 	Parameters                                          json.RawMessage
-	Error                                               struct{ Message string }
+	Error                                               struct{ Type, Message string }
 	Stats                                               struct {
 		Total  int64 `json:"total_tokens"`
 		Input  int64 `json:"input_tokens"`
@@ -39,6 +31,7 @@ func readGemini(t *Transcript, line []byte) error {
 	switch event.Type {
 	case "init":
 		t.model = event.Model
+		t.session = event.Session
 	case "message":
 		if event.Role == "assistant" {
 			t.speak(event.Content)
@@ -48,8 +41,14 @@ func readGemini(t *Transcript, line []byte) error {
 	case "tool_use":
 		t.messages.complete()
 		t.call(event.Tool, subject(event.Parameters))
+		t.awaits(event.Call, toolCall{event.Tool, subject(event.Parameters)})
 	case "tool_result":
 		t.result(cmp.Or(event.Output, event.Error.Message))
+		// The prompt says what to do about an edit that is refused.
+		if event.Error.Type == "policy_violation" && t.calls[event.Call].isShell() {
+			t.denied(t.calls[event.Call])
+		}
+		delete(t.calls, event.Call)
 	case "error":
 		t.failure(event.Message, isLimit(0, event.Message))
 	case "result":
@@ -69,4 +68,13 @@ func readGemini(t *Transcript, line []byte) error {
 // exitedGemini knows that it exits with the status of HTTP, of which a process keeps one byte.
 func exitedGemini(e *ending, status int) {
 	e.limited = e.limited || status == http.StatusTooManyRequests%256
+}
+
+// loggedGemini reads its warnings, the only sign of a limit during the minutes for which it tries again.
+func loggedGemini(t *Transcript, line string) {
+	var attempt, status int
+	found, _ := fmt.Sscanf(line, "Attempt %d failed with status %d", &attempt, &status) // not each warning has a status
+	if found > 0 && !t.ending.well && isLimit(status, line) {
+		t.ending.limited = true
+	}
 }

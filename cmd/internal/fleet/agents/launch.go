@@ -18,6 +18,13 @@ type Job struct {
 	Worktree, GitDir string
 	// CommonDir is the git folder that all worktrees share.
 	CommonDir string
+	// Branch is the one that Worktree has checked out, or "".
+	Branch string
+	// Hooks is the folder of git's hooks, and Reach are git's settings for reaching a remote.
+	Hooks string
+	Reach []GitSetting
+	// Manifests are the target's files for which [IsManifest] holds.
+	Manifests []string
 	// Board is the folder of the pages. It lies outside Worktree when git ignores it.
 	Board string
 	// Check is the project's check, a line for the shell, or "" if it has none.
@@ -38,13 +45,17 @@ type Job struct {
 	Args []string
 	// Environ is the environment that the client inherits.
 	Environ []string
+
+	// hasOwnMode is set if the user has said what the client may do. heartbeat is as for [script.body].
+	hasOwnMode bool
+	heartbeat  time.Duration
 }
 
 func (j Job) variable(name string) string { return variable(j.Environ, name) }
 
 func variable(environ []string, name string) string {
 	for _, pair := range slices.Backward(environ) {
-		if value, ok := strings.CutPrefix(pair, name+"="); ok {
+		if value, ok := strings.CutPrefix(pair, name+"="); ok && name != "" {
 			return value
 		}
 	}
@@ -67,6 +78,11 @@ type Launch struct {
 	Env []string
 	// Stdin is the prompt.
 	Stdin string
+
+	// These are for [Transcript.Follow]. list is empty unless it is what holds the agent back.
+	environ  []string
+	list     list
+	uncapped bool
 }
 
 // Launch says how to start the client for a job.
@@ -75,28 +91,56 @@ func (p *Preset) Launch(job Job) (Launch, error) {
 	if err != nil {
 		return Launch{}, fmt.Errorf("reading the prompt for %s: %w", p.Name, err)
 	}
-	terms, args, err := p.under(job.Terms, job.Args)
+	terms, err := p.under(job.Terms, job.Environ, job.Args)
 	if err != nil {
 		return Launch{}, err
 	}
-	job.Args = args
-	if job.Sandboxed && !job.has(p.modeFlags...) {
-		job.Args = slices.Concat(p.unconfined, job.Args)
+	job.Args = terms.rest
+	job.hasOwnMode = job.has(p.modeFlags...) || job.variable(p.modeVariable) != ""
+	if p.heartbeat != nil {
+		job.heartbeat = p.heartbeat(job)
 	}
-	allowed := p.permit(job)
-	launch := Launch{Args: slices.Concat([]string{p.Name}, p.args, terms, allowed.args), Env: allowed.env, Stdin: string(prompt) + allowed.note}
+	allowed, err := p.permit(job)
+	if err != nil {
+		return Launch{}, fmt.Errorf("preparing %s: %w", p.Name, err)
+	}
+	launch := Launch{
+		Args: slices.Concat([]string{p.Name}, p.args, terms.flags, allowed.args, p.modeFor(job), job.Args),
+		// Nobody would close an editor.
+		Env:      append(allowed.env, "GIT_EDITOR=true"),
+		Stdin:    string(prompt) + allowed.note,
+		environ:  job.Environ,
+		uncapped: !terms.capped,
+	}
 	if p.listsCommands {
-		launch.Env = append(launch.Env, job.checkAlias()...)
-	}
-	if !job.has(p.modeFlags...) {
-		launch.Args = append(launch.Args, p.mode...)
-		if p.listsCommands {
-			launch.Stdin += job.commandsNote()
-		}
+		launch.addList(job)
 	}
 	launch.Stdin = p.withoutMentions(launch.Stdin)
-	launch.Args = append(launch.Args, job.Args...)
 	return launch, nil
+}
+
+func (p *Preset) modeFor(job Job) []string {
+	switch {
+	case job.hasOwnMode:
+		return nil
+	case job.Sandboxed:
+		return p.unconfined
+	}
+	return p.mode
+}
+
+// addList tells the agent what it may run, and defines what it runs by another name.
+func (l *Launch) addList(job Job) {
+	l.Env = append(l.Env, job.aliases()...)
+	isListed := !job.hasOwnMode && !job.Sandboxed
+	if isListed {
+		l.list = job.list()
+		l.Env = append(l.Env, job.pipGuard()...)
+		l.Stdin += l.list.note()
+	}
+	if isListed || job.heartbeat > 0 {
+		l.Stdin += job.aliasesNote()
+	}
 }
 
 // withoutMentions keeps the text in a prompt from fetching a file that the agent could not read itself.
@@ -112,10 +156,23 @@ func (l Launch) String() string {
 	var words []string
 	for _, pair := range l.Env {
 		name, value, _ := strings.Cut(pair, "=")
+		if name == opencodeContent && variable(l.environ, name) != "" {
+			value = "..." // the user's keys may be in it
+		}
 		words = append(words, name+"="+plain.Arg(value))
 	}
 	for _, arg := range l.Args {
 		words = append(words, plain.Arg(arg))
+	}
+	return strings.Join(words, " ")
+}
+
+// Brief is String without the variables, and with each long argument cut short.
+func (l Launch) Brief() string {
+	const longest = 120
+	var words []string
+	for _, arg := range l.Args {
+		words = append(words, plain.Arg(plain.Clip(arg, longest)))
 	}
 	return strings.Join(words, " ")
 }

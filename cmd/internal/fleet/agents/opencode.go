@@ -3,41 +3,11 @@ package agents
 import (
 	"cmp"
 	"encoding/json"
-	"path/filepath"
 	"slices"
 	"strings"
 
 	"pullwork/cmd/internal/fleet/usage"
 )
-
-const opencodeRules = "OPENCODE_PERMISSION"
-
-// permitOpencode denies what it does not allow, since a question that nobody
-// answers would end the session. Rules that the user gave for this run stand.
-func permitOpencode(job Job) permissions {
-	if job.has("--auto") || job.variable(opencodeRules) != "" {
-		return permissions{}
-	}
-	commands := job.commands()
-	folders := job.outsideBoard()
-	for i := range commands {
-		commands[i] += " *"
-	}
-	for i := range folders {
-		folders[i] = filepath.Join(folders[i], "*")
-	}
-	return permissions{env: []string{opencodeRules + `={"bash":` + allowOnly(commands) + `,"external_directory":` + allowOnly(folders) + "}"}}
-}
-
-// allowOnly writes rules in order, since the last one that matches decides.
-func allowOnly(patterns []string) string {
-	rules := []string{`"*":"deny"`}
-	for _, pattern := range patterns {
-		key, _ := json.Marshal(pattern) // every string can be encoded
-		rules = append(rules, string(key)+`:"allow"`)
-	}
-	return "{" + strings.Join(rules, ",") + "}"
-}
 
 type opencodeEvent struct {
 	Type string
@@ -73,28 +43,39 @@ func readOpencode(t *Transcript, line []byte) error {
 	case "tool_use":
 		t.call(part.Tool, subject(part.State.Input))
 		t.result(cmp.Or(part.State.Error, part.State.Output))
+		if isRefusal(part.State.Error) {
+			t.denied(toolCall{part.Tool, subject(part.State.Input)})
+		}
+		// It does not report what a sub-agent uses.
+		t.unreported = t.unreported || part.Tool == "task" && !isRefusal(part.State.Error)
 	case "step_finish":
 		used := part.Tokens
 		t.usage.Add(usage.Amount{
 			InputTokens: used.Input + used.Cache.Read + used.Cache.Write, CachedTokens: used.Cache.Read,
 			OutputTokens: used.Output + used.Reasoning, CostUSD: part.Cost,
 		})
-		t.usage.Partial = false
+		t.usage.Partial = t.unreported
 		// Some providers give no reason that it knows.
 		t.ending.well = slices.Contains([]string{"stop", "unknown", "other"}, part.Reason)
 	case "step_start":
 		t.usage.Partial = true
-		t.ending.well = false
+		t.ending = ending{} // the model has answered
 	case "error":
 		t.failure(cmp.Or(event.Error.Data.Message, event.Error.Name), isLimit(event.Error.Data.StatusCode, event.Error.Data.Message))
 	}
 	return nil
 }
 
+func isRefusal(message string) bool {
+	return strings.HasPrefix(message, "The user has specified a rule which prevents") || strings.HasPrefix(message, "The user rejected permission")
+}
+
 // loggedOpencode reads its log, the only place that has an error while it waits to try again.
 func loggedOpencode(t *Transcript, line string) {
 	fields, message, _ := strings.Cut(strings.TrimSpace(line), " error.error=")
-	if t.ending.well || !strings.Contains(fields, ` message="stream error" `) || !isLimit(0, message) {
+	// A small model only writes the session's title.
+	isOfWork := strings.Contains(fields, ` message="stream error" `) && !strings.Contains(fields, " small=true")
+	if t.ending.well || !isOfWork || !isLimit(0, message) {
 		return
 	}
 	t.ending.trouble = strings.Trim(message, `"`)

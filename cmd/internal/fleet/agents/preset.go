@@ -4,6 +4,7 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"time"
 )
 
 // A Preset says how to run one client. Every client reads its prompt from
@@ -18,10 +19,14 @@ type Preset struct {
 	args []string
 	// mode lets it edit, unless the user's own arguments have one of modeFlags.
 	mode, modeFlags []string
+	// modeVariable, if the user has set it, counts as such a flag.
+	modeVariable string
 	// unconfined is the mode for a sandbox of the caller's.
 	unconfined []string
 	// permit spells what else the job needs.
-	permit func(Job) permissions
+	permit func(Job) (permissions, error)
+	// heartbeat is set for a client that stops a silent command. It returns how often one must print.
+	heartbeat func(Job) time.Duration
 	// listsCommands marks a client that runs only the commands that it was given.
 	listsCommands bool
 	// readsMentions marks a client that takes @PATH in its prompt as a file to attach.
@@ -33,9 +38,10 @@ type Preset struct {
 	modelSetting func(args []string) string
 	// namesProvider marks a client that spells a model as PROVIDER/MODEL.
 	namesProvider bool
-	// limit is set for a client with a cap of its own. It also returns args without the user's.
-	limit        func(terms Terms, args []string) (flags, rest []string)
+	// limit is set for a client with a cap of its own. It gives no flags if the user's is lower, and otherwise takes that from args.
+	limit        func(terms Terms, environ, args []string) (flags, rest []string)
 	measuresCost bool
+	sessions     *sessionFormat
 	stopSignal   os.Signal
 	homes        func(environ []string) []string
 
@@ -57,19 +63,20 @@ type permissions struct {
 }
 
 var (
-	longModel   = choice{long: "--model"}
-	shortModel  = choice{long: "--model", short: "-m"}
-	codexConfig = choice{long: "--config", short: "-c"}
+	longModel    = choice{long: "--model"}
+	shortModel   = choice{long: "--model", short: "-m"}
+	codexProfile = choice{long: "--profile", short: "-p"}
+	codexConfig  = choice{long: "--config", short: "-c"}
 )
 
 var presets = []Preset{
 	{
 		Name:          "claude",
 		Package:       "@anthropic-ai/claude-code",
-		args:          []string{"-p", "--output-format", "stream-json", "--verbose"},
+		args:          []string{"-p", "--output-format", "stream-json", "--verbose", "--include-partial-messages"},
 		mode:          []string{"--permission-mode", "acceptEdits"},
 		modeFlags:     []string{"--permission-mode", "--dangerously-skip-permissions"},
-		unconfined:    []string{"--permission-mode=acceptEdits", "--allowedTools=Bash"},
+		unconfined:    []string{"--permission-mode", "acceptEdits"},
 		permit:        permitClaude,
 		listsCommands: true,
 		readsMentions: true,
@@ -94,10 +101,12 @@ var presets = []Preset{
 		read:         readCodex,
 		model:        shortModel,
 		modelSetting: codexModelSetting,
+		limit:        limitCodex,
+		sessions:     &codexSessions,
 		homes:        codexHomes,
 		confine:      confineCodex,
 		choices: []choice{
-			shortModel, {long: "--profile", short: "-p"}, {long: "--oss", alone: true}, {long: "--local-provider"},
+			shortModel, codexProfile, {long: "--oss", alone: true}, {long: "--local-provider"},
 			{long: "--config", short: "-c", allows: choosesCodexModel},
 		},
 	},
@@ -115,10 +124,13 @@ var presets = []Preset{
 		read:            readGemini,
 		model:           shortModel,
 		homes:           geminiHomes,
+		sessions:        &geminiSessions,
+		heartbeat:       geminiHeartbeat,
 		confine:         confineGemini,
 		choices:         []choice{shortModel},
 		reviewerImports: true,
 		exited:          exitedGemini,
+		logged:          loggedGemini,
 	},
 	{
 		Name:          "opencode",
@@ -127,6 +139,7 @@ var presets = []Preset{
 		modeFlags:     []string{"--auto"},
 		unconfined:    []string{"--auto"},
 		permit:        permitOpencode,
+		modeVariable:  opencodeRules,
 		listsCommands: true,
 		read:          readOpencode,
 		model:         shortModel,

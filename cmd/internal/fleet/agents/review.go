@@ -31,19 +31,21 @@ type choice struct {
 
 // Review says how to start the client in a fresh session that can only read.
 func (p *Preset) Review(reading Reading) (Launch, error) {
-	terms, args, err := p.under(reading.Terms, reading.Args)
+	terms, err := p.under(reading.Terms, reading.Environ, reading.Args)
 	if err != nil {
 		return Launch{}, err
 	}
-	reading.Args = p.chosen(args)
+	reading.Args = p.chosen(terms.rest)
 	confined, err := p.confine(reading)
 	if err != nil {
 		return Launch{}, err
 	}
 	return Launch{
-		Args:  slices.Concat([]string{p.Name}, p.args, confined.args, terms, reading.Args),
-		Env:   confined.env,
-		Stdin: p.withoutMentions(reading.Prompt),
+		Args:     slices.Concat([]string{p.Name}, p.args, confined.args, terms.flags, reading.Args),
+		Env:      confined.env,
+		Stdin:    p.withoutMentions(reading.Prompt),
+		environ:  reading.Environ,
+		uncapped: !terms.capped,
 	}, nil
 }
 

@@ -57,39 +57,43 @@ func isProvider(name string) bool {
 	return name != "" && unicode.IsLetter(rune(name[0])) && !isVersion && !strings.Contains(name, "/")
 }
 
-// under returns the flags that state terms, and the user's arguments without those that they replace.
-func (p *Preset) under(terms Terms, args []string) (flags, rest []string, err error) {
-	rest = args
+// stated are terms as a client's flags. rest are the user's arguments without those that they replace.
+type stated struct {
+	flags, rest []string
+	capped      bool
+}
+
+func (p *Preset) under(terms Terms, environ, args []string) (stated, error) {
+	s := stated{rest: args}
 	if terms.Model != "" {
 		name := p.ModelName(terms.Model)
 		if strings.HasPrefix(name, "-") || strings.ContainsFunc(name, unicode.IsControl) {
-			return nil, nil, fmt.Errorf("%q is not the name of a model", terms.Model)
+			return stated{}, fmt.Errorf("%q is not the name of a model", terms.Model)
 		}
-		_, rest = p.model.take(rest)
-		flags = append(flags, p.model.long+"="+name)
+		_, s.rest = p.model.take(args)
+		s.flags = []string{p.model.long + "=" + name}
 	}
 	if p.limit == nil {
-		return flags, rest, nil
+		return s, nil
 	}
-	caps, rest := p.limit(terms, rest)
-	return slices.Concat(flags, caps), rest, nil
+	caps, rest := p.limit(terms, environ, s.rest)
+	return stated{flags: slices.Concat(s.flags, caps), rest: rest, capped: len(caps) > 0}, nil
 }
 
-func limitClaude(terms Terms, args []string) (flags, rest []string) {
+func limitClaude(terms Terms, _, args []string) (flags, rest []string) {
 	if terms.MaxCost <= 0 {
 		return nil, args
 	}
-	dollars := terms.MaxCost
 	own, rest := claudeBudget.take(args)
 	for _, text := range own {
 		value, err := strconv.ParseFloat(text, 64)
-		if err == nil && value > 0 {
-			dollars = min(dollars, value)
+		if err == nil && value < terms.MaxCost {
+			return nil, args
 		}
 	}
 	// It refuses zero, to which a remainder might be rounded.
 	const parts = 1e6
-	return []string{claudeBudget.long + "=" + strconv.FormatFloat(max(math.Round(dollars*parts), 1)/parts, 'f', -1, 64)}, rest
+	return []string{claudeBudget.long + "=" + strconv.FormatFloat(max(math.Round(terms.MaxCost*parts), 1)/parts, 'f', -1, 64)}, rest
 }
 
 // take returns the values that args give the flag, and the other arguments.

@@ -44,11 +44,20 @@ type Transcript struct {
 	denials []Denial
 	// speech is the unfinished line of a message that arrives in pieces.
 	speech string
-	// message is the id of the last message whose tokens were counted.
-	message  string
-	usage    usage.Amount
-	messages messages
-	ending   ending
+	// launch and files are set by Follow. session is the client's id for it.
+	launch  Launch
+	files   *sessionFiles
+	session string
+	// calls wait for their results, by their ids.
+	calls map[string]toolCall
+	// counted has what each message has added to usage, and message is the id of the one that is arriving.
+	counted map[string]usage.Amount
+	// unreported is set once something has been used that the client does not report.
+	unreported bool
+	message    string
+	usage      usage.Amount
+	messages   messages
+	ending     ending
 	// last is the last line written, and failed whether it was part of an error.
 	last   string
 	failed bool
@@ -56,6 +65,17 @@ type Transcript struct {
 
 // Transcript returns a reader of the client's output that writes to out.
 func (p *Preset) Transcript(out io.Writer) *Transcript { return &Transcript{preset: p, out: out} }
+
+// Follow tells the transcript how its client was started. With that it can name the rule
+// that a refused command lacks, and find the tokens of a client that reports them only at its end.
+func (t *Transcript) Follow(launch Launch) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.launch = launch
+	if t.preset.sessions != nil {
+		t.files = newSessionFiles(t.preset.sessions, launch.environ)
+	}
+}
 
 // Write takes the next piece of output. It never fails, so that a log that
 // cannot be written does not stop the agent: Close reports that.
@@ -81,46 +101,6 @@ func (t *Transcript) Close() error {
 	t.mu.Unlock()
 	t.flush()
 	return t.err
-}
-
-// Stderr returns a writer for a copy of the client's standard error, where some tell of a limit. It passes nothing on.
-func (t *Transcript) Stderr() io.Writer { return clientLog{t} }
-
-type clientLog struct{ t *Transcript }
-
-func (l clientLog) Write(data []byte) (int, error) {
-	const longest = 64 << 10
-	t := l.t
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	for piece := range bytes.Lines(data) {
-		t.logLine = append(t.logLine, piece[:min(len(piece), longest-len(t.logLine))]...)
-		if piece[len(piece)-1] == '\n' {
-			t.endLogLine()
-		}
-	}
-	return len(data), nil
-}
-
-func (t *Transcript) endLogLine() {
-	if t.preset.logged != nil {
-		t.preset.logged(t, string(t.logLine))
-	}
-	t.logLine = t.logLine[:0]
-}
-
-// Model returns the model that the client says it used, or "".
-func (t *Transcript) Model() string {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	return plain.Clip(plain.Line(t.model), 100)
-}
-
-// Usage returns what the client has reported so far.
-func (t *Transcript) Usage() usage.Amount {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	return t.usage
 }
 
 // LastMessage returns the agent's last whole message to the user, as it was written, or "".

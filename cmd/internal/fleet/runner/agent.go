@@ -16,32 +16,32 @@ func (a *attempt) launch(spec *process.Spec) (string, error) {
 		return "", err
 	}
 	defer here.Close()
-	commands, err := a.ws.Commands(a.ctx)
+	job, err := a.describe(here, spec.Env)
 	if err != nil {
 		return "", err
 	}
-	launch, err := a.fleet.Agent.Launch(agents.Job{
-		Prompt: a.taken.Prompt, Worktree: here.Repo.Root, GitDir: here.Repo.GitDir(), CommonDir: here.Repo.CommonDir,
-		Board: a.ws.PageFile(a.ctx, a.taken.Worktree, a.ws.Board.Dir()), Check: commands.Check, Args: a.fleet.Command[1:], Environ: spec.Env,
-		Remote: a.ws.Remote != nil || a.ws.Config.GitHub.On(), Terms: termsOf(a.model, a.allowance), Sandboxed: a.fleet.Settings.Sandbox,
-	})
+	job.Sandboxed = a.fleet.Settings.Sandbox
+	job.Terms = termsOf(a.model, a.allowance)
+	launch, err := a.fleet.Agent.Launch(job)
 	if err != nil {
 		return "", err
 	}
+	a.launched = launch
 	// A client may edit only below where it starts. Without a terminal, a question of its own fails at once.
 	spec.Dir = here.Repo.Root
 	spec.Alone = false
 	spec.Args = launch.Args
 	spec.Env = append(spec.Env, launch.Env...)
 	spec.Stdin = strings.NewReader(launch.Stdin)
-	// Later ones differ only in their folders, and each is in its log.
-	a.fleet.announce.Do(func() { a.fleet.Observer.Note("agent", launch.String()) })
+	// Later ones differ only in their folders, and each is whole in its log.
+	a.fleet.announce.Do(func() { a.fleet.Observer.Note("agent", launch.Brief()) })
 	return launch.String(), nil
 }
 
 // transcribe puts what the agent says and does in the place of its client's events.
-func (o *output) transcribe(agent *agents.Preset) {
+func (o *output) transcribe(agent *agents.Preset, launch agents.Launch) {
 	o.transcript = agent.Transcript(o.stdout)
+	o.transcript.Follow(launch)
 	// An event that makes no line, such as a thought, is still a sign of life.
 	o.stdout = watched{o, o.transcript}
 	o.stderr = io.MultiWriter(o.stderr, o.transcript.Stderr())

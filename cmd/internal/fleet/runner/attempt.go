@@ -71,6 +71,8 @@ type attempt struct {
 	fatal   *api.Error
 	usage   usage.Amount
 	results []Result
+	// launched is how a preset's client was started.
+	launched agents.Launch
 	// wasCut is set if the command was stopped for the budget.
 	wasCut bool
 	// transcript is nil unless the command was a client that started, and lastMessage is its agent's.
@@ -194,6 +196,7 @@ func (a *attempt) run() {
 	}
 	out.close()
 	a.recordUsage(out)
+	a.recordDenials(out)
 	if out.transcript != nil {
 		a.transcript = out.transcript
 		a.transcript.Exited(a.code)

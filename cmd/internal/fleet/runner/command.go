@@ -10,6 +10,7 @@ import (
 	"strconv"
 	"strings"
 
+	"pullwork/cmd/internal/fleet/agents"
 	"pullwork/cmd/internal/process"
 	"pullwork/cmd/internal/work/api"
 )
@@ -51,7 +52,7 @@ func isRelativePath(name string) bool { return !filepath.IsAbs(name) && filepath
 func (a *attempt) command() (spec process.Spec, line string, err error) {
 	f := a.fleet
 	spec = process.Spec{
-		Path: f.program, Args: slices.Clone(f.Command), Dir: cmp.Or(a.taken.Worktree, f.Options.Dir), Env: os.Environ(),
+		Path: f.program, Args: slices.Clone(f.Command), Dir: cmp.Or(a.taken.Worktree, f.Options.Dir), Env: agents.WithoutSession(os.Environ()),
 		Alone: f.Alone(), Mark: a.mark, Lock: a.job.slot.Lock.Guard,
 	}
 	if isRelativePath(f.Command[0]) {

@@ -48,7 +48,7 @@ func (a *attempt) connect(log *logs.Log) *output {
 		out.stderr = out.tee(out.unfinished[1])
 		if f.Agent != nil {
 			out.stdout = a.alsoToWatch(out.stdout)
-			out.transcribe(f.Agent)
+			out.transcribe(f.Agent, a.launched)
 		}
 		return out
 	}

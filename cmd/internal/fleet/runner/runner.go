@@ -185,6 +185,9 @@ func (f *fleet) begin(ctx context.Context, ws *workspace.Workspace) (err error) 
 		slots.ForgetRemainders(ws.Repo)
 		f.Line = secrets.Hide(ctx, ws, f.Line)
 	}
+	if err := f.checkAllowed(); err != nil {
+		return err
+	}
 	f.report.Began = ws.Now().Truncate(time.Second)
 	f.recoverDead(ctx, ws)
 	if len(slots.Attempts(ws.Repo)) > 0 {

@@ -54,11 +54,12 @@ func (s *session) clientSpec(dir string, prompt Prompt) (process.Spec, error) {
 	if err != nil {
 		return process.Spec{}, err
 	}
-	env := process.WithoutGit(os.Environ())
+	env := agents.WithoutSession(process.WithoutGit(os.Environ()))
 	launch, err := s.reviewer.Agent.Review(agents.Reading{Prompt: prompt.Text, Checkout: dir, Scratch: s.scratch, Args: s.reviewer.Args, Environ: env, Terms: s.reviewer.Terms})
 	if err != nil {
 		return process.Spec{}, err
 	}
+	s.launched = launch
 	// Its variables are left out, since the user's own keys may be in them.
 	fmt.Fprintln(s.log, "== "+plain.Line(agents.Launch{Args: launch.Args}.String()))
 	env, err = withoutTheTool(append(env, launch.Env...), s.scratch)
@@ -69,6 +70,7 @@ func (s *session) clientSpec(dir string, prompt Prompt) (process.Spec, error) {
 func (s *session) hear(ctx context.Context, spec process.Spec, prompt Prompt) Outcome {
 	name := s.reviewer.Name()
 	transcript := s.reviewer.Agent.Transcript(s.log)
+	transcript.Follow(s.launched)
 	complaints := &start{}
 	spec.Stdout = transcript
 	spec.Stderr = io.MultiWriter(complaints.andTo(s.log), transcript.Stderr())

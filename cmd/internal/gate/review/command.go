@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 
+	"pullwork/cmd/internal/fleet/agents"
 	"pullwork/cmd/internal/process"
 	"pullwork/selection"
 )
@@ -29,7 +30,7 @@ func (s *session) askCommand(ctx context.Context) (Outcome, error) {
 	}
 	printed := &start{}
 	spec := process.Shell(s.reviewer.Command, dir)
-	spec.Env = append(spec.Env, s.variables(promptFile)...)
+	spec.Env = append(agents.WithoutSession(spec.Env), s.variables(promptFile)...)
 	spec.Stdout = printed.andTo(s.log)
 	spec.Stderr = spec.Stdout
 	status, failure := s.await(ctx, spec, nil)

@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"time"
 
+	"pullwork/cmd/internal/fleet/agents"
 	"pullwork/cmd/internal/fleet/logs"
 	"pullwork/cmd/internal/fleet/slots"
 	"pullwork/cmd/internal/fleet/usage"
@@ -26,6 +27,9 @@ const longestFailure = 400
 
 // A session is one review under way.
 type session struct {
+	// launched is how a client was started.
+	launched agents.Launch
+
 	ws       *workspace.Workspace
 	reviewer Reviewer
 	work     Case

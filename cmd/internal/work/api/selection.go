@@ -202,6 +202,8 @@ type Selected struct {
 	FollowUp bool              `json:"-"`
 	// Scope has the page's scope and expected files, for a run.
 	Scope []string `json:"-"`
+	// Verify are the page's own checks.
+	Verify []string `json:"-"`
 }
 
 // A Route is the step that should follow a pass.

@@ -96,6 +96,7 @@ func (p *pass) addToResult(chosen *backlog.Choice, gap *api.Gap) {
 		Item:        item,
 		Body:        markdown.Body(text),
 		Criteria:    backlog.CriteriaOf(text),
+		Verify:      p.view.Page(chosen.Index).Item.Verify,
 		Rationale:   p.view.Graph.Rationale(chosen.Candidate),
 		AcceptedGap: gap,
 		Override:    chosen.Takeover,

@@ -40,6 +40,8 @@ type Report struct {
 	Stopped *Stopped `json:"stopped,omitempty"`
 	// StepsUp are the moves of items to a higher model, oldest first.
 	StepsUp []models.Step `json:"steps_up,omitempty"`
+	// Denied is nil if no client has refused its agent anything.
+	Denied *Denied `json:"denied,omitempty"`
 	// Usage is nil if no agent has reported any.
 	Usage *usage.Total `json:"usage,omitempty"`
 	// Landing is what a landing in this clone is running.
@@ -130,6 +132,7 @@ func Of(v *backlog.View, since time.Time) (_ *Report, err error) {
 	remainders := slots.Remainders(v.WS.Repo, since)
 	r.addItems(v, runIsAlive || resumesAbandoned(remainders) || v.WS.Config.Accept.Reclaim != "")
 	r.addRemainders(remainders)
+	r.addDenied(v, since)
 	r.addRunNeeds(v, runs)
 	r.addOrders(v)
 	r.addDeeds(v)
