@@ -31,7 +31,7 @@ func Foresee(ctx context.Context, ws *workspace.Workspace, plan Plan) (*Preview,
 	preview := &Preview{Limits: f.limits(), Refusals: []*api.Error{}}
 	_, missing := f.findProgram()
 	_, unready := land.Ready(ctx, ws, *f.Land)
-	for _, err := range []error{missing, unready, f.checkMeasurable(commands)} {
+	for _, err := range []error{missing, unready, f.checkMeasurable(commands), f.checkSandbox(ctx, ws)} {
 		if err != nil {
 			preview.Refusals = append(preview.Refusals, api.AsError(err))
 		}

@@ -12,10 +12,18 @@ import (
 func (p *Plan) readySandbox(ctx context.Context, ws *workspace.Workspace) error {
 	p.Options.Sandbox = new(p.Settings.Sandbox)
 	ws.Options.Sandbox = p.Options.Sandbox
+	if err := p.checkSandbox(ctx, ws); err != nil {
+		return err
+	}
+	return confine.MakeWritable(ws, p.Settings)
+}
+
+// checkSandbox says why the run's agents could not be confined, if they are to be. It changes nothing.
+func (p *Plan) checkSandbox(ctx context.Context, ws *workspace.Workspace) error {
 	if !p.Settings.Sandbox {
 		return nil
 	}
-	if err := confine.Ready(ctx, ws, p.Settings); err != nil {
+	if err := confine.Possible(ctx); err != nil {
 		return err
 	}
 	if err := confine.ReadyForAgents(ctx, ws); err != nil || p.Request.Worktree {

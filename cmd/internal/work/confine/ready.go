@@ -31,6 +31,14 @@ func Ready(ctx context.Context, ws *workspace.Workspace, settings config.Fleet) 
 	if err := Possible(ctx); err != nil {
 		return err
 	}
+	return MakeWritable(ws, settings)
+}
+
+// MakeWritable makes the folders that the sandbox is to open, if it is on. Bubblewrap can open only what exists.
+func MakeWritable(ws *workspace.Workspace, settings config.Fleet) error {
+	if !settings.Sandbox {
+		return nil
+	}
 	for _, named := range settings.SandboxWritable {
 		path := fromMain(ws, named)
 		if _, err := os.Stat(path); err == nil {
