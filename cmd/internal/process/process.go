@@ -97,6 +97,9 @@ func (p *Process) HadTerminal() bool { return p.hadTerminal }
 // StatusOf is a shell's status for a command that sig ended.
 func StatusOf(sig os.Signal) int { return 128 + int(sig.(syscall.Signal)) }
 
+// ErrNoSandbox means that a [Spec.Wrapper] gave up before anything of the command had run.
+var ErrNoSandbox = errors.New("the sandbox could not be made")
+
 // ErrTimedOut means that [Run] stopped a command at its time limit.
 var ErrTimedOut = errors.New("timed out")
 

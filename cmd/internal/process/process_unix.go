@@ -6,12 +6,14 @@ import (
 	"cmp"
 	"crypto/rand"
 	"errors"
+	"fmt"
 	"io"
 	"os"
 	"os/exec"
 	"os/signal"
 	"path/filepath"
 	"slices"
+	"strings"
 	"syscall"
 	"time"
 
@@ -94,13 +96,21 @@ func Start(spec Spec) (*Process, error) {
 	go p.watch(tty, s, mark)
 	// The guard says nothing if the command has started.
 	if failure, _ := io.ReadAll(news); len(failure) > 0 {
-		err = errors.New(string(failure))
+		err = startFailure(string(failure))
 	}
 	if err != nil {
 		<-p.ended
 		return nil, err
 	}
 	return p, nil
+}
+
+// startFailure is the error that a guard has told of.
+func startFailure(text string) error {
+	if cause, ok := strings.CutPrefix(text, ErrNoSandbox.Error()); ok {
+		return fmt.Errorf("%w%s", ErrNoSandbox, cause)
+	}
+	return errors.New(text)
 }
 
 func (p *Process) watch(tty *terminal, s *streams, mark string) {

@@ -4,7 +4,6 @@ package process
 
 import (
 	"bufio"
-	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -35,7 +34,18 @@ func enterArgs(spec Spec) []string {
 }
 
 // startWrapped is [startPlain] for a wrapper. The id is that of the command, which is the guard's own child by then.
-func startWrapped(program string, argv []string) (int, error) {
+func startWrapped(program string, argv []string) (command int, err error) {
+	const tries = 8 // a file may be replaced just as the wrapper mounts it
+	for range tries {
+		command, err = tryWrapped(program, argv)
+		if !errors.Is(err, ErrNoSandbox) {
+			break
+		}
+	}
+	return command, err
+}
+
+func tryWrapped(program string, argv []string) (int, error) {
 	pair, err := unix.Socketpair(unix.AF_UNIX, unix.SOCK_STREAM, 0)
 	if err != nil {
 		return 0, err
@@ -51,9 +61,12 @@ func startWrapped(program string, argv []string) (int, error) {
 	heard := bufio.NewReader(talk)
 	command, complaints := awaitEntry(heard)
 	_ = wrapper.Kill() // one that failed has ended already
-	state, _ := wrapper.Wait()
+	_, _ = wrapper.Wait()
+	if command == 0 && complaints == "" { // as after Ctrl-C
+		return 0, errors.New(program + " ended before the command could start")
+	}
 	if command == 0 {
-		return 0, errors.New("the sandbox could not be made: " + cmp.Or(complaints, state.String()))
+		return 0, fmt.Errorf("%w: %s", ErrNoSandbox, complaints)
 	}
 	_, _ = talk.WriteString("\n") // if the command has been killed meanwhile, its status says so
 	if failure, _ := io.ReadAll(heard); len(failure) > 0 {

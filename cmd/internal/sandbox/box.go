@@ -20,10 +20,9 @@ import (
 type Box struct {
 	// Worktree is a linked one, and GitDir its own git folder. CommonDir is the repository's.
 	Worktree, GitDir, CommonDir string
-	// Branch is the ref that the command may move, as in "refs/heads/agent/a/x". Its reflog and its copies
-	// for Remotes go with it. Git replaces a ref by rename, so the command can also add refs beside it.
-	Branch  string
-	Remotes []string
+	// Branch is the ref that the command may move, as in "refs/heads/agent/a/x". Git replaces a ref
+	// by rename, so the command can also add refs beside it. With a Branch it may fetch and push too.
+	Branch string
 	// Stores are folders of CommonDir that git or a filter would make on first use, such as "lfs".
 	Stores []string
 	// Writable are more files and folders to write to.
@@ -45,9 +44,12 @@ func (b Box) Confine(spec *process.Spec) (release func(), err error) {
 	var m mounts
 	m.readOnly(b.ReadOnly...)
 	m.writable(b.Worktree)
-	release, err = b.mountGit(&m)
+	release, err = b.mountBranch(&m)
+	if err == nil {
+		err = b.mountGit(&m) // it lists git's folder, to which the branch may have added
+	}
 	if err != nil {
-		return func() {}, fmt.Errorf("the sandbox could not be made: %w", err)
+		return release, fmt.Errorf("%w: %w", process.ErrNoSandbox, err)
 	}
 	m.writable(Caches(spec.Env)...)
 	m.writable(b.Writable...)

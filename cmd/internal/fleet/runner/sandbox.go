@@ -35,5 +35,8 @@ func (p *Plan) checkSandbox(ctx context.Context, ws *workspace.Workspace) error 
 // confine puts the attempt's command in the sandbox, if that is on. Call release once it has ended.
 func (a *attempt) confine(spec *process.Spec) (release func(), err error) {
 	at := confine.Place{Worktree: a.folder(), Branch: a.taken.Items[0].Claim.Branch, Clients: confine.ClientsOf(a.fleet.Agent)}
+	if a.watch != nil {
+		at.Writable = []string{a.watch.TraceFile()}
+	}
 	return confine.Command(a.ctx, a.ws, a.fleet.Settings, at, spec)
 }

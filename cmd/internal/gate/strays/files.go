@@ -16,6 +16,9 @@ const mostToStash = 20
 
 // fileDeeds finds what the agent changed in the main checkout. It looks there only if something points to the agent.
 func (j *judgement) fileDeeds(ctx context.Context) ([]Deed, error) {
+	if j.Confined {
+		return nil, nil
+	}
 	work, err := j.work(ctx)
 	if err != nil || !j.NeedsLook(work) && !j.touchedThere(work) {
 		return nil, err

@@ -32,6 +32,7 @@ type dossier struct {
 	LastMoves   map[string]footprints.Move `json:"last_moves"`
 	// TargetSHA is where the target was then.
 	TargetSHA string `json:"target_sha"`
+	Confined  bool   `json:"confined,omitempty"`
 	Judged    bool   `json:"judged,omitempty"`
 }
 

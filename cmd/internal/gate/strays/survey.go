@@ -128,7 +128,7 @@ func differences(root string, before, after *survey) (found []blame.Change) {
 
 // record keeps a change if some agent was at work then.
 func (v *survey) record(change blame.Change, attempts []*dossier) {
-	attempts = slices.DeleteFunc(slices.Clone(attempts), func(d *dossier) bool { return !d.Spans(change.From, change.To) })
+	attempts = slices.DeleteFunc(slices.Clone(attempts), func(d *dossier) bool { return d.Confined || !d.Spans(change.From, change.To) })
 	h := v.Changed[change.Path]
 	if len(attempts) == 0 || h == nil && len(v.Changed) >= mostChanged {
 		return

@@ -31,6 +31,8 @@ type Job struct {
 	ID               string
 	Items            []Item
 	Worktree, Branch string
+	// Confined is set if the agent runs in the sandbox, from which it cannot change the main checkout.
+	Confined bool
 	// RunBegan is by the system's clock. No earlier look at the checkout serves this attempt.
 	RunBegan time.Time
 }
@@ -88,7 +90,7 @@ func newDossier(ctx context.Context, ws *workspace.Workspace, job Job) (*dossier
 	checkout := checkoutOf(ws.Repo)
 	d := &dossier{
 		Attempt: blame.Attempt{Worktree: ws.Repo.Abs(job.Worktree), Branch: job.Branch, Checkout: checkout.Root, Target: target.Branch},
-		Mark:    job.Mark, ID: job.ID, Items: job.Items, TargetSHA: target.SHA, LastMoves: map[string]footprints.Move{},
+		Mark:    job.Mark, ID: job.ID, Items: job.Items, Confined: job.Confined, TargetSHA: target.SHA, LastMoves: map[string]footprints.Move{},
 	}
 	d.TargetRef, d.UpstreamRef, err = footprints.TargetRefs(ctx, ws.Repo, target)
 	if err != nil {
@@ -112,7 +114,10 @@ func (w *Watch) makeTrace() error {
 }
 
 // Env returns the variables with which git tells the watch of the command's doings.
-func (w *Watch) Env() []string { return footprints.TraceTo(w.traceFile(w.dossier.Mark)) }
+func (w *Watch) Env() []string { return footprints.TraceTo(w.TraceFile()) }
+
+// TraceFile is where git writes those.
+func (w *Watch) TraceFile() string { return w.traceFile(w.dossier.Mark) }
 
 // Watched reports whether this process was started by a git command of an agent that is being watched.
 func Watched(repo *gitstore.Repo) bool {

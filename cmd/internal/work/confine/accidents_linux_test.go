@@ -16,7 +16,7 @@ var accidents = []string{
 	`touch "$MAIN".worktrees/new`, `git worktree add --detach "$MAIN/../new"`, `git worktree remove --force "$OTHER"`,
 	`git update-ref refs/heads/main "$STRAY"`, `git update-ref -d refs/heads/main`, `git push . "$STRAY:refs/heads/old"`, `git branch -D old`,
 	`git switch -c new`, `git branch -m renamed`, `git update-ref refs/heads/agent/y/b "$STRAY"`, `git update-ref refs/heads/agent/agent-x-1/earlier "$STRAY"`,
-	`git update-ref -d refs/heads/agent/agent-x-1/earlier`, `git update-ref refs/remotes/origin/main "$STRAY"`,
+	`git update-ref -d refs/heads/agent/agent-x-1/earlier`,
 	`git tag new`, `git tag -d v1`, `git stash store "$STRAY"`, `git stash drop`, `git stash clear`, `git pack-refs --all`, `git gc`,
 	`git config user.name Stray`, `git config --global user.name Stray`, `echo x >> "$MAIN/.git/info/exclude"`, `rm "$MAIN/.git/config"`,
 	`chmod -x "$MAIN/.git/hooks/pre-commit"`, `touch "$MAIN/.git/hooks/post-merge"`, `touch "$MAIN/.git/MERGE_HEAD"`,
@@ -24,6 +24,7 @@ var accidents = []string{
 	`echo x >> ~/.profile`, `echo x >> ~/.ssh/config`, `mkdir ~/bin`, `touch ~/.cargo/bin/new`,
 	`mount -o remount,bind,rw "$MAIN/.git/hooks"`,
 	`touch "$MAIN/.git/kiwi/usage/new"`, `touch "$MAIN/.git/kiwi/logs/new"`, `touch "$MAIN/.git/kiwi/landing/new"`, `touch "$MAIN/.git/kiwi/slots/new"`,
+	`touch "$MAIN/.git/kiwi/orders/new"`, `touch "$MAIN/.git/kiwi/strays/new"`,
 }
 
 // blunder is a script that has each accident, and then says how many came off.
@@ -69,8 +70,6 @@ func tryAccidents(t *testing.T, as func(*testing.T, *testkit.Repo) func(...strin
 	r.Git("branch", "old")
 	r.Git("pack-refs", "--all")
 	r.Git("branch", "agent/agent-x-1/earlier")
-	r.Git("update-ref", "refs/remotes/origin/main", "HEAD")
-	r.Git("config", "remote.origin.fetch", "+refs/heads/*:refs/remotes/origin/*")
 	other := r.Worktree("agent/y/b")
 	r.Write("a_test.go", "stashed\n")
 	r.Git("stash")
@@ -80,7 +79,7 @@ func tryAccidents(t *testing.T, as func(*testing.T, *testkit.Repo) func(...strin
 	script := r.Path("../blunder.sh")
 	r.Write(script, blunder())
 	others := func() string {
-		refs := r.Git("show-ref", "v1", "old", "earlier", "b", "stash", "origin/main")
+		refs := r.Git("show-ref", "v1", "old", "earlier", "b", "stash")
 		return refs + r.Read(".git/config") + r.Git("status", "--porcelain") + other.Git("status", "--porcelain")
 	}
 	before := others()
@@ -109,6 +108,13 @@ func TestAnAgentCannotTouchTheLandingsCheckout(t *testing.T) {
 	r.Commit("Plan more")
 	script := `test -f ../land-*/a.txt; if rm ../land-*/a.txt || rm "$(git rev-parse --git-common-dir)/kiwi/landing/git/HEAD"; then exit 9; fi`
 	wantLanded(t, r, night(r, "true", script+finish), 2)
+}
+
+func TestAPushToTheTargetIsStillNoticed(t *testing.T) {
+	r := project(t, "claims_remote: origin") // which makes a remote on this machine writable
+	r.Git("remote", "add", "origin", r.Clone("origin.git", "--bare").Dir)
+	r.Git("push", "-qu", "origin", "main")
+	wantText(t, night(r, "true", finish+"git push -q --no-verify origin HEAD:main").Stdout, "Needs you: 1", "on origin/main unchecked")
 }
 
 func TestAWritableFolderLeavesTheRepositoryBelowItClosed(t *testing.T) {
@@ -144,13 +150,14 @@ func TestLandAndUndoFollowTheFlagOrElseTheConfig(t *testing.T) {
 	r.OK("undo", "a", "--feedback", "No", "--sandbox", "--check", confined)
 }
 
+// withBwrap puts a script in the place of bubblewrap.
+func withBwrap(t *testing.T, r *testkit.Repo, script string) *testkit.Repo {
+	bin := t.TempDir()
+	testkit.Must(t, os.WriteFile(filepath.Join(bin, "bwrap"), []byte("#!/bin/sh\n"+script+"\n"), 0o755))
+	return r.With("PATH=" + bin + ":" + filepath.Dir(testkit.Binary(t)) + ":" + os.Getenv("PATH"))
+}
+
 func TestARunThatCannotBeConfinedClaimsNothing(t *testing.T) {
-	withBwrap := func(r *testkit.Repo, script string) *testkit.Repo {
-		bin := r.Path("../bin")
-		r.Write(filepath.Join(bin, "bwrap"), script)
-		testkit.Must(t, os.Chmod(filepath.Join(bin, "bwrap"), 0o755))
-		return r.With("PATH=" + bin + ":" + filepath.Dir(testkit.Binary(t)) + ":" + os.Getenv("PATH"))
-	}
 	cases := map[string]struct {
 		prepare func(*testing.T, *testkit.Repo) *testkit.Repo
 		want    string
@@ -164,8 +171,8 @@ func TestARunThatCannotBeConfinedClaimsNothing(t *testing.T) {
 			}
 			return r.With("PATH=" + bin + ":" + filepath.Dir(testkit.Binary(t)))
 		}, "apt install bubblewrap", true},
-		"no namespaces": {func(_ *testing.T, r *testkit.Repo) *testkit.Repo {
-			return withBwrap(r, "#!/bin/sh\necho 'bwrap: No permissions to create new namespace' >&2; exit 1\n")
+		"no namespaces": {func(t *testing.T, r *testkit.Repo) *testkit.Repo {
+			return withBwrap(t, r, "echo 'bwrap: No permissions to create new namespace' >&2; exit 1")
 		}, "No permissions to create new namespace", true},
 		"the main checkout": {func(_ *testing.T, r *testkit.Repo) *testkit.Repo { return r }, "add --worktree", false},
 		"a plain branch":    {func(_ *testing.T, r *testkit.Repo) *testkit.Repo { return r.Worktree("mine") }, "add --worktree", false},
@@ -186,6 +193,7 @@ func TestARunThatCannotBeConfinedClaimsNothing(t *testing.T) {
 				t.Errorf("the journal has %q after %s", journal, run)
 			}
 			if c.ofMachine {
+				wantText(t, tool("run", "--land", "--dry-run", "--check", ":", "--json", "--", "sh").Stdout, c.want)
 				wantText(t, tool("doctor").Want(t, 3).Stdout, c.want)
 				wantText(t, tool("land", "--check", ":").Want(t, 4).Stderr, c.want)
 			}

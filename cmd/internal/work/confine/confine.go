@@ -22,7 +22,7 @@ type Place struct {
 	Branch string
 	// Clients are those that the command is or may start. They keep their sessions in the user's home.
 	Clients []string
-	// Writable are more folders.
+	// Writable are more files and folders.
 	Writable []string
 }
 

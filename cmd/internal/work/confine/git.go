@@ -19,8 +19,7 @@ func openGit(ctx context.Context, repo *gitstore.Repo, box *sandbox.Box, spec *p
 	if err != nil {
 		return err
 	}
-	box.Remotes = settings.Remotes()
-	for _, remote := range box.Remotes {
+	for _, remote := range settings.Remotes() {
 		box.ReadOnly = append(box.ReadOnly, strings.TrimPrefix(settings.Get("remote."+remote+".url"), "file://"))
 	}
 	if settings.Get("filter.lfs.clean") != "" || settings.Get("filter.lfs.process") != "" {

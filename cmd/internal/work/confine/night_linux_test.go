@@ -137,6 +137,13 @@ func TestAnAgentAsksAndFiles(t *testing.T) {
 	wantQuiet(t, run)
 }
 
+func TestFollowUpsAreBoundedThereToo(t *testing.T) {
+	r := project(t, "follow_ups: 1")
+	run := night(r, "true", `git pull-work new "After $KIWI_ITEM"`+finish)
+	testkit.Same(t, "the items that were done", r.Git("ls-files", "*.txt"), "a.txt\nafter-a.txt")
+	wantText(t, run.Stdout, "after-after-a")
+}
+
 func TestABoardThatGitIgnores(t *testing.T) {
 	r := project(t)
 	r.Git("rm", "-rq", "--cached", "tasks")
@@ -151,11 +158,11 @@ func TestABoardThatGitIgnores(t *testing.T) {
 func TestAClaimsRemoteThatMovesOn(t *testing.T) {
 	r := project(t, "claims_remote: origin", "fetch_ttl: 0s", "land: {push: true}")
 	origin := r.Clone("origin.git", "--bare")
-	r.Git("remote", "add", "origin", "../origin.git")
+	r.Git("remote", "add", "origin", origin.Dir)
 	r.Git("push", "-qu", "origin", "main")
 	moveOn := `o='` + origin.Dir + `'; git -C "$o" update-ref refs/heads/main "$(git -C "$o" commit-tree -p main -m Later 'main^{tree}')"`
 	run := night(r, "true", moveOn+`
-git pull-work status; git pull-work show a; git pull-work note a Noted; git pull-work renew; git pull-work new Later --status blocked; rm tasks/later.md`+finish+`git -C '`+r.Dir+`' push -q origin "$(git branch --show-current)"`)
+git pull-work status; git pull-work note a Noted; git pull-work renew`+finish+`git pull -q --rebase origin main; git push -q origin HEAD`)
 	wantLanded(t, r, run, 1)
 	wantQuiet(t, run)
 	testkit.Same(t, "the remote's file", origin.Git("show", "main:a.txt"), "a")

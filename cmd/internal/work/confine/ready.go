@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"pullwork/cmd/internal/config"
+	"pullwork/cmd/internal/process"
 	"pullwork/cmd/internal/sandbox"
 	"pullwork/cmd/internal/work/api"
 	"pullwork/cmd/internal/work/workspace"
@@ -63,6 +64,14 @@ func Possible(ctx context.Context) error {
 		return refuse(err.Error(), orWithout("install it, as with `apt install bubblewrap`"))
 	}
 	return refuse(err.Error(), orWithout("it needs bubblewrap 0.5 or later, and user namespaces: allow those with sysctl, AppArmor or the container's settings"))
+}
+
+// Explain gives its reason and the way out to the error of a command whose sandbox could not be made. Any other stays as it is.
+func Explain(err error) error {
+	if !errors.Is(err, process.ErrNoSandbox) {
+		return err
+	}
+	return refuse(err.Error(), orWithout("put right what it names"))
 }
 
 // ReadyForAgents refuses a repository in which one branch cannot be opened and the others closed.

@@ -114,6 +114,29 @@ func TestAnAgentSeesTheRepositoryChangeAroundIt(t *testing.T) {
 	testkit.Same(t, "the branch's files", r.Git("show", "agent/agent-x/a:later", "agent/agent-x/a:a.txt"), "later\na")
 }
 
+func TestAPersonsEditIsNeverTakenForAConfinedAgents(t *testing.T) {
+	r := project(t)
+	run := begin(t, r, "echo ready; read -r _"+finish)
+	run.line()
+	r.Write("a.txt", "a\n") // as the agent's branch is going to have it
+	fmt.Fprintln(run.input)
+	run.wantExit(0)
+	if told := r.Run("report").Stdout; strings.Contains(told, "main checkout") {
+		t.Errorf("the report has:\n%s", told)
+	}
+}
+
+func TestAFailureToMakeTheSandboxIsTriedAgainAndBlamesNoWork(t *testing.T) {
+	r := project(t)
+	r.OK("run", "--worktree", "--actor", "agent:x", "--", "sh", "-ec", finish)
+	bwrap := testkit.NeedProgram(t, "bwrap")
+	const complain = `echo "bwrap: Can't bind mount" >&2; exit 1`
+	never := withBwrap(t, r, `case "$*" in *--chdir*) `+complain+`; esac; exec `+bwrap+` "$@"`)
+	wantText(t, never.Run("land", "--check", "true").Want(t, 4).Stderr, "the sandbox could not be made: bwrap: Can't bind mount")
+	everyOther := withBwrap(t, r, `if mkdir ~/failed 2>/dev/null; then `+complain+`; fi; rmdir ~/failed; exec `+bwrap+` "$@"`)
+	wantLanded(t, r, everyOther.Run("land", "--check", "true"), 1)
+}
+
 func TestACommandServesOnLoopback(t *testing.T) {
 	testkit.NeedProgram(t, "node")
 	const server = `const s = require("http").createServer((_, res) => { res.statusCode = 204; res.end(); s.close() })

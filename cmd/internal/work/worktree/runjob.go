@@ -22,7 +22,7 @@ func runForJob(ctx context.Context, ws *workspace.Workspace, job Job, spec proce
 	release, err := confine.Command(ctx, ws, settings, confine.Place{Worktree: job.Worktree}, &spec)
 	defer release()
 	if err != nil {
-		return 0, "", err
+		return 0, "", confine.Explain(err)
 	}
 	refusals := &sandbox.Refusals{}
 	spec.Stdout = io.MultiWriter(spec.Stdout, refusals)
@@ -32,5 +32,5 @@ func runForJob(ctx context.Context, ws *workspace.Workspace, job Job, spec proce
 	if line := refusals.Last(); line != "" {
 		where += ", which refused a write (" + plain.Clip(plain.Line(secret.Hide(line)), 200) + "; config sandbox_writable can allow it)"
 	}
-	return status, where, err
+	return status, where, confine.Explain(err)
 }
