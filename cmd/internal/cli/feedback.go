@@ -105,11 +105,12 @@ func printReturned(verb string) func(*tty.Printer, *edit.Edited) {
 		if e.Returned != nil {
 			p.Field("branch", e.Returned.Branch)
 		}
-		if e.Question != nil {
+		switch {
+		case e.Question != nil:
 			p.Next("it still waits for an answer: " + api.Run("answer", e.ID, "TEXT").Line())
-		} else if e.Interrupted != "" {
+		case e.Interrupted != "":
 			p.Next("its run stops " + e.Interrupted + ", and the next agent reads the feedback first")
-		} else {
+		default:
 			p.Next("a running fleet resumes it, and so does git pull-work next")
 		}
 	}

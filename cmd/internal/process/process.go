@@ -103,7 +103,7 @@ var ErrNoSandbox = errors.New("the sandbox could not be made")
 // ErrTimedOut means that [Run] stopped a command at its time limit.
 var ErrTimedOut = errors.New("timed out")
 
-// ErrUrgent, as the cause of its context's end, has [Run] end the command as [Process.Hurry] does.
+// ErrUrgent has [Run] end the command as [Process.Hurry] does, if it is the cause of the context's end.
 var ErrUrgent = errors.New("stopped by a person")
 
 // Run starts a command and waits for its status. It stops the command after limit, which sleep

@@ -203,11 +203,12 @@ func (a *attempt) run() {
 		a.lastMessage = a.transcript.LastMessage()
 	}
 	a.noteReportedModel()
-	if a.failure != nil {
+	switch {
+	case a.failure != nil:
 		log.Close(a.failure.Error())
-	} else if a.halted() {
+	case a.halted():
 		log.Close(process.ErrUrgent.Error())
-	} else {
+	default:
 		log.Close(fmt.Sprintf("it exited %d", a.code))
 	}
 }

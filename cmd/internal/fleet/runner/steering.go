@@ -24,9 +24,6 @@ const (
 	interruptGrace = 500 * time.Millisecond
 )
 
-// errStopping ends a pass that was about to claim an item when the run was told to stop.
-var errStopping = errors.New("the run is stopping")
-
 // steering takes in the orders for one run. It listens beside the dispatcher and the attempts,
 // since any of those may be waiting for the network.
 type steering struct {
@@ -129,13 +126,13 @@ func (f *fleet) noticeOrder() {
 	}
 }
 
-// refuseClaim fails once the run has been told to stop.
+// refuseClaim ends a pass that is about to claim an item, once the run has been told to stop.
 func (s *steering) refuseClaim() error {
 	if slots.Orders(s.repo).ToStop(s.run) == nil {
 		return nil
 	}
 	<-s.asked
-	return errStopping
+	return errors.New("the run is stopping")
 }
 
 // interruption says what ended the run as a signal does.
