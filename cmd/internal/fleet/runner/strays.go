@@ -19,8 +19,10 @@ func (a *attempt) runWatched() {
 		return
 	}
 	first := a.taken.Items[0]
-	job := strays.Job{Mark: a.mark, ID: first.ID, Worktree: a.taken.Worktree, Branch: first.Claim.Branch, RunBegan: a.fleet.watchedSince}
-	job.Confined = a.fleet.Settings.Sandbox
+	job := strays.Job{
+		Mark: a.mark, ID: first.ID, Worktree: a.taken.Worktree, Branch: first.Claim.Branch,
+		RunBegan: a.fleet.watchedSince, Confined: a.fleet.Settings.Sandbox,
+	}
 	for i, item := range a.taken.Items {
 		job.Items = append(job.Items, strays.Item{Key: a.keepers[i].Key().Item, Path: item.Claim.Path, Scope: item.Scope})
 	}

@@ -57,7 +57,9 @@ func Finish(ctx context.Context, ws *workspace.Workspace) error {
 
 func (s store) finish(ctx context.Context) error {
 	seen := s.lastSurvey()
-	if err := s.look(ctx, seen); err != nil {
+	if seen.At.IsZero() { // there is nothing to compare a look with
+		s.forgetJudged(s.allDossiers(), time.Now())
+	} else if err := s.look(ctx, seen); err != nil {
 		return err
 	}
 	if len(s.allDossiers()) > 0 {

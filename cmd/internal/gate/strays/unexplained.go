@@ -29,7 +29,7 @@ func Unexplained(ws *workspace.Workspace, since time.Time) (text string, latest 
 		during = append(during, h.During...)
 		latest = slices.MaxFunc([]time.Time{latest, h.last().To}, time.Time.Compare)
 		if before := changes[0].Before; before != "" {
-			copies = append(copies, plain.Line(string(name))+" is in "+plain.Arg(s.copyFile(before)))
+			copies = append(copies, "the earlier "+plain.Line(string(name))+" is in "+plain.Arg(s.copyFile(before)))
 		}
 	}
 	if len(files) == 0 {
@@ -38,7 +38,7 @@ func Unexplained(ws *workspace.Workspace, since time.Time) (text string, latest 
 	text = plain.Line(plain.Some(files, 10)) + " changed in the main checkout during the work on " + some(slices.Compact(slices.Sorted(slices.Values(during)))) +
 		"; if that was not you, it was an agent"
 	if len(copies) > 0 {
-		text += "; what you had in " + plain.Some(copies, 10)
+		text += "; " + plain.Some(copies, 10)
 	}
 	return text, latest
 }

@@ -31,10 +31,10 @@ type Job struct {
 	ID               string
 	Items            []Item
 	Worktree, Branch string
-	// Confined is set if the agent runs in the sandbox, from which it cannot change the main checkout.
-	Confined bool
 	// RunBegan is by the system's clock. No earlier look at the checkout serves this attempt.
 	RunBegan time.Time
+	// Confined is set if a sandbox keeps the agent from writing to the checkout. It can still push.
+	Confined bool
 }
 
 // A Watch follows one attempt.
@@ -110,14 +110,14 @@ func (w *Watch) makeTrace() error {
 	if err := w.folder("traces").Make(); err != nil {
 		return err
 	}
-	return os.WriteFile(w.traceFile(w.dossier.Mark), nil, 0o600)
+	return os.WriteFile(w.TraceFile(), nil, 0o600)
 }
+
+// TraceFile is what git has to be able to write to.
+func (w *Watch) TraceFile() string { return w.traceFile(w.dossier.Mark) }
 
 // Env returns the variables with which git tells the watch of the command's doings.
 func (w *Watch) Env() []string { return footprints.TraceTo(w.TraceFile()) }
-
-// TraceFile is where git writes those.
-func (w *Watch) TraceFile() string { return w.traceFile(w.dossier.Mark) }
 
 // Watched reports whether this process was started by a git command of an agent that is being watched.
 func Watched(repo *gitstore.Repo) bool {
@@ -161,7 +161,7 @@ func (w *Watch) start(ctx context.Context) {
 }
 
 func (w *Watch) glance(ctx context.Context) error {
-	_ = os.Chtimes(w.traceFile(w.dossier.Mark), time.Time{}, time.Now()) // for lastSign
+	_ = os.Chtimes(w.TraceFile(), time.Time{}, time.Now()) // for lastSign
 	if err := w.follow(); err != nil {
 		return err
 	}
@@ -213,6 +213,10 @@ func (w *Watch) save() error { return w.dossiers().Put(w.dossier.Mark, w.dossier
 
 // lookIfDue also looks if the last look was before a time.
 func (w *Watch) lookIfDue(ctx context.Context, since time.Time) error {
+	if w.dossier.Confined {
+		w.lookDue = time.Now().Add(keptFor)
+		return nil
+	}
 	last := w.lastSurvey()
 	if last.At.Before(since) || time.Now().After(last.due()) {
 		w.lookDue = time.Now().Add(leastPause) // should it fail
