@@ -57,10 +57,10 @@ func (w Work) idle() bool {
 	return w.Finished && len(inScope) == 0 && !w.Explained
 }
 
-// Lacking returns the entries of the scope that are not among the work's files. Those that name a file may have been edited elsewhere.
+// Lacking returns the entries of the scope that match none of the work's files. Those that name a file may have been edited elsewhere.
 func (w Work) Lacking() (entries []string) {
 	for _, entry := range w.Scope {
-		if !slices.Contains(w.Files, entry) {
+		if len(selection.Intersect([]string{entry}, w.Files)) == 0 {
 			entries = append(entries, entry)
 		}
 	}
