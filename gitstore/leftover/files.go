@@ -48,17 +48,17 @@ func (r repository) checkFiles(ctx context.Context) error {
 
 // uncommitted lists the changed files and folders, less what the worktree's set-up changed.
 func (r repository) uncommitted(ctx context.Context) ([]string, error) {
-	changed, err := r.git("status", "--porcelain", "-z", "--no-renames", "--untracked-files=normal", "--ignore-submodules=dirty").Fields(ctx)
-	if err != nil || len(changed) == 0 {
-		return nil, err
+	if r.isLitter {
+		return nil, nil
 	}
 	if record := litter.Read(ctx, r.root); record != nil {
 		return record.Others(ctx)
 	}
+	changed, err := r.git("status", "--porcelain", "-z", "--no-renames", "--untracked-files=normal", "--ignore-submodules=dirty").Fields(ctx)
 	for at, entry := range changed {
 		changed[at] = entry[len("XY "):]
 	}
-	return changed, nil
+	return changed, err
 }
 
 // checkUnfinished looks for a git command that is running, or waits to be continued.

@@ -15,6 +15,7 @@ import (
 	"strings"
 
 	"pullwork/gitstore/internal/git"
+	"pullwork/gitstore/litter"
 )
 
 // A Kind is why something must stay.
@@ -96,6 +97,8 @@ type repository struct {
 	name, top string
 	// root has its files. Where there are none it is gitDir.
 	root, gitDir string
+	// isLitter is set if its uncommitted changes are known to be the set-up's.
+	isLitter bool
 }
 
 func (r repository) git(args ...string) git.Cmd {
@@ -135,6 +138,7 @@ func (r repository) checkInside(ctx context.Context, tracked map[string]bool) er
 		case !isGitDir(inner.gitDir):
 			return &Error{Kind: InUse, Message: "another worktree lies inside it, in " + r.shown(path)}
 		}
+		inner.isLitter = r.isLitter || litter.Read(ctx, r.root).Has(ctx, r.shown(path))
 		if inner.gitDir != path {
 			if err := inner.checkFiles(ctx); err != nil {
 				return err

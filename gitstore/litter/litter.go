@@ -86,6 +86,16 @@ func (r *Record) Changes() map[string]Change {
 	return changes
 }
 
+// Has reports whether a file or a repository is just as the set-up left it. The record may be nil.
+func (r *Record) Has(ctx context.Context, path string) bool {
+	if r == nil {
+		return false
+	}
+	_, litter, err := r.sort(ctx, []string{path})
+	_, is := litter[path]
+	return is && err == nil
+}
+
 // CutShort reports whether a set-up began and did not end. The record may be nil.
 func (r *Record) CutShort() bool { return r != nil && r.Running }
 

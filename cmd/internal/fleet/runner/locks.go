@@ -16,7 +16,7 @@ func (a *attempt) unlock(ws *workspace.Workspace) {
 	removed := worktree.Unlock(ws, a.taken.Worktree, a.taken.Items[0].Claim.Branch)
 	a.lockLeft = len(removed) > 0
 	if a.lockLeft {
-		a.fleet.Observer.Note("warning", "a git of "+a.taken.Items[0].ID+" died and left "+plain.Some(removed, 3)+", which has been removed")
+		a.fleet.Observer.Note("warning", "git died during an attempt at "+a.taken.Items[0].ID+", and left "+plain.Some(removed, 3)+", which has been removed")
 	}
 }
 

@@ -9,6 +9,7 @@ import (
 	"pullwork/cmd/internal/fleet/slots"
 	"pullwork/cmd/internal/process"
 	"pullwork/cmd/internal/work/api"
+	"pullwork/cmd/internal/work/backlog"
 	"pullwork/cmd/internal/work/workspace"
 	"pullwork/cmd/internal/work/worktree"
 	"pullwork/gitstore"
@@ -47,7 +48,10 @@ func recoverAttempt(ctx context.Context, ws *workspace.Workspace, a slots.Attemp
 	}
 	for _, record := range ledger.Records() {
 		if finish := record.Merge; finish != nil && slices.Contains(a.Items, record.Item) {
-			worktree.Unlock(ws, a.Worktree, finish.Branch) // it may have been killed as it committed
+			worktree.Unlock(ws, a.Worktree, finish.Branch)                   // it may have been killed as it committed
+			if v, err := backlog.ReadEvenWithoutBoard(ctx, ws); err == nil { // otherwise a landing does it
+				sweep(v, finish.Holder, record)
+			}
 		}
 		if !heldFor(ws, a, record) {
 			continue
