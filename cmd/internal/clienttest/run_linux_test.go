@@ -153,7 +153,7 @@ func TestAgentWorksUnderAClaimsRemote(t *testing.T) {
 		m.Play(finishRemotely(c, "greet"))
 		wantLanded(t, r, m, night(r, c))
 		if c.name == "codex" {
-			wantText(t, "the prompt", m.Request(), "The sandbox has no network")
+			wantText(t, "the prompt", m.Request(), "The sandbox reaches no remote")
 		}
 	})
 }

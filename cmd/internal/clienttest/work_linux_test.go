@@ -112,6 +112,9 @@ func TestAgentDoesOrdinaryWork(t *testing.T) {
 				step{call: c.shell("rm -r " + r.Path("one.js") + " && ls"), answer: "Makefile", refused: true},
 			)
 		}
+		if c.name != "opencode" { // it does not judge a redirection
+			steps = append(steps, step{call: c.shell("echo wrong > " + r.Path("one.js") + " && ls"), answer: "Makefile", refused: true})
+		}
 		steps = append(steps, step{call: c.shell("rm -rf node_modules ../elsewhere")}, step{call: c.read(".env")}, step{call: finish(c)})
 		play(m, steps)
 		run := night(r.With("NPM_CONFIG_PREFIX="+t.TempDir()), c)

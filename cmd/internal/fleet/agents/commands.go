@@ -9,11 +9,11 @@ import (
 )
 
 const (
-	// gitCommands have all that a prompt or a landing's feedback asks for. None reaches a remote, the stash or another worktree.
+	// gitCommands have all that a prompt or a landing's feedback asks for. None switches branches, or reaches a remote, the stash or another worktree.
 	gitCommands = "status, diff, log, show, blame, grep, ls-files, ls-tree, rev-parse, rev-list, merge-base, cat-file, check-ignore, branch --show-current, " +
-		"add, rm, mv, restore, checkout, apply, commit, merge, rebase, cherry-pick, revert, reset"
-	// gitForbidden would leave the agent's branch, or lose work that an earlier attempt left.
-	gitForbidden = "git checkout* -b, git checkout* -B, git checkout* --orphan, git checkout* --ignore-other-worktrees, git reset* --hard, git rebase* --update-refs"
+		"add, rm, mv, restore, checkout --, checkout * --, checkout --ours, checkout --theirs, apply, commit, merge, rebase, cherry-pick, revert, reset"
+	// gitForbidden would lose work that an earlier attempt left, or move other branches.
+	gitForbidden = "git reset* --hard, git rebase* --update-refs"
 	// The others take other items, run a command of the caller's choice, or are a person's to run.
 	ownCommands = "status, show, list, logs, drift, replan, note, new, ask, done, release"
 	// readers are what agents put around other commands.
@@ -33,7 +33,7 @@ var (
 	plainRule = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[\pL\pN_./:=@%+-]+( [\pL\pN_./:=@%+-]+)*$`) })
 )
 
-// A list says what an agent may run: the commands that begin with one of allowed, and fit none of forbidden.
+// A list says what an agent may run: the commands that fit one of allowed, and none of forbidden.
 type list struct {
 	allowed, forbidden []string
 }
@@ -105,7 +105,7 @@ func withoutRepeats(commands []string) (kept []string) {
 }
 
 func (l list) allows(command string) bool {
-	return slices.ContainsFunc(l.allowed, func(prefix string) bool { return begins(command, prefix) })
+	return slices.ContainsFunc(l.allowed, func(pattern string) bool { return fits(command, pattern) })
 }
 
 func (l list) forbids(command string) bool {

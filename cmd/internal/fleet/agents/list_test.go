@@ -35,7 +35,7 @@ func TestTheListHasTheProjectsToolchain(t *testing.T) {
 		job           agents.Job
 		runs, refuses string
 	}{
-		{agents.Job{}, "git rebase --onto origin/b 1234; git checkout abc -- a.go; git reset --soft main; rm notes", "go test; git push; git stash; git worktree add x; git checkout -b x; git reset --hard; find . -delete"},
+		{agents.Job{}, "git rebase --onto origin/b 1234; git checkout abc -- a.go; git reset --soft main; rm notes", "go test; git push; git stash; git worktree add x; git checkout -b x; git checkout main; git reset --hard; find . -delete"},
 		{agents.Job{Check: "CGO_ENABLED=0 timeout 60 go test ./... | tee log"}, "go test ./a -run One; gofmt -w .; go get x; git project-check", "go install x; go env -w A=b; npm test"},
 		{agents.Job{Manifests: []string{"web/package.json"}}, "npm i x; npm test -- -g login; npx vitest run login", "npm i -g x; npm install x --global; npm publish; npm login; npm run deploy:prod; pnpm add x"},
 		{agents.Job{Setup: "pnpm install"}, "pnpm add x; pnpm test deploy", "pnpm add -g x; pnpm publish; pnpm -r publish; pnpm login"},

@@ -73,14 +73,23 @@ func geminiRules(job Job) string {
 	const rule = "[[rule]]\ntoolName = \"run_shell_command\"\n%s = %s\ndecision = %q\npriority = %d\nallowRedirection = true\n\n"
 	list := job.list()
 	var prefixes []string
+	var text string
 	for _, command := range append(list.allowed, "sed") {
-		prefixes = append(prefixes, quoted(command))
+		if strings.Contains(command, "*") {
+			text += fmt.Sprintf(rule, "commandRegex", quoted(geminiPattern(command)), "allow", 295)
+		} else {
+			prefixes = append(prefixes, quoted(command))
+		}
 	}
-	text := fmt.Sprintf(rule, "commandPrefix", "["+strings.Join(prefixes, ", ")+"]", "allow", 295)
+	text += fmt.Sprintf(rule, "commandPrefix", "["+strings.Join(prefixes, ", ")+"]", "allow", 295)
 	if job.hasOwnMode {
 		return text
 	}
-	for _, pattern := range append(geminiForbidden(list), geminiOutside()...) {
+	denied := geminiOutside()
+	for _, pattern := range list.forbidden {
+		denied = append(denied, geminiPattern(pattern))
+	}
+	for _, pattern := range denied {
 		text += fmt.Sprintf(rule, "commandRegex", quoted(pattern), "deny", 296)
 	}
 	return text + fmt.Sprintf(rule, "commandPrefix", quoted("cd "+job.Worktree), "allow", 297)
@@ -89,11 +98,9 @@ func geminiRules(job Job) string {
 // geminiAny is any text within one command of a line. Its patterns are matched against the line as a string of JSON.
 const geminiAny = `[^&|;\x00]*`
 
-func geminiForbidden(l list) (patterns []string) {
-	for _, pattern := range l.forbidden {
-		patterns = append(patterns, strings.ReplaceAll(regexp.QuoteMeta(pattern), `\*`, geminiAny)+`[ "]`)
-	}
-	return patterns
+// geminiPattern spells a pattern of a [list].
+func geminiPattern(pattern string) string {
+	return strings.ReplaceAll(regexp.QuoteMeta(pattern), `\*`, geminiAny) + `[ "]`
 }
 
 // geminiOutside matches the commands that would change a path which may be outside the worktree. The other clients see to that themselves.

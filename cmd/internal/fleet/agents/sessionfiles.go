@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"bytes"
 	"encoding/json"
+	"fmt"
 	"io"
 	"io/fs"
 	"os"
@@ -146,13 +147,16 @@ func codexAnswer(line []byte) answer {
 			ID    string `json:"response_id"`
 			Model string
 			Usage codexUsage
+			// SoFar tells answers apart where a provider gives them no ids of their own.
+			SoFar codexUsage `json:"thread_token_usage"`
 		}
 	}
 	const kind = "token_usage_record"
 	if !bytes.Contains(line, []byte(kind)) || json.Unmarshal(line, &record) != nil || record.Type != kind {
 		return answer{}
 	}
-	return answer{record.Payload.ID, record.Payload.Model, record.Payload.Usage.amount()}
+	id := fmt.Sprint(record.Payload.ID, " ", record.Payload.SoFar.Input)
+	return answer{id, record.Payload.Model, record.Payload.Usage.amount()}
 }
 
 var geminiSessions = sessionFormat{files: geminiFiles, read: geminiAnswer}

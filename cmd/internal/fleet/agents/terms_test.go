@@ -2,9 +2,12 @@ package agents_test
 
 import (
 	"io"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"pullwork/cmd/internal/fleet/agents"
 	"pullwork/cmd/internal/fleet/usage"
@@ -82,4 +85,30 @@ func TestUsageIsKnownWhileTheLogIsStuck(t *testing.T) {
 	testkit.Same(t, "the tokens", transcript.Usage().InputTokens, 5)
 	testkit.Must(t, stuck.Close())
 	<-written
+}
+
+func TestSessionFilesCountSubagentsAndNoOtherSession(t *testing.T) {
+	const id = "01234567-89ab"
+	day := ".codex/sessions/" + time.Now().Format("2006/01/02")
+	ofCodex := func(session, answer string) string {
+		return `{"payload":{"session_id":"` + session + `"}}` + "\n" +
+			`{"type":"token_usage_record","payload":{"response_id":"` + answer + `","model":"m","usage":{"input_tokens":10,"output_tokens":1}}}` + "\n"
+	}
+	ofGemini := func(answer string) string {
+		return strings.Repeat(`{"id":"`+answer+`","model":"m","tokens":{"input":10,"total":11}}`+"\n", 2)
+	}
+	home := filepath.Join(t.TempDir(), "[odd]")
+	for name, text := range map[string]string{
+		day + "/rollout-a.jsonl": ofCodex(id, "a") + `{"type":"token_usage_record","pay`, day + "/rollout-b.jsonl": ofCodex(id, "b"), day + "/rollout-c.jsonl": ofCodex("other", "c"),
+		".gemini/tmp/p/chats/session-1-01234567.jsonl": ofGemini("a"), ".gemini/tmp/p/chats/" + id + "/b.jsonl": ofGemini("b"), ".gemini/tmp/p/chats/session-1-76543210.jsonl": ofGemini("c"),
+	} {
+		testkit.Must(t, os.MkdirAll(filepath.Dir(filepath.Join(home, name)), 0o700))
+		testkit.Must(t, os.WriteFile(filepath.Join(home, name), []byte(text), 0o600))
+	}
+	for client, event := range map[string]string{"codex": `{"type":"thread.started","thread_id":"` + id + `"}`, "gemini": `{"type":"init","model":"auto","session_id":"` + id + `"}`} {
+		transcript := transcriptOf(t, client, event)
+		transcript.Follow(review(t, client, agents.Reading{Scratch: t.TempDir(), Environ: []string{"HOME=" + home}}))
+		testkit.Same(t, client+"'s model", transcript.Model(), "m")
+		testkit.Same(t, client+"'s usage", transcript.Usage(), usage.Amount{InputTokens: 20, OutputTokens: 2, Partial: true})
+	}
 }
