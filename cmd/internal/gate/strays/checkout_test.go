@@ -119,9 +119,9 @@ func TestAPersonAtWorkHoldsNothing(t *testing.T) {
 			_, wait := n.start(map[string]string{
 				"a": `say a; hear done; echo fix >>src/b.go`,
 				// These look at the main checkout, follow the target, and run tests that have a repository of their own.
-				"b": `start=$(git rev-parse HEAD); say b; until test -e "$SIGNALS/done"; do git --no-optional-locks -C "$MAIN" status -s >/dev/null; git -C "$MAIN" stash list >/dev/null; git merge -q main; git reset -q --hard $start; done`,
-				"c": `start=$(git rev-parse HEAD); say c; until test -e "$SIGNALS/done"; do git checkout -q main -- src/a.go; git reset -q --hard main; git rebase -q main; git reset -q --hard $start; done`,
-				"d": `say d; until test -e "$SIGNALS/done"; do (cd "$(mktemp -d "$SIGNALS/XXXXXX")"; git init -q; ` + strayCommit + `; git stash clear; git update-ref refs/heads/main HEAD); done`,
+				"b": `start=$(git rev-parse HEAD); say b; until test -e "$SIGNALS/done"; do sleep 0.05; git --no-optional-locks -C "$MAIN" status -s >/dev/null; git -C "$MAIN" stash list >/dev/null; git merge -q main; git reset -q --hard $start; done`,
+				"c": `start=$(git rev-parse HEAD); say c; until test -e "$SIGNALS/done"; do sleep 0.05; git checkout -q main -- src/a.go; git reset -q --hard main; git rebase -q main; git reset -q --hard $start; done`,
+				"d": `say d; until test -e "$SIGNALS/done"; do sleep 0.05; (cd "$(mktemp -d "$SIGNALS/XXXXXX")"; git init -q; ` + strayCommit + `; git stash clear; git update-ref refs/heads/main HEAD); done`,
 			}, "--jobs", "4", "--push")
 			n.person(`hear a; hear b; hear c; hear d
 				git stash -q; git pull -q; git stash pop -q
