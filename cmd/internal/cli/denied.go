@@ -21,7 +21,7 @@ func printDenied(p *tty.Printer, denied *report.Denied) {
 		p.Out.Line(tty.Dim(fmt.Sprintf("  and %d more; --json lists all", len(denied.Commands)-few)))
 	}
 	if denied.ConfigLine != "" {
-		p.Out.Line(tty.Plain("  If agents should run these, put this line in " + config.Path + ". It leaves out what could do harm:"))
+		p.Out.Line(tty.Plain("  To allow some of these, put this line in " + config.Path + ". It leaves out those known to do harm:"))
 		p.Out.Line(tty.Plain("    "), tty.Bold(denied.ConfigLine))
 	}
 }

@@ -71,16 +71,25 @@ func stillDenied(attempt denials.Attempt, allowed []string) []DeniedCommand {
 	return append(mendable, others...)
 }
 
+// wordDenied keeps the commands that the line would allow apart from the rest.
 func wordDenied(commands []DeniedCommand, allowed []string) string {
-	var quoted []string
+	const few = 3
+	var mendable, others []string
 	for _, command := range commands {
-		quoted = append(quoted, "`"+command.Command+"`")
+		if len(command.Allow) > 0 {
+			mendable = append(mendable, "`"+command.Command+"`")
+		} else {
+			others = append(others, "`"+command.Command+"`")
+		}
 	}
-	words := commands[0].Client + " refused " + plain.Some(quoted, 3)
-	if line := allowLine(commands, allowed); line != "" {
-		words += "; if its agent should run that, put this in " + config.Path + ": " + line
+	words := commands[0].Client + " refused "
+	if len(mendable) == 0 {
+		return words + plain.Some(others, few)
 	}
-	return words
+	if len(others) > 0 {
+		words += plain.Some(others, few) + ". It also refused "
+	}
+	return words + plain.Some(mendable, few) + "; to allow that, put this in " + config.Path + ": " + allowLine(commands, allowed)
 }
 
 // allowLine returns the config's line with what commands lack added, or "" if that is nothing.
