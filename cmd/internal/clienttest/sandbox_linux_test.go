@@ -15,6 +15,7 @@ func TestAConfinedAgentRunsAnythingAndHarmsNothing(t *testing.T) {
 		r, m := c.install(t, oneItem(t))
 		r.Config("sandbox: true")
 		r.Commit("Ask for the sandbox")
+		r.Write(filepath.Join(variable(r, "HOME"), ".claude.json"), "{}") // it cannot be replaced by a rename there
 		r.Git("branch", "mine")
 		before := r.Git("rev-parse", "mine")
 		notes := filepath.Join(variable(r, "HOME"), "notes")

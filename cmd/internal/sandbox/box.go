@@ -27,8 +27,10 @@ type Box struct {
 	Stores []string
 	// Writable are more files and folders to write to.
 	Writable []string
-	// ReadOnly stay so below a writable folder, and in view below a temporary one.
+	// ReadOnly stay so below a writable folder.
 	ReadOnly []string
+	// Needed stay in view below a temporary folder, as all of the above do.
+	Needed []string
 }
 
 // Confine makes a spec run in the box. Call release, which is never nil, once the command has ended.
@@ -41,8 +43,11 @@ func (b Box) Confine(spec *process.Spec) (release func(), err error) {
 	if err != nil {
 		return func() {}, err
 	}
+	spec.Env = withTempFolder(spec.Env)
+	needed := slices.Concat([]string{spec.Path, b.Worktree, b.CommonDir}, b.ReadOnly, b.Writable, b.Needed)
 	var m mounts
 	m.readOnly(b.ReadOnly...)
+	m = append(m, privateTemp(needed, slices.Concat(spec.Args, spec.Env))...)
 	m.writable(b.Worktree)
 	release, err = b.mountBranch(&m)
 	if err == nil {
@@ -56,9 +61,6 @@ func (b Box) Confine(spec *process.Spec) (release func(), err error) {
 	if os.Geteuid() != 0 {
 		m = append(m, copySSHIncludes(sshConfig, b.GitDir)...)
 	}
-	named := slices.Concat([]string{spec.Path, b.Worktree, b.CommonDir}, b.ReadOnly, b.Writable)
-	spec.Env = withTempFolder(spec.Env)
-	m = append(privateTemp(named, slices.Concat(spec.Args, spec.Env)), m...)
 	spec.Env = append(spec.Env, pnpmStore(b.Worktree, spec.Env)...)
 	spec.Wrapper = slices.Concat([]string{program}, system(), m.args(), []string{"--chdir", dir, "--"})
 	return release, nil

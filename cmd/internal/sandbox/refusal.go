@@ -12,6 +12,8 @@ const longestLine = 4096
 type Refusals struct {
 	line []byte
 	last string
+	// followed is set if more was said after last.
+	followed bool
 }
 
 // Write never fails.
@@ -29,12 +31,16 @@ func (r *Refusals) endLine() {
 	// Go and Node.js spell the system's message in lower case.
 	if bytes.Contains(r.line, []byte("ead-only file system")) {
 		r.last = strings.TrimSpace(string(r.line))
+		r.followed = false
+	} else if len(bytes.TrimSpace(r.line)) > 0 {
+		r.followed = true
 	}
 	r.line = r.line[:0]
 }
 
-// Last is the last line that tells of a refusal, or "". It may be asked for once the command has ended.
-func (r *Refusals) Last() string {
+// Last is the last line that tells of a refusal, or "", and whether the output went on
+// after it. It may be asked for once the command has ended.
+func (r *Refusals) Last() (line string, followed bool) {
 	r.endLine()
-	return r.last
+	return r.last, r.followed
 }

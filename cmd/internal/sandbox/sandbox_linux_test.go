@@ -28,7 +28,9 @@ func TestRefusalsAreFoundHoweverTheOutputIsCut(t *testing.T) {
 			for part := range slices.Chunk([]byte(output), size) {
 				_, _ = r.Write(part)
 			}
-			testkit.Same(t, "the refusal", r.Last(), want)
+			got, followed := r.Last()
+			testkit.Same(t, "the refusal", got, want)
+			testkit.Same(t, "whether more followed", followed, strings.HasSuffix(output, "FAIL\n") || want == "")
 		}
 	}
 }

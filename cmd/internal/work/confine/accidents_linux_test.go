@@ -146,6 +146,7 @@ func TestLandAndUndoFollowTheFlagOrElseTheConfig(t *testing.T) {
 	r.Config(testkit.AcceptGaps)
 	r.Commit("Ask for no sandbox")
 	work()
+	wantText(t, r.Run("land", "--sandbox", "--check", free).Want(t, 4).Stderr, "then run `git pull-work land --check 'touch ~/mark' --sandbox`")
 	r.OK("land", "--sandbox", "--check", confined)
 	r.OK("undo", "a", "--feedback", "No", "--sandbox", "--check", confined)
 }

@@ -53,7 +53,8 @@ func boxFor(ctx context.Context, ws *workspace.Workspace, at Place, spec *proces
 	}
 	box := &sandbox.Box{
 		Worktree: repo.Root, GitDir: repo.GitDir(), CommonDir: repo.CommonDir,
-		ReadOnly: []string{ws.Repo.Main, ws.WorktreeFolder(), ownProgram()},
+		ReadOnly: []string{ws.Repo.Main, ws.WorktreeFolder()},
+		Needed:   []string{ownProgram()},
 		Writable: append(clientHomes(at.Clients, spec.Env), at.Writable...),
 	}
 	if err := openState(repo, box); err != nil {

@@ -13,14 +13,14 @@ import (
 	"pullwork/gitstore/checkout"
 )
 
-// openGit makes beforehand what git would add to the repository on first use.
+// openGit adds what git's config calls for: remotes on this machine, and stores that git would make on first use.
 func openGit(ctx context.Context, repo *gitstore.Repo, box *sandbox.Box, spec *process.Spec) error {
 	settings, err := repo.Config(ctx)
 	if err != nil {
 		return err
 	}
 	for _, remote := range settings.Remotes() {
-		box.ReadOnly = append(box.ReadOnly, strings.TrimPrefix(settings.Get("remote."+remote+".url"), "file://"))
+		box.Needed = append(box.Needed, strings.TrimPrefix(settings.Get("remote."+remote+".url"), "file://"))
 	}
 	if settings.Get("filter.lfs.clean") != "" || settings.Get("filter.lfs.process") != "" {
 		box.Stores = append(box.Stores, "lfs")

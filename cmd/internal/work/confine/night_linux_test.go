@@ -235,3 +235,33 @@ func TestWorkThatWasBegunOutsideGoesOnInside(t *testing.T) {
 		})
 	}
 }
+
+func TestOtherLayouts(t *testing.T) {
+	for name, arrange := range map[string]func(*testkit.Repo) *testkit.Repo{
+		"an odd path":     func(r *testkit.Repo) *testkit.Repo { return r.Clone(`-é [a*] "b", $c`) },
+		"a shallow clone": func(r *testkit.Repo) *testkit.Repo { return r.Clone("shallow", "--depth=1") },
+		"a bare clone": func(r *testkit.Repo) *testkit.Repo {
+			r.Clone("bare.git", "--bare").Git("worktree", "add", "-q", "../mine", "main")
+			return r.In("../mine")
+		},
+		"a separate git folder": func(r *testkit.Repo) *testkit.Repo { return r.Clone("apart", "--separate-git-dir=../apart.git") },
+		"a sparse checkout": func(r *testkit.Repo) *testkit.Repo {
+			r.Git("sparse-checkout", "set", ".kiwi", "tasks")
+			return r
+		},
+		"worktrees in the main checkout": func(r *testkit.Repo) *testkit.Repo {
+			r.Config(testkit.AcceptGaps, "sandbox: true", "worktree_dir: .trees")
+			r.Write(".gitignore", ".trees\n")
+			r.Commit("Keep them here")
+			return r
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			r := arrange(project(t))
+			const confined = "if touch ~/stray 2>/dev/null; then exit 9; fi; git log -1"
+			run := night(r, confined, confined+finish)
+			wantLanded(t, r, run, 1)
+			wantQuiet(t, run)
+		})
+	}
+}

@@ -7,6 +7,7 @@ import (
 	"pullwork/cmd/internal/plain"
 	"pullwork/cmd/internal/secret"
 	"pullwork/cmd/internal/work/api"
+	"pullwork/cmd/internal/work/backlog"
 	"pullwork/cmd/internal/work/workspace"
 	"pullwork/cmd/internal/work/worktree"
 	"pullwork/gitstore/landing"
@@ -83,7 +84,7 @@ func (r *round) blameTarget(ran worktree.Ran) *api.Error {
 	}
 	return api.Fail(api.Unverified, reason,
 		"on "+r.v.Target.Ref+" itself the "+ran.Kind+" "+ran.Failure+": "+plain.Clip(cmp.Or(ran.LastLine, "it printed nothing"), 200),
-		"read its output with %s; mend that, then run %s", api.Run("logs"), api.Run("land"))
+		"read its output with %s; mend that, then run %s", api.Run("logs"), backlog.LandCommand(r.ctx, r.ws))
 }
 
 // blameDisk returns an error if a command has just failed for want of room, which says nothing of the work.

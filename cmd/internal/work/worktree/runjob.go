@@ -28,9 +28,18 @@ func runForJob(ctx context.Context, ws *workspace.Workspace, job Job, spec proce
 	spec.Stdout = io.MultiWriter(spec.Stdout, refusals)
 	spec.Stderr = spec.Stdout
 	status, err = process.Run(ctx, spec, job.Commands.Timeout, job.Meanwhile)
-	where = " in the sandbox"
-	if line := refusals.Last(); line != "" {
-		where += ", which refused a write (" + plain.Clip(plain.Line(secret.Hide(line)), 200) + "; config sandbox_writable can allow it)"
+	return status, inSandbox(refusals), confine.Explain(err)
+}
+
+// inSandbox quotes a refusal unless it ends the output, since a failure is told with its last line.
+func inSandbox(refusals *sandbox.Refusals) string {
+	line, followed := refusals.Last()
+	if line == "" {
+		return " in the sandbox"
 	}
-	return status, where, confine.Explain(err)
+	quote := ""
+	if followed {
+		quote = plain.Clip(plain.Line(secret.Hide(line)), 200) + "; "
+	}
+	return " in the sandbox, which refused a write (" + quote + "config sandbox_writable can allow it)"
 }
