@@ -32,7 +32,8 @@ func guardArgs(spec Spec) []string {
 // command's status. The program calls it before anything else.
 func Guard(args []string) (status int, isGuard bool) {
 	if len(args) >= 3 && args[0] == enterFlag {
-		return enter(args[1], args[2:]), true
+		enter(args[1], args[2:])
+		return 1, true
 	}
 	if len(args) < 4 || !slices.Contains([]string{guardFlag, wrapFlag}, args[0]) {
 		return 0, false

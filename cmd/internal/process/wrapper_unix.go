@@ -108,11 +108,11 @@ func awaitEntry(heard *bufio.Reader) (pid int, complaints string) {
 }
 
 // enter becomes the command once the guard says so. It returns only if that fails.
-func enter(program string, argv []string) int {
+func enter(program string, argv []string) {
 	talk := os.NewFile(talkFile, "talk")
 	fmt.Fprintf(talk, "\n%s %d\n", enterFlag, os.Getpid())
 	if _, err := talk.Read(make([]byte, 1)); err != nil {
-		return 1 // the guard has died
+		return // the guard has died
 	}
 	for _, file := range []int{talkFile, errorsFile, selfFile} {
 		unix.CloseOnExec(file)
@@ -122,5 +122,4 @@ func enter(program string, argv []string) int {
 		err = syscall.Exec(program, argv, os.Environ())
 	}
 	fmt.Fprintf(talk, "in the sandbox, %s: %v", program, err)
-	return 1
 }
