@@ -138,11 +138,12 @@ func (g *Graph) Rationale(c Candidate) string {
 	if c.Assigned {
 		parts = append(parts, "assigned to you")
 	}
-	if c.isFollowUp() {
+	switch {
+	case c.isFollowUp():
 		parts = append(parts, fmt.Sprintf("a follow-up, after planned work of priority %d", c.urgency))
-	} else if int(c.urgency) < item.Priority {
+	case int(c.urgency) < item.Priority:
 		parts = append(parts, fmt.Sprintf("priority %d (raised from %d by what waits on it)", c.urgency, item.Priority))
-	} else {
+	default:
 		parts = append(parts, fmt.Sprintf("priority %d", item.Priority))
 	}
 	if c.chain > min(c.unblocks, 1) { // a chain of one adds nothing to "unblocks"

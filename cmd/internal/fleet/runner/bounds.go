@@ -1,7 +1,6 @@
 package runner
 
 import (
-	"context"
 	"slices"
 	"strconv"
 	"strings"
@@ -149,26 +148,4 @@ func (f *fleet) showRemainder() {
 	if err != nil {
 		f.Observer.Note("warning", "the report will not say why this run left work: "+api.AsError(err).Error())
 	}
-}
-
-// settle works out the run's rules, from its flags and the config. It reads that once, so that no agent can change its own bounds.
-func (f *fleet) settle(ctx context.Context, ws *workspace.Workspace) (workspace.Commands, error) {
-	commands, err := ws.Commands(ctx)
-	if err != nil {
-		return commands, err
-	}
-	f.Settings = commands.Fleet
-	f.Settings.Models = nil
-	for _, change := range f.Flags {
-		change(&f.Settings)
-	}
-	flagged := f.Settings.Models != nil
-	if !flagged {
-		f.Settings.Models = commands.Fleet.Models
-	}
-	f.rules = f.Plan.rules(time.Now())
-	if err := f.settleModels(ws, flagged); err != nil {
-		return commands, err
-	}
-	return commands, f.settleItems(ctx, ws)
 }

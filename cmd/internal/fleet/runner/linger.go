@@ -29,7 +29,7 @@ func (a *attempt) lingers(out *output) bool {
 		w.commit = commit
 		w.since = w.lookedAt
 	}
-	return w.commit != "" && a.fleet.rules.Lingers(time.Since(w.since), out.quietFor())
+	return w.commit != "" && a.fleet.rules.Lingers(out.clock.Since(w.since), out.quietFor())
 }
 
 // finishedAt returns the commit in which the command has finished all its items, or "" if it has

@@ -116,7 +116,7 @@ func (f *fleet) endAttempt(ctx context.Context, a *attempt) {
 	a.job.attempt = nil
 	f.mu.Unlock()
 	if f.lineage != nil {
-		f.lineage.Ended(a.taken.Items[0].ID)
+		f.lineage.Ended(a.taken.Items[0].ID, a.movedTarget)
 	}
 	for _, result := range a.results {
 		result.Interrupted = result.Failed && f.interrupted() != nil

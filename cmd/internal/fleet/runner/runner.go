@@ -15,7 +15,6 @@ import (
 	"pullwork/cmd/internal/fleet/slots"
 	"pullwork/cmd/internal/flowagents"
 	"pullwork/cmd/internal/gate/judge"
-	"pullwork/cmd/internal/gate/secrets"
 	"pullwork/cmd/internal/process"
 	"pullwork/cmd/internal/work/api"
 	"pullwork/cmd/internal/work/land"
@@ -147,99 +146,6 @@ func (f *fleet) with(do func(*workspace.Workspace) error) error {
 	return do(ws)
 }
 
-// seemsAliveFor is how long a run that was killed may seem to live. A child that it had just forked
-// has its locks until that has started its own program.
-const seemsAliveFor = 500 * time.Millisecond
-
-// begin refuses a run that could land nothing, ends the leases that killed runs left, and makes the jobs.
-func (f *fleet) begin(ctx context.Context, ws *workspace.Workspace) (err error) {
-	commands, err := f.settle(ctx, ws)
-	if err != nil {
-		return err
-	}
-	if err := f.readySandbox(ctx, ws); err != nil {
-		return err
-	}
-	if err := f.checkMeasurable(commands); err != nil {
-		return err
-	}
-	if f.Loop {
-		f.lineage = &lineage.Tracker{InWorktrees: f.Request.Worktree}
-	}
-	if f.Land != nil {
-		byPull, err := land.Ready(ctx, ws, *f.Land)
-		if err != nil {
-			return err
-		}
-		if byPull {
-			f.Stack = 0 // a pull request would show its blockers' work as its own
-		}
-		slots.ForgetEndedRuns(ws.Repo)
-		run, item := f.limits().Sentences()
-		f.Observer.Note("limits", run+"; "+item)
-	}
-	if err := f.warnOfNamed(ctx, ws); err != nil {
-		return err
-	}
-	if f.Loop {
-		slots.ForgetRemainders(ws.Repo)
-		f.Line = secrets.Hide(ctx, ws, f.Line)
-	}
-	if err := f.checkAllowed(); err != nil {
-		return err
-	}
-	f.report.Began = ws.Now().Truncate(time.Second)
-	f.recoverDead(ctx, ws)
-	if len(slots.Attempts(ws.Repo)) > 0 {
-		time.Sleep(seemsAliveFor)
-		f.recoverDead(ctx, ws)
-	}
-	f.recoverStrays(ctx, ws)
-	actors := []string{f.Options.Actor}
-	if f.Jobs > 0 {
-		actors, err = ws.FleetActors(ctx, f.Jobs)
-		if err != nil {
-			return err
-		}
-	} else if who, err := ws.Identity(ctx); err == nil { // otherwise the pass says so
-		actors[0] = who.Actor
-	}
-	for _, actor := range actors {
-		slot, err := slots.Take(ws.Repo)
-		if err != nil {
-			return err
-		}
-		f.jobs = append(f.jobs, &job{actor: actor, slot: slot})
-	}
-	return nil
-}
-
-// show records the run and any trouble, so that the report can tell of it even if the run is killed.
-func (f *fleet) show(trouble string) {
-	if f.Land == nil {
-		return
-	}
-	if err := f.jobs[0].slot.ShowRun(slots.Run{Line: f.Line, Trouble: trouble}); err != nil {
-		f.Observer.Note("warning", "the report will not show how this run went: "+api.AsError(err).Error())
-	}
-}
-
-// showEnd keeps the record of a run that gave up, unless the report has its failed items to show.
-func (f *fleet) showEnd() {
-	switch why := f.report.Error; {
-	case why != nil && why.Reason != api.ReasonTooManyFailures:
-		f.show(why.Error())
-	case f.interrupted() == nil || !f.policy.Paused():
-		f.jobs[0].slot.ClearRun()
-	}
-}
-
-func (f *fleet) recoverDead(ctx context.Context, ws *workspace.Workspace) {
-	if err := lease.RecoverDead(ctx, ws); err != nil && ctx.Err() == nil {
-		f.Observer.Note("warning", "the leases of a run that was killed are left to lapse: "+api.AsError(err).Error())
-	}
-}
-
 // clearUp prunes the branches that others landed, or that came to nothing.
 func (f *fleet) clearUp(ctx context.Context, ws *workspace.Workspace) error {
 	logs.Trim(ws.Repo)
@@ -269,59 +175,8 @@ func (f *fleet) clearUp(ctx context.Context, ws *workspace.Workspace) error {
 	return err
 }
 
-// relay passes signals on to the commands, and stops the run at one that terminates.
-func (f *fleet) relay(signals <-chan os.Signal) {
-	for sig := range signals {
-		f.mu.Lock()
-		again := f.interrupt != nil
-		if process.Terminates(sig) {
-			f.interrupt = sig
-			f.stop()
-		}
-		for p := range f.running {
-			if f.Land != nil && process.Terminates(sig) && !again {
-				go f.stopCommand(p) // nobody may be there to press Ctrl-C again
-			} else {
-				p.Signal(sig)
-			}
-		}
-		f.mu.Unlock()
-	}
-}
-
-func (f *fleet) interrupted() os.Signal {
-	f.mu.Lock()
-	defer f.mu.Unlock()
-	return f.interrupt
-}
-
 // abort lets running commands end, and starts no more.
 func (f *fleet) abort(why *api.Error) {
 	f.report.Error = cmp.Or(f.report.Error, why)
 	f.stop()
-}
-
-func (f *fleet) count(change func(*Status)) {
-	f.mu.Lock()
-	defer f.mu.Unlock()
-	change(&f.counts)
-}
-
-func (f *fleet) status() Status {
-	f.mu.Lock()
-	defer f.mu.Unlock()
-	status := f.counts
-	for _, j := range f.jobs {
-		row := JobStatus{Slot: j.slot.Number}
-		if a := j.attempt; a != nil {
-			row.Item = a.taken.Items[0].ID
-			row.Since = a.began
-			row.LastLine = "setting up"
-			if log := a.log.Load(); log != nil {
-				row.LastLine = log.LastLine()
-			}
-		}
-		status.Jobs = append(status.Jobs, row)
-	}
-	return status
 }

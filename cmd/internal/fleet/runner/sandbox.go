@@ -8,16 +8,6 @@ import (
 	"pullwork/cmd/internal/work/workspace"
 )
 
-// readySandbox makes the run's setting that of its set-ups, landings and reviews, and refuses a run that cannot keep to it.
-func (p *Plan) readySandbox(ctx context.Context, ws *workspace.Workspace) error {
-	p.Options.Sandbox = new(p.Settings.Sandbox)
-	ws.Options.Sandbox = p.Options.Sandbox
-	if err := p.checkSandbox(ctx, ws); err != nil {
-		return err
-	}
-	return confine.MakeWritable(ws, p.Settings)
-}
-
 // checkSandbox says why the run's agents could not be confined, if they are to be. It changes nothing.
 func (p *Plan) checkSandbox(ctx context.Context, ws *workspace.Workspace) error {
 	if !p.Settings.Sandbox {

@@ -2,17 +2,12 @@ package runner
 
 import (
 	"context"
-	"time"
 
 	"pullwork/cmd/internal/fleet/agents"
 	"pullwork/cmd/internal/fleet/policy"
 	"pullwork/cmd/internal/fleet/usage"
-	"pullwork/cmd/internal/process"
 	"pullwork/cmd/internal/work/api"
 )
-
-// lastWords is how long a client that is being stopped gets to report what it has used.
-const lastWords = 1500 * time.Millisecond
 
 // termsOf gives a client its allowance.
 func termsOf(model string, allowance policy.Spend) agents.Terms {
@@ -68,16 +63,4 @@ func (f *fleet) billOf(used usage.Amount, allowance policy.Spend, capped bool) p
 // capped reports whether the command was ended for what it had used. A cap in the user's own arguments is a failure like any other.
 func (a *attempt) capped() bool {
 	return a.wasCut || a.transcript != nil && a.transcript.Capped() && a.allowance != (policy.Spend{})
-}
-
-// stopCommand ends a command and all that it started. A client first gets the signal at which it still reports what it has used.
-func (f *fleet) stopCommand(p *process.Process) {
-	if f.Agent != nil && f.Agent.StopSignal() != nil {
-		p.Signal(f.Agent.StopSignal())
-		select {
-		case <-p.Ended():
-		case <-time.After(lastWords):
-		}
-	}
-	p.Stop()
 }

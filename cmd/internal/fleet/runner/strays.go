@@ -3,6 +3,7 @@ package runner
 import (
 	"context"
 	"io"
+	"slices"
 	"time"
 
 	"pullwork/cmd/internal/gate/strays"
@@ -33,6 +34,7 @@ func (a *attempt) runWatched() {
 	if err == nil {
 		deeds, err = a.watch.End(a.ctx)
 	}
+	a.movedTarget = slices.ContainsFunc(deeds, func(deed strays.Deed) bool { return len(deed.Commits) > 0 })
 	a.fleet.tellDeeds(deeds, "the agent of "+first.ID, err)
 }
 

@@ -22,6 +22,8 @@ type Tracker struct {
 	// InWorktrees is set if each agent has a worktree of its own.
 	InWorktrees bool
 
+	// trespassed is set once an agent has committed on the target, so that a commit there no longer shows a person.
+	trespassed bool
 	// base is the target's commit as the run began.
 	base string
 	// floors has each item seen, by its id. It is zero for planned work, and for a follow-up the priority of its filer.
@@ -37,8 +39,9 @@ func (t *Tracker) Began(id string) {
 	t.recent = append(t.recent, id)
 }
 
-// Ended notes the end of one.
-func (t *Tracker) Ended(id string) {
+// Ended notes the end of one. movedTarget is set if its agent put commits there by itself.
+func (t *Tracker) Ended(id string, movedTarget bool) {
+	t.trespassed = t.trespassed || movedTarget
 	t.running = slices.DeleteFunc(t.running, func(other string) bool { return other == id })
 }
 
@@ -96,7 +99,7 @@ func (t *Tracker) trace(v *backlog.View, fresh []int) error {
 			filers = birth.Filers
 		case len(brought[v.Page(i).Path]) > 0:
 			filers = brought[v.Page(i).Path]
-		case !t.onBranches(v) && v.WS.Mirror() == nil:
+		case (t.trespassed || !t.onBranches(v)) && v.WS.Mirror() == nil:
 			filers = t.recent
 		}
 		id := strings.Clone(v.ID(i))
