@@ -50,5 +50,5 @@ func parseModels(text string) ([]string, error) {
 	for at, name := range names {
 		names[at] = strings.TrimSpace(name)
 	}
-	return names, config.CheckModels(names)
+	return config.ParseModels(names)
 }

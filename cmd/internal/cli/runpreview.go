@@ -18,7 +18,7 @@ import (
 // shownWaves and shownInWave bound the preview of a large board.
 const shownWaves, shownInWave = 30, 40
 
-// preview is run --land --dry-run. It fails as the run's first pass would, unless there is something else to do.
+// preview is run --land --dry-run. It fails as the run's first pass would, unless it was given items or has something else to do.
 func (r *runAction) preview(cmd *cobra.Command) error {
 	plan := r.plan
 	plan.Options.Quiet = true
@@ -28,7 +28,7 @@ func (r *runAction) preview(cmd *cobra.Command) error {
 	preview, err := respond(r.out, plan.Options, cmd, func(ctx context.Context, ws *workspace.Workspace) (*runner.Preview, error) {
 		return runner.Foresee(ctx, ws, plan)
 	}, printPreview)
-	if err != nil || len(preview.Waves)+len(preview.Landing) > 0 {
+	if err != nil || len(preview.Waves)+len(preview.Landing)+len(plan.Request.Items) > 0 {
 		return err
 	}
 	return r.out.exitWith(preview.Err())

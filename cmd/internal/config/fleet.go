@@ -1,6 +1,7 @@
 package config
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -22,7 +23,7 @@ type Fleet struct {
 	Until     Deadline
 	// FollowUps is how many of the items that its own agents filed a run may start.
 	FollowUps int
-	// Models are the ladder, the lowest first.
+	// Models are the ladder, the lowest first. They are nil unless the user has chosen, even if that is none.
 	Models []string
 	// Notify is a shell line.
 	Notify  string
@@ -31,6 +32,16 @@ type Fleet struct {
 	SandboxWritable []string
 	// Allow are more commands that a client may run, each with any further arguments.
 	Allow []string
+}
+
+// Within returns the settings with each bound that other has and that is tighter.
+func (f Fleet) Within(other Fleet) Fleet {
+	f.MaxCost = min(cmp.Or(f.MaxCost, other.MaxCost), cmp.Or(other.MaxCost, f.MaxCost))
+	f.MaxTokens = min(cmp.Or(f.MaxTokens, other.MaxTokens), cmp.Or(other.MaxTokens, f.MaxTokens))
+	f.Until = cmp.Or(f.Until, other.Until)
+	f.FollowUps = min(f.FollowUps, other.FollowUps)
+	f.Sandbox = f.Sandbox || other.Sandbox
+	return f
 }
 
 // parsed makes a setter from a reader whose error says how to write the value.
@@ -150,6 +161,14 @@ func CheckModel(name string) error {
 	return nil
 }
 
+// ParseModels reads a ladder. For "off" it is empty, and not nil.
+func ParseModels(names []string) ([]string, error) {
+	if len(names) == 1 && IsOff(names[0]) {
+		return []string{}, nil
+	}
+	return names, CheckModels(names)
+}
+
 // CheckModels refuses a ladder with a name that cannot be a model's, or with one name twice.
 func CheckModels(names []string) error {
 	for at, name := range names {
@@ -168,9 +187,11 @@ func models(to *[]string) setter {
 		if fault := list(to)(e); fault != nil {
 			return fault
 		}
-		if err := CheckModels(*to); err != nil {
+		ladder, err := ParseModels(*to)
+		if err != nil {
 			return e.fault(fmt.Sprintf("cannot be %q", strings.Join(*to, ", ")), err.Error())
 		}
+		*to = ladder
 		return nil
 	}
 }

@@ -17,12 +17,11 @@ import (
 // RolesPath is the file that names a model for each kind of work, from a worktree's root.
 const RolesPath = ".datum/config.json"
 
-// Roles are the models that it names for delegated work, each as MODEL@PROVIDER or alone. Any may be empty.
-type Roles struct {
-	Mechanical     role `json:"delegate-mechanical"`
-	Implementation role `json:"delegate-implementation"`
-	Design         role `json:"delegate-design"`
-}
+// Roles are the models that it names, by their roles. Each is MODEL@PROVIDER, or a model alone.
+type Roles map[string]role
+
+// The roles of delegated work, the lowest first.
+const mechanical, implementation, design = "delegate-mechanical", "delegate-implementation", "delegate-design"
 
 // ReadRoles reads those of the first of roots to have the file. With none they are empty.
 func ReadRoles(roots ...string) (Roles, error) {
@@ -39,16 +38,16 @@ func ReadRoles(roots ...string) (Roles, error) {
 			err = json.Unmarshal([]byte(markdown.DecodeText(data)), &config)
 		}
 		if err != nil {
-			return Roles{}, fmt.Errorf("cannot read %s: %w", RolesPath, err)
+			return nil, fmt.Errorf("cannot read %s: %w", RolesPath, err)
 		}
 		return config.Roles, nil
 	}
-	return Roles{}, nil
+	return nil, nil
 }
 
 // Ladder returns each model once, the lowest first.
 func (r Roles) Ladder() (models []string) {
-	for _, model := range []role{r.Mechanical, r.Implementation, r.Design} {
+	for _, model := range []role{r[mechanical], r[implementation], r[design]} {
 		if model != "" && !slices.Contains(models, string(model)) {
 			models = append(models, string(model))
 		}
@@ -56,15 +55,11 @@ func (r Roles) Ladder() (models []string) {
 	return models
 }
 
-// Resolve returns the model of the role with a name. Any other name is that of a model already.
+// Resolve returns the model of the role with a name, which may be "". Any other name is that of a model already.
 func (r Roles) Resolve(name string) string {
-	switch strings.ToLower(name) {
-	case "delegate-mechanical":
-		return string(r.Mechanical)
-	case "delegate-implementation":
-		return string(r.Implementation)
-	case "delegate-design":
-		return string(r.Design)
+	key := strings.ToLower(name)
+	if model, isRole := r[key]; isRole || strings.HasPrefix(key, "delegate-") {
+		return string(model)
 	}
 	return name
 }
@@ -76,10 +71,10 @@ func MechanicalModel(roots ...string) string {
 	switch {
 	case err != nil:
 		return "unknown: " + err.Error()
-	case roles.Mechanical == "":
+	case roles[mechanical] == "":
 		return "none is set " + source + ", so the caller's is inherited"
 	}
-	return string(roles.Mechanical) + " " + source
+	return string(roles[mechanical]) + " " + source
 }
 
 // role is a model's name, written alone or as the model field of an object.

@@ -1,6 +1,7 @@
 package handoff_test
 
 import (
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"

@@ -45,6 +45,25 @@ func (e Used) applyTo(f *Fleet, _ time.Time) {
 	}
 }
 
+func (e ReviewUsed) applyTo(f *Fleet, _ time.Time) {
+	number := f.reviews.running[e.Key]
+	grew := f.budget.update(reviewing, number, e.SoFar)
+	if grew && f.budget.spent() && f.budget.usedUp(reviewing, number) {
+		f.decide(CutReviewShort{Key: e.Key})
+	}
+}
+
+// reviewsAhead counts the work that has yet to be reviewed, or is being.
+func (f *Fleet) reviewsAhead() int {
+	working := 0
+	for _, a := range f.jobs {
+		if a != nil {
+			working++
+		}
+	}
+	return working + f.landings.unseen + f.landings.seeing + len(f.reviews.wanted) + len(f.reviews.running)
+}
+
 // OutOfMoney reports whether the budget's cost is spent, as against its tokens.
 func (f *Fleet) OutOfMoney() bool { return f.budget.cost.spent() }
 

@@ -273,8 +273,33 @@ func TestACappedItemGoesOnWithTwiceAsMuchOnceThatIsFree(t *testing.T) {
 	}
 }
 
+func TestAReviewIsPaidForBeforeMoreWorkAndIsHeldToItsAllowance(t *testing.T) {
+	s := paying(t, 1, Spend{Cost: 10})
+	finish := func(id string) Review {
+		s.Tell(s.now, AttemptEnded{Outcome: Finished, Bill: Bill{Spend: Spend{Cost: 2}}})
+		s.Next(s.now)
+		s.Tell(s.now, ReviewWanted{Key: id, ID: id})
+		s.Tell(s.now, LandingEnded{})
+		return s.Next(s.now).(Review)
+	}
+	s.take("a")
+	finish("a")
+	s.Tell(s.now, ReviewEnded{Key: "a", ID: "a", Bill: Bill{Spend: Spend{Cost: 1}}})
+	s.take("b")
+	review := finish("b")
+	if next := s.take("c"); review.Allowance.Cost != 5 || next.Cost != 4 {
+		t.Errorf("of $5, the review gets %v and the next attempt %v", review.Allowance, next)
+	}
+	s.Tell(s.now, Used{SoFar: Spend{Cost: 4}})
+	for _, used := range []float64{2, 6} {
+		if cut := has[CutReviewShort](s.Tell(s.now, ReviewUsed{Key: "b", SoFar: Spend{Cost: used}})); cut != (used > 5) {
+			t.Errorf("at $%v the review is cut short: %t", used, cut)
+		}
+	}
+}
+
 func TestWhatGivesNoFiguresStillCounts(t *testing.T) {
-	for name, bill := range map[string]Bill{"capped": {Capped: true}, "cut off": {Incomplete: true}} {
+	for name, bill := range map[string]Bill{"capped": {Capped: true}, "cut off": {Incomplete: true}, "silent": {Unreported: true}} {
 		s := paying(t, 1, Spend{Tokens: 100})
 		s.take("a")
 		s.Tell(s.now, AttemptEnded{Outcome: Finished, Bill: Bill{Spend: Spend{Tokens: 60}}})

@@ -1,9 +1,6 @@
 package policy
 
-import (
-	"math"
-	"slices"
-)
+import "math"
 
 // A Spend is an amount in each unit that a budget may have. As a limit, zero is none.
 type Spend struct {
@@ -19,6 +16,8 @@ type Bill struct {
 	Capped bool
 	// Incomplete is set if it may have used more.
 	Incomplete bool
+	// Unreported is set if it got work done, and gave no figures at all. It then counts as its whole allowance.
+	Unreported bool
 }
 
 // A poolKind says whether a pool is that of the attempts or that of the reviews.
@@ -67,10 +66,10 @@ func newBudget(rules Rules) budget {
 func (b *budget) spent() bool { return b.cost.spent() || b.tokens.spent() }
 
 // offer returns the allowance of one more attempt or review. It reports false if that has
-// to wait until others have ended, or if nothing is left.
-func (b *budget) offer(kind poolKind) (_ Spend, enough bool) {
-	cost, enoughMoney := b.cost.offer(kind)
-	tokens, enoughTokens := b.tokens.offer(kind)
+// to wait until others have ended, or if nothing is left. The price of some reviews is kept back.
+func (b *budget) offer(kind poolKind, reviews int) (_ Spend, enough bool) {
+	cost, enoughMoney := b.cost.offer(kind, reviews)
+	tokens, enoughTokens := b.tokens.offer(kind, reviews)
 	return Spend{Cost: cost, Tokens: int64(math.Ceil(tokens))}, enoughMoney && enoughTokens
 }
 
@@ -86,16 +85,19 @@ func (b *budget) update(kind poolKind, of int, used Spend) (grew bool) {
 	return costGrew || tokensGrew
 }
 
+func (b *budget) usedUp(kind poolKind, of int) bool {
+	return b.cost.usedUp(kind, of) || b.tokens.usedUp(kind, of)
+}
+
 // settle takes in the end of one.
 func (b *budget) settle(kind poolKind, of int, bill Bill) {
 	b.update(kind, of, bill.Spend)
-	purses := []*purse{&b.cost, &b.tokens}
 	// A client that says it was capped may give no figures, and must still bring the end nearer.
-	capShows := slices.ContainsFunc(purses, func(p *purse) bool { return p.usedUp(kind, of) })
-	for _, p := range purses {
+	capShows := b.usedUp(kind, of)
+	for _, p := range []*purse{&b.cost, &b.tokens} {
 		pool := &p.pools[kind]
 		own := pool.running[of]
-		if bill.Capped && !capShows {
+		if bill.Unreported || bill.Capped && !capShows {
 			p.update(kind, of, own.allowed)
 		} else if bill.Incomplete && own.used == 0 {
 			p.update(kind, of, pool.largest)
@@ -118,18 +120,19 @@ func (p *purse) usedUp(kind poolKind, of int) bool {
 
 // offer is an even part of what is left, or twice the most that one has used if that is more.
 // So one that is capped gets twice as much the next time, and fewer run at once towards the end.
-func (p *purse) offer(kind poolKind) (allowance float64, enough bool) {
+// A review gets at least what the dearest attempt used.
+func (p *purse) offer(kind poolKind, reviews int) (allowance float64, enough bool) {
 	if p.limit == 0 {
 		return 0, true
 	}
 	pool := p.pools[kind]
 	left := p.limit - p.used
-	free := left
+	free := left - float64(reviews)*p.pools[reviewing].largest
 	for _, other := range pool.running {
 		free -= max(0, other.allowed-other.used)
 	}
 	enough = free > p.limit*crumb && free >= min(pool.largest, left)
-	return min(free, max(left/float64(pool.places), 2*pool.largest)), enough
+	return min(free, max(left/float64(pool.places), 2*pool.largest, p.pools[attempts].largest)), enough
 }
 
 func (p *purse) update(kind poolKind, of int, used float64) (grew bool) {

@@ -130,6 +130,11 @@ type CutShort struct {
 	Job int
 }
 
+// CutReviewShort is [CutShort] for a review that has also used up its own allowance.
+type CutReviewShort struct {
+	Key string
+}
+
 // StepUp means that an attempt has failed in a way that a better model might not.
 type StepUp struct {
 	ID string
@@ -149,20 +154,21 @@ type ReportPull struct {
 	ID string
 }
 
-func (GiveUp) decision()        {}
-func (MarkFailed) decision()    {}
-func (Pause) decision()         {}
-func (Resume) decision()        {}
-func (PauseReviews) decision()  {}
-func (ResumeReviews) decision() {}
-func (GiveUpReview) decision()  {}
-func (Abort) decision()         {}
-func (CutShort) decision()      {}
-func (StepUp) decision()        {}
-func (AwaitRemote) decision()   {}
-func (AwaitItem) decision()     {}
-func (ReportStop) decision()    {}
-func (ReportPull) decision()    {}
+func (GiveUp) decision()         {}
+func (MarkFailed) decision()     {}
+func (Pause) decision()          {}
+func (Resume) decision()         {}
+func (PauseReviews) decision()   {}
+func (ResumeReviews) decision()  {}
+func (GiveUpReview) decision()   {}
+func (Abort) decision()          {}
+func (CutShort) decision()       {}
+func (CutReviewShort) decision() {}
+func (StepUp) decision()         {}
+func (AwaitRemote) decision()    {}
+func (AwaitItem) decision()      {}
+func (ReportStop) decision()     {}
+func (ReportPull) decision()     {}
 
 // Summary is Why, with the number of attempts if there were several.
 func (g GiveUp) Summary() string {

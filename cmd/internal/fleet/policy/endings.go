@@ -21,6 +21,7 @@ func (e AttemptEnded) applyTo(f *Fleet, now time.Time) {
 	f.landings.look(now)
 	if e.Outcome == Finished {
 		f.landings.wanted = true
+		f.landings.unseen++
 	}
 
 	f.budget.settle(attempts, e.Job, e.Bill)

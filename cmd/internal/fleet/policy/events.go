@@ -45,6 +45,12 @@ type Used struct {
 	SoFar Spend
 }
 
+// ReviewUsed is [Used] for a review.
+type ReviewUsed struct {
+	Key   string
+	SoFar Spend
+}
+
 // FoundNothing answers a [Start]: the pass ran, and took no item.
 type FoundNothing struct {
 	// Target is the target's commit, or empty if the pass did not get that far.

@@ -45,7 +45,9 @@ func New(rules Rules, now time.Time) *Fleet {
 // Tell takes in an event, and returns what follows from it.
 func (f *Fleet) Tell(now time.Time, event Event) []Decision {
 	f.decided = nil
-	if _, onlySpent := event.(Used); !onlySpent {
+	switch event.(type) {
+	case Used, ReviewUsed:
+	default:
 		f.passes.nextJob = 0 // whatever happened may have made an item ready
 	}
 	event.applyTo(f, now)

@@ -20,6 +20,8 @@ type landings struct {
 	stoppedAt time.Time
 	target    string
 	outage    backoff
+	// unseen counts the finishes since the last one began, and seeing those before that, until it has ended.
+	unseen, seeing int
 	// contested are the files that have had a conflict.
 	contested []string
 	// pulls has what was last said of each item's open pull request. poll is when they
@@ -52,6 +54,8 @@ func (l *landings) begin(now time.Time) bool {
 		return false
 	}
 	l.running = true
+	l.seeing = l.unseen
+	l.unseen = 0
 	l.wanted = false
 	l.outage.retryAt = time.Time{}
 	l.poll.retryAt = time.Time{}
@@ -82,6 +86,7 @@ func (e LandingEnded) applyTo(f *Fleet, now time.Time) {
 	l := &f.landings
 	before := l.stop
 	l.running = false
+	l.seeing = 0
 	l.stop = e.Stop
 	l.stoppedAt = now
 	l.target = e.Target

@@ -27,7 +27,7 @@ func (f *Fleet) jobToFill(now time.Time) (job int, free bool) {
 	if remoteDown || f.hadLastAttempt() || !f.tally.mayStart(now) {
 		return 0, false
 	}
-	allowance, enough := f.budget.offer(attempts)
+	allowance, enough := f.budget.offer(attempts, f.reviewsAhead())
 	if !enough {
 		return 0, false
 	}

@@ -45,7 +45,7 @@ func (f *Fleet) beginReview() (_ Review, found bool) {
 	if r.limits > 0 {
 		room = 1 // it finds out for all whether the limit is over
 	}
-	allowance, enough := f.budget.offer(reviewing)
+	allowance, enough := f.budget.offer(reviewing, 0)
 	if len(r.wanted) == 0 || len(r.running) >= room || !enough {
 		return Review{}, false
 	}

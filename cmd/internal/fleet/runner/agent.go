@@ -21,7 +21,7 @@ func (a *attempt) launch(spec *process.Spec) (string, error) {
 		return "", err
 	}
 	job.Sandboxed = a.fleet.Settings.Sandbox
-	job.Terms = termsOf(a.model, a.allowance)
+	job.Terms = termsOf(a.model, a.gauge.allowance)
 	launch, err := a.fleet.Agent.Launch(job)
 	if err != nil {
 		return "", err

@@ -11,7 +11,6 @@ import (
 
 	"pullwork/cmd/internal/fleet/agents"
 	"pullwork/cmd/internal/fleet/logs"
-	"pullwork/cmd/internal/fleet/policy"
 	"pullwork/cmd/internal/fleet/slots"
 	"pullwork/cmd/internal/fleet/usage"
 	"pullwork/cmd/internal/gate/secrets"
@@ -39,12 +38,9 @@ type attempt struct {
 	taken  *api.Selection
 	number int
 	began  time.Time
-	// model and allowance are what the command is to work with. Either may be zero.
-	model     string
-	allowance policy.Spend
-	// soFar is what its client has used, until the dispatcher has taken that in. cut is set once that is too much.
-	soFar atomic.Pointer[usage.Amount]
-	cut   atomic.Bool
+	// model is the one to work with, or "".
+	model string
+	gauge *gauge
 	// log is nil until the command starts.
 	log atomic.Pointer[logs.Log]
 

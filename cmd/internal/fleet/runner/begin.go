@@ -3,6 +3,7 @@ package runner
 import (
 	"context"
 	"slices"
+	"strings"
 	"time"
 
 	"pullwork/cmd/internal/fleet/slots"
@@ -36,6 +37,9 @@ func (f *fleet) begin(ctx context.Context, ws *workspace.Workspace) error {
 		slots.ForgetEndedRuns(ws.Repo)
 		run, item := f.limits().Sentences()
 		f.Observer.Note("limits", run+"; "+item)
+	}
+	if len(f.Settings.Models) > 0 {
+		f.Observer.Note("models", strings.Join(f.Settings.Models, ", then "))
 	}
 	if err := f.warnOfNamed(ctx, ws); err != nil {
 		return err
@@ -134,16 +138,18 @@ func (f *fleet) settleItems(ctx context.Context, ws *workspace.Workspace) error 
 	if err != nil {
 		return err
 	}
-	items, err := v.FindWithDescendants(f.Request.Items)
-	if err != nil {
-		return err
+	for _, name := range f.Request.Items {
+		i, err := v.Find(name)
+		if err != nil {
+			return err
+		}
+		f.Request.IDs = append(f.Request.IDs, strings.Clone(v.ID(i)))
 	}
 	f.Request.Items = nil
-	f.Request.IDs = v.IDs(items)
 	if f.Land == nil {
 		return nil
 	}
-	for _, i := range items {
+	for _, i := range v.WithDescendants(f.Request.IDs) {
 		for _, needed := range append(v.Graph.Prerequisites(i), i) {
 			f.Land.Only = append(f.Land.Only, v.Key(needed).Item)
 		}

@@ -143,6 +143,9 @@ func (f *fleet) showRemainder() {
 		if halt != "" {
 			left.Why = "the run " + f.whyHalted(halt)
 		}
+		if halt != "" && f.policy.Paused() {
+			left.Why += " (it was paused, since " + f.pausedFor + ")"
+		}
 		return f.jobs[0].slot.ShowRemainder(left)
 	})
 	if err != nil {

@@ -38,7 +38,9 @@ func (f *fleet) tell(ctx context.Context, event policy.Event, about details) {
 		case policy.Pause:
 			f.pause(d)
 		case policy.CutShort:
-			f.jobs[d.Job].attempt.cut.Store(true)
+			f.jobs[d.Job].attempt.gauge.cut.Store(true)
+		case policy.CutReviewShort:
+			f.reviewGauges[d.Key].cut.Store(true)
 		case policy.StepUp:
 			f.stepUp(d.ID)
 		case policy.Resume:
@@ -74,6 +76,7 @@ func (f *fleet) pause(d policy.Pause) {
 	if d.AtLimit {
 		trouble = "agents are at a usage limit"
 	}
+	f.pausedFor = trouble
 	next := time.Now().Add(d.For)
 	f.Observer.Note("paused", trouble+"; one job tries again in "+api.Span(d.For.Round(time.Second)))
 	f.show(trouble + ", and the next try is at " + api.Clock(next, time.Now()) + "; the last was " + d.ID + ": " + d.Why)

@@ -1,6 +1,7 @@
 package runner
 
 import (
+	"cmp"
 	"slices"
 
 	"pullwork/cmd/internal/config"
@@ -21,12 +22,12 @@ func (f *fleet) settleModels(ws *workspace.Workspace, flagged bool) error {
 	roles, err := flowagents.ReadRoles(ws.Repo.Main, ws.Repo.Root)
 	f.roles = roles
 	switch {
-	case flagged && own != "":
+	case flagged && len(f.Settings.Models) > 0 && own != "":
 		return api.Usage("--models and the client's own "+plain.Arg(own)+" both choose the model", "leave one out")
 	case own != "":
 		f.Settings.Models = nil
 		return nil
-	case len(f.Settings.Models) > 0:
+	case f.Settings.Models != nil:
 		return nil
 	}
 	ladder := roles.Ladder()
@@ -64,6 +65,10 @@ func (f *fleet) pageModel(item api.Selected) string {
 		f.Observer.Note("warning", "the model on the page of "+item.ID+" is not used: "+err.Error())
 		return ""
 	}
+	if f.Agent != nil && !f.Agent.Reaches(name) {
+		f.Observer.Note("warning", "the model on the page of "+item.ID+" is not used, since "+name+" is not one for "+f.Agent.Name)
+		return ""
+	}
 	return name
 }
 
@@ -83,10 +88,14 @@ func (a *attempt) chooseModel() {
 	})
 }
 
-// noteReportedModel keeps the model that the client says it used.
+// noteReportedModel keeps the model that the client says it used, or else that of its own flags.
 func (a *attempt) noteReportedModel() {
-	if a.transcript != nil && config.CheckModel(a.transcript.Model()) == nil {
-		a.changeModels(func(history *models.History) { history.Reported = a.transcript.Model() })
+	if a.transcript == nil {
+		return
+	}
+	model := cmp.Or(a.transcript.Model(), a.fleet.Agent.ModelIn(a.fleet.Command[1:]))
+	if config.CheckModel(model) == nil {
+		a.changeModels(func(history *models.History) { history.Reported = model })
 	}
 }
 

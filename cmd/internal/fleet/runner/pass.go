@@ -93,7 +93,7 @@ func (f *fleet) startAttempt(ctx context.Context, start policy.Start, taken *api
 	f.tell(ctx, took, details{})
 	f.notifier.Took(first.ID)
 
-	a := &attempt{fleet: f, job: f.jobs[start.Job], taken: taken, began: time.Now(), number: f.policy.Starts(first.ID), allowance: start.Allowance}
+	a := &attempt{fleet: f, job: f.jobs[start.Job], taken: taken, began: time.Now(), number: f.policy.Starts(first.ID), gauge: &gauge{allowance: start.Allowance}}
 	if f.lineage != nil {
 		f.lineage.Began(first.ID)
 	}
@@ -124,14 +124,18 @@ func (f *fleet) endAttempt(ctx context.Context, a *attempt) {
 	}
 	f.report.Items = append(f.report.Items, a.results...)
 	if len(a.keepers) > 0 {
-		f.keys[a.taken.Items[0].ID] = a.keepers[0].Key()
+		key := a.keepers[0].Key()
+		f.keys[a.taken.Items[0].ID] = key
+		if f.Land != nil && len(f.Land.Only) > 0 && !slices.Contains(f.Land.Only, key.Item) {
+			f.Land.Only = append(f.Land.Only, key.Item) // a child that was filed meanwhile
+		}
 	}
 	if a.fatal != nil {
 		f.abort(a.fatal)
 	}
 	f.noticeStop(ctx)
 	ending := a.ending()
-	ending.Bill = f.billOf(a.usage, a.allowance, a.capped())
+	ending.Bill = a.bill()
 	ending.Job = slices.Index(f.jobs, a.job)
 	f.tell(ctx, ending, details{failure: a.failure})
 }

@@ -12,9 +12,8 @@ import (
 
 // A reviewEnd is how a review went.
 type reviewEnd struct {
-	review    *judge.Review
-	outcome   review.Outcome
-	allowance policy.Spend
+	review  *judge.Review
+	outcome review.Outcome
 }
 
 // wantReview takes in that a landing has found work which lacks a verdict.
@@ -25,11 +24,13 @@ func (f *fleet) wantReview(ctx context.Context, wanted *judge.Review) {
 
 // startReview makes a review, beside the attempts and the landing.
 func (f *fleet) startReview(ctx context.Context, step policy.Review) {
-	end := reviewEnd{review: f.reviews[step.Key], allowance: step.Allowance}
+	end := reviewEnd{review: f.reviews[step.Key]}
+	gauge := &gauge{allowance: step.Allowance}
+	f.reviewGauges[step.Key] = gauge
 	f.count(func(s *Status) { s.Reviewing++ })
 	go func() {
 		err := f.with(func(ws *workspace.Workspace) error {
-			end.outcome = end.review.Make(ctx, ws, termsOf("", step.Allowance))
+			end.outcome = end.review.Make(ctx, ws, judge.Purse{Caps: termsOf("", step.Allowance), Spending: gauge.show})
 			return nil
 		})
 		if err != nil {
@@ -52,8 +53,9 @@ func (f *fleet) endReview(ctx context.Context, end reviewEnd) {
 	}
 	ended := policy.ReviewEnded{
 		Key: end.review.Key, ID: id, Failure: end.outcome.Failure, Limit: end.outcome.Limit, ResetsAt: end.outcome.ResetsAt,
-		Bill: f.billOf(end.outcome.Used, end.allowance, end.outcome.Capped),
+		Bill: f.billOf(end.outcome.Used, f.reviewGauges[end.review.Key].allowance, end.outcome.Capped),
 	}
+	delete(f.reviewGauges, end.review.Key)
 	f.tell(ctx, ended, details{})
 	delete(f.reviews, end.review.Key)
 }

@@ -60,6 +60,8 @@ type fleet struct {
 	reviewed chan reviewEnd
 	// reviews are those that are wanted or running, by their keys.
 	reviews map[string]*judge.Review
+	// reviewGauges are those of the running ones.
+	reviewGauges map[string]*gauge
 
 	// clearer recycles the worktrees of what has landed, beside the landings.
 	clearer *land.Clearer
@@ -71,6 +73,8 @@ type fleet struct {
 	keys map[string]gitstore.Key
 	// landingStop is what ended the last landing early.
 	landingStop *api.Error
+	// pausedFor is why the agents are paused, while they are.
+	pausedFor string
 	// held is what has been said of the items that wait for a person.
 	held []string
 	// branches are those of the attempts, to prune at the end.
@@ -93,6 +97,7 @@ func Run(ctx context.Context, plan Plan) (report *Report, err error) {
 		keys: map[string]gitstore.Key{}, running: map[*process.Process]bool{},
 		ended: make(chan *attempt), decisions: make(chan queue.Entry), landed: make(chan landingEnd),
 		wanted: make(chan *judge.Review), reviewed: make(chan reviewEnd), reviews: map[string]*judge.Review{},
+		reviewGauges: map[string]*gauge{},
 	}
 	f.keepWarnings()
 	defer func() { f.notifyEnd(ctx, report, err) }() // last, when the run no longer counts as alive

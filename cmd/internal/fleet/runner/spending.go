@@ -2,6 +2,7 @@ package runner
 
 import (
 	"context"
+	"sync/atomic"
 
 	"pullwork/cmd/internal/fleet/agents"
 	"pullwork/cmd/internal/fleet/policy"
@@ -14,6 +15,19 @@ func termsOf(model string, allowance policy.Spend) agents.Terms {
 	return agents.Terms{Model: model, MaxCost: allowance.Cost, MaxTokens: allowance.Tokens}
 }
 
+// A gauge is the line between the dispatcher and one client that spends.
+type gauge struct {
+	allowance policy.Spend
+	// soFar is what it has used, until the dispatcher has taken that in. cut is set once that is too much.
+	soFar atomic.Pointer[policy.Spend]
+	cut   atomic.Bool
+}
+
+func (g *gauge) show(used usage.Amount) (stop bool) {
+	g.soFar.Store(&policy.Spend{Cost: used.CostUSD, Tokens: used.Tokens()})
+	return g.cut.Load()
+}
+
 // meterUse keeps what the attempt's client has reported so far, for the report and for the dispatcher.
 func (a *attempt) meterUse(out *output) {
 	if out.transcript == nil {
@@ -21,7 +35,7 @@ func (a *attempt) meterUse(out *output) {
 	}
 	used := out.transcript.Usage()
 	a.meter.Note(a.ws.Now(), used)
-	a.soFar.Store(&used)
+	a.wasCut = a.gauge.show(used)
 }
 
 // recordUsage keeps what the agent used for the report, under the attempt's first item.
@@ -41,8 +55,13 @@ func (f *fleet) noticeUse(ctx context.Context) {
 		if j.attempt == nil {
 			continue
 		}
-		if used := j.attempt.soFar.Swap(nil); used != nil {
-			f.tell(ctx, policy.Used{Job: number, SoFar: policy.Spend{Cost: used.CostUSD, Tokens: used.Tokens()}}, details{})
+		if used := j.attempt.gauge.soFar.Swap(nil); used != nil {
+			f.tell(ctx, policy.Used{Job: number, SoFar: *used}, details{})
+		}
+	}
+	for key, gauge := range f.reviewGauges {
+		if used := gauge.soFar.Swap(nil); used != nil {
+			f.tell(ctx, policy.ReviewUsed{Key: key, SoFar: *used}, details{})
 		}
 	}
 }
@@ -60,7 +79,20 @@ func (f *fleet) billOf(used usage.Amount, allowance policy.Spend, capped bool) p
 	return bill
 }
 
-// capped reports whether the command was ended for what it had used. A cap in the user's own arguments is a failure like any other.
-func (a *attempt) capped() bool {
-	return a.wasCut || a.transcript != nil && a.transcript.Capped() && a.allowance != (policy.Spend{})
+// bill is billOf for the attempt.
+func (a *attempt) bill() policy.Bill {
+	bill := a.fleet.billOf(a.usage, a.gauge.allowance, a.capped())
+	if a.transcript == nil || a.gauge.allowance == (policy.Spend{}) || bill.Spend != (policy.Spend{}) {
+		return bill
+	}
+	edited := a.before.known && a.after.known && a.before != a.after
+	bill.Unreported = edited || a.before.head != a.after.head
+	bill.Incomplete = bill.Incomplete || a.failedBy(api.ReasonTimedOut) && !a.transcript.Limited()
+	if bill.Unreported {
+		a.fleet.Observer.Note("warning", a.fleet.Agent.Name+" worked on "+a.taken.Items[0].ID+" and did not report what it used, so the budget counts all of its allowance")
+	}
+	return bill
 }
+
+// capped reports whether the command was ended for what it had used. A cap in the user's own arguments is a failure like any other.
+func (a *attempt) capped() bool { return a.wasCut || a.transcript != nil && a.transcript.Capped() }

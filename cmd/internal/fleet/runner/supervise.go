@@ -24,7 +24,6 @@ func (a *attempt) supervise(p *process.Process, out *output) {
 		case <-check.C:
 			a.failure = cmp.Or(a.lost(), a.overdue(started, out))
 			a.meterUse(out)
-			a.wasCut = a.cut.Load()
 			lingered = a.lingers(out)
 		}
 	}
@@ -34,7 +33,7 @@ func (a *attempt) supervise(p *process.Process, out *output) {
 	}
 	a.code = p.Status()
 	if lingered {
-		f.Observer.Note("stopped", "the agent of "+a.taken.Items[0].ID+", which had finished and committed, but did not exit")
+		f.Observer.Note("stopped", "the agent of "+a.taken.Items[0].ID+", which had nothing left to do, but did not exit")
 		a.code = 0
 	}
 	f.mu.Lock()

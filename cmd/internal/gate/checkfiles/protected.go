@@ -20,7 +20,7 @@ var (
 		".lefthook.yml", ".lefthook.yaml", ".lefthook.toml", ".lefthook.json", "lefthook-local.yml", ".pre-commit-config.yaml",
 	}
 	ownerPaths = []string{"CODEOWNERS", ".github/CODEOWNERS", ".gitlab/CODEOWNERS", "docs/CODEOWNERS"}
-	toolPaths  = []string{".kiwi/", ".worktreeinclude"}
+	toolPaths  = []string{".kiwi/", ".worktreeinclude", ".datum/config.json"}
 )
 
 // AgentSettings returns the paths from which coding agents' clients take permissions, hooks and

@@ -125,7 +125,7 @@ func (b boardEdit) isBookkeeping(f fate) bool {
 	return slices.ContainsFunc(children, isOwn) && !open
 }
 
-// loosens finds what makes an item easier to pass, which not even its own work may do.
+// loosens finds what makes an item easier to pass or dearer, which not even its own work may do.
 func (b boardEdit) loosens(f fate) string {
 	id := f.old.item.ID
 	lost := slices.DeleteFunc(missingFrom(f.now.demand.Criteria, f.old.demand.Criteria), func(old string) bool {
@@ -136,6 +136,9 @@ func (b boardEdit) loosens(f fate) string {
 	}
 	if lost := missingFrom(f.now.item.Verify, f.old.item.Verify); len(lost) > 0 {
 		return "removes or rewrites the verify of " + id + ": " + quoted(lost)
+	}
+	if model := backlog.ModelOf(&f.now.item); !f.merged && model != backlog.ModelOf(&f.old.item) {
+		return "changes the model of " + id
 	}
 	wider := slices.DeleteFunc(missingFrom(scopeOf(&f.old.item), scopeOf(&f.now.item)), func(entry string) bool {
 		return f.merged || !checkfiles.ReachesProtected(entry, b.commands.Protect)

@@ -7,6 +7,7 @@ import (
 
 	"pullwork/cmd/internal/fleet/agents"
 	"pullwork/cmd/internal/fleet/models"
+	"pullwork/cmd/internal/fleet/usage"
 	"pullwork/cmd/internal/gate/review"
 	"pullwork/cmd/internal/gate/secrets"
 	"pullwork/cmd/internal/work/api"
@@ -82,9 +83,15 @@ func itemOf(record *selection.Record, task *backlog.Task) review.Item {
 	return item
 }
 
+// A Purse holds a review to a run's budget, as the fields of [review.Reviewer] do. The zero value does not.
+type Purse struct {
+	Caps     agents.Terms
+	Spending func(usage.Amount) (stop bool)
+}
+
 // Make runs the review, and puts its verdict on record. If the work has gone back or got a verdict
-// meanwhile, it does nothing, and the outcome is zero. caps may be zero, and have no model.
-func (r *Review) Make(ctx context.Context, ws *workspace.Workspace, caps agents.Terms) review.Outcome {
+// meanwhile, it does nothing, and the outcome is zero.
+func (r *Review) Make(ctx context.Context, ws *workspace.Workspace, purse Purse) review.Outcome {
 	needed, err := r.stillNeeded(ctx, ws)
 	if err != nil {
 		return review.Outcome{Failure: api.AsError(err).Error()}
@@ -95,7 +102,8 @@ func (r *Review) Make(ctx context.Context, ws *workspace.Workspace, caps agents.
 	ws.Announce("review", r.ID+" by "+r.reviewer.Name())
 	key := r.finishes[0].key.Item
 	reviewer := r.reviewer
-	reviewer.Terms = caps
+	reviewer.Terms = purse.Caps
+	reviewer.Spending = purse.Spending
 	reviewer.Terms.Model = models.Of(ws.Repo, key).ForReviewer(reviewer.Client())
 	outcome := review.Run(ctx, ws, reviewer, r.subject, r.commands.Timeout)
 	if outcome.Verdict == "" {

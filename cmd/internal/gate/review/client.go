@@ -3,6 +3,7 @@ package review
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -13,6 +14,8 @@ import (
 	"pullwork/cmd/internal/plain"
 	"pullwork/cmd/internal/process"
 )
+
+var errOverBudget = errors.New("the run's budget is spent")
 
 // askClient has a client review the work, in a checkout that the branch cannot steer it from.
 func (s *session) askClient(ctx context.Context) (Outcome, error) {
@@ -76,7 +79,15 @@ func (s *session) hear(ctx context.Context, spec process.Spec, prompt Prompt) Ou
 	spec.Stderr = io.MultiWriter(complaints.andTo(s.log), transcript.Stderr())
 	item := s.work.Items[0]
 	meter := usage.ForReview(s.ws.Repo, item.Key, item.ID)
-	status, failure := s.await(ctx, spec, func() { meter.Note(s.ws.Now(), transcript.Usage()) })
+	ctx, cut := context.WithCancelCause(ctx)
+	defer cut(nil)
+	status, failure := s.await(ctx, spec, func() {
+		soFar := transcript.Usage()
+		meter.Note(s.ws.Now(), soFar)
+		if s.reviewer.Spending != nil && s.reviewer.Spending(soFar) {
+			cut(errOverBudget)
+		}
+	})
 	_ = transcript.Close() // a log never fails
 	transcript.Exited(status)
 	s.used = transcript.Usage()
@@ -93,12 +104,12 @@ func (s *session) hear(ctx context.Context, spec process.Spec, prompt Prompt) Ou
 		failure = because(name+" ended without a final message", transcript.Trouble())
 	}
 	if failure != "" {
-		hadCap := s.reviewer.Terms.MaxCost > 0 || s.reviewer.Terms.MaxTokens > 0
-		return Outcome{Failure: failure, Limit: transcript.Limited(), ResetsAt: transcript.ResetsAt(), Capped: hadCap && transcript.Capped()}
+		capped := transcript.Capped() || errors.Is(context.Cause(ctx), errOverBudget)
+		return Outcome{Failure: failure, Limit: transcript.Limited(), ResetsAt: transcript.ResetsAt(), Capped: capped}
 	}
 	verdict, words, err := ReadVerdict(message, prompt.Token)
 	if err != nil {
 		return Outcome{Failure: because("the verdict of "+name+" is unreadable", err.Error())}
 	}
-	return Outcome{Verdict: verdict, Text: words, Model: transcript.Model()}
+	return Outcome{Verdict: verdict, Text: words, Model: cmp.Or(transcript.Model(), s.reviewer.Agent.ModelIn(s.reviewer.Args))}
 }

@@ -52,6 +52,9 @@ func TestOnlyAClientsFinalMessageIsItsVerdict(t *testing.T) {
 	} {
 		got := Run(t.Context(), ws, standInFor(t, "gemini", script), c, time.Minute)
 		want.Log = got.Log
+		if strings.Contains(script, "; end") { // which gives the figures
+			want.Used = usage.Amount{InputTokens: 7, OutputTokens: 2}
+		}
 		testkit.Same(t, script, got, want)
 	}
 }

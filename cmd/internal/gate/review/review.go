@@ -28,6 +28,8 @@ type Reviewer struct {
 	Command string
 	// Terms are those of one review. A command is told only the model.
 	Terms agents.Terms
+	// Spending, unless it is nil, is told each second what a client has used so far. It reports whether that is too much.
+	Spending func(usage.Amount) (stop bool)
 }
 
 // Name is the client's, or a short form of the command, less its secrets.

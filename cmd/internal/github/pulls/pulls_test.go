@@ -332,7 +332,7 @@ func TestASquashMakesNoSiblingStale(t *testing.T) {
 	s.r.Git("pull", "-q")
 	s.r.OK("sweep")
 	s.land(0, "landed", "--pr")
-	s.has(s.r.OK("run", "--land", "--pr", "--dry-run", "--", "true").Stdout, "Would claim "+second, "only other items")
+	s.has(s.r.OK("run", "--land", "--pr", "--dry-run", "--json", "--", "true").Stdout, `"waves":[["`+second+`","`+third+`"]]`, "only other items")
 	s.has(s.r.OK("drift", third).Stdout, "only its own blockers")
 }
 

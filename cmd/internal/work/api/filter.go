@@ -16,7 +16,7 @@ type Filter struct {
 	Assignee  string   `json:"assignee,omitempty"`
 	// Under is a folder that holds the page, named from the root or the board.
 	Under string `json:"under,omitempty"`
-	// IDs are those of the items that a loop was given, spelled as the board has them.
+	// IDs are those of the items that a loop was given, spelled as the board has them. Their descendants pass too.
 	IDs []string `json:"-"`
 }
 

@@ -10,7 +10,7 @@ import (
 	"pullwork/gitstore/pages"
 )
 
-// Matcher returns the filter as a test of a page.
+// Matcher returns the filter, less its IDs, as a test of a page.
 func Matcher(ws *workspace.Workspace, f api.Filter) (func(*pages.Page) bool, error) {
 	var priorities []int
 	for _, word := range f.Priorities {
@@ -28,17 +28,11 @@ func Matcher(ws *workspace.Workspace, f api.Filter) (func(*pages.Page) bool, err
 		}
 		folders = append([]string{ws.Board.Dir() + "/" + paths[0]}, paths...)
 	}
-	named := map[string]bool{}
-	for _, id := range f.IDs {
-		named[id] = true
-	}
 	return func(page *pages.Page) bool {
 		item := &page.Item
 		lacksLabel := func(label string) bool { return !plain.ContainsFold(item.Labels, label) }
 		holdsPage := func(folder string) bool { return folder == "." || strings.HasPrefix(page.Path, folder+"/") }
 		switch {
-		case len(named) > 0 && !named[item.ID]:
-			return false
 		case priorities != nil && !slices.Contains(priorities, item.Priority):
 			return false
 		case slices.ContainsFunc(f.Labels, lacksLabel):
@@ -50,6 +44,19 @@ func Matcher(ws *workspace.Workspace, f api.Filter) (func(*pages.Page) bool, err
 		}
 		return folders == nil || slices.ContainsFunc(folders, holdsPage)
 	}, nil
+}
+
+// Matcher returns the whole filter as a test of one of the view's pages.
+func (v *View) Matcher(f api.Filter) (func(*pages.Page) bool, error) {
+	passes, err := Matcher(v.WS, f)
+	if err != nil || len(f.IDs) == 0 {
+		return passes, err
+	}
+	named := map[string]bool{}
+	for _, i := range v.WithDescendants(f.IDs) {
+		named[v.Page(i).Path] = true
+	}
+	return func(page *pages.Page) bool { return named[page.Path] && passes(page) }, nil
 }
 
 // AnyPage is the filter that passes everything.

@@ -63,26 +63,21 @@ func (v *View) NearestID(text string) string {
 	return suggest.Nearest(strings.TrimSuffix(path.Base(strings.TrimPrefix(text, "kiwi:")), ".md"), ids)
 }
 
-// FindWithDescendants returns the items that some names stand for, and all below them, each once.
-func (v *View) FindWithDescendants(names []string) (items []int, err error) {
+// WithDescendants returns the items with some ids, and all below them, each once.
+func (v *View) WithDescendants(ids []string) (items []int) {
 	seen := map[int]bool{}
-	var add func(i int)
-	add = func(i int) {
-		if seen[i] {
-			return
-		}
-		seen[i] = true
-		items = append(items, i)
-		for _, child := range v.Graph.Children(i) {
-			add(child)
+	var add func(more []int)
+	add = func(more []int) {
+		for _, i := range more {
+			if !seen[i] {
+				seen[i] = true
+				items = append(items, i)
+				add(v.Graph.Children(i))
+			}
 		}
 	}
-	for _, name := range names {
-		i, err := v.Find(name)
-		if err != nil {
-			return nil, err
-		}
-		add(i)
+	for _, id := range ids {
+		add(v.Graph.WithID(id))
 	}
-	return items, nil
+	return items
 }

@@ -1,6 +1,9 @@
 package backlog
 
 import (
+	"slices"
+	"strings"
+
 	"pullwork/cmd/internal/work/api"
 	"pullwork/cmd/internal/work/board"
 	"pullwork/gitstore"
@@ -111,4 +114,13 @@ func RemoteProblems(ledger *gitstore.Ledger) []api.Problem {
 		}
 	}
 	return problems
+}
+
+// ModelOf is the model that a page names, or "".
+func ModelOf(item *markdown.Item) string {
+	at := slices.IndexFunc(item.Other, func(field markdown.Field) bool { return field.Key == "model" })
+	if at < 0 {
+		return ""
+	}
+	return strings.Clone(strings.Join(item.Other[at].Values, ", "))
 }

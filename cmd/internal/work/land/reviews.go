@@ -6,7 +6,6 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"pullwork/cmd/internal/fleet/agents"
 	"pullwork/cmd/internal/gate/judge"
 	"pullwork/cmd/internal/work/workspace"
 )
@@ -38,7 +37,7 @@ func (r *round) makeReview(review *judge.Review) error {
 		return err
 	}
 	defer ws.Close()
-	outcome := review.Make(r.ctx, ws, agents.Terms{})
+	outcome := review.Make(r.ctx, ws, judge.Purse{})
 	if outcome.Failure == "" || r.ctx.Err() != nil {
 		return nil
 	}

@@ -189,7 +189,7 @@ func (p *pass) attempt(last bool) error {
 	}
 	v.AllowStacking(p.req.Job.Stack)
 	p.skips = nil
-	passes, err := backlog.Matcher(p.ws, p.req.Filter)
+	passes, err := v.Matcher(p.req.Filter)
 	if err != nil {
 		return err
 	}

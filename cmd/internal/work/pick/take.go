@@ -100,21 +100,12 @@ func (p *pass) addToResult(chosen *backlog.Choice, gap *api.Gap) {
 		Rationale:   p.view.Graph.Rationale(chosen.Candidate),
 		AcceptedGap: gap,
 		Override:    chosen.Takeover,
-		Model:       modelOf(&p.view.Page(chosen.Index).Item),
+		Model:       backlog.ModelOf(&p.view.Page(chosen.Index).Item),
 		Back:        p.view.Records[chosen.Index].Returned(),
 		FollowUp:    chosen.FilerPriority > 0,
 		Scope:       scopeOf(&p.view.Page(chosen.Index).Item),
 	})
 	p.result.Warnings = append(p.result.Warnings, chosen.Warnings...)
-}
-
-// modelOf is the model that a page names, or "".
-func modelOf(item *markdown.Item) string {
-	at := slices.IndexFunc(item.Other, func(field markdown.Field) bool { return field.Key == "model" })
-	if at < 0 {
-		return ""
-	}
-	return strings.Clone(strings.Join(item.Other[at].Values, ", "))
 }
 
 // acceptedGap records why an item is taken though its plan is not fresh. It is nil for a fresh one.

@@ -3,6 +3,7 @@ package pick
 import (
 	"slices"
 
+	"pullwork/cmd/internal/fleet/slots"
 	"pullwork/cmd/internal/plain"
 	"pullwork/cmd/internal/work/api"
 	"pullwork/cmd/internal/work/backlog"
@@ -26,6 +27,8 @@ type forecaster struct {
 	req    *api.NextRequest
 	passes func(*pages.Page) bool
 	fates  map[int]fate
+	// orphaned are the keys of the items that killed runs still hold.
+	orphaned []string
 }
 
 // A fate is the wave of an item, from 1, or why it is left. It is zero for one that only has to land.
@@ -36,12 +39,17 @@ type fate struct {
 
 // ForecastRun foresees a run whose passes make that request. The view is of no use afterwards.
 func ForecastRun(v *backlog.View, req api.NextRequest) (*Forecast, error) {
-	passes, err := backlog.Matcher(v.WS, req.Filter)
+	passes, err := v.Matcher(req.Filter)
 	if err != nil {
 		return nil, err
 	}
 	v.SupposeUnblocked()
 	f := &forecaster{view: v, req: &req, passes: passes, fates: map[int]fate{}}
+	for _, attempt := range slots.Attempts(v.WS.Repo) {
+		if !slots.Held(v.WS.Repo, attempt.Slot) {
+			f.orphaned = append(f.orphaned, attempt.Items...)
+		}
+	}
 	var open []int
 	for i := range v.Listing.Pages {
 		if !v.Graph.Finished(i) && !v.Page(i).Item.Archived && passes(v.Page(i)) {
@@ -66,6 +74,18 @@ func ForecastRun(v *backlog.View, req api.NextRequest) (*Forecast, error) {
 	return forecast, nil
 }
 
+// requestFor allows for the leases of a killed run, which the next one ends before its first pass.
+func (f *forecaster) requestFor(i int) *api.NextRequest {
+	record := f.view.Records[i]
+	if record == nil || !slices.Contains(f.orphaned, record.Item) {
+		return f.req
+	}
+	forced := *f.req
+	forced.Items = []string{record.ID}
+	forced.Force = true
+	return &forced
+}
+
 func (f *forecaster) fateOf(i int) fate {
 	found, known := f.fates[i]
 	if !known {
@@ -81,8 +101,10 @@ func (f *forecaster) findFate(i int) fate {
 	leave := func(reason api.Reason, message string) fate {
 		return fate{left: &api.Skip{ID: v.ID(i), Reason: reason, Message: message}}
 	}
-	if st := v.State(i); st.Phase == selection.PhaseFinished && st.Unlanded != nil {
-		if st.Unlanded.LandsByItself() && v.Records[i].Submission.Held == nil {
+	st := v.State(i)
+	if st.Phase == selection.PhaseFinished && st.Unlanded != nil {
+		held := v.Records[i].Submission.Held
+		if st.Unlanded.LandsByItself() && (held == nil || held.Unreviewed) {
 			return fate{}
 		}
 		return leave(api.ReasonNotFinished, "it is finished, and lands only once a person approves it")
@@ -90,7 +112,8 @@ func (f *forecaster) findFate(i int) fate {
 	if !f.passes(v.Page(i)) {
 		return leave(api.ReasonNoEligibleItem, "it is outside "+f.req.Filter.String())
 	}
-	if _, skip := backlog.Consider(v, selection.Candidate{Index: i}, f.req); skip != nil && skip.Reason != api.ReasonOverlap {
+	_, skip := backlog.Consider(v, selection.Candidate{Index: i}, f.requestFor(i))
+	if skip != nil && skip.Reason != api.ReasonOverlap {
 		return fate{left: skip}
 	}
 	var vain []int

@@ -166,7 +166,7 @@ func (in *Inspector) IgnoresRejection(r *selection.Record, tip string) bool {
 }
 
 // HasHandedIn reports whether an actor that may still be running has finished a record's item,
-// with `done` or on its page, and has committed all of its work.
+// with `done` or on its page, and has committed all of its work. Asking a question counts too.
 func (in *Inspector) HasHandedIn(r *selection.Record, actor string) bool {
 	var h selection.Holder
 	switch {
@@ -175,6 +175,8 @@ func (in *Inspector) HasHandedIn(r *selection.Record, actor string) bool {
 		if _, delivered := in.Delivered(r, h, in.Locate(h)); !delivered {
 			return false
 		}
+	case r.OpenQuestion() != nil:
+		return r.OpenQuestion().Holder.Actor == actor
 	case r.Merge != nil && r.Merge.Actor == actor:
 		h = r.Merge.Holder
 	default:

@@ -62,7 +62,9 @@ func (ws *Workspace) unlessFromBranch(ctx context.Context, main config.Config) (
 	if fork != "" && ws.sameLanding(ctx, fork, first.Head) {
 		return main, nil
 	}
-	return ws.targetConfig(ctx)
+	trusted, err := ws.targetConfig(ctx)
+	trusted.Fleet = trusted.Fleet.Within(main.Fleet) // no harm comes of a branch that bounds a run more
+	return trusted, err
 }
 
 // sameLanding reports whether two commits' configs are known to land work in one way.
