@@ -17,7 +17,7 @@ type Forecast struct {
 	Landing []string `json:"landing"`
 	// Waves have the ids of those that it would start, the best first. Each waits only for earlier waves.
 	Waves [][]string `json:"waves"`
-	// Left are the open items that it would not finish.
+	// Left are the open items that it would not finish. Those that only wait for others come last.
 	Left []api.Skip `json:"left"`
 }
 
@@ -71,6 +71,13 @@ func ForecastRun(v *backlog.View, req api.NextRequest) (*Forecast, error) {
 			forecast.Waves[fate.wave-1] = append(forecast.Waves[fate.wave-1], id)
 		}
 	}
+	onlyWaits := func(skip api.Skip) int {
+		if skip.Reason == api.Reason(selection.OpenBlocker) {
+			return 1
+		}
+		return 0
+	}
+	slices.SortStableFunc(forecast.Left, func(a, b api.Skip) int { return onlyWaits(a) - onlyWaits(b) })
 	return forecast, nil
 }
 
