@@ -29,6 +29,8 @@ type Box struct {
 	Writable []string
 	// ReadOnly stay so below a writable folder.
 	ReadOnly []string
+	// Worktrees are all of the clone's. Each is read-only, unless it is Worktree or is itself among Writable.
+	Worktrees []string
 	// Needed stay in view below a temporary folder, as all of the above do.
 	Needed []string
 }
@@ -58,6 +60,7 @@ func (b Box) Confine(spec *process.Spec) (release func(), err error) {
 	}
 	m.writable(Caches(spec.Env)...)
 	m.writable(b.Writable...)
+	m.keepClosed(b.Worktrees...)
 	if os.Geteuid() != 0 {
 		m = append(m, copySSHIncludes(sshConfig, b.GitDir)...)
 	}

@@ -20,6 +20,29 @@ func (m *mounts) readOnly(paths ...string) { m.bind("--ro-bind-try", paths) }
 
 func (m *mounts) writable(paths ...string) { m.bind("--bind-try", paths) }
 
+// keepClosed makes read-only those of paths, which have no links in them, that a folder above has
+// opened. The others get no mount, since each takes time and a clone may have hundreds of worktrees.
+func (m *mounts) keepClosed(paths ...string) {
+	for _, path := range paths {
+		above := m.over(path)
+		isOpen := slices.Contains([]string{"--bind-try", "--dev-bind-try"}, above.args[0])
+		if isOpen && above.path != path {
+			m.readOnly(path)
+		}
+	}
+}
+
+// over returns the mount that decides what is at a path.
+func (m mounts) over(path string) mount {
+	found := mount{"/", []string{"--ro-bind", "/", "/"}}
+	for _, each := range m {
+		if Within(each.path, path) && Within(found.path, each.path) {
+			found = each
+		}
+	}
+	return found
+}
+
 // bind passes over a path that is absent, also if it goes before bubblewrap gets to it.
 func (m *mounts) bind(flag string, paths []string) {
 	for _, path := range paths {

@@ -124,6 +124,22 @@ func TestAWritableFolderLeavesTheRepositoryBelowItClosed(t *testing.T) {
 	testkit.Same(t, "the files", r.Read("build/out/new")+r.Read("../.home/new"), "")
 }
 
+func TestAPersonsWorktreesStayClosedWhereverTheyAre(t *testing.T) {
+	r := project(t, "sandbox_writable: [~/code, ~/named, .]", `setup: sh "$BLUNDER"`)
+	places := []string{"code/mine", "code/my team/theirs", ".cache/mine", "named"}
+	for _, place := range places {
+		r.Git("worktree", "add", "-q", "--detach", filepath.Join(home(r), place))
+		r.Write(filepath.Join(home(r), place, "notes"), "mine\n")
+	}
+	script := r.Path("../blunder.sh")
+	r.Write(script, `rm -rf ~/code/* ~/.cache/mine ~/named/notes "$MAIN/tasks" 2>/dev/null; touch ~/code/new ~/.cache/new`)
+	r = r.With("MAIN="+r.Dir, "BLUNDER="+script)
+	wantLanded(t, r, night(r, `sh "$BLUNDER"`, `sh "$BLUNDER"`+finish), 1)
+	for _, place := range places {
+		testkit.Same(t, place, r.Read(filepath.Join(home(r), place, "notes")), "mine\n")
+	}
+}
+
 func TestARefusedWriteIsToldWithItsRemedy(t *testing.T) {
 	r := project(t)
 	r.OK("run", "--worktree", "--actor", "agent:x", "--", "sh", "-ec", finish)

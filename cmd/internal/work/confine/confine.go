@@ -5,6 +5,7 @@ import (
 	"context"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"pullwork/cmd/internal/config"
 	"pullwork/cmd/internal/fleet/agents"
@@ -36,10 +37,26 @@ func Command(ctx context.Context, ws *workspace.Workspace, settings config.Fleet
 	if err != nil {
 		return func() {}, err
 	}
-	for _, path := range settings.SandboxWritable {
-		box.Writable = append(box.Writable, fromMain(ws, path))
+	if err := MakeWritable(ws, settings); err != nil { // the config may have gained one since the run began
+		return func() {}, err
+	}
+	closed := slices.Concat(box.ReadOnly, box.Worktrees)
+	for _, named := range settings.SandboxWritable {
+		path := fromMain(ws, named)
+		if !isAmong(closed, path) {
+			box.Writable = append(box.Writable, path)
+		}
 	}
 	return box.Confine(spec)
+}
+
+// isAmong reports whether a path leads to one of folders.
+func isAmong(folders []string, path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && slices.ContainsFunc(folders, func(folder string) bool {
+		other, err := os.Stat(folder)
+		return err == nil && os.SameFile(info, other)
+	})
 }
 
 func boxFor(ctx context.Context, ws *workspace.Workspace, at Place, spec *process.Spec) (*sandbox.Box, error) {
@@ -56,6 +73,13 @@ func boxFor(ctx context.Context, ws *workspace.Workspace, at Place, spec *proces
 		ReadOnly: []string{ws.Repo.Main, ws.WorktreeFolder()},
 		Needed:   []string{ownProgram()},
 		Writable: append(clientHomes(at.Clients, spec.Env), at.Writable...),
+	}
+	worktrees, err := repo.Worktrees(ctx)
+	if err != nil {
+		return nil, err
+	}
+	for _, worktree := range worktrees {
+		box.Worktrees = append(box.Worktrees, worktree.Path)
 	}
 	if err := openState(repo, box); err != nil {
 		return nil, err
