@@ -14,6 +14,10 @@ const ownFolder = "/dev/pull-work"
 // linksGitFollows is how many links git follows to find where a file's lock belongs.
 const linksGitFollows = 5
 
+// packedRefsAdvice names the last of those links. Git's error quotes the name, and has no other room for a reason.
+const packedRefsAdvice = "the sandbox cannot rewrite packed-refs, so go on without this; fetch with --no-prune, " +
+	"delete your own branch with git update-ref -d, and bisect by hand: packed-refs"
+
 // mountGit opens what git writes to when it works in the box's worktree.
 func (b Box) mountGit(m *mounts) error {
 	for _, name := range b.Stores {
@@ -66,8 +70,11 @@ func commonFolder(dir string) (mount, error) {
 		}
 	}
 	link := filepath.Join(dir, "packed-refs")
-	for n := range linksGitFollows {
-		next := filepath.Join(ownFolder, "read-only-packed-refs-"+strconv.Itoa(n+1))
+	for n := 1; n <= linksGitFollows; n++ {
+		next := filepath.Join(ownFolder, "packed-refs-"+strconv.Itoa(n))
+		if n == linksGitFollows {
+			next = filepath.Join(ownFolder, packedRefsAdvice)
+		}
 		args = append(args, "--symlink", next, link)
 		link = next
 	}

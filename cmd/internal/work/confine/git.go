@@ -32,22 +32,27 @@ func openGit(ctx context.Context, repo *gitstore.Repo, box *sandbox.Box, spec *p
 		box.Writable = append(box.Writable, storage)
 	}
 	spec.Env = withGitSetting(spec.Env, checkout.IncludeKey(repo.GitDir()), filepath.Join(repo.GitDir(), gitSettings))
-	return writeGitSettings(ctx, repo)
+	startSigner(ctx, repo, spec.Env)
+	return writeGitSettings(ctx, repo, settings.Remotes())
 }
 
 // gitSettings is a config file in a worktree's git folder, which counts only in the sandbox.
 const gitSettings = "kiwi-sandbox-config"
 
-// writeGitSettings spares git two things that it could not do: to register submodules, and to tidy the repository up.
-func writeGitSettings(ctx context.Context, repo *gitstore.Repo) error {
+// writeGitSettings spares git what it could not do: to register submodules, to tidy the repository up, and to prune when it fetches.
+func writeGitSettings(ctx context.Context, repo *gitstore.Repo, remotes []string) error {
 	worktree := checkout.Checkout{Dir: repo.Root, GitDir: repo.GitDir(), CommonDir: repo.CommonDir}
 	submodules, err := worktree.UnregisteredSubmodules(ctx)
 	if err != nil {
 		return err
 	}
+	text := "[maintenance]\nauto = false\n[gc]\nauto = 0\n[fetch]\nprune = false\n"
+	for _, remote := range remotes {
+		text += `[remote "` + strings.NewReplacer(`\`, `\\`, `"`, `\"`).Replace(remote) + "\"]\nprune = false\n"
+	}
 	file := filepath.Join(repo.GitDir(), gitSettings)
 	_ = os.Remove(file) // the last command may have left a link there
-	return os.WriteFile(file, []byte("[maintenance]\nauto = false\n[gc]\nauto = 0\n"+submodules), 0o666)
+	return os.WriteFile(file, []byte(text+submodules), 0o666)
 }
 
 // withGitSetting adds to the config that an environment gives git.

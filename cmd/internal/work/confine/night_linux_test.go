@@ -109,6 +109,38 @@ func TestAnAgentUsesGitAndTheTool(t *testing.T) {
 	}
 }
 
+func TestAFetchWorksWhereTheConfigWouldPrune(t *testing.T) {
+	for _, key := range []string{"fetch.prune", "remote.origin.prune"} {
+		t.Run(key, func(t *testing.T) {
+			r := project(t)
+			r.Git("remote", "add", "origin", r.Clone("origin.git", "--bare").Dir)
+			r.Git("update-ref", "refs/remotes/origin/gone", "HEAD")
+			r.Git("pack-refs", "--all")
+			r.Git("config", key, "true")
+			script := `git fetch -q origin; git pull -q --rebase origin main
+			git branch agent/agent-x/extra; git update-ref -d refs/heads/agent/agent-x/extra
+			git fetch --prune origin 2>&1 | grep -q 'fetch with --no-prune'`
+			wantQuiet(t, r.Run("run", "--worktree", "--actor", "agent:x", "--", "sh", "-ec", script).Want(t, 0))
+		})
+	}
+}
+
+func TestAnAgentSignsThoughNoGPGAgentRan(t *testing.T) {
+	testkit.NeedProgram(t, "gpgconf")
+	r := project(t)
+	keys, err := os.MkdirTemp("", "gpg") //nolint:usetesting // the path of a socket has to be short
+	testkit.Must(t, err)
+	r = r.With("GNUPGHOME=" + keys)
+	stop := func() { r.Exec("gpgconf", "--kill", "all") }
+	defer os.RemoveAll(keys)
+	defer stop()
+	r.Exec("gpg", "--batch", "--passphrase", "", "--quick-gen-key", "signer@example.com", "ed25519").Want(t, 0)
+	stop()
+	r.Git("config", "commit.gpgsign", "true")
+	r.Git("config", "user.signingkey", "signer@example.com")
+	wantLanded(t, r, night(r, "true", finish+"git cat-file commit HEAD | grep -q ^gpgsig"), 1)
+}
+
 func TestAJobUsesItsWorktreeAgain(t *testing.T) {
 	r := project(t, "setup: mkdir deps && mktemp > deps/made")
 	r.Write(".gitignore", "deps\n")
