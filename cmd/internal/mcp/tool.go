@@ -71,12 +71,21 @@ func (t tool) describe(remote bool) (*sdk.Tool, error) {
 		reflect.TypeFor[[]string](): {Type: "array", Items: &jsonschema.Schema{Type: "string"}},
 		reflect.TypeFor[priority](): {Type: "integer", Minimum: new(1.0), Maximum: new(5.0)},
 	}})
+	if err != nil {
+		return nil, err
+	}
+	for _, property := range schema.Properties {
+		if len(property.Types) == 2 && property.Types[0] == "null" { // a pointer
+			property.Type = property.Types[1]
+			property.Types = nil
+		}
+	}
 	return &sdk.Tool{
 		Name: t.name, Description: t.description, InputSchema: schema,
 		Annotations: &sdk.ToolAnnotations{
 			ReadOnlyHint: t.effect == reads, DestructiveHint: new(t.effect == writes), OpenWorldHint: new(remote || t.name == "pull_work"),
 		},
-	}, err
+	}, nil
 }
 
 // decode refuses an unknown argument, since a misspelt worktree or actor would

@@ -94,8 +94,7 @@ type rejectArguments struct {
 }
 
 type stopArguments struct {
-	Item string `json:"item,omitempty" jsonschema:"stop only this item's agent, and hold the item back until it is answered"`
-	Now  bool   `json:"now,omitempty" jsonschema:"end the runs at once, without finishing what they have begun"`
+	steer.Request
 	place
 }
 
@@ -136,11 +135,7 @@ func (b *backend) workTools() []tool {
 			}),
 		newTool("work_stop", writes, "Have this clone's runs finish what they have begun and end, or stop one item's agent, only if the user says so.",
 			func(ctx context.Context, ws *workspace.Workspace, in stopArguments) (*steer.Stopped, error) {
-				req := steer.Request{Now: in.Now}
-				if in.Item != "" {
-					req.Item = &in.Item
-				}
-				return steer.Stop(ctx, ws, req)
+				return steer.Stop(ctx, ws, in.Request)
 			}),
 		newTool("work_undo", writes, "Revert landed work and offer it again, only if the user says so. It runs the project's check, which may take minutes.",
 			func(ctx context.Context, ws *workspace.Workspace, in undoArguments) (*undo.Result, error) {

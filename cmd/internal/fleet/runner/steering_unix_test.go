@@ -388,8 +388,15 @@ func TestAServerTakesOrdersFromAPersonButNotFromTheAgent(t *testing.T) {
 	server.Do("POST /api/work/reject", `{"item":"b","feedback":"No","lease_tag":"old"}`, person).Want(t, 412)
 	server.Do("POST /api/work/reject", `{"item":"b","feedback":"Use OIDC"}`, person).Want(t, 200)
 	s.awaits("again")
-	call := `{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":"work_stop","arguments":{"now":true}}}`
-	server.Do("POST /mcp", call, person, "Content-Type: application/json", "Accept: application/json, text/event-stream").Want(t, 200)
+	stop := func(arguments string) {
+		call := `{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":"work_stop","arguments":` + arguments + `}}`
+		server.Do("POST /mcp", call, person, "Content-Type: application/json", "Accept: application/json, text/event-stream").Want(t, 200)
+	}
+	stop(`{"item":""}`)
+	if stopping := s.report().Stopping; len(stopping) != 0 {
+		t.Errorf("an empty item stopped the runs: %+v", stopping)
+	}
+	stop(`{"now":true}`)
 	if ended := run.ends(130); !strings.Contains(ended.Message, "human:bob") {
 		t.Errorf("the run ended as %s", &run.stdout)
 	}
