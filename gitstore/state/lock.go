@@ -113,3 +113,9 @@ func (d Dir) LockLeases(ctx context.Context) (unlock func(), err error) {
 func (d Dir) LockPages(ctx context.Context) (unlock func(), err error) {
 	return d.Lock(ctx, "pages.lock", lockWait)
 }
+
+// LockVerdict makes a landing's last step and a rejection take turns, so that neither acts on
+// what it read before the other. Leases and pages may be changed while it is held.
+func (d Dir) LockVerdict(ctx context.Context) (unlock func(), err error) {
+	return d.Lock(ctx, "verdict.lock", lockWait)
+}

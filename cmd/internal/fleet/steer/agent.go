@@ -70,7 +70,8 @@ func stopAgent(ctx context.Context, ws *workspace.Workspace, name string) (*Stop
 func Redirect(ctx context.Context, ws *workspace.Workspace, name, feedback string) (*Halted, error) {
 	halted, err := give(ctx, ws, name, slots.Order{Kind: slots.Redirect, Text: feedback})
 	if halted != nil && halted.refusal != "" {
-		return nil, api.Fail(api.Refused, api.ReasonNothingToReject, halted.ID+" was not rejected, since "+halted.refusal, "see where it is now with %s", api.Run("show", halted.ID))
+		return nil, api.Fail(api.Refused, api.ReasonNothingToReject, halted.ID+" was not rejected, since "+halted.refusal,
+			"see where it is now with %s; if it has landed, take it back with %s", api.Run("show", halted.ID), api.Run("undo", halted.ID))
 	}
 	return halted, err
 }

@@ -114,10 +114,23 @@ func Answer(ctx context.Context, ws *workspace.Workspace, name, tag, text string
 
 // Reject returns finished work that has not landed, or work that was abandoned, to be
 // mended on its branch. If a run of this clone has an agent on the item, that is stopped first.
+// It fails if a landing came first.
 func Reject(ctx context.Context, ws *workspace.Workspace, item Subject, feedback string) (*Edited, error) {
 	if edited, err := redirect(ctx, ws, item, feedback); edited != nil || err != nil {
 		return edited, err
 	}
+	if err := learnLandings(ctx, ws); err != nil {
+		return nil, err
+	}
+	unlock, err := ws.Repo.State().LockVerdict(ctx)
+	if errors.Is(err, state.ErrLockTimeout) {
+		return nil, api.Fail(api.Refused, api.ReasonConflict, "a landing is moving the target, so "+item.Name+" was not rejected",
+			"try again; if it has landed by then, take it back with %s", api.Run("undo", item.Name))
+	}
+	if err != nil {
+		return nil, err
+	}
+	defer unlock()
 	v, i, back, err := beginReturn(ctx, ws, item.Name, selection.Rejected, feedback)
 	if err != nil {
 		return nil, err
@@ -157,6 +170,21 @@ func Reject(ctx context.Context, ws *workspace.Workspace, item Subject, feedback
 		warnings.Add(api.ReasonReview, pull.URL+" does not show this, and can still be merged; to prevent that, close it")
 	}
 	return describe(ctx, ws, v.Page(i).Path, warnings)
+}
+
+// learnLandings fetches the target if other clones share the leases, since one of them may have landed the work.
+func learnLandings(ctx context.Context, ws *workspace.Workspace) error {
+	if ws.Remote == nil || ws.Options.Offline {
+		return nil
+	}
+	tip, err := ws.CommittedTarget(ctx)
+	if err != nil {
+		return err
+	}
+	if err := ws.Repo.Fetch(ctx, tip, ws.Now(), 0); err != nil {
+		return api.FetchFailure(tip.Remote, err)
+	}
+	return nil
 }
 
 // redirect rejects an item that is running. It returns nil for any other.

@@ -2,9 +2,11 @@ package land
 
 import (
 	"errors"
+	"slices"
 	"time"
 
 	"pullwork/cmd/internal/fleet/logs"
+	"pullwork/cmd/internal/fleet/slots"
 	"pullwork/cmd/internal/gate/strays"
 	"pullwork/cmd/internal/plain"
 	"pullwork/cmd/internal/work/api"
@@ -18,6 +20,29 @@ import (
 
 // land moves the target to the last of links, which has passed with the given log.
 func (r *round) land(links []link, log string) error {
+	if err := r.confirmAndMove(links); err != nil {
+		return err
+	}
+	r.warnOfLateRejections(links)
+	strays.Approve(r.ws.Repo, approved(links))
+	notePass(r.ws, links[len(links)-1].commit, r.commands.Check)
+	for _, l := range links {
+		r.warnOfOthers(l)
+		r.recordLanded(l, log)
+	}
+	return nil
+}
+
+// confirmAndMove lets no rejection in this clone come between the last look at the work and its landing.
+func (r *round) confirmAndMove(links []link) error {
+	unlock, err := r.ws.Repo.State().LockVerdict(r.ctx)
+	if errors.Is(err, state.ErrLockTimeout) {
+		return queue.ErrRaced
+	}
+	if err != nil {
+		return err
+	}
+	defer unlock()
 	if err := r.confirm(links); err != nil {
 		return err
 	}
@@ -26,16 +51,28 @@ func (r *round) land(links []link, log string) error {
 			return err
 		}
 	}
-	if err := r.move(links[len(links)-1].commit, approved(links)); err != nil {
-		return err
+	return r.move(links[len(links)-1].commit, approved(links))
+}
+
+// warnOfLateRejections keeps the feedback that came from another clone, which no lock holds back, as the target moved.
+func (r *round) warnOfLateRejections(links []link) {
+	if r.ws.Remote == nil {
+		return
 	}
-	strays.Approve(r.ws.Repo, approved(links))
-	notePass(r.ws, links[len(links)-1].commit, r.commands.Check)
+	r.ws.ChooseLeases() // a provider asks its remote only once
+	ledger, err := readLeases(r.ctx, r.ws)
+	if err != nil {
+		return // the work has landed, and the next round meets the same trouble
+	}
 	for _, l := range links {
-		r.warnOfOthers(l)
-		r.recordLanded(l, log)
+		for _, it := range l.Items {
+			back := ledger.Find(backlog.KeyOf(it.Record)).Returned()
+			if back != nil && back.Reason == selection.Rejected {
+				r.results.Warn(api.ReasonNothingToReject, it.Record.ID+" landed just as "+back.By+" rejected it in another clone; take it back with "+
+					api.Run("undo", it.Record.ID).String()+". The feedback was: "+back.Text)
+			}
+		}
 	}
-	return nil
 }
 
 func landedEntry(l link) queue.Entry {
@@ -94,12 +131,14 @@ func (r *round) confirm(links []link) error {
 	}
 	in := progress.Inspect(r.ctx, r.ws, r.v.Target)
 	now := r.ws.Now()
+	pending := slots.OrphanedOrders(r.ws.Repo)
 	for _, l := range links {
 		if tip := in.Tip(l.Holder); tip != l.Tip && tip != "" {
 			return queue.ErrRaced
 		}
 		for _, it := range l.Items {
-			if !stillFinished(ledger.Find(backlog.KeyOf(it.Record)), it.Record, now) {
+			ordered := slices.ContainsFunc(pending, func(order slots.Order) bool { return order.Item == it.Record.Item })
+			if ordered || !stillFinished(ledger.Find(backlog.KeyOf(it.Record)), it.Record, now) {
 				return queue.ErrRaced
 			}
 		}

@@ -9,6 +9,7 @@ import (
 	"pullwork/cmd/internal/work/api"
 	"pullwork/cmd/internal/work/backlog"
 	"pullwork/cmd/internal/work/board"
+	"pullwork/cmd/internal/work/lease"
 	"pullwork/cmd/internal/work/queue"
 	"pullwork/cmd/internal/work/stack"
 	"pullwork/cmd/internal/work/workspace"
@@ -161,6 +162,11 @@ func (r *round) mergeAll(works []*queue.Work) (again bool, err error) {
 // read brings the leases and the target up to date, in that order, and reads the board.
 // A landing that does not push goes on if the fetch fails, and fetched is then false.
 func (j *job) read(ctx context.Context, ws *workspace.Workspace) (v *backlog.View, fetched bool, err error) {
+	if !j.req.DryRun {
+		if err := lease.ObeyForDead(ctx, ws); err != nil {
+			return nil, false, err
+		}
+	}
 	ledger, err := readLeases(ctx, ws)
 	if err != nil {
 		return nil, false, err
