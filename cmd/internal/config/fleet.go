@@ -5,11 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"slices"
 	"strconv"
 	"strings"
-	"time"
-	"unicode"
 )
 
 // UsualFollowUps is the default of follow_ups.
@@ -105,93 +102,4 @@ func positiveDecimal(text string) (float64, bool) {
 	number, err := strconv.ParseFloat(text, 64)
 	isPlain := err == nil && strings.Trim(text, "0123456789.") == ""
 	return number, isPlain && number > 0 && number <= largestLimit
-}
-
-// A Deadline is when a run starts its last attempt: a time of day, or a while after its start. The zero value is none.
-type Deadline struct {
-	After time.Duration
-	// Hour and Minute count if AtClock is set.
-	AtClock      bool
-	Hour, Minute int
-}
-
-// ParseDeadline reads a time of day, such as 07:00 or 7am, or a duration. It is zero for "off".
-func ParseDeadline(text string) (Deadline, error) {
-	text = strings.ToLower(strings.ReplaceAll(text, " ", ""))
-	if IsOff(text) {
-		return Deadline{}, nil
-	}
-	for _, layout := range []string{"15:04", "3:04pm", "3pm"} {
-		if clock, err := time.Parse(layout, text); err == nil {
-			return Deadline{AtClock: true, Hour: clock.Hour(), Minute: clock.Minute()}, nil
-		}
-	}
-	after, err := ParseDuration(text)
-	if err != nil || after <= 0 {
-		return Deadline{}, errors.New("write a time of day such as 07:00, a duration such as 8h, or off")
-	}
-	return Deadline{After: after}, nil
-}
-
-// From returns the deadline of a run that begins at a time, or zero. A time of day is the next one, in that time's zone.
-func (d Deadline) From(start time.Time) time.Time {
-	if d == (Deadline{}) {
-		return time.Time{}
-	}
-	if !d.AtClock {
-		return start.Add(d.After)
-	}
-	year, month, day := start.Date()
-	at := time.Date(year, month, day, d.Hour, d.Minute, 0, 0, start.Location())
-	if at.After(start) {
-		return at
-	}
-	return time.Date(year, month, day+1, d.Hour, d.Minute, 0, 0, start.Location())
-}
-
-// longestModel is far beyond the name of any model.
-const longestModel = 200
-
-// CheckModel refuses what cannot be a model's name, such as a text that a client would take for a flag.
-func CheckModel(name string) error {
-	isOdd := func(r rune) bool { return !unicode.IsGraphic(r) || unicode.IsSpace(r) }
-	if name == "" || name[0] == '-' || len(name) > longestModel || strings.ContainsFunc(name, isOdd) {
-		return errors.New("write a model's name as its client does: one word that does not start with -")
-	}
-	return nil
-}
-
-// ParseModels reads a ladder. For "off" it is empty, and not nil.
-func ParseModels(names []string) ([]string, error) {
-	if len(names) == 1 && IsOff(names[0]) {
-		return []string{}, nil
-	}
-	return names, CheckModels(names)
-}
-
-// CheckModels refuses a ladder with a name that cannot be a model's, or with one name twice.
-func CheckModels(names []string) error {
-	for at, name := range names {
-		if err := CheckModel(name); err != nil {
-			return err
-		}
-		if slices.Contains(names[:at], name) {
-			return errors.New("name each model once, the lowest first")
-		}
-	}
-	return nil
-}
-
-func models(to *[]string) setter {
-	return func(e entry) *Error {
-		if fault := list(to)(e); fault != nil {
-			return fault
-		}
-		ladder, err := ParseModels(*to)
-		if err != nil {
-			return e.fault(fmt.Sprintf("cannot be %q", strings.Join(*to, ", ")), err.Error())
-		}
-		*to = ladder
-		return nil
-	}
 }

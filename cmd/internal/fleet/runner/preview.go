@@ -2,6 +2,8 @@ package runner
 
 import (
 	"context"
+	"slices"
+	"strings"
 
 	"pullwork/cmd/internal/work/api"
 	"pullwork/cmd/internal/work/backlog"
@@ -28,7 +30,10 @@ func Foresee(ctx context.Context, ws *workspace.Workspace, plan Plan) (*Preview,
 	}
 	preview := &Preview{Limits: f.limits(), Refusals: f.refusals(ctx, ws, commands)}
 	if _, err := f.findProgram(); err != nil {
-		preview.Refusals = append(preview.Refusals, api.AsError(err))
+		lacksClient := func(e *api.Error) bool {
+			return e.Reason == api.ReasonCommandNotFound && strings.Contains(e.Message, f.Command[0])
+		}
+		preview.Refusals = append(slices.DeleteFunc(preview.Refusals, lacksClient), api.AsError(err)) // its reviews would say the same
 	}
 	preview.Selection, err = pick.Next(ctx, ws, f.Request)
 	if err != nil {

@@ -117,7 +117,7 @@ func (f *forecaster) findFate(i int) fate {
 		return leave(api.ReasonNotFinished, "it is finished, and lands only once a person approves it")
 	}
 	if !f.passes(v.Page(i)) {
-		return leave(api.ReasonNoEligibleItem, "it is outside "+f.req.Filter.String())
+		return leave(api.ReasonNoEligibleItem, "it is outside "+f.req.String())
 	}
 	_, skip := backlog.Consider(v, selection.Candidate{Index: i}, f.requestFor(i))
 	if skip != nil && skip.Reason != api.ReasonOverlap {
