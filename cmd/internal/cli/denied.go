@@ -15,13 +15,20 @@ func printDenied(p *tty.Printer, denied *report.Denied) {
 	}
 	p.Out.Line(tty.Bold(fmt.Sprintf("Refused to agents: %d", len(denied.Commands))))
 	for _, command := range denied.Commands[:min(len(denied.Commands), few)] {
-		p.Out.Line(tty.Plain("  "+command.ID+": "), tty.Dim(command.Command))
+		var since string
+		if command.NowAllowed {
+			since = " (now in allow)"
+		}
+		p.Out.Line(tty.Plain("  "+command.ID+": "), tty.Dim(command.Command), tty.Plain(since))
 	}
 	if len(denied.Commands) > few {
-		p.Out.Line(tty.Dim(fmt.Sprintf("  and %d more; --json lists all", len(denied.Commands)-few)))
+		p.Out.Line(tty.Dim(fmt.Sprintf("  and %d more; --json lists them", len(denied.Commands)-few)))
+	}
+	for _, id := range denied.Incomplete {
+		p.Out.Line(tty.Dim("  " + id + " was refused more commands than are kept"))
 	}
 	if denied.ConfigLine != "" {
-		p.Out.Line(tty.Plain("  To allow some of these, put this line in " + config.Path + ". It leaves out those known to do harm:"))
+		p.Out.Line(tty.Plain("  To allow some of these, commit this line in " + config.Path + ". Read it first, since agents chose the commands:"))
 		p.Out.Line(tty.Plain("    "), tty.Bold(denied.ConfigLine))
 	}
 }

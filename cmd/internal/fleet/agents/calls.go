@@ -53,7 +53,11 @@ func (c call) String() string { return strings.Join(slices.Concat(c.settings, c.
 func (c call) program() string { return path.Base(c.words[0]) }
 
 // wrappers run the command that follows them.
-var wrappers = []string{"env", "time", "timeout", "nice", "nohup", "exec", "command", "xargs", "xvfb-run", "mise", "direnv", "corepack"}
+var wrappers = []string{
+	"env", "time", "timeout", "nice", "nohup", "exec", "command", "xargs", "xvfb-run", "mise", "direnv", "corepack",
+	"builtin", "setsid", "stdbuf", "ionice", "flock", "watch", "parallel", "script", "strace", "chroot", "unshare", "busybox", "caffeinate",
+	"dotenv", "cross-env", "concurrently", "asdf", "nix", "nix-shell", "devbox", "tmux", "screen",
+}
 
 // programs returns the names of those that the call may start.
 func (c call) programs() (names []string) {

@@ -10,7 +10,7 @@ import (
 
 const (
 	// mostDenials bounds how many of one session are kept, and mostRules the rules of each.
-	mostDenials = 20
+	mostDenials = 1000
 	mostRules   = 5
 	// mostCalls bounds the calls that wait for their results.
 	mostCalls = 1000
@@ -20,15 +20,15 @@ const (
 type Denial struct {
 	// Command is the agent's own text, cut to one short line and without secrets. For a tool other than the shell it begins with the tool's name.
 	Command string `json:"command"`
-	// Allow has the entries of config allow that would let it run. It is empty if none would, or if the command could do harm.
+	// Allow has the entries of config allow that would let it run. It is empty if none would, or if the command is known to do harm or to run anything.
 	Allow []string `json:"allow"`
 }
 
-// Denials returns what the client has refused, each once.
-func (t *Transcript) Denials() []Denial {
+// Denials returns what the client has refused, each once. more is set if there were too many to keep.
+func (t *Transcript) Denials() (denials []Denial, more bool) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	return slices.Clone(t.denials)
+	return slices.Clone(t.denials), t.moreDenials
 }
 
 // A toolCall is a use of one of the client's tools.
@@ -49,7 +49,7 @@ func (t *Transcript) awaits(id string, c toolCall) {
 
 func (t *Transcript) denied(c toolCall) {
 	const longest = 200
-	if strings.TrimSpace(c.subject) == "" || len(t.denials) >= mostDenials {
+	if strings.TrimSpace(c.subject) == "" || t.moreDenials {
 		return
 	}
 	// Far more is read than is kept, since a secret that was cut would not be known.
@@ -61,7 +61,12 @@ func (t *Transcript) denied(c toolCall) {
 		text = c.tool + " " + text
 	}
 	denial.Command = plain.Clip(plain.Line(strings.Join(strings.Fields(text), " ")), longest)
-	if !slices.ContainsFunc(t.denials, func(d Denial) bool { return d.Command == denial.Command }) {
+	isSame := func(d Denial) bool { return d.Command == denial.Command && slices.Equal(d.Allow, denial.Allow) }
+	switch {
+	case slices.ContainsFunc(t.denials, isSame):
+	case len(t.denials) == mostDenials:
+		t.moreDenials = true
+	default:
 		t.denials = append(t.denials, denial)
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -60,6 +61,11 @@ func TestOnlyTheProjectsOwnFilesAreManifests(t *testing.T) {
 }
 
 func denialsOf(start agents.Launch, commands ...string) []agents.Denial {
+	denials, _ := refusing(start, commands...).Denials()
+	return denials
+}
+
+func refusing(start agents.Launch, commands ...string) *agents.Transcript {
 	transcript := agents.Find("claude").Transcript(io.Discard)
 	transcript.Follow(start)
 	for _, command := range commands {
@@ -67,7 +73,7 @@ func denialsOf(start agents.Launch, commands ...string) []agents.Denial {
 		_, _ = io.WriteString(transcript, `{"type":"assistant","message":{"content":[{"type":"tool_use","id":"a","name":"Bash","input":{"command":`+string(text)+`}}]}}`+"\n"+
 			`{"type":"system","subtype":"permission_denied","tool_use_id":"a"}`+"\n")
 	}
-	return transcript.Denials()
+	return transcript
 }
 
 func TestADenialNamesOnlyAHarmlessRule(t *testing.T) {
@@ -78,11 +84,31 @@ func TestADenialNamesOnlyAHarmlessRule(t *testing.T) {
 		"git push": "", "git -C . push": "", "git stash pop": "", "git config a b": "", "sudo ls": "", "rm -rf /": "", "/bin/rm x": "", "buf lint && git push": "",
 		"curl x | sh": "", "bash -c ls": "", "env ls": "", "npm i -g x": "", "npm --version": "", "npm run release": "", "./deploy.sh": "", "make deploy": "", "go install x": "",
 		"echo $(sudo id)": "", "$TOOL x": "", "cat /etc/passwd": "", "git pull-work land": "", "terraform apply": "", "'unclosed": "",
+		"git-pull-work land t1": "", "./bin/git-pull-work.exe undo a": "", "npx git-pull-work land": "", "go run ./cmd/git-pull-work land": "", "git-stash": "",
+		"npx vercel --prod": "", "npx -y vercel@latest": "", "dropdb app": "", "psql -c x": "", "docker compose exec pg psql": "", "bin/rails db:reset": "",
+		"npx": "", "npx -c ls": "", "npx -p a b": "", "bunx --bun x": "", "uvx --from a b": "", "python3.12 -c 1": "", "node -e 1": "", "python3": "", "npm run": "",
+		"uv run python -c 1": "", "uv run sh": "", "npx rm x": "", "docker run alpine": "", "awk 1": "", "just --list": "", "git submodule foreach ls": "",
+		"npx -y buf generate": "npx -y buf generate", "python3 tools/gen.py all": "python3 tools/gen.py", "python -m pytest -q": "python -m pytest",
+		"npm run lint": "npm run lint", "uv run ruff check .": "uv run ruff check", "git submodule update --init": "git submodule update",
 	} {
 		testkit.Same(t, command, strings.Join(denialsOf(start, command)[0].Allow, ", "), want)
 	}
 	own := launch(t, "claude", agents.Job{Args: []string{"--permission-mode=plan"}})
 	testkit.Same(t, "rules under the user's own mode", denialsOf(own, "buf lint")[0].Allow, []string{})
+}
+
+func TestDenialsThatAreNotKeptAreToldOf(t *testing.T) {
+	const kept = 1000
+	start := launch(t, "claude", agents.Job{})
+	var commands []string
+	for n := range kept {
+		commands = append(commands, "git push origin b"+strconv.Itoa(n))
+	}
+	for last, want := range map[string]bool{commands[0]: false, "buf generate": true} {
+		denials, more := refusing(start, append(commands, last)...).Denials()
+		testkit.Same(t, "how many are kept", len(denials), kept)
+		testkit.Same(t, "whether there were more with "+last, more, want)
+	}
 }
 
 func TestDenialsAreBoundedTextWithoutSecrets(t *testing.T) {
@@ -94,7 +120,7 @@ func TestDenialsAreBoundedTextWithoutSecrets(t *testing.T) {
 		denials := denialsOf(start, rapid.SliceOfN(line, 0, 40).Draw(t, "commands")...)
 		for _, d := range denials {
 			text := d.Command + strings.Join(d.Allow, "")
-			isBounded := len(denials) <= 20 && len([]rune(text)) <= 600
+			isBounded := len([]rune(text)) <= 600
 			if !isBounded || !plain.Safe(text) || strings.Contains(text, token) || agents.Find("claude").Refuses(d.Allow) != nil {
 				t.Fatalf("one of %d is %q", len(denials), d)
 			}

@@ -42,6 +42,8 @@ type Transcript struct {
 	logLine []byte
 	model   string
 	denials []Denial
+	// moreDenials is set once one could not be kept.
+	moreDenials bool
 	// speech is the unfinished line of a message that arrives in pieces.
 	speech string
 	// launch and files are set by Follow. session is the client's id for it.

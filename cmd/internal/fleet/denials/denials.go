@@ -23,6 +23,8 @@ type Attempt struct {
 	Client  string          `json:"client"`
 	Ended   time.Time       `json:"ended"`
 	Denials []agents.Denial `json:"denials"`
+	// More is set if there were too many to keep.
+	More bool `json:"more,omitempty"`
 }
 
 func attempts(repo *gitstore.Repo) state.Table[Attempt] {

@@ -9,6 +9,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"pullwork/cmd/internal/config"
 	"pullwork/cmd/internal/fleet/agents"
 	"pullwork/cmd/internal/fleet/logs"
 	"pullwork/cmd/internal/fleet/slots"
@@ -69,6 +70,8 @@ type attempt struct {
 	fatal   *api.Error
 	usage   usage.Amount
 	results []Result
+	// settings are the run's, with this attempt's [attempt.rights].
+	settings config.Fleet
 	// launched is how a preset's client was started.
 	launched agents.Launch
 	// wasCut is set if the command was stopped for the budget.

@@ -105,6 +105,7 @@ func (f *fleet) recoverDead(ctx context.Context, ws *workspace.Workspace) {
 }
 
 // settle works out the run's rules, from its flags and the config. It reads that once, so that no agent can change its own bounds.
+// Only [attempt.rights] follow the config.
 func (f *fleet) settle(ctx context.Context, ws *workspace.Workspace) (workspace.Commands, error) {
 	commands, err := ws.Commands(ctx)
 	if err != nil {

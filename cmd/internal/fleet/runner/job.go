@@ -34,7 +34,7 @@ func (a *attempt) describe(here *workspace.Workspace, environ []string) (agents.
 	job := agents.Job{
 		Prompt: a.taken.Prompt, Worktree: here.Repo.Root, GitDir: here.Repo.GitDir(), CommonDir: here.Repo.CommonDir,
 		Board: a.ws.PageFile(a.ctx, a.taken.Worktree, a.ws.Board.Dir()), Remote: a.ws.Remote != nil || a.ws.Config.GitHub.On(),
-		Check: commands.Check, Setup: commands.Setup, CheckTimeout: commands.Timeout, Allow: a.fleet.Settings.Allow,
+		Check: commands.Check, Setup: commands.Setup, CheckTimeout: commands.Timeout, Allow: a.settings.Allow,
 		Args: a.fleet.Command[1:], Environ: environ,
 	}
 	for _, item := range a.taken.Items {
@@ -86,7 +86,8 @@ func (a *attempt) recordDenials(out *output) {
 		return
 	}
 	id := a.taken.Items[0].ID
-	attempt := denials.Attempt{Item: a.keepers[0].Key().Item, ID: id, Client: a.fleet.Agent.Name, Ended: a.ws.Now(), Denials: out.transcript.Denials()}
+	attempt := denials.Attempt{Item: a.keepers[0].Key().Item, ID: id, Client: a.fleet.Agent.Name, Ended: a.ws.Now()}
+	attempt.Denials, attempt.More = out.transcript.Denials()
 	if err := denials.Keep(a.ws.Repo, attempt); err != nil {
 		a.fleet.Observer.Note("warning", "the report will not name the commands that were refused to "+id+": "+api.AsError(err).Error())
 	}

@@ -28,5 +28,5 @@ func (a *attempt) confine(spec *process.Spec) (release func(), err error) {
 	if a.watch != nil {
 		at.Writable = []string{a.watch.TraceFile()}
 	}
-	return confine.Command(a.ctx, a.ws, a.fleet.Settings, at, spec)
+	return confine.Command(a.ctx, a.ws, a.settings, at, spec)
 }

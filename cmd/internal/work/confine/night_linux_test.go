@@ -169,6 +169,21 @@ func TestAnAgentAsksAndFiles(t *testing.T) {
 	wantQuiet(t, run)
 }
 
+func TestARunOpensAFolderOnceTheTargetNamesIt(t *testing.T) {
+	r := project(t)
+	r.Write("../later.yaml", r.Read(".kiwi/config.yaml")+"\nsandbox_writable: [~/later]\n")
+	// Each attempt waits for the person, who edits the config during the first and commits it during the second.
+	const await = `await() { for _ in $(seq 600); do test -e ~/.cache/$1 && return; sleep 0.1; done; exit 9; }` + "\n"
+	agent := await + `if touch ~/later/$KIWI_ATTEMPT; then` + finish + `else
+	echo x >> tried; touch ~/.cache/began-$KIWI_ATTEMPT; await seen-$KIWI_ATTEMPT; fi`
+	person := await + `git pull-work run --land --attempts 3 --check true -- sh -ec "$1" &
+	await began-1; cp ../later.yaml .kiwi/config.yaml; mkdir ~/later; touch ~/.cache/seen-1
+	await began-2; git commit -qm Open .kiwi/config.yaml; touch ~/.cache/seen-2
+	wait $!`
+	r.Exec("sh", "-ec", person, "sh", agent).Want(t, 0)
+	testkit.Same(t, "the attempts that could write", r.Exec("ls", filepath.Join(home(r), "later")).Stdout, "3\n")
+}
+
 func TestFollowUpsAreBoundedThereToo(t *testing.T) {
 	r := project(t, "follow_ups: 1")
 	run := night(r, "true", `git pull-work new "After $KIWI_ITEM"`+finish)

@@ -19,6 +19,8 @@ type Denied struct {
 	Commands []DeniedCommand `json:"commands"`
 	// ConfigLine takes the place of allow in the config. It is empty if no command is worth allowing.
 	ConfigLine string `json:"config_line,omitempty"`
+	// Incomplete has the ids of the items whose attempts were refused more commands than are kept.
+	Incomplete []string `json:"incomplete,omitempty"`
 }
 
 // A DeniedCommand is one that was refused to an item's agent.
@@ -26,6 +28,8 @@ type DeniedCommand struct {
 	ID     string `json:"id"`
 	Client string `json:"client"`
 	agents.Denial
+	// NowAllowed is set if the config has gained all that the command lacked. Allow is then empty.
+	NowAllowed bool `json:"now_allowed,omitempty"`
 }
 
 // addDenied lists what was refused since then, and names it in the need of each item that failed or asked.
@@ -38,11 +42,14 @@ func (r *Report) addDenied(v *backlog.View, since time.Time) {
 	if commands, err := v.WS.Commands(v.Ctx); err == nil { // otherwise a run says what is wrong
 		allowed = commands.Fleet.Allow
 	}
-	var recent []DeniedCommand
+	var recent Denied
 	for _, attempt := range attempts {
-		commands := stillDenied(attempt, allowed)
+		commands := deniedIn(attempt, allowed)
 		if !attempt.Ended.Before(since) {
-			recent = append(recent, commands...)
+			recent.Commands = append(recent.Commands, commands...)
+			if attempt.More {
+				recent.Incomplete = append(recent.Incomplete, attempt.ID)
+			}
 		}
 		for i, need := range r.NeedsYou {
 			isStuck := need.Kind == Failed || need.Kind == Question
@@ -51,45 +58,54 @@ func (r *Report) addDenied(v *backlog.View, since time.Time) {
 			}
 		}
 	}
-	if len(recent) > 0 {
-		r.Denied = &Denied{Commands: recent, ConfigLine: allowLine(recent, allowed)}
+	if len(recent.Commands) > 0 {
+		recent.ConfigLine = allowLine(recent.Commands, allowed)
+		r.Denied = &recent
 	}
 }
 
-// stillDenied leaves out the commands that have been allowed since. Those with a remedy come first.
-func stillDenied(attempt denials.Attempt, allowed []string) []DeniedCommand {
+// deniedIn returns an attempt's commands, each with what the config still lacks. Those with a remedy come first.
+func deniedIn(attempt denials.Attempt, allowed []string) []DeniedCommand {
 	var mendable, others []DeniedCommand
 	for _, denial := range attempt.Denials {
-		command := DeniedCommand{attempt.ID, attempt.Client, denial}
+		command := DeniedCommand{ID: attempt.ID, Client: attempt.Client, Denial: denial}
 		command.Allow = slices.DeleteFunc(slices.Clone(denial.Allow), func(rule string) bool { return agents.Allows(allowed, rule) })
 		if len(command.Allow) > 0 {
 			mendable = append(mendable, command)
-		} else if len(denial.Allow) == 0 {
-			others = append(others, command)
+			continue
 		}
+		command.NowAllowed = len(denial.Allow) > 0
+		others = append(others, command)
 	}
 	return append(mendable, others...)
 }
 
-// wordDenied keeps the commands that the line would allow apart from the rest.
+// wordDenied keeps the commands that the line would allow, and those that are allowed by now, apart from the rest.
 func wordDenied(commands []DeniedCommand, allowed []string) string {
 	const few = 3
-	var mendable, others []string
+	var mendable, mended, others []string
 	for _, command := range commands {
-		if len(command.Allow) > 0 {
-			mendable = append(mendable, "`"+command.Command+"`")
-		} else {
-			others = append(others, "`"+command.Command+"`")
+		quoted := "`" + command.Command + "`"
+		switch {
+		case len(command.Allow) > 0:
+			mendable = append(mendable, quoted)
+		case command.NowAllowed:
+			mended = append(mended, quoted)
+		default:
+			others = append(others, quoted)
 		}
 	}
-	words := commands[0].Client + " refused "
-	if len(mendable) == 0 {
-		return words + plain.Some(others, few)
-	}
+	var parts []string
 	if len(others) > 0 {
-		words += plain.Some(others, few) + ". It also refused "
+		parts = append(parts, plain.Some(others, few))
 	}
-	return words + plain.Some(mendable, few) + "; to allow that, put this in " + config.Path + ": " + allowLine(commands, allowed)
+	if len(mended) > 0 {
+		parts = append(parts, plain.Some(mended, few)+", which allow has now; a run that is going takes that once it is committed on the target")
+	}
+	if len(mendable) > 0 {
+		parts = append(parts, plain.Some(mendable, few)+"; to allow that, commit this in "+config.Path+": "+allowLine(commands, allowed))
+	}
+	return commands[0].Client + " refused " + strings.Join(parts, ". It also refused ")
 }
 
 // allowLine returns the config's line with what commands lack added, or "" if that is nothing.

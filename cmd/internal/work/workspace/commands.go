@@ -23,7 +23,7 @@ func (ws *Workspace) Commands(ctx context.Context) (Commands, error) {
 	main := ws.Config
 	var err error
 	if ws.Repo.Linked() && ws.Repo.Main == "" {
-		main, err = ws.targetConfig(ctx)
+		main, err = ws.TargetConfig(ctx)
 	} else if ws.Repo.Linked() {
 		main, err = config.Load(ws.Repo.Main)
 	}
@@ -62,7 +62,7 @@ func (ws *Workspace) unlessFromBranch(ctx context.Context, main config.Config) (
 	if fork != "" && ws.sameLanding(ctx, fork, first.Head) {
 		return main, nil
 	}
-	trusted, err := ws.targetConfig(ctx)
+	trusted, err := ws.TargetConfig(ctx)
 	trusted.Fleet = trusted.Fleet.Within(main.Fleet) // no harm comes of a branch that bounds a run more
 	return trusted, err
 }
@@ -74,8 +74,8 @@ func (ws *Workspace) sameLanding(ctx context.Context, a, b string) bool {
 	return firstErr == nil && secondErr == nil && config.SameLanding(first, second)
 }
 
-// targetConfig is the one that the target has committed.
-func (ws *Workspace) targetConfig(ctx context.Context) (config.Config, error) {
+// TargetConfig is the one that the target has committed.
+func (ws *Workspace) TargetConfig(ctx context.Context) (config.Config, error) {
 	tip, err := ws.Target(ctx)
 	if err != nil {
 		return config.Config{}, err

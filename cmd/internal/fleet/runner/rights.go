@@ -1,0 +1,61 @@
+package runner
+
+import (
+	"slices"
+	"strings"
+
+	"pullwork/cmd/internal/config"
+	"pullwork/cmd/internal/work/api"
+)
+
+// rights returns the run's settings with allow and sandbox_writable as this attempt has them. A change since the
+// run began counts once the target has it too, so that an agent gains nothing by editing the main checkout's config.
+func (a *attempt) rights() (config.Fleet, error) {
+	began := a.fleet.Settings
+	commands, err := a.ws.Commands(a.ctx)
+	if err != nil {
+		return began, err
+	}
+	now := commands.Fleet
+	if slices.Equal(now.Allow, began.Allow) && slices.Equal(now.SandboxWritable, began.SandboxWritable) {
+		return began, nil
+	}
+	target, err := a.ws.TargetConfig(a.ctx)
+	if err != nil {
+		a.fleet.Observer.Note("warning", "allow and sandbox_writable stay as they were when the run began: "+api.AsError(err).Error())
+		return began, nil
+	}
+	rights := began
+	rights.Allow = agreed(began.Allow, now.Allow, target.Fleet.Allow)
+	rights.SandboxWritable = agreed(began.SandboxWritable, now.SandboxWritable, target.Fleet.SandboxWritable)
+	waiting := slices.Concat(without(now.Allow, rights.Allow), without(now.SandboxWritable, rights.SandboxWritable))
+	if len(waiting) > 0 {
+		a.fleet.Observer.Note("warning", "an attempt did not get "+strings.Join(waiting, ", ")+", which "+config.Path+
+			" gained during the run; commit that on the target, or take it out if you did not add it")
+	}
+	rights.Allow = slices.DeleteFunc(rights.Allow, a.isUnspellable)
+	return rights, nil
+}
+
+// agreed returns a list as it began, with the changes that both now and target have.
+func agreed(began, now, target []string) []string {
+	dropped := without(without(began, now), target)
+	added := without(without(now, began), without(now, target))
+	return append(without(began, dropped), added...)
+}
+
+func without(list, others []string) []string {
+	return slices.DeleteFunc(slices.Clone(list), func(entry string) bool { return slices.Contains(others, entry) })
+}
+
+// isUnspellable warns of an entry of allow that the client cannot be given. It is no reason to end a run that has begun.
+func (a *attempt) isUnspellable(entry string) bool {
+	if a.fleet.Agent == nil {
+		return false
+	}
+	err := a.fleet.Agent.Refuses([]string{entry})
+	if err != nil {
+		a.fleet.Observer.Note("warning", err.Error()+"; correct it in allow of "+config.Path)
+	}
+	return err != nil
+}
