@@ -1,6 +1,7 @@
 package toolchain
 
 import (
+	"io/fs"
 	"maps"
 	"path"
 	"regexp"
@@ -32,18 +33,60 @@ type pythonProject struct {
 	tests []string
 }
 
+// pythonTests are the names of files with tests.
+var pythonTests = []string{"test_*.py", "tests.py", "*_test.py"}
+
+func (f folder) declaresPython() bool {
+	return f.has("pyproject.toml", "setup.py", "setup.cfg", "tox.ini", "pytest.ini", "requirements.txt", "Pipfile")
+}
+
+// topOf returns the first folder in a file's path, or ".".
+func topOf(file string) string {
+	top, _, _ := strings.Cut(path.Dir(file), "/")
+	return top
+}
+
+// allPythonTests returns the files with tests at any depth, but for those of other projects, by their paths from the folder.
+func (f folder) allPythonTests() (files []string) {
+	_ = fs.WalkDir(f.Files, f.dir, func(file string, entry fs.DirEntry, err error) error { // what cannot be read has none
+		name := strings.TrimPrefix(file, f.dir+"/")
+		switch {
+		case err != nil || file == f.dir:
+		case entry.IsDir() && f.isForeign(name):
+			return fs.SkipDir
+		case !entry.IsDir() && fits(entry.Name(), pythonTests...):
+			files = append(files, name)
+		}
+		return nil
+	})
+	return files
+}
+
+// isForeign reports whether a folder below holds none of this project's Python tests.
+func (f folder) isForeign(dir string) bool {
+	if fits(path.Base(dir), ".*", "node_modules", "venv", "site-packages") {
+		return true
+	}
+	if strings.Contains(dir, "/") || fits(dir, "test", "tests") {
+		return false
+	}
+	ownProject := !f.declaresPython() && folder{f.Project, path.Join(f.dir, dir)}.declaresPython()
+	return ownProject || fits(dir, "vendor", "build", "example*", "doc", "docs")
+}
+
 func python(f folder) recipe {
-	declared := f.has("pyproject.toml", "setup.py", "setup.cfg", "tox.ini", "pytest.ini", "requirements.txt", "Pipfile")
+	declared := f.declaresPython()
 	if !declared && (f.dir != "." || len(f.names("*.py", "test", "tests")) == 0) {
 		return recipe{}
 	}
-	p := pythonProject{folder: f, tests: f.filesBelow("test_*.py", "tests.py", "*_test.py")}
-	if !declared { // those of the folders below are their own
-		p.tests = slices.DeleteFunc(p.tests, func(file string) bool { return !fits(path.Dir(file), ".", "test", "tests") })
+	near := f.filesBelow(pythonTests...)
+	if !declared { // other folders may be projects of their own
+		near = slices.DeleteFunc(near, func(file string) bool { return !fits(topOf(file), ".", "test", "tests") })
 	}
-	if len(p.tests) == 0 {
+	if len(near) == 0 {
 		return recipe{}
 	}
+	p := pythonProject{folder: f, tests: f.allPythonTests()}
 	_ = toml.Unmarshal([]byte(f.read("pyproject.toml")), &p.pyproject) // the other files say enough
 	tox := p.Tool.Tox != nil || f.has("tox.toml") || strings.Contains(f.read("tox.ini"), "[testenv]")
 	switch {
@@ -214,17 +257,23 @@ func (p pythonProject) unittest() string {
 		}
 		dirs[path.Dir(file)] = true
 	}
-	loose := slices.DeleteFunc(slices.Collect(maps.Keys(dirs)), p.isPackage)
-	switch {
-	case len(loose) == 0:
-		return "unittest"
-	case len(dirs) == 1:
-		return "unittest discover -s " + plain.Arg(loose[0])
+	for _, start := range slices.Concat([]string{"."}, slices.Sorted(maps.Keys(dirs))) {
+		missed := func(dir string) bool { return !p.discovers(start, dir) }
+		switch {
+		case slices.ContainsFunc(slices.Collect(maps.Keys(dirs)), missed):
+		case start == ".":
+			return "unittest"
+		default:
+			return "unittest discover -s " + plain.Arg(start)
+		}
 	}
 	return ""
 }
 
-// isPackage reports whether unittest looks into a folder from the top.
-func (p pythonProject) isPackage(dir string) bool {
-	return dir == "." || p.has(path.Join(dir, "__init__.py")) && p.isPackage(path.Dir(dir))
+// discovers reports whether unittest looks into a folder when it starts from another. It only goes down into packages.
+func (p pythonProject) discovers(start, dir string) bool {
+	if dir == start || dir == "." {
+		return dir == start
+	}
+	return p.has(path.Join(dir, "__init__.py")) && p.discovers(start, path.Dir(dir))
 }
