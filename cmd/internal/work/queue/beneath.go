@@ -96,6 +96,32 @@ func (w *Work) unsupported() *Entry {
 	return Waits(api.ReasonStacked, "it is built on "+plain.Some(w.unfinished, 3)+", which has to be finished again first", "see %s", api.Run("show", w.unfinished[0]))
 }
 
+// startedEarly finds an open child or blocker that stacked work was not built on, as when a mend
+// beneath it has filed one. Without the stack, its item would not have been started yet.
+func (w *Work) startedEarly(v *backlog.View) *Entry {
+	stand := w.Stand()
+	if w.Named || stand.Commit == "" {
+		return nil
+	}
+	given := slices.Concat(stand.IDs(), w.IDs())
+	for _, it := range w.Items {
+		i, listed := v.IndexOfRecord(it.Record)
+		if !listed {
+			continue
+		}
+		for _, awaited := range v.Graph.Awaited(i) {
+			id := v.ID(awaited)
+			_, changed := slices.BinarySearch(w.Files, v.Page(awaited).Path)
+			if slices.Contains(given, id) || changed && v.Inspector.StatusAt(backlog.RecordOf(v, awaited), w.Tip).Finished() {
+				continue
+			}
+			return Waits(api.ReasonStacked, "it was started before it came to wait for "+id+", and lands after that",
+				"see %s, or land it now with %s", api.Run("show", id), backlog.LandCommand(v.Ctx, v.WS, it.Record.ID))
+		}
+	}
+	return nil
+}
+
 // WaitsFor returns the entry of work that cannot land before other work that it is built on.
 func WaitsFor(below *Work) *Entry {
 	id := below.IDs()[0]

@@ -19,7 +19,7 @@ func (w *Work) obstacleWith(v *backlog.View, beneath *Entry) *Entry {
 	if e := cmp.Or(w.stillAtWork(v), w.closedOnBoard(v), w.outOfReach(v)); e != nil {
 		return e
 	}
-	return cmp.Or(beneath, w.carriesOthers(v), w.undone(v), w.split(v), w.needsNaming(v))
+	return cmp.Or(beneath, w.carriesOthers(v), w.undone(v), w.split(v), w.startedEarly(v), w.needsNaming(v))
 }
 
 // stillAtWork finds a command, a lease or unfinished work that may yet change the branch.

@@ -61,6 +61,34 @@ func changesPages(v *backlog.View, floor string, pages []string) (bool, error) {
 	return slices.ContainsFunc(pages, func(page string) bool { return slices.Contains(changed, page) }), err
 }
 
+// addsObstacle reports whether the other pages of a floor keep one of some items from being ready
+// in a way that the target's do not, as with a new open child, or a new blocker of its parent.
+func addsObstacle(v *backlog.View, floor string, items []int) (bool, error) {
+	if floor == v.Target.SHA || v.Listing.Ignored {
+		return false, nil
+	}
+	on, err := v.On(floor)
+	if err != nil {
+		return false, err
+	}
+	for _, i := range items {
+		there, listed := on.IndexOf(v.Page(i).Path)
+		if !listed {
+			return true, nil
+		}
+		awaited := v.IDs(v.Graph.Awaited(i))
+		newlyAwaited := func(j int) bool { return !slices.Contains(awaited, on.ID(j)) }
+		newReason := func(why selection.WhyNot) bool {
+			waits := why == selection.OpenBlocker || why == selection.OpenChildren
+			return !waits && !v.Graph.Obstacles(i).Has(why)
+		}
+		if slices.ContainsFunc(on.Graph.Awaited(there), newlyAwaited) || slices.ContainsFunc(on.Graph.WhyNot(there), newReason) {
+			return true, nil
+		}
+	}
+	return false, nil
+}
+
 // unlanded returns the supports that tip has and the target lacks.
 func unlanded(v *backlog.View, supports []selection.Support, tip string) []selection.Support {
 	return slices.DeleteFunc(slices.Clone(supports), func(s selection.Support) bool {

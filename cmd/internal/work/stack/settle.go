@@ -90,11 +90,19 @@ func floorBeneath(v *backlog.View, w *queue.Work) (floor selection.Footing, usab
 	}
 	floor = floor.MadeFor(w.Stand().Needs)
 	var pages []string
+	var items []int
 	for _, it := range w.Items {
 		pages = append(pages, it.Record.Path)
+		if i, listed := v.IndexOf(it.Record.Path); listed {
+			items = append(items, i)
+		}
 	}
 	changed, err := changesPages(v, floor.Commit, pages)
-	return floor, !changed, err
+	if changed || err != nil {
+		return floor, false, err
+	}
+	added, err := addsObstacle(v, floor.Commit, items)
+	return floor, !added, err
 }
 
 // isFirm reports whether work may be judged on top of some that is beneath it, which may not be this landing's.

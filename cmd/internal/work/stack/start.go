@@ -54,6 +54,9 @@ func floorOn(v *backlog.View, items, blockers []int) (floor selection.Footing, w
 	if changed, err := changesPages(v, floor.Commit, pages); changed || err != nil {
 		return floor, "the work changes its page", err
 	}
+	if added, err := addsObstacle(v, floor.Commit, items); added || err != nil {
+		return floor, "the work gives it more to wait for", err
+	}
 	return floor, "", nil
 }
 

@@ -49,6 +49,40 @@ func TestNothingIsBuiltOnWorkThatChangesItsOwnPage(t *testing.T) {
 	n.wantStarts("a")
 }
 
+func TestNothingIsBuiltOnWorkThatGivesItMoreToWaitFor(t *testing.T) {
+	t.Parallel()
+	for name, deed := range map[string]string{
+		"a child":                 "git pull-work new kid --parent b",
+		"a blocker of its parent": "git pull-work new kid; sed 's/^status.*/&\\nblocked_by: [kid]/' tasks/epic.md >next; mv next tasks/epic.md",
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			n := newNight(t, "a", "merge", false)
+			n.Page("epic", "status: todo")
+			n.Page("b", "status: todo", "blocked_by: [a]", "parent: epic")
+			n.Commit("Plan more")
+			n.script("a", deed+"; "+inReview)
+			n.run(0)
+			n.wantStarts("a")
+		})
+	}
+}
+
+func TestWorkWaitsForAChildThatAMendBeneathItFiles(t *testing.T) {
+	inEachWay(t, "a b:a c:b", func(t *testing.T, n *night) {
+		n.pileUp()
+		n.OK("reject", "a", "--feedback", "Again")
+		n.script("a.again", "git pull-work new kid --parent b; "+inReview)
+		n.run(0, "--follow-ups", "0")
+		n.OK("land", "a")
+		mentions(t, n.Run("land").Stdout, "came to wait for kid")
+		n.wantFiles("a", "a-old")
+		n.script("kid", "git checkout -q shared")
+		n.run(0)
+		n.wantFiles("a", "a-old", "b", "c", "kid")
+	})
+}
+
 func TestWorkThatCouldNotBeReviewedDoesNotLandWithItsBlocker(t *testing.T) {
 	t.Parallel()
 	n := newNight(t, "a b:a", "merge", false)
