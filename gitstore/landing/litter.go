@@ -13,18 +13,24 @@ import (
 // A Sweep takes the set-up's litter out of the commits of the branch that a worktree has checked out.
 type Sweep struct {
 	Branch, Tip string
-	// Bases are commits whose history is none of the branch's own.
+	// Bases are commits whose history is none of the branch's own. The first is the target's.
 	Bases []string
 	// Wanted reports whether a file is to stay in the commits all the same.
 	Wanted func(path string) bool
+	// Usual is what the set-up is known to make of some files on the target.
+	Usual map[string]litter.Entry
 }
 
-// Swept is what came of a [Sweep].
+// Swept is what came of a [Sweep]. Its lists are in order.
 type Swept struct {
 	// Tip is the branch's commit now.
 	Tip string
-	// Removed and Kept are the litter that its commits had, in order.
-	Removed, Kept []string
+	// Removed was taken out of the branch's last commit, and Erased out of earlier ones only.
+	Removed, Erased []string
+	// Pushed stays in the branch's history.
+	Pushed []string
+	// Kept stays since it is wanted, and Doubtful since it may follow from the branch's own changes.
+	Kept, Doubtful []string
 }
 
 // An ownCommit is one of a branch's own.
@@ -43,10 +49,9 @@ func (w Worktree) Sweep(ctx context.Context, s Sweep) (Swept, error) {
 		return swept, nil
 	}
 	b := broom{w: w, changes: record.Changes(), files: map[string]map[string]litter.Entry{}}
-	atTip, err := b.filesOf(ctx, s.Tip)
-	maps.DeleteFunc(b.changes, func(path string, c litter.Change) bool { return atTip[path] != c.To || c.From == c.To })
-	if err != nil || len(b.changes) == 0 {
-		return swept, err
+	maps.DeleteFunc(b.changes, func(_ string, c litter.Change) bool { return c.From == c.To })
+	if len(b.changes) == 0 {
+		return swept, nil
 	}
 	commits, err := w.ownCommits(ctx, s.Tip, s.Bases)
 	if err != nil {
@@ -56,29 +61,24 @@ func (w Worktree) Sweep(ctx context.Context, s Sweep) (Swept, error) {
 	if err != nil {
 		return swept, err
 	}
-	for _, path := range found[s.Tip] {
-		if s.Wanted(path) {
-			swept.Kept = append(swept.Kept, path)
-			delete(b.changes, path)
-		} else {
-			swept.Removed = append(swept.Removed, path)
-		}
+	swept, err = b.choose(ctx, s, record, found)
+	if err != nil || len(swept.Removed)+len(swept.Erased) == 0 {
+		return swept, err
 	}
-	if len(swept.Removed) == 0 {
-		return swept, nil
-	}
-	unpushed, err := w.git(slices.Concat([]string{"rev-list", s.Tip, "--not", "--remotes"}, s.Bases, []string{"--"})...).Line(ctx)
+	pushed, err := b.pushed(ctx, s, found)
 	if err != nil {
 		return swept, err
 	}
-	if len(strings.Fields(unpushed)) < len(commits) {
+	if pushed {
+		swept.Pushed = slices.Sorted(maps.Keys(b.changes))
+		swept.Erased = nil
 		last := commits[len(commits)-1]
 		last.Parents = []string{s.Tip}
 		last.Message = "Take out what the set-up changed\n"
 		commits = []ownCommit{last}
 	}
 	tip, err := b.remake(ctx, commits, found)
-	if err != nil {
+	if err != nil || tip == "" {
 		return swept, err
 	}
 	ctx = context.WithoutCancel(ctx)
@@ -113,104 +113,6 @@ func (w Worktree) ownCommits(ctx context.Context, tip string, bases []string) (c
 		commits = append(commits, ownCommit{fields[0], Draft{Tree: fields[1], Parents: fields[3:], Message: message, At: at, AuthorOf: fields[0]}})
 	}
 	return commits, nil
-}
-
-// A broom looks for some changes in commits.
-type broom struct {
-	w       Worktree
-	changes map[string]litter.Change
-	// files has, by commit, the entries at the changes' paths.
-	files map[string]map[string]litter.Entry
-}
-
-func (b broom) filesOf(ctx context.Context, commit string) (map[string]litter.Entry, error) {
-	if files, known := b.files[commit]; known {
-		return files, nil
-	}
-	tops := map[string]bool{}
-	for path := range b.changes {
-		top, _, _ := strings.Cut(path, "/")
-		tops[top] = true
-	}
-	args := []string{"ls-tree", "-r", "-z", "--full-tree", commit, "--"}
-	if len(tops) <= foldersPerCall {
-		args = slices.AppendSeq(args, maps.Keys(tops))
-	}
-	lines, err := b.w.git(args...).Fields(ctx)
-	files := map[string]litter.Entry{}
-	for _, line := range lines {
-		// A line is "mode kind id<tab>path".
-		info, path, _ := strings.Cut(line, "\t")
-		if _, wanted := b.changes[path]; wanted {
-			fields := strings.Fields(info)
-			files[path] = litter.Entry{Mode: fields[0], Blob: fields[2]}
-		}
-	}
-	b.files[commit] = files
-	return files, err
-}
-
-// find returns, by commit, the paths that are litter in it, in order. Those are as the set-up
-// left them, while each parent has them as the set-up found them, or has them as litter too.
-func (b broom) find(ctx context.Context, commits []ownCommit) (map[string][]string, error) {
-	found := map[string][]string{}
-	all := slices.Sorted(maps.Keys(b.changes))
-	for _, c := range commits {
-		files, err := b.filesOf(ctx, c.sha)
-		if err != nil {
-			return nil, err
-		}
-		paths := slices.DeleteFunc(slices.Clone(all), func(path string) bool { return files[path] != b.changes[path].To })
-		for _, parent := range c.Parents {
-			before, err := b.filesOf(ctx, parent)
-			if err != nil {
-				return nil, err
-			}
-			paths = slices.DeleteFunc(paths, func(path string) bool {
-				_, inherited := slices.BinarySearch(found[parent], path)
-				return !inherited && before[path] != b.changes[path].From
-			})
-		}
-		found[c.sha] = paths
-	}
-	return found, nil
-}
-
-// remake makes commits anew without what was found in them, and returns the last.
-func (b broom) remake(ctx context.Context, commits []ownCommit, found map[string][]string) (last string, err error) {
-	remade := map[string]string{}
-	for _, c := range commits {
-		entries := map[string]entry{}
-		for _, path := range found[c.sha] {
-			switch change, unwanted := b.changes[path]; {
-			case !unwanted:
-			case change.From == litter.Entry{}:
-				entries[path] = entry{mode: noFile, blob: change.To.Blob}
-			default:
-				entries[path] = entry{mode: change.From.Mode, blob: change.From.Blob}
-			}
-		}
-		same := len(entries) == 0
-		for at, parent := range c.Parents {
-			if remade[parent] != "" {
-				c.Parents[at] = remade[parent]
-				same = false
-			}
-		}
-		if same {
-			continue
-		}
-		c.Tree, err = b.w.withEntries(ctx, c.Tree, entries)
-		if err != nil {
-			return "", err
-		}
-		last, err = b.w.CommitTree(ctx, c.Draft)
-		if err != nil {
-			return "", err
-		}
-		remade[c.sha] = last
-	}
-	return last, nil
 }
 
 // makeWay puts back the set-up's litter where it would keep git from making the change that

@@ -57,6 +57,8 @@ type version struct {
 	// Inside is a digest of what is uncommitted in a repository at that path.
 	Inside string
 	Stamp  stamp
+	// On is the commit from which the set-up made it. It is "" if uncommitted work may have had a part in that.
+	On string
 	// Doubtful is set for work that may be the last thing that a killed set-up wrote.
 	Doubtful bool
 }

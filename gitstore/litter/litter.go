@@ -86,6 +86,9 @@ func (r *Record) Changes() map[string]Change {
 	return changes
 }
 
+// MadeOn returns the commit from which the set-up made a change. It is "" if uncommitted work may have had a part in that.
+func (r *Record) MadeOn(path string) string { return r.Made[path].On }
+
 // Has reports whether a file or a repository is just as the set-up left it. The record may be nil.
 func (r *Record) Has(ctx context.Context, path string) bool {
 	if r == nil {
@@ -145,7 +148,10 @@ func (r *Record) sort(ctx context.Context, under []string) (files map[string]fil
 	}
 	versions, err := versionsOf(ctx, r.root, unsure, false)
 	for path, now := range versions {
-		if now.same(r.Made[path]) || r.ranInto(path, files[path]) {
+		if now.same(r.Made[path]) {
+			now.On = r.Made[path].On
+			litter[path] = now
+		} else if r.ranInto(path, files[path]) {
 			litter[path] = now
 		}
 	}

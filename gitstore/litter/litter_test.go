@@ -140,3 +140,23 @@ func TestMakeWayPutsBackOnlyLitterThatIsInTheWay(t *testing.T) {
 		t.Errorf("the record is %+v", r)
 	}
 }
+
+func TestAChangeKnowsWhatItWasMadeFrom(t *testing.T) {
+	const line = "cat src src >lock; echo same >local"
+	w := newWorktree(t)
+	head := func() string { return strings.TrimSpace(sh(t, w, "git rev-parse HEAD")) }
+	first := head()
+	want := func(lock string) {
+		t.Helper()
+		setUp(t, w, line)
+		r := Read(t.Context(), w.Dir)
+		if r.MadeOn("lock") != lock || r.MadeOn("local") != first {
+			t.Errorf("lock was made on %q and local on %q, want %q and %q", r.MadeOn("lock"), r.MadeOn("local"), lock, first)
+		}
+	}
+	want(first)
+	sh(t, w, "echo 2 >src; git commit -qm mine src")
+	want(head())
+	sh(t, w, "echo 3 >src")
+	want("")
+}

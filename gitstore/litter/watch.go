@@ -100,6 +100,8 @@ func (r *Record) end(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	on, _ := ownIndex(r.root)("rev-parse", "--quiet", "--verify", "HEAD").Line(ctx) // without it, nothing is taken out of commits
+	earlier := r.Made
 	r.Made, err = versionsOf(ctx, r.root, files, false)
 	if err != nil {
 		return err
@@ -111,10 +113,18 @@ func (r *Record) end(ctx context.Context) error {
 			continue // this set-up writes it too
 		}
 		delete(r.Made, path)
+		on = ""
 		changed := !uncommitted || now.To != was.To
 		if changed && !was.Stamp.Folder {
 			overwritten[path] = was.To
 		}
+	}
+	for path, made := range r.Made {
+		made.On = on
+		if was := earlier[path]; made.same(was) && was.On != "" {
+			made.On = was.On
+		}
+		r.Made[path] = made
 	}
 	if err := r.restore(ctx, overwritten); err != nil {
 		return err

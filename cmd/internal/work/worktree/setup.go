@@ -90,6 +90,7 @@ func runSetUp(ctx context.Context, ws *workspace.Workspace, job Job) (ran Ran, e
 	case len(changed) > 0:
 		ws.Announce("note", "the set-up changed "+plain.Some(changed, 3)+", which is no part of the work")
 	}
+	_ = rememberUsual(ctx, ws, job.Worktree) // otherwise more stays in the commits of resumed work
 	return ran, nil
 }
 
