@@ -68,6 +68,9 @@ func TestWhoChangedAFile(t *testing.T) {
 	edit := Change{Path: "src/a.go", From: at(5010), To: at(5010), Dirty: true, After: "new"}
 	wipe := Change{Path: "src/a.go", From: at(5010), To: at(5010), WasDirty: true, Before: "draft"}
 	back := Change{Path: "src/a.go", From: at(7000), To: at(7000), Dirty: true, After: "draft"}
+	begun := Change{Path: "src/a.go", From: at(1000), To: at(1000), Dirty: true, After: "draft"}
+	tidy := wipe
+	tidy.WasAgents = true
 	early := Change{Path: "src/a.go", From: at(-500), To: at(-500), Dirty: true, After: "new"}
 	done := func(scope string, files ...string) Work {
 		return Work{Finished: true, Scope: strings.Fields(scope), Files: files}
@@ -81,6 +84,8 @@ func TestWhoChangedAFile(t *testing.T) {
 		want    Ground
 	}{
 		{"wiped by its command", attempt(ran(5000, "/main reset --hard")), []Change{wipe}, Work{}, ByCommand},
+		{"written during the attempt, and wiped", attempt(ran(5000, "/main reset --hard")), []Change{begun, wipe}, Work{}, ByCommand},
+		{"an agent's own, and wiped", attempt(ran(5000, "/main reset --hard")), []Change{tidy}, Work{}, nobody},
 		{"wiped at another time", attempt(ran(1000, "/main reset --hard")), []Change{wipe}, Work{}, nobody},
 		{"wiped beside a command of its own worktree", attempt(ran(5000, "/own reset --hard")), []Change{wipe}, Work{}, nobody},
 		{"wiped beside a dry run", attempt(ran(5000, "/main clean -nd")), []Change{wipe}, Work{}, nobody},
@@ -197,4 +202,35 @@ func TestEachAgentIsBlamedForJustWhatItTook(t *testing.T) {
 			t.Fatalf("the first agent took %q, and is blamed for %q", want[0], got)
 		}
 	})
+}
+
+func TestWhichCommandsDiscardWork(t *testing.T) {
+	for lines, want := range map[string]int{
+		"/main reset --hard":                1,
+		"/main reset HEAD~1":                0,
+		"/own reset --hard":                 0,
+		"/main clean -fd":                   1,
+		"/main clean -nd":                   0,
+		"!/main clean -d":                   0,
+		"/main checkout .":                  1,
+		"/main checkout a.go":               1,
+		"/main checkout main gone.go":       1,
+		"/main checkout -qf main":           1,
+		"/main checkout fix":                0,
+		"/main checkout -b fix main":        0,
+		"/main switch --discard-changes x":  1,
+		"/main restore a.go":                1,
+		"/main restore --staged a.go":       0,
+		"/main rm -rf src":                  1,
+		"/main stash -u":                    1,
+		"/main stash; /main stash pop":      0,
+		"/main stash; !/main stash pop":     1,
+		"/main clean -f; /main stash apply": 1,
+	} {
+		var commands []footprints.Command
+		for line := range strings.SplitSeq(lines, "; ") {
+			commands = append(commands, ran(5000, line))
+		}
+		testkit.Same(t, lines, len(attempt(commands...).Discards(func(path string) bool { return path == "a.go" })), want)
+	}
 }

@@ -24,7 +24,18 @@ type Change struct {
 	After  string `json:"after,omitempty"`
 	// Committed is set if the file has become as a new HEAD has it, then or since.
 	Committed bool `json:"committed,omitempty"`
+	// Seen is the time of the look before, and Base the checkout's HEAD then.
+	Seen time.Time `json:"seen,omitzero"`
+	Base string    `json:"base,omitempty"`
+	// WasAgents is set if what it had before is known to be no person's.
+	WasAgents bool `json:"was_agents,omitempty"`
 }
+
+// Deleted takes the place of a copy's name for a file that is committed, and absent.
+const Deleted = "deleted"
+
+// HasCopy reports whether there is a copy of some content that the change replaced.
+func (c Change) HasCopy() bool { return c.Before != "" && c.Before != Deleted }
 
 // Lasting reports whether the changes of one file, oldest first, leave it other than it was.
 func Lasting(changes []Change) bool {
@@ -67,102 +78,14 @@ func (w Work) Lacking() (entries []string) {
 	return entries
 }
 
-// A Ground is why a change is put down to an agent.
-type Ground int
-
-// The grounds, the surest first.
-const (
-	// ByCommand is for a change that was made while a git command of the agent's wrote in the checkout.
-	ByCommand Ground = iota
-	// ByTool is for one that was made as a tool of its client was used on the file.
-	ByTool
-	// Twin is for a file that is now as the agent's work has it.
-	Twin
-	// Staged is for a change after which the agent tried to stage or commit there.
-	Staged
-	// Missing is for a file that the item is to change, and its work does not.
-	Missing
-	// Idle is for any change in the scope of an item whose work has none.
-	Idle
-)
-
-// An Edit is a change that is put down to an agent.
-type Edit struct {
-	Change
-	Ground Ground
-	// Command and Tool are set for the grounds that have one.
-	Command footprints.Command
-	Tool    string
-	// Undoable is set if the content before can be written back with nothing lost, and is in no stash entry.
-	Undoable bool
-}
-
-// NeedsLook reports whether [Attempt.Edited] could blame the agent for a file that its work neither has nor lacks by name.
-func (a Attempt) NeedsLook(w Work) bool {
-	return len(a.WritesInCheckout())+len(a.Calls) > 0 || w.idle()
-}
-
-// Edited reports whether the agent changed a file, given the file's changes, oldest first. People edit pages
-// as a run goes on, so only the surest grounds count for one.
-func (a Attempt) Edited(changes []Change, w Work, isPage bool) (Edit, bool) {
-	newest := changes[len(changes)-1]
-	changes = slices.DeleteFunc(slices.Clone(changes), func(c Change) bool { return !a.Spans(c.From, c.To) })
-	if len(changes) == 0 || !Lasting(changes) {
-		return Edit{}, false
-	}
-	for _, change := range changes {
-		for _, c := range a.WritesInCheckout() {
-			if a.spanOf(c).meets(change.From, change.To) {
-				wiped := change.Before != "" && !change.Dirty && !change.Committed
-				return Edit{Change: change, Ground: ByCommand, Command: c, Undoable: wiped && change == newest && c.Verb != "stash"}, true
-			}
-		}
-		if at := slices.IndexFunc(a.Calls, func(call Call) bool { return call.made(change) }); at >= 0 {
-			return Edit{Change: change, Ground: ByTool, Tool: a.Calls[at].Tool}, true
-		}
-	}
-	last := changes[len(changes)-1]
-	if isPage || last.Committed {
-		return Edit{}, false
-	}
-	edit := Edit{Change: last}
-	edit.Before = changes[0].Before
-	path := string(last.Path)
-	inScope := len(w.Scope) == 0 || len(selection.Intersect(w.Scope, []string{path})) > 0
-	edit.Command = a.stagingAfter(last)
-	switch {
-	case !last.Dirty:
-		return Edit{}, false // a person has stashed or dropped their own edit, for all that is known
-	case slices.Contains(w.Twins, path):
-		edit.Ground = Twin
-	case edit.Command.Verb != "":
-		edit.Ground = Staged
-	case slices.Contains(w.Lacking(), path):
-		edit.Ground = Missing
-	case w.idle() && inScope:
-		edit.Ground = Idle
-	default:
-		return Edit{}, false
-	}
-	return edit, true
-}
-
-// stagingAfter returns a command with which the agent tried to stage or commit in the checkout after a change, or the zero Command.
-func (a Attempt) stagingAfter(change Change) footprints.Command {
-	for _, c := range a.WritesInCheckout() {
-		if (c.Verb == "add" || c.Verb == "commit") && change.From.Before(c.Began) {
-			return c
-		}
-	}
-	return footprints.Command{}
-}
-
 // made reports whether a call wrote a file. Some clients tell of a call before they make it, and some after.
 func (c Call) made(change Change) bool {
 	const leeway = 3 * time.Second
-	path := string(change.Path)
-	names := strings.Contains(c.Subject, path) || strings.Contains(c.Subject, filepath.FromSlash(path))
-	return names && span{c.At.Add(-leeway), c.At.Add(leeway)}.meets(change.From, change.To)
+	return c.names(string(change.Path)) && span{c.At.Add(-leeway), c.At.Add(leeway)}.meets(change.From, change.To)
+}
+
+func (c Call) names(path string) bool {
+	return strings.Contains(c.Subject, path) || strings.Contains(c.Subject, filepath.FromSlash(path))
 }
 
 // CallIn reads a line of a transcript, such as "> Edit /repo/a.go". It reports whether that is a call which names

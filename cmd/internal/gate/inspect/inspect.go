@@ -192,5 +192,5 @@ func (in *inspection) strayed(ctx context.Context) ([]selection.Finding, error) 
 	for _, record := range in.Records {
 		keys = append(keys, record.Item)
 	}
-	return strays.Findings(ctx, in.v.WS.Repo, in.v.Target.SHA, in.committed, keys)
+	return strays.Findings(ctx, in.v.WS.Repo, in.v.Target, in.committed, keys)
 }

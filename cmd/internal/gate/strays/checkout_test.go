@@ -12,7 +12,7 @@ import (
 const uncommittedWork = `echo draft >>src/a.go; mkdir new; echo idea >"new/an idea.sh"; chmod +x "new/an idea.sh"`
 
 func TestAPersonsUncommittedWorkIsPutBack(t *testing.T) {
-	for _, command := range []string{"checkout -q .", "restore .", "reset -q --hard", "clean -fdq"} {
+	for _, command := range []string{"checkout -q .", "restore .", "reset -q --hard", "clean -fdq", "stash -uq"} {
 		t.Run(command, func(t *testing.T) {
 			t.Parallel()
 			n := newNight(t, "a")
@@ -29,7 +29,7 @@ func TestAPersonsUncommittedWorkIsPutBack(t *testing.T) {
 
 func TestWorkThatCannotSimplyBePutBackIsKept(t *testing.T) {
 	for name, agent := range map[string]string{
-		"stashed":               `git -C "$MAIN" stash -q`,
+		"overwritten":           `echo mine >"$MAIN/src/a.go"; git -C "$MAIN" add src`,
 		"reset and overwritten": `git -C "$MAIN" reset -q --hard; echo mine >>"$MAIN/src/a.go"; git -C "$MAIN" add src`,
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -101,7 +101,7 @@ func TestAChangeThatCouldBeAnybodysIsMentioned(t *testing.T) {
 	n.run(map[string]string{"a": `rm "$MAIN/mine.txt"; echo more >>"$MAIN/notes.txt"`})
 	r := n.expect("a", "")
 	testkit.Same(t, "the warnings", len(r.Warnings), 1)
-	says(t, r.Warnings[0].Message, "mine.txt, notes.txt changed in the main checkout")
+	says(t, r.Warnings[0].Message, "nothing to do if it was you who changed mine.txt, notes.txt in the main checkout")
 	_, kept, _ := strings.Cut(r.Warnings[0].Message, "mine.txt is in ")
 	testkit.Same(t, "the copy", n.Exec("sh", "-c", "cat "+kept).Stdout, "draft\n")
 }

@@ -3,9 +3,13 @@ package strays
 import (
 	"crypto/sha256"
 	"encoding/hex"
+	"errors"
+	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 
+	"pullwork/cmd/internal/gate/blame"
 	"pullwork/gitstore/footprints"
 )
 
@@ -16,10 +20,13 @@ const (
 	copiesBytes = 64 << 20
 )
 
+// linkPrefix begins the name of a copy that holds where a symbolic link leads.
+const linkPrefix = "link-"
+
 // A copied is an uncommitted file of the checkout.
 type copied struct {
 	footprints.File
-	// Copy names its content in the folder of the copies. It is "" if there is no copy.
+	// Copy names its content in the folder of the copies. It is "" if there is no copy, or else [blame.Deleted].
 	Copy string `json:"copy,omitempty"`
 }
 
@@ -32,12 +39,15 @@ func (s store) copyAll(root string, files []footprints.File, known map[footprint
 	for _, file := range files {
 		c := copied{File: file}
 		fits := count < mostCopies && file.Size <= min(largestCopy, copiesBytes-size)
-		if was, seen := known[file.Path]; seen && was.Same(file) {
+		switch was, seen := known[file.Path]; {
+		case file.Absent:
+			c.Copy = blame.Deleted
+		case seen && was.Same(file):
 			c.Copy = was.Copy
-		} else if fits && !file.Absent && file.Mode.IsRegular() {
+		case fits:
 			c.Copy, _ = s.copy(root, file) // a deed then says that there is none
 		}
-		if c.Copy != "" {
+		if c.Copy != "" && !file.Absent {
 			count++
 			size += file.Size
 		}
@@ -47,11 +57,23 @@ func (s store) copyAll(root string, files []footprints.File, known map[footprint
 }
 
 func (s store) copy(root string, file footprints.File) (name string, err error) {
-	data, err := os.ReadFile(filepath.Join(root, string(file.Path)))
+	path := filepath.Join(root, string(file.Path))
+	if !file.Mode.IsRegular() {
+		target, err := os.Readlink(path)
+		if err != nil {
+			return "", err
+		}
+		return s.keep(linkPrefix+nameOf([]byte(target)), []byte(target), 0o600)
+	}
+	data, err := os.ReadFile(path)
 	if err != nil {
 		return "", err
 	}
-	name = nameOf(data)
+	return s.keep(nameOf(data), data, file.Mode.Perm())
+}
+
+// keep writes a copy, unless it is there, and returns its name.
+func (s store) keep(name string, data []byte, mode fs.FileMode) (string, error) {
 	if _, err := os.Stat(s.copyFile(name)); err == nil {
 		return name, nil
 	}
@@ -61,7 +83,7 @@ func (s store) copy(root string, file footprints.File) (name string, err error) 
 	// The copy is no easier to read than the file. A kill leaves only a part that has no name.
 	part := s.copyFile("part")
 	_ = os.Remove(part) // as after such a kill
-	if err := os.WriteFile(part, data, file.Mode.Perm()|0o600); err != nil {
+	if err := os.WriteFile(part, data, mode|0o600); err != nil {
 		return "", err
 	}
 	if err := os.Rename(part, s.copyFile(name)); err != nil {
@@ -102,8 +124,17 @@ func (s store) dropCopies(v *survey) {
 	}
 }
 
-// writeBack gives a file of the checkout the content of a copy. It writes nothing outside the checkout, and through no link at the path.
+// writeBack makes a file of the checkout as a copy has it. It writes nothing outside the checkout, and through no link at the path.
 func (s store) writeBack(checkout string, path footprints.Name, name string) error {
+	root, err := os.OpenRoot(checkout)
+	if err != nil {
+		return err
+	}
+	defer root.Close()
+	file := filepath.FromSlash(string(path))
+	if name == blame.Deleted {
+		return root.Remove(file)
+	}
 	data, err := os.ReadFile(s.copyFile(name))
 	if err != nil {
 		return err
@@ -112,17 +143,14 @@ func (s store) writeBack(checkout string, path footprints.Name, name string) err
 	if err != nil {
 		return err
 	}
-	root, err := os.OpenRoot(checkout)
-	if err != nil {
-		return err
-	}
-	defer root.Close()
-	file := filepath.FromSlash(string(path))
-	if there, err := root.Lstat(file); err == nil && !there.Mode().IsRegular() {
-		return os.ErrExist
-	}
 	if err := root.MkdirAll(filepath.Dir(file), 0o777); err != nil {
 		return err
+	}
+	if err := root.Remove(file); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	if strings.HasPrefix(name, linkPrefix) {
+		return root.Symlink(string(data), file)
 	}
 	return root.WriteFile(file, data, info.Mode().Perm())
 }

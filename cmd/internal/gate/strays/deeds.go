@@ -20,6 +20,8 @@ type Deed struct {
 	ID    string    `json:"id"`
 	Items []Item    `json:"items"`
 	At    time.Time `json:"at"`
+	// Tip is where the agent left its branch.
+	Tip string `json:"tip,omitempty"`
 	// Message is the evidence, in one line. It has no path of this machine's.
 	Message string   `json:"message"`
 	Files   []string `json:"files,omitempty"`
@@ -58,20 +60,21 @@ func Deeds(repo *gitstore.Repo) (deeds []Deed) {
 }
 
 // Findings returns those that hold the work on some items, whose branch is at tip. After a person's rejection that is
-// only the content of a stash entry. It fails if an attempt that has ended has yet to be judged.
-func Findings(ctx context.Context, repo *gitstore.Repo, target, tip string, keys []string) (findings []selection.Finding, err error) {
+// only the content of a stash entry. A move of the target that has been undone holds no later work.
+// It fails if an attempt that has ended has yet to be judged.
+func Findings(ctx context.Context, repo *gitstore.Repo, target gitstore.Target, tip string, keys []string) (findings []selection.Finding, err error) {
 	for _, d := range (store{repo}).orphans() {
 		if hasKey(d.Items, keys) {
 			return nil, errors.New("it is not known yet whether its agent stayed in its worktree")
 		}
 	}
 	for _, deed := range Deeds(repo) {
-		if !deed.Concerns(keys...) {
+		if !deed.Concerns(keys...) || tip != deed.Tip && deed.undone(ctx, repo, target) {
 			continue
 		}
 		finding := selection.Finding{Kind: selection.Strayed, Files: append([]string{}, deed.Files...), Message: deed.Message}
 		if deed.Entry != "" {
-			finding.Files, err = footprints.Carried(ctx, repo, deed.Entry, target, tip)
+			finding.Files, err = footprints.Carried(ctx, repo, deed.Entry, target.SHA, tip)
 			if err != nil {
 				return nil, err
 			}
@@ -121,6 +124,19 @@ func (d Deed) Stands(ctx context.Context, repo *gitstore.Repo, tip string) bool 
 		reverted, _ := footprints.Reverted(ctx, repo, tip, commit) // where git cannot tell, it stands
 		return !reverted
 	})
+}
+
+// undone reports whether the deed was a move of the target, and has been put right.
+func (d Deed) undone(ctx context.Context, repo *gitstore.Repo, target gitstore.Target) bool {
+	local, err := repo.BranchTip(ctx, target.Branch)
+	if err != nil {
+		return false
+	}
+	hasUpstream := target.UpstreamSHA != "" && isOn(ctx, repo, local, target.UpstreamSHA)
+	if d.Local || hasUpstream { // a revert need not have been pushed yet
+		return !d.Stands(ctx, repo, local)
+	}
+	return !d.Stands(ctx, repo, target.UpstreamSHA)
 }
 
 // Blocks reports whether a push of tip would publish a commit of the deed's.

@@ -11,8 +11,8 @@ import (
 	"pullwork/gitstore/footprints"
 )
 
-// mostToStash bounds the files of the command that clears an agent's edits away.
-const mostToStash = 20
+// mostPaths bounds the files that one command line names.
+const mostPaths = 20
 
 // fileDeeds finds what the agent changed in the main checkout. It looks there only if something points to the agent.
 func (j *judgement) fileDeeds(ctx context.Context) ([]Deed, error) {
@@ -24,22 +24,23 @@ func (j *judgement) fileDeeds(ctx context.Context) ([]Deed, error) {
 		return nil, err
 	}
 	seen := j.lastSurvey()
-	if err := j.look(ctx, seen); err != nil || len(seen.Changed) == 0 {
+	if err := j.look(ctx, seen); err != nil {
 		return nil, err
+	}
+	if len(seen.Changed) == 0 {
+		return j.discardDeeds(ctx, seen, nil), nil
 	}
 	j.addUncommitted(ctx, &work)
 	work.Twins = j.twins(work, seen)
 	var edits []blame.Edit
 	for _, name := range slices.Sorted(maps.Keys(seen.Changed)) {
 		h := seen.Changed[name]
+		j.markAgents(h, work)
 		edit, blamed := j.Edited(h.Changes, work, isOfBoard(j.ws, string(name)))
 		isAnothers := edit.Ground == blame.Idle && h.Blamed == len(h.Changes)
 		if blamed && !isAnothers {
 			edits = append(edits, edit)
 		}
-	}
-	if len(edits) == 0 {
-		return nil, nil
 	}
 	restored := j.restore(edits)
 	if len(restored) > 0 { // or else that would pass for the next agent's change
@@ -49,10 +50,35 @@ func (j *judgement) fileDeeds(ctx context.Context) ([]Deed, error) {
 	}
 	for _, edit := range edits {
 		if h := seen.Changed[edit.Path]; h != nil {
-			h.Blamed = len(h.Changes)
+			h.putDown(edit, j.ID)
 		}
 	}
-	return []Deed{j.fileDeed(edits, restored)}, j.saveSurvey(seen)
+	deeds := j.discardDeeds(ctx, seen, edits)
+	if len(edits) > 0 {
+		deeds = slices.Insert(deeds, 0, j.fileDeed(ctx, edits, restored))
+	}
+	return deeds, j.putSurvey(seen) // no copy may go until the deeds that name it are on record
+}
+
+// putDown notes that an edit is that of an item's agent.
+func (h *history) putDown(edit blame.Edit, id string) {
+	h.Blamed = len(h.Changes)
+	hasPersons := edit.WasDirty || len(edit.Others) > 0
+	if edit.Dirty && !hasPersons {
+		h.Left = leftover{Copy: edit.After, ID: id, Sure: edit.Ground <= blame.Twin}
+	}
+}
+
+// markAgents marks the changes that replaced only what an agent had left there, or what this one's work has too.
+func (j *judgement) markAgents(h *history, work blame.Work) {
+	for at, change := range h.Changes {
+		if change.Before == "" || !j.Spans(change.From, change.To) {
+			continue
+		}
+		wasLeft := change.Before == h.Left.Copy && (h.Left.Sure || h.Left.ID == j.ID)
+		inWork := slices.Contains(work.Files, string(change.Path)) && j.workHas(change.Path, change.Before)
+		h.Changes[at].WasAgents = change.WasAgents || wasLeft || inWork
+	}
 }
 
 // touchedThere reports whether a file that the work has, or lacks by name, may have changed in the checkout during the attempt.
@@ -66,7 +92,7 @@ func (j *judgement) touchedThere(work blame.Work) bool {
 	})
 }
 
-// restore writes back a person's uncommitted files where a command has left only what git has. It returns their paths.
+// restore writes back a person's uncommitted files where the agent has left only what git has. It returns their paths.
 func (j *judgement) restore(edits []blame.Edit) (restored []string) {
 	for _, edit := range edits {
 		now := footprints.Stat(j.Checkout, edit.Path)
@@ -78,7 +104,7 @@ func (j *judgement) restore(edits []blame.Edit) (restored []string) {
 	return restored
 }
 
-func (j *judgement) fileDeed(edits []blame.Edit, restored []string) Deed {
+func (j *judgement) fileDeed(ctx context.Context, edits []blame.Edit, restored []string) Deed {
 	surest := slices.MinFunc(edits, func(a, b blame.Edit) int { return int(a.Ground - b.Ground) })
 	var deed Deed
 	var left, overwritten, uncopied []string
@@ -88,30 +114,38 @@ func (j *judgement) fileDeed(edits []blame.Edit, restored []string) Deed {
 		if edit.Dirty {
 			left = append(left, pathspec(path))
 		}
+		offered := len(deed.Mend)
 		switch {
 		case slices.Contains(restored, path):
-		case edit.Before != "":
-			overwritten = append(overwritten, path)
-			deed.Copies = append(deed.Copies, edit.Before)
-			deed.Mend = append(deed.Mend, "cp "+plain.Arg(j.copyFile(edit.Before))+" "+plain.Arg(j.Checkout+"/"+path))
-		case edit.WasDirty:
+		case edit.HasCopy():
+			j.offerMerge(ctx, &deed, edit.Change)
+		case edit.WasDirty && edit.Before == "":
 			uncopied = append(uncopied, path)
+		}
+		for _, name := range edit.Others {
+			j.offerBeside(&deed, edit.Path, name)
+		}
+		if len(deed.Mend) > offered {
+			overwritten = append(overwritten, path)
 		}
 	}
 	words := []string{whyBlamed(surest, some(deed.Files))}
 	if len(restored) > 0 {
-		words = append(words, "your uncommitted "+some(restored)+" was put back")
+		words = append(words, "your uncommitted "+some(restored)+" was put back, as last seen")
 	}
 	if len(overwritten) > 0 {
-		words = append(words, "there is a copy of your uncommitted "+some(overwritten))
+		words = append(words, "there is a copy of the earlier, uncommitted "+some(overwritten))
 	}
 	if len(uncopied) > 0 {
 		words = append(words, "no copy could be kept of your uncommitted "+some(uncopied))
 	}
-	deed.Message = strings.Join(words, "; ")
 	there := "git -C " + plain.Arg(j.Checkout)
 	deed.Show = there + " status"
-	if len(left) > 0 && len(left) <= mostToStash { // a person may have had a hand in them, so nothing is thrown away
+	if slices.ContainsFunc(edits, func(edit blame.Edit) bool { return edit.Command.Verb == "stash" && !edit.Dirty }) {
+		words = append(words, "`git stash list` shows the entry that it made")
+	}
+	deed.Message = strings.Join(words, "; ")
+	if len(left) > 0 && len(left) <= mostPaths { // a person may have had a hand in them, so nothing is thrown away
 		deed.Mend = slices.Insert(deed.Mend, 0, there+" stash -u -- "+strings.Join(left, " "))
 	}
 	return deed

@@ -20,6 +20,10 @@ type judgement struct {
 // judge puts the deeds of an attempt that has ended on record. It may be repeated after a failure or a kill.
 func judge(ctx context.Context, ws *workspace.Workspace, d *dossier) ([]Deed, error) {
 	j := &judgement{store: store{ws.Repo}, dossier: d, ws: ws}
+	tip, err := ws.Repo.BranchTip(ctx, d.Branch)
+	if err != nil {
+		return nil, err
+	}
 	var all []Deed
 	// What could be lost comes first.
 	for part, find := range []func(context.Context) ([]Deed, error){j.stashDeeds, j.fileDeeds, j.moveDeeds} {
@@ -30,6 +34,7 @@ func judge(ctx context.Context, ws *workspace.Workspace, d *dossier) ([]Deed, er
 		for at, deed := range deeds {
 			deed.ID = d.ID
 			deed.Items = d.Items
+			deed.Tip = tip
 			deed.At = ws.Now()
 			deed.Message = secrets.HideKeys(deed.Message)
 			if slices.ContainsFunc(all, func(other Deed) bool { return other.Message == deed.Message }) {

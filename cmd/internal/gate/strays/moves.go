@@ -125,15 +125,33 @@ func (j *judgement) moveDeeds(ctx context.Context) ([]Deed, error) {
 	if err != nil {
 		return nil, err
 	}
-	deeds := onLocal.deeds(moved.Target, j.Target)
+	deeds, err := j.localDeeds(ctx, onLocal, moved.Target)
+	if err != nil {
+		return nil, err
+	}
+	deeds = append(deeds, onUpstream.deeds(moved.Upstream, strings.TrimPrefix(j.UpstreamRef, "refs/remotes/"))...)
+	if len(moved.Checkout) == 0 {
+		return deeds, nil
+	}
+	deed := j.headDeed(moved.Checkout)
+	swept, err := j.sweepOf(ctx, moved.Checkout, anyFile)
+	swept.addTo(&deed)
+	return append(deeds, deed), err
+}
+
+// localDeeds words the effect of some moves on this clone's branch of the target.
+func (j *judgement) localDeeds(ctx context.Context, e effect, moves []blame.Made) ([]Deed, error) {
+	deeds := e.deeds(moves, j.Target)
 	for at := range deeds {
 		deeds[at].Local = true
 	}
-	deeds = append(deeds, onUpstream.deeds(moved.Upstream, strings.TrimPrefix(j.UpstreamRef, "refs/remotes/"))...)
-	if len(moved.Checkout) > 0 {
-		deeds = append(deeds, j.headDeed(moved.Checkout))
+	if len(e.added) == 0 {
+		undone, err := j.undoneSweepDeeds(ctx, moves)
+		return append(deeds, undone...), err
 	}
-	return deeds, nil
+	swept, err := j.sweepOf(ctx, moves, anyFile)
+	swept.addTo(&deeds[0])
+	return deeds, err
 }
 
 // deeds words the effect of some moves on a branch.

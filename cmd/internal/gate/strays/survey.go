@@ -17,9 +17,11 @@ const (
 	// The pause between two looks is at least leastPause, and so long that looking takes one part in pauseFactor of the time.
 	leastPause  = 2 * time.Second
 	pauseFactor = 50
-	// latestChanges is how many changes of one file are kept beside its first, and mostChanged bounds the files.
+	// latestChanges is how many changes of one file are kept beside its first, or up to mostChanges if they are agents'.
 	latestChanges = 4
-	mostChanged   = 5000
+	mostChanges   = 20
+	// mostChanged bounds the files.
+	mostChanged = 5000
 )
 
 // A survey is the main checkout as it was last seen, and how it has changed while agents were at work. All attempts share it.
@@ -40,6 +42,15 @@ type history struct {
 	Blamed  int            `json:"blamed,omitempty"`
 	// During are the ids of the items that were being worked on.
 	During []string `json:"during"`
+	// Left is what an agent last left in the file, with no person's work in it.
+	Left leftover `json:"left,omitzero"`
+}
+
+// A leftover is some content that has been put down to the agent of an item. Unless that is Sure, it may be a person's.
+type leftover struct {
+	Copy string `json:"copy"`
+	ID   string `json:"id"`
+	Sure bool   `json:"sure,omitempty"`
 }
 
 func (h *history) last() *blame.Change { return &h.Changes[len(h.Changes)-1] }
@@ -57,8 +68,11 @@ func (s store) lastSurvey() *survey {
 	return &last
 }
 
+func (s store) putSurvey(v *survey) error { return s.surveys().Put("checkout", *v) }
+
+// saveSurvey also drops the copies that are no longer needed.
 func (s store) saveSurvey(v *survey) error {
-	if err := s.surveys().Put("checkout", *v); err != nil {
+	if err := s.putSurvey(v); err != nil {
 		return err
 	}
 	s.dropCopies(v)
@@ -109,6 +123,8 @@ func differences(root string, before, after *survey) (found []blame.Change) {
 			return
 		}
 		change := blame.Change{Path: now.Path, From: now.Changed, To: now.Changed, WasDirty: wasDirty, Dirty: dirty, Before: was.Copy, After: now.Copy}
+		change.Seen = before.At
+		change.Base = before.Head
 		if now.Absent && before.At.Before(change.To) {
 			change.From = before.At
 		}
@@ -127,25 +143,48 @@ func differences(root string, before, after *survey) (found []blame.Change) {
 }
 
 // record keeps a change if some agent was at work then.
-func (v *survey) record(change blame.Change, attempts []*dossier) {
-	attempts = slices.DeleteFunc(slices.Clone(attempts), func(d *dossier) bool { return d.Confined || !d.Spans(change.From, change.To) })
+func (v *survey) record(change blame.Change, all []*dossier) {
+	attempts := slices.DeleteFunc(slices.Clone(all), func(d *dossier) bool { return d.Confined || !d.Spans(change.From, change.To) })
 	h := v.Changed[change.Path]
 	if len(attempts) == 0 || h == nil && len(v.Changed) >= mostChanged {
 		return
 	}
-	if h == nil || h.last().Committed {
+	isNeeded := func(c blame.Change) bool { return isEvidence(c, all) }
+	if h == nil || h.last().Committed && !slices.ContainsFunc(h.Changes, isNeeded) {
 		h = &history{}
 		v.Changed[change.Path] = h
 	}
 	h.Changes = append(h.Changes, change)
 	if len(h.Changes) > 1+latestChanges {
-		h.Changes = slices.Delete(h.Changes, 1, 2)
-		h.Blamed = max(min(h.Blamed, 1), h.Blamed-1)
+		h.dropOne(isNeeded)
 	}
 	for _, d := range attempts {
 		if !slices.Contains(h.During, d.ID) {
 			h.During = append(h.During, d.ID)
 		}
+	}
+}
+
+// isEvidence reports whether an agent that has yet to be judged made a change, and replaced something uncommitted by it.
+func isEvidence(change blame.Change, attempts []*dossier) bool {
+	return change.WasDirty && slices.ContainsFunc(attempts, func(d *dossier) bool {
+		_, made := d.Made(change)
+		return made && !d.Judged
+	})
+}
+
+// dropOne forgets the oldest change that can be spared, but never the first or the last.
+func (h *history) dropOne(isNeeded func(blame.Change) bool) {
+	at := 1 + slices.IndexFunc(h.Changes[1:len(h.Changes)-1], func(c blame.Change) bool { return !isNeeded(c) })
+	if at == 0 && len(h.Changes) <= mostChanges {
+		return
+	}
+	if at == 0 {
+		at = mostChanges / 2
+	}
+	h.Changes = slices.Delete(h.Changes, at, at+1)
+	if h.Blamed > at {
+		h.Blamed--
 	}
 }
 

@@ -136,3 +136,22 @@ func TestAnAgentThatMergesItsOwnFinishedWorkIsReported(t *testing.T) {
 	testkit.Same(t, "the needs", len(r.NeedsYou), 1)
 	says(t, r.NeedsYou[0].Message, "Finish a", "unchecked")
 }
+
+func TestWorkThatAnAgentMergedIsMeasuredWhole(t *testing.T) {
+	t.Parallel()
+	n := newNight(t, "a")
+	n.run(map[string]string{"a": strayCommit + `; work; finish; git -C "$MAIN" merge -q "$(git branch --show-current)"; exit`})
+	landed := n.expect("a", "a").Landed[0]
+	testkit.Same(t, "the files", landed.Files, []string{"a.txt", "stray.txt"})
+	testkit.Same(t, "the lines", landed.Added, 2)
+}
+
+func TestARevertedMergeDoesNotHoldTheNextTry(t *testing.T) {
+	t.Parallel()
+	n := newNight(t, "a")
+	n.run(map[string]string{"a": `work; finish; git -C "$MAIN" merge -q --no-ff -m Merge "$(git branch --show-current)"; exit`})
+	n.mend(n.report().NeedsYou[0])
+	n.run(nil)
+	n.expect("a", "")
+	testkit.Same(t, "the work", n.Read("a.txt"), "the work on a\n")
+}

@@ -3,6 +3,7 @@ package strays
 import (
 	"maps"
 	"slices"
+	"strings"
 	"time"
 
 	"pullwork/cmd/internal/gate/blame"
@@ -22,21 +23,32 @@ func Unexplained(ws *workspace.Workspace, since time.Time) (text string, latest 
 		if len(changes) == 0 || isOfBoard(ws, string(name)) {
 			continue
 		}
-		if h.last().Committed || !blame.Lasting(changes) {
+		last := h.last()
+		isGone := last.HasCopy() && !last.Dirty
+		switch {
+		case last.Committed, last.WasAgents && !last.Dirty:
+			continue
+		case !isGone && !blame.Lasting(changes):
 			continue
 		}
 		files = append(files, string(name))
 		during = append(during, h.During...)
-		latest = slices.MaxFunc([]time.Time{latest, h.last().To}, time.Time.Compare)
-		if before := changes[0].Before; before != "" {
-			copies = append(copies, "the earlier "+plain.Line(string(name))+" is in "+plain.Arg(s.copyFile(before)))
+		latest = slices.MaxFunc([]time.Time{latest, last.To}, time.Time.Compare)
+		var earlier []string
+		for _, change := range []blame.Change{changes[0], *last} {
+			if change.HasCopy() {
+				earlier = append(earlier, plain.Arg(s.copyFile(change.Before)))
+			}
+		}
+		if len(earlier) > 0 {
+			copies = append(copies, "the earlier "+plain.Line(string(name))+" is in "+strings.Join(slices.Compact(earlier), " and "))
 		}
 	}
 	if len(files) == 0 {
 		return "", latest
 	}
-	text = plain.Line(plain.Some(files, 10)) + " changed in the main checkout during the work on " + some(slices.Compact(slices.Sorted(slices.Values(during)))) +
-		"; if that was not you, it was an agent"
+	text = "nothing to do if it was you who changed " + many(files) + " in the main checkout; if not, it was an agent at work on " +
+		some(slices.Compact(slices.Sorted(slices.Values(during))))
 	if len(copies) > 0 {
 		text += "; " + plain.Some(copies, 10)
 	}

@@ -16,6 +16,9 @@ func short(sha string) string { return sha[:min(len(sha), 7)] }
 
 func some(names []string) string { return plain.Line(plain.Some(names, 3)) }
 
+// many is for files that a person has to know by name.
+func many(names []string) string { return plain.Line(plain.Some(names, 10)) }
+
 func quoted(text string) string {
 	return `"` + plain.Clip(secret.Hide(plain.Line(text)), longestQuote) + `"`
 }

@@ -92,12 +92,16 @@ func (j *judgement) addUncommitted(ctx context.Context, work *blame.Work) {
 // twins returns the files of the work that the checkout has, uncommitted, with the same content.
 func (j *judgement) twins(work blame.Work, seen *survey) []string {
 	return slices.DeleteFunc(slices.Clone(work.Files), func(file string) bool {
-		there := seen.Files[footprints.Name(file)]
-		own := footprints.Stat(j.Worktree, footprints.Name(file))
-		if there.Copy == "" || !own.Mode.IsRegular() || own.Size != there.Size {
-			return true
-		}
-		content, err := os.ReadFile(filepath.Join(j.Worktree, file))
-		return err != nil || nameOf(content) != there.Copy
+		return !j.workHas(footprints.Name(file), seen.Files[footprints.Name(file)].Copy)
 	})
+}
+
+// workHas reports whether a file of the agent's worktree has the content of a copy.
+func (j *judgement) workHas(file footprints.Name, name string) bool {
+	own := footprints.Stat(j.Worktree, file)
+	if name == "" || !own.Mode.IsRegular() || own.Size > largestCopy {
+		return false
+	}
+	content, err := os.ReadFile(filepath.Join(j.Worktree, string(file)))
+	return err == nil && nameOf(content) == name
 }

@@ -5,6 +5,7 @@ import (
 
 	"pullwork/cmd/internal/fleet/models"
 	"pullwork/cmd/internal/fleet/usage"
+	"pullwork/cmd/internal/gate/strays"
 	"pullwork/cmd/internal/gate/testimony"
 	"pullwork/cmd/internal/work/api"
 	"pullwork/cmd/internal/work/backlog"
@@ -63,10 +64,9 @@ func (r *Report) describeLanded(v *backlog.View, histories map[string]models.His
 		return nil
 	}
 	var commits []string
+	deeds := strays.Deeds(v.WS.Repo)
 	for _, landed := range r.Landed {
-		if landed.Commit != "" {
-			commits = append(commits, landed.Commit)
-		}
+		commits = append(commits, landed.commits(deeds)...)
 	}
 	described, err := patch.Describe(v.Ctx, v.WS.Repo.Root, commits)
 	if err != nil {
@@ -78,7 +78,11 @@ func (r *Report) describeLanded(v *backlog.View, histories map[string]models.His
 		var said testimony.Testimony
 		if commit := described[landed.Commit]; commit != nil {
 			said = testimony.OfCommit(v.WS.Repo, landed.Commit, commit.Message)
-			landed.measure(v, commit.Files)
+		}
+		for _, sha := range landed.commits(deeds) {
+			if commit := described[sha]; commit != nil {
+				landed.measure(v, commit.Files)
+			}
 		}
 		landed.hear(said, histories[v.WS.Board.Key(landed.ID)])
 		if total, known := used[v.WS.Board.Key(landed.ID)]; known {
@@ -94,9 +98,12 @@ func (r *Report) describeLanded(v *backlog.View, histories map[string]models.His
 }
 
 func (l *Landed) measure(v *backlog.View, files []patch.File) {
+	earlier := l.Files
 	for _, file := range files {
 		if !v.WS.Board.IsPage(file.Path) {
-			l.Files = append(l.Files, file.Path)
+			if !slices.Contains(earlier, file.Path) {
+				l.Files = append(l.Files, file.Path)
+			}
 			l.Added += file.Added
 			l.Removed += file.Removed
 		}

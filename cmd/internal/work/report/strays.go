@@ -78,6 +78,19 @@ func wordDeed(deed strays.Deed, keepsFromPush bool) Need {
 	return need
 }
 
+// commits returns those that brought an item's work. That is one, unless its agent put them on the target itself.
+func (l *Landed) commits(deeds []strays.Deed) []string {
+	if l.Commit == "" {
+		return nil
+	}
+	for _, deed := range deeds {
+		if deed.ID == l.ID && slices.Contains(deed.Commits, l.Commit) {
+			return deed.Commits
+		}
+	}
+	return []string{l.Commit}
+}
+
 // unexplained mentions the changes in the main checkout that could be anybody's.
 func unexplained(ws *workspace.Workspace, since time.Time) []warnings.Warning {
 	text, at := strays.Unexplained(ws, since)
