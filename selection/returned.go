@@ -48,6 +48,8 @@ type Return struct {
 	Objections []string `json:"objections,omitempty"`
 	// Attempts counts the times that the work has come back.
 	Attempts int `json:"attempts"`
+	// Repeats counts those of them that came before anybody had taken the work again.
+	Repeats int `json:"repeats,omitempty"`
 	// Earlier is what people said before, and whatever no holder has yet dealt
 	// with, oldest first.
 	Earlier []Feedback `json:"earlier,omitempty"`
@@ -104,12 +106,18 @@ func (r *Record) Conflicted() bool {
 
 // SendBack takes back a finish, or ends the wait for an answer, so that the work
 // is offered again. It fills in the count and the earlier feedback.
-func (r *Record) SendBack(back Return) {
+func (r *Record) SendBack(back Return) { r.sendBack(back, r.awaitsHolder()) }
+
+func (r *Record) sendBack(back Return, repeat bool) {
 	submission := r.Submission.clone()
 	submission.countReturn(back.Feedback)
 	back.Attempts = 1
 	if old := r.Return; old != nil {
 		back.Attempts = old.Attempts + 1
+		back.Repeats = old.Repeats
+		if repeat {
+			back.Repeats++
+		}
 		back.Earlier = slices.Clone(old.Earlier)
 		if back.Objections == nil {
 			back.Objections = old.Objections
@@ -125,6 +133,12 @@ func (r *Record) SendBack(back Return) {
 	r.Submission = submission
 	r.Return = &back
 	r.Remark = r.Remark.withoutFailure() // somebody has dealt with it
+}
+
+// awaitsHolder reports whether nothing shows that the work was taken since it last came back.
+func (r *Record) awaitsHolder() bool {
+	taken := r.Lease != nil || len(r.Left) > 0 || r.Merge != nil
+	return !taken && r.Question == nil
 }
 
 // Ask ends the asker's lease, and holds the item back until [Record.SendBack] brings
@@ -152,8 +166,9 @@ func (r *Record) Redirect(back Return) bool {
 		return false
 	}
 	open := r.Question
+	repeat := r.awaitsHolder()
 	r.Lease = nil
-	r.SendBack(back)
+	r.sendBack(back, repeat)
 	r.Question = open
 	return true
 }

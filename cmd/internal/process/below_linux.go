@@ -29,18 +29,31 @@ func eachProcess(file string, visit func(pid int, data []byte)) {
 }
 
 // signalBelow signals every descendant of this process.
-func signalBelow(sig syscall.Signal) {
+func signalBelow(sig syscall.Signal) { signalDescendants(os.Getpid(), sig) }
+
+func signalDescendants(of int, sig syscall.Signal) {
 	children := map[int][]int{}
 	eachProcess("stat", func(pid int, stat []byte) {
-		// After the name, which may hold anything, come the state and the parent.
-		if fields := strings.Fields(string(stat[bytes.LastIndexByte(stat, ')')+1:])); len(fields) > 1 {
+		if fields := afterName(stat); len(fields) > 1 {
 			parent, _ := strconv.Atoi(fields[1])
 			children[parent] = append(children[parent], pid)
 		}
 	})
-	for below := children[os.Getpid()]; len(below) > 0; below = append(below[1:], children[below[0]]...) {
+	for below := children[of]; len(below) > 0; below = append(below[1:], children[below[0]]...) {
 		_ = unix.Kill(below[0], sig)
 	}
+}
+
+// afterName are the fields of a process's stat that follow its name, which may hold anything: the state, the parent and more.
+func afterName(stat []byte) []string {
+	return strings.Fields(string(stat[bytes.LastIndexByte(stat, ')')+1:]))
+}
+
+// Suspended reports whether a signal, as of Ctrl-Z, has stopped a process.
+func Suspended(pid int) bool {
+	stat, _ := os.ReadFile("/proc/" + strconv.Itoa(pid) + "/stat") // one that has gone is not suspended
+	fields := afterName(stat)
+	return len(fields) > 0 && fields[0] == "T"
 }
 
 // KillMarked kills what is left of a command whose guard was killed.

@@ -97,6 +97,9 @@ func (p *Process) HadTerminal() bool { return p.hadTerminal }
 // StatusOf is a shell's status for a command that sig ended.
 func StatusOf(sig os.Signal) int { return 128 + int(sig.(syscall.Signal)) }
 
+// FromKeyboard reports whether a signal that ends a program is one that a person sends with a key.
+func FromKeyboard(sig os.Signal) bool { return sig == os.Interrupt || sig == syscall.SIGQUIT }
+
 // ErrNoSandbox means that a [Spec.Wrapper] gave up before anything of the command had run.
 var ErrNoSandbox = errors.New("the sandbox could not be made")
 

@@ -87,9 +87,12 @@ func Start(spec Spec) (*Process, error) {
 		cmd.SysProcAttr.Ctty = tty.fd
 		p.hadTerminal = true
 	}
+	starting.RLock()
+	defer starting.RUnlock()
 	err = cmd.Start()
 	if err == nil {
 		p.pid = cmd.Process.Pid
+		started.Store(p, true)
 		_ = cmd.Process.Release() // wait reaps it, since os/exec does not report a stop
 	}
 	closeAll(held, told)
@@ -116,7 +119,9 @@ func startFailure(text string) error {
 func (p *Process) watch(tty *terminal, s *streams, mark string) {
 	defer close(p.ended)
 	if p.pid != 0 {
-		if killed := p.wait(tty); killed {
+		killed := p.wait(tty)
+		started.Delete(p)
+		if killed {
 			KillMarked(mark) // it had no time to do its work
 		}
 		endGroup(p.pid)

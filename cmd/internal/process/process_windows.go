@@ -32,6 +32,15 @@ func Guard([]string) (status int, isGuard bool) { return 0, false }
 // KillMarked does nothing, since a job object ends with its owner.
 func KillMarked(string) {}
 
+// SuspendTogether does nothing, since a console has no Ctrl-Z.
+func SuspendTogether() (done func()) { return func() {} }
+
+// Suspended is never true here.
+func Suspended(int) bool { return false }
+
+// Wake has nothing to continue.
+func Wake(int) error { return nil }
+
 // Start returns once the command is running.
 func Start(spec Spec) (*Process, error) {
 	s, err := connect(spec)

@@ -66,16 +66,26 @@ func (t *terminal) followStop(group int, sig syscall.Signal) bool {
 		continued := make(chan os.Signal, 1)
 		signal.Notify(continued, unix.SIGCONT)
 		defer signal.Stop(continued)
-		_ = unix.Kill(0, unix.SIGTSTP)
+		stopOwnGroup(wanted)
 		select {
 		case <-continued:
-		case <-time.After(time.Second): // with no shell above, the system discards the stop
+		case <-time.After(time.Second): // with no shell above, nothing stops
 		}
 	}
 	if t.foreground() == t.own {
 		t.give(group)
 	}
 	return t.foreground() == group
+}
+
+// stopOwnGroup avoids SIGTSTP, which [SuspendTogether] might act on only after the job has been continued.
+func stopOwnGroup(wantsTerminal bool) {
+	switch {
+	case wantsTerminal:
+		_ = unix.Kill(0, unix.SIGTTIN)
+	case hasShellAbove():
+		_ = unix.Kill(0, unix.SIGSTOP)
+	}
 }
 
 // close takes the terminal back if it was lent.

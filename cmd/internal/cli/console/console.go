@@ -230,6 +230,9 @@ func (c *Console) Ended(r runner.Result) {
 		lease.Redirected:    "was rejected, and goes on with the feedback",
 		"":                  "is still leased",
 	}[r.Outcome]
+	if r.Bystander {
+		what = "was returned, to be continued with the rest of its group"
+	}
 	text := fmt.Sprintf("%s %s (exit %d)", r.ID, what, r.ExitCode)
 	if r.Outcome == lease.SetupFailed || r.Steered {
 		text = r.ID + " " + what

@@ -6,7 +6,7 @@ type RunNeed int
 // The needs of a run.
 const (
 	NoNeed RunNeed = iota
-	// WasKilled means that it died with work left.
+	// WasKilled means that it died, or a signal that nobody typed ended it, with work left.
 	WasKilled
 	// IsPaused means that its agents keep failing. It tries again by itself.
 	IsPaused

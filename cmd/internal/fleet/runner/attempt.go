@@ -54,6 +54,8 @@ type attempt struct {
 	// halt ends at a person's order, and steered is what that made of the items.
 	halt    context.Context //nolint:containedctx // as ctx
 	steered lease.Outcome
+	// named are the ids of the items that the orders were for.
+	named []string
 	// watch is nil unless the command is running in a worktree of its own.
 	watch *strays.Watch
 	// movedTarget is set if it put commits of its own there.

@@ -132,18 +132,15 @@ func (f *fleet) noticeFollowUps() {
 	f.showRemainder()
 }
 
-// showRemainder records what a loop leaves for its bounds, for the report.
+// showRemainder records what a loop leaves for its bounds or because it was stopped, for the report.
 func (f *fleet) showRemainder() {
-	halt := f.policy.Halted()
-	if !f.Loop || halt == "" && len(f.report.FollowUpsLeft) == 0 {
+	stopped, why := f.whyStopped()
+	if !f.Loop || stopped == "" && len(f.report.FollowUpsLeft) == 0 {
 		return
 	}
 	err := f.with(func(ws *workspace.Workspace) error {
-		left := slots.Remainder{At: ws.Now(), Line: f.Line, Lands: f.Land != nil, Stopped: string(halt), FollowUps: f.report.FollowUpsLeft}
-		if halt != "" {
-			left.Why = "the run " + f.whyHalted(halt)
-		}
-		if halt != "" && f.policy.Paused() {
+		left := slots.Remainder{At: ws.Now(), Line: f.Line, Lands: f.Land != nil, Stopped: stopped, Why: why, FollowUps: f.report.FollowUpsLeft}
+		if stopped != "" && f.policy.Paused() {
 			left.Why += " (it was paused, since " + f.pausedFor + ")"
 		}
 		return f.jobs[0].slot.ShowRemainder(left)

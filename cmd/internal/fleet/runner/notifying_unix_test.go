@@ -116,7 +116,7 @@ func TestTheEndIsToldAfterASignalAndAfterAFault(t *testing.T) {
 	check(t, run.Process.Signal(syscall.SIGTERM))
 	run.ends(143)
 	s.Run("run", "--notify", keepEvents, "--", "no-such-program").Want(t, 2)
-	if events := s.wantEvents("ended", "ended"); events[0].ExitCode != 143 || events[1].Reason != "command_not_found" {
+	if events := s.wantEvents("ended", "needs_you failed", "ended"); events[1].ExitCode != 143 || events[2].Reason != "command_not_found" {
 		t.Errorf("the events are %+v", events)
 	}
 }

@@ -37,6 +37,8 @@ type Result struct {
 	Interrupted bool `json:"-"`
 	// Steered is set if a person's order ended the command, so that its exit code says nothing.
 	Steered bool `json:"-"`
+	// Bystander is set if that order was for another item of its group.
+	Bystander bool `json:"-"`
 	// Error is set if the lease was lost, the command was stopped or did not commit, or
 	// the set-up, the command or the release failed to run.
 	*api.Error

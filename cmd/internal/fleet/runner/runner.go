@@ -128,6 +128,7 @@ func Run(ctx context.Context, plan Plan) (report *Report, err error) {
 	defer close(signals)
 	defer signal.Stop(signals)
 	go f.relay(signals)
+	defer process.SuspendTogether()()
 
 	f.Observer.Began(f.status)
 	f.show("")

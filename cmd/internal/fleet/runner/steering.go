@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"os"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -161,8 +162,12 @@ func (a *attempt) halted() bool { return a.halt.Err() != nil }
 
 // obey puts the attempt's orders on record, once its processes have ended.
 func (a *attempt) obey(run context.Context) {
-	if a.fatal != nil || len(slots.Orders(a.ws.Repo).To(a.mark)) == 0 {
+	given := slots.Orders(a.ws.Repo).To(a.mark)
+	if a.fatal != nil || len(given) == 0 {
 		return
+	}
+	for _, order := range given {
+		a.named = append(a.named, order.ID)
 	}
 	err := a.retryWhileDown(run, func() error {
 		return a.fleet.with(func(ws *workspace.Workspace) error {
@@ -189,6 +194,7 @@ func (a *attempt) excuse(result *Result) {
 	}
 	if a.steered != "" {
 		result.Outcome = a.steered
+		result.Bystander = len(a.taken.Items) > 1 && !slices.Contains(a.named, result.ID)
 	}
 	result.Steered = true
 	result.Failed = false

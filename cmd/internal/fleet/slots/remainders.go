@@ -14,7 +14,7 @@ type Remainder struct {
 	// Line starts the run again. Lands is set if it lands work, and so takes over what was left unfinished.
 	Line  string `json:"line"`
 	Lands bool   `json:"lands,omitempty"`
-	// Stopped is the word for the bound that ended it, if one did, and Why says more.
+	// Stopped is the word for the bound, the order or the signal that ended it, if one did, and Why says more.
 	Stopped string `json:"stopped,omitempty"`
 	Why     string `json:"why,omitempty"`
 	// FollowUps are the ids of those beyond its limit.

@@ -14,7 +14,9 @@ type Run struct {
 	Line string `json:"line"`
 	// Trouble is why it is paused, or why it gave up.
 	Trouble string `json:"trouble,omitempty"`
-	Alive   bool   `json:"-"`
+	// Signal is what ended it, if nobody at the keyboard did.
+	Signal string `json:"signal,omitempty"`
+	Alive  bool   `json:"-"`
 }
 
 // runs are keyed by the slot of their first job, whose lock is their sign of life.

@@ -36,7 +36,8 @@ type Halted struct {
 func (h *Halted) Warnings() api.Warnings {
 	warnings := api.Warnings{}
 	if h.Pending {
-		warnings.Add(api.ReasonOrderPending, "the run has not yet put this on record, as when it is suspended or its remote does not answer; the order stands, even if the run is killed")
+		warnings.Add(api.ReasonOrderPending, "the run has not yet put this on record, as when its remote does not answer, or it is suspended and waits for `fg`; "+
+			"the order stands, even if the run is killed")
 	}
 	if h.refusal != "" {
 		warnings.Add(api.ReasonNotRunning, h.ID+" is not held back, since "+h.refusal)

@@ -4,8 +4,10 @@ package steer
 
 import (
 	"context"
+	"fmt"
 
 	"pullwork/cmd/internal/fleet/slots"
+	"pullwork/cmd/internal/process"
 	"pullwork/cmd/internal/work/api"
 	"pullwork/cmd/internal/work/lease"
 	"pullwork/cmd/internal/work/workspace"
@@ -53,6 +55,19 @@ func Stop(ctx context.Context, ws *workspace.Workspace, req Request) (*Stopped, 
 			return nil, err
 		}
 		result.Runs = append(result.Runs, slots.Stopping{PID: run.PID, By: who.Actor, Now: req.Now})
+		if !wakes(run, req.Now) {
+			result.Warnings.Add(api.ReasonOrderPending, fmt.Sprintf("the run (process %d) is suspended, and stops only once it goes on; "+
+				"type `fg` in its terminal, or end it with %s", run.PID, api.Run("stop").With("now")))
+		}
 	}
 	return result, nil
+}
+
+// wakes reports whether a run is awake to hear its order. It continues a suspended one only if
+// that is to end at once, since its agents would otherwise go on spending.
+func wakes(run slots.LiveRun, now bool) bool {
+	if !process.Suspended(run.PID) {
+		return true
+	}
+	return now && process.Wake(run.PID) == nil
 }

@@ -49,7 +49,7 @@ type Review struct {
 func Of(record *selection.Record, attempts int) Item {
 	item := Item{ID: record.ID, Account: record.Submission.Account, Attempts: max(attempts, 1)}
 	if record.Return != nil {
-		item.Attempts = max(attempts, record.Return.Attempts+1)
+		item.Attempts = max(attempts, record.Return.Attempts-record.Return.Repeats+1)
 	}
 	for _, answer := range selection.AnswersOf(record) {
 		item.Answers = append(item.Answers, Answer{Question: answer.Question, By: answer.By, Text: answer.Text})

@@ -74,6 +74,16 @@ func recoverAttempt(ctx context.Context, ws *workspace.Workspace, a slots.Attemp
 	return nil
 }
 
+// LeftByKilledRun returns the attempt of a killed run whose lease a record still has, or nil.
+func LeftByKilledRun(ws *workspace.Workspace, record *selection.Record, attempts []slots.Attempt) *slots.Attempt {
+	for _, a := range attempts {
+		if heldFor(ws, a, record) && !a.RunLives(ws.Repo) {
+			return &a
+		}
+	}
+	return nil
+}
+
 // longestClaim bounds the time between a job's word that it will claim an item, and the claim.
 const longestClaim = time.Minute
 

@@ -8,9 +8,9 @@ import (
 	"pullwork/cmd/internal/work/api"
 )
 
-// Stopped is the end of a run that reached a bound, or was asked to stop, with work left.
+// Stopped is the end of a run that reached a bound, or was stopped, with work left.
 type Stopped struct {
-	// Reason is budget, until or asked.
+	// Reason is budget, until, asked or interrupted.
 	Reason  string `json:"reason"`
 	Message string `json:"message"`
 	// Hint is the command line that goes on.

@@ -4,8 +4,10 @@ import (
 	"iter"
 	"strings"
 
+	"pullwork/cmd/internal/fleet/slots"
 	"pullwork/cmd/internal/work/api"
 	"pullwork/cmd/internal/work/backlog"
+	"pullwork/cmd/internal/work/lease"
 	"pullwork/cmd/internal/work/queue"
 	"pullwork/selection"
 )
@@ -113,6 +115,7 @@ func (it *item) skip() *api.Skip {
 // addItems files each item under what needs a person, what is at work, or what waits.
 func (r *Report) addItems(v *backlog.View, reclaims bool) {
 	var uncommitted []*item
+	attempts := slots.Attempts(v.WS.Repo)
 	for it := range items(v, r.Queue, reclaims) {
 		need := it.state.Need(it)
 		if need == selection.NeedPageCommit {
@@ -124,12 +127,28 @@ func (r *Report) addItems(v *backlog.View, reclaims bool) {
 		case it.entry != nil:
 			r.Waiting = append(r.Waiting, Waiting{it.id, it.title, it.entry.Reason, it.entry.Message})
 		case it.state.Leased():
-			r.Working = append(r.Working, Working{it.id, it.title, it.record.Lease.Actor, it.record.Lease.ClaimedAt})
+			r.addLeased(it, attempts)
 		case it.isWanted():
 			r.Waiting = append(r.Waiting, it.waiting())
 		}
 	}
 	r.addUncommitted(v, uncommitted)
+}
+
+// addLeased files an item under a live lease, which may have outlived its run.
+func (r *Report) addLeased(it *item, attempts []slots.Attempt) {
+	const killed = "its run was killed, and its agent with it; "
+	switch dead := lease.LeftByKilledRun(it.view.WS, it.record, attempts); {
+	case dead == nil:
+		r.Working = append(r.Working, Working{it.id, it.title, it.record.Lease.Actor, it.record.Lease.ClaimedAt})
+	case dead.Lands || it.reclaims: // a run that lands has a need of its own
+		r.Waiting = append(r.Waiting, Waiting{it.id, it.title, api.ReasonAbandonedWork, killed + "the next run takes it up"})
+	default:
+		r.NeedsYou = append(r.NeedsYou, Need{
+			ID: it.id, Title: it.title, Kind: Abandoned, Message: killed + "start the run again with --reclaim",
+			Hint: api.Run("logs", it.id).Line(), Path: it.path,
+		})
+	}
 }
 
 // isWanted reports whether the item is open, and somebody has asked for it or begun it.

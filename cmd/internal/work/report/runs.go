@@ -1,11 +1,13 @@
 package report
 
 import (
+	"fmt"
 	"slices"
 
 	"pullwork/cmd/internal/fleet/policy"
 	"pullwork/cmd/internal/fleet/slots"
 	"pullwork/cmd/internal/plain"
+	"pullwork/cmd/internal/process"
 	"pullwork/cmd/internal/work/api"
 	"pullwork/cmd/internal/work/backlog"
 	"pullwork/cmd/internal/work/land"
@@ -23,6 +25,12 @@ func (r *Report) addRunNeeds(v *backlog.View, runs []slots.Run) {
 		facts := policy.RunFacts{Alive: run.Alive, Troubled: run.Trouble != "", WorkLeft: workLeft}
 		if need := facts.Need(); need != policy.NoNeed {
 			add(wordRun(run, need))
+		}
+	}
+	for _, run := range slots.LiveRuns(v.WS.Repo) {
+		if process.Suspended(run.PID) {
+			message := fmt.Sprintf("the run (process %d) is suspended, as by Ctrl-Z; have it go on with `fg` in its terminal, or end it", run.PID)
+			add(Need{Kind: Failed, Message: message, Hint: api.Run("stop").With("now").Line()})
 		}
 	}
 	if stop := land.LastStop(v.WS); stop != nil {
@@ -59,9 +67,11 @@ func wordRun(run slots.Run, need policy.RunNeed) Need {
 		return Need{Kind: Failed, Message: "the run is paused, and tries again by itself: " + run.Trouble, Hint: api.Run("report").Line(), occasion: "paused"}
 	case policy.GaveUp:
 		return Need{Kind: Failed, Message: "the run stopped: " + run.Trouble + "; mend that, and start it again", Hint: run.Line}
-	default:
-		return Need{Kind: Failed, Message: "the run was killed before its work was done", Hint: run.Line}
 	}
+	if run.Signal != "" {
+		return Need{Kind: Failed, Message: "a signal (" + run.Signal + ") ended the run before its work was done, as when its terminal closes or the machine shuts down", Hint: run.Line}
+	}
+	return Need{Kind: Failed, Message: "the run was killed before its work was done", Hint: run.Line}
 }
 
 func wordStop(v *backlog.View, stop *land.Stop) Need {
