@@ -63,7 +63,7 @@ func (j *judgement) fileDeeds(ctx context.Context) ([]Deed, error) {
 // putDown notes that an edit is that of an item's agent.
 func (h *history) putDown(edit blame.Edit, id string) {
 	h.Blamed = len(h.Changes)
-	hasPersons := edit.WasDirty || len(edit.Others) > 0
+	hasPersons := edit.Ground != blame.Twin && (edit.WasDirty || len(edit.Others) > 0)
 	if edit.Dirty && !hasPersons {
 		h.Left = leftover{Copy: edit.After, ID: id, Sure: edit.Ground <= blame.Twin}
 	}
