@@ -16,6 +16,7 @@ var cannotRun = map[string]string{
 	`pull-work (serve|watch|lsp|mcp)\b`:           "it runs until it is stopped",
 	`\b(claude|codex|curl|fish|kiwifs|npm|npx)\b`: "it needs another program",
 	`--github\b|--pr\b`:                           "it needs GitHub",
+	`(?m)^git pull-work stop\b`:                   "it needs a run that is alive",
 	`pull-work hooks run|mv --continue`:           "it needs a hook's input, or an interrupted move",
 	`pull-work next api client|\./agent\.sh`:      "its lines are alternatives, each for another board",
 }
