@@ -181,7 +181,7 @@ func (m *Model) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		// A client that heeds the first header gives up, and one that does not is soon back.
 		w.Header().Set("X-Should-Retry", "false")
 		w.Header().Set("Retry-After", "1")
-		fail(w, http.StatusTooManyRequests, strings.Replace(apis[i].limit, "RESET", fmt.Sprint(time.Now().Add(ResetsIn).Unix()), 1))
+		fail(w, http.StatusTooManyRequests, strings.Replace(apis[i].limit, "RESET", fmt.Sprint(time.Now().Add(next.resetsIn).Unix()), 1))
 	case next.call == nil && next.refusal != "":
 		// Each client finds its own maker's fields here, and none tries again after this status.
 		fail(w, http.StatusBadRequest, `{"type":"error","error":{"type":"invalid_request_error","code":400,"message":`+Quote(next.refusal)+`}}`)
@@ -200,6 +200,7 @@ func fail(w http.ResponseWriter, status int, body string) {
 // A reply is a usage limit, or a call, or else a refusal, or else a text that ends the conversation.
 type reply struct {
 	limit         Limit
+	resetsIn      time.Duration
 	call          *Call
 	refusal, text string
 }
@@ -224,7 +225,7 @@ func (m *Model) next(t turn, request string) reply {
 	if call := t.callOf(script); call != nil {
 		return reply{call: call}
 	}
-	return reply{limit: m.limit, refusal: m.refusal, text: Farewell}
+	return reply{limit: m.limit, resetsIn: ResetsIn, refusal: m.refusal, text: Farewell}
 }
 
 // callOf returns the call of a script that is due, or nil at its end.

@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"time"
 )
 
 // In what a reviewer says, each of these is given that review's token, and so becomes a verdict.
@@ -18,7 +19,7 @@ const Approval = "The criterion is met."
 
 // A Review is the script of one review.
 type Review struct {
-	// Limited is how many requests are first turned away with a usage limit.
+	// Limited is how many requests are first turned away with a usage limit, which is said to end at once.
 	Limited int
 	// Calls are made in turn, and Says is then the final message. [Token] is filled in in both.
 	Calls []Call
@@ -76,7 +77,7 @@ func (m *Model) review(token string, t turn, request string) reply {
 	}
 	if hearing.TurnedAway < script.Limited {
 		hearing.TurnedAway++
-		return reply{limit: UsageLimit}
+		return reply{limit: UsageLimit, resetsIn: time.Second}
 	}
 	if call := t.callOf(script.Calls); call != nil {
 		filled := *call
