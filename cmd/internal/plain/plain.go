@@ -104,3 +104,13 @@ func Text(text string) string {
 var escapes = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`\x1b\[[0-?]*[ -/]*[@-~]|\x1b\][^\x07\x1b\n]*(\x07|\x1b\\)`)
 })
+
+// Without returns the entries of list that others lacks.
+func Without(list, others []string) []string {
+	return slices.DeleteFunc(slices.Clone(list), func(entry string) bool { return slices.Contains(others, entry) })
+}
+
+// Brief is the start of a text on one [Line], with a single blank between its words.
+func Brief(text string, limit int) string {
+	return Clip(Line(strings.Join(strings.Fields(text), " ")), limit)
+}

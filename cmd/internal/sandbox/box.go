@@ -79,10 +79,10 @@ func system() []string {
 	return args
 }
 
-// Variable is the value that an environment has for a name.
+// Variable is the value that an environment has for a name. The empty name has none.
 func Variable(env []string, name string) string {
 	for _, pair := range slices.Backward(env) {
-		if value, ok := strings.CutPrefix(pair, name+"="); ok {
+		if value, ok := strings.CutPrefix(pair, name+"="); ok && name != "" {
 			return value
 		}
 	}

@@ -7,6 +7,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"pullwork/cmd/internal/sandbox"
 )
 
 // Each client is confined so that the user's own settings, which may allow a worker much, cannot undo it.
@@ -87,7 +89,7 @@ const (
 // confineOpencode gives it an agent of our own, whose rules come after all others. Its plan agent keeps the shell.
 func confineOpencode(reading Reading) (permissions, error) {
 	agents := `{"` + opencodeAgent + `":{"mode":"primary","permission":` + opencodeReads + `}}`
-	content, err := withSetting(variable(reading.Environ, opencodeContent), agents, "agent")
+	content, err := withSetting(sandbox.Variable(reading.Environ, opencodeContent), agents, "agent")
 	if err != nil {
 		return permissions{}, fmt.Errorf("%s is not a JSON object: %w", opencodeContent, err)
 	}
@@ -98,7 +100,7 @@ func confineOpencode(reading Reading) (permissions, error) {
 	// That turns the project's plugins and instructions off. Its config may still have to name the model.
 	for _, name := range []string{"opencode.json", "opencode.jsonc"} {
 		file := filepath.Join(reading.Checkout, name)
-		if _, err := os.Stat(file); err == nil && variable(reading.Environ, opencodeConfig) == "" {
+		if _, err := os.Stat(file); err == nil && sandbox.Variable(reading.Environ, opencodeConfig) == "" {
 			confined.env = append(confined.env, opencodeConfig+"="+file)
 			break
 		}

@@ -60,7 +60,7 @@ func (t *Transcript) denied(c toolCall) {
 	} else {
 		text = c.tool + " " + text
 	}
-	denial.Command = plain.Clip(plain.Line(strings.Join(strings.Fields(text), " ")), longest)
+	denial.Command = plain.Brief(text, longest)
 	isSame := func(d Denial) bool { return d.Command == denial.Command && slices.Equal(d.Allow, denial.Allow) }
 	switch {
 	case slices.ContainsFunc(t.denials, isSame):

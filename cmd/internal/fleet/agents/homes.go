@@ -3,6 +3,8 @@ package agents
 import (
 	"cmp"
 	"path/filepath"
+
+	"pullwork/cmd/internal/sandbox"
 )
 
 // Homes lists the folders and files in which the client keeps its login, sessions and caches.
@@ -10,17 +12,17 @@ import (
 func (p *Preset) Homes(environ []string) []string { return p.homes(environ) }
 
 func home(environ []string) string {
-	return cmp.Or(variable(environ, "HOME"), variable(environ, "USERPROFILE"))
+	return cmp.Or(sandbox.Variable(environ, "HOME"), sandbox.Variable(environ, "USERPROFILE"))
 }
 
 // folderOf returns the folder that a variable names, or else the usual one below the home.
 func folderOf(environ []string, name, usual string) string {
-	return cmp.Or(variable(environ, name), filepath.Join(home(environ), usual))
+	return cmp.Or(sandbox.Variable(environ, name), filepath.Join(home(environ), usual))
 }
 
 func claudeHomes(environ []string) []string {
 	cache := filepath.Join(folderOf(environ, "XDG_CACHE_HOME", ".cache"), "claude-cli-nodejs")
-	if folder := variable(environ, "CLAUDE_CONFIG_DIR"); folder != "" {
+	if folder := sandbox.Variable(environ, "CLAUDE_CONFIG_DIR"); folder != "" {
 		return []string{folder, cache}
 	}
 	return []string{filepath.Join(home(environ), ".claude"), filepath.Join(home(environ), ".claude.json"), cache}

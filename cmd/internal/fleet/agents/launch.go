@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"pullwork/cmd/internal/plain"
+	"pullwork/cmd/internal/sandbox"
 )
 
 // A Job is one item to work on. Its paths are absolute.
@@ -51,16 +52,7 @@ type Job struct {
 	heartbeat  time.Duration
 }
 
-func (j Job) variable(name string) string { return variable(j.Environ, name) }
-
-func variable(environ []string, name string) string {
-	for _, pair := range slices.Backward(environ) {
-		if value, ok := strings.CutPrefix(pair, name+"="); ok && name != "" {
-			return value
-		}
-	}
-	return ""
-}
+func (j Job) variable(name string) string { return sandbox.Variable(j.Environ, name) }
 
 // has reports whether the user's arguments have one of flags.
 func (j Job) has(flags ...string) bool {
@@ -156,7 +148,7 @@ func (l Launch) String() string {
 	var words []string
 	for _, pair := range l.Env {
 		name, value, _ := strings.Cut(pair, "=")
-		if name == opencodeContent && variable(l.environ, name) != "" {
+		if name == opencodeContent && sandbox.Variable(l.environ, name) != "" {
 			value = "..." // the user's keys may be in it
 		}
 		words = append(words, name+"="+plain.Arg(value))

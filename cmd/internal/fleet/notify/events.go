@@ -2,7 +2,6 @@ package notify
 
 import (
 	"fmt"
-	"strings"
 
 	"pullwork/cmd/internal/fleet/usage"
 	"pullwork/cmd/internal/gate/secrets"
@@ -92,6 +91,4 @@ func endOf(end Ending, last *report.Report, current bool) Ended {
 	return e
 }
 
-func oneLine(text string) string {
-	return plain.Clip(plain.Line(strings.Join(strings.Fields(text), " ")), longestText)
-}
+func oneLine(text string) string { return plain.Brief(text, longestText) }

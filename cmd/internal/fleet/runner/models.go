@@ -3,6 +3,7 @@ package runner
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"pullwork/cmd/internal/config"
 	"pullwork/cmd/internal/fleet/models"
@@ -54,7 +55,7 @@ func (f *fleet) pageModel(item api.Selected) string {
 	}
 	for _, rung := range f.Settings.Models {
 		sameToClient := f.Agent != nil && f.Agent.ModelName(rung) == name
-		if sameToClient || plain.ContainsFold([]string{rung}, name) {
+		if sameToClient || strings.EqualFold(rung, name) {
 			return rung
 		}
 	}

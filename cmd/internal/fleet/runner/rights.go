@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"pullwork/cmd/internal/config"
+	"pullwork/cmd/internal/plain"
 	"pullwork/cmd/internal/work/api"
 )
 
@@ -28,7 +29,7 @@ func (a *attempt) rights() (config.Fleet, error) {
 	rights := began
 	rights.Allow = agreed(began.Allow, now.Allow, target.Fleet.Allow)
 	rights.SandboxWritable = agreed(began.SandboxWritable, now.SandboxWritable, target.Fleet.SandboxWritable)
-	waiting := slices.Concat(without(now.Allow, rights.Allow), without(now.SandboxWritable, rights.SandboxWritable))
+	waiting := slices.Concat(plain.Without(now.Allow, rights.Allow), plain.Without(now.SandboxWritable, rights.SandboxWritable))
 	if len(waiting) > 0 {
 		a.fleet.Observer.Note("warning", "an attempt did not get "+strings.Join(waiting, ", ")+", which "+config.Path+
 			" gained during the run; commit that on the target, or take it out if you did not add it")
@@ -39,13 +40,9 @@ func (a *attempt) rights() (config.Fleet, error) {
 
 // agreed returns a list as it began, with the changes that both now and target have.
 func agreed(began, now, target []string) []string {
-	dropped := without(without(began, now), target)
-	added := without(without(now, began), without(now, target))
-	return append(without(began, dropped), added...)
-}
-
-func without(list, others []string) []string {
-	return slices.DeleteFunc(slices.Clone(list), func(entry string) bool { return slices.Contains(others, entry) })
+	dropped := plain.Without(plain.Without(began, now), target)
+	added := plain.Without(plain.Without(now, began), plain.Without(now, target))
+	return append(plain.Without(began, dropped), added...)
 }
 
 // isUnspellable warns of an entry of allow that the client cannot be given. It is no reason to end a run that has begun.

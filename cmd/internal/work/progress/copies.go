@@ -1,8 +1,7 @@
 package progress
 
 import (
-	"slices"
-
+	"pullwork/cmd/internal/plain"
 	"pullwork/gitstore/pages"
 	"pullwork/selection"
 )
@@ -85,7 +84,7 @@ func (in *Inspector) AddedBlockers(r *selection.Record, h selection.Holder, know
 	} else {
 		own, _, _ = in.copies.PageAt(in.ctx, tip, r.Path, r.ID)
 	}
-	added := without(own.Item.BlockedBy, known)
+	added := plain.Without(own.Item.BlockedBy, known)
 	if len(added) == 0 {
 		return nil
 	}
@@ -95,11 +94,7 @@ func (in *Inspector) AddedBlockers(r *selection.Record, h selection.Holder, know
 		return nil
 	}
 	inherited, _, _ := in.copies.PageAt(in.ctx, fork, r.Path, r.ID)
-	return without(added, inherited.Item.BlockedBy)
-}
-
-func without(names, others []string) []string {
-	return slices.DeleteFunc(slices.Clone(names), func(name string) bool { return slices.Contains(others, name) })
+	return plain.Without(added, inherited.Item.BlockedBy)
 }
 
 // pageState is a page's status in a commit, or in a worktree on top of it.

@@ -3,6 +3,7 @@ package progress
 import (
 	"slices"
 
+	"pullwork/cmd/internal/plain"
 	"pullwork/gitstore/landing"
 )
 
@@ -61,7 +62,7 @@ func (in *Inspector) BroughtBack(tip string, files, ids []string) (*landing.Undo
 		}
 		for _, commit := range u.Reverted {
 			code, _ := t.codeBetween(commit+"^", commit) // a rewritten history may lack it
-			if 2*len(without(code, files)) >= len(code) {
+			if 2*len(plain.Without(code, files)) >= len(code) {
 				continue
 			}
 			merged, conflicts, err := in.git().Merge(in.ctx, in.target.SHA, tip, PageMerger(in.ctx, in.ws))
