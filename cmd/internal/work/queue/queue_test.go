@@ -1,10 +1,12 @@
 package queue
 
 import (
+	"strings"
 	"testing"
 
 	"pullwork/cmd/internal/testkit"
 	"pullwork/cmd/internal/testkit/worktest"
+	"pullwork/cmd/internal/work/api"
 	"pullwork/cmd/internal/work/backlog"
 )
 
@@ -59,4 +61,25 @@ func TestEachObstacleIsNamed(t *testing.T) {
 	testkit.Same(t, "the queue", listed(t, r.At("2026-10-19T09:06:00Z")), []string{
 		"busy leased", "config changes_check", "gone branch_gone", "person person", "ticked item_closed",
 	})
+}
+
+func TestWorkThatLandsWhileTheQueueIsReadIsOnNoOtherBranch(t *testing.T) {
+	r := worktest.Planned(t, "a", "b")
+	finish(r, "a", "agent:a", "09:01")
+	v, err := backlog.Read(t.Context(), worktest.Open(t, r, testkit.Person))
+	testkit.Must(t, err)
+
+	r.Write("other.txt", "code\n")
+	r.Commit("Something else")
+	r.OK("land", "--check", "true")
+	testkit.Same(t, "the reason", List(v)[0].Reason, api.ReasonQueued)
+}
+
+func TestAWorktreeThatGitIsMakingHoldsNothingBack(t *testing.T) {
+	r := worktest.Planned(t, "a")
+	finish(r, "a", "agent:a", "09:01")
+	r.Worktree("new")
+	r.Write(".git/worktrees/new/locked", "initializing\n")
+	r.Write(".git/worktrees/new/HEAD", strings.Repeat("0", 40)+"\n")
+	testkit.Same(t, "the queue", listed(t, r), []string{"a queued"})
 }

@@ -59,7 +59,15 @@ func (w *Work) elsewhere(v *backlog.View) (places []string, err error) {
 		if err != nil {
 			return nil, err
 		}
-		if !w.leftBehind(v, s, history) && lacks(v, w.Tip, s.SHA) && lacks(v, v.Target.SHA, s.SHA) {
+		if w.leftBehind(v, s, history) || !lacks(v, w.Tip, s.SHA) {
+			continue
+		}
+		// The branches were read after the view, and the work may have landed in between.
+		target, err := v.WS.Target(v.Ctx)
+		if err != nil {
+			return nil, err
+		}
+		if lacks(v, target.SHA, s.SHA) {
 			places = append(places, placeOf(s))
 		}
 	}
