@@ -7,6 +7,7 @@ import (
 	"pullwork/cmd/internal/plain"
 	"pullwork/cmd/internal/work/api"
 	"pullwork/cmd/internal/work/backlog"
+	"pullwork/cmd/internal/work/lease"
 	"pullwork/gitstore/pages"
 	"pullwork/selection"
 )
@@ -27,8 +28,8 @@ type forecaster struct {
 	req    *api.NextRequest
 	passes func(*pages.Page) bool
 	fates  map[int]fate
-	// orphaned are the keys of the items that killed runs still hold.
-	orphaned []string
+	// attempts are those of this clone's runs, alive or killed.
+	attempts []slots.Attempt
 }
 
 // A fate is the wave of an item, from 1, or why it is left. It is zero for one that only has to land.
@@ -44,12 +45,7 @@ func ForecastRun(v *backlog.View, req api.NextRequest) (*Forecast, error) {
 		return nil, err
 	}
 	v.SupposeUnblocked()
-	f := &forecaster{view: v, req: &req, passes: passes, fates: map[int]fate{}}
-	for _, attempt := range slots.Attempts(v.WS.Repo) {
-		if !slots.Held(v.WS.Repo, attempt.Slot) {
-			f.orphaned = append(f.orphaned, attempt.Items...)
-		}
-	}
+	f := &forecaster{view: v, req: &req, passes: passes, fates: map[int]fate{}, attempts: slots.Attempts(v.WS.Repo)}
 	var open []int
 	for i := range v.Listing.Pages {
 		if !v.Graph.Finished(i) && !v.Page(i).Item.Archived && passes(v.Page(i)) {
@@ -84,7 +80,7 @@ func ForecastRun(v *backlog.View, req api.NextRequest) (*Forecast, error) {
 // requestFor allows for the leases of a killed run, which the next one ends before its first pass.
 func (f *forecaster) requestFor(i int) *api.NextRequest {
 	record := f.view.Records[i]
-	if record == nil || !slices.Contains(f.orphaned, record.Item) {
+	if record == nil || lease.LeftByKilledRun(f.view.WS, record, f.attempts) == nil {
 		return f.req
 	}
 	forced := *f.req
