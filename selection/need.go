@@ -14,7 +14,8 @@ const (
 	NeedBlocker
 	// NeedAnswer is an open question.
 	NeedAnswer
-	// NeedDiagnosis is an item that a run gave up on, or whose agent failed after finishing it.
+	// NeedDiagnosis is an item that a run gave up on, or whose agent failed after finishing it
+	// and which no run is going to land.
 	NeedDiagnosis
 	// NeedTakeover is abandoned work that nothing is going to continue.
 	NeedTakeover
@@ -87,6 +88,8 @@ type Prospect interface {
 	WaitsInVain() bool
 	// Reclaims reports whether abandoned work is taken over unasked, as by a run that is alive.
 	Reclaims() bool
+	// RunLands reports whether a run is alive that lands finished work, or else returns it to an agent.
+	RunLands() bool
 }
 
 // Need says what the item needs a person for. It is the only function that does.
@@ -96,7 +99,7 @@ func (s State) Need(prospect Prospect) Need {
 	case page.Obstacles.Has(Unreadable):
 		return NeedReadable
 	case s.Unlanded != nil && s.Phase != PhaseStranded:
-		return s.needToLand(prospect.Hold())
+		return s.needToLand(prospect)
 	case s.UnwantedPull() != nil:
 		return NeedPullClose
 	case s.Phase == PhaseStranded:
@@ -130,7 +133,8 @@ func (s State) Need(prospect Prospect) Need {
 	}
 }
 
-func (s State) needToLand(hold Hold) Need {
+func (s State) needToLand(prospect Prospect) Need {
+	hold := prospect.Hold()
 	switch {
 	case hold == HoldRunning:
 		return NoNeed
@@ -138,7 +142,7 @@ func (s State) needToLand(hold Hold) Need {
 		return NeedRuling
 	case hold == HoldGate:
 		return NeedApproval
-	case s.facts.Record.Failure() != "":
+	case s.facts.Record.Failure() != "" && !prospect.RunLands():
 		return NeedDiagnosis
 	}
 	// Any other finish with no branch is a person's own work, or only an edit of the page.

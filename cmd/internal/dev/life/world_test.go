@@ -136,3 +136,4 @@ func (unattended) Offer() selection.Offer  { return selection.Offered }
 func (unattended) Fault() selection.WhyNot { return "" }
 func (unattended) WaitsInVain() bool       { return false }
 func (unattended) Reclaims() bool          { return false }
+func (unattended) RunLands() bool          { return false }

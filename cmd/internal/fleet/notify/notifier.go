@@ -8,7 +8,6 @@ import (
 
 	"pullwork/cmd/internal/gate/secrets"
 	"pullwork/cmd/internal/work/api"
-	"pullwork/cmd/internal/work/backlog"
 	"pullwork/cmd/internal/work/report"
 	"pullwork/cmd/internal/work/workspace"
 )
@@ -133,11 +132,7 @@ func (n *Notifier) look(ctx context.Context) error {
 		return err
 	}
 	defer ws.Close()
-	v, err := backlog.ReadEvenWithoutBoard(ctx, ws)
-	if err != nil {
-		return err
-	}
-	made, err := report.Of(v, n.since)
+	made, err := report.Read(ctx, ws, n.since)
 	if err != nil {
 		return err
 	}

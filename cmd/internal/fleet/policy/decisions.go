@@ -3,6 +3,8 @@ package policy
 import (
 	"strconv"
 	"time"
+
+	"pullwork/selection"
 )
 
 // A Step is what the run is to do now: [Start], [Land], [Review], [WindDown], [Wait] or [End].
@@ -69,6 +71,13 @@ type MarkFailed struct {
 	ID, Why string
 	// IfUnfinished is set if the failure is so old that somebody else may have finished the item since.
 	IfUnfinished bool
+	// IfNotReturned is set if the agent finished the item, so that a landing may have returned it since.
+	IfNotReturned bool
+}
+
+// Outdated reports whether the item's record has moved on, so that the failure no longer says anything of it.
+func (m MarkFailed) Outdated(record *selection.Record) bool {
+	return m.IfUnfinished && record.Merge != nil || m.IfNotReturned && record.Returned() != nil
 }
 
 // Pause means that agents fail without changing anything, so none starts for a while.

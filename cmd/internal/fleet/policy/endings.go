@@ -30,7 +30,7 @@ func (e AttemptEnded) applyTo(f *Fleet, now time.Time) {
 		return
 	}
 	if e.Outcome == Finished && e.Failure != "" {
-		f.decide(MarkFailed{ID: end.id, Why: e.Failure})
+		f.decide(MarkFailed{ID: end.id, Why: e.Failure, IfNotReturned: true})
 	}
 	wasPaused := f.Paused()
 	verdict := f.tally.judge(end, now)

@@ -100,7 +100,7 @@ func (f *fleet) markFailed(ctx context.Context, d policy.MarkFailed) {
 		return // its attempt could not even open the repository
 	}
 	err := f.with(func(ws *workspace.Workspace) error {
-		return lease.MarkFailed(context.WithoutCancel(ctx), ws, key, cmp.Or(f.jobs[0].actor, "run"), d.Why, d.IfUnfinished)
+		return lease.MarkFailed(context.WithoutCancel(ctx), ws, key, cmp.Or(f.jobs[0].actor, "run"), d.Why, d.Outdated)
 	})
 	if err != nil {
 		f.Observer.Note("warning", "the report will not show that "+d.ID+" failed: "+api.AsError(err).Error())

@@ -166,3 +166,29 @@ func TestTheManualsNotificationsArrive(t *testing.T) {
 	}
 	testkit.Same(t, "in the chat", (<-posted).Text, `b needs you (question): Say "which"?`)
 }
+
+func TestWorkThatTheRunWillReturnByItselfNeedsNobody(t *testing.T) {
+	s := steerable(t, "a", "b")
+	const forgetful = `if [ $KIWI_ITEM = a ] || [ -e b.txt ]; then finish; else await check; echo b > b.txt; git pull-work done b; fi`
+	run := s.start(forgetful, "--land", "--jobs", "2", "--notify", keepEvents, "--check", agentWords+"up check; await go")
+	eventually(t, "the failure's record", func() bool { return strings.Contains(s.OK("log", "b").Stdout, "failed") })
+	testkit.Same(t, "the needs", len(s.report().NeedsYou), 0)
+	s.say("go")
+	run.ends(0)
+	testkit.Same(t, "what landed", s.wantEvents("ended")[0].Landed, 2)
+}
+
+func TestNoReportInAGoodNightAsksForAPerson(t *testing.T) {
+	ids := strings.Fields("a b c d e f g h i j k l")
+	s := steerable(t, ids...)
+	run := s.night("finish", "--jobs", "4", "--notify", keepEvents)
+	eventually(t, "an event", func() bool {
+		if needs := s.report().NeedsYou; len(needs) > 0 {
+			t.Fatalf("the needs are %+v", needs)
+		}
+		told, _ := s.events()
+		return len(told) > 0
+	})
+	run.ends(0)
+	testkit.Same(t, "what landed", s.wantEvents("ended")[0].Landed, len(ids))
+}

@@ -76,12 +76,12 @@ func SuggestSummary(ctx context.Context, ws *workspace.Workspace, key gitstore.K
 }
 
 // MarkFailed records that a supervisor has given up on an item, or that its command
-// failed after finishing it. With ifUnfinished, it leaves finished work as it is.
-func MarkFailed(ctx context.Context, ws *workspace.Workspace, key gitstore.Key, actor, why string, ifUnfinished bool) error {
+// failed after finishing it. It leaves a record as it is if the failure is outdated for it.
+func MarkFailed(ctx context.Context, ws *workspace.Workspace, key gitstore.Key, actor, why string, outdated func(*selection.Record) bool) error {
 	why, _ = Fit(ws, key.Item, "failure", why)
 	return ws.Leases.Update(ctx, key.Query(), func(ledger *gitstore.Ledger) error {
 		record := ledger.Open(key)
-		if ifUnfinished && record.Merge != nil {
+		if outdated(record) {
 			return nil
 		}
 		now := ws.Now()

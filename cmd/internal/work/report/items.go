@@ -22,22 +22,27 @@ type item struct {
 	record *selection.Record
 	// entry is its place in the queue, or nil.
 	entry *queue.Entry
-	// reclaims is set if abandoned work is taken over unasked.
-	reclaims bool
+	help  help
 
 	// skipped is what a run's pass would make of it, once considered is set.
 	skipped    *api.Skip
 	considered bool
 }
 
+// A help is what happens to items with nobody's doing.
+type help struct {
+	// reclaims is set if abandoned work is taken over, and lands if a run that lands is alive.
+	reclaims, lands bool
+}
+
 // items returns those in the queue, in its order, and then the rest of the board.
-func items(v *backlog.View, queue []queue.Entry, reclaims bool) iter.Seq[*item] {
+func items(v *backlog.View, queue []queue.Entry, help help) iter.Seq[*item] {
 	return func(yield func(*item) bool) {
 		queued := map[*selection.Record]bool{}
 		for at := range queue {
 			e := &queue[at]
 			queued[e.Record] = true
-			it := &item{view: v, id: e.ID, title: e.Title, path: e.Record.Path, state: v.StateOf(e.Record), record: e.Record, entry: e}
+			it := &item{view: v, id: e.ID, title: e.Title, path: e.Record.Path, state: v.StateOf(e.Record), record: e.Record, entry: e, help: help}
 			if i, listed := v.ItemOf[e.Record]; listed {
 				it.index = i
 				it.path = v.Page(i).Path
@@ -50,7 +55,7 @@ func items(v *backlog.View, queue []queue.Entry, reclaims bool) iter.Seq[*item] 
 			page := v.Page(i)
 			it := &item{
 				view: v, id: page.Item.ID, title: page.Item.Title, path: page.Path,
-				state: v.State(i), index: i, record: v.Records[i], reclaims: reclaims,
+				state: v.State(i), index: i, record: v.Records[i], help: help,
 			}
 			if !queued[it.record] && !yield(it) {
 				return
@@ -100,8 +105,11 @@ func (it *item) WaitsInVain() bool {
 
 // Reclaims implements [selection.Prospect].
 func (it *item) Reclaims() bool {
-	return it.reclaims || it.record != nil && it.view.Inspector.Running(it.record) // its run has slept, and renews the lease
+	return it.help.reclaims || it.record != nil && it.view.Inspector.Running(it.record) // its run has slept, and renews the lease
 }
+
+// RunLands implements [selection.Prospect].
+func (it *item) RunLands() bool { return it.help.lands }
 
 // skip is why a run's pass would not take the item, or nil if it would.
 func (it *item) skip() *api.Skip {
@@ -113,10 +121,10 @@ func (it *item) skip() *api.Skip {
 }
 
 // addItems files each item under what needs a person, what is at work, or what waits.
-func (r *Report) addItems(v *backlog.View, reclaims bool) {
+func (r *Report) addItems(v *backlog.View, help help) {
 	var uncommitted []*item
 	attempts := slots.Attempts(v.WS.Repo)
-	for it := range items(v, r.Queue, reclaims) {
+	for it := range items(v, r.Queue, help) {
 		need := it.state.Need(it)
 		if need == selection.NeedPageCommit {
 			uncommitted = append(uncommitted, it)
@@ -141,7 +149,7 @@ func (r *Report) addLeased(it *item, attempts []slots.Attempt) {
 	switch dead := lease.LeftByKilledRun(it.view.WS, it.record, attempts); {
 	case dead == nil:
 		r.Working = append(r.Working, Working{it.id, it.title, it.record.Lease.Actor, it.record.Lease.ClaimedAt})
-	case dead.Lands || it.reclaims: // a run that lands has a need of its own
+	case dead.Lands || it.help.reclaims: // a run that lands has a need of its own
 		r.Waiting = append(r.Waiting, Waiting{it.id, it.title, api.ReasonAbandonedWork, killed + "the next run takes it up"})
 	default:
 		r.NeedsYou = append(r.NeedsYou, Need{

@@ -4,7 +4,6 @@ package report
 
 import (
 	"context"
-	"errors"
 	"slices"
 	"time"
 
@@ -19,7 +18,6 @@ import (
 	"pullwork/cmd/internal/work/land"
 	"pullwork/cmd/internal/work/queue"
 	"pullwork/cmd/internal/work/workspace"
-	"pullwork/gitstore/pages"
 )
 
 // A Report is the board's state, and what has happened since some time.
@@ -91,20 +89,7 @@ func ParseSince(text string, now time.Time) (time.Time, error) {
 // Make writes the report. What other items changed makes no plan stale in it, as for a run that lands.
 func Make(ctx context.Context, ws *workspace.Workspace, since time.Time) (*Report, error) {
 	_, _ = strays.Recover(ctx, ws) // the gate holds the work of an attempt that cannot be judged, and says so
-	v, err := backlog.Read(ctx, ws)
-	if errors.Is(err, pages.ErrNoBoard) { // the last page may have been deleted over its work
-		if bare, bareErr := backlog.ReadEvenWithoutBoard(ctx, ws); bareErr == nil && len(bare.Ledger.Records()) > 0 {
-			return whole(bare, since)
-		}
-	}
-	if err != nil {
-		return nil, err
-	}
-	return whole(v, since)
-}
-
-func whole(v *backlog.View, since time.Time) (*Report, error) {
-	r, err := Of(v, since)
+	v, r, err := steadily(since, func() (*backlog.View, error) { return readBoard(ctx, ws) })
 	if err != nil {
 		return nil, err
 	}
@@ -130,7 +115,8 @@ func Of(v *backlog.View, since time.Time) (_ *Report, err error) {
 	runs := slots.Runs(v.WS.Repo)
 	runIsAlive := slices.ContainsFunc(runs, func(run slots.Run) bool { return run.Alive })
 	remainders := slots.Remainders(v.WS.Repo, since)
-	r.addItems(v, runIsAlive || resumesAbandoned(remainders) || v.WS.Config.Accept.Reclaim != "")
+	reclaims := runIsAlive || resumesAbandoned(remainders) || v.WS.Config.Accept.Reclaim != ""
+	r.addItems(v, help{reclaims: reclaims, lands: runIsAlive})
 	r.addRemainders(remainders)
 	r.addDenied(v, since)
 	r.addRunNeeds(v, runs)
