@@ -12,6 +12,7 @@ import (
 	"pullwork/gitstore"
 	"pullwork/gitstore/internal/git"
 	"pullwork/gitstore/internal/objects"
+	"pullwork/gitstore/internal/refs"
 )
 
 // A Reader reads one repository. It is safe for concurrent use.
@@ -55,7 +56,7 @@ func (v Version) IsSymlink() bool { return v.Mode == "120000" }
 func (v Version) IsGitlink() bool { return v.Mode == "160000" }
 
 func versionOf(mode, id string) Version {
-	if strings.Trim(id, "0") == "" {
+	if refs.IsNull(id) {
 		return Version{}
 	}
 	return Version{Mode: mode, ID: id}

@@ -2,23 +2,19 @@ package changes
 
 import (
 	"context"
-	"path/filepath"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
 
 	"pullwork/gitstore"
-	"pullwork/gitstore/internal/disk"
 	"pullwork/gitstore/internal/git"
 	"pullwork/gitstore/internal/objects"
 	"pullwork/gitstore/internal/refs"
 )
 
-// Bounds on how much of a reflog is read, from its end.
-const (
-	mostMoves   = 1000
-	reflogBytes = 512 << 10
-)
+// mostMoves bounds how much of a reflog is read, from its end.
+const mostMoves = 1000
 
 // A Move is a commit that a ref has pointed to.
 type Move struct {
@@ -52,21 +48,15 @@ func (r *Reader) moves(ctx context.Context, ref string) ([]Move, error) {
 	if r.repo.OpaqueRefs() {
 		return r.askMoves(ctx, ref)
 	}
-	text, err := disk.ReadEnd(filepath.Join(r.repo.CommonDir, "logs", filepath.FromSlash(ref)), reflogBytes)
+	entries, err := refs.ReadLog(r.repo.CommonDir, ref, math.MaxInt)
 	var moves []Move
-	for line := range strings.Lines(text) {
-		// A line is "old new who when<tab>why".
-		head, why, _ := strings.Cut(strings.TrimSuffix(line, "\n"), "\t")
-		fields := strings.SplitN(head, " ", 3)
-		if len(fields) < 3 || !objects.IsID(fields[0]) || !objects.IsID(fields[1]) {
-			continue
+	for _, e := range entries {
+		if len(moves) == 0 || moves[len(moves)-1].SHA != e.Old {
+			moves = append(moves, Move{SHA: e.Old})
 		}
-		if len(moves) == 0 || moves[len(moves)-1].SHA != fields[0] {
-			moves = append(moves, Move{SHA: fields[0]})
-		}
-		moves = append(moves, Move{SHA: fields[1], Why: why})
+		moves = append(moves, Move{SHA: e.New, Why: e.Why})
 	}
-	moves = slices.DeleteFunc(moves, func(m Move) bool { return strings.Trim(m.SHA, "0") == "" })
+	moves = slices.DeleteFunc(moves, func(m Move) bool { return refs.IsNull(m.SHA) })
 	return moves[max(0, len(moves)-mostMoves):], err
 }
 

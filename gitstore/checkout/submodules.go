@@ -9,9 +9,9 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 
+	"pullwork/gitstore/gitenv"
 	"pullwork/gitstore/internal/git"
 )
 
@@ -71,12 +71,7 @@ func (s *Submodules) Env(ctx context.Context) ([]string, error) {
 		return nil, c.explain(err)
 	}
 	gitDir, err := filepath.EvalSymlinks(c.GitDir)
-	count, _ := strconv.Atoi(os.Getenv("GIT_CONFIG_COUNT")) // mostly there is none
-	return []string{
-		fmt.Sprintf("GIT_CONFIG_COUNT=%d", count+1),
-		fmt.Sprintf("GIT_CONFIG_KEY_%d=%s", count, IncludeKey(gitDir)),
-		fmt.Sprintf("GIT_CONFIG_VALUE_%d=%s", count, c.own(submoduleSettings)),
-	}, err
+	return gitenv.Add(os.Getenv(gitenv.Count), gitenv.Setting{Key: IncludeKey(gitDir), Value: c.own(submoduleSettings)}), err
 }
 
 // IncludeKey is the config key whose value is a file of settings for one git folder alone. That is named without links.

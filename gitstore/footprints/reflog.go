@@ -10,17 +10,13 @@ import (
 	"time"
 
 	"pullwork/gitstore"
-	"pullwork/gitstore/internal/disk"
 	"pullwork/gitstore/internal/git"
 	"pullwork/gitstore/internal/objects"
 	"pullwork/gitstore/internal/refs"
 )
 
-// Bounds on how much of a reflog is read, from its end.
-const (
-	mostMoves   = 2000
-	reflogBytes = 512 << 10
-)
+// mostMoves bounds how much of a reflog is read, from its end.
+const mostMoves = 2000
 
 // Head is the name of a worktree's own ref.
 const Head = "HEAD"
@@ -80,21 +76,13 @@ func readLog(ctx context.Context, repo *gitstore.Repo, ref string, limit int) ([
 	if ref == Head {
 		folder = repo.GitDir()
 	}
-	text, err := disk.ReadEnd(filepath.Join(folder, "logs", filepath.FromSlash(ref)), reflogBytes)
-	lines := strings.Split(strings.TrimSuffix(text, "\n"), "\n")
+	entries, err := refs.ReadLog(folder, ref, limit)
 	var moves []Move
-	for _, line := range lines[max(0, len(lines)-limit):] {
-		// A line is "old new who second zone<tab>why".
-		head, why, _ := strings.Cut(line, "\t")
-		fields := strings.Fields(head)
-		if len(fields) < 4 || !objects.IsID(fields[0]) || !objects.IsID(fields[1]) {
-			continue
+	for _, e := range entries {
+		m := Move{New: e.New, Why: strings.ToValidUTF8(e.Why, ""), Second: e.Second}
+		if !refs.IsNull(e.Old) {
+			m.Old = e.Old
 		}
-		m := Move{New: fields[1], Why: strings.ToValidUTF8(why, "")}
-		if strings.Trim(fields[0], "0") != "" {
-			m.Old = fields[0]
-		}
-		m.Second, _ = strconv.ParseInt(fields[len(fields)-2], 10, 64) // 0 is a time that says nothing
 		moves = append(moves, m)
 	}
 	return moves, err
@@ -115,7 +103,7 @@ func askLog(ctx context.Context, repo *gitstore.Repo, ref string, limit int) ([]
 		}
 		m := Move{New: fields[0], Why: strings.ToValidUTF8(fields[2], "")}
 		_, second, _ := strings.Cut(strings.TrimSuffix(fields[1], "}"), "@{")
-		m.Second, _ = strconv.ParseInt(second, 10, 64) // as above
+		m.Second, _ = strconv.ParseInt(second, 10, 64) // 0 is a time that says nothing
 		if len(moves) > 0 {
 			m.Old = moves[len(moves)-1].New
 		}

@@ -53,8 +53,6 @@ type Command struct {
 // A Trace is what has been read of a file that [TraceTo] named.
 type Trace struct {
 	Offset int64 `json:"offset"`
-	// Heard is set once any git command has written to it.
-	Heard bool `json:"heard,omitempty"`
 	// Commands are in the order of their starts.
 	Commands []Command `json:"commands,omitempty"`
 }
@@ -96,7 +94,6 @@ func (t *Trace) Read(path string, wanted func(Command) bool) error {
 			return err
 		}
 		t.Offset += int64(len(line))
-		t.Heard = true
 		var e event
 		if tellsOfCommand(line) && json.Unmarshal(line, &e) == nil {
 			t.take(e, wanted)

@@ -114,3 +114,16 @@ func Without(list, others []string) []string {
 func Brief(text string, limit int) string {
 	return Clip(Line(strings.Join(strings.Fields(text), " ")), limit)
 }
+
+// Distinct keeps the first of each, and is never nil.
+func Distinct(all []string) []string {
+	kept := []string{}
+	seen := map[string]bool{}
+	for _, one := range all {
+		if !seen[one] {
+			seen[one] = true
+			kept = append(kept, one)
+		}
+	}
+	return kept
+}

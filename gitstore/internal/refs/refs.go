@@ -36,7 +36,7 @@ type Reader struct {
 // directory. The branch is "" when HEAD is detached, and the commit before the first.
 func (r Reader) CheckedOut(ctx context.Context, gitDir string) (branch, sha string, err error) {
 	head, err := r.Head(ctx, gitDir)
-	if strings.Trim(head.SHA, "0") == "" {
+	if IsNull(head.SHA) {
 		head.SHA = "" // `git worktree add` writes zeros first
 	}
 	if err != nil || head.Link == "" {

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"pullwork/cmd/internal/plain"
 )
 
 const (
@@ -52,7 +54,7 @@ func (j Job) list() list {
 	for _, name := range listed(ownCommands) {
 		l.allowed = append(l.allowed, "git pull-work "+name)
 	}
-	l.allowed = withoutRepeats(slices.Concat(l.allowed, listed(readers), listed(movers)))
+	l.allowed = plain.Distinct(slices.Concat(l.allowed, listed(readers), listed(movers)))
 	// What the user has asked for in so many words is not forbidden.
 	l.forbidden = slices.DeleteFunc(l.forbidden, func(pattern string) bool {
 		return slices.ContainsFunc(own, func(command string) bool { return fits(command, pattern) })
@@ -93,15 +95,6 @@ func (p *Preset) Refuses(allow []string) error {
 		}
 	}
 	return nil
-}
-
-func withoutRepeats(commands []string) (kept []string) {
-	for _, command := range commands {
-		if !slices.Contains(kept, command) {
-			kept = append(kept, command)
-		}
-	}
-	return kept
 }
 
 func (l list) allows(command string) bool {

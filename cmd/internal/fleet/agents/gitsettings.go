@@ -4,17 +4,16 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
-)
 
-// A GitSetting is one value in git's config.
-type GitSetting struct{ Key, Value string }
+	"pullwork/gitstore/gitenv"
+)
 
 // gitParameters outranks all other config, and is how git hands its own -c on.
 const gitParameters = "GIT_CONFIG_PARAMETERS"
 
 // gitSettings returns a value of [gitParameters] under which settings hold in the job's worktree,
 // but not in a repository that its tests or its package manager make.
-func (j Job) gitSettings(settings []GitSetting) (string, error) {
+func (j Job) gitSettings(settings []gitenv.Setting) (string, error) {
 	var text strings.Builder
 	quote := strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`).Replace
 	for _, s := range settings {

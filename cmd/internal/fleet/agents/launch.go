@@ -9,6 +9,7 @@ import (
 
 	"pullwork/cmd/internal/plain"
 	"pullwork/cmd/internal/sandbox"
+	"pullwork/gitstore/gitenv"
 )
 
 // A Job is one item to work on. Its paths are absolute.
@@ -23,7 +24,7 @@ type Job struct {
 	Branch string
 	// Hooks is the folder of git's hooks, and Reach are git's settings for reaching a remote.
 	Hooks string
-	Reach []GitSetting
+	Reach []gitenv.Setting
 	// Manifests are the target's files for which [IsManifest] holds.
 	Manifests []string
 	// Board is the folder of the pages. It lies outside Worktree when git ignores it.

@@ -17,6 +17,7 @@ import (
 	"pullwork/cmd/internal/fleet/agents"
 	"pullwork/cmd/internal/plain"
 	"pullwork/cmd/internal/testkit"
+	"pullwork/gitstore/gitenv"
 )
 
 // claudeRuns judges a command by the rules of a launch, in which a star stands for any text.
@@ -148,7 +149,7 @@ func TestGeminiKeepsTheUsersPolicies(t *testing.T) {
 func TestGeminisGitHasTheHooksOnlyInItsWorktree(t *testing.T) {
 	r := testkit.NewRepo(t)
 	r.Git("init", "-q", "it's [odd]")
-	job := agents.Job{GitDir: r.Path("it's [odd]/.git"), Hooks: `/the "hooks"`, Remote: true, Reach: []agents.GitSetting{{Key: "credential.https://a.b.helper", Value: "!gh"}}}
+	job := agents.Job{GitDir: r.Path("it's [odd]/.git"), Hooks: `/the "hooks"`, Remote: true, Reach: []gitenv.Setting{{Key: "credential.https://a.b.helper", Value: "!gh"}}}
 	r = r.With(launch(t, "gemini", job).Env...).With("GIT_CONFIG_COUNT=1", "GIT_CONFIG_KEY_0=core.hooksPath", "GIT_CONFIG_VALUE_0=none")
 	testkit.Same(t, "its hooks", r.Git("-C", "it's [odd]", "config", "core.hooksPath"), job.Hooks)
 	testkit.Same(t, "its helper", r.Git("-C", "it's [odd]", "config", "credential.https://a.b.helper"), "!gh")

@@ -11,6 +11,9 @@ import (
 	"strings"
 	"sync"
 
+	"pullwork/cmd/internal/plain"
+	"pullwork/gitstore/gitenv"
+
 	"github.com/pelletier/go-toml/v2"
 )
 
@@ -43,12 +46,12 @@ func permitCodex(job Job) (permissions, error) {
 		return permissions{}, err
 	}
 	// Git cannot delete a ref there, so its usual rebase would leave a cherry-pick in progress.
-	settings := []GitSetting{{"rebase.backend", "apply"}}
+	settings := []gitenv.Setting{{Key: "rebase.backend", Value: "apply"}}
 	// Without a network no dependency can be installed, and no test can listen on loopback. It must not let the agent push the target.
 	if codexSettingsOf(job.Environ, job.Args).Sandbox.Network == nil {
 		allowed.args = append(allowed.args, "-c", "sandbox_workspace_write.network_access=true")
 		for _, protocol := range []string{"ssh", "https", "http", "git"} {
-			settings = append(settings, GitSetting{"protocol." + protocol + ".allow", "never"})
+			settings = append(settings, gitenv.Setting{Key: "protocol." + protocol + ".allow", Value: "never"})
 		}
 	}
 	parameters, err := job.gitSettings(settings)
@@ -85,7 +88,7 @@ func codexServer(environ []string) string {
 		}
 	}
 	return fmt.Sprintf(`mcp_servers.pull-work={command="git",args=["pull-work","mcp"],env_vars=[%s],enabled_tools=[%s],default_tools_approval_mode="approve"}`,
-		spelled("%q", withoutRepeats(names)), spelled("%q", ownTools))
+		spelled("%q", plain.Distinct(names)), spelled("%q", ownTools))
 }
 
 // codexSettings are those of the user's that a preset has to heed.

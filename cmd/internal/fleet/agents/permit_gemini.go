@@ -14,6 +14,7 @@ import (
 	"github.com/tailscale/hujson"
 
 	"pullwork/cmd/internal/plain"
+	"pullwork/gitstore/gitenv"
 )
 
 const geminiNote = "\n## What your tools cannot do\n\nYour edit tools refuse build files, such as package.json, go.mod, pyproject.toml and Makefile. " +
@@ -23,7 +24,7 @@ const geminiNote = "\n## What your tools cannot do\n\nYour edit tools refuse bui
 func permitGemini(job Job) (permissions, error) {
 	allowed := permissions{args: flagged("--include-directories", job.outsideBoard()), note: geminiNote}
 	// Its shell empties these settings, so that a repository which nobody has looked at cannot name a program. This one is the user's own.
-	settings := []GitSetting{{"core.hooksPath", job.Hooks}}
+	settings := []gitenv.Setting{{Key: "core.hooksPath", Value: job.Hooks}}
 	if job.Remote {
 		settings = append(settings, job.Reach...)
 	}
@@ -32,7 +33,7 @@ func permitGemini(job Job) (permissions, error) {
 		return permissions{}, err
 	}
 	allowed.env = []string{gitParameters + "=" + parameters}
-	hasSSH := slices.ContainsFunc(job.Reach, func(s GitSetting) bool { return strings.EqualFold(s.Key, "core.sshCommand") })
+	hasSSH := slices.ContainsFunc(job.Reach, func(s gitenv.Setting) bool { return strings.EqualFold(s.Key, "core.sshCommand") })
 	if job.Remote && !hasSSH && job.variable("GIT_SSH_COMMAND") == "" {
 		allowed.env = append(allowed.env, "GIT_SSH_COMMAND="+plain.Arg(cmp.Or(job.variable("GIT_SSH"), "ssh")))
 	}

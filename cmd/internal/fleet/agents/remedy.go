@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"pullwork/cmd/internal/plain"
 )
 
 const (
@@ -147,7 +149,7 @@ func (l list) remedy(line, shown string) (rules []string) {
 		}
 		rules = append(rules, rule)
 	}
-	rules = withoutRepeats(rules)
+	rules = plain.Distinct(rules)
 	if len(l.allowed) == 0 || len(rules) > mostRules {
 		return nil
 	}

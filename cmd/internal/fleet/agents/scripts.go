@@ -6,6 +6,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"pullwork/gitstore/gitenv"
 )
 
 // A script is a line of the project's own that the agent may run: its check, its set-up, or an item's verify.
@@ -51,19 +53,14 @@ func plainCommands(line string) (commands []string) {
 }
 
 // aliases returns the variables that define the scripts' aliases.
-func (j Job) aliases() (env []string) {
-	first, _ := strconv.Atoi(j.variable("GIT_CONFIG_COUNT")) // unset is none
-	n := first
+func (j Job) aliases() []string {
+	var settings []gitenv.Setting
 	for _, s := range j.scripts() {
 		if s.aliased {
-			env = append(env, fmt.Sprintf("GIT_CONFIG_KEY_%d=alias.%s", n, s.alias), fmt.Sprintf("GIT_CONFIG_VALUE_%d=!%s", n, s.body(j.heartbeat)))
-			n++
+			settings = append(settings, gitenv.Setting{Key: "alias." + s.alias, Value: "!" + s.body(j.heartbeat)})
 		}
 	}
-	if n == first {
-		return nil
-	}
-	return append([]string{fmt.Sprintf("GIT_CONFIG_COUNT=%d", n)}, env...)
+	return gitenv.Add(j.variable(gitenv.Count), settings...)
 }
 
 // body is the alias's line. Unless heartbeat is zero, it prints something that often.

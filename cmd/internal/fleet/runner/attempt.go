@@ -72,15 +72,16 @@ type attempt struct {
 	fatal   *api.Error
 	usage   usage.Amount
 	results []Result
+	// commands are the config's as the command starts.
+	commands workspace.Commands
 	// settings are the run's, with this attempt's [attempt.rights].
 	settings config.Fleet
 	// launched is how a preset's client was started.
 	launched agents.Launch
 	// wasCut is set if the command was stopped for the budget.
 	wasCut bool
-	// transcript is nil unless the command was a client that started, and lastMessage is its agent's.
-	transcript  *agents.Transcript
-	lastMessage string
+	// transcript is nil unless the command was a client that started.
+	transcript *agents.Transcript
 	// lockLeft is set if a dead git's lock was removed once the command had ended.
 	lockLeft bool
 }
@@ -203,7 +204,6 @@ func (a *attempt) run() {
 	if out.transcript != nil {
 		a.transcript = out.transcript
 		a.transcript.Exited(a.code)
-		a.lastMessage = a.transcript.LastMessage()
 	}
 	a.noteReportedModel()
 	switch {

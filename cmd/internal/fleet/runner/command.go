@@ -51,10 +51,11 @@ func isRelativePath(name string) bool { return !filepath.IsAbs(name) && filepath
 // returns the whole command line, which the user did not write.
 func (a *attempt) command() (spec process.Spec, line string, err error) {
 	f := a.fleet
-	a.settings, err = a.rights()
+	a.commands, err = a.ws.Commands(a.ctx)
 	if err != nil {
 		return spec, "", err
 	}
+	a.settings = a.rights()
 	spec = process.Spec{
 		Path: f.program, Args: slices.Clone(f.Command), Dir: cmp.Or(a.taken.Worktree, f.Options.Dir), Env: agents.WithoutSession(os.Environ()),
 		Alone: f.Alone(), Mark: a.mark, Lock: a.job.slot.Lock.Guard,

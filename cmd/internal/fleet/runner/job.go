@@ -11,6 +11,7 @@ import (
 	"pullwork/cmd/internal/work/workspace"
 	"pullwork/gitstore"
 	"pullwork/gitstore/changes"
+	"pullwork/gitstore/gitenv"
 	"pullwork/gitstore/githooks"
 )
 
@@ -26,15 +27,11 @@ func (p *Plan) checkAllowed() error {
 }
 
 // describe tells a preset of the project and of the worktree here.
-func (a *attempt) describe(here *workspace.Workspace, environ []string) (agents.Job, error) {
-	commands, err := a.ws.Commands(a.ctx)
-	if err != nil {
-		return agents.Job{}, err
-	}
+func (a *attempt) describe(here *workspace.Workspace, environ []string) (_ agents.Job, err error) {
 	job := agents.Job{
 		Prompt: a.taken.Prompt, Worktree: here.Repo.Root, GitDir: here.Repo.GitDir(), CommonDir: here.Repo.CommonDir,
 		Board: a.ws.PageFile(a.ctx, a.taken.Worktree, a.ws.Board.Dir()), Remote: a.ws.Remote != nil || a.ws.Config.GitHub.On(),
-		Check: commands.Check, Setup: commands.Setup, CheckTimeout: commands.Timeout, Allow: a.settings.Allow,
+		Check: a.commands.Check, Setup: a.commands.Setup, CheckTimeout: a.commands.Timeout, Allow: a.settings.Allow,
 		Args: a.fleet.Command[1:], Environ: environ,
 	}
 	for _, item := range a.taken.Items {
@@ -72,11 +69,11 @@ func (a *attempt) describeGit(job *agents.Job, repo *gitstore.Repo) (err error) 
 			continue
 		}
 		for _, value := range values {
-			job.Reach = append(job.Reach, agents.GitSetting{Key: key, Value: value})
+			job.Reach = append(job.Reach, gitenv.Setting{Key: key, Value: value})
 		}
 	}
 	// A helper for one host may begin by emptying the list, so it comes after those for all.
-	slices.SortStableFunc(job.Reach, func(x, y agents.GitSetting) int { return len(x.Key) - len(y.Key) })
+	slices.SortStableFunc(job.Reach, func(x, y gitenv.Setting) int { return len(x.Key) - len(y.Key) })
 	return err
 }
 

@@ -108,8 +108,8 @@ func (a *attempt) endLease(ws *workspace.Workspace, keeper *lease.Keeper, result
 	worked := a.code == 0 && a.failure == nil && a.before.head != a.after.head
 	ended, err := keeper.Conclude(a.ctx, ws, a.note(false), worked)
 	result.Outcome = ended.Outcome
-	if err == nil && ended.Outcome == lease.AwaitingMerge && a.code == 0 {
-		err = lease.SuggestSummary(a.ctx, ws, keeper.Key(), a.lastMessage)
+	if err == nil && ended.Outcome == lease.AwaitingMerge && a.code == 0 && a.transcript != nil {
+		err = lease.SuggestSummary(a.ctx, ws, keeper.Key(), a.transcript.LastMessage())
 	}
 	if ended.Lacks != "" && result.Error == nil {
 		result.Error = api.Fail(api.Refused, api.ReasonUncommitted, "it is marked done, but not committed: "+ended.Lacks,

@@ -11,20 +11,16 @@ import (
 
 // rights returns the run's settings with allow and sandbox_writable as this attempt has them. A change since the
 // run began counts once the target has it too, so that an agent gains nothing by editing the main checkout's config.
-func (a *attempt) rights() (config.Fleet, error) {
+func (a *attempt) rights() config.Fleet {
 	began := a.fleet.Settings
-	commands, err := a.ws.Commands(a.ctx)
-	if err != nil {
-		return began, err
-	}
-	now := commands.Fleet
+	now := a.commands.Fleet
 	if slices.Equal(now.Allow, began.Allow) && slices.Equal(now.SandboxWritable, began.SandboxWritable) {
-		return began, nil
+		return began
 	}
 	target, err := a.ws.TargetConfig(a.ctx)
 	if err != nil {
 		a.fleet.Observer.Note("warning", "allow and sandbox_writable stay as they were when the run began: "+api.AsError(err).Error())
-		return began, nil
+		return began
 	}
 	rights := began
 	rights.Allow = agreed(began.Allow, now.Allow, target.Fleet.Allow)
@@ -35,7 +31,7 @@ func (a *attempt) rights() (config.Fleet, error) {
 			" gained during the run; commit that on the target, or take it out if you did not add it")
 	}
 	rights.Allow = slices.DeleteFunc(rights.Allow, a.isUnspellable)
-	return rights, nil
+	return rights
 }
 
 // agreed returns a list as it began, with the changes that both now and target have.

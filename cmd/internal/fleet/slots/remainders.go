@@ -40,10 +40,4 @@ func Remainders(repo *gitstore.Repo, since time.Time) (recent []Remainder) {
 }
 
 // ForgetRemainders drops those of the runs that have ended, as another begins.
-func ForgetRemainders(repo *gitstore.Repo) {
-	for slot := range remainders(repo).All() {
-		if !attempts(repo).Folder.Held(slot) {
-			remainders(repo).Delete(slot)
-		}
-	}
-}
+func ForgetRemainders(repo *gitstore.Repo) { forgetEnded(repo, remainders(repo)) }

@@ -41,10 +41,13 @@ func Runs(repo *gitstore.Repo) (all []Run) {
 }
 
 // ForgetEndedRuns drops the records of the runs that were killed or gave up.
-func ForgetEndedRuns(repo *gitstore.Repo) {
-	for slot := range runs(repo).All() {
+func ForgetEndedRuns(repo *gitstore.Repo) { forgetEnded(repo, runs(repo)) }
+
+// forgetEnded drops the rows of a table that is keyed by slots, for each slot that nobody holds.
+func forgetEnded[T any](repo *gitstore.Repo, table state.Table[T]) {
+	for slot := range table.All() {
 		if !attempts(repo).Folder.Held(slot) {
-			runs(repo).Delete(slot)
+			table.Delete(slot)
 		}
 	}
 }

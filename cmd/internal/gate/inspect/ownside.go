@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"pullwork/cmd/internal/plain"
 	"pullwork/gitstore/changes"
 )
 
@@ -54,7 +55,7 @@ func (in *inspection) ownVersions(ctx context.Context, landed []loss) ([]changes
 		if err != nil {
 			return nil, err
 		}
-		entries, err := in.git.At(ctx, side, distinct(paths)...)
+		entries, err := in.git.At(ctx, side, plain.Distinct(paths)...)
 		if err != nil {
 			return nil, err
 		}

@@ -101,12 +101,12 @@ func placesOf(moves []changes.Move) (shas []string) {
 	for _, m := range moves {
 		shas = append(shas, m.SHA)
 	}
-	return distinct(shas)
+	return plain.Distinct(shas)
 }
 
 // bringsBack returns the lost commits that the work would bring back, newest first, and their files.
 func (in *inspection) bringsBack(ctx context.Context, p past) (lost []changes.Commit, files []string, err error) {
-	former := missingFrom([]string{p.tip}, distinct(p.former))
+	former := missingFrom([]string{p.tip}, plain.Distinct(p.former))
 	if len(former) == 0 {
 		return nil, nil, nil
 	}
@@ -204,5 +204,5 @@ func pathsOf(commits []changes.Commit, made map[string][]changes.File) (paths []
 			paths = append(paths, f.Path)
 		}
 	}
-	return distinct(paths)
+	return plain.Distinct(paths)
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"slices"
 
+	"pullwork/cmd/internal/plain"
 	"pullwork/gitstore/changes"
 	"pullwork/selection"
 )
@@ -60,7 +61,7 @@ func (in *inspection) sinceBegun(ctx context.Context, brought map[string][]chang
 	if err != nil || len(present) == 0 || len(paths) == 0 {
 		return err
 	}
-	entries, err := in.git.At(ctx, in.begunOn, distinct(paths)...)
+	entries, err := in.git.At(ctx, in.begunOn, plain.Distinct(paths)...)
 	if err != nil {
 		return err
 	}

@@ -8,6 +8,7 @@ import (
 
 	"pullwork/cmd/internal/gate/checkfiles"
 	"pullwork/cmd/internal/gate/signs"
+	"pullwork/cmd/internal/plain"
 	"pullwork/gitstore/changes"
 )
 
@@ -70,7 +71,7 @@ func (in *inspection) readTestsNear(ctx context.Context, subjects []string, each
 		folders = append(folders, path.Dir(subject)+"/")
 		stems = append(stems, strings.TrimSuffix(path.Base(subject), path.Ext(subject)))
 	}
-	beside, err := in.git.At(ctx, in.base, distinct(folders)...)
+	beside, err := in.git.At(ctx, in.base, plain.Distinct(folders)...)
 	if err != nil {
 		return err
 	}

@@ -31,7 +31,7 @@ func presented(findings []selection.Finding) []selection.Finding {
 		if len(f.Message) > longestMessage {
 			f.Message = strings.ToValidUTF8(f.Message[:longestMessage], "") + "…"
 		}
-		f.Files = distinct(f.Files)
+		f.Files = plain.Distinct(f.Files)
 		if len(f.Files) > mostFiles {
 			f.Message += fmt.Sprintf(" (%d files in all)", len(f.Files))
 			f.Files = slices.Clone(f.Files[:mostFiles])
@@ -41,21 +41,8 @@ func presented(findings []selection.Finding) []selection.Finding {
 	return findings
 }
 
-// distinct keeps the first of each, and is never nil.
-func distinct(all []string) []string {
-	kept := []string{}
-	seen := map[string]bool{}
-	for _, one := range all {
-		if !seen[one] {
-			seen[one] = true
-			kept = append(kept, one)
-		}
-	}
-	return kept
-}
-
 // some names a few paths or ids, and counts the rest.
-func some(names []string) string { return plain.Some(distinct(names), 3) }
+func some(names []string) string { return plain.Some(plain.Distinct(names), 3) }
 
 // quoted is some for people's sentences.
 func quoted(texts []string) string {

@@ -4,13 +4,13 @@ import (
 	"context"
 	"os"
 	"path/filepath"
-	"strconv"
 	"strings"
 
 	"pullwork/cmd/internal/process"
 	"pullwork/cmd/internal/sandbox"
 	"pullwork/gitstore"
 	"pullwork/gitstore/checkout"
+	"pullwork/gitstore/gitenv"
 )
 
 // openGit adds what git's config calls for: remotes on this machine, and stores that git would make on first use.
@@ -31,8 +31,11 @@ func openGit(ctx context.Context, repo *gitstore.Repo, box *sandbox.Box, spec *p
 	if storage := settings.Get("lfs.storage"); filepath.IsAbs(storage) {
 		box.Writable = append(box.Writable, storage)
 	}
-	spec.Env = withGitSetting(spec.Env, checkout.IncludeKey(repo.GitDir()), filepath.Join(repo.GitDir(), gitSettings))
-	startSigner(ctx, repo, spec.Env)
+	include := gitenv.Setting{Key: checkout.IncludeKey(repo.GitDir()), Value: filepath.Join(repo.GitDir(), gitSettings)}
+	spec.Env = append(spec.Env, gitenv.Add(sandbox.Variable(spec.Env, gitenv.Count), include)...)
+	if settings.IsTrue("commit.gpgsign") {
+		startSigner(ctx, settings.Get, spec.Env)
+	}
 	return writeGitSettings(ctx, repo, settings.Remotes())
 }
 
@@ -53,11 +56,4 @@ func writeGitSettings(ctx context.Context, repo *gitstore.Repo, remotes []string
 	file := filepath.Join(repo.GitDir(), gitSettings)
 	_ = os.Remove(file) // the last command may have left a link there
 	return os.WriteFile(file, []byte(text+submodules), 0o666)
-}
-
-// withGitSetting adds to the config that an environment gives git.
-func withGitSetting(env []string, key, value string) []string {
-	count, _ := strconv.Atoi(sandbox.Variable(env, "GIT_CONFIG_COUNT")) // mostly there is none
-	n := strconv.Itoa(count)
-	return append(env, "GIT_CONFIG_COUNT="+strconv.Itoa(count+1), "GIT_CONFIG_KEY_"+n+"="+key, "GIT_CONFIG_VALUE_"+n+"="+value)
 }

@@ -6,23 +6,18 @@ import (
 	"time"
 
 	"pullwork/cmd/internal/process"
-	"pullwork/gitstore"
 )
 
 // startSigner has GnuPG start its daemons, if git signs with it. In the sandbox it can reach them, but
 // cannot make their sockets. Listing the keys starts just those that signing needs, and asks for no passphrase.
-func startSigner(ctx context.Context, repo *gitstore.Repo, env []string) {
+func startSigner(ctx context.Context, setting func(key string) string, env []string) {
 	const patience = 10 * time.Second
-	settings, err := repo.Config(ctx)
-	if err != nil || !settings.IsTrue("commit.gpgsign") {
-		return
-	}
 	var program string
-	switch settings.Get("gpg.format") {
+	switch setting("gpg.format") {
 	case "", "openpgp":
-		program = cmp.Or(settings.Get("gpg.openpgp.program"), settings.Get("gpg.program"), "gpg")
+		program = cmp.Or(setting("gpg.openpgp.program"), setting("gpg.program"), "gpg")
 	case "x509":
-		program = cmp.Or(settings.Get("gpg.x509.program"), "gpgsm")
+		program = cmp.Or(setting("gpg.x509.program"), "gpgsm")
 	default:
 		return
 	}
