@@ -11,6 +11,7 @@ import (
 	"pullwork/cmd/internal/cli/cmdline"
 	"pullwork/cmd/internal/cli/tty"
 	"pullwork/cmd/internal/importer"
+	"pullwork/cmd/internal/importer/plan"
 	"pullwork/cmd/internal/plain"
 	"pullwork/cmd/internal/work/api"
 	"pullwork/cmd/internal/work/workspace"
@@ -18,6 +19,7 @@ import (
 
 func (a *app) importCommand() *cobra.Command {
 	var req importer.Request
+	var inOrder, parallel bool
 	cmd := &cobra.Command{
 		Use:     "import FILE|-",
 		GroupID: groupBoard,
@@ -30,6 +32,14 @@ func (a *app) importCommand() *cobra.Command {
 		Args: cmdline.Arguments(1, 1),
 		RunE: func(cmd *cobra.Command, args []string) (err error) {
 			req.File = args[0]
+			switch {
+			case inOrder && parallel:
+				return api.Usage("--in-order and --parallel contradict each other", "give one of them")
+			case inOrder:
+				req.Order = plan.InOrder
+			case parallel:
+				req.Order = plan.Parallel
+			}
 			a.options.Quiet = req.DryRun
 			req.Data, err = cmdline.ReadFile(cmd.Context(), a.stdin, req.File, importer.MaxBytes)
 			if err != nil {
@@ -44,7 +54,8 @@ func (a *app) importCommand() *cobra.Command {
 	flags.BoolVar(&req.DryRun, "dry-run", false, "print what would be created, and change nothing")
 	flags.StringVar(&req.Prefix, "prefix", "", "start the ids with `TEXT`, which tells this plan from others")
 	flags.StringVar(&req.Tag, "tag", "", "read Taskmaster's tag `NAME` (default master)")
-	flags.BoolVar(&req.InOrder, "in-order", false, "make each task of a markdown plan wait on the one before it")
+	flags.BoolVar(&inOrder, "in-order", false, "make each task wait on the one before it, even in a flat checklist")
+	flags.BoolVar(&parallel, "parallel", false, "take no order from numbers and phases, only from stated blockers")
 	return cmd
 }
 

@@ -96,6 +96,7 @@ func (d *drafter) draft(task newTask) markdown.Draft {
 	}
 	f.set("blocked", strings.Join(f.parked, "; "))
 	d.scope(f, task)
+	f.set("verify", task.Verify...)
 	if d.target.SHA != "" {
 		f.changes = append(f.changes, edit.Stamp(d.target, d.ws.Now())...)
 	}
@@ -197,7 +198,7 @@ func (d *drafter) body(task newTask) string {
 	if d.parents[task.ID] {
 		lead = append(lead, parentNote)
 	}
-	return plan.Paragraphs(strings.Join(lead, " "), asText(task.Body))
+	return plan.Paragraphs(strings.Join(lead, " "), asText(task.Body), asText(plan.Section("For every task of the plan", d.plan.Shared)))
 }
 
 // markup matches what a board would take for its own: its comments, and the

@@ -31,8 +31,9 @@ type Request struct {
 	File string
 	Data []byte
 
-	Prefix, Tag     string
-	InOrder, DryRun bool
+	Prefix, Tag string
+	Order       plan.Order
+	DryRun      bool
 }
 
 // Imported says what became of a plan.
@@ -133,7 +134,7 @@ func (im *importing) read(req Request) (*plan.Plan, error) {
 	if req.Prefix != "" && (prefix == "" || len(prefix) > longestPrefix) {
 		return nil, api.Usage("the prefix "+plan.Quote(req.Prefix)+" cannot start an id", "give %s up to 48 letters, digits and hyphens", api.Flag("prefix"))
 	}
-	p, err := source.Read(req.Data, source.Options{Name: im.origin.name, Tag: req.Tag, InOrder: req.InOrder, Now: im.ws.Now()})
+	p, err := source.Read(req.Data, source.Options{Name: im.origin.name, Tag: req.Tag, Order: req.Order, Folder: im.origin.folder, Now: im.ws.Now()})
 	if refusal, ok := errors.AsType[*plan.Error](err); ok {
 		reason := map[plan.Fault]api.Reason{plan.Unreadable: api.ReasonBadPlan, plan.TooLarge: api.ReasonTooLarge, plan.Cycle: api.ReasonCycle}[refusal.Fault]
 		return nil, api.Fail(api.Invalid, reason, api.At(im.origin.shown, refusal.Line)+": "+refusal.Message, refusal.Hint)

@@ -1,6 +1,8 @@
 package importer
 
 import (
+	"io/fs"
+	"os"
 	"path"
 	"path/filepath"
 	"slices"
@@ -19,6 +21,8 @@ type origin struct {
 	path string
 	// name is the prefix that the file's name gives, if it has a name.
 	name string
+	// folder is where the file lies, if it is one.
+	folder fs.FS
 }
 
 func originOf(ws *workspace.Workspace, file string) origin {
@@ -30,6 +34,7 @@ func originOf(ws *workspace.Workspace, file string) origin {
 	if err != nil || strings.HasPrefix(absolute, "/dev/") || strings.HasPrefix(absolute, "/proc/") { // a shell's <(...)
 		return o
 	}
+	o.folder = os.DirFS(filepath.Dir(absolute))
 	o.path, _ = gitstore.Canonical(ws.Repo.Root, absolute) // one outside has none
 	stem := plan.Slug(strings.TrimSuffix(filepath.Base(absolute), filepath.Ext(absolute)))
 	folder := plan.Slug(filepath.Base(filepath.Dir(absolute)))

@@ -28,6 +28,8 @@ type Plan struct {
 	Renumbered bool
 	// Unordered is true where the source reads as a sequence, but states no blocker.
 	Unordered bool
+	// Shared is what the plan says of all its tasks, as markdown. Every item has it.
+	Shared string
 
 	Tasks   []Task
 	Skipped []Skip
@@ -39,6 +41,8 @@ type Task struct {
 	ID          string
 	Title, Body string
 	Criteria    []string
+	// Verify are commands that have to pass before the work lands.
+	Verify []string
 
 	Status selection.Status
 	// Priority is 1 (highest) to 5, and Order counts up. Zero is none.

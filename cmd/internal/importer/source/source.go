@@ -4,6 +4,7 @@ package source
 import (
 	"cmp"
 	"fmt"
+	"io/fs"
 	"iter"
 	"time"
 
@@ -21,10 +22,11 @@ type Options struct {
 	// Name is the prefix of a markdown plan, in place of its own title.
 	Name string
 	// Tag picks one of Taskmaster's lists.
-	Tag string
-	// InOrder makes each task of a markdown plan wait on the one before it.
-	InOrder bool
-	Now     time.Time
+	Tag   string
+	Order plan.Order
+	// Folder is where the plan's file lies, or nil.
+	Folder fs.FS
+	Now    time.Time
 }
 
 const formats = "import reads a markdown checklist (`- [ ] Add SSO`), spec-kit's tasks.md, Taskmaster's tasks.json, `bd export` and `gh issue list --json`"
@@ -69,7 +71,7 @@ var (
 func read(text string, o Options) (*plan.Plan, error) {
 	whole := jsonat.Whole(text)
 	if !startsAsJSON().MatchString(whole.Text) {
-		p, err := checklist.Read(text, o.InOrder)
+		p, err := checklist.Read(text, o.Order == plan.InOrder)
 		if err == nil {
 			p.Prefix = cmp.Or(o.Name, p.Prefix, "plan")
 		}
@@ -110,7 +112,7 @@ func checkOptions(format string, o Options) error {
 	case o.Tag != "" && format != taskmaster.Format:
 		flag = "--tag"
 		reads = "Taskmaster's tasks.json"
-	case o.InOrder && format != checklist.Markdown && format != checklist.SpecKit:
+	case o.Order == plan.InOrder && format != checklist.Markdown && format != checklist.SpecKit:
 		flag = "--in-order"
 		reads = "a markdown plan"
 	default:

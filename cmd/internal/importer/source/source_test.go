@@ -225,7 +225,7 @@ func TestOptions(t *testing.T) {
 	if got := outline(p); got != "1 todo\nlisted [3]" || p.Prefix != "tm-mobile" {
 		t.Errorf("the tag gave %s with the prefix %s", got, p.Prefix)
 	}
-	p = read(t, "- [ ] A\n  - [ ] B\n  - [ ] C\n- [x] D\n- [ ] E", source.Options{InOrder: true})
+	p = read(t, "- [ ] A\n  - [ ] B\n  - [ ] C\n- [x] D\n- [ ] E", source.Options{Order: plan.InOrder})
 	if diff := cmp.Diff("a todo\nb todo of:a\nc todo of:a after:b\nd done after:a\ne todo after:a,d\nlisted []", outline(p)); diff != "" {
 		t.Error(diff)
 	}
@@ -317,7 +317,11 @@ func FuzzRead(f *testing.F) {
 		f.Add(sample(f, name), false)
 	}
 	f.Fuzz(func(t *testing.T, text string, inOrder bool) {
-		p, err := source.Read([]byte(text), source.Options{InOrder: inOrder})
+		order := plan.AsWritten
+		if inOrder {
+			order = plan.InOrder
+		}
+		p, err := source.Read([]byte(text), source.Options{Order: order})
 		if err != nil {
 			return
 		}

@@ -1,0 +1,15 @@
+package plan
+
+// An Order says what the place of a task in its plan means. Blockers that the
+// plan states hold under each.
+type Order int
+
+// The orders.
+const (
+	// AsWritten runs numbered tasks and phases in order, unless the plan says otherwise.
+	AsWritten Order = iota
+	// InOrder makes every task wait on the one before it.
+	InOrder
+	// Parallel takes no order from the places of tasks.
+	Parallel
+)
