@@ -86,18 +86,34 @@ type importing struct {
 
 // Import creates an item for each task that has none, or else changes nothing.
 func Import(ctx context.Context, ws *workspace.Workspace, req Request) (*Imported, error) {
-	batcher, ok := ws.Board.(board.Batcher)
-	if !ok {
-		return nil, api.Fail(api.Invalid, api.ReasonNotSupported, "import cannot add to a board of the kind "+ws.Board.Name(),
-			"add each item with %s", api.Run("new", "TITLE"))
-	}
-	secrets.BeforeWriting(ctx, ws)
-	im := &importing{ws: ws, origin: originOf(ws, req.File), ids: map[string]string{}}
+	im := &importing{ws: ws, origin: originOf(ws, req.File)}
 	var err error
 	im.plan, err = im.read(req)
 	if err != nil {
 		return nil, err
 	}
+	return im.create(ctx, req)
+}
+
+// batcherOf refuses a board that cannot take many items at once.
+func batcherOf(ws *workspace.Workspace) (board.Batcher, error) {
+	batcher, ok := ws.Board.(board.Batcher)
+	if !ok {
+		return nil, api.Fail(api.Invalid, api.ReasonNotSupported, "a plan cannot be added to a board of the kind "+ws.Board.Name(),
+			"add each item with %s", api.Run("new", "TITLE"))
+	}
+	return batcher, nil
+}
+
+// create makes the items of im.plan, which is normalized and has its prefix.
+func (im *importing) create(ctx context.Context, req Request) (*Imported, error) {
+	ws := im.ws
+	batcher, err := batcherOf(ws)
+	if err != nil {
+		return nil, err
+	}
+	secrets.BeforeWriting(ctx, ws)
+	im.ids = map[string]string{}
 	im.target, err = ws.Target(ctx)
 	if err != nil {
 		return nil, err
@@ -128,11 +144,20 @@ func Import(ctx context.Context, ws *workspace.Workspace, req Request) (*Importe
 	return im.result, nil
 }
 
-func (im *importing) read(req Request) (*plan.Plan, error) {
+// prefixOf returns the prefix that a caller asked for, as it starts an id.
+func prefixOf(given string) (string, error) {
 	const longestPrefix = 48
-	prefix := plan.Slug(req.Prefix)
-	if req.Prefix != "" && (prefix == "" || len(prefix) > longestPrefix) {
-		return nil, api.Usage("the prefix "+plan.Quote(req.Prefix)+" cannot start an id", "give %s up to 48 letters, digits and hyphens", api.Flag("prefix"))
+	prefix := plan.Slug(given)
+	if given != "" && (prefix == "" || len(prefix) > longestPrefix) {
+		return "", api.Usage("the prefix "+plan.Quote(given)+" cannot start an id", "give %s up to 48 letters, digits and hyphens", api.Flag("prefix"))
+	}
+	return prefix, nil
+}
+
+func (im *importing) read(req Request) (*plan.Plan, error) {
+	prefix, err := prefixOf(req.Prefix)
+	if err != nil {
+		return nil, err
 	}
 	p, err := source.Read(req.Data, source.Options{Name: im.origin.name, Tag: req.Tag, Order: req.Order, Folder: im.origin.folder, Now: im.ws.Now()})
 	if refusal, ok := errors.AsType[*plan.Error](err); ok {
