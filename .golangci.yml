@@ -92,7 +92,7 @@ linters:
           deny:
             - {pkg: pullwork/cmd, desc: the service imports hooks}
         service:
-          files: ["**/cmd/internal/{work,gate,fleet,github,importer,setup}/**", "!$test"]
+          files: ["**/cmd/internal/{work,gate,fleet,github,importer,planner,setup}/**", "!$test"]
           deny:
             - {pkg: pullwork/cmd/internal/cli, desc: front ends import the service}
             - {pkg: pullwork/cmd/internal/rest, desc: front ends import the service}

@@ -62,7 +62,7 @@ priority = 999
 toolName = "*"
 decision = "deny"
 priority = 998
-denyMessage = "A reviewer may only read."
+denyMessage = "This session may only read."
 `
 
 // confineGemini gives it a policy that outranks the user's. With nobody watching, it may leave its plan mode by itself.

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"pullwork/cmd/internal/fleet/agents"
+	"pullwork/cmd/internal/fleet/consult"
 	"pullwork/cmd/internal/process"
 	"pullwork/selection"
 )
@@ -20,24 +21,24 @@ func (s *session) askCommand(ctx context.Context) (Outcome, error) {
 	if err != nil {
 		return Outcome{}, err
 	}
-	promptFile := filepath.Join(s.scratch, "prompt.md")
+	promptFile := filepath.Join(s.Scratch, "prompt.md")
 	if err := os.WriteFile(promptFile, []byte(prompt.Text), 0o600); err != nil {
 		return Outcome{}, err
 	}
-	dir, err := s.checkOut(ctx, s.work.Commit)
+	dir, err := s.CheckOut(ctx, s.work.Commit)
 	if err != nil {
 		return Outcome{}, err
 	}
-	printed := &start{}
+	printed := &consult.Start{}
 	spec := process.Shell(s.reviewer.Command, dir)
 	spec.Env = append(agents.WithoutSession(spec.Env), s.variables(promptFile)...)
-	spec.Stdout = printed.andTo(s.log)
+	spec.Stdout = printed.AndTo(s.log)
 	spec.Stderr = spec.Stdout
-	status, failure := s.await(ctx, spec, nil)
-	if failure != "" {
-		return Outcome{Failure: failure}, nil
+	status, err := s.Await(ctx, spec)
+	if err != nil {
+		return Outcome{Failure: err.Error()}, nil
 	}
-	return s.readStatus(status, printed.withEnd(s.log.Tail()), prompt.Token), nil
+	return s.readStatus(status, printed.WithEnd(gap+s.log.Tail()), prompt.Token), nil
 }
 
 func (s *session) variables(promptFile string) []string {
@@ -47,7 +48,7 @@ func (s *session) variables(promptFile string) []string {
 	}
 	return []string{
 		"KIWI_ITEM=" + ids[0], "KIWI_ITEMS=" + strings.Join(ids, "\n"), "KIWI_BASE=" + s.work.Base, "KIWI_COMMIT=" + s.work.Commit,
-		"KIWI_PROMPT=" + promptFile, "KIWI_SLOT=" + strconv.Itoa(s.slot.Number), "KIWI_MODEL=" + s.reviewer.Terms.Model,
+		"KIWI_PROMPT=" + promptFile, "KIWI_SLOT=" + strconv.Itoa(s.Slot()), "KIWI_MODEL=" + s.reviewer.Terms.Model,
 	}
 }
 
@@ -64,5 +65,5 @@ func (s *session) readStatus(status int, output, token string) Outcome {
 	case 1:
 		return Outcome{Verdict: selection.Disapproved, Text: cmp.Or(words, "The reviewer, `"+name+"`, exited 1 and gave no reason.")}
 	}
-	return Outcome{Failure: because(fmt.Sprintf("%s exited %d", name, status), s.log.LastLine())}
+	return Outcome{Failure: consult.Because(fmt.Sprintf("%s exited %d", name, status), s.log.LastLine())}
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"pullwork/cmd/internal/fleet/consult"
 	"pullwork/gitstore/exhibit"
 )
 
@@ -98,7 +99,7 @@ func (f *file) read(ctx context.Context, work exhibit.Range, room int) error {
 		f.lack = binaryNotShown
 		return err
 	}
-	f.patch = visible(patch)
+	f.patch = consult.Visible(patch)
 	f.lack = ""
 	return err
 }

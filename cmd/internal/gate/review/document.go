@@ -3,10 +3,8 @@ package review
 import (
 	"fmt"
 	"strings"
-	"unicode"
 
-	"pullwork/cmd/internal/plain"
-	"pullwork/cmd/internal/secret"
+	"pullwork/cmd/internal/fleet/consult"
 )
 
 // longestText bounds a page, or anything else in a prompt that is no diff.
@@ -30,33 +28,11 @@ func (d *document) quote(label, text string) {
 		text = strings.ToValidUTF8(text[:longestText], "") + "\n" + restLeftOut
 	}
 	if strings.TrimSpace(text) != "" {
-		d.fence(label, visible(text))
+		d.fence(label, consult.Visible(text))
 	}
 }
 
-// fence is quote for text that is bounded and [visible] already.
+// fence is quote for text that is bounded and [consult.Visible] already.
 func (d *document) fence(label, text string) {
 	fmt.Fprintf(&d.text, "<data-%s %s>\n%s\n</data-%[1]s>\n\n", d.boundary, label, strings.Trim(text, "\r\n"))
-}
-
-// visible spells out each character that could hide or reorder text. Unlike [plain.Text] it
-// drops nothing, since what follows a carriage return is code all the same.
-func visible(text string) string {
-	text = strings.ReplaceAll(secret.Hide(text), "\r\n", "\n")
-	var shown strings.Builder
-	for _, r := range text {
-		if hides(r) {
-			fmt.Fprintf(&shown, "<U+%04X>", r)
-		} else {
-			shown.WriteRune(r)
-		}
-	}
-	return shown.String()
-}
-
-func hides(r rune) bool {
-	if r == '\n' || r == '\t' {
-		return false
-	}
-	return !plain.Safe(string(r)) || unicode.Is(unicode.Cf, r)
 }

@@ -1,16 +1,14 @@
 package review
 
 import (
-	"cmp"
-	"errors"
 	"strings"
 	"time"
 
 	"pullwork/cmd/internal/fleet/agents"
+	"pullwork/cmd/internal/fleet/consult"
 	"pullwork/cmd/internal/fleet/usage"
 	"pullwork/cmd/internal/gate/secrets"
 	"pullwork/cmd/internal/plain"
-	"pullwork/cmd/internal/process"
 	"pullwork/cmd/internal/work/api"
 	"pullwork/selection"
 )
@@ -52,23 +50,13 @@ func (r Reviewer) Client() string {
 // Check fails for a reviewer that could never start, such as a client that is not installed.
 func (r Reviewer) Check() error {
 	if r.Agent != nil {
-		_, err := r.program()
+		_, err := consult.Reviewer.Program(r.Agent)
 		return err
 	}
 	if strings.TrimSpace(r.Command) == "" {
 		return api.Usage("the reviewer's command is empty", "give a line for the shell that exits 0 to approve, and 1 to return the work")
 	}
 	return nil
-}
-
-// program is the client's file.
-func (r Reviewer) program() (string, error) {
-	path, err := process.Find(r.Agent.Name)
-	if err != nil {
-		return "", api.Fail(api.Invalid, api.ReasonCommandNotFound, "cannot run the reviewer "+r.Agent.Name+": "+cmp.Or(errors.Unwrap(err), err).Error(),
-			"install it, as with `npm install -g %s`, and log in; or choose another reviewer", api.Text(r.Agent.Package))
-	}
-	return path, nil
 }
 
 // An Item is what was asked for, as the target has it.

@@ -3,18 +3,14 @@ package review
 import (
 	"cmp"
 	"context"
-	"errors"
-	"os"
 	"strconv"
 	"time"
 
-	"pullwork/cmd/internal/fleet/agents"
+	"pullwork/cmd/internal/fleet/consult"
 	"pullwork/cmd/internal/fleet/logs"
-	"pullwork/cmd/internal/fleet/slots"
 	"pullwork/cmd/internal/fleet/usage"
 	"pullwork/cmd/internal/gate/secrets"
 	"pullwork/cmd/internal/plain"
-	"pullwork/cmd/internal/process"
 	"pullwork/cmd/internal/secret"
 	"pullwork/cmd/internal/work/api"
 	"pullwork/cmd/internal/work/workspace"
@@ -27,18 +23,13 @@ const longestFailure = 400
 
 // A session is one review under way.
 type session struct {
-	// launched is how a client was started.
-	launched agents.Launch
+	*consult.Session
 
 	ws       *workspace.Workspace
 	reviewer Reviewer
 	work     Case
 	limit    time.Duration
 	log      *logs.Log
-	// slot makes the checkout this review's alone.
-	slot *slots.Slot
-	// scratch is a folder outside the checkout, which goes when the review ends.
-	scratch string
 	// used is what a client has reported.
 	used usage.Amount
 }
@@ -71,22 +62,17 @@ func (s *session) hold(ctx context.Context) (_ Outcome, err error) {
 	if err := s.reviewer.Check(); err != nil {
 		return Outcome{}, err
 	}
-	s.slot, err = slots.Take(s.ws.Repo)
+	s.Session, err = consult.Open(s.ws, consult.Terms{Role: consult.Reviewer, Name: s.reviewer.Name(), Client: s.reviewer.Agent, Limit: s.limit, Log: s.log})
 	if err != nil {
 		return Outcome{}, err
 	}
-	defer s.slot.Lock.Unlock()
-	s.scratch, err = os.MkdirTemp("", "pull-work-review-")
-	if err != nil {
-		return Outcome{}, err
-	}
-	defer os.RemoveAll(s.scratch)
+	defer s.Close()
 	ask := s.askCommand
 	if s.reviewer.Agent != nil {
 		ask = s.askClient
 	}
 	// What the reviewer is shown may be a commit that no ref has.
-	ctx, keeper := landing.Keep(ctx, s.ws.Repo, "REVIEW_"+strconv.Itoa(s.slot.Number), s.work.Commit)
+	ctx, keeper := landing.Keep(ctx, s.ws.Repo, "REVIEW_"+strconv.Itoa(s.Slot()), s.work.Commit)
 	defer keeper.Release(ctx)
 	outcome, err := ask(ctx)
 	if err != nil && keeper.Lost(ctx) {
@@ -98,29 +84,4 @@ func (s *session) hold(ctx context.Context) (_ Outcome, err error) {
 // span is the work, in the repository that has the worktree at root.
 func (c Case) span(root string) exhibit.Range {
 	return exhibit.Range{Root: root, Base: c.Base, Tip: c.Commit}
-}
-
-// await runs the reviewer, and calls meanwhile every second unless that is nil. failure is set if that did not end by itself.
-func (s *session) await(ctx context.Context, spec process.Spec, meanwhile func()) (status int, failure string) {
-	spec.Lock = s.slot.Lock.Guard
-	release, err := s.confine(ctx, &spec)
-	defer release()
-	if err == nil {
-		status, err = process.Run(ctx, spec, s.limit, meanwhile)
-	}
-	switch {
-	case errors.Is(err, process.ErrTimedOut):
-		return status, s.reviewer.Name() + " did not end within " + api.Span(s.limit) + ", and was stopped"
-	case err != nil:
-		return status, s.reviewer.Name() + " did not run to its end: " + err.Error()
-	}
-	return status, ""
-}
-
-// because adds a cause, if one is known.
-func because(failure, cause string) string {
-	if cause == "" {
-		return failure
-	}
-	return failure + ": " + cause
 }

@@ -18,7 +18,7 @@ var openFolders = []string{
 
 // closedFolders are made beforehand, since one that a run adds later would be open.
 var closedFolders = []string{
-	"denials", "jobtrees", "landing", "live", "logs", "made", "models", "orders", "refusals", "remainders",
+	"denials", "jobtrees", "landing", "live", "logs", "made", "models", "orders", "plans", "refusals", "remainders",
 	"rescued", "reviews", "runs", "setups", "slots", "strays", "trash", "unprepared", "unpruned", "usage", "warnings",
 }
 

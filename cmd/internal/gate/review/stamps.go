@@ -1,33 +1,10 @@
 package review
 
 import (
-	"context"
-	"fmt"
 	"io/fs"
 	"path/filepath"
 	"slices"
-	"strconv"
-
-	"pullwork/gitstore/checkout"
 )
-
-// checkOut makes the slot's checkout hold exactly a commit, and returns its folder as a client will name it.
-func (s *session) checkOut(ctx context.Context, commit string) (string, error) {
-	repo := s.ws.Repo
-	folder := repo.State().Folder(filepath.Join("reviews", strconv.Itoa(s.slot.Number)))
-	private := checkout.Checkout{
-		Dir:       s.ws.PrivateFolder("review") + "-" + strconv.Itoa(s.slot.Number),
-		GitDir:    folder.Path,
-		CommonDir: repo.CommonDir,
-	}
-	if err := folder.Make(); err != nil {
-		return "", err
-	}
-	if err := private.Renew(ctx, commit, checkout.Keep{}); err != nil {
-		return "", fmt.Errorf("cannot check out the work in %s: %w", private.Dir, err)
-	}
-	return filepath.EvalSymlinks(private.Dir)
-}
 
 // A stamp changes when its file does.
 type stamp struct {
