@@ -60,17 +60,18 @@ func (a *app) importCommand() *cobra.Command {
 }
 
 func printImported(p *tty.Printer, r *importer.Imported) {
+	printImportedItems(p, r)
+	printImportedEnd(p, r)
+}
+
+func printImportedItems(p *tty.Printer, r *importer.Imported) {
 	verb := "Created "
 	if r.DryRun {
 		verb = "Would create "
 	}
 	where := r.Board
-	next := api.Run("").Line()
 	if r.Files {
 		where += "/"
-	}
-	if r.Tracked {
-		next = "commit " + plain.Arg(r.Board) + ", then " + next
 	}
 	if len(r.Created) == 0 {
 		p.Out.Line(tty.Bold("Nothing new"))
@@ -87,6 +88,14 @@ func printImported(p *tty.Printer, r *importer.Imported) {
 	}
 	if r.DryRun {
 		p.Table(importedRows(r.Items))
+	}
+}
+
+// printImportedEnd prints the warnings, and what to do next.
+func printImportedEnd(p *tty.Printer, r *importer.Imported) {
+	next := api.Run("").Line()
+	if r.Tracked {
+		next = "commit " + plain.Arg(r.Board) + ", then " + next
 	}
 	p.Warn(r.Warnings)
 	if len(r.Created) > 0 && !r.DryRun {

@@ -119,7 +119,7 @@ func (a *app) root() *cobra.Command {
 	root.AddCommand(
 		a.nextCommand(), a.doneCommand(), a.statusCommand(), a.noteCommand(), a.reopenCommand(),
 		a.askCommand(), a.answerCommand(), a.rejectCommand(), run.command(), a.stopCommand(), a.landCommand(), a.undoCommand(), a.reportCommand(), a.logsCommand(),
-		a.newCommand(), a.importCommand(), a.listCommand(), a.showCommand(), a.setCommand(), a.driftCommand(), a.replanCommand(),
+		a.newCommand(), a.importCommand(), a.planCommand(), a.listCommand(), a.showCommand(), a.setCommand(), a.driftCommand(), a.replanCommand(),
 		a.boardCommand(), a.graphCommand(),
 		a.claimCommand(), a.releaseCommand(), a.renewCommand(), a.claimsCommand(), a.logCommand(), a.sweepCommand(), a.syncCommand(), a.watchCommand(),
 		serve.command(), a.mcpCommand(), a.lspCommand(),

@@ -123,15 +123,26 @@ func readCommand(cmd *cobra.Command, plan *runner.Plan, args []string, agent str
 	} else if err := cmdline.RefuseBlank(cmd, "agent"); err != nil {
 		return err
 	}
-	plan.Agent = agents.Find(agent)
-	if plan.Agent == nil {
-		return api.Usage("there is no client named "+agent, "use one of "+strings.Join(agents.Names(), ", ")+"; run any other as `-- CMD`")
-	} else if len(plan.Command) > 0 && !strings.HasPrefix(plan.Command[0], "-") {
-		// The client would take it for its prompt, or for one more value of the preset's last flag.
-		return api.Usage("with --agent, what follows -- are flags for "+plan.Agent.Name+", and "+plain.Arg(plan.Command[0])+" is no flag", "to run a command of your own, leave --agent out")
+	client, err := clientNamed(agent, plan.Command)
+	if err != nil {
+		return err
 	}
-	plan.Command = append([]string{plan.Agent.Name}, plan.Command...)
+	plan.Agent = client
+	plan.Command = append([]string{client.Name}, plan.Command...)
 	return nil
+}
+
+// clientNamed returns the client of --agent. flags are what follows the --.
+func clientNamed(name string, flags []string) (*agents.Preset, error) {
+	client := agents.Find(name)
+	if client == nil {
+		return nil, api.Usage("there is no client named "+name, "use one of "+strings.Join(agents.Names(), ", ")+"; run any other as `-- CMD`")
+	}
+	if len(flags) > 0 && !strings.HasPrefix(flags[0], "-") {
+		// The client would take it for its prompt, or for one more value of the preset's last flag.
+		return nil, api.Usage("with --agent, what follows -- are flags for "+client.Name+", and "+plain.Arg(flags[0])+" is no flag", "to run a command of your own, leave --agent out")
+	}
+	return client, nil
 }
 
 func checkRunFlags(cmd *cobra.Command, plan *runner.Plan) error {

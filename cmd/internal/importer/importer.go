@@ -86,7 +86,7 @@ type importing struct {
 
 // Import creates an item for each task that has none, or else changes nothing.
 func Import(ctx context.Context, ws *workspace.Workspace, req Request) (*Imported, error) {
-	im := &importing{ws: ws, origin: originOf(ws, req.File)}
+	im := &importing{ws: ws, origin: originOf(ws, req.File), ids: map[string]string{}}
 	var err error
 	im.plan, err = im.read(req)
 	if err != nil {
@@ -113,7 +113,6 @@ func (im *importing) create(ctx context.Context, req Request) (*Imported, error)
 		return nil, err
 	}
 	secrets.BeforeWriting(ctx, ws)
-	im.ids = map[string]string{}
 	im.target, err = ws.Target(ctx)
 	if err != nil {
 		return nil, err

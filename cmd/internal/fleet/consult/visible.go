@@ -9,9 +9,8 @@ import (
 	"pullwork/cmd/internal/secret"
 )
 
-// Visible prepares text for a prompt. It hides secrets, and spells out each character
-// that could hide or reorder text. Unlike [plain.Text] it drops
-// nothing, since what follows a carriage return is code all the same.
+// Visible prepares text for a prompt. It hides secrets, and spells out each character that could hide or
+// reorder text. Unlike [plain.Text] it drops nothing, since what follows a carriage return is code all the same.
 func Visible(text string) string {
 	text = strings.ReplaceAll(secret.Hide(text), "\r\n", "\n")
 	var shown strings.Builder

@@ -1,0 +1,173 @@
+package planner
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+
+	"pullwork/cmd/internal/gate/checkfiles"
+	"pullwork/cmd/internal/importer"
+	"pullwork/cmd/internal/importer/plan"
+	"pullwork/cmd/internal/plain"
+	"pullwork/cmd/internal/work/api"
+	"pullwork/cmd/internal/work/backlog"
+	"pullwork/cmd/internal/work/board"
+	"pullwork/markdown"
+	"pullwork/selection"
+)
+
+// tasksOf returns what is new in an answer that has no fault. A task's line is its place there, from 1.
+func (g *ground) tasksOf(a *answer) []plan.Task {
+	var tasks []plan.Task
+	for i := range a.Items {
+		item := &a.Items[i]
+		if g.repeated(item) != "" {
+			continue
+		}
+		task := plan.Task{
+			Line: i + 1, Order: i + 1, ID: item.slug(), Status: selection.Todo,
+			Title: plan.OneLine(item.Title), Body: closeFence(item.Body), Criteria: lines(item.Criteria),
+		}
+		for _, entry := range item.Scope {
+			task.Scope = append(task.Scope, scopeEntry(entry))
+		}
+		for _, name := range item.BlockedBy {
+			task.BlockedBy = append(task.BlockedBy, g.link(a, name))
+		}
+		task.BlockedBy = plain.Distinct(task.BlockedBy)
+		for _, command := range item.Verify {
+			task.Verify = append(task.Verify, strings.TrimSpace(command))
+		}
+		if reason := g.holdOf(item); reason != "" {
+			task.Status = selection.Backlog
+			task.Body = plan.Paragraphs("Put in the backlog: "+reason, task.Body)
+		}
+		if g.parent != none {
+			inherit(&task, &g.view.Page(g.parent).Item)
+		}
+		tasks = append(tasks, task)
+	}
+	return tasks
+}
+
+func (g *ground) holdOf(item *proposal) string {
+	return cmp.Or(plan.OneLine(item.Hold), g.parentHold())
+}
+
+// closeFence keeps a block of code that was left open from taking in the rest of the page.
+func closeFence(text string) string {
+	var open plan.Fence
+	for line := range strings.Lines(text) {
+		open.Step(line)
+	}
+	return text + "\n" + string(open)
+}
+
+// inherit makes a task a part of an item. The board itself holds a part to the item's
+// blockers, and the item's verify commands stay with it, to judge the whole.
+func inherit(task *plan.Task, whole *markdown.Item) {
+	task.Parent = importer.OnBoard(whole.ID)
+	task.Priority = whole.Priority
+	task.Labels = whole.Labels
+	task.Assignees = whole.Assignees
+	task.Milestone = whole.Milestone
+	task.Order = 0 // a manual order would rank the parts before the item's peers
+	if len(task.Scope) == 0 {
+		task.Scope = backlog.ExpectedFiles(whole)
+	}
+}
+
+// create writes the items of an answer that has no fault.
+func (p *planning) create(ctx context.Context, a *answer) (*Planned, error) {
+	tasks := p.ground.tasksOf(a)
+	for i := range tasks {
+		tasks[i].Body = plan.Paragraphs("Planned from "+p.source.shown+" "+p.source.version()+".", tasks[i].Body)
+	}
+	if _, hasFiles := p.ws.Board.(board.Files); !hasFiles {
+		p.verifyAsCriteria(tasks)
+	}
+	ready := &plan.Plan{Format: Format, Prefix: p.prefix, Shared: a.Shared, Tasks: slices.Clone(tasks)}
+	imported, err := importer.Create(ctx, p.ws, ready, p.source.shown, p.req.DryRun)
+	if err != nil {
+		return nil, err
+	}
+	result := &Planned{Imported: *imported, Verify: []Commands{}, Held: []Held{}, LeftOut: lines(a.LeftOut)}
+	ids := map[int]string{}
+	for _, item := range imported.Items {
+		ids[item.Line] = item.ID
+	}
+	for _, task := range tasks {
+		id, created := ids[task.Line]
+		if !created {
+			continue
+		}
+		if len(task.Verify) > 0 {
+			result.Verify = append(result.Verify, Commands{id, task.Verify})
+		}
+		if reason := p.ground.holdOf(&a.Items[task.Line-1]); reason != "" {
+			result.Held = append(result.Held, Held{id, reason})
+		}
+	}
+	p.warnOfProtected(tasks, a.Shared)
+	p.tellOfEarlier(result)
+	result.Warnings = append(result.Warnings, p.warnings...)
+	return result, nil
+}
+
+// verifyAsCriteria is for a board on a server, whose items cannot have commands.
+func (p *planning) verifyAsCriteria(tasks []plan.Task) {
+	moved := 0
+	for i := range tasks {
+		task := &tasks[i]
+		for _, command := range task.Verify {
+			task.Criteria = append(task.Criteria, "This command passes: `` "+command+" ``")
+			moved++
+		}
+		task.Verify = nil
+	}
+	if moved > 0 {
+		p.warnings.Add(api.ReasonNotSupported, "an issue cannot have verify commands, so the plan's are criteria, and no landing runs them")
+	}
+}
+
+// warnOfProtected tells a person what the gate will take them to have allowed, since a page names it.
+func (p *planning) warnOfProtected(tasks []plan.Task, shared string) {
+	var named []string
+	for _, task := range tasks {
+		for _, entry := range task.Scope {
+			if checkfiles.ReachesProtected(entry, p.protect) {
+				named = append(named, entry)
+			}
+		}
+		for _, path := range checkfiles.PathsIn(plan.Paragraphs(task.Title, task.Body, shared, strings.Join(task.Criteria, "\n"))) {
+			if _, protected := checkfiles.ProtectionOf(path, p.protect); protected {
+				named = append(named, path)
+			}
+		}
+	}
+	if len(named) > 0 {
+		p.warnings.Add(api.ReasonProtectedScope, "the plan names "+plain.Some(plain.Distinct(named), 10)+
+			"; work on a page that names a protected file may change it without asking you")
+	}
+}
+
+// tellOfEarlier adds what the board had of this plan already.
+func (p *planning) tellOfEarlier(result *Planned) {
+	g := p.ground
+	result.Unchanged = append(result.Unchanged, g.planned...)
+	for _, e := range g.earlier {
+		result.Unchanged = append(result.Unchanged, e.Item.ID)
+	}
+	result.Unchanged = plain.Distinct(result.Unchanged)
+	if left := plain.Without(g.view.IDs(g.halfMade), result.Created); len(left) > 0 {
+		p.warnings.Add(api.ReasonParked, "a plan that was cut short left "+plain.Some(left, 10)+" parked, and this one has no use for them; close them")
+	}
+	switch {
+	case len(g.planned) > 0:
+		p.warnings.Add(api.ReasonAlreadyPlanned, p.source.shown+" has not changed since it was planned; to plan it anew, delete or cancel the open items that came of it")
+	case len(g.earlier) > 0 && len(result.Created) > 0:
+		p.warnings.Add(api.ReasonAlreadyPlanned, "the board had "+plain.Count(len(g.earlier), "item")+" with the prefix "+p.prefix+
+			", and the agent was asked only for what those lack; check that no new item repeats one")
+	}
+}
