@@ -79,11 +79,16 @@ func homeOf(raw *gh.Issue) Repo {
 	return repo
 }
 
+// IsInsider reports whether an author's association is that of an owner, a member or a collaborator.
+func IsInsider(association string) bool {
+	return slices.Contains([]string{"OWNER", "MEMBER", "COLLABORATOR"}, association)
+}
+
 func (c *Client) issueFrom(raw *gh.Issue) *Issue {
 	issue := &Issue{
 		Number: raw.GetNumber(), ID: raw.GetID(), NodeID: raw.GetNodeID(), URL: raw.GetHTMLURL(),
 		Title: raw.GetTitle(), Body: raw.GetBody(), Author: raw.GetUser().GetLogin(),
-		Insider: slices.Contains([]string{"OWNER", "MEMBER", "COLLABORATOR"}, raw.GetAuthorAssociation()),
+		Insider: IsInsider(raw.GetAuthorAssociation()),
 		Pull:    raw.IsPullRequest(), Closed: raw.GetState() == "closed",
 		Milestone: raw.GetMilestone().GetTitle(), Updated: raw.GetUpdatedAt().Time,
 		CommentCount: raw.GetComments(), LinkedCount: raw.GetIssueDependenciesSummary().GetTotalBlockedBy(),

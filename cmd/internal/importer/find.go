@@ -1,12 +1,16 @@
 package importer
 
 import (
+	"cmp"
 	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
 	"slices"
+	"strings"
+	"time"
 
+	"pullwork/cmd/internal/importer/beads"
 	"pullwork/cmd/internal/importer/plan"
 	"pullwork/cmd/internal/importer/source"
 	"pullwork/cmd/internal/plain"
@@ -18,25 +22,45 @@ import (
 
 // usualPlaces are where people and their tools keep plans.
 var usualPlaces = []string{
-	".taskmaster/tasks/tasks.json", "tasks/tasks.json", "tasks.json", ".beads/issues.jsonl",
+	".taskmaster/tasks/tasks.json", "tasks/tasks.json", "tasks.json", beadsExport,
 	"specs/*/tasks.md", ".kiro/specs/*/tasks.md", "openspec/changes/*/tasks.md",
 	"[Pp][Ll][Aa][Nn].md", "[Tt][Oo][Dd][Oo].md", "[Tt][Aa][Ss][Kk][Ss].md", "docs/[Pp][Ll][Aa][Nn].md",
 	".specify/specs/*/tasks.md", "docs/specs/*/tasks.md", "IMPLEMENTATION_PLAN.md",
 	"tasks/[Pp][Ll][Aa][Nn].md", "tasks/[Tt][Oo][Dd][Oo].md", "tasks/[Tt][Aa][Ss][Kk][Ss].md",
+	"prd.json", "scripts/ralph/prd.json", "ralph/prd.json", ".ralph/prd.json", "tasks/prd.json", "plans/prd.json",
+	".cursor/plans/*.plan.md", "conductor/tracks/*/plan.md", ".planning/ROADMAP.md", "docs/plans/*.md", "docs/superpowers/plans/*.md",
 }
+
+const beadsExport = beads.Folder + "/issues.jsonl"
+
+// Old plans pile up. Of the files in one place, only the newest are read, and fewer are named.
+const (
+	mostRead  = 30
+	mostNamed = 3
+)
 
 // A Found is a plan with open tasks that the board does not have.
 type Found struct {
 	// Path is from the repository's root.
 	Path   string `json:"path"`
 	Format string `json:"format"`
-	Tasks  int    `json:"tasks"`
+	// Tasks is zero for a database, which only its own tool can count.
+	Tasks int `json:"tasks"`
 	// Command imports it, from the caller's folder.
 	Command string `json:"command"`
+	// Older counts the older files in the same place, which were not read.
+	Older int `json:"older,omitempty"`
 }
 
 func (f Found) String() string {
-	return f.Path + " (" + f.Format + ") has " + plain.Count(f.Tasks, "open task") + " that the board lacks"
+	if f.Tasks == 0 {
+		return f.Path + " (" + f.Format + ") has a database that has not been imported"
+	}
+	text := f.Path + " (" + f.Format + ") has " + plain.Count(f.Tasks, "open task") + " that the board lacks"
+	if f.Older > 0 {
+		text += " (not read: " + plain.Count(f.Older, "older plan") + ")"
+	}
+	return text
 }
 
 // Find looks for plans in their usual places, below the repository's root and
@@ -47,52 +71,135 @@ func Find(ws *workspace.Workspace, pages []pages.Page) []Found {
 	if _, canImport := ws.Board.(board.Batcher); !canImport {
 		return found
 	}
-	titles := map[string]bool{}
-	items := map[string]bool{}
-	for i := range pages {
-		titles[plan.Slug(pages[i].Item.Title)] = true
-		items[pages[i].Path], items[pages[i].IndexFile] = true, true // an index's checkboxes are the pages
-	}
-	for _, file := range candidates(ws) {
-		if items[file] {
-			continue
-		}
-		p := readIfPlan(ws, file)
-		if p == nil {
-			continue
-		}
-		open := slices.DeleteFunc(p.Tasks, func(task plan.Task) bool { return task.Status.Finished() || titles[plan.Slug(task.Title)] })
-		if fromHere, err := filepath.Rel(filepath.Join(".", ws.Prefix), file); err == nil && len(open) > 0 {
-			found = append(found, Found{file, p.Format, len(open), api.Run("import", filepath.ToSlash(fromHere)).Line()})
+	f := newFinder(ws, pages)
+	for _, folder := range slices.Compact([]string{".", path.Join(".", ws.Prefix)}) {
+		for _, place := range usualPlaces {
+			if place == beadsExport && beads.HasDatabase(os.DirFS(f.absolute(path.Join(folder, beads.Folder)))) {
+				found = append(found, f.inDatabase(folder)...)
+			} else {
+				found = append(found, f.inPlace(folder, place)...)
+			}
 		}
 	}
 	return found
 }
 
-func candidates(ws *workspace.Workspace) []string {
-	var files []string
-	for _, folder := range slices.Compact([]string{".", path.Join(".", ws.Prefix)}) {
-		for _, place := range usualPlaces {
-			matches, _ := fs.Glob(os.DirFS(filepath.Join(ws.Repo.Root, folder)), place) // the patterns are sound
-			for _, match := range matches {
-				if file := path.Join(folder, match); !slices.Contains(files, file) {
-					files = append(files, file)
-				}
-			}
+type finder struct {
+	ws *workspace.Workspace
+	// titles are the slugs of the board's titles.
+	titles map[string]bool
+	// passed has the files that are the board's own, or have been read.
+	passed map[string]bool
+	// hasBeads is set if an item's ref has no prefix, as those from beads have none.
+	hasBeads bool
+}
+
+func newFinder(ws *workspace.Workspace, pages []pages.Page) *finder {
+	f := &finder{ws: ws, titles: map[string]bool{}, passed: map[string]bool{}}
+	for i := range pages {
+		item := &pages[i].Item
+		f.titles[plan.Slug(item.Title)] = true
+		f.passed[pages[i].Path] = true
+		f.passed[pages[i].IndexFile] = true // an index's checkboxes are the pages
+		if strings.HasPrefix(item.Ref, refScheme) && !strings.Contains(item.Ref, "/") {
+			f.hasBeads = true
 		}
 	}
+	return f
+}
+
+func (f *finder) absolute(file string) string {
+	return filepath.Join(f.ws.Repo.Root, filepath.FromSlash(file))
+}
+
+func (f *finder) fromHere(file string) string {
+	relative, _ := filepath.Rel(filepath.Join(".", f.ws.Prefix), file) // both are from the root
+	return filepath.ToSlash(relative)
+}
+
+func (f *finder) inPlace(folder, place string) []Found {
+	var found []Found
+	files := f.newestFirst(folder, place)
+	for i, file := range files {
+		if i == mostRead || len(found) == mostNamed {
+			if len(found) > 0 {
+				found[len(found)-1].Older = len(files) - i
+			}
+			break
+		}
+		f.passed[file] = true
+		p := f.read(file)
+		if open := f.lacking(p); open > 0 {
+			found = append(found, Found{Path: file, Format: p.Format, Tasks: open, Command: api.Run("import", f.fromHere(file)).Line()})
+		}
+	}
+	return found
+}
+
+// inDatabase points past beads' export, which may be missing or out of date.
+func (f *finder) inDatabase(folder string) []Found {
+	database := Found{Path: path.Join(folder, beads.Folder), Format: beads.Format, Command: beads.Command + " | " + api.Run("import", "-").Line()}
+	export := f.read(path.Join(folder, beadsExport))
+	database.Tasks = f.lacking(export)
+	imported := f.hasBeads || export != nil && slices.ContainsFunc(export.Tasks, f.has)
+	if database.Tasks == 0 && imported {
+		return nil
+	}
+	return []Found{database}
+}
+
+func (f *finder) has(task plan.Task) bool { return f.titles[plan.Slug(task.Title)] }
+
+// lacking counts the open tasks that the board does not have. p may be nil.
+func (f *finder) lacking(p *plan.Plan) int {
+	if p == nil {
+		return 0
+	}
+	count := 0
+	for _, task := range p.Tasks {
+		if !task.Status.Finished() && !f.has(task) {
+			count++
+		}
+	}
+	return count
+}
+
+// newestFirst returns the files in a place that may be plans. Where their times
+// are equal, the last name goes first, since many start with a date or a number.
+func (f *finder) newestFirst(folder, place string) []string {
+	matches, _ := fs.Glob(os.DirFS(f.absolute(folder)), place) // the patterns are sound
+	var files []string
+	changed := map[string]time.Time{}
+	for _, match := range matches {
+		file := path.Join(folder, match)
+		if info := f.stat(file); info != nil && !f.passed[file] {
+			files = append(files, file)
+			changed[file] = info.ModTime()
+		}
+	}
+	slices.SortFunc(files, func(a, b string) int { return cmp.Or(changed[b].Compare(changed[a]), strings.Compare(b, a)) })
 	return files
 }
 
-func readIfPlan(ws *workspace.Workspace, file string) *plan.Plan {
-	name := filepath.Join(ws.Repo.Root, filepath.FromSlash(file))
-	if info, err := os.Lstat(name); err != nil || !info.Mode().IsRegular() || info.Size() > MaxBytes {
+// stat returns nil for anything but a plain file that is small enough to import.
+func (f *finder) stat(file string) fs.FileInfo {
+	info, err := os.Lstat(f.absolute(file))
+	if err != nil || !info.Mode().IsRegular() || info.Size() > MaxBytes {
 		return nil
 	}
-	data, err := os.ReadFile(name)
+	return info
+}
+
+// read returns nil for what import would refuse, which is no use to point at.
+func (f *finder) read(file string) *plan.Plan {
+	if f.stat(file) == nil {
+		return nil
+	}
+	data, err := os.ReadFile(f.absolute(file))
 	if err != nil {
 		return nil
 	}
-	p, _ := source.Read(data, source.Options{Now: ws.Now()}) // what import would refuse is no use to point at
+	o := originOf(f.ws, f.absolute(file))
+	p, _ := source.Read(data, source.Options{Name: o.name, Folder: o.folder, Above: o.above, Now: f.ws.Now()})
 	return p
 }

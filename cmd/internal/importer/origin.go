@@ -21,8 +21,8 @@ type origin struct {
 	path string
 	// name is the prefix that the file's name gives, if it has a name.
 	name string
-	// folder is where the file lies, if it is one.
-	folder fs.FS
+	// folder is where the file lies, if it is one, and above is that folder's parent.
+	folder, above fs.FS
 }
 
 func originOf(ws *workspace.Workspace, file string) origin {
@@ -35,12 +35,14 @@ func originOf(ws *workspace.Workspace, file string) origin {
 		return o
 	}
 	o.folder = os.DirFS(filepath.Dir(absolute))
+	o.above = os.DirFS(filepath.Dir(filepath.Dir(absolute)))
 	o.path, _ = gitstore.Canonical(ws.Repo.Root, absolute) // one outside has none
 	stem := plan.Slug(strings.TrimSuffix(filepath.Base(absolute), filepath.Ext(absolute)))
 	folder := plan.Slug(filepath.Base(filepath.Dir(absolute)))
 	// Many tools keep each plan under one name, in a folder of its own. The
 	// name of the repository's folder differs between clones.
 	common := stem == "tasks" || o.path != "" && slices.Contains([]string{"plan", "todo", "readme", "implementation-plan"}, stem)
+	common = common || o.path != "" && strings.EqualFold(filepath.Base(absolute), "prd.json")
 	atTop := o.path != "" && slices.Contains([]string{".", "doc", "docs"}, path.Dir(o.path))
 	o.name = stem
 	if common && !atTop && folder != "" {

@@ -17,8 +17,9 @@ import (
 const Format = "beads"
 
 type record struct {
-	Kind   string `json:"_type"`
-	Schema string `json:"_schema"`
+	Kind    string      `json:"_type"`
+	Schema  string      `json:"_schema"`
+	Version jsonat.Word `json:"schema_version"`
 
 	ID, Status, Priority jsonat.Word
 	Title, Assignee      string
@@ -47,15 +48,18 @@ type issue struct {
 
 // Is reports whether a JSON object looks like a line of an export.
 func Is(value jsonat.Value) bool {
-	has := func(name string) bool { return value.Field(name).Text != "" }
-	return has("_type") || has("_schema") || has("id") && has("title") && !has("number") && !has("state")
+	fields := value.Fields("_type", "_schema", "id", "title", "number", "state")
+	return fields["_type"] || fields["_schema"] || fields["id"] && fields["title"] && !fields["number"] && !fields["state"]
 }
 
-// Read returns the issues that are work. One that is deferred past now goes to
+// read returns the issues that are work. One that is deferred past now goes to
 // the backlog.
-func Read(values iter.Seq2[string, jsonat.Value], now time.Time) *plan.Plan {
+func read(values iter.Seq2[string, jsonat.Value], now time.Time) (*plan.Plan, error) {
 	p := &plan.Plan{Format: Format}
-	issues := decode(p, values)
+	issues, err := decode(p, values)
+	if err != nil {
+		return nil, err
+	}
 	r := reader{plan: p, left: map[jsonat.Word]bool{}, children: map[jsonat.Word][]string{}}
 	issues = slices.DeleteFunc(issues, func(i issue) bool {
 		kind := i.noWork()
@@ -74,16 +78,22 @@ func Read(values iter.Seq2[string, jsonat.Value], now time.Time) *plan.Plan {
 			}
 		}
 	}
+	marks := map[string]mark{}
+	links := 0
 	for _, i := range issues {
-		if !p.Full() {
-			p.Tasks = append(p.Tasks, r.task(i, now))
+		if p.Full() || links > plan.MaxLinks {
+			break
 		}
+		task := r.task(i, now)
+		links += len(task.BlockedBy)
+		marks[plan.Slug(task.ID)] = i.mark()
+		p.Tasks = append(p.Tasks, task)
 	}
-	return p
+	return p, takeOutMarks(p, marks)
 }
 
 // decode keeps the last line with each id, as `bd import` does.
-func decode(p *plan.Plan, values iter.Seq2[string, jsonat.Value]) []issue {
+func decode(p *plan.Plan, values iter.Seq2[string, jsonat.Value]) ([]issue, error) {
 	var issues []issue
 	position := map[jsonat.Word]int{}
 	for _, value := range values {
@@ -91,7 +101,9 @@ func decode(p *plan.Plan, values iter.Seq2[string, jsonat.Value]) []issue {
 		r, err := jsonat.Decode[record](value)
 		switch at, repeated := position[r.ID]; {
 		case p.Full() || len(issues) > plan.MaxTasks+plan.MaxSkips:
-			return issues
+			return issues, nil
+		case !isKnown(r.Version) || r.Schema != "" && r.Schema != exportSchema:
+			return nil, unknownVersion(number, cmp.Or(string(r.Version), r.Schema))
 		case err != nil:
 			p.Skip(number, "the line is no issue: %v", err)
 		case r.Schema != "":
@@ -103,7 +115,7 @@ func decode(p *plan.Plan, values iter.Seq2[string, jsonat.Value]) []issue {
 			issues = append(issues, issue{number, r})
 		}
 	}
-	return issues
+	return issues, nil
 }
 
 // noWork says what a record is, if `bd ready` would never offer it.

@@ -1,8 +1,9 @@
-// Package ghissues reads what `gh issue list --json` prints.
+// Package ghissues reads the issues that `gh issue list --json` or `gh api` prints.
 package ghissues
 
 import (
 	"cmp"
+	"path"
 	"strconv"
 	"strings"
 
@@ -15,7 +16,7 @@ import (
 const Format = "github"
 
 // Command prints issues with all the fields that every recent gh has.
-const Command = "gh issue list --state all --limit 10000 --json number,title,body,state,stateReason,labels,assignees,milestone,url"
+const Command = "gh issue list --state all --limit 10000 --json number,title,body,state,stateReason,labels,assignees,milestone,url,author"
 
 type record struct {
 	Number                               jsonat.Word
@@ -31,6 +32,36 @@ type record struct {
 		Nodes      []link
 		TotalCount jsonat.Word
 	}
+	Author user
+
+	restFields
+}
+
+// restFields are those that only `gh api` prints.
+type restFields struct {
+	User        user
+	Association string    `json:"author_association"`
+	Reason      string    `json:"state_reason"`
+	Page        string    `json:"html_url"`
+	ParentURL   string    `json:"parent_issue_url"`
+	Pull        *struct{} `json:"pull_request"`
+	Summary     struct {
+		OpenBlockers int `json:"blocked_by"`
+	} `json:"issue_dependencies_summary"`
+}
+
+type user struct{ Login string }
+
+// decode reads an issue of either command in the terms of `gh issue list`.
+func decode(value jsonat.Value) (record, error) {
+	r, err := jsonat.Decode[record](value)
+	r.URL = cmp.Or(r.Page, r.URL)
+	r.StateReason = cmp.Or(r.StateReason, r.Reason)
+	r.Author = cmp.Or(r.Author, r.User)
+	if r.ParentURL != "" {
+		r.Parent = link{Number: jsonat.Word(path.Base(r.ParentURL)), URL: r.ParentURL}
+	}
+	return r, err
 }
 
 type link struct {
@@ -38,24 +69,47 @@ type link struct {
 	URL, State string
 }
 
-// Read returns the issues of a JSON array.
-func Read(list jsonat.Value) *plan.Plan {
+// Is reports whether a JSON object looks like an issue.
+func Is(value jsonat.Value) bool { return value.Has("number", "title") }
+
+const (
+	// defaultLimit is how many issues gh prints unless it is asked for more.
+	defaultLimit = 30
+	// longestBody is well over the 65,536 characters that GitHub allows.
+	longestBody = 1 << 20
+)
+
+// Read returns the issues of a JSON array. An open one goes to the backlog
+// unless its author is known to belong to the repository.
+func Read(list jsonat.Value) (*plan.Plan, error) {
 	p := &plan.Plan{Format: Format, Prefix: "gh"}
+	strangers := strangers{plan: p}
+	var listed, links int
 	for _, value := range list.Parts() {
-		switch r, err := jsonat.Decode[record](value); {
-		case p.Full():
-			return p
+		listed++
+		switch r, err := decode(value); {
+		case p.Full() || links > plan.MaxLinks:
+			return p, nil
 		case err != nil:
 			p.Skip(value.Line, "the issue is left out: %v", err)
 		case r.Number == "" || strings.Trim(string(r.Number), "0123456789") != "" || r.Title == "":
 			p.Skip(value.Line, "an issue lacks its number or its title: ask gh for both")
-		case strings.Contains(r.URL, "/pull/"):
+		case r.Pull != nil || strings.Contains(r.URL, "/pull/"):
 			p.Skip(value.Line, "#%s is a pull request", r.Number)
+		case len(r.Body) > longestBody:
+			return nil, &plan.Error{Line: value.Line, Fault: plan.TooLarge, Message: "the issue's body is over the limit of 1 MiB", Hint: "shorten it, or leave the issue out"}
 		default:
-			p.Tasks = append(p.Tasks, r.task(p, value.Line))
+			task := r.task(p, value.Line)
+			strangers.hold(&task, &r)
+			links += len(task.BlockedBy)
+			p.Tasks = append(p.Tasks, task)
 		}
 	}
-	return p
+	strangers.list()
+	if listed == defaultLimit {
+		p.Skip(list.Line, "gh stops at %d issues, so this list may be cut short; `%s` prints all", defaultLimit, Command)
+	}
+	return p, nil
 }
 
 func (r *record) task(p *plan.Plan, line int) plan.Task {
@@ -83,6 +137,10 @@ func (r *record) task(p *plan.Plan, line int) plan.Task {
 	}
 	if total, _ := strconv.Atoi(string(r.BlockedBy.TotalCount)); total > len(r.BlockedBy.Nodes) {
 		p.Skip(line, "gh printed only %d of the %d blockers of #%s", len(r.BlockedBy.Nodes), total, r.Number)
+	}
+	if task.Status == selection.Todo && r.Summary.OpenBlockers > 0 {
+		p.Skip(line, "#%s has open blockers that `gh api` does not name, so it goes to the backlog", r.Number)
+		task.Status = selection.Backlog
 	}
 	return task
 }

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"iter"
+	"slices"
 	"strings"
 )
 
@@ -37,30 +38,29 @@ func (v Value) Check() (line int, err error) {
 }
 
 // Parts yields an object's fields by name, or an array's elements with no name.
-// It stops at a fault in the syntax.
+// v has to have passed Check. It decodes no value, which keeps it quick enough
+// to tell a large file's format by.
 func (v Value) Parts() iter.Seq2[string, Value] {
 	return func(yield func(string, Value) bool) {
-		decoder := json.NewDecoder(strings.NewReader(v.Text))
-		if _, err := decoder.Token(); err != nil || !v.IsObject() && !v.IsArray() {
+		if !v.IsObject() && !v.IsArray() {
 			return
 		}
-		for line, counted := v.Line, 0; decoder.More(); {
+		line := v.Line
+		counted := 0
+		for start := skipGap(v.Text, 1); start < len(v.Text) && v.Text[start] != ']' && v.Text[start] != '}'; {
 			var name string
 			if v.IsObject() {
-				token, _ := decoder.Token() // a fault shows again in the value
-				name, _ = token.(string)
+				end := endOfValue(v.Text, start)
+				_ = json.Unmarshal([]byte(v.Text[start:end]), &name) // a key is a string
+				start = skipGap(v.Text, end)
 			}
-			var raw json.RawMessage
-			if decoder.Decode(&raw) != nil {
-				return
-			}
-			end := int(decoder.InputOffset())
-			start := end - len(raw)
+			end := endOfValue(v.Text, start)
 			line += strings.Count(v.Text[counted:start], "\n")
 			counted = start
 			if !yield(name, Value{line, v.Text[start:end]}) {
 				return
 			}
+			start = skipGap(v.Text, end)
 		}
 	}
 }
@@ -89,6 +89,21 @@ func (v Value) Field(name string) Value {
 	}
 	return Value{}
 }
+
+// Fields reports which of some names, in lower case, an object has as fields.
+// It reads the object once.
+func (v Value) Fields(names ...string) map[string]bool {
+	found := map[string]bool{}
+	for key := range v.Parts() {
+		if key := strings.ToLower(key); slices.Contains(names, key) {
+			found[key] = true
+		}
+	}
+	return found
+}
+
+// Has reports whether an object has any of some fields, named in lower case.
+func (v Value) Has(names ...string) bool { return len(v.Fields(names...)) > 0 }
 
 // Decode reads v into a struct. Its errors speak of JSON, not of Go's types.
 func Decode[T any](v Value) (T, error) {
@@ -136,4 +151,9 @@ func (l *Lines) UnmarshalJSON(data []byte) error {
 	err := json.Unmarshal(data, &list)
 	*l = Lines(strings.Join(list, "\n"))
 	return err
+}
+
+// IsEmpty reports whether v is missing, null, or a string, array or object with nothing in it.
+func (v Value) IsEmpty() bool {
+	return v.Text == "null" || v.Text == `""` || strings.Trim(v.Text, "[]{} \t\n") == ""
 }

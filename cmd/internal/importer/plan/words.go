@@ -10,19 +10,19 @@ import (
 // that no source uses is listed, and holds the task back.
 func (p *Plan) Status(line int, word string) selection.Status {
 	switch strings.NewReplacer("-", "", "_", "").Replace(Slug(word)) {
-	case "", "open", "pending", "todo":
+	case "", "open", "pending", "todo", "notstarted":
 		return selection.Todo
 	case "inprogress", "hooked":
 		return selection.InProgress
-	case "blocked":
+	case "blocked", "failed", "error":
 		return selection.Blocked
-	case "review":
+	case "review", "inreview":
 		return selection.Review
-	case "deferred":
+	case "deferred", "backlog":
 		return selection.Backlog
-	case "done", "completed", "closed":
+	case "done", "complete", "completed", "closed":
 		return selection.Done
-	case "cancelled", "canceled":
+	case "cancelled", "canceled", "skipped":
 		return selection.Cancelled
 	}
 	p.Skip(line, "the status %s is unknown, so the task goes to the backlog", Quote(word))
@@ -38,4 +38,15 @@ func (p *Plan) Priority(line int, word string) int {
 		p.Skip(line, "the priority %s is unknown, so the task has none", Quote(word))
 	}
 	return rank
+}
+
+var optionalMark = Pattern(`(?i)^\W*(?:optionally\b|optional(?: \w+)?\s*[:)\]])|[(\[]optional[)\]]\W*$`)
+
+// PutOffIfOptional sends an open task to the backlog if its text starts or ends
+// with a mark such as "Optional:" or "(optional)".
+func (p *Plan) PutOffIfOptional(task *Task, text string) {
+	if task.Status == selection.Todo && optionalMark().MatchString(text) {
+		p.Skip(task.Line, "%s is optional, so it goes to the backlog", Quote(task.Title))
+		task.Status = selection.Backlog
+	}
 }

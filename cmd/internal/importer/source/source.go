@@ -5,11 +5,12 @@ import (
 	"cmp"
 	"fmt"
 	"io/fs"
-	"iter"
+	"slices"
 	"time"
 
 	"pullwork/cmd/internal/importer/beads"
 	"pullwork/cmd/internal/importer/checklist"
+	"pullwork/cmd/internal/importer/cursor"
 	"pullwork/cmd/internal/importer/ghissues"
 	"pullwork/cmd/internal/importer/jsonat"
 	"pullwork/cmd/internal/importer/plan"
@@ -26,10 +27,12 @@ type Options struct {
 	Order plan.Order
 	// Folder is where the plan's file lies, or nil.
 	Folder fs.FS
-	Now    time.Time
+	// Above is the parent of Folder, or nil.
+	Above fs.FS
+	Now   time.Time
 }
 
-const formats = "import reads a markdown checklist (`- [ ] Add SSO`), spec-kit's tasks.md, Taskmaster's tasks.json, `bd export` and `gh issue list --json`"
+const formats = "import reads a markdown checklist (`- [ ] Add SSO`), spec-kit's tasks.md, Cursor's plans, Ralph's prd.json, Taskmaster's tasks.json, `bd export` and `gh issue list --json`"
 
 // Read returns a normalized plan with at least one task, or a *plan.Error.
 func Read(data []byte, o Options) (*plan.Plan, error) {
@@ -69,41 +72,17 @@ var (
 )
 
 func read(text string, o Options) (*plan.Plan, error) {
-	whole := jsonat.Whole(text)
-	if !startsAsJSON().MatchString(whole.Text) {
-		p, err := checklist.Read(text, o.Order == plan.InOrder)
-		if err == nil {
-			p.Prefix = cmp.Or(o.Name, p.Prefix, "plan")
-		}
+	if whole := jsonat.Whole(text); startsAsJSON().MatchString(whole.Text) {
+		return readJSON(whole, o)
+	}
+	if p, err := cursor.Read(text, o.Name, o.Order); p != nil || err != nil {
 		return p, err
 	}
-	line, err := whole.Check()
-	switch {
-	case err == nil && whole.IsArray() && startsWithBeads(whole.Parts()):
-		return beads.Read(whole.Parts(), o.Now), nil
-	case err == nil && whole.IsArray():
-		return ghissues.Read(whole), nil
-	case err == nil && taskmaster.Is(whole):
-		return taskmaster.Read(whole, o.Tag)
-	case whole.IsObject() && startsWithBeads(whole.EachLine()):
-		return beads.Read(whole.EachLine(), o.Now), nil
-	case err != nil:
-		return nil, &plan.Error{Line: line, Fault: plan.Unreadable, Message: fmt.Sprintf("it is not valid JSON: %v", err), Hint: "correct it, or export it again"}
+	p, err := checklist.Read(text, o.Order == plan.InOrder)
+	if err == nil {
+		p.Prefix = cmp.Or(o.Name, p.Prefix, "plan")
 	}
-	return nil, &plan.Error{Fault: plan.Unreadable, Message: "it is JSON of no known shape", Hint: formats}
-}
-
-// startsWithBeads looks at the first two values, since the first may be damaged.
-func startsWithBeads(values iter.Seq2[string, jsonat.Value]) bool {
-	seen := 0
-	for _, value := range values {
-		if _, err := value.Check(); err == nil && beads.Is(value) {
-			return true
-		} else if seen++; seen == 2 {
-			break
-		}
-	}
-	return false
+	return p, err
 }
 
 func checkOptions(format string, o Options) error {
@@ -112,9 +91,9 @@ func checkOptions(format string, o Options) error {
 	case o.Tag != "" && format != taskmaster.Format:
 		flag = "--tag"
 		reads = "Taskmaster's tasks.json"
-	case o.Order == plan.InOrder && format != checklist.Markdown && format != checklist.SpecKit:
-		flag = "--in-order"
-		reads = "a markdown plan"
+	case o.Order != plan.AsWritten && slices.Contains([]string{beads.Format, ghissues.Format, taskmaster.Format}, format):
+		flag = map[plan.Order]string{plan.InOrder: "--in-order", plan.Parallel: "--parallel"}[o.Order]
+		reads = "a markdown plan or Ralph's prd.json"
 	default:
 		return nil
 	}

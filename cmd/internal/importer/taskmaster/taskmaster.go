@@ -15,6 +15,9 @@ import (
 // Format names this kind of source.
 const Format = "taskmaster"
 
+// Prefix starts the ids of the tag master.
+const Prefix = "tm"
+
 const defaultTag = "master"
 
 // A record is a task or a subtask.
@@ -50,15 +53,19 @@ func tags(file jsonat.Value) []tag {
 // Is reports whether a JSON object has tasks, under tags or not.
 func Is(file jsonat.Value) bool { return file.IsObject() && len(tags(file)) > 0 }
 
-// Read returns the tasks of one tag: the one that is named, or else master or
-// the only one.
-func Read(file jsonat.Value, name string) (*plan.Plan, error) {
+// Read returns the tasks of one tag: the one that is named, or else the only
+// one, the current one or master.
+func Read(file jsonat.Value, name, current string) (*plan.Plan, error) {
 	all := tags(file)
-	if name == "" && len(all) == 1 {
+	switch {
+	case name != "":
+	case len(all) == 1:
 		name = all[0].name
+	case slices.ContainsFunc(all, func(t tag) bool { return t.name == current }):
+		name = current
 	}
 	name = cmp.Or(name, defaultTag)
-	p := &plan.Plan{Format: Format, Prefix: "tm", Renumbered: true}
+	p := &plan.Plan{Format: Format, Prefix: Prefix, Renumbered: true}
 	if name != defaultTag {
 		p.Prefix += "-" + name
 	}
@@ -67,7 +74,7 @@ func Read(file jsonat.Value, name string) (*plan.Plan, error) {
 		if t.name == name && !slices.Contains(names, name) {
 			readTasks(p, t.tasks)
 		} else {
-			p.Skip(t.tasks.Line, "the tag %s is left out; import it with --tag", plan.Quote(t.name))
+			p.Skip(t.tasks.Line, "the tag %s is left out, and %s is read; import another with --tag", plan.Quote(t.name), plan.Quote(name))
 		}
 		names = append(names, t.name)
 	}
