@@ -38,6 +38,13 @@ var (
 func readFrontMatter(text string) (*document, error) {
 	const largest = 1 << 20
 	front, body := split(text)
+	if strings.Contains(front, "todos: []") && !listsTodos().MatchString(front) {
+		// Cursor puts empty front matter before one that it does not recognise.
+		if second, rest := split(strings.Repeat("\n", strings.Count(front, "\n")) + body); listsTodos().MatchString(second) && len(rest) < len(body) {
+			front = second
+			body = rest
+		}
+	}
 	d := &document{body: body, bodyLine: 1 + strings.Count(text[:len(text)-len(body)], "\n")}
 	if !strings.Contains(front, "todos:") || !listsTodos().MatchString(front) {
 		return d, nil

@@ -167,6 +167,7 @@ func TestCursor(t *testing.T) {
 		{name: "optional", text: document("todos:\n- Store\n- \"Optional: cache\"\n- Make the name optional\n"),
 			want: "store todo; optional-cache backlog after:store; make-the-name-optional todo after:store", listed: []string{"is optional"}},
 		{name: "bare prose", text: document("todos:\n- content: Step 1: it's #12\n- content: Wraps\n    around\n"), want: "step-1-its-12 todo; wraps-around todo after:step-1-its-12"},
+		{name: "after empty front matter", text: "---\ntodos: []\n---\n\n" + document("todos:\n"+todo("a", "pending")), want: "a todo"},
 		{name: "older", text: olderCursorPlan, want: "store todo; name done; filter todo after:store"},
 		{name: "older, by its name", text: "- [ ] A criterion\n### To-dos\n- [ ] Store\n", options: source.Options{Name: "tags.plan"}, want: "store todo"},
 	})
