@@ -32,7 +32,7 @@ type Options struct {
 	Now   time.Time
 }
 
-const formats = "import reads a markdown checklist (`- [ ] Add SSO`), spec-kit's tasks.md, Cursor's plans, Ralph's prd.json, Taskmaster's tasks.json, `bd export` and `gh issue list --json`"
+const formats = "import reads a markdown checklist (`- [ ] Add SSO`), spec-kit's tasks.md, Cursor's plans, Ralph's prd.json, Taskmaster's tasks.json, `bd export` and `gh issue list --json`; for anything else, " + plan.AskAnAgent
 
 // Read returns a normalized plan with at least one task, or a *plan.Error.
 func Read(data []byte, o Options) (*plan.Plan, error) {
