@@ -5,6 +5,7 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
+	"io/fs"
 	"slices"
 	"strings"
 	"time"
@@ -17,10 +18,10 @@ import (
 )
 
 // readerVersion counts in every fingerprint. Raise it when Parse changes its answer for some page.
-const readerVersion = 5
+const readerVersion = 6
 
 // compile checks a spec with its adjustments, and builds the tables that Parse reads.
-func compile(s *spec, o Options) (*Dialect, error) {
+func compile(root fs.FS, s *spec, o Options) (*Dialect, error) {
 	if o.Custom != nil {
 		s.adjust(o.Custom)
 	}
@@ -39,7 +40,7 @@ func compile(s *spec, o Options) (*Dialect, error) {
 	if err != nil {
 		return nil, err
 	}
-	d.layout, err = newLayout(s, d.statuses)
+	d.layout, err = newLayout(s, d.statuses, newAreas(root, o.Statuses))
 	if err != nil {
 		return nil, err
 	}

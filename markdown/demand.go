@@ -1,6 +1,7 @@
 package markdown
 
 import (
+	"embed"
 	"regexp"
 	"slices"
 	"strings"
@@ -36,7 +37,7 @@ var upkeep = sync.OnceValue(func() (p struct{ box, emptyBox, bullet, note, marke
 
 // anyBoard reads what a body states in the words that all boards share.
 var anyBoard = sync.OnceValue(func() *Dialect {
-	d, _ := compile(builtins()[0], Options{}) // a built-in dialect compiles
+	d, _ := compile(embed.FS{}, builtins()[0], Options{}) // a built-in dialect compiles
 	return d
 })
 

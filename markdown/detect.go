@@ -55,7 +55,7 @@ func Detect(root fs.FS, o Options) (*Dialect, error) {
 	if !isInside(s.Dir) {
 		return nil, fmt.Errorf("the %s config puts its board at %q, outside the repository: name a folder inside it with config `board`", s.Name, s.Dir)
 	}
-	return compile(s, o)
+	return compile(root, s, o)
 }
 
 // BoardsIn returns the folders of the boards that a project has at the usual paths

@@ -12,8 +12,8 @@ import (
 	"pullwork/markdown/internal/vocabulary"
 )
 
-// Dialect reads and writes the pages of one board. It never changes once
-// Detect has returned it, so it is safe for concurrent use.
+// Dialect reads and writes the pages of one board. Its answers never change once
+// Detect has returned it, and it is safe for concurrent use.
 type Dialect struct {
 	spec        spec
 	fingerprint string
@@ -47,7 +47,7 @@ func (d *Dialect) Folders() []string {
 	return dirs
 }
 
-// Fingerprint changes whenever Parse could answer differently.
+// Fingerprint changes whenever Parse could answer differently, but see [Dialect.InArea].
 func (d *Dialect) Fingerprint() string { return d.fingerprint }
 
 // IsPage reports whether a slash-separated path from the repository's root names a page.
@@ -58,7 +58,7 @@ func (d *Dialect) IsPage(path string) bool {
 // FolderStatus returns the neutral status that the name of a page's folder
 // gives it if it states none, or "". Of several such folders the outermost
 // counts, unless an inner one says that the work is finished.
-func (d *Dialect) FolderStatus(path string) string { return d.layout.statusAt(d.layout.placeOf(path)) }
+func (d *Dialect) FolderStatus(path string) string { return d.layout.statusAt(d.placeOf(path)) }
 
 // Key returns what ids are compared by. Letter case never counts. Nor do the
 // board's id prefixes, or leading zeros where ids are numbers: on a Backlog.md

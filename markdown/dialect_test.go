@@ -127,7 +127,7 @@ func TestKanbanClaim(t *testing.T) {
 
 func TestTicketPage(t *testing.T) {
 	it := parse(t, dialect(t, "ticket"), ".tickets/nw-5c46.md", matter("id: nw-5c46\nstatus: open\ndeps: [nw-1]\npriority: 1\nassignee: The Creator")+"# Title\n")
-	equal(t, it, Item{ID: "nw-5c46", Title: "Title", Status: "todo", StatusText: "open", Priority: 2, BlockedBy: []string{"nw-1"}})
+	equal(t, it, Item{ID: "nw-5c46", Title: "Title", Status: "todo", StatusText: "open", Declared: true, Priority: 2, BlockedBy: []string{"nw-1"}})
 }
 
 func TestCustomDialect(t *testing.T) {

@@ -89,6 +89,7 @@ func checkEdit(t *testing.T, d *Dialect, data []byte, value string) {
 	reread := func(out []byte) Item {
 		item := parse(t, d, pagePath, string(out))
 		item.LeftOut = before.LeftOut
+		item.Declared = before.Declared
 		return item
 	}
 	p, _ := page.Open(data, d.keys)

@@ -47,6 +47,12 @@ type Item struct {
 
 	Archived bool // in an archive folder: a live page with the same id wins
 
+	// Declared is set if the front matter has a status or an id, which makes an item of
+	// a page that would be a note.
+	Declared bool
+	// Wave is the place of one of GSD's plans in its phase. See [OrderPhases].
+	Wave int
+
 	// LeftOut says why the file is no item, such as "a template". It is "" for an item.
 	// The words are for people, and may change.
 	LeftOut string

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"pullwork/markdown/internal/filename"
+	"pullwork/markdown/internal/gsd"
 	"pullwork/markdown/internal/neutral"
 	"pullwork/markdown/internal/vocabulary"
 	"pullwork/markdown/internal/wording"
@@ -17,6 +18,7 @@ type layout struct {
 	recursive bool     // folders include their subfolders
 	// statuses reads the names of subfolders. It is nil on another tool's board, where they say nothing.
 	statuses *vocabulary.Statuses
+	areas    *areas
 }
 
 // A place is where a file lies on a board.
@@ -26,10 +28,12 @@ type place struct {
 	folder *Folder
 	// subfolders are those between folder and the file.
 	subfolders []string
+	// byFolder is set for a page that its folder names. path and subfolders are then those of a file of that name.
+	byFolder bool
 }
 
-func newLayout(s *spec, statuses *vocabulary.Statuses) (layout, error) {
-	l := layout{recursive: s.Recursive}
+func newLayout(s *spec, statuses *vocabulary.Statuses, areas *areas) (layout, error) {
+	l := layout{recursive: s.Recursive, areas: areas}
 	if s.NeutralWords {
 		l.statuses = statuses
 	}
@@ -87,8 +91,13 @@ func (l *layout) statusAt(at place) string {
 		return ""
 	}
 	found := ""
-	for _, name := range at.subfolders {
-		if status := l.statusInName(name); found == "" || neutral.IsFinished(status) && found != neutral.Done {
+	for i, name := range at.subfolders {
+		status := l.statusInName(name)
+		isPhase := i == len(at.subfolders)-1 && gsd.Phase(at.path) != ""
+		if status == "" || isPhase || l.isArea(at, i) {
+			continue
+		}
+		if found == "" || neutral.IsFinished(status) && found != neutral.Done {
 			found = status
 		}
 	}
@@ -106,9 +115,14 @@ func (l *layout) statusInName(name string) string {
 	if status, ok := l.statuses.Of(name); ok {
 		return status
 	}
-	word := strings.TrimSuffix(strings.TrimPrefix(strings.Trim(wording.Fold(name), "0123456789"), "tasks"), "tasks")
+	word := folderWord(name)
 	if status, ok := l.statuses.Of(word); ok {
 		return status
 	}
 	return folderWords[word]
+}
+
+// folderWord is a folder's name without numbers, punctuation and the word "tasks".
+func folderWord(name string) string {
+	return strings.TrimSuffix(strings.TrimPrefix(strings.Trim(wording.Fold(name), "0123456789"), "tasks"), "tasks")
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"pullwork/markdown/internal/filename"
+	"pullwork/markdown/internal/gsd"
 	"pullwork/markdown/internal/neutral"
 	"pullwork/markdown/internal/page"
 )
@@ -30,15 +31,24 @@ func (r *reading) leftOut(at place, p *page.Page, it *Item, readable bool) strin
 	case s.NeutralWords && filename.IsTemplate(at.path, at.subfolders, it.Title):
 		return leftTemplate
 	}
+	inPhase := s.Name == native && gsd.Phase(at.path) != ""
 	switch {
+	case readable && strings.TrimSpace(p.Text) == "":
+		return leftEmpty
+	case inPhase && gsd.IsPlan(at.path):
+		return ""
+	case inPhase && (gsd.IsRecord(at.path) || !it.Declared):
+		return leftNote
 	case !readable:
 		return ""
-	case strings.TrimSpace(p.Text) == "":
-		return leftEmpty
 	case s.Name != native:
 		return r.lacks(p)
-	case r.has[neutral.KeyStatus] || r.has[neutral.KeyID]:
+	case it.Declared:
 		return ""
+	case at.byFolder:
+		if slices.ContainsFunc(at.subfolders, filename.HoldsNoTasks) {
+			return leftNote
+		}
 	case filename.IsNote(at.path, at.subfolders), it.StatusText == "" && filename.IsShouted(at.path):
 		return leftNote
 	}

@@ -17,12 +17,15 @@ func (d *Dialect) Parse(path string, data []byte) (Item, error) {
 	p, err := page.Open(data, d.keys)
 	r := reading{d: d, item: Item{Status: neutral.Todo, Priority: neutral.DefaultPriority}}
 	err = cmp.Or(err, r.block(&p.Matter.Block), r.block(&p.Comment.Block))
-	if err == nil {
+	if err == nil && d.isPhasePlan(path) {
+		r.phasePlan(path, p.Text[p.Body:])
+	} else if err == nil {
 		r.body(&p)
 	}
 	it := r.finish()
 
-	stem := cmp.Or(filename.Stem(path), filename.Base(path))
+	at := d.placeOf(path)
+	stem := cmp.Or(filename.Stem(at.path), filename.Base(path))
 	if err != nil && it.ID == "" {
 		it.ID = page.SalvageID(data, d.keys)
 	}
@@ -32,7 +35,6 @@ func (d *Dialect) Parse(path string, data []byte) (Item, error) {
 	if it.Title == "" {
 		it.Title = cmp.Or(strings.Clone(wording.OneLine(outline.FirstHeading(p.Text[p.Body:]).Text)), wording.OneLine(stem))
 	}
-	at := d.layout.placeOf(path)
 	r.file(at, &it)
 	it.LeftOut = r.leftOut(at, &p, &it, err == nil)
 	if err != nil {

@@ -52,7 +52,7 @@ var savedAs = map[string]func(string) string{
 
 func TestEverySavedFormReadsAlike(t *testing.T) {
 	want := Item{
-		ID: "add-sso", Title: "Add SSO für Zoë", Status: "todo", StatusText: "todo", Priority: 2,
+		ID: "add-sso", Title: "Add SSO für Zoë", Status: "todo", StatusText: "todo", Declared: true, Priority: 2,
 		BlockedBy: []string{"user-model", "4.10"}, Parent: "accounts", Assignees: []string{"agent:builder-1"},
 		Labels: []string{"auth", "web"}, Milestone: "v2", Risk: "low", BaseRef: "main", BaseSHA: "12e4567", PlannedAt: noon,
 		Scope: []string{"auth/", "api/**/*.proto"}, Expected: []string{"auth/sso.go"}, Other: []Field{{"team", []string{"core"}}},

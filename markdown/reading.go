@@ -244,6 +244,7 @@ func (r *reading) other(e *front.Entry) {
 
 func (r *reading) finish() Item {
 	it := r.item
+	it.Declared = r.has[neutral.KeyStatus] || r.has[neutral.KeyID]
 	if r.d.spec.Assignee == assigneeIgnored {
 		it.Assignees = nil
 	}

@@ -35,6 +35,11 @@ func NewGraph(items []Item, board string, key func(id string) string) *Graph {
 		i := int32(index)
 		page := items[index].Path
 		g.parent[i] = noParent
+		for _, earlier := range items[index].After {
+			for _, blocker := range g.names.appendMatches(found[:0], earlier, page) {
+				waits = append(waits, edge{i, blocker})
+			}
+		}
 		for version := &items[i]; version != nil; version = version.Other {
 			for _, text := range version.BlockedBy {
 				found = g.names.appendLinked(found[:0], text, page)

@@ -51,6 +51,8 @@ type Item struct {
 	Parent            string
 	// MaybeBlockedBy are blockers where they name another item, and else nothing.
 	MaybeBlockedBy []string
+	// After has the paths of further blockers, which no page names: they come first on the board.
+	After []string
 
 	// Other is the target's version of a page that changed both there and
 	// here. The item is ready only if both versions are.

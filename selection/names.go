@@ -90,6 +90,9 @@ func (n *names) indexOtherNames() {
 		item := &n.items[index]
 		stem := trimExtension(strings.ToLower(item.Path))
 		n.byPath[stem] = i
+		if standsForFolder(item) {
+			n.byPath[path.Dir(stem)] = i
+		}
 		spellings := []string{strings.ToLower(n.ref(index))}
 		if yielded := item.Archived && n.byID[n.key(item.ID)] != i; !yielded {
 			spellings = append(spellings, path.Base(stem), strings.ToLower(refFor(item.ID)))
@@ -101,6 +104,12 @@ func (n *names) indexOtherNames() {
 			n.byName[name] = append(n.byName[name], i)
 		}
 	}
+}
+
+// standsForFolder reports whether an item has the name of its folder, as search/task.md has.
+func standsForFolder(item *Item) bool {
+	dir, _ := path.Split(item.Path)
+	return path.Base(dir) == item.ID
 }
 
 func (n *names) ref(i int) string {

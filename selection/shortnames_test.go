@@ -39,3 +39,27 @@ func TestAWordInProseBlocksOnlyIfItNamesAnotherItem(t *testing.T) {
 		t.Errorf("a: %v, b: %v", g.WhyNot(0), g.WhyNot(1))
 	}
 }
+
+func TestANumberThatStartsAgainInEachFolder(t *testing.T) {
+	g := graphOfPaths("tasks/old/001.md", "tasks/old/002.md", "tasks/new/002.md", "tasks/cal/3.md", "tasks/cal/004.md")
+	for link, want := range map[[2]string][]int{
+		{"002", "new/003"}: {2}, {"002", "web/003"}: {1, 2}, {"001", "new/003"}: {0},
+		{"001", "cal/35"}: {}, {"001", "cal/135"}: {}, {"003", "cal/35"}: {}, {"004", "cal/35"}: {4}, {"3", "web/35"}: {3},
+	} {
+		if got := g.FindLink(link[0], "tasks/"+link[1]+".md"); !slices.Equal(got, want) {
+			t.Errorf("%s in %s names %v, want %v", link[0], link[1], got, want)
+		}
+	}
+	if got := graphOfPaths("tasks/done/042.md", "tasks/done/099.md").FindLink("042", "tasks/todo/100.md"); len(got) != 1 {
+		t.Errorf("in one long count, 042 names %v", got)
+	}
+}
+
+func TestALinkMayNameATasksFolder(t *testing.T) {
+	g := NewGraph([]Item{{ID: "export", Path: "tasks/export/task.md"}, {ID: "search", Path: "tasks/done/search/task.md"}}, "tasks", strings.ToLower)
+	for _, text := range []string{"search", "../done/search/", "../search/task.md"} {
+		if got := g.FindLink(text, "tasks/web/task.md"); !slices.Equal(got, []int{1}) {
+			t.Errorf("%q names %v", text, got)
+		}
+	}
+}

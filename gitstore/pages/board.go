@@ -48,7 +48,10 @@ func (h *History) Board(ctx context.Context, t gitstore.Target) (*Board, error) 
 	if absent && h.trees.boardTrees[v.tip] == "" && len(v.rows) == 0 {
 		return nil, fmt.Errorf("%w: there is no folder %s", ErrNoBoard, h.dialect.Dir())
 	}
-	b.Pages, b.LeftOut = leaveOut(v.pages(ctx))
+	all := v.pages(ctx)
+	leaveOutNotes(h.dialect, all)
+	b.Pages, b.LeftOut = leaveOut(all)
+	b.readPhases(h.dialect)
 	if b.Ignored {
 		for i := range b.Pages {
 			b.Pages[i].Source = Same // there is no other copy to differ from

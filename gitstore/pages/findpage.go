@@ -35,6 +35,9 @@ func (h *History) PageAt(ctx context.Context, commit, path, id string) (page Pag
 	if err != nil {
 		return Page{}, false, err
 	}
+	if err := h.takeCommittedSummary(ctx, &pages[0], commit); err != nil {
+		return Page{}, false, err
+	}
 	return pages[0], true, nil
 }
 

@@ -45,8 +45,11 @@ type Page struct {
 	// OnTarget reports whether the target has the item.
 	OnTarget bool
 	// IndexFile is the path of the file that gave Item its status, where the page states
-	// none. This package leaves it empty, for a caller that reads such files.
+	// none: a plan's summary, or an index, which is for the caller to read.
 	IndexFile string
+	// After has the paths of the open pages that come first because of their phase or
+	// wave. Only a [Board] sets it.
+	After []string
 }
 
 // ReadPage reads one working file. One that is too large, is no regular file or
@@ -58,7 +61,9 @@ func ReadPage(d *markdown.Dialect, root, path string) (page Page, data []byte, f
 	} else if err != nil {
 		return problemPage(d, path, err), nil, true
 	}
-	return parsePage(d, path, data), data, true
+	page = parsePage(d, path, data)
+	page.takeWorkingSummary(d, root)
+	return page, data, true
 }
 
 func parsePage(d *markdown.Dialect, path string, data []byte) Page {

@@ -27,6 +27,8 @@ func encodePage(p *Page) parse {
 	}
 	w.Int(it.Priority)
 	w.Bool(it.Archived)
+	w.Bool(it.Declared)
+	w.Int(it.Wave)
 	writeTime(&w, it.PlannedAt)
 	writeTime(&w, it.ClaimedUntil)
 	w.Int(len(it.Other))
@@ -52,6 +54,8 @@ func (encoded parse) decode(p *Page, r *cache.Reader) {
 	}
 	it.Priority = r.Int()
 	it.Archived = r.Bool()
+	it.Declared = r.Bool()
+	it.Wave = r.Int()
 	it.PlannedAt = readTime(r)
 	it.ClaimedUntil = readTime(r)
 	if n := r.Int(); n > 0 {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path"
 	"path/filepath"
 	"runtime"
 	"slices"
@@ -35,6 +36,8 @@ type workFile struct {
 	blob, unixBlob string
 	parse          parse
 	kind           scan.Kind
+	// inArea is what the dialect said of the path when the file was parsed.
+	inArea bool
 	// sparse marks a page that git keeps out of the worktree.
 	sparse bool
 }
@@ -68,7 +71,7 @@ func (s *scanner) loadIndex(root string, digits int) []workFile {
 		files[i] = workFile{
 			path:  r.Text(),
 			stamp: scan.Stamp{Size: int64(r.Uint()), Modified: int64(r.Uint()), Changed: int64(r.Uint()), Inode: r.Uint()},
-			blob:  r.Text(), unixBlob: r.Text(), parse: parse(r.Text()), kind: scan.Kind(r.Uint()),
+			blob:  r.Text(), unixBlob: r.Text(), parse: parse(r.Text()), kind: scan.Kind(r.Uint()), inArea: r.Bool(),
 		}
 	}
 	return files
@@ -93,6 +96,7 @@ func (s *scanner) saveIndex(root string, digits int, files []workFile) {
 		w.String(f.unixBlob)
 		w.String(string(f.parse))
 		w.Uint(uint64(f.kind))
+		w.Bool(f.inArea)
 	}
 	s.cache.Put(s.indexKey(root, digits), w)
 }
@@ -166,12 +170,18 @@ type staleFile struct {
 // matchIndex returns the pages among the listed files, each with its entry in the index, if any.
 func (s *scanner) matchIndex(root string, listed []*scan.File, index []workFile) (files []workFile, stale []staleFile) {
 	files = make([]workFile, 0, len(listed))
+	folder := ""
+	inArea := false
 	for _, file := range listed {
+		if dir, _ := path.Split(file.Path); dir != folder {
+			folder = dir
+			inArea = s.dialect.InArea(file.Path)
+		}
 		for len(index) > 0 && index[0].path < file.Path {
 			index = index[1:]
 		}
-		entry := workFile{path: file.Path}
-		if len(index) > 0 && index[0].path == file.Path {
+		entry := workFile{path: file.Path, inArea: inArea}
+		if len(index) > 0 && index[0].path == file.Path && index[0].inArea == inArea {
 			entry = index[0]
 		}
 		if entry.stamp != file.Stamp || entry.stamp == (scan.Stamp{}) {
@@ -204,7 +214,7 @@ func (s *scanner) belongs(root string, file *scan.File) bool {
 // refresh reads a file into its entry, and parses it unless the entry had its bytes.
 func (s *scanner) refresh(f *workFile, root string, file *scan.File, digits int, buffer []byte) {
 	old := *f
-	*f = workFile{path: file.Path, kind: file.Kind}
+	*f = workFile{path: file.Path, kind: file.Kind, inArea: old.inArea}
 	full := filepath.Join(root, file.Path)
 	var data []byte
 	err := file.Err

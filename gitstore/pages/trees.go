@@ -134,8 +134,16 @@ func (t *treeReader) parseAll(ctx context.Context, versions []version) ([]parse,
 		v := versions[unknown[i]]
 		encoded := encodePage(new(parsePage(t.dialect, v.path, data)))
 		parses[unknown[i]] = encoded
-		t.parses.Put(v.blob+v.path, string(encoded))
+		t.parses.Put(t.parseKey(v), string(encoded))
 	})
+}
+
+// parseKey names all that a version's parse depends on, besides the dialect.
+func (t *treeReader) parseKey(v version) string {
+	if t.dialect.InArea(v.path) {
+		return v.blob + v.path + "/in an area"
+	}
+	return v.blob + v.path
 }
 
 // fillKnown sets the parses that need no blob, and returns the places of the others.
@@ -146,7 +154,7 @@ func (t *treeReader) fillKnown(versions []version, parses []parse) (unknown []in
 			parses[i] = encodePage(new(problemPage(t.dialect, v.path, errLinkInCommit)))
 		} else if f := findFile(files, v.path); f != nil && f.blob == v.blob && f.kind == scan.Regular {
 			parses[i] = f.parse
-		} else if encoded, ok := t.parses.Get(v.blob + v.path); ok {
+		} else if encoded, ok := t.parses.Get(t.parseKey(v)); ok {
 			parses[i] = parse(encoded)
 		} else {
 			unknown = append(unknown, i)

@@ -13,7 +13,8 @@ import (
 // Words in the names of files and folders.
 const (
 	// kindWords say what a template is for.
-	kindWords = "task tasks ticket issue story epic bug feature spike prd spec techspec card item page plan new xxx nnn nn"
+	kindWords       = "task tasks ticket issue story epic bug feature spike prd spec techspec card item page plan new xxx nnn nn"
+	templateFolders = "templates template"
 	// noteNames are the files that people and agents keep beside their tasks.
 	noteNames = "agents claude gemini notes status todo tasks backlog board roadmap changelog contributing license " +
 		"decisions learnings glossary lessons plan overview summary progress conventions workflow schema prd techspec"
@@ -39,7 +40,7 @@ func IsTemplate(path string, folders []string, title string) bool {
 	if !strings.Contains(strings.ToLower(path), "template") {
 		return false
 	}
-	if anyNamed(folders, "templates template") {
+	if anyNamed(folders, templateFolders) {
 		return true
 	}
 	stem := Stem(path)

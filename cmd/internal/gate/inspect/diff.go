@@ -9,6 +9,8 @@ import (
 	"pullwork/cmd/internal/gate/signs"
 	"pullwork/cmd/internal/work/backlog"
 	"pullwork/gitstore/changes"
+	"pullwork/gitstore/pages"
+	"pullwork/markdown"
 )
 
 // largestFile is the most bytes that a file may have without a reason. The text of a larger one is not read.
@@ -23,6 +25,8 @@ type diff struct {
 	pages []pageEdit
 
 	survey signs.Survey
+	// summedUp are the plans to which the work gives a status by adding their summary.
+	summedUp []pageEdit
 }
 
 // A change is one file of the work.
@@ -59,8 +63,15 @@ func (in *inspection) readDiff(ctx context.Context) (err error) {
 		return err
 	}
 	dialect := dialectOf(in.v)
+	var owners *markdown.Owners
+	if dialect != nil {
+		owners = pages.OwnersAmong(dialect, in.v.Listing.Pages)
+	}
 	return in.git.Read(ctx, d.files, d.sizes, largestFile, func(text changes.Text) {
-		if edit, onBoard := readPageEdit(dialect, text); onBoard {
+		if edit, found := in.readSummary(dialect, text); found {
+			d.summedUp = append(d.summedUp, edit)
+		}
+		if edit, onBoard := readPageEdit(dialect, owners, text); onBoard {
 			d.pages = append(d.pages, edit)
 		} else {
 			d.add(text, roleOf(in.v, in.checks, text.Path))

@@ -77,7 +77,8 @@ func digest(parts ...string) string {
 func titleOf(task *backlog.Task) string { return statedTitle(task.Path, &task.Item) }
 
 func statedTitle(path string, it *markdown.Item) string {
-	if strings.HasSuffix("/"+path, "/"+it.Title+".md") {
+	namedByFolder := it.Title == it.ID && strings.Contains(path, "/"+it.ID+"/")
+	if namedByFolder || strings.HasSuffix("/"+path, "/"+it.Title+".md") {
 		return ""
 	}
 	return it.Title

@@ -42,6 +42,12 @@ func (in *inspection) otherItems(context.Context) ([]selection.Finding, error) {
 			found.add(harm, f.old.path)
 		}
 	}
+	for _, edit := range in.diff.summedUp {
+		if !b.isOwn(edit.old) && !b.hasFinish(edit.old) {
+			summary := dialectOf(in.v).SummaryOf(edit.old.path)
+			found.add("closes "+edit.old.item.ID+", by adding "+summary+", which has to be deleted", summary)
+		}
+	}
 	return found.finding(selection.OtherItem, "it ", "Work may tick its own criteria, add notes and add pages, and must leave the rest of the board as it is. "+
 		"Bring each page back with "+in.restoreAdvice()+", and commit. If one is your own, finish it again. If you think that a page is wrong, say so in your summary."), nil
 }

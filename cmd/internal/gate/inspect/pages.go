@@ -32,7 +32,7 @@ func dialectOf(v *backlog.View) *markdown.Dialect {
 }
 
 // readPageEdit reports whether a file is part of the board: an item, or an index of items.
-func readPageEdit(d *markdown.Dialect, text changes.Text) (edit pageEdit, onBoard bool) {
+func readPageEdit(d *markdown.Dialect, owners *markdown.Owners, text changes.Text) (edit pageEdit, onBoard bool) {
 	if d == nil {
 		return pageEdit{}, false
 	}
@@ -46,7 +46,11 @@ func readPageEdit(d *markdown.Dialect, text changes.Text) (edit pageEdit, onBoar
 		it, err := d.Parse(text.Path, []byte(content))
 		if text.Unread || !version.IsFile() {
 			return &page{path: text.Path, item: it, unreadable: true}
-		} else if it.LeftOut != "" {
+		}
+		if err == nil {
+			owners.LeaveOut(text.Path, &it)
+		}
+		if it.LeftOut != "" {
 			return nil
 		}
 		return &page{path: text.Path, item: it, demand: markdown.DemandOf([]byte(content)), unreadable: err != nil}
@@ -56,6 +60,22 @@ func readPageEdit(d *markdown.Dialect, text changes.Text) (edit pageEdit, onBoar
 		edit.old.unreadable = false // it is not known to have been
 	}
 	return edit, edit.old != nil || edit.now != nil
+}
+
+// readSummary returns what a new file does to the plan that it sums up, if there is one.
+func (in *inspection) readSummary(d *markdown.Dialect, text changes.Text) (_ pageEdit, found bool) {
+	if d == nil || text.Old.Exists() {
+		return pageEdit{}, false
+	}
+	i, listed := in.v.IndexOf(d.SummedUpBy(text.Path))
+	if !listed || !in.v.Page(i).OnTarget {
+		return pageEdit{}, false
+	}
+	old := page{path: in.v.Page(i).Path}
+	old.item, _ = d.Parse(old.path, in.v.Content(i)) // the listed item may have this very summary in it
+	summary, _ := d.Parse(text.Path, []byte(text.After))
+	now := old
+	return pageEdit{old: &old, now: &now}, now.item.TakeSummary(&summary)
 }
 
 func (p *page) status() selection.Status { return selection.Status(p.item.Status) }

@@ -105,7 +105,7 @@ func RuleItem(ws *workspace.Workspace, page *pages.Page) selection.Item {
 		ID: item.ID, Ref: item.Ref, Path: page.Path,
 		Status: selection.Status(item.Status), Priority: item.Priority,
 		Order: item.Order, Milestone: item.Milestone, Risk: item.Risk,
-		BlockedBy: item.BlockedBy, MaybeBlockedBy: item.MaybeBlockedBy, Blocks: item.Blocks, Parent: item.Parent,
+		BlockedBy: item.BlockedBy, MaybeBlockedBy: item.MaybeBlockedBy, Blocks: item.Blocks, Parent: item.Parent, After: page.After,
 		Parked: parkedBy(ws, item) != "", Unreadable: page.Problem != nil, Archived: item.Archived,
 	}
 }

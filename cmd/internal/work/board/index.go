@@ -20,7 +20,11 @@ func (p *Pages) readIndexes(listing *pages.Board) {
 	folders := map[string]bool{}
 	for i := range listing.Pages {
 		if page := &listing.Pages[i]; lacksStatus(page) {
-			for dir := path.Dir(page.Path); !folders[dir] && len(dir) >= len(p.Dir()); dir = path.Dir(dir) {
+			dir := path.Dir(page.Path)
+			if p.dialect.StandsForFolder(page.Path) {
+				dir = path.Dir(dir) // a plan.md in there lists the task's own steps
+			}
+			for ; !folders[dir] && len(dir) >= len(p.Dir()); dir = path.Dir(dir) {
 				folders[dir] = true
 			}
 		}
