@@ -1,10 +1,12 @@
 package report
 
 import (
+	"path"
 	"slices"
 	"time"
 
 	"pullwork/cmd/internal/work/backlog"
+	"pullwork/cmd/internal/work/board"
 	"pullwork/cmd/internal/work/lease"
 	"pullwork/gitstore/landing"
 	"pullwork/gitstore/state"
@@ -20,6 +22,19 @@ type Created struct {
 	Title string `json:"title"`
 	// By is the agent, or the item whose work brought it.
 	By string `json:"by"`
+}
+
+// presentID returns the id of an item that a commit names by its file, though its folder or its front matter now names it.
+func presentID(v *backlog.View, id string, commit landing.Commit) string {
+	if len(v.Graph.WithID(id)) > 0 {
+		return id
+	}
+	for _, file := range commit.Files {
+		if i, listed := v.IndexOf(file); listed && board.StemOf(path.Base(file)) == id {
+			return v.ID(i)
+		}
+	}
+	return id
 }
 
 // history reads the target's commits, which every clone has, and then the journal
@@ -63,7 +78,7 @@ func history(v *backlog.View, since time.Time) (landed []Landed, created []Creat
 		}
 		for _, id := range commit.Items {
 			if !undone[v.WS.Board.Key(id)] {
-				add(id, commit.SHA)
+				add(presentID(v, id, commit), commit.SHA)
 			}
 		}
 	}

@@ -48,6 +48,9 @@ func (p *planner) chooseMoves(fromText, toText string) error {
 	if err != nil {
 		return err
 	}
+	if p.dialect.StandsForFolder(from) && !board.IsMarkdown(toText) {
+		from = path.Dir(from) // the task's notes go with it
+	}
 	to, err := p.moveDestination(from, toText)
 	switch {
 	case err != nil:
