@@ -4,6 +4,7 @@
 package model
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -60,6 +61,8 @@ type Model struct {
 	// cued takes the place of script in a conversation that has cue.
 	cue  string
 	cued []Call
+	// says takes the place of the farewell, and cuedSays does so in a conversation that has cue.
+	says, cuedSays string
 
 	reviews  []Review
 	hearings []Hearing
@@ -78,6 +81,21 @@ func (m *Model) PlayOn(cue string, script []Call) {
 	defer m.mu.Unlock()
 	m.cue = cue
 	m.cued = script
+}
+
+// Say sets a final message that takes the place of the farewell.
+func (m *Model) Say(text string) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.says = text
+}
+
+// SayOn is [Model.Say] for a conversation that has been told cue.
+func (m *Model) SayOn(cue, text string) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.cue = cue
+	m.cuedSays = text
 }
 
 // Calls is the length of the script.
@@ -219,13 +237,15 @@ func (m *Model) next(t turn, request string) reply {
 	m.path = t.path
 	m.answers++
 	script := m.script
+	says := m.says
 	if m.cue != "" && strings.Contains(request, m.cue) {
 		script = m.cued
+		says = m.cuedSays
 	}
 	if call := t.callOf(script); call != nil {
 		return reply{call: call}
 	}
-	return reply{limit: m.limit, resetsIn: ResetsIn, refusal: m.refusal, text: Farewell}
+	return reply{limit: m.limit, resetsIn: ResetsIn, refusal: m.refusal, text: cmp.Or(says, Farewell)}
 }
 
 // callOf returns the call of a script that is due, or nil at its end.
