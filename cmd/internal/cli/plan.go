@@ -38,7 +38,7 @@ func (a *app) planCommand() *cobra.Command {
 			if err := readPlanArguments(cmd, &req, args, client); err != nil {
 				return err
 			}
-			ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+			ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM)
 			defer stop()
 			req.Read = func(name string, limit int64) ([]byte, error) { return cmdline.ReadFile(ctx, a.stdin, name, limit) }
 			a.options.Quiet = req.DryRun

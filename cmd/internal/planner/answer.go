@@ -48,7 +48,8 @@ func (a *answer) find(id string) *proposal {
 
 // readAnswer refuses a key that it does not know, since that may be a misspelt blocker.
 func readAnswer(text string) (*answer, []string) {
-	data := jsonIn(text)
+	// Some clients' prompts have a backslash before each at sign. JSON has no such escape, so a model has only copied it.
+	data := strings.NewReplacer(`\\`, `\\`, `\@`, "@").Replace(jsonIn(text))
 	if data == "" {
 		return nil, []string{"the answer has no JSON object"}
 	}

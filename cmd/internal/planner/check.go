@@ -126,7 +126,7 @@ func (g *ground) clashes(a *answer, i int) (faults []string) {
 	for _, e := range g.earlier {
 		if e.Is(item.slug()) || e.Item.ID == item.ID && strings.ContainsFunc(item.ID, unicode.IsLetter) {
 			faults = append(faults, "has the id of "+e.Item.ID+", "+plan.Quote(e.Item.Title)+
-				", which an earlier plan made; if it is the same work, leave it out, and otherwise give it another id")
+				", which an earlier plan made; give it another id, or leave it out if that item covers it")
 		}
 	}
 	for _, open := range g.open() {

@@ -110,10 +110,10 @@ func (g *ground) isEarlier(id string) bool {
 	return slices.ContainsFunc(g.earlier, func(e importer.Earlier) bool { return e.Item.ID == id })
 }
 
-// repeated returns the item of the same plan that a proposal only says again, or "".
+// repeated returns the item of the same plan that a proposal only says again, or "". A cancelled one can be planned anew.
 func (g *ground) repeated(item *proposal) string {
 	for _, e := range g.earlier {
-		if plan.Slug(e.Item.Title) == plan.Slug(item.Title) {
+		if e.Item.Status != string(selection.Cancelled) && plan.Slug(e.Item.Title) == plan.Slug(item.Title) {
 			return e.Item.ID
 		}
 	}

@@ -14,6 +14,7 @@ import (
 	"pullwork/cmd/internal/fleet/usage"
 	"pullwork/cmd/internal/importer"
 	"pullwork/cmd/internal/plain"
+	"pullwork/cmd/internal/process"
 	"pullwork/cmd/internal/work/api"
 	"pullwork/cmd/internal/work/backlog"
 	"pullwork/cmd/internal/work/workspace"
@@ -89,6 +90,7 @@ func Plan(ctx context.Context, ws *workspace.Workspace, req Request) (*Planned, 
 	if err != nil {
 		return nil, err
 	}
+	defer process.SuspendTogether()() // or the agent would go on spending, with nothing to bound it
 	p.protect = talk.commands.Protect
 	result, err := p.converse(ctx, talk)
 	talk.end(err)

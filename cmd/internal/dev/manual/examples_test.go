@@ -70,6 +70,9 @@ var scenes = []struct {
 	{"pull-work renew", false, claimed},
 	{"pull-work reopen", false, "git pull-work done add-sso"},
 	{"claim docs/login.md", false, "mkdir docs; echo Login > docs/login.md"},
+	{"plan docs/design.md -- ", false, `mkdir docs; echo 'Export as CSV.' > docs/design.md
+		echo '{"items": [{"id": "csv", "title": "Export as CSV", "criteria": ["It has a header"]}]}' > ~/plan.json
+		printf '#!/bin/sh\ncp ~/plan.json "$KIWI_PLAN"\n' > ~/bin/my-agent`},
 	{"pull-work sync", false, "git pull-work init --claims-remote origin"},
 }
 
