@@ -120,3 +120,25 @@ func TestABoardOfIssuesTakesNoChosenID(t *testing.T) {
 		t.Errorf("the reason is %s", got.Reason)
 	}
 }
+
+func TestARepeatClosesAndDelaysOnEveryKindOfBoard(t *testing.T) {
+	t.Parallel()
+	for name, marker := range emptyBoards {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			r := testkit.NewRepo(t)
+			r.Write(marker[0], marker[1])
+			r.Write("plan.md", "- [ ] Parse\n- [ ] Fonts\n- [ ] Print (after Parse)\n")
+			r.OK("init")
+			r.Commit("Start")
+			r.OK("import", "plan.md")
+			r.Commit("Import")
+			r.Write("plan.md", "- [x] Parse\n- [ ] ~~Fonts~~\n- [ ] Check (after Parse)\n- [ ] Print (after Check)\n")
+			r.OK("import", "plan.md")
+			r.Commit("Repeat")
+			if ready := listReady(t, r).Items; len(ready) != 1 || ready[0].Title != "Check" {
+				t.Errorf("only Check should be ready: %+v", ready)
+			}
+		})
+	}
+}

@@ -26,7 +26,8 @@ func (a *app) importCommand() *cobra.Command {
 		Short:   "Turn a plan into items of the board",
 		Long: "Make an item of each task in a markdown checklist, spec-kit's tasks.md,\n" +
 			"Taskmaster's tasks.json, a beads export, or the output of gh issue list --json.\n" +
-			"It writes all or none. A repeat adds only what is new, and overwrites nothing.",
+			"It writes all or none, and prints the order in waves. A repeat adds what is new,\n" +
+			"and closes the items of ticked tasks that nobody has begun.",
 		Example: "  git pull-work import specs/001-albums/tasks.md --dry-run\n" +
 			"  git pull-work import - --prefix auth < plan.md",
 		Args: cmdline.Arguments(1, 1),
@@ -66,39 +67,73 @@ func printImported(p *tty.Printer, r *importer.Imported) {
 
 func printImportedItems(p *tty.Printer, r *importer.Imported) {
 	verb := "Created "
+	closing := "Closed "
+	closed := "closed"
 	if r.DryRun {
 		verb = "Would create "
+		closing = "Would close "
+		closed = "to close"
 	}
 	where := r.Board
 	if r.Files {
 		where += "/"
 	}
-	if len(r.Created) == 0 {
-		p.Out.Line(tty.Bold("Nothing new"))
-	} else {
+	switch {
+	case len(r.Created) > 0:
 		p.Out.Line(tty.Bold(verb+plain.Count(len(r.Created), "item")), tty.Plain(fmt.Sprintf(" in %s, %d ready", where, r.Ready)))
+	case len(r.Closed) > 0:
+		p.Out.Line(tty.Bold(closing+plain.Count(len(r.Closed), "item")), tty.Plain(" in "+where+", and the plan has nothing new"))
+	default:
+		p.Out.Line(tty.Bold("Nothing new"))
 	}
 	p.Field("read as", r.Format)
 	if !r.DryRun {
 		p.Field("created", plain.Some(r.Created, 5))
 	}
+	p.Field(closed, plain.Some(r.Closed, shownInWave))
+	for _, item := range r.Delayed[:min(len(r.Delayed), shownTasks)] {
+		p.Field("delayed", item.ID+" waits on the new "+plain.Some(item.After, 3))
+	}
+	printRest(p, len(r.Delayed)-shownTasks)
 	p.Field("unchanged", plain.Some(r.Unchanged, 5))
+	printOrder(p, r)
 	for _, skip := range r.Skipped {
 		p.Field("line "+strconv.Itoa(skip.Line), skip.Reason)
 	}
 	if r.DryRun {
-		p.Table(importedRows(r.Items))
+		p.Table(importedRows(r.Items[:min(len(r.Items), shownTasks)]))
+		printRest(p, len(r.Items)-shownTasks)
+	}
+}
+
+// shownTasks bounds each list that has a line for a task.
+const shownTasks = 100
+
+func printOrder(p *tty.Printer, r *importer.Imported) {
+	printWaves(p, r.Waves, shownTasks, r.Titles)
+	p.Field("finished", plain.Some(r.Apart.Finished, 5))
+	p.Field("backlog", plain.Some(r.Apart.Backlog, shownInWave))
+	p.Field("held", plain.Some(r.Apart.Held, shownInWave))
+	if len(r.Apart.Behind) > 0 {
+		p.Field("later", plain.Some(r.Apart.Behind, shownInWave)+", behind what is held or in the backlog")
 	}
 }
 
 // printImportedEnd prints the warnings, and what to do next.
 func printImportedEnd(p *tty.Printer, r *importer.Imported) {
 	next := api.Run("").Line()
+	var files []string
 	if r.Tracked {
-		next = "commit " + plain.Arg(r.Board) + ", then " + next
+		files = append(files, plain.Arg(r.Board))
+	}
+	for _, file := range r.Uncommitted {
+		files = append(files, plain.Arg(file))
+	}
+	if len(files) > 0 {
+		next = "commit " + strings.Join(files, " ") + ", then " + next
 	}
 	p.Warn(r.Warnings)
-	if len(r.Created) > 0 && !r.DryRun {
+	if r.Changed() && !r.DryRun {
 		p.Next(next)
 	}
 }

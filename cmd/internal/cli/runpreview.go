@@ -34,6 +34,24 @@ func (r *runAction) preview(cmd *cobra.Command) error {
 	return r.out.exitWith(preview.Err())
 }
 
+// printWaves prints the first few. An item that is alone in its wave gets its title, if there is one.
+func printWaves(p *tty.Printer, waves [][]string, few int, titles map[string]string) {
+	for at, wave := range waves[:min(len(waves), few)] {
+		text := plain.Some(wave, shownInWave)
+		if len(wave) == 1 && titles[wave[0]] != "" {
+			text += ": " + plain.Clip(titles[wave[0]], 60)
+		}
+		p.Paragraph(fmt.Sprintf("wave %d", at+1), text)
+	}
+	printRest(p, len(waves)-few)
+}
+
+func printRest(p *tty.Printer, count int) {
+	if count > 0 {
+		p.Out.Line(tty.Dim(fmt.Sprintf("  and %d more; --json lists all", count)))
+	}
+}
+
 func printPreview(p *tty.Printer, r *runner.Preview) {
 	started := 0
 	for _, wave := range r.Waves {
@@ -44,12 +62,7 @@ func printPreview(p *tty.Printer, r *runner.Preview) {
 	if len(r.Landing) > 0 {
 		p.Paragraph("land", plain.Some(r.Landing, shownInWave))
 	}
-	for at, wave := range r.Waves[:min(len(r.Waves), shownWaves)] {
-		p.Paragraph(fmt.Sprintf("wave %d", at+1), plain.Some(wave, shownInWave))
-	}
-	if len(r.Waves) > shownWaves {
-		p.Out.Line(tty.Dim(fmt.Sprintf("  and %d more; --json lists all", len(r.Waves)-shownWaves)))
-	}
+	printWaves(p, r.Waves, shownWaves, nil)
 	run, item := r.Limits.Sentences()
 	p.Paragraph("limits", run)
 	p.Paragraph("", item)

@@ -8,6 +8,7 @@ import (
 	"unicode"
 
 	"pullwork/cmd/internal/importer/plan"
+	"pullwork/cmd/internal/work/briefing"
 	"pullwork/cmd/internal/work/edit"
 	"pullwork/markdown"
 	"pullwork/selection"
@@ -195,10 +196,13 @@ func (d *drafter) body(task newTask) string {
 	if d.origin.path != "" {
 		lead = append(lead, "Imported from `"+d.origin.path+"`, line "+strconv.Itoa(task.Line)+".")
 	}
+	if len(d.documents) > 0 {
+		lead = append(lead, "Before you start, read what the plan rests on: `"+strings.Join(d.documents, "`, `")+"`.")
+	}
 	if d.parents[task.ID] {
 		lead = append(lead, parentNote)
 	}
-	return plan.Paragraphs(strings.Join(lead, " "), asText(task.Body), asText(plan.Section("For every task of the plan", d.plan.Shared)))
+	return plan.Paragraphs(strings.Join(lead, " "), asText(task.Body), asText(plan.Section(briefing.SharedHeading, d.plan.Shared)))
 }
 
 // markup matches what a board would take for its own: its comments, and the

@@ -9,7 +9,9 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"os"
 	"slices"
+	"sync"
 
 	"pullwork/cmd/internal/gate/secrets"
 	"pullwork/cmd/internal/importer/plan"
@@ -19,6 +21,7 @@ import (
 	"pullwork/cmd/internal/work/edit"
 	"pullwork/cmd/internal/work/workspace"
 	"pullwork/gitstore"
+	"pullwork/gitstore/pages"
 	"pullwork/gitstore/state"
 )
 
@@ -38,8 +41,10 @@ type Request struct {
 
 // Imported says what became of a plan.
 type Imported struct {
-	// Created and Unchanged are ids of the board, in the plan's order.
+	// Created, Closed and Unchanged are ids of the board, in the plan's order.
 	Created   []string    `json:"created"`
+	Closed    []string    `json:"closed"`
+	Delayed   []Delayed   `json:"delayed"`
 	Unchanged []string    `json:"unchanged"`
 	Skipped   []plan.Skip `json:"skipped"`
 
@@ -54,8 +59,32 @@ type Imported struct {
 	// Ready counts the created items that can start at once.
 	Ready int `json:"ready"`
 	// Items describe the created ones.
-	Items    []Item       `json:"items"`
-	Warnings api.Warnings `json:"warnings"`
+	Items []Item `json:"items"`
+	// Waves have the plan's open items, and any others that they wait on. Those of the first
+	// can start now, and each of the rest waits only for earlier waves.
+	Waves [][]string `json:"waves"`
+	// Titles are those of the items in Waves, by id.
+	Titles map[string]string `json:"-"`
+	Apart  Apart             `json:"-"`
+	// Uncommitted are the plan and the files beside it that agents in worktrees could not see yet.
+	Uncommitted []string     `json:"-"`
+	Warnings    api.Warnings `json:"warnings"`
+}
+
+// Changed reports whether any item is new, or no longer as it was.
+func (r *Imported) Changed() bool { return len(r.Created)+len(r.Closed)+len(r.Delayed) > 0 }
+
+// A Delayed item is from an earlier import, and now also waits on tasks that were inserted before it.
+type Delayed struct {
+	ID    string   `json:"id"`
+	After []string `json:"after"`
+}
+
+// Apart are the items that are in no wave.
+type Apart struct {
+	Finished, Backlog []string
+	// Held need a person, and each has the reason after its id. Behind wait on those, or on the backlog.
+	Held, Behind []string
 }
 
 // An Item is one that was created, and where it came from.
@@ -79,12 +108,17 @@ type importing struct {
 	known  *known
 
 	// ids has the board's id for each task of the plan, and fresh the tasks to create.
-	ids    map[string]string
-	fresh  []newTask
-	result *Imported
+	ids   map[string]string
+	fresh []newTask
+	// matches has the items of the other tasks.
+	matches map[*plan.Task]*pages.Page
+	// documents are the design and requirement files beside the plan.
+	documents []string
+	result    *Imported
 }
 
-// Import creates an item for each task that has none, or else changes nothing.
+// Import creates an item for each task that has none, or else changes nothing. It then
+// brings the items of an earlier import in line with the plan.
 func Import(ctx context.Context, ws *workspace.Workspace, req Request) (*Imported, error) {
 	im := &importing{ws: ws, origin: originOf(ws, req.File), ids: map[string]string{}}
 	var err error
@@ -122,9 +156,11 @@ func (im *importing) create(ctx context.Context, req Request) (*Imported, error)
 	if err != nil {
 		return nil, err
 	}
-	defer im.batch.Close()
+	closeBatch := sync.OnceFunc(im.batch.Close)
+	defer closeBatch()
 	im.result = &Imported{
-		Created: []string{}, Unchanged: []string{}, Items: []Item{}, Warnings: api.Warnings{},
+		Created: []string{}, Closed: []string{}, Delayed: []Delayed{}, Unchanged: []string{}, Waves: [][]string{},
+		Items: []Item{}, Warnings: api.Warnings{},
 		Format: im.plan.Format, Board: ws.Board.Dir(), DryRun: req.DryRun,
 	}
 	_, im.result.Files = ws.Board.(board.Files)
@@ -132,11 +168,17 @@ func (im *importing) create(ctx context.Context, req Request) (*Imported, error)
 	if err := im.prepare(ctx, req); err != nil {
 		return nil, err
 	}
-	if req.DryRun {
-		im.describe()
-	} else if err := im.write(ctx); err != nil {
+	if !req.DryRun {
+		if err := im.write(ctx); err != nil {
+			return nil, err
+		}
+	}
+	closeBatch() // an edit takes the same lock
+	o := im.outlook()
+	if err := o.reviseEarlier(ctx, req.DryRun); err != nil {
 		return nil, err
 	}
+	o.describe()
 	slices.SortStableFunc(im.plan.Skipped, func(a, b plan.Skip) int { return a.Line - b.Line })
 	im.result.Skipped = api.OrEmpty(slices.Compact(im.plan.Skipped))
 	im.result.Prefix = im.plan.Prefix
@@ -185,6 +227,11 @@ func (im *importing) prepare(ctx context.Context, req Request) error {
 	if err != nil {
 		return err
 	}
+	im.documents = documentsBeside(os.DirFS(im.ws.Repo.Root), im.origin.path)
+	im.result.Uncommitted, err = im.uncommittedSources(ctx)
+	if err != nil {
+		return err
+	}
 	d := drafter{importing: im, pending: pending, stale: map[string]bool{}, takes: map[[2]string]bool{}, parents: parentsOf(im.plan)}
 	for _, task := range im.fresh {
 		if err := ctx.Err(); err != nil {
@@ -210,18 +257,18 @@ func (im *importing) write(ctx context.Context) error {
 	if err := im.batch.Write(ctx); err != nil {
 		return err
 	}
-	im.describe()
-	if len(im.result.Items) == 0 {
+	added := im.batch.Added()
+	if len(added) == 0 {
 		return nil
 	}
 	event := state.Event{At: im.ws.Now(), Event: "created", Actor: who.Actor, Branch: who.Branch, Worktree: who.Worktree, Reason: "imported from " + im.origin.shown}
 	if files, ok := im.ws.Board.(board.Files); ok {
 		event.Worktree = files.Root(ctx)
 	}
-	events := make([]state.Event, len(im.result.Items))
-	for i, item := range im.result.Items {
-		event.ID = item.ID
-		event.Path = item.Path
+	events := make([]state.Event, len(added))
+	for i := range added {
+		event.ID = added[i].Item.ID
+		event.Path = added[i].Path
 		events[i] = event
 	}
 	_ = im.ws.Repo.State().Journal().Log(ctx, events...) // the items exist, and the journal only explains them

@@ -63,7 +63,7 @@ func TestARepeatCreatesOnlyWhatIsNewWhereverThePagesHaveMoved(t *testing.T) {
 	r.OK("mv", "p-first", "renamed")
 	r.Commit("Import")
 
-	again, err := importText(t, r, "p.md", "- [ ] First\n- [x] Second\n- [ ] Third (after First)\n")
+	again, err := importText(t, r, "p.md", "- [ ] First\n- [ ] Second\n- [ ] Third (after First)\n")
 	testkit.Must(t, err)
 	testkit.Same(t, "unchanged", again.Unchanged, []string{"renamed", "p-second"})
 	testkit.Same(t, "created", again.Created, []string{"p-third"})

@@ -139,6 +139,34 @@ func (im *importing) matchTasks() map[*plan.Task]*pages.Page {
 	return matches
 }
 
+// doubtfulMatches returns the tasks whose item may be another task's. Where ids shift, that is so if the
+// titles differ, or if a title stands several times in a plan that has gained, lost or moved a task.
+func (im *importing) doubtfulMatches() map[*plan.Task]bool {
+	if !im.plan.Renumbered {
+		return nil
+	}
+	earlier := im.known.byPrefix[ascii(im.plan.Prefix)]
+	shifted := len(im.fresh) > 0 || len(earlier) != len(im.matches)
+	for task, page := range im.matches {
+		shifted = shifted || page.Item.Ref != refOf(im.plan.Prefix, task.ID)
+	}
+	onBoard := map[string]int{}
+	for _, page := range earlier {
+		onBoard[plan.Slug(page.Item.Title)]++
+	}
+	inPlan := map[string]int{}
+	for i := range im.plan.Tasks {
+		inPlan[plan.Slug(im.plan.Tasks[i].Title)]++
+	}
+	doubtful := map[*plan.Task]bool{}
+	for task, page := range im.matches {
+		title := plan.Slug(task.Title)
+		repeated := onBoard[title] > 1 || inPlan[title] > 1
+		doubtful[task] = !sameTitle(page, task) || shifted && repeated
+	}
+	return doubtful
+}
+
 // withoutRef returns a task's page if that has lost its ref or cannot be read.
 func (im *importing) withoutRef(task *plan.Task) *pages.Page {
 	page := im.known.byID[im.known.terms.Key(im.wish(task.ID))]
@@ -156,13 +184,12 @@ type newTask struct {
 
 // nameTasks gives every task its id on the board.
 func (im *importing) nameTasks() error {
-	matches := im.matchTasks()
+	im.matches = im.matchTasks()
 	refs := map[string]bool{}
 	for i := range im.plan.Tasks {
 		task := &im.plan.Tasks[i]
-		if page := matches[task]; page != nil {
+		if page := im.matches[task]; page != nil {
 			im.ids[task.ID] = page.Item.ID
-			im.result.Unchanged = append(im.result.Unchanged, page.Item.ID)
 			if page.Problem == nil && !sameTitle(page, task) {
 				im.plan.Skip(task.Line, "%s is on the board as %s, and stays so; if this is another plan, give --prefix", page.Item.ID, plan.Quote(page.Item.Title))
 			}

@@ -66,6 +66,18 @@ func (p prompt) nextAction(withBuilder bool) string {
 	return where + ", " + work + "; then run " + api.Run("done", item.ID).String() + " and commit"
 }
 
+// SharedHeading is the heading on a page over what its plan says of all its tasks.
+const SharedHeading = "For every task of the plan"
+
+// quotePage quotes the plan's rules apart, so that a long text before them does not crowd them out.
+func (p prompt) quotePage(body string) {
+	if at := strings.LastIndex(body, "\n## "+SharedHeading); at > 0 {
+		p.note.Quote(body[:at])
+		body = body[at:]
+	}
+	p.note.Quote(body)
+}
+
 // writeTask writes all that an agent needs to do the work, in plain words.
 func (p prompt) writeTask() {
 	p.writeFooting()
@@ -74,7 +86,7 @@ func (p prompt) writeTask() {
 		item := p.result.Items[at]
 		p.note.Section("The task: " + item.Title)
 		p.note.Say("This is the text of " + item.Path + ":")
-		p.note.Quote(cmp.Or(strings.TrimSpace(item.Body), item.Title))
+		p.quotePage(cmp.Or(strings.TrimSpace(item.Body), item.Title))
 		if chosen.Drift.CriteriaChanged {
 			p.note.Say("Its acceptance criteria changed after it was planned, so the plan may not cover them.")
 		}

@@ -62,17 +62,28 @@ func (e *editing) pinnedAgainst(want selection.Status) *api.Error {
 	return api.Fail(api.Refused, api.ReasonStatusByFolder, path+" is "+string(current)+" because of its folder", "move it to the board's tasks folder first")
 }
 
-// finish writes the page before it ends the lease. If it dies in between, the
-// lease lapses on a finished page, which also counts as awaiting merge.
 func (e *editing) finish(status selection.Status, edit board.Edit) (*Edited, error) {
-	key := e.view.Key(e.index)
 	seen := backlog.RecordOf(e.view, e.index)
-	e.view.ItemOf[seen] = e.index
-	if err := e.checkFinish(seen, status); err != nil {
+	awaitsMerge, err := e.conclude(seen, status, edit)
+	if err != nil {
 		return nil, err
 	}
+	if awaitsMerge && status == selection.Done {
+		e.foresee(seen)
+	}
+	return e.result()
+}
+
+// conclude writes the page before it ends the lease. If it dies in between, the
+// lease lapses on a finished page, which also counts as awaiting merge. seen is the item's record.
+func (e *editing) conclude(seen *selection.Record, status selection.Status, edit board.Edit) (awaitsMerge bool, err error) {
+	key := e.view.Key(e.index)
+	e.view.ItemOf[seen] = e.index
+	if err := e.checkFinish(seen, status); err != nil {
+		return false, err
+	}
 	if err := e.checkEdit(edit); err != nil {
-		return nil, err
+		return false, err
 	}
 	dropsWork := e.dropsWork(status)
 	if other := e.view.State(e.index).Awaiting; other != nil && other.Actor != e.view.Caller && !dropsWork {
@@ -91,7 +102,7 @@ func (e *editing) finish(status selection.Status, edit board.Edit) (*Edited, err
 	}
 	undo, err := e.write(edit)
 	if err != nil {
-		return nil, err
+		return false, err
 	}
 	err = e.ws.Leases.Update(e.view.Ctx, key.Query(), func(ledger *gitstore.Ledger) error {
 		record := ledger.Open(key)
@@ -118,12 +129,9 @@ func (e *editing) finish(status selection.Status, edit board.Edit) (*Edited, err
 	})
 	if err != nil {
 		undo() // a refusal changes nothing
-		return nil, err
+		return false, err
 	}
-	if merge != nil && status == selection.Done {
-		e.foresee(seen)
-	}
-	return e.result()
+	return merge != nil, nil
 }
 
 // checkFinish refuses a finish that would lose or overrule what somebody has done. seen is the item's record.

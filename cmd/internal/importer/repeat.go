@@ -1,0 +1,208 @@
+package importer
+
+import (
+	"context"
+	"slices"
+
+	"pullwork/cmd/internal/importer/plan"
+	"pullwork/cmd/internal/plain"
+	"pullwork/cmd/internal/work/api"
+	"pullwork/cmd/internal/work/backlog"
+	"pullwork/cmd/internal/work/edit"
+	"pullwork/selection"
+)
+
+// A repeat brings the items of an earlier import in line with the plan: it closes those
+// whose tasks have been ticked, and has later ones wait on tasks that were inserted.
+// An item that it cannot change is listed with the reason.
+type repeat struct {
+	*outlook
+	dryRun bool
+	view   *backlog.View
+	// doubtful has the tasks that may not be the ones that their items were made of.
+	doubtful map[*plan.Task]bool
+	// byID has the tasks that have an item already.
+	byID map[string]*plan.Task
+	// changed has the indexes of the items that were closed or gained a blocker.
+	changed map[int]bool
+	// overtaken remembers the answers of [repeat.insertedBefore].
+	overtaken map[*plan.Task][]int
+}
+
+func (o *outlook) reviseEarlier(ctx context.Context, dryRun bool) (err error) {
+	r := &repeat{
+		outlook: o, dryRun: dryRun, doubtful: o.doubtfulMatches(),
+		byID: map[string]*plan.Task{}, changed: map[int]bool{}, overtaken: map[*plan.Task][]int{},
+	}
+	var earlier []*plan.Task
+	for i := range o.plan.Tasks {
+		if task := &o.plan.Tasks[i]; o.matches[task] != nil {
+			r.byID[task.ID] = task
+			earlier = append(earlier, task)
+		}
+	}
+	ticked := slices.DeleteFunc(slices.Clone(earlier), func(task *plan.Task) bool { return !task.Status.Finished() || !r.isOpen(task) })
+	if len(ticked) > 0 || len(earlier) > 0 && len(o.fresh) > 0 {
+		r.view, err = backlog.Read(ctx, o.ws)
+		if err != nil {
+			return err
+		}
+		r.closeTicked(ticked)
+		r.delayOvertakers(earlier)
+	}
+	for _, task := range earlier {
+		if i := o.pageOf[task.ID]; !r.changed[i] {
+			o.result.Unchanged = append(o.result.Unchanged, o.id(i))
+		}
+	}
+	return ctx.Err()
+}
+
+func (r *repeat) isOpen(task *plan.Task) bool { return !r.status(r.pageOf[task.ID]).Finished() }
+
+// whyLeaveAlone is "" if a task's item may be changed.
+func (r *repeat) whyLeaveAlone(task *plan.Task) string {
+	i, listed := r.view.IndexOf(r.matches[task].Path)
+	switch {
+	case r.doubtful[task]:
+		return "it may have been made of another task"
+	case !listed:
+		return "its page is in another worktree"
+	}
+	return edit.WhyLeaveAlone(r.view, i)
+}
+
+// change edits a task's item, and returns why that failed.
+func (r *repeat) change(task *plan.Task, write func(i int) error) string {
+	if !r.dryRun {
+		i, _ := r.view.IndexOf(r.matches[task].Path)
+		if err := write(i); err != nil {
+			return api.AsError(err).Message
+		}
+	}
+	r.changed[r.pageOf[task.ID]] = true
+	return ""
+}
+
+// closeTicked closes children before their parents, which stay open while a child does.
+func (r *repeat) closeTicked(ticked []*plan.Task) {
+	graph := r.graph()
+	pending := map[int]*plan.Task{}
+	for _, task := range ticked {
+		pending[r.pageOf[task.ID]] = task
+	}
+	var visit func(i int)
+	visit = func(i int) {
+		task := pending[i]
+		if task == nil {
+			return
+		}
+		delete(pending, i)
+		why := r.whyLeaveAlone(task)
+		for _, child := range graph.Children(i) {
+			visit(child)
+			if why == "" && !r.status(child).Finished() {
+				why = "its part " + r.id(child) + " is open"
+			}
+		}
+		if why == "" {
+			why = r.close(task)
+		}
+		if why != "" {
+			r.plan.Skip(task.Line, "%s is %s in the plan, but stays open: %s", r.id(i), task.Status, why)
+		}
+	}
+	for _, task := range ticked {
+		visit(r.pageOf[task.ID])
+	}
+	for _, task := range ticked {
+		if !r.isOpen(task) {
+			r.result.Closed = append(r.result.Closed, r.id(r.pageOf[task.ID]))
+		}
+	}
+}
+
+func (r *repeat) close(task *plan.Task) (whyNot string) {
+	status := task.Status
+	if !r.ws.Board.HasStatus(status) {
+		status = selection.Done
+	}
+	whyNot = r.change(task, func(i int) error { return edit.Close(r.view, i, status) })
+	if whyNot == "" {
+		r.pages[r.pageOf[task.ID]].Item.Status = string(status)
+	}
+	return whyNot
+}
+
+// insertedBefore returns the new, open items that a task follows in the plan: at once, or by
+// way of tasks that are finished or begun, and so no longer hold anything back for them.
+func (r *repeat) insertedBefore(task *plan.Task) []int {
+	if inserted, known := r.overtaken[task]; known {
+		return inserted
+	}
+	r.overtaken[task] = nil // finished tasks may wait on each other
+	var inserted []int
+	for _, name := range task.BlockedBy {
+		if earlier := r.byID[name]; earlier == nil {
+			if i, inPlan := r.pageOf[name]; inPlan && !r.status(i).Finished() {
+				inserted = append(inserted, i)
+			}
+		} else if !r.isOpen(earlier) || r.whyLeaveAlone(earlier) != "" {
+			inserted = append(inserted, r.insertedBefore(earlier)...)
+		}
+	}
+	slices.Sort(inserted)
+	r.overtaken[task] = slices.Compact(inserted)
+	return r.overtaken[task]
+}
+
+// A delay has an earlier item wait on new ones.
+type delay struct {
+	task *plan.Task
+	item int
+	// was has its blockers so far, and added the ids of the new ones.
+	was, added []string
+}
+
+func (r *repeat) delayOvertakers(earlier []*plan.Task) {
+	var delays []delay
+	graph := r.graph()
+	for _, task := range earlier {
+		if !r.isOpen(task) {
+			continue
+		}
+		d := delay{task: task, item: r.pageOf[task.ID], was: r.matches[task].Item.BlockedBy}
+		linked := graph.Blockers(d.item) // as is an unknown blocker that this import brings
+		for _, i := range r.insertedBefore(task) {
+			if !slices.Contains(linked, i) {
+				d.added = append(d.added, r.id(i))
+			}
+		}
+		if len(d.added) == 0 {
+			continue
+		}
+		if why := r.whyLeaveAlone(task); why != "" {
+			r.giveUp(d, why)
+			continue
+		}
+		r.pages[d.item].Item.BlockedBy = slices.Concat(d.was, d.added)
+		delays = append(delays, d)
+	}
+	graph = r.graph()
+	for _, d := range delays {
+		why := "the board has them in the other order"
+		if !graph.Obstacles(d.item).Has(selection.Cycle) {
+			why = r.change(d.task, func(i int) error { return edit.AddBlockers(r.view, i, d.added) })
+		}
+		if why != "" {
+			r.giveUp(d, why)
+		} else {
+			r.result.Delayed = append(r.result.Delayed, Delayed{ID: r.id(d.item), After: d.added})
+		}
+	}
+}
+
+func (r *repeat) giveUp(d delay, why string) {
+	r.pages[d.item].Item.BlockedBy = d.was
+	r.plan.Skip(d.task.Line, "%s comes after the new %s in the plan, but does not wait: %s", r.id(d.item), plain.Some(d.added, 3), why)
+}
