@@ -9,6 +9,7 @@ import (
 	"pullwork/cmd/internal/work/api"
 	"pullwork/cmd/internal/work/backlog"
 	"pullwork/cmd/internal/work/edit"
+	"pullwork/markdown"
 	"pullwork/selection"
 )
 
@@ -122,7 +123,21 @@ func (r *repeat) closeTicked(ticked []*plan.Task) {
 	}
 }
 
+// wasReopened reports whether the target has had a finished page for a task's item. The tick may be older than the reopening.
+func (r *repeat) wasReopened(task *plan.Task) bool {
+	page := r.matches[task]
+	copies := r.ws.Board.Copies(r.view.Ctx)
+	if copies == nil || !page.OnTarget || page.Item.BaseSHA == "" {
+		return false
+	}
+	versions, _ := copies.Versions(r.view.Ctx, page.Item.BaseSHA, r.target.SHA, page.Path) // a shallow clone may lack them
+	return slices.ContainsFunc(versions, func(item markdown.Item) bool { return selection.Status(item.Status).Finished() })
+}
+
 func (r *repeat) close(task *plan.Task) (whyNot string) {
+	if r.wasReopened(task) {
+		return "it was reopened"
+	}
 	status := task.Status
 	if !r.ws.Board.HasStatus(status) {
 		status = selection.Done
