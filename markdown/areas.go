@@ -32,7 +32,9 @@ func newAreas(root fs.FS, configured map[string]string) *areas {
 	return a
 }
 
-func (a *areas) mayBe(name string) bool { return a.mayBeIn(name) && slices.Contains(a.words, folderWord(name)) }
+func (a *areas) mayBe(name string) bool {
+	return a.mayBeIn(name) && slices.Contains(a.words, folderWord(name))
+}
 
 // mayBeIn spares most paths a closer look.
 func (a *areas) mayBeIn(path string) bool {

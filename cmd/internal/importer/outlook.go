@@ -110,20 +110,21 @@ func (o *outlook) describeOrder(graph *selection.Graph) {
 
 // withAwaited returns the plan's items in its order, and then the board's other open items that they wait on.
 func (o *outlook) withAwaited(graph *selection.Graph) []int {
-	var items []int
+	var items, pending []int
 	listed := make([]bool, len(o.pages))
 	list := func(i int) {
 		if !listed[i] {
 			listed[i] = true
 			items = append(items, i)
+			pending = append(pending, i)
 		}
 	}
 	for i := range o.plan.Tasks {
 		list(o.pageOf[o.plan.Tasks[i].ID])
 	}
 	inherited := make([]bool, len(o.pages))
-	for next := 0; next < len(items); next++ {
-		i := items[next]
+	for ; len(pending) > 0; pending = pending[1:] {
+		i := pending[0]
 		if graph.Finished(i) {
 			continue
 		}

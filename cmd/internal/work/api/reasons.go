@@ -196,6 +196,7 @@ const (
 	ReasonUnknownParent           Reason = "unknown_parent"
 	ReasonUnmappedStatuses        Reason = "unmapped_statuses"
 	ReasonUnmerged                Reason = "unmerged"
+	ReasonUnordered               Reason = "unordered"
 	ReasonUnpushed                Reason = "unpushed"
 	ReasonUnreadLinks             Reason = "unread_links"
 	ReasonUnreadablePages         Reason = "unreadable_pages"
