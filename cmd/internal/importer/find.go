@@ -200,6 +200,6 @@ func (f *finder) read(file string) *plan.Plan {
 		return nil
 	}
 	o := originOf(f.ws, f.absolute(file))
-	p, _ := source.Read(data, source.Options{Name: o.name, Folder: o.folder, Above: o.above, Now: f.ws.Now()})
+	p, _ := source.Read(data, source.Options{Name: o.name, Path: o.path, Folder: o.folder, Above: o.above, Now: f.ws.Now()})
 	return p
 }

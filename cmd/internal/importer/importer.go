@@ -200,7 +200,7 @@ func (im *importing) read(req Request) (*plan.Plan, error) {
 	if err != nil {
 		return nil, err
 	}
-	p, err := source.Read(req.Data, source.Options{Name: im.origin.name, Tag: req.Tag, Order: req.Order, Folder: im.origin.folder, Above: im.origin.above, Now: im.ws.Now()})
+	p, err := source.Read(req.Data, source.Options{Name: im.origin.name, Path: im.origin.path, Tag: req.Tag, Order: req.Order, Folder: im.origin.folder, Above: im.origin.above, Now: im.ws.Now()})
 	if refusal, ok := errors.AsType[*plan.Error](err); ok {
 		reason := map[plan.Fault]api.Reason{plan.Unreadable: api.ReasonBadPlan, plan.TooLarge: api.ReasonTooLarge, plan.Cycle: api.ReasonCycle}[refusal.Fault]
 		return nil, api.Fail(api.Invalid, reason, api.At(im.origin.shown, refusal.Line)+": "+refusal.Message, refusal.Hint)

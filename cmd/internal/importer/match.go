@@ -9,7 +9,7 @@ import (
 	"strings"
 	"unicode"
 
-	"pullwork/cmd/internal/importer/checklist"
+	"pullwork/cmd/internal/importer/mdplan"
 	"pullwork/cmd/internal/importer/plan"
 	"pullwork/cmd/internal/work/api"
 	"pullwork/cmd/internal/work/board"
@@ -79,7 +79,7 @@ func (im *importing) wish(id string) string {
 // renamed or comes through a pipe. Features of spec-kit differ by their folders.
 func (im *importing) recognisePlan() error {
 	named := im.origin.name != ""
-	if len(im.known.byPrefix[ascii(im.plan.Prefix)]) > 0 || im.plan.Format != checklist.Markdown && (named || im.plan.Format != checklist.SpecKit) {
+	if len(im.known.byPrefix[ascii(im.plan.Prefix)]) > 0 || !mdplan.Reads(im.plan.Format) || named && im.plan.Format == mdplan.SpecKit {
 		return nil
 	}
 	for _, prefix := range slices.Sorted(maps.Keys(im.known.byPrefix)) {

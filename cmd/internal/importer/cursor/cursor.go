@@ -77,7 +77,7 @@ func (t todo) task(p *plan.Plan) plan.Task {
 	if t.content != title {
 		task.Body = plan.Paragraphs(t.content, task.Body)
 	}
-	p.PutOffIfOptional(&task, t.content)
+	p.SetAside(&task, task.Title, plan.AsideOf(t.content))
 	return task
 }
 

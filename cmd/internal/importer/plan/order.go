@@ -21,9 +21,29 @@ const (
 )
 
 // Sequence orders a flat list of tasks: each waits on the one before it, unless
-// the plan states blockers or the order is Parallel.
+// the plan gives dependencies or the order is Parallel.
 func (p *Plan) Sequence(order Order) {
 	p.normalizeIDs() // a link to an id that stands twice would skip the tasks between
+	p.KeepPlaces()
+	stating := 0
+	forward := false // a blocker that stands later shows that the places mean nothing
+	seen := map[string]bool{}
+	for _, task := range p.Tasks {
+		stating += min(1, len(task.BlockedBy))
+		forward = forward || slices.ContainsFunc(task.BlockedBy, func(id string) bool { return !seen[Slug(id)] })
+		seen[task.ID] = true
+	}
+	if order == InOrder || order == AsWritten && !forward && !GivesDependencies(stating, len(p.Tasks)-1) {
+		chain(p.Tasks)
+	}
+}
+
+// GivesDependencies reports whether enough tasks state their blockers for that to replace
+// the order of the plan. A blocker here and there only adds to it.
+func GivesDependencies(stating, couldState int) bool { return stating*2 >= couldState }
+
+// KeepPlaces gives each task an order that sorts as the plan does.
+func (p *Plan) KeepPlaces() {
 	// Orders of one width sort rightly on boards that compare them as text.
 	first := 1
 	for first <= len(p.Tasks) {
@@ -31,10 +51,6 @@ func (p *Plan) Sequence(order Order) {
 	}
 	for i := range p.Tasks {
 		p.Tasks[i].Order = first + i
-	}
-	statesBlockers := slices.ContainsFunc(p.Tasks, func(task Task) bool { return len(task.BlockedBy) > 0 })
-	if order == InOrder || order == AsWritten && !statesBlockers {
-		chain(p.Tasks)
 	}
 }
 

@@ -2,6 +2,7 @@ package plan
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 	"unicode"
@@ -126,4 +127,20 @@ func (f *Fence) Step(line string) bool {
 		*f = Fence(line[:len(line)-len(info)])
 	}
 	return true
+}
+
+// Quotation returns text as a markdown quotation, in which a board takes no field
+// or checkbox for the page's own.
+func Quotation(text string) string {
+	var quoted strings.Builder
+	for line := range strings.Lines(text) {
+		quoted.WriteString(strings.TrimRight("> "+line, " \t\n") + "\n")
+	}
+	return quoted.String()
+}
+
+// HasAny reports whether text has one of some lower-case words, in any case. It spares most lines a slow search.
+func HasAny(text string, words ...string) bool {
+	lower := strings.ToLower(text)
+	return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(lower, word) })
 }

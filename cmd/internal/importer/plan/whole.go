@@ -13,7 +13,7 @@ func (p *Plan) ShareQuoted(line int, document string) {
 	room := min(longest, MaxBytes/max(1, len(p.Tasks)))
 	var quoted strings.Builder
 	for text := range strings.Lines(strings.TrimSpace(document)) {
-		text = strings.TrimRight("> "+text, " \t\n") + "\n"
+		text = Quotation(text)
 		if quoted.Len()+len(text) > room {
 			p.Skip(line, "what the plan says of all tasks is over %d KiB, so the items have only its start; keep the plan in the repository, where agents can read the rest", room>>10)
 			quoted.WriteString("\nThe plan goes on. Read the rest in its file.\n")

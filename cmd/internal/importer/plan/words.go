@@ -39,14 +39,3 @@ func (p *Plan) Priority(line int, word string) int {
 	}
 	return rank
 }
-
-var optionalMark = Pattern(`(?i)^\W*(?:optionally\b|optional(?: \w+)?\s*[:)\]])|[(\[]optional[)\]]\W*$`)
-
-// PutOffIfOptional sends an open task to the backlog if its text starts or ends
-// with a mark such as "Optional:" or "(optional)".
-func (p *Plan) PutOffIfOptional(task *Task, text string) {
-	if task.Status == selection.Todo && optionalMark().MatchString(text) {
-		p.Skip(task.Line, "%s is optional, so it goes to the backlog", Quote(task.Title))
-		task.Status = selection.Backlog
-	}
-}

@@ -38,7 +38,7 @@ func readStory(p *plan.Plan, value jsonat.Value) story {
 	task.Body = plan.Paragraphs(f.description, plan.Paragraphs(f.other...))
 	task.Scope = plan.Paths(task.Title, task.Body, strings.Join(task.Criteria, "\n"))
 	task.Status = f.statusOf(p, task)
-	p.PutOffIfOptional(&task, task.Title)
+	p.SetAside(&task, task.Title, plan.AsideOf(task.Title))
 
 	rank, err := strconv.ParseFloat(f.priority, 64)
 	if err != nil {

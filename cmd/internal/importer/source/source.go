@@ -9,10 +9,10 @@ import (
 	"time"
 
 	"pullwork/cmd/internal/importer/beads"
-	"pullwork/cmd/internal/importer/checklist"
 	"pullwork/cmd/internal/importer/cursor"
 	"pullwork/cmd/internal/importer/ghissues"
 	"pullwork/cmd/internal/importer/jsonat"
+	"pullwork/cmd/internal/importer/mdplan"
 	"pullwork/cmd/internal/importer/plan"
 	"pullwork/cmd/internal/importer/taskmaster"
 	"pullwork/cmd/internal/plain"
@@ -25,6 +25,8 @@ type Options struct {
 	// Tag picks one of Taskmaster's lists.
 	Tag   string
 	Order plan.Order
+	// Path is the plan's file, from the root of the repository, if it is one of that.
+	Path string
 	// Folder is where the plan's file lies, or nil.
 	Folder fs.FS
 	// Above is the parent of Folder, or nil.
@@ -32,7 +34,7 @@ type Options struct {
 	Now   time.Time
 }
 
-const formats = "import reads a markdown checklist (`- [ ] Add SSO`), spec-kit's tasks.md, Cursor's plans, Ralph's prd.json, Taskmaster's tasks.json, `bd export` and `gh issue list --json`; for anything else, " + plan.AskAnAgent
+const formats = "import reads markdown with checkboxes (`- [ ] Add SSO`) or with headings such as `## Task 1` and `## Phase 1`, Cursor's plans, Ralph's prd.json, Taskmaster's tasks.json, `bd export` and `gh issue list --json`; for anything else, " + plan.AskAnAgent
 
 // Read returns a normalized plan with at least one task, or a *plan.Error.
 func Read(data []byte, o Options) (*plan.Plan, error) {
@@ -57,7 +59,7 @@ func Read(data []byte, o Options) (*plan.Plan, error) {
 	if p.Format == ghissues.Format {
 		empty.Hint = "list the issues with `" + ghissues.Command + "`"
 	}
-	if p.Format == checklist.Markdown && holdsJSON().MatchString(text) {
+	if p.Format == mdplan.Markdown && holdsJSON().MatchString(text) {
 		empty.Hint = "if it is JSON, remove the comment or code fence around that"
 	} else if len(p.Skipped) > 0 {
 		empty.Line = p.Skipped[0].Line
@@ -78,7 +80,7 @@ func read(text string, o Options) (*plan.Plan, error) {
 	if p, err := cursor.Read(text, o.Name, o.Order); p != nil || err != nil {
 		return p, err
 	}
-	p, err := checklist.Read(text, o.Order == plan.InOrder)
+	p, err := mdplan.Read(text, mdplan.Options{Path: o.Path, Folder: o.Folder, Order: o.Order})
 	if err == nil {
 		p.Prefix = cmp.Or(o.Name, p.Prefix, "plan")
 	}

@@ -69,11 +69,11 @@ design-the-schema-in-db-schema.sql done in:db/schema.sql
 write-the-migrations todo after:design-the-schema-in-db-schema.sql
 orders-table-in-db-orders.sql todo of:write-the-migrations in:db/orders.sql
 refunds-table todo of:write-the-migrations after:orders-table-in-db-orders.sql in:db/orders.sql if:A refund names its order
-list-orders-in-api-orders.go todo after:write-the-migrations,refunds-table in:api/orders.go
-expire-carts-after-5-minutes todo after:write-the-migrations,refunds-table
-refund-an-order todo after:the legal review,list-orders-in-api-orders.go,expire-carts-after-5-minutes
-café-menu backlog after:write-the-migrations,refunds-table
-soap-endpoint cancelled
+list-orders-in-api-orders.go todo after:write-the-migrations in:api/orders.go
+expire-carts-after-5-minutes todo after:write-the-migrations
+refund-an-order todo after:the legal review,write-the-migrations,list-orders-in-api-orders.go,expire-carts-after-5-minutes
+café-menu backlog after:write-the-migrations,list-orders-in-api-orders.go,expire-carts-after-5-minutes,refund-an-order
+soap-endpoint cancelled after:café-menu
 listed [16 24 28 33]`},
 	"tasks.md": {"spec-kit", "002-albums", `
 t001 done in:go.mod
@@ -81,15 +81,14 @@ t002 todo after:t001 in:.golangci.yml
 t003 todo after:t001 in:Makefile
 t004 todo after:t002,t003 in:src/db.py
 t005 done after:t004
-t006 todo p2 after:t004,t005 in:tests/test_list.py +US1
-t007 todo p2 after:t006 in:src/album.py +US1
-t008 todo p2 after:t006 in:src/photo.py +US1
-t009 todo p2 after:t007,t008 in:src/list.py +US1 if:Newest first
+t007 todo p2 after:t004,t005 in:src/album.py +US1
+t008 todo p2 after:t004,t005 in:src/photo.py +US1
+t009 todo p2 after:t007,t008 in:src/list.py,tests/test_list.py +US1 if:Newest first
 t010 todo p3 after:t004,t005 +US2
 t011 todo p4 after:t004,t005,t010 +US3
 t012 todo after:t009,t010,t011 in:docs/
-t013 todo after:T099,t006,t007,t009,t010,t011
-listed [34 49]`},
+t013 todo after:T099,t007,t009,t010,t011
+listed [22 34 49]`},
 	"tasks.json": {"taskmaster", "tm", `
 1 done p2
 1.1 done p2 of:1
@@ -142,14 +141,12 @@ func TestEachFormatIsReadHoweverItWasSaved(t *testing.T) {
 func TestWaysToWriteAPlan(t *testing.T) {
 	for _, c := range []struct{ name, text, want string }{
 		{"numbers nest", "- [ ] 1. Base\n- [ ] 1.1 Part\n- [ ]* 1.2 Tests (after 1.1)\n- [ ] 2. Top, depends on task 1",
-			"1 todo\n1.1 todo of:1\n1.2 todo of:1 after:1.1 +optional\n2 todo after:1\nlisted []"},
+			"1 todo\n1.1 todo of:1\n1.2 backlog after:1.1 +optional\n2 todo after:1\nlisted [3]"},
 		{"any bullet and box", "* [X] One\n+ [] Two\n-[ ] Three\n\t• [ ] Four\n[ ] Five",
 			"one done\ntwo todo\nthree todo\nfour todo of:three\nfive todo\nlisted []"},
 		{"one space does not nest", "- [ ] One\n - [ ] Two", "one todo\ntwo todo\nlisted []"},
 		{"a link is no box", "- [x](https://example.com)\n- [ ] One", "one todo\nlisted [1]"},
 		{"a wrapped line", "- [ ] One\n- [ ] Two\n  words (after\n  One)", "one todo\ntwo-words todo after:one\nlisted []"},
-		{"prose is no blocker", "- [ ] 5. Five\n- [ ] 6. Log out after 5 minutes\n- [ ] 7. Tax depends on the region\n- [ ] 8. Sync after S3 is up",
-			"5 todo\n6 todo\n7 todo\n8 todo\nlisted []"},
 		{"words that name nothing", "- [ ] One (after lunch)\n- [ ] Two (depends on: none)", "one todo\ntwo todo\nlisted [1]"},
 		{"a title with and", "- [ ] Read and write\n- [ ] Two (depends on \"Read and write\")", "read-and-write todo\ntwo todo after:read-and-write\nlisted []"},
 		{"blocks", "- [ ] One\n  - Blocks: Two\n- [ ] Two", "one todo\ntwo todo after:one\nlisted []"},
@@ -173,14 +170,14 @@ func TestWaysToWriteAPlan(t *testing.T) {
 			"docs-needs-polish todo\nlint-before-saving todo\nship todo after:lint-before-saving\nlisted []"},
 		{"blockers in a field or a list", "- [ ] T1 A\n- [ ] T2 B\n  - Size: M | Deps: T1 | Risk: low\n- [ ] T3 C\n  - Depends on:\n    - T1 (the schema)\n    - T2\n    - zlib\n  - Size: S",
 			"t1 todo\nt2 todo after:t1\nt3 todo after:t1,t2\nlisted [8]"},
-		{"an id that orders nothing", "- [ ] T1 A\n- [ ] T2 B (po T1)\n- [ ] T3 C (after T2)\n- [ ] T4 D as in T2 (after T3)", "t1 todo\nt2 todo\nt3 todo after:t2\nt4 todo after:t3\nlisted [2]"},
+		{"an id in any language", "- [ ] T1 A\n- [ ] T2 B (po T1)\n- [ ] T3 C (after T2)\n- [ ] T4 D as in T2 (after T3)", "t1 todo\nt2 todo after:t1\nt3 todo after:t2\nt4 todo after:t2,t3\nlisted []"},
 		{"a status in a heading", "# Backlog\n- [ ] A\n## Done ✓\n- [ ] B\n## Won't do\n- [ ] C\n## Phase 2 (deferred)\n### Web\n- [ ] D\n## Phase 3 ✅\n- [ ] E\n## Review\n- [ ] F",
-			"a todo\nb done\nc cancelled\nd backlog\ne todo\nf todo\nlisted [4 6 9]"},
+			"a todo\nb done after:a\nc cancelled after:a,b\nd backlog after:a,c\ne todo after:a\nf todo after:e\nlisted [4 6 9]"},
 		{"a status in a task", "- [ ] T1 A ✅\n- [ ] T2 [BLOCKED] B\n- [ ] T3 C — deferred\n- [ ] T4 D\n  - Status: done\n- [ ] T5 Mark as done (later on)",
-			"t1 done\nt2 blocked\nt3 backlog\nt4 done\nt5 todo\nlisted [1 2 3 4]"},
+			"t1 done\nt2 blocked after:t1\nt3 backlog after:t2\nt4 done after:t2\nt5 todo after:t2,t4\nlisted [1 2 3 4]"},
 		{"a part of what is given up", "- [ ] ~~One~~\n  - [ ] Two\n    - [ ] Three", "one cancelled\ntwo backlog of:one\nthree backlog of:two\nlisted [2 3]"},
 		{"boxes within a step", "### Task 1: Check\n- [ ] Step 1: Look\n- [ ] It is dark\n- [ ] Step 2: Commit", "1 todo\nlisted []"},
-		{"work with no box", "- [ ] One\n## Phase 2: Ship\nTag it.\n## Rest\n| # | Task | Status |\n|-|-|-|\n| 1 | Two | open |", "one todo\nlisted [2 5]"},
+		{"work with no box", "- [ ] One\n## Phase 2: Ship\nTag it.\n## Rest\n| # | Task | Status |\n|-|-|-|\n| 1 | Two | open |", "one todo\nphase-2 todo after:one\nlisted [5]"},
 		{"a part of a deferred bead", `[{"id":"b-1.1","title":"Part","dependencies":[{"depends_on_id":"b-1","type":"parent-child"}]},{"id":"b-1","title":"Epic","defer_until":"2027-01-01"}]`,
 			"b-1.1 backlog of:b-1\nb-1 backlog\nlisted [1]"},
 		{"a subtask of a blocked task", `{"tasks":[{"id":1,"title":"One","status":"blocked","subtasks":[{"id":1,"title":"Part"}]}]}`, "1 blocked\n1.1 backlog of:1\nlisted [1]"},
@@ -199,17 +196,6 @@ func TestWaysToWriteAPlan(t *testing.T) {
 	}
 }
 
-func TestALongChainListsNoIdThatItOrders(t *testing.T) {
-	var text strings.Builder
-	text.WriteString("- [ ] T1 First\n")
-	for n := 2; n <= 2500; n++ {
-		fmt.Fprintf(&text, "- [ ] T%d Like T1 (after T%d)\n", n, n-1)
-	}
-	if p := read(t, text.String(), source.Options{}); len(p.Skipped) != 1 || !strings.Contains(p.Skipped[0].Reason, "too large to check") {
-		t.Errorf("listed %d lines", len(p.Skipped))
-	}
-}
-
 func TestAnAssigneeOfTwoWordsIsOnePerson(t *testing.T) {
 	const task = `{"id": 1, "title": "Add SSO", "assignee": "Release Team"}`
 	for _, text := range []string{task, `{"tasks": [` + task + `]}`} {
@@ -224,6 +210,10 @@ func TestOptions(t *testing.T) {
 	p := read(t, sample(t, "tasks.json"), source.Options{Tag: "mobile"})
 	if got := outline(p); got != "1 todo\nlisted [3]" || p.Prefix != "tm-mobile" {
 		t.Errorf("the tag gave %s with the prefix %s", got, p.Prefix)
+	}
+	p = read(t, "- [ ] 5. Five\n- [ ] 6. Log out after 5 minutes\n- [ ] 7. Tax depends on the region\n- [ ] 8. Sync after S3 is up", source.Options{Order: plan.Parallel})
+	if diff := cmp.Diff("5 todo\n6 todo\n7 todo\n8 todo\nlisted []", outline(p)); diff != "" {
+		t.Errorf("prose is no blocker:\n%s", diff)
 	}
 	p = read(t, "- [ ] A\n  - [ ] B\n  - [ ] C\n- [x] D\n- [ ] E", source.Options{Order: plan.InOrder})
 	if diff := cmp.Diff("a todo\nb todo of:a\nc todo of:a after:b\nd done after:a\ne todo after:a,d\nlisted []", outline(p)); diff != "" {
@@ -253,7 +243,6 @@ func TestRefusals(t *testing.T) {
 		{name: "tasks", text: numbered("- [ ] Task number %d\n", 0, plan.MaxTasks), message: "10000 tasks"},
 		{name: "issues", text: numbered(`{"id":"b-%d","title":"Task"}`+"\n", 0, plan.MaxTasks), message: "10000 tasks"},
 		{name: "line", text: "- [ ] One\n" + strings.Repeat("x", 1<<20+1), line: 2, message: "1 MiB"},
-		{name: "notes", text: "## A\n- [ ] One\n- [ ] Two\n## Dependencies\n" + strings.Repeat("- Two depends on A\n", 1001), message: "1000 notes"},
 		{name: "blockers", text: wide, message: "200000 blockers"},
 	} {
 		t.Run(c.name, func(t *testing.T) {

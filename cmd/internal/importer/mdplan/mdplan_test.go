@@ -1,4 +1,4 @@
-package checklist
+package mdplan
 
 import (
 	"fmt"
@@ -14,35 +14,43 @@ import (
 	"pullwork/selection"
 )
 
-func read(t *testing.T, text string, inOrder bool) *plan.Plan {
+func read(t *testing.T, text string, order plan.Order) *plan.Plan {
 	t.Helper()
-	p, err := Read(text, inOrder)
+	p, err := Read(text, Options{Order: order})
 	testkit.Must(t, err)
 	testkit.Must(t, p.Normalize())
 	return p
 }
 
-// shape has each task's title, then its parent's after "in", and its blockers' after "<".
+// shape has the first word of each task's title, its status unless that is todo, then its
+// parent's after "in", and its unfinished blockers' after "<".
 func shape(p *plan.Plan) string {
 	titles := map[string]string{}
+	finished := map[string]bool{}
 	for _, task := range p.Tasks {
+		finished[task.ID] = task.Status.Finished()
 		titles[task.ID] = strings.Fields(task.Title)[0]
 	}
 	var tasks []string
 	for _, task := range p.Tasks {
 		words := titles[task.ID]
+		if task.Status != selection.Todo {
+			words += " (" + string(task.Status) + ")"
+		}
 		if task.Parent != "" {
 			words += " in " + titles[task.Parent]
 		}
 		for _, id := range task.BlockedBy {
-			words += " <" + titles[id]
+			if !finished[id] && !finished[task.ID] {
+				words += " <" + titles[id]
+			}
 		}
 		tasks = append(tasks, words)
 	}
 	return strings.Join(tasks, ", ")
 }
 
-func TestHowTasksAreLinked(t *testing.T) {
+func TestStatedBlockersHoldWithNoOrder(t *testing.T) {
 	for text, want := range map[string]string{
 		"- [ ] Read\n- [ ] Print\n":                                                      "Read, Print",
 		"- [ ] Read\n  - [ ] Open\n":                                                     "Read, Open in Read",
@@ -58,8 +66,8 @@ func TestHowTasksAreLinked(t *testing.T) {
 		"- [ ] Read\n```\n- [ ] Example\n```\n":                                          "Read",
 		"- [ ] Read\n## Out of scope\n- [ ] Print\n":                                     "Read",
 	} {
-		testkit.Same(t, text, shape(read(t, text, false)), want)
-		testkit.Same(t, "with CRLF, "+text, shape(read(t, strings.ReplaceAll(text, "\n", "\r\n"), false)), want)
+		testkit.Same(t, text, shape(read(t, text, plan.Parallel)), want)
+		testkit.Same(t, "with CRLF, "+text, shape(read(t, strings.ReplaceAll(text, "\n", "\r\n"), plan.Parallel)), want)
 	}
 }
 
@@ -79,14 +87,14 @@ func TestAStatusThatIsNoPlainTickIsListed(t *testing.T) {
 		{"- [ ] Read (deferred)\n", selection.Backlog, true},
 		{"# Plan\n## Later\n- [ ] Read\n", selection.Backlog, true},
 	} {
-		p := read(t, c.text, false)
+		p := read(t, c.text, plan.Parallel)
 		testkit.Same(t, c.text, p.Tasks[0].Status, c.status)
 		testkit.Same(t, "listed: "+c.text, len(p.Skipped) > 0, c.listed)
 	}
 }
 
 func TestATaskKeepsItsTextItsCriteriaAndItsMilestone(t *testing.T) {
-	p := read(t, "# Accounts\n## Phase 1\n- [ ] AUTH-4 Store users in `auth/users.go`\n\n  Hash the passwords.\n\n  Acceptance criteria:\n  - [ ] No plain text\n", false)
+	p := read(t, "# Accounts\n## Phase 1\n- [ ] AUTH-4 Store users in `auth/users.go`\n\n  Hash the passwords.\n\n  Acceptance criteria:\n  - [ ] No plain text\n", plan.Parallel)
 	if len(p.Tasks) != 1 {
 		t.Fatalf("want one task, got %+v", p.Tasks)
 	}
@@ -97,14 +105,6 @@ func TestATaskKeepsItsTextItsCriteriaAndItsMilestone(t *testing.T) {
 	testkit.Same(t, "scope", task.Scope, []string{"auth/users.go"})
 	testkit.Same(t, "has its text", strings.Contains(task.Body, "Hash the passwords."), true)
 	testkit.Same(t, "criteria", task.Criteria, []string{"No plain text"})
-}
-
-func TestANumberedPlanIsUnorderedUnlessItIsReadInOrder(t *testing.T) {
-	const text = "- [ ] 1. Read\n- [ ] 2. Sort\n- [ ] 3. Print\n"
-	testkit.Same(t, "unordered", read(t, text, false).Unordered, true)
-	inOrder := read(t, text, true)
-	testkit.Same(t, "unordered", inOrder.Unordered, false)
-	testkit.Same(t, "in order", shape(inOrder), "Read, Sort <Read, Print <Sort")
 }
 
 func TestSpecKitImpliesAnOrder(t *testing.T) {
@@ -120,7 +120,7 @@ func TestSpecKitImpliesAnOrder(t *testing.T) {
 - [ ] T006 [US2] Rank
 ## Phase 4: Polish
 - [ ] T007 Tidy
-`, false)
+`, plan.AsWritten)
 	testkit.Same(t, "format", p.Format, SpecKit)
 	testkit.Same(t, "order", shape(p), "Begin, Lint <Begin, Format <Begin, Build <Lint <Format, Find <Build, Rank <Build, Tidy <Find <Rank")
 	testkit.Same(t, "a story's priority", p.Tasks[4].Priority, 2)
@@ -144,6 +144,6 @@ func TestEveryStatedBlockerIsReadAndNoneIsInvented(t *testing.T) {
 			text.WriteString("\n")
 			want = append(want, words)
 		}
-		testkit.Same(t, text.String(), shape(read(t, text.String(), false)), strings.Join(want, ", "))
+		testkit.Same(t, text.String(), shape(read(t, text.String(), plan.Parallel)), strings.Join(want, ", "))
 	}
 }

@@ -1,0 +1,98 @@
+// Package mdplan reads plans that are written in markdown. It tells the tool that
+// wrote one by its marks, and gives its tasks to package tasktree.
+package mdplan
+
+import (
+	"io/fs"
+	"slices"
+	"strings"
+
+	"pullwork/cmd/internal/importer/outline"
+	"pullwork/cmd/internal/importer/plan"
+	"pullwork/cmd/internal/importer/tasktree"
+)
+
+// Markdown is the format of a plan that has no tool's marks.
+const Markdown = "markdown"
+
+// Options are what the readers need beside the text.
+type Options struct {
+	// Path is the file's, with slashes, and Folder is where it lies. Both may be missing.
+	Path   string
+	Folder fs.FS
+	Order  plan.Order
+}
+
+// A document is a plan before its format is known.
+type document struct {
+	Options
+	lines []outline.Line
+	top   *outline.Section
+}
+
+// A format is one tool's way to write a plan.
+type format struct {
+	name string
+	is   func(*document) bool
+	read func(*reader)
+}
+
+// formats are tried in order.
+func formats() []format {
+	return []format{
+		{"gsd", isGSDPlan, readGSDPlan},
+		{"gsd", isRoadmap, readRoadmap},
+		{SpecKit, isSpecKit, readSpecKit},
+		{"conductor", isConductor, readConductor},
+		{"kiro", isKiro, readKiro},
+		{"openspec", isOpenSpec, readOpenSpec},
+		{"superpowers", isSuperpowers, readSuperpowers},
+		{"ralphex", isRalphex, (*reader).readTasks},
+		{Markdown, func(*document) bool { return true }, readMarkdown},
+	}
+}
+
+// Reads reports whether a format is one of this package's.
+func Reads(name string) bool {
+	return slices.ContainsFunc(formats(), func(f format) bool { return f.name == name })
+}
+
+// Read returns the tasks of a text. The plan's prefix is the name that the text gives itself.
+func Read(text string, o Options) (*plan.Plan, error) {
+	p := &plan.Plan{Renumbered: true}
+	lines, err := outline.Lines(p, text)
+	if err != nil {
+		return nil, err
+	}
+	d := &document{Options: o, lines: lines, top: sectionsOf(lines)}
+	all := formats()
+	f := all[slices.IndexFunc(all, func(f format) bool { return f.is(d) })]
+	p.Format = f.name
+	p.Prefix = plan.ShortSlug(strings.TrimPrefix(d.top.Title(), "Tasks:"))
+	r := &reader{Tree: tasktree.New(p, o.Order), doc: d}
+	f.read(r)
+	if err := r.Finish(); err != nil {
+		return nil, err
+	}
+	return p, nil
+}
+
+// has reports whether a line outside code has a mark. The cheap test for words comes first.
+func (d *document) has(words string, mark func(text string) bool) bool {
+	return slices.ContainsFunc(d.lines, func(l outline.Line) bool { return !l.Code && strings.Contains(l.Text, words) && mark(l.Text) })
+}
+
+// under reports whether the file lies below a folder of a name.
+func (d *document) under(folder string) bool { return strings.Contains("/"+d.Path, "/"+folder+"/") }
+
+var planTitle = plan.Pattern(`(?i)(?:^|[^a-z])(?:plan|roadmap|implementation)(?:[^a-z]|$)`)
+
+// readMarkdown reads a plan of no tool. With no numbers it is a flat checklist,
+// unless it calls itself a plan, has several parts and says nothing of their order.
+func readMarkdown(r *reader) {
+	r.readTasks()
+	parts := slices.DeleteFunc(r.Root.Below(), func(n *tasktree.Node) bool {
+		return !n.Group || !slices.ContainsFunc(n.Children, (*tasktree.Node).Open) || tasktree.StatusOf(n.Text) != ""
+	})
+	r.Sequence = len(parts) > 1 && planTitle().MatchString(r.doc.top.Title())
+}

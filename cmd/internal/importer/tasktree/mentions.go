@@ -1,0 +1,143 @@
+package tasktree
+
+import (
+	"slices"
+	"strings"
+
+	"pullwork/cmd/internal/importer/outline"
+	"pullwork/cmd/internal/importer/plan"
+)
+
+// A mention is two tasks of which one names the other, in whatever words or language.
+// The cautious reading is that the later one waits.
+type mention struct{ earlier, later *Node }
+
+var (
+	mentionedID = plan.Pattern(`(?i:tasks? #?(\d{1,5}(?:\.\d+)*))\b|\b(` + idShape + `)\b`)
+	// needs before a name says which of the two waits.
+	needs = plan.Pattern(`(?i)\b(?:needs|once|wait(?:s|ing)? (?:on|for)|pre-?req(?:uisite)?s?)[*_:]*\s+([^;()]+)`)
+)
+
+// readMentions returns the mentions between open tasks. Those that say which task
+// needs the other are stated at once.
+func (t *Tree) readMentions() []mention {
+	if t.Statements == ReplaceOrder {
+		return nil
+	}
+	titles := t.titlesByFirstWords()
+	var all []mention
+	for _, n := range t.nodes {
+		if !n.Open() {
+			continue
+		}
+		if found := needs().FindStringSubmatch(n.Text); found != nil {
+			needed := t.resolve(clause{names: found[1]}, n).found
+			t.stateFor(n, slices.DeleteFunc(slices.Clone(needed), func(other *Node) bool { return related(n, other) }))
+		}
+		for _, l := range append([]outline.Line{{Text: n.Text}}, n.Detail...) {
+			// Kiro's "Requirements: 1.2" are not its tasks.
+			if l.Code || plan.HasAny(l.Text, "requirements:", "requirements ") || isSaidToBeFree(l.Text) {
+				continue
+			}
+			for _, other := range slices.Concat(t.mentionedByID(l.Text, n), titles.in(l.Text)) {
+				switch {
+				case other.host != nil || !other.Holds() || related(n, other):
+				case other.index < n.index:
+					all = append(all, mention{other, n})
+				case n.Holds():
+					all = append(all, mention{n, other})
+				}
+			}
+		}
+	}
+	return append(all, t.mentionsInNotes()...)
+}
+
+func isSaidToBeFree(text string) bool {
+	return plan.HasAny(text, "parallel", "independent", "not depend", "no depend", "n't depend", "并行", "不依赖", "並行", "並列")
+}
+
+// mentionsInNotes reads the lines outside tasks that start with the lead of one part of
+// the plan, and go on to name an earlier one in words that no clause knows.
+func (t *Tree) mentionsInNotes() []mention {
+	const most = 20
+	var all []mention
+	for _, group := range append([]*Node{t.Root}, t.nodes...) {
+		for _, note := range group.Notes {
+			for _, l := range note.Lines {
+				text := strings.TrimLeft(l.Text, "-*+ ")
+				subject := leadIn(text)
+				later := t.names.byLead[subject.Key()]
+				if l.Code || later == nil || later[0].host != nil || isSaidToBeFree(text) || clauses(text) != nil {
+					continue
+				}
+				for _, lead := range namedLead().FindAllStringSubmatch(text, most) {
+					other := Lead{Word: strings.ToLower(lead[1]), Number: lead[2]}
+					if earlier := t.names.byLead[other.Key()]; earlier != nil && earlier[0].host == nil && earlier[0].last < later[0].index && earlier[0].Holds() {
+						all = append(all, mention{earlier[0], later[0]})
+					}
+				}
+			}
+		}
+	}
+	return all
+}
+
+func (t *Tree) mentionedByID(text string, from *Node) []*Node {
+	const most = 20
+	if !strings.ContainsAny(text, "0123456789") {
+		return nil
+	}
+	var found []*Node
+	for _, id := range mentionedID().FindAllStringSubmatch(text, most) {
+		found = append(found, first(t.names.withID(id[1]+id[2], from))...)
+	}
+	for _, lead := range namedLead().FindAllStringSubmatch(text, most) {
+		// A task's own steps have numbers too.
+		if word := strings.ToLower(lead[1]); word == from.Lead.Word {
+			found = append(found, t.names.withLead(lead[2], word, from)...)
+		}
+	}
+	return found
+}
+
+// A titleIndex has the titles of two words or more, as slugs, by their first two words.
+type titleIndex map[[2]string]map[string]*Node
+
+func (t *Tree) titlesByFirstWords() titleIndex {
+	index := titleIndex{}
+	for title, nodes := range t.names.byTitle {
+		if words := strings.SplitN(title, "-", 3); len(words) > 1 && len(nodes) == 1 {
+			key := [2]string(words)
+			if index[key] == nil {
+				index[key] = map[string]*Node{}
+			}
+			index[key][title] = nodes[0]
+		}
+	}
+	return index
+}
+
+// in returns the tasks whose whole titles are in a text.
+func (x titleIndex) in(text string) []*Node {
+	const mostWords = 12
+	var found []*Node
+	words := strings.Split(plan.Slug(text), "-")
+	for i := 0; i+1 < len(words); i++ {
+		titles := x[[2]string(words[i:])]
+		for end := i + 2; titles != nil && end <= min(len(words), i+mostWords); end++ {
+			if n := titles[strings.Join(words[i:end], "-")]; n != nil {
+				found = append(found, n)
+			}
+		}
+	}
+	return found
+}
+
+func (t *Tree) orderByMention(all []mention) {
+	for _, m := range all {
+		if m.earlier.reach < m.later.index && !inOrder(m.earlier, m.later) {
+			t.wait(m.later, m.earlier)
+		}
+	}
+}

@@ -1,0 +1,236 @@
+package tasktree
+
+import (
+	"slices"
+	"strings"
+
+	"pullwork/cmd/internal/importer/outline"
+	"pullwork/cmd/internal/importer/plan"
+)
+
+// A reading is what the names of a clause turned out to be.
+type reading struct {
+	found []*Node
+	// ids have the shape of the plan's ids and words do not. Neither names anything in it.
+	ids, words []string
+	// none is true for "Depends on: nothing".
+	none bool
+}
+
+var (
+	separator = plan.Pattern(`(?i)\s*(?:,\s*and\s|\sand\s|[,&+、])\s*`)
+	allAbove  = plan.Pattern(`(?i)^(?:all|everything)(?: of)?(?: the)? (?:previous|prior|preceding|above)\b`)
+	noNames   = plan.Pattern(`(?i)^[^\pL\pN]*(?:none|nothing|n/a|no\b.*)?[^\pL\pN]*$`)
+	blocks    = plan.Pattern(`(?i)^[-*+_ ]*blocks[*_]*:[*_ ]*(.+)`)
+)
+
+func (t *Tree) resolve(c clause, from *Node) reading {
+	if noNames().MatchString(c.names) {
+		return reading{none: c.names != ""}
+	}
+	if from != nil && allAbove().MatchString(c.names) {
+		above := slices.DeleteFunc(slices.Clone(from.Parent.Children), func(n *Node) bool { return n.index >= from.index || n.apart() })
+		return reading{found: above}
+	}
+	if titled := near(t.names.byTitle[plan.Slug(c.names)], from); len(titled) == 1 {
+		return reading{found: titled}
+	}
+	var r reading
+	word := "" // of "Phases 1, 2 and 3"
+	for _, name := range separator().Split(c.names, -1) {
+		named, id := t.names.find(name, word, from)
+		if lead := leadIn(name); lead.Word != "" {
+			word = lead.Word
+		}
+		if named == nil && id == "" && c.apart && t.Statements != AddToOrder {
+			named = t.names.byWords(name, from)
+		}
+		switch {
+		case named != nil:
+			r.found = append(r.found, named...)
+		case id != "":
+			r.ids = append(r.ids, id)
+		case !c.apart:
+			return r // the sentence goes on
+		case plan.Slug(name) != "":
+			r.words = append(r.words, strings.Trim(name, " *_`\"“”"))
+		}
+	}
+	return r
+}
+
+// readStatements gives each task and heading the blockers that the plan states.
+func (t *Tree) readStatements() {
+	for _, n := range t.nodes {
+		t.readOwnStatements(n, n)
+		for _, test := range n.tests {
+			t.readOwnStatements(n, test)
+		}
+	}
+	for _, group := range append([]*Node{t.Root}, t.nodes...) {
+		for _, note := range group.Notes {
+			t.readOrderNotes(note)
+		}
+	}
+}
+
+// ownLines are the lines that speak of n itself.
+func (n *Node) ownLines() []outline.Line {
+	if len(n.Notes) > 0 && n.Notes[0].Heading.Text == "" {
+		return n.Notes[0].Lines
+	}
+	return n.Detail
+}
+
+// readOwnStatements reads the clauses of a title, and the fields below it, for n.
+func (t *Tree) readOwnStatements(n, source *Node) {
+	for _, c := range clauses(source.Text) {
+		t.apply(n, source.Line, c, c.firm)
+	}
+	lines := source.ownLines()
+	for i, l := range lines {
+		if l.Code {
+			continue
+		}
+		if found := blocks().FindStringSubmatch(l.Text); found != nil {
+			r := t.resolve(clause{names: strings.TrimRight(found[1], "."), apart: true}, n)
+			for _, later := range r.found {
+				t.stateFor(later, []*Node{n})
+			}
+			t.listNames(n, l.Number, slices.Concat(r.ids, r.words))
+			continue
+		}
+		for _, c := range clauses(l.Text) {
+			if !c.isField(l.Text) {
+				continue
+			}
+			// Under "Dependencies:" stand libraries as often as tasks.
+			t.apply(n, l.Number, c, c.firm && !(t.Sequence && plan.HasAny(l.Text[c.start:c.end], "dependenc")))
+			if c.names == "" {
+				t.readListBelow(n, l, lines[i+1:])
+			}
+		}
+	}
+}
+
+// readListBelow reads the list items under a label such as "Depends on:". They
+// often name libraries, so one that names no task is only listed.
+func (t *Tree) readListBelow(n *Node, label outline.Line, below []outline.Line) {
+	_, labelIsItem := outline.ListItem(label)
+	for _, l := range below {
+		text, isItem := outline.ListItem(l)
+		if !isItem || l.Indent < label.Indent || l.Indent == label.Indent && labelIsItem {
+			return
+		}
+		text = brackets().ReplaceAllString(text, "")
+		t.apply(n, l.Number, clause{names: text[:clauseEnd().FindStringIndex(text)[0]], apart: true}, false)
+	}
+}
+
+// apply makes n wait on what a clause names. With holds, words that name no task
+// hold it back too.
+func (t *Tree) apply(n *Node, line int, c clause, holds bool) {
+	r := t.resolve(c, n)
+	if len(r.found) > 1 || !c.apart {
+		// A range or a turn of speech may take in the task itself.
+		r.found = slices.DeleteFunc(slices.Clone(r.found), func(other *Node) bool { return other == n })
+	}
+	stated := n.states
+	t.stateFor(n, r.found)
+	// Whatever was not understood is left to the order.
+	n.states = stated || r.none || n.states && len(r.words)+len(r.ids) == 0
+	switch {
+	case n.Group || n.Lead.Role == Stage:
+		t.listNames(n, line, slices.Concat(r.ids, r.words))
+	case holds && t.Statements != AddToOrder:
+		n.Task.BlockedBy = slices.Concat(n.Task.BlockedBy, r.ids, r.words)
+	default:
+		n.Task.BlockedBy = append(n.Task.BlockedBy, r.ids...)
+		t.listNames(n, line, r.words)
+	}
+}
+
+// stateFor is State for names as they were written. A test that was joined to
+// later work is nothing to wait for, and nor is the heading that a task is under.
+func (t *Tree) stateFor(n *Node, blockers []*Node) {
+	if n.host != nil {
+		return
+	}
+	for _, blocker := range blockers {
+		if blocker.host != nil {
+			if blocker = blocker.host; blocker.index >= n.index {
+				continue
+			}
+		}
+		if !(n.Group || blocker.Group) || !related(n, blocker) {
+			t.State(n, blocker)
+		}
+	}
+}
+
+func (t *Tree) listNames(n *Node, line int, names []string) {
+	if len(names) > 0 && n.Holds() {
+		t.Plan.Skip(line, "%s names no task, so it orders nothing", plan.Quote(strings.Join(names, ", ")))
+	}
+}
+
+var (
+	orderHeading = plan.Pattern(`(?i)dependenc|execution order`)
+	precedes     = plan.Pattern(`(?i)\s(?:blocks?|before|→|->)\s`)
+)
+
+// IsAboutOrder reports whether a heading stands over notes such as "T3 depends on T1".
+func IsAboutOrder(heading string) bool { return orderHeading().MatchString(heading) }
+
+func (t *Tree) readOrderNotes(note Note) {
+	if !IsAboutOrder(note.Heading.Text) {
+		return
+	}
+	for _, l := range note.Lines {
+		if l.Code || t.links > plan.MaxLinks {
+			continue
+		}
+		text := strings.TrimLeft(l.Text, "-*+ ")
+		if found := clauses(text); len(found) > 0 {
+			subject, _, _ := strings.Cut(text[:found[0].start], ":")
+			for _, c := range found {
+				t.followNote(t.named(subject), t.resolve(c, nil).found, l.Number)
+			}
+			continue
+		}
+		var earlier []*Node
+		for _, part := range precedes().Split(text, -1) {
+			later := t.named(part)
+			t.followNote(later, earlier, l.Number)
+			earlier = later
+		}
+	}
+}
+
+// named returns what a text starts by naming, in brackets or not.
+func (t *Tree) named(text string) []*Node {
+	found := t.resolve(clause{names: brackets().ReplaceAllString(text, "")}, nil).found
+	if _, inner, ok := strings.Cut(text, "("); ok && found == nil {
+		inner, _, _ = strings.Cut(inner, ")")
+		found = t.resolve(clause{names: inner}, nil).found
+	}
+	return found
+}
+
+// followNote follows a note only where it agrees with the order of the file. Notes
+// are prose, and one that was misread must not make a cycle.
+func (t *Tree) followNote(later, earlier []*Node, line int) {
+	against := false
+	for _, n := range later {
+		if n.host != nil || t.links > plan.MaxLinks {
+			continue
+		}
+		above := slices.DeleteFunc(slices.Clone(earlier), func(other *Node) bool { return other.host == nil && other.index >= n.index })
+		against = against || len(above) < len(earlier)
+		t.count(len(earlier) - len(above))
+		t.stateFor(n, above)
+	}
+	if against {
+		t.Plan.Skip(line, "this note goes against the order of the tasks, and is not followed there")
+	}
+}

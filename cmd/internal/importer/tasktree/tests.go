@@ -1,0 +1,181 @@
+package tasktree
+
+import (
+	"slices"
+
+	"pullwork/cmd/internal/importer/outline"
+	"pullwork/cmd/internal/importer/plan"
+	"pullwork/selection"
+)
+
+var (
+	// writesTests is "Write unit tests for the store", "Contract test for GET /" and "Store -- tests".
+	writesTests = plan.Pattern(`(?i)^(?:\[[^\]]*\]|\W)*(?:(?:write|add|create|implement|extend)\s+(?:[^\s,]+\s+){0,5}?|(?:[\w-]+\s+)?)tests?\b(?:[^/._-]|$)|` +
+		`\s(?:--|[-–—])\s(?:\w+ ){0,2}tests$`)
+	alsoBuilds = plan.Pattern(`(?i)\btests? (?:infra|framework|harness|set-?up|fixture|helper|util|runner|config|data|environment|project|director|mode|script|page|button|endpoint)|` +
+		`\b(?:and|with|then|plus|&) (?:\w+ )?(?:tests?\b|implement)|^\W*(?:run|fix|update|remove|delete|move|split) `)
+	writesFailing = plan.Pattern(`(?i)^\W*(?:write|add|create) (?:\w+ ){0,2}failing\b`)
+	thenBuilds    = plan.Pattern(`(?i)(?:^\W*|\b(?:and|then) )(?:implement|make|fix)\b`)
+	// redMark says that tests are to fail until the work is done.
+	redMark  = plan.Pattern(`^\W*RED\b|(?i:\b(?:write|add|create)s? (?:\w+ ){0,2}failing\b|\bred phase|[\[(]red[\])]|\btests first\b|\btests \(tdd\))`)
+	mustFail = plan.Pattern(`(?i)\b(?:tests?|they|it|these)\b[^.,;]{0,30}\b(?:must|should|will|to) fail\b|\b(?:verify|confirm|ensure)\b[^.,;]{0,20}\b(?:tests?|they|it) fails?\b`)
+	mustPass = plan.Pattern(`(?i)\bimplement\b|\bgreen\b|\bmake (?:\w+ ){1,2}pass|^[-*\[\] xX]*\W*step \d.*\bpass`)
+)
+
+// onlyTests reports whether a task writes tests and nothing else.
+func (n *Node) onlyTests() bool {
+	if n.Group || len(n.Children) > 0 || !plan.HasAny(n.Text, "test", "red", "spec") {
+		return false
+	}
+	underRed := n.Parent.Group && plan.HasAny(n.Text, "test", "spec") && redMark().MatchString(n.Parent.Text)
+	if (underRed || !n.Heading && writesFailing().MatchString(n.Text)) && !thenBuilds().MatchString(n.Text) {
+		return true
+	}
+	if alsoBuilds().MatchString(n.Text) {
+		return false
+	}
+	steps := slices.DeleteFunc(slices.Clone(n.Detail), func(l outline.Line) bool {
+		_, isBox := outline.BoxOf(l)
+		return !isBox && (l.Code || !plan.HasAny(l.Text, "**step"))
+	})
+	return (writesTests().MatchString(n.Text) || redMark().MatchString(n.Text)) &&
+		!slices.ContainsFunc(steps, func(l outline.Line) bool { return mustPass().MatchString(l.Text) })
+}
+
+func (n *Node) saysItFails() bool {
+	return redMark().MatchString(n.Text) || slices.ContainsFunc(append([]outline.Line{{Text: n.Text}}, n.ownLines()...), func(l outline.Line) bool {
+		return !l.Code && plan.HasAny(l.Text, "fail") && mustFail().MatchString(l.Text)
+	})
+}
+
+func (n *Node) toDo() bool { return !n.Group && n.Task.Status == selection.Todo }
+
+// joinTests joins the tasks that cannot pass a check on their own to the work that
+// makes them pass.
+func (t *Tree) joinTests() {
+	for _, n := range t.Root.Tasks() {
+		t.joinChildren(n)
+	}
+	if t.Sequence || t.Order == plan.InOrder {
+		t.joinEarlyTests()
+	}
+	t.Root.dropJoined()
+}
+
+// joinChildren joins to a task the children that only test it. A parent is offered
+// after its children, which would put the tests before the code.
+func (t *Tree) joinChildren(parent *Node) {
+	children := slices.DeleteFunc(slices.Clone(parent.Children), func(n *Node) bool { return n.apart() })
+	isWork := func(n *Node) bool { return !n.onlyTests() }
+	if !parent.toDo() || plan.HasAny(parent.Text, "test") && len(parent.Detail) == 0 || slices.ContainsFunc(children, isWork) {
+		return
+	}
+	if writesTests().MatchString(parent.Text) && !alsoBuilds().MatchString(parent.Text) {
+		return
+	}
+	for _, child := range children {
+		if child.toDo() {
+			t.join(child, parent)
+		}
+	}
+}
+
+// A step is a task with no parts, and whether it is a test that comes before its code.
+type step struct {
+	*Node
+	// list is the phase or the task that it is in.
+	list        *Node
+	test, early bool
+}
+
+func (t *Tree) steps() []step {
+	var steps []step
+	testsLead := map[*Node]bool{}
+	for _, n := range t.Root.Tasks() {
+		if n.host != nil || n.Aside != "" || slices.ContainsFunc(n.Children, func(child *Node) bool { return child.host == nil && !child.apart() }) {
+			continue
+		}
+		s := step{Node: n, list: n.Parent, test: n.onlyTests()}
+		for s.list.Group && s.list.Lead.Role == NoLead && s.list.Parent != nil {
+			s.list = s.list.Parent
+		}
+		if _, seen := testsLead[s.list]; !seen {
+			testsLead[s.list] = s.test && s.list.Parent != nil && !plan.HasAny(s.list.Text, "test", "verif", "valid", "polish", "quality", "doc")
+		}
+		s.early = s.test && (testsLead[s.list] || n.saysItFails() || n.Parent != t.Root && n.Parent.saysItFails())
+		steps = append(steps, s)
+	}
+	return steps
+}
+
+// joinEarlyTests joins a test to the task after it. Several tests pass only when all
+// the work after them is done, so they are joined to the last of it.
+func (t *Tree) joinEarlyTests() {
+	// More would be too much for one item. They keep their own, and wait for the work.
+	const mostJoined = 12
+	for steps := t.steps(); len(steps) > 0; {
+		if !steps[0].early {
+			steps = steps[1:]
+			continue
+		}
+		var tests []*Node
+		lead := steps[0]
+		for ; len(steps) > 0 && steps[0].test; steps = steps[1:] {
+			if steps[0].early && steps[0].toDo() {
+				tests = append(tests, steps[0].Node)
+			}
+		}
+		if len(steps) == 0 || steps[0].list != lead.list && !lead.saysItFails() && !lead.Parent.saysItFails() {
+			continue
+		}
+		host := hostAmong(steps, len(tests) > 1 || lead.Parent != steps[0].Parent && lead.Parent != t.Root)
+		for _, test := range tests {
+			switch {
+			case host == nil:
+			case len(tests) > mostJoined:
+				t.wait(test, host)
+				t.Plan.Skip(test.Line, "%s would fail if it came first, so it waits on %s", test.Task.ID, host.Task.ID)
+			default:
+				t.join(test, host)
+			}
+		}
+	}
+}
+
+// hostAmong returns the first open task of the work that steps start with, or its last.
+func hostAmong(steps []step, last bool) *Node {
+	var host *Node
+	for _, s := range steps {
+		if s.test || s.list != steps[0].list || !last && host != nil {
+			break
+		}
+		if s.Open() && (host == nil || !onlyChecks().MatchString(s.Text)) {
+			host = s.Node
+		}
+	}
+	if host != nil && last {
+		host.Parallel = false
+	}
+	return host
+}
+
+var onlyChecks = plan.Pattern(`(?i)^\W*(?:run|verify|checkpoint|document)\b`)
+
+func (t *Tree) join(test, host *Node) {
+	test.host = host
+	host.tests = append(host.tests, test)
+	t.Plan.Skip(test.Line, "%s only writes tests, so it is a part of %s, which makes them pass", plan.Quote(test.Text), host.Task.ID)
+}
+
+// dropJoined takes the joined tasks out of the tree, and what is empty without them.
+func (n *Node) dropJoined() {
+	n.Children = slices.DeleteFunc(n.Children, func(child *Node) bool {
+		if len(child.Children) > 0 {
+			last := child.Children[len(child.Children)-1]
+			if child.dropJoined(); len(child.Children) == 0 && last.host != child && child.host == nil {
+				child.host = last.host
+			}
+		}
+		return child.host != nil
+	})
+}
