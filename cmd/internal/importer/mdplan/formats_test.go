@@ -152,6 +152,9 @@ func TestWhichHeadingsAreTasks(t *testing.T) {
 		{"a timeline", "## Phase 1\n- [ ] Read\n## Timeline\n### Week 1\nSoon.", "Read"},
 		{"criteria of phases", "## Phase 1: Read\n## Phase 2: Sort\n## Success criteria (v1)\n### Phase 1\n- [ ] Fast", "Read, Sort <Read"},
 		{"a phase whose checkboxes are its tests", "## Phase 1: Read\n#### Tasks\n1. Open\n#### Tests\n- [ ] Fast\n## Phase 2: Sort", "Read, Sort <Read"},
+		{"steps in another language", "### Faza 1\n#### Krok 1.1: Read\n#### Krok 1.2: Sort", "Read, Sort <Read"},
+		{"a numbered list of steps", "## Goals\n1. Speed\n## Implementation steps\n1. Read\n   - by line\n2. Sort", "Read, Sort <Read"},
+		{"dated progress", "## Progress\n- [ ] (2027-01-01) Read\n- [ ] (2027-01-01) Sort\n## Plan of Work\n1) Read\n2) Sort", "Read, Sort <Read"},
 		{"a word in capitals", "## TASKS\n- [ ] Read\n- [ ] Sort", "Read, Sort"},
 	})
 }
@@ -174,4 +177,13 @@ func TestGroundRulesReachEveryTaskHoweverLongTheRestIs(t *testing.T) {
 		testkit.Same(t, text, strings.Contains(p.Shared, text), want)
 	}
 	testkit.Same(t, "milestone", p.Tasks[0].Milestone, "")
+}
+
+func TestATitleInBoldOwnsTheTextBelowIt(t *testing.T) {
+	p := read(t, "## Units\n- [ ] **Unit 1: Read**\n\n**Files:**\n- `rows.go`\n\n**Verification:**\n- [ ] It is fast\n\n- [ ] **Unit 2: Sort**\n\nBy name.", plan.AsWritten)
+	testkit.Same(t, "tasks", len(p.Tasks), 2)
+	testkit.Same(t, "scope", p.Tasks[0].Scope, []string{"rows.go"})
+	testkit.Same(t, "criteria", p.Tasks[0].Criteria, []string{"It is fast"})
+	testkit.Same(t, "blockers", p.Tasks[1].BlockedBy, []string{p.Tasks[0].ID})
+	testkit.Same(t, "listed", len(p.Skipped), 0)
 }

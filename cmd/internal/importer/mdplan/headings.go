@@ -29,8 +29,8 @@ type heading struct {
 type headings struct {
 	of  map[*outline.Section]*heading
 	all []*outline.Section
-	// anyTask is true if some heading names a task, and anyStage if some names a phase.
-	anyTask, anyStage bool
+	// anyTask is true if the plan's tasks are headings, and structured if any heading or checkbox names a task or a phase.
+	anyTask, structured bool
 	// byKey has a section for each lead that names work.
 	byKey map[string]*outline.Section
 }
@@ -135,14 +135,14 @@ func (h *headings) dropLoneIDs() {
 
 // findCriteria finds the sections that say when work is done. What is below one names no work.
 func (h *headings) findCriteria() {
-	structured := slices.ContainsFunc(h.all, func(s *outline.Section) bool { return h.of[s].lead.Role > tasktree.Counted })
+	h.structured = slices.ContainsFunc(h.all, func(s *outline.Section) bool { return h.of[s].lead.Role > tasktree.Counted })
 	seen := map[string]bool{}
 	for _, s := range h.all[1:] {
 		own := h.of[s]
 		named := own.lead.Role > tasktree.Counted
 		// "Phase 5: Verification" is work, and "Phase 1 success" is about it.
 		ownWords := !named || seen[own.lead.Key()] && own.lead.Role == tasktree.Stage
-		isCheck := structured && own.lead.Role != tasktree.Counted && checksName().MatchString(own.title)
+		isCheck := h.structured && own.lead.Role != tasktree.Counted && checksName().MatchString(own.title)
 		if h.of[s.Parent].aboutTasks && (!named || seen[own.lead.Key()]) || s.Level > 1 && ownWords && (criteriaName().MatchString(own.title) || isCheck) {
 			own.aboutTasks = true
 			own.lead = tasktree.Lead{}
@@ -188,8 +188,12 @@ func (h *headings) countBoxes(s *outline.Section) {
 	var label criteriaLabel
 	for _, l := range s.Lines {
 		box, found := outline.BoxOf(l)
-		if label.step(l) || !found {
+		if label.step(l) || !found || own.boxes > plan.MaxTasks {
 			continue
+		}
+		if !h.structured {
+			lead, _ := tasktree.LeadOf(box.Text)
+			h.structured = lead.Role > tasktree.Counted
 		}
 		var n tasktree.Node
 		if n.SetText(box.Text); n.Label != "" && !statementStem().MatchString(n.Label) {
@@ -237,7 +241,10 @@ func (h *headings) above(s *outline.Section, wanted func(*heading) bool) *outlin
 }
 
 func isStage(own *heading) bool { return own.lead.Role == tasktree.Stage }
-func isTask(own *heading) bool  { return own.task }
+func isChapter(own *heading) bool {
+	return chapterName().MatchString(own.title) && !workName().MatchString(own.title)
+}
+func isTask(own *heading) bool { return own.task }
 
 func (h *headings) hasTaskBelow(s *outline.Section) bool {
 	return slices.ContainsFunc(s.Children, func(child *outline.Section) bool { return h.of[child].task || h.hasTaskBelow(child) })
@@ -249,7 +256,6 @@ func (h *headings) findNamedTasks() {
 	var last *outline.Section // the task before
 	for _, s := range h.all {
 		own := h.of[s]
-		h.anyStage = h.anyStage || isStage(own)
 		if own.lead.Role != tasktree.OneTask {
 			continue
 		}
@@ -260,7 +266,6 @@ func (h *headings) findNamedTasks() {
 			own.task = h.of[owner].lead.Word == own.lead.Word || ownRank == 3
 		case h.bestRank(s) > ownRank || own.labelled > 0 && ownRank < 3 || own.lettered:
 			own.lead.Role = tasktree.Stage
-			h.anyStage = true
 		case last != nil && last.Parent == s.Parent && ownRank < rank(h.of[last].lead):
 			// a step that is written at the level of its task
 		default:
@@ -296,12 +301,13 @@ func (h *headings) findBareParts() {
 		h.findNumberedTasks(s, true)
 		h.of[s].task = h.of[s].boxes == 0 && !h.hasTaskBelow(s)
 	}
-	top := h.all[0]
-	if len(chosen) == 0 && !h.anyTask && !h.hasListedWork() {
-		for _, s := range h.all {
-			if own := h.of[s]; !own.task && own.boxes == 0 && workName().MatchString(s.Heading.Text) && !h.hasTaskBelow(top) {
-				h.findNumberedTasks(s, false)
-			}
+	if len(chosen) > 0 || h.anyTask || h.hasListedWork() {
+		return
+	}
+	// The lowest such heading is the nearest to the work: "Steps" under "Plan".
+	for _, s := range slices.Backward(h.all) {
+		if h.of[s].boxes == 0 && workName().MatchString(s.Heading.Text) && h.findNumberedTasks(s, false) {
+			return
 		}
 	}
 }
@@ -350,22 +356,23 @@ func (h *headings) weight(s *outline.Section) int {
 
 // findNumberedTasks makes tasks of the headings such as "2.1 Store" right below s, unless
 // they are the chapters of a document. In a phase, their checkboxes are their steps.
-func (h *headings) findNumberedTasks(s *outline.Section, inStage bool) {
+func (h *headings) findNumberedTasks(s *outline.Section, inStage bool) (found bool) {
 	var numbered []*outline.Section
 	boxes := 0
 	for _, child := range s.Children {
-		if own := h.of[child]; own.lead.Role == tasktree.Counted && own.lead.Word == "" {
+		if own := h.of[child]; own.lead.Role == tasktree.Counted && (own.lead.Word == "" || inStage && strings.Contains(own.lead.Number, ".")) {
 			if chapterName().MatchString(own.title) {
-				return
+				return false
 			}
 			numbered = append(numbered, child)
 			boxes += own.boxes
 		}
 	}
 	if own := h.of[s]; own.labelled > 0 || own.boxes > boxes || h.hasTaskBelow(s) || !inStage && len(numbered) < 2 {
-		return
+		return false
 	}
 	for _, child := range numbered {
 		h.of[child].task = true
 	}
+	return numbered != nil
 }

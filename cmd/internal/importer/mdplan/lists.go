@@ -15,6 +15,8 @@ import (
 type criteriaLabel struct {
 	open, isItem bool
 	indent       int
+	// filled is true once the list has an item, and gap once an empty line follows that.
+	filled, gap bool
 }
 
 var (
@@ -26,15 +28,18 @@ var (
 func (c *criteriaLabel) step(l outline.Line) bool {
 	const longestLabel = 80
 	if l.Code || l.Text == "" {
+		c.gap = c.filled
 		return false
 	}
 	_, isItem := outline.ListItem(l)
 	_, isBox := outline.BoxOf(l)
-	if !isBox && len(l.Text) < longestLabel && (criteriaName().MatchString(l.Text) || checksName().MatchString(l.Text)) {
+	if !isBox && len(l.Text) < longestLabel && !strings.HasSuffix(l.Text, ".") && (criteriaName().MatchString(l.Text) || checksName().MatchString(l.Text)) {
 		*c = criteriaLabel{open: true, isItem: isItem, indent: l.Indent}
 		return false
 	}
-	c.open = c.open && (l.Indent > c.indent || l.Indent == c.indent && (isItem || isBox) && (!c.isItem || isBox && l.Indent > 0))
+	c.open = c.open && (l.Indent > c.indent || l.Indent == c.indent && !c.gap && (isItem || isBox) && (!c.isItem || isBox && l.Indent > 0))
+	c.filled = true
+	c.gap = false
 	return c.open
 }
 
@@ -58,6 +63,8 @@ type listReader struct {
 type openTask struct {
 	*tasktree.Node
 	indent int
+	// heads is true for a title in bold, as "**Unit 2: Store**", whose text needs no indentation.
+	heads bool
 }
 
 // readLists adds the tasks of a section's own lines to group, and returns the other lines.
@@ -81,22 +88,24 @@ func (r *listReader) read(l outline.Line, adjoins bool) {
 	box, isBox := outline.BoxOf(l)
 	_, isItem := outline.ListItem(l)
 	isCriterion := r.criteria.step(l)
+	var n *tasktree.Node
+	if isBox {
+		n = r.boxTask(l, box)
+	}
 	// A line that only continues a paragraph needs no indentation.
 	wraps := adjoins && !isBox && !isItem && !l.Code && l.Text != "" && !strings.ContainsAny(l.Text[:1], "*|>-") && !taskLike().MatchString(l.Text)
 	if l.Text != "" && !wraps && (!l.Code || l.Text[0] == '`' || l.Text[0] == '~') {
 		// One space is a slip, not nesting.
-		r.open = slices.DeleteFunc(r.open, func(o openTask) bool { return l.Indent < o.indent+2 })
-	}
-	var n *tasktree.Node
-	if isBox {
-		n = r.boxTask(l, box)
+		r.open = slices.DeleteFunc(r.open, func(o openTask) bool {
+			return l.Indent < o.indent+2 && (!o.heads || isBox && (!isCriterion || hasTaskID(n)))
+		})
 	}
 	if len(r.open) == 0 {
 		r.readOutside(l, n, box, isCriterion)
 		return
 	}
 	switch owner := r.open[len(r.open)-1].Node; {
-	case isBox && (isCriterion || r.isID != nil && !r.isID(n.Label)):
+	case isBox && (isCriterion && !hasTaskID(n) || r.isID != nil && !r.isID(n.Label)):
 		owner.Task.Criteria = append(owner.Task.Criteria, plan.ListItems(l.Text)...)
 	case isBox && (!r.steps || n.Label != ""):
 		r.start(owner, n, l, box)
@@ -164,10 +173,15 @@ func (r *listReader) inStage() bool {
 	return isStage(r.headings.of[r.section]) || r.headings.above(r.section, isStage) != nil
 }
 
+// hasTaskID reports whether a checkbox starts as a task does, and no criterion.
+func hasTaskID(n *tasktree.Node) bool {
+	return n.Label != "" && !statementStem().MatchString(n.Label) && !criterionID().MatchString(n.Label) || n.Lead.Role == tasktree.OneTask && n.Label == ""
+}
+
 func (r *listReader) whyNoTask(n *tasktree.Node, isCriterion bool) string {
 	own := r.headings.of[r.section]
 	excluded := func(h *heading) bool { return excludedName().MatchString(h.title) }
-	hasID := n.Label != "" && !statementStem().MatchString(n.Label)
+	hasID := hasTaskID(n)
 	switch {
 	case excluded(own) || r.headings.above(r.section, excluded) != nil:
 		return "is out of scope"
@@ -183,7 +197,7 @@ func (r *listReader) whyNoTask(n *tasktree.Node, isCriterion bool) string {
 		return "is under no task's heading"
 	case hasID:
 		return ""
-	case len(r.headings.byKey) > 0 && r.section.Level > 1 && chapterName().MatchString(own.title) && !workName().MatchString(own.title):
+	case len(r.headings.byKey) > 0 && r.section.Level > 1 && isChapter(own):
 		return "is in no phase of the plan"
 	}
 	return ""
@@ -203,8 +217,11 @@ func (r *listReader) start(parent, n *tasktree.Node, l outline.Line, box outline
 	}
 	r.labelled[cmp.Or(n.Label, n.Position)] = n
 	r.Add(parent, n)
-	r.open = append(r.open, openTask{n, l.Indent})
+	heads := (n.Label != "" || n.Lead.Role != tasktree.NoLead) && strings.HasPrefix(box.Text, "**") && strings.HasSuffix(box.Text, "**")
+	r.open = append(r.open, openTask{n, l.Indent, heads})
 }
+
+var statusBox = plan.Pattern(`(?i)^\W*status\W*\[`)
 
 var taskTable = plan.Pattern(`(?i)^\|(?:.*\|)?\W*(?:tasks?|title|id|#)\W*\|(?:.*\|)?\W*(?:status|done)\W*\|`)
 
@@ -215,16 +232,18 @@ func (r *listReader) listNearTasks() {
 	if own.aboutTasks || r.isID != nil && !r.inStage() || tasktree.IsAboutOrder(own.title) {
 		return
 	}
-	isNotes := r.headings.anyTask || r.headings.anyStage || r.begun != "" || r.steps || tasktree.IsAboutRules(own.title) || chapterName().MatchString(own.title) && !workName().MatchString(own.title)
+	// In a plain checklist any bullet may be a task. In a plan with more structure, only one among the tasks.
+	anyBullet := !r.headings.structured && r.begun == "" && !r.steps && !tasktree.IsAboutRules(own.title) && !isChapter(own)
 	var label criteriaLabel
-	for _, l := range r.prose {
+	for i, l := range r.prose {
+		afterTask := len(r.group.Children) > 0 && l.Number > r.group.Children[0].Line && (i == 0 || r.prose[i-1].Number != l.Number-1)
 		_, isItem := outline.ListItem(l)
 		_, isBox := outline.BoxOf(l)
 		switch {
 		case label.step(l) || l.Code || isBox || r.Full():
 		case strings.HasPrefix(l.Text, "|") && taskTable().MatchString(l.Text):
 			r.Plan.Skip(l.Number, "the rows of this table are no tasks: a task is a list item that starts with [ ]")
-		case taskLike().MatchString(l.Text) && !labelledLine().MatchString(l.Text) && !strings.HasPrefix(l.Text, ">"), isItem && l.Indent == 0 && !isNotes:
+		case taskLike().MatchString(l.Text) && !statusBox().MatchString(l.Text) && !strings.HasPrefix(l.Text, ">"), isItem && l.Indent == 0 && (anyBullet || afterTask && r.isID == nil):
 			r.Plan.Skip(l.Number, "%s is no task: a task is a list item that starts with [ ]", plan.Quote(l.Text))
 		}
 	}

@@ -107,6 +107,14 @@ func TestATaskKeepsItsTextItsCriteriaAndItsMilestone(t *testing.T) {
 	testkit.Same(t, "criteria", task.Criteria, []string{"No plain text"})
 }
 
+func TestTheHeadingsInAStoryRunInOrder(t *testing.T) {
+	checkShapes(t, []shapeCase{{
+		"though they name it", "## Phase 1: User Story 1\n### US1 data\n- [ ] T001 [US1] Read\n### US1 screen\n- [ ] T002 [US1] Draw\n" +
+			"## Phase 2: User Story 2\n- [ ] T003 [US2] Sort\n## Phase 3: User Story 3\n- [ ] T004 [US3] Cut\n## Dependencies\n- **US3**: Depends on US1 or US2",
+		"Read, Draw <Read, Sort, Cut <Draw <Sort",
+	}})
+}
+
 func TestSpecKitImpliesAnOrder(t *testing.T) {
 	p := read(t, `# Tasks: Search
 ## Phase 1: Setup

@@ -41,6 +41,7 @@ func (r *reader) readTasks() {
 	r.Root.Notes = []tasktree.Note{{}}
 	r.readGroup(r.doc.top, r.Root)
 	r.listHiddenTasks()
+	r.listNumberedHeadings()
 	for _, n := range r.Root.Tasks() {
 		if n.Heading && r.ticked[n.Lead.Key()] {
 			n.Task.Status = selection.Done
@@ -55,7 +56,7 @@ func (r *reader) readTasks() {
 
 // readGroup reads a section that is no task into group.
 func (r *reader) readGroup(s *outline.Section, group *tasktree.Node) {
-	group.Notes[0].Lines = slices.Concat(group.Notes[0].Lines, r.readLists(s, group))
+	group.Notes[0].Lines = append(group.Notes[0].Lines, r.readLists(s, group)...)
 	lastTask := -1
 	for i, child := range s.Children {
 		if r.headings.of[child].task {
@@ -108,7 +109,7 @@ func subsections(s *outline.Section) []outline.Line { return s.Whole()[1:] }
 func (r *reader) readTask(s *outline.Section, parent *tasktree.Node) *tasktree.Node {
 	own := r.headings.of[s]
 	n := headingTask(s.Heading, own.lead, own.title)
-	n.Detail = s.Lines
+	n.Detail = slices.Clip(s.Lines)
 	r.Add(parent, n)
 	r.readBelowTask(s, n)
 	if own.box != nil && own.box.Ticked() || strings.Contains(s.Heading.Text, "✅") || allTicked(n.Detail) && !slices.ContainsFunc(n.Children, (*tasktree.Node).Open) {
@@ -124,7 +125,7 @@ func (r *reader) readBelowTask(s *outline.Section, n *tasktree.Node) {
 			r.readTask(child, n)
 			continue
 		}
-		n.Detail = slices.Concat(n.Detail, []outline.Line{child.Whole()[0]}, child.Lines)
+		n.Detail = append(append(n.Detail, child.HeadingLine()), child.Lines...)
 		r.readBelowTask(child, n)
 	}
 }
@@ -174,5 +175,21 @@ func (r *reader) listHiddenTasks() {
 				r.Plan.Skip(l.Number, "%s is in a code block, so it is no task; if it is one, close the fence above it", plan.Quote(text))
 			}
 		}
+	}
+}
+
+// listNumberedHeadings lists a run of numbered headings that is in no item, and has none in it.
+func (r *reader) listNumberedHeadings() {
+	const fewest = 3
+	h := r.headings
+	for _, s := range h.all {
+		unread := slices.DeleteFunc(slices.Clone(s.Children), func(child *outline.Section) bool { return h.of[child].lead.Role != tasktree.Counted })
+		if len(unread) < fewest || r.isID != nil || r.Full() || h.of[s].task || h.above(s, isTask) != nil || slices.ContainsFunc(unread, func(child *outline.Section) bool {
+			own := h.of[child]
+			return own.task || own.boxes > 0 || h.hasTaskBelow(child) || chapterName().MatchString(own.title)
+		}) {
+			continue
+		}
+		r.Plan.Skip(unread[0].Heading.Number, "%s and the %d numbered headings after it are not read as tasks", plan.Quote(unread[0].Heading.Text), len(unread)-1)
 	}
 }

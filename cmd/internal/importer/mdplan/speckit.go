@@ -36,15 +36,22 @@ func readSpecKit(r *reader) {
 	r.OwnIDs = true
 	r.Statements = tasktree.AddToOrder
 	r.readTasks()
-	for _, phase := range r.Root.Below() {
-		if phase.Group && phase.Lead.Role == tasktree.Stage {
-			readPhase(phase)
-		}
-	}
+	readPhases(r.Root)
 	for _, l := range r.doc.lines {
 		if found := featureFolder().FindStringSubmatch(l.Text); found != nil {
 			r.Plan.Prefix = plan.ShortSlug(found[1])
 			break
+		}
+	}
+}
+
+// readPhases reads the outermost phases. The headings in one may name its story too.
+func readPhases(group *tasktree.Node) {
+	for _, n := range group.Children {
+		if n.Group && (n.Lead.Role == tasktree.Stage || n.Lead.Role == tasktree.Counted && n.Lead.Word != "") {
+			readPhase(n)
+		} else {
+			readPhases(n)
 		}
 	}
 }

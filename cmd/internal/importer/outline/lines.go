@@ -37,13 +37,20 @@ func Lines(p *plan.Plan, text string) ([]Line, error) {
 }
 
 func checkSize(text string) error {
-	const mostLines, longestLine = 500_000, 1 << 20
+	const mostLines, mostHeadings, longestLine = 500_000, 100_000, 1 << 20
 	number := 0
+	headings := 0
 	for line := range strings.Lines(text) {
 		number++
-		if number > mostLines {
+		if line[0] == '#' {
+			headings++
+		}
+		switch {
+		case number > mostLines:
 			return plan.OverLimit(mostLines, "lines")
-		} else if len(line) > longestLine {
+		case headings > mostHeadings:
+			return plan.OverLimit(mostHeadings, "headings")
+		case len(line) > longestLine:
 			return &plan.Error{Line: number, Fault: plan.TooLarge, Message: "the line is over the limit of 1 MiB", Hint: "keep logs and data in files of their own"}
 		}
 	}

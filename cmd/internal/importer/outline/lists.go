@@ -8,7 +8,7 @@ import (
 
 var (
 	listItem = plan.Pattern(`^(?:[-*+•]|\d{1,9}[.)])\s+(.*)$`)
-	checkbox = plan.Pattern(`^(?:[-*+•]\s*|(\d{1,9})[.)]\s*)?\[\s*([xX]|[^\pL\pN\s\]]\x{FE0F}?)?\s*\](\\?\*\s)?\s*([^(\s].*|\([^)]*\s.*|\(P\).*)?$`)
+	checkbox = plan.Pattern(`^(?:[-*+•]\s*|(\d{1,9})[.)]\s*)?\[\s*([xX]|[^\pL\pN\s\]]\x{FE0F}?)?\s*\](\\?\*\s)?([^(].*|\([^)]*\s.*)?$`)
 )
 
 // ListItem returns the text of a line after its bullet or number.
@@ -42,7 +42,7 @@ func BoxOf(l Line) (box Box, ok bool) {
 	if found == nil {
 		return Box{}, false
 	}
-	return Box{Mark: strings.TrimSuffix(found[2], "\ufe0f"), Position: found[1], Starred: found[3] != "", Text: found[4]}, true
+	return Box{Mark: strings.TrimSuffix(found[2], "\ufe0f"), Position: found[1], Starred: found[3] != "", Text: strings.TrimSpace(found[4])}, true
 }
 
 // Ticked reports whether the mark says that the work is done.

@@ -92,11 +92,16 @@ func (s *Section) All() []*Section {
 	return all
 }
 
+// HeadingLine returns the heading of s as a line of an item's page.
+func (s *Section) HeadingLine() Line {
+	return Line{Number: s.Heading.Number, Text: "## " + s.Heading.Text}
+}
+
 // Whole returns the heading of s as a line, its lines, and those of the sections below it.
 func (s *Section) Whole() []Line {
 	var lines []Line
 	for _, part := range s.All() {
-		lines = append(lines, Line{Number: part.Heading.Number, Text: "## " + part.Heading.Text})
+		lines = append(lines, part.HeadingLine())
 		lines = append(lines, part.Lines...)
 	}
 	return lines

@@ -20,7 +20,7 @@ var (
 	// personMark is a tag, or a title that asks for a test by hand.
 	personMark = Pattern(`(?i)^[^\pL]*(?:manual|human|operator)(?: step| task| action)?[*_]*[:\])]|` +
 		`[\[(](?:manual|human|user action|manual step|manual / \w+|requires? (?:a )?human|human[ -]only)[\])][*_.]*$|` +
-		`^\W*(?:(?:run|do|perform|final) )?(?:a )?(?:manual|human) (?:\S+ ){0,2}?` +
+		`^\W*(?:(?:run|do|perform|conduct|final) )?(?:a )?(?:manual|human) (?:\S+ ){0,2}?` +
 		`(?:tests?|testing|verification|validation|qa|review|checks?|steps|approval|sign-off|smoke|walk-?through)\b|` +
 		`^\W*manually (?:test|verify|check|confirm|validate|review)\b|^\W*(?:test|verify|validate) [^,;(]*\bmanually\b|` +
 		`user manual verification|^\W*post-completion\W*$`)

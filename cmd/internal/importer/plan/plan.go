@@ -26,8 +26,6 @@ type Plan struct {
 	// Renumbered is true where the source gives a task another id when one is
 	// inserted before it, so that a title says more than an id.
 	Renumbered bool
-	// Unordered is true where the source reads as a sequence, but states no blocker.
-	Unordered bool
 	// Shared is what the plan says of all its tasks, as markdown. Every item has it.
 	Shared string
 

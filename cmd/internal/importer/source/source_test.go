@@ -243,6 +243,8 @@ func TestRefusals(t *testing.T) {
 		{name: "tasks", text: numbered("- [ ] Task number %d\n", 0, plan.MaxTasks), message: "10000 tasks"},
 		{name: "issues", text: numbered(`{"id":"b-%d","title":"Task"}`+"\n", 0, plan.MaxTasks), message: "10000 tasks"},
 		{name: "line", text: "- [ ] One\n" + strings.Repeat("x", 1<<20+1), line: 2, message: "1 MiB"},
+		{name: "ranges", text: numbered("- [ ] T%d Task\n", 1, 3000) + "## Dependencies\n" + strings.Repeat("- T1-T3000 depends on nothing\n", 1000), message: "200000 blockers"},
+		{name: "headings", text: strings.Repeat("# Note\n", 100_001), message: "100000 headings"},
 		{name: "blockers", text: wide, message: "200000 blockers"},
 	} {
 		t.Run(c.name, func(t *testing.T) {

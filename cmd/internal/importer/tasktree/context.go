@@ -53,10 +53,10 @@ func (c *contexts) shared() string {
 	return c.quote(notes, sharedRoom)
 }
 
-// of returns the context of the tasks in n: its heading or title, its text, and so for all above it.
+// of returns the context of the tasks in n: its heading or title, its text, and those of the headings above it.
 func (c *contexts) of(n *Node) string {
 	if _, known := c.quoted[n]; !known {
-		c.quoted[n] = strings.TrimPrefix(c.of(n.Parent)+">\n"+c.quote(n.headedNotes(), headingRoom), ">\n")
+		c.quoted[n] = strings.TrimPrefix(c.of(n.group())+">\n"+c.quote(n.headedNotes(), headingRoom), ">\n")
 	}
 	return c.quoted[n]
 }

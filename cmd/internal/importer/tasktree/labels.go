@@ -28,6 +28,8 @@ var (
 	// parallelMark may stand behind other marks, or at the end.
 	parallelMark = plan.Pattern(`^((?:\[[^\]]{1,20}\]\s*)*?)[*\x60]*(?:\[[Pp]\]|\(P\))[*\x60]*\s*|` +
 		`\s[*_]*[\[(](?:P|(?i:(?:can run )?(?:in )?parallel))[\])][*_]*$`)
+	// leadingDate says when a task was last touched, and is no part of its title.
+	leadingDate   = plan.Pattern(`^\(\d{4}-\d\d-\d\d[^)]{0,20}\)\s+`)
 	starredNumber = plan.Pattern(`^(\d+(?:\.\d+)*\.?)\\?\*\s`)
 )
 
@@ -43,7 +45,7 @@ func (n *Node) SetText(text string) {
 		n.SetOptional()
 		text = found[1] + " " + text[len(found[0]):]
 	}
-	text = n.takeMarks(text)
+	text = n.takeMarks(leadingDate().ReplaceAllString(text, ""))
 	if found := leadingLabel().FindStringSubmatch(text); found != nil && n.Label == "" {
 		n.Label = found[1] + strings.Join(found[3:], "")
 		text = found[2] + text[len(found[0]):]

@@ -74,11 +74,16 @@ func LeadOf(text string) (lead Lead, title string) {
 	return lead, strings.TrimLeft(text[len(found[0]):], " :：-–—")
 }
 
-var zeros = plan.Pattern(`^([a-z]*)-?0*(\d)`)
-
 // labelKey makes T7, T-7 and T007 agree.
 func labelKey(label string) string {
-	return zeros().ReplaceAllString(strings.ToLower(label), "$1$2")
+	label = strings.ToLower(label)
+	number := strings.TrimLeft(label, "abcdefghijklmnopqrstuvwxyz")
+	letters := label[:len(label)-len(number)]
+	number = strings.TrimPrefix(number, "-")
+	for len(number) > 1 && number[0] == '0' && '0' <= number[1] && number[1] <= '9' {
+		number = number[1:]
+	}
+	return letters + number
 }
 
 // Key is the same for every way to write a lead: "Phase 02" and "phase 2", "US1" and "User Story 1".

@@ -3,6 +3,7 @@ package tasktree
 import (
 	"slices"
 	"strings"
+	"unicode"
 
 	"pullwork/cmd/internal/importer/outline"
 	"pullwork/cmd/internal/importer/plan"
@@ -12,11 +13,8 @@ import (
 // The cautious reading is that the later one waits.
 type mention struct{ earlier, later *Node }
 
-var (
-	mentionedID = plan.Pattern(`(?i:tasks? #?(\d{1,5}(?:\.\d+)*))\b|\b(` + idShape + `)\b`)
-	// needs before a name says which of the two waits.
-	needs = plan.Pattern(`(?i)\b(?:needs|once|wait(?:s|ing)? (?:on|for)|pre-?req(?:uisite)?s?)[*_:]*\s+([^;()]+)`)
-)
+// needs before a name says which of the two waits.
+var needs = plan.Pattern(`(?i)\b(?:needs|once|wait(?:s|ing)? (?:on|for)|pre-?req(?:uisite)?s?)[*_:]*\s+([^;()]+)`)
 
 // readMentions returns the mentions between open tasks. Those that say which task
 // needs the other are stated at once.
@@ -83,22 +81,30 @@ func (t *Tree) mentionsInNotes() []mention {
 	return all
 }
 
+// mentionedByID returns the tasks that a text names as "T3", "2.1" or "task 2".
 func (t *Tree) mentionedByID(text string, from *Node) []*Node {
-	const most = 20
 	if !strings.ContainsAny(text, "0123456789") {
 		return nil
 	}
 	var found []*Node
-	for _, id := range mentionedID().FindAllStringSubmatch(text, most) {
-		found = append(found, first(t.names.withID(id[1]+id[2], from))...)
-	}
-	for _, lead := range namedLead().FindAllStringSubmatch(text, most) {
-		// A task's own steps have numbers too.
-		if word := strings.ToLower(lead[1]); word == from.Lead.Word {
-			found = append(found, t.names.withLead(lead[2], word, from)...)
+	before := ""
+	for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return !isInID(r) }) {
+		word = strings.Trim(word, ".-")
+		kind := strings.TrimSuffix(strings.ToLower(before), "s")
+		before = word
+		switch {
+		case !strings.ContainsAny(word, "0123456789"):
+		case kind == from.Lead.Word && kind != "": // and not a step of its own
+			found = append(found, t.names.withLead(word, kind, from)...)
+		case kind == "task" || strings.Contains(word, ".") || 'A' <= word[0] && word[0] <= 'Z':
+			found = append(found, first(t.names.withID(word, from))...)
 		}
 	}
 	return found
+}
+
+func isInID(r rune) bool {
+	return r <= unicode.MaxASCII && (unicode.IsLetter(r) || unicode.IsDigit(r) || r == '.' || r == '-')
 }
 
 // A titleIndex has the titles of two words or more, as slugs, by their first two words.

@@ -20,11 +20,15 @@ type names struct {
 	stems map[string]bool
 }
 
-const rangeEnd = twoPartID + `|(?:[A-Za-z]+-?)?\d[\d.]*`
+const (
+	rangeEnd = twoPartID + `|(?:[A-Za-z]+-?)?\d[\d.]*`
+	// spokenLead is a lead inside a sentence, where its word may be a plural.
+	spokenLead = `(` + taskWords + `|` + stageWords + `|US)s? ?[#-]?(\d+(?:\.\d+)*[a-z]?\b|(?-i:[A-Z])\b)`
+)
 
 var (
-	// namedLead is a lead inside a sentence, where its word may be a plural.
-	namedLead   = plan.Pattern(`(?i)(?:^|[^a-z])(` + taskWords + `|` + stageWords + `|US)s? ?[#-]?(\d+(?:\.\d+)*[a-z]?\b|(?-i:[A-Z])\b)`)
+	namedLead   = plan.Pattern(`(?i)(?:^|[^a-z])` + spokenLead)
+	firstLead   = plan.Pattern(`(?i)^` + spokenLead)
 	leadingName = plan.Pattern(`^(?i:tasks?|steps?|items?)? ?(#)?([A-Z]{1,5}\d{1,3}-[A-Z]{0,3}|[A-Z]{2,5}-[A-Z]{1,5}-?|[A-Za-z]{0,5}-?)(\d{1,5}(?:\.\d+)*[A-Za-z]?)\b\s*(.*)$`)
 	nameRange   = plan.Pattern(`^(\pL+ )?(` + rangeEnd + `) ?(?:-|–|\.\.+|to|through) ?(?:\pL+ )?(` + rangeEnd + `)\b`)
 	finishWords = plan.Pattern(`(?i)(?:^|\s+)(?:(?:is|are|has|have|being)\s+)?(?:done|completed?|completes|completion|finished|merged|lands|landed)$`)
@@ -111,8 +115,8 @@ func first(nodes []*Node) []*Node { return nodes[:min(1, len(nodes))] }
 
 // leadIn returns the lead that a name starts with.
 func leadIn(name string) Lead {
-	if at := namedLead().FindStringSubmatchIndex(name); at != nil && at[2] == 0 {
-		return Lead{Word: strings.ToLower(name[:at[3]]), Number: name[at[4]:at[5]]}
+	if found := firstLead().FindStringSubmatch(name); found != nil {
+		return Lead{Word: strings.ToLower(found[1]), Number: found[2]}
 	}
 	return Lead{}
 }

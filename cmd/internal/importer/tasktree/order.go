@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"pullwork/cmd/internal/importer/plan"
+	"pullwork/selection"
 )
 
 // A place is where a node stands in its plan.
@@ -14,7 +15,8 @@ type place struct {
 	// put in order only behind those whose reach is below its index, which rules out cycles.
 	reach int
 	// turn counts the places in a list that is in order. It is zero for a node that is free of it.
-	turn int
+	turn  int
+	holds bool
 }
 
 func (n *Node) number(index int) int {
@@ -23,6 +25,7 @@ func (n *Node) number(index int) int {
 	for _, child := range n.Children {
 		n.last = child.number(n.last + 1)
 	}
+	n.holds = !n.apart() && n.Task.Status != selection.Cancelled && (n.Open() || slices.ContainsFunc(n.Children, (*Node).Holds))
 	return n.last
 }
 

@@ -18,13 +18,26 @@ type reading struct {
 }
 
 var (
-	separator = plan.Pattern(`(?i)\s*(?:,\s*and\s|\sand\s|[,&+、])\s*`)
+	separator = plan.Pattern(`(?i)\s*(?:,\s*(?:and|or)\s|\s(?:and|or)\s|[,&+、])\s*`)
 	allAbove  = plan.Pattern(`(?i)^(?:all|everything)(?: of)?(?: the)? (?:previous|prior|preceding|above)\b`)
 	noNames   = plan.Pattern(`(?i)^[^\pL\pN]*(?:none|nothing|n/a|no\b.*)?[^\pL\pN]*$`)
 	blocks    = plan.Pattern(`(?i)^[-*+_ ]*blocks[*_]*:[*_ ]*(.+)`)
 )
 
+// resolve reads the names of a clause. Ranges let a short text name very many tasks,
+// so a plan that names ten times its limit of blockers is over that limit.
 func (t *Tree) resolve(c clause, from *Node) reading {
+	if t.links > plan.MaxLinks {
+		return reading{}
+	}
+	r := t.readNames(c, from)
+	if t.timesNamed += len(r.found); t.timesNamed > 10*plan.MaxLinks {
+		t.count(t.timesNamed)
+	}
+	return r
+}
+
+func (t *Tree) readNames(c clause, from *Node) reading {
 	if noNames().MatchString(c.names) {
 		return reading{none: c.names != ""}
 	}

@@ -149,7 +149,7 @@ func hostAmong(steps []step, last bool) *Node {
 		if s.test || s.list != steps[0].list || !last && host != nil {
 			break
 		}
-		if s.Open() && (host == nil || !onlyChecks().MatchString(s.Text)) {
+		if s.Open() && !onlyChecks().MatchString(s.Text) {
 			host = s.Node
 		}
 	}

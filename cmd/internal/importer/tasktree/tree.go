@@ -8,7 +8,6 @@ import (
 
 	"pullwork/cmd/internal/importer/outline"
 	"pullwork/cmd/internal/importer/plan"
-	"pullwork/selection"
 )
 
 // A Node is a task, or a heading over tasks.
@@ -91,8 +90,8 @@ type Tree struct {
 	// nodes are all but the root, each before its children.
 	nodes []*Node
 	names *names
-	// links counts the blockers.
-	links int
+	// links counts the blockers, and timesNamed the tasks that clauses name.
+	links, timesNamed int
 }
 
 // New returns a tree with no tasks.
@@ -161,13 +160,8 @@ func (n *Node) Tasks() []*Node {
 func (n *Node) Open() bool { return !n.Group && !n.Task.Status.Finished() }
 
 // Holds reports whether there is work in n that what comes after it has to wait for.
-// A finished task may have open parts.
-func (n *Node) Holds() bool {
-	if n.apart() || n.Task.Status == selection.Cancelled {
-		return false
-	}
-	return n.Open() || slices.ContainsFunc(n.Children, (*Node).Holds)
-}
+// A finished task may have open parts. It is known from [Tree.Graph] on.
+func (n *Node) Holds() bool { return n.holds }
 
 // apart reports whether n is set aside from the work around it.
 func (n *Node) apart() bool { return n.Aside != "" && n.Parent.Aside == "" }
