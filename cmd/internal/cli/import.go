@@ -24,8 +24,10 @@ func (a *app) importCommand() *cobra.Command {
 		Use:     "import FILE|-",
 		GroupID: groupBoard,
 		Short:   "Turn a plan into items of the board",
-		Long: "Make an item of each task in a markdown checklist, spec-kit's tasks.md,\n" +
-			"Taskmaster's tasks.json, a beads export, or the output of gh issue list --json.\n" +
+		Long: "Make an item of each task in a markdown plan with checkboxes or numbered headings,\n" +
+			"in a plan of Kiro, spec-kit, OpenSpec, Conductor, GSD, superpowers, ralphex, Cursor,\n" +
+			"Ralph or Taskmaster, in a beads export, or in the output of gh issue list --json.\n" +
+			"Numbered tasks and phases run in order. For any other document, use plan.\n\n" +
 			"It writes all or none, and prints the order in waves. A repeat adds what is new,\n" +
 			"and closes the items of ticked tasks that nobody has begun.",
 		Example: "  git pull-work import specs/001-albums/tasks.md --dry-run\n" +
@@ -54,7 +56,7 @@ func (a *app) importCommand() *cobra.Command {
 	flags := cmd.Flags()
 	flags.BoolVar(&req.DryRun, "dry-run", false, "print what would be created, and change nothing")
 	flags.StringVar(&req.Prefix, "prefix", "", "start the ids with `TEXT`, which tells this plan from others")
-	flags.StringVar(&req.Tag, "tag", "", "read Taskmaster's tag `NAME` (default master)")
+	flags.StringVar(&req.Tag, "tag", "", "read Taskmaster's tag `NAME` (default: its current tag)")
 	flags.BoolVar(&inOrder, "in-order", false, "make each task wait on the one before it, even in a flat checklist")
 	flags.BoolVar(&parallel, "parallel", false, "take no order from numbers and phases, only from stated blockers")
 	return cmd
@@ -95,7 +97,11 @@ func printImportedItems(p *tty.Printer, r *importer.Imported) {
 		p.Field("delayed", item.ID+" waits on the new "+plain.Some(item.After, 3))
 	}
 	printRest(p, len(r.Delayed)-shownTasks)
-	p.Field("unchanged", plain.Some(r.Unchanged, 5))
+	var delayed []string
+	for _, item := range r.Delayed {
+		delayed = append(delayed, item.ID)
+	}
+	p.Field("unchanged", plain.Some(plain.Without(r.Unchanged, delayed), 5))
 	printOrder(p, r)
 	for _, skip := range r.Skipped {
 		p.Field("line "+strconv.Itoa(skip.Line), skip.Reason)

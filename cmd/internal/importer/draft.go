@@ -17,20 +17,11 @@ import (
 // A drafter puts tasks in the terms of the board.
 type drafter struct {
 	*importing
-	parents map[string]bool
 	// pending are the files that will change when the import is merged, sorted.
 	pending []string
 	// stale and takes remember answers: for an entry of a scope, and for a key and its value.
 	stale map[string]bool
 	takes map[[2]string]bool
-}
-
-func parentsOf(p *plan.Plan) map[string]bool {
-	parents := map[string]bool{}
-	for i := range p.Tasks {
-		parents[p.Tasks[i].Parent] = true
-	}
-	return parents
 }
 
 // pendingFiles returns the plan's own file, and those that differ here from the
@@ -189,8 +180,6 @@ func (d *drafter) scope(f *fields, task newTask) {
 	}
 }
 
-const parentNote = "This item is offered once its children are finished. Check that together they do what it asks, and add only what is missing."
-
 func (d *drafter) body(task newTask) string {
 	var lead []string
 	if d.origin.path != "" {
@@ -198,9 +187,6 @@ func (d *drafter) body(task newTask) string {
 	}
 	if len(d.documents) > 0 {
 		lead = append(lead, "Before you start, read what the plan rests on: `"+strings.Join(d.documents, "`, `")+"`.")
-	}
-	if d.parents[task.ID] {
-		lead = append(lead, parentNote)
 	}
 	return plan.Paragraphs(strings.Join(lead, " "), asText(task.Body), asText(plan.Section(briefing.SharedHeading, d.plan.Shared)))
 }

@@ -15,9 +15,9 @@ import (
 	"pullwork/cmd/internal/importer/source"
 	"pullwork/cmd/internal/plain"
 	"pullwork/cmd/internal/work/api"
+	"pullwork/cmd/internal/work/backlog"
 	"pullwork/cmd/internal/work/board"
 	"pullwork/cmd/internal/work/workspace"
-	"pullwork/gitstore/pages"
 )
 
 // usualPlaces are where people and their tools keep plans.
@@ -65,13 +65,13 @@ func (f Found) String() string {
 
 // Find looks for plans in their usual places, below the repository's root and
 // the caller's folder. A task counts as imported if a page has its title, since
-// the prefix was the importer's choice.
-func Find(ws *workspace.Workspace, pages []pages.Page) []Found {
+// the prefix was the importer's choice. v is nil where there is no board yet.
+func Find(ws *workspace.Workspace, v *backlog.View) []Found {
 	found := []Found{}
 	if _, canImport := ws.Board.(board.Batcher); !canImport {
 		return found
 	}
-	f := newFinder(ws, pages)
+	f := newFinder(ws, v)
 	for _, folder := range slices.Compact([]string{".", path.Join(".", ws.Prefix)}) {
 		for _, place := range usualPlaces {
 			if place == beadsExport && beads.HasDatabase(os.DirFS(f.absolute(path.Join(folder, beads.Folder)))) {
@@ -85,7 +85,8 @@ func Find(ws *workspace.Workspace, pages []pages.Page) []Found {
 }
 
 type finder struct {
-	ws *workspace.Workspace
+	ws   *workspace.Workspace
+	view *backlog.View
 	// titles are the slugs of the board's titles.
 	titles map[string]bool
 	// passed has the files that are the board's own, or have been read.
@@ -94,11 +95,15 @@ type finder struct {
 	hasBeads bool
 }
 
-func newFinder(ws *workspace.Workspace, pages []pages.Page) *finder {
-	f := &finder{ws: ws, titles: map[string]bool{}, passed: map[string]bool{}}
+func newFinder(ws *workspace.Workspace, v *backlog.View) *finder {
+	f := &finder{ws: ws, view: v, titles: map[string]bool{}, passed: map[string]bool{}}
+	if v == nil {
+		return f
+	}
+	pages := v.Listing.Pages
 	for i := range pages {
 		item := &pages[i].Item
-		f.titles[plan.Slug(item.Title)] = true
+		f.titles[titleKey(item.Title)] = true
 		f.passed[pages[i].Path] = true
 		f.passed[pages[i].IndexFile] = true // an index's checkboxes are the pages
 		if strings.HasPrefix(item.Ref, refScheme) && !strings.Contains(item.Ref, "/") {
@@ -129,7 +134,7 @@ func (f *finder) inPlace(folder, place string) []Found {
 		}
 		f.passed[file] = true
 		p := f.read(file)
-		if open := f.lacking(p); open > 0 {
+		if open := f.lacking(p); open > 0 && (f.view == nil || !wasPlanned(f.view, plan.ShortSlug(p.Prefix))) {
 			found = append(found, Found{Path: file, Format: p.Format, Tasks: open, Command: api.Run("import", f.fromHere(file)).Line()})
 		}
 	}
@@ -148,7 +153,7 @@ func (f *finder) inDatabase(folder string) []Found {
 	return []Found{database}
 }
 
-func (f *finder) has(task plan.Task) bool { return f.titles[plan.Slug(task.Title)] }
+func (f *finder) has(task plan.Task) bool { return f.titles[titleKey(task.Title)] }
 
 // lacking counts the open tasks that the board does not have. p may be nil.
 func (f *finder) lacking(p *plan.Plan) int {

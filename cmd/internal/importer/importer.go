@@ -41,7 +41,8 @@ type Request struct {
 
 // Imported says what became of a plan.
 type Imported struct {
-	// Created, Closed and Unchanged are ids of the board, in the plan's order.
+	// Created, Closed and Unchanged are ids of the board, in the plan's order. Each task is in
+	// one of them, so Unchanged has those too that were only delayed.
 	Created   []string    `json:"created"`
 	Closed    []string    `json:"closed"`
 	Delayed   []Delayed   `json:"delayed"`
@@ -223,6 +224,10 @@ func (im *importing) prepare(ctx context.Context, req Request) error {
 	if err := im.nameTasks(); err != nil {
 		return err
 	}
+	if err := im.refuseIfPlanned(ctx); err != nil {
+		return err
+	}
+	im.holdRegrouped()
 	pending, err := im.pendingFiles(ctx)
 	if err != nil {
 		return err
@@ -232,7 +237,7 @@ func (im *importing) prepare(ctx context.Context, req Request) error {
 	if err != nil {
 		return err
 	}
-	d := drafter{importing: im, pending: pending, stale: map[string]bool{}, takes: map[[2]string]bool{}, parents: parentsOf(im.plan)}
+	d := drafter{importing: im, pending: pending, stale: map[string]bool{}, takes: map[[2]string]bool{}}
 	for _, task := range im.fresh {
 		if err := ctx.Err(); err != nil {
 			return err

@@ -60,14 +60,17 @@ func newKnown(terms board.Terms, all []pages.Page) *known {
 			k.byRef[page.Item.Ref] = page
 			k.byPrefix[prefix] = append(k.byPrefix[prefix], page)
 		} else if page.Problem != nil {
-			k.unreadable[plan.Slug(page.Item.Title)] = page
+			k.unreadable[titleKey(page.Item.Title)] = page
 		}
 	}
 	return k
 }
 
+// titleKey is the same for the spellings of one title, with "Task:" in front or without.
+func titleKey(title string) string { return plan.Slug(strings.TrimPrefix(title, "Task:")) }
+
 func sameTitle(page *pages.Page, task *plan.Task) bool {
-	return page != nil && plan.Slug(page.Item.Title) == plan.Slug(task.Title)
+	return page != nil && titleKey(page.Item.Title) == titleKey(task.Title)
 }
 
 // wish is the id that a task gets on a board whose ids are words.
@@ -110,7 +113,7 @@ func (im *importing) matchTasks() map[*plan.Task]*pages.Page {
 	used := map[*pages.Page]bool{}
 	byTitle := map[string][]*pages.Page{}
 	for _, page := range im.known.byPrefix[ascii(im.plan.Prefix)] {
-		if title := plan.Slug(page.Item.Title); im.plan.Renumbered {
+		if title := titleKey(page.Item.Title); im.plan.Renumbered {
 			byTitle[title] = append(byTitle[title], page)
 		}
 	}
@@ -123,7 +126,7 @@ func (im *importing) matchTasks() map[*plan.Task]*pages.Page {
 	}
 	for _, candidates := range []func(task *plan.Task) []*pages.Page{
 		func(task *plan.Task) []*pages.Page { return ifSameTitle(withRef(task), task) },
-		func(task *plan.Task) []*pages.Page { return byTitle[plan.Slug(task.Title)] },
+		func(task *plan.Task) []*pages.Page { return byTitle[titleKey(task.Title)] },
 		func(task *plan.Task) []*pages.Page { return []*pages.Page{withRef(task), im.withoutRef(task)} },
 	} {
 		for i := range im.plan.Tasks {
@@ -152,15 +155,15 @@ func (im *importing) doubtfulMatches() map[*plan.Task]bool {
 	}
 	onBoard := map[string]int{}
 	for _, page := range earlier {
-		onBoard[plan.Slug(page.Item.Title)]++
+		onBoard[titleKey(page.Item.Title)]++
 	}
 	inPlan := map[string]int{}
 	for i := range im.plan.Tasks {
-		inPlan[plan.Slug(im.plan.Tasks[i].Title)]++
+		inPlan[titleKey(im.plan.Tasks[i].Title)]++
 	}
 	doubtful := map[*plan.Task]bool{}
 	for task, page := range im.matches {
-		title := plan.Slug(task.Title)
+		title := titleKey(task.Title)
 		repeated := onBoard[title] > 1 || inPlan[title] > 1
 		doubtful[task] = !sameTitle(page, task) || shifted && repeated
 	}
@@ -173,7 +176,7 @@ func (im *importing) withoutRef(task *plan.Task) *pages.Page {
 	if page != nil && page.Item.Ref == "" && (page.Problem != nil || sameTitle(page, task)) {
 		return page
 	}
-	return im.known.unreadable[plan.Slug(task.Title)]
+	return im.known.unreadable[titleKey(task.Title)]
 }
 
 // A newTask is a task that has no item yet.

@@ -24,8 +24,8 @@ type repeat struct {
 	doubtful map[*plan.Task]bool
 	// byID has the tasks that have an item already.
 	byID map[string]*plan.Task
-	// changed has the indexes of the items that were closed or gained a blocker.
-	changed map[int]bool
+	// closed has the indexes of the items that were closed.
+	closed map[int]bool
 	// overtaken remembers the answers of [repeat.insertedBefore].
 	overtaken map[*plan.Task][]int
 }
@@ -33,7 +33,7 @@ type repeat struct {
 func (o *outlook) reviseEarlier(ctx context.Context, dryRun bool) (err error) {
 	r := &repeat{
 		outlook: o, dryRun: dryRun, doubtful: o.doubtfulMatches(),
-		byID: map[string]*plan.Task{}, changed: map[int]bool{}, overtaken: map[*plan.Task][]int{},
+		byID: map[string]*plan.Task{}, closed: map[int]bool{}, overtaken: map[*plan.Task][]int{},
 	}
 	var earlier []*plan.Task
 	for i := range o.plan.Tasks {
@@ -52,7 +52,7 @@ func (o *outlook) reviseEarlier(ctx context.Context, dryRun bool) (err error) {
 		r.delayOvertakers(earlier)
 	}
 	for _, task := range earlier {
-		if i := o.pageOf[task.ID]; !r.changed[i] {
+		if i := o.pageOf[task.ID]; !r.closed[i] {
 			o.result.Unchanged = append(o.result.Unchanged, o.id(i))
 		}
 	}
@@ -81,7 +81,6 @@ func (r *repeat) change(task *plan.Task, write func(i int) error) string {
 			return api.AsError(err).Message
 		}
 	}
-	r.changed[r.pageOf[task.ID]] = true
 	return ""
 }
 
@@ -145,6 +144,7 @@ func (r *repeat) close(task *plan.Task) (whyNot string) {
 	whyNot = r.change(task, func(i int) error { return edit.Close(r.view, i, status) })
 	if whyNot == "" {
 		r.pages[r.pageOf[task.ID]].Item.Status = string(status)
+		r.closed[r.pageOf[task.ID]] = true
 	}
 	return whyNot
 }

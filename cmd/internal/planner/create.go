@@ -82,7 +82,7 @@ func inherit(task *plan.Task, whole *markdown.Item) {
 func (p *planning) create(ctx context.Context, a *answer) (*Planned, error) {
 	tasks := p.ground.tasksOf(a)
 	for i := range tasks {
-		tasks[i].Body = plan.Paragraphs("Planned from "+p.source.shown+" "+p.source.version()+".", tasks[i].Body)
+		tasks[i].Body = plan.Paragraphs(importer.PlannedFrom+p.source.shown+" "+p.source.version()+".", tasks[i].Body)
 	}
 	if _, hasFiles := p.ws.Board.(board.Files); !hasFiles {
 		p.verifyAsCriteria(tasks)

@@ -9,7 +9,7 @@ type Aside string
 
 // The reasons.
 const (
-	Optional  Aside = "optional"
+	Optional  Aside = "marked as optional"
 	ForPerson Aside = "a step for a person"
 	ForLater  Aside = "for later"
 )

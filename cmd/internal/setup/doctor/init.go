@@ -112,7 +112,7 @@ func Init(ctx context.Context, ws *workspace.Workspace, req InitRequest) (*Initi
 	if err != nil {
 		return nil, err
 	}
-	result.Importable = importer.Find(ws, v.Listing.Pages)
+	result.Importable = importer.Find(ws, v)
 	counts := v.Count(backlog.AnyPage)
 	result.Pages = counts.Pages
 	result.Ready = counts.Ready
