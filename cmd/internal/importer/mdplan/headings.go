@@ -36,12 +36,6 @@ type headings struct {
 }
 
 var (
-	criteriaName = plan.Pattern(`(?i)^[^\pL]*(?:(?:\pL+ ){0,3}criteri(?:a|on)(?: \pL+)?|acceptance|success(?: metrics)?|definition of done|dod|done when|` +
-		`验收标准|驗收標準|完了条件|受け入れ基準|완료 조건|criterios de aceptación|critérios de aceitação|critères d'acceptation|akzeptanzkriterien|критерии при[её]мки)` +
-		`[^\pL(]*(?:\(.*)?$`)
-	// checksName is a heading whose checkboxes are criteria in a plan that has its tasks elsewhere.
-	checksName = plan.Pattern(`(?i)^[^\pL]*(?:(?:\S+ )?(?:verification|validation|testing|test|qa|review|quality|completion|final|deployment|release|launch) (?:checklist|gates?)|` +
-		`verification|verify|deliverables?|test plan|(?:manual|automated) verification|checkpoint)[^\pL(]*(?:\(.*)?$`)
 	excludedName = plan.Pattern(`(?i)^[\W\d]*(out of scope|non-?goals)\W*$`)
 	// chapterName is a part of a document, and not of the work.
 	chapterName = plan.Pattern(`(?i)^[^\pL]*(?:\pL+ ){0,2}(?:overview|introduction|summary|background|context|motivation|problem(?: statement)?|purpose|goals?|objectives?|scope|` +
@@ -94,19 +88,6 @@ func classify(top *outline.Section) *headings {
 	return h
 }
 
-// areAllPartsItems reports whether the plan has several headings that are items, and no phase has checkboxes that are.
-func (h *headings) areAllPartsItems() bool {
-	items := 0
-	for s, own := range h.of {
-		if own.task {
-			items++
-		} else if isStage(own) && own.boxes > 0 && !h.hasTaskBelow(s) {
-			return false
-		}
-	}
-	return items > 1
-}
-
 func readHeading(s *outline.Section) *heading {
 	own := &heading{title: s.Heading.Text}
 	if box, found := outline.BoxOf(s.Heading); found {
@@ -129,51 +110,6 @@ func (h *headings) dropLoneIDs() {
 	for s, own := range h.of {
 		if word := own.lead.Word; strings.HasSuffix(word, "-") && (count[word] == 1 || statementStem().MatchString(word)) {
 			*own = heading{title: s.Heading.Text}
-		}
-	}
-}
-
-// findCriteria finds the sections that say when work is done. What is below one names no work.
-func (h *headings) findCriteria() {
-	h.structured = slices.ContainsFunc(h.all, func(s *outline.Section) bool { return h.of[s].lead.Role > tasktree.Counted })
-	seen := map[string]bool{}
-	for _, s := range h.all[1:] {
-		own := h.of[s]
-		named := own.lead.Role > tasktree.Counted
-		// "Phase 5: Verification" is work, and "Phase 1 success" is about it.
-		ownWords := !named || seen[own.lead.Key()] && own.lead.Role == tasktree.Stage
-		isCheck := h.structured && own.lead.Role != tasktree.Counted && checksName().MatchString(own.title)
-		if h.of[s.Parent].aboutTasks && (!named || seen[own.lead.Key()]) || s.Level > 1 && ownWords && (criteriaName().MatchString(own.title) || isCheck) {
-			own.aboutTasks = true
-			own.lead = tasktree.Lead{}
-		}
-		seen[own.lead.Key()] = true
-	}
-}
-
-var tasksLabel = plan.Pattern(`(?i)^[^\pL]*(?:implementation )?(?:tasks|steps)[^\pL]*$`)
-
-// findPlainLists finds the phases that list their "Tasks" with no checkboxes. Those
-// that they have then say when the work is done.
-func (h *headings) findPlainLists() {
-	for _, s := range h.all {
-		if !isStage(h.of[s]) {
-			continue
-		}
-		lines := slices.DeleteFunc(s.Whole(), func(l outline.Line) bool { return l.Text == "" || l.Code })
-		at := slices.IndexFunc(lines, func(l outline.Line) bool { return tasksLabel().MatchString(l.Text) })
-		if at < 0 || at+1 == len(lines) {
-			continue
-		}
-		list := lines[at+1:]
-		end := slices.IndexFunc(list, func(l outline.Line) bool {
-			_, isItem := outline.ListItem(l)
-			return l.Indent == 0 && !isItem
-		})
-		if end > 0 && !slices.ContainsFunc(list[:end], isBox) {
-			for _, part := range s.All() {
-				h.of[part].aboutTasks = true
-			}
 		}
 	}
 }
@@ -276,103 +212,4 @@ func (h *headings) findNamedTasks() {
 			last = s
 		}
 	}
-}
-
-// findBareParts makes one item of each phase that has no tasks in it, and of the
-// numbered headings that stand in for tasks.
-func (h *headings) findBareParts() {
-	words := h.stageWords()
-	chosen := map[string]*outline.Section{}
-	for _, s := range h.all {
-		own := h.of[s]
-		if !isStage(own) || h.above(s, isTask) != nil {
-			continue
-		}
-		if outer := h.above(s, isStage); outer != nil && h.of[outer].lead.Word != own.lead.Word {
-			own.task = words[h.of[outer].lead.Word] && h.of[outer].boxes == 0 && !h.hasTaskBelow(s)
-			continue
-		}
-		// A plan may go through its phases twice. The fuller telling is the work.
-		if other := chosen[own.lead.Key()]; words[own.lead.Word] && (other == nil || h.weight(s) > h.weight(other)) {
-			chosen[own.lead.Key()] = s
-		}
-	}
-	for _, s := range chosen {
-		h.findNumberedTasks(s, true)
-		h.of[s].task = h.of[s].boxes == 0 && !h.hasTaskBelow(s)
-	}
-	if len(chosen) > 0 || h.anyTask || h.hasListedWork() {
-		return
-	}
-	// The lowest such heading is the nearest to the work: "Steps" under "Plan".
-	for _, s := range slices.Backward(h.all) {
-		if h.of[s].boxes == 0 && workName().MatchString(s.Heading.Text) && h.findNumberedTasks(s, false) {
-			return
-		}
-	}
-}
-
-// stageWords returns the words of the phases that are the plan's work: those that have tasks in
-// them or, if the plan has its tasks nowhere else, the first.
-func (h *headings) stageWords() map[string]bool {
-	words := map[string]bool{}
-	for _, s := range h.all {
-		if own := h.of[s]; isStage(own) && (own.boxes > 0 || h.hasTaskBelow(s)) {
-			words[own.lead.Word] = true
-		}
-	}
-	first := slices.IndexFunc(h.all, func(s *outline.Section) bool { return isStage(h.of[s]) })
-	if len(words) == 0 && first >= 0 && !h.anyTask && !h.hasListedWork() {
-		words[h.of[h.all[first]].lead.Word] = true
-	}
-	return words
-}
-
-// hasListedWork reports whether the plan has checkboxes under a heading such as "Tasks", or more with ids than it has phases.
-func (h *headings) hasListedWork() bool {
-	stages := 0
-	for _, own := range h.of {
-		if isStage(own) {
-			stages++
-		}
-	}
-	return h.of[h.all[0]].labelled > stages || slices.ContainsFunc(h.all, func(s *outline.Section) bool {
-		listed := slices.ContainsFunc(s.Lines, func(l outline.Line) bool {
-			box, found := outline.BoxOf(l)
-			lead, _ := tasktree.LeadOf(box.Text)
-			return found && lead.Role != tasktree.Stage
-		})
-		return listed && !h.of[s].aboutTasks && s.Level > 1 && workName().MatchString(s.Heading.Text)
-	})
-}
-
-func (h *headings) weight(s *outline.Section) int {
-	const ofATask = 1 << 20
-	if h.of[s].boxes > 0 || h.hasTaskBelow(s) {
-		return ofATask
-	}
-	return len(s.Whole())
-}
-
-// findNumberedTasks makes tasks of the headings such as "2.1 Store" right below s, unless
-// they are the chapters of a document. In a phase, their checkboxes are their steps.
-func (h *headings) findNumberedTasks(s *outline.Section, inStage bool) (found bool) {
-	var numbered []*outline.Section
-	boxes := 0
-	for _, child := range s.Children {
-		if own := h.of[child]; own.lead.Role == tasktree.Counted && (own.lead.Word == "" || inStage && strings.Contains(own.lead.Number, ".")) {
-			if chapterName().MatchString(own.title) {
-				return false
-			}
-			numbered = append(numbered, child)
-			boxes += own.boxes
-		}
-	}
-	if own := h.of[s]; own.labelled > 0 || own.boxes > boxes || h.hasTaskBelow(s) || !inStage && len(numbered) < 2 {
-		return false
-	}
-	for _, child := range numbered {
-		h.of[child].task = true
-	}
-	return numbered != nil
 }

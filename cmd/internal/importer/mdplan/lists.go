@@ -11,38 +11,6 @@ import (
 	"pullwork/selection"
 )
 
-// A criteriaLabel follows the list under a line such as "**Acceptance criteria:**".
-type criteriaLabel struct {
-	open, isItem bool
-	indent       int
-	// filled is true once the list has an item, and gap once an empty line follows that.
-	filled, gap bool
-}
-
-var (
-	labelledLine = plan.Pattern(`^\W*\pL+( \pL+)?[*_]*:`)
-	criterionID  = plan.Pattern(`^(?:AC|SC)-?\d`)
-)
-
-// step takes the next line, and reports whether it is an item of such a list.
-func (c *criteriaLabel) step(l outline.Line) bool {
-	const longestLabel = 80
-	if l.Code || l.Text == "" {
-		c.gap = c.filled
-		return false
-	}
-	_, isItem := outline.ListItem(l)
-	_, isBox := outline.BoxOf(l)
-	if !isBox && len(l.Text) < longestLabel && !strings.HasSuffix(l.Text, ".") && (criteriaName().MatchString(l.Text) || checksName().MatchString(l.Text)) {
-		*c = criteriaLabel{open: true, isItem: isItem, indent: l.Indent}
-		return false
-	}
-	c.open = c.open && (l.Indent > c.indent || l.Indent == c.indent && !c.gap && (isItem || isBox) && (!c.isItem || isBox && l.Indent > 0))
-	c.filled = true
-	c.gap = false
-	return c.open
-}
-
 // A listReader walks the lines of one section.
 type listReader struct {
 	*reader
@@ -79,6 +47,8 @@ func (r *reader) readLists(s *outline.Section, group *tasktree.Node) []outline.L
 	lists.listNearTasks()
 	return lists.prose
 }
+
+var labelledLine = plan.Pattern(`^\W*\pL+( \pL+)?[*_]*:`)
 
 var taskLike = plan.Pattern(`\[ ?[xX ] ?\]\s|^[☐☑☒]|^(?:[-*+]\s+|\d+\.\s+|\|\s*)?\W*T-?\d{3}\b`)
 
@@ -219,32 +189,4 @@ func (r *listReader) start(parent, n *tasktree.Node, l outline.Line, box outline
 	r.Add(parent, n)
 	heads := (n.Label != "" || n.Lead.Role != tasktree.NoLead) && strings.HasPrefix(box.Text, "**") && strings.HasSuffix(box.Text, "**")
 	r.open = append(r.open, openTask{n, l.Indent, heads})
-}
-
-var statusBox = plan.Pattern(`(?i)^\W*status\W*\[`)
-
-var taskTable = plan.Pattern(`(?i)^\|(?:.*\|)?\W*(?:tasks?|title|id|#)\W*\|(?:.*\|)?\W*(?:status|done)\W*\|`)
-
-// listNearTasks lists the lines of the prose that the author may have meant as tasks.
-func (r *listReader) listNearTasks() {
-	own := r.headings.of[r.section]
-	// The notes that end a spec-kit file name tasks, and are none.
-	if own.aboutTasks || r.isID != nil && !r.inStage() || tasktree.IsAboutOrder(own.title) {
-		return
-	}
-	// In a plain checklist any bullet may be a task. In a plan with more structure, only one among the tasks.
-	anyBullet := !r.headings.structured && r.begun == "" && !r.steps && !tasktree.IsAboutRules(own.title) && !isChapter(own)
-	var label criteriaLabel
-	for i, l := range r.prose {
-		afterTask := len(r.group.Children) > 0 && l.Number > r.group.Children[0].Line && (i == 0 || r.prose[i-1].Number != l.Number-1)
-		_, isItem := outline.ListItem(l)
-		_, isBox := outline.BoxOf(l)
-		switch {
-		case label.step(l) || l.Code || isBox || r.Full():
-		case strings.HasPrefix(l.Text, "|") && taskTable().MatchString(l.Text):
-			r.Plan.Skip(l.Number, "the rows of this table are no tasks: a task is a list item that starts with [ ]")
-		case taskLike().MatchString(l.Text) && !statusBox().MatchString(l.Text) && !strings.HasPrefix(l.Text, ">"), isItem && l.Indent == 0 && (anyBullet || afterTask && r.isID == nil):
-			r.Plan.Skip(l.Number, "%s is no task: a task is a list item that starts with [ ]", plan.Quote(l.Text))
-		}
-	}
 }

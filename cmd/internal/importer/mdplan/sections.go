@@ -163,33 +163,3 @@ func (r *reader) cleaned(text string) string {
 	}
 	return r.clean(text)
 }
-
-// listHiddenTasks lists a task's heading that a stray fence has made code.
-func (r *reader) listHiddenTasks() {
-	if !r.headings.anyTask {
-		return
-	}
-	for _, l := range r.doc.lines {
-		if text, level := outline.Heading(l.Text); l.Code && level > 1 {
-			if lead, _ := tasktree.LeadOf(text); rank(lead) > 1 && r.headings.byKey[lead.Key()] == nil {
-				r.Plan.Skip(l.Number, "%s is in a code block, so it is no task; if it is one, close the fence above it", plan.Quote(text))
-			}
-		}
-	}
-}
-
-// listNumberedHeadings lists a run of numbered headings that is in no item, and has none in it.
-func (r *reader) listNumberedHeadings() {
-	const fewest = 3
-	h := r.headings
-	for _, s := range h.all {
-		unread := slices.DeleteFunc(slices.Clone(s.Children), func(child *outline.Section) bool { return h.of[child].lead.Role != tasktree.Counted })
-		if len(unread) < fewest || r.isID != nil || r.Full() || h.of[s].task || h.above(s, isTask) != nil || slices.ContainsFunc(unread, func(child *outline.Section) bool {
-			own := h.of[child]
-			return own.task || own.boxes > 0 || h.hasTaskBelow(child) || chapterName().MatchString(own.title)
-		}) {
-			continue
-		}
-		r.Plan.Skip(unread[0].Heading.Number, "%s and the %d numbered headings after it are not read as tasks", plan.Quote(unread[0].Heading.Text), len(unread)-1)
-	}
-}

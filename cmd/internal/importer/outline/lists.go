@@ -46,4 +46,4 @@ func BoxOf(l Line) (box Box, ok bool) {
 }
 
 // Ticked reports whether the mark says that the work is done.
-func (b Box) Ticked() bool { return b.Mark != "" && strings.Contains("xX✓✔✅", b.Mark) }
+func (b Box) Ticked() bool { return strings.ContainsAny(b.Mark, "xX✓✔✅") }

@@ -165,7 +165,7 @@ func TestCursor(t *testing.T) {
 		{name: "phases", text: document("todos: []\nphases:\n- name: Phase 1: Base\n  todos:\n" + todo("a", "pending") + "- name: Top\n  todos:\n" + todo("b", "pending")),
 			want: "a todo; b todo after:a"},
 		{name: "optional", text: document("todos:\n- Store\n- \"Optional: cache\"\n- Make the name optional\n"),
-			want: "store todo; optional-cache backlog after:store; make-the-name-optional todo after:store", listed: []string{"is optional"}},
+			want: "store todo; optional-cache backlog after:store; make-the-name-optional todo after:store", listed: []string{"is marked as optional"}},
 		{name: "bare prose", text: document("todos:\n- content: Step 1: it's #12\n- content: Wraps\n    around\n"), want: "step-1-its-12 todo; wraps-around todo after:step-1-its-12"},
 		{name: "after empty front matter", text: "---\ntodos: []\n---\n\n" + document("todos:\n"+todo("a", "pending")), want: "a todo"},
 		{name: "older", text: olderCursorPlan, want: "store todo; name done; filter todo after:store"},

@@ -126,8 +126,9 @@ func (n *Node) findReach() int {
 func (t *Tree) chain(nodes []*Node, free func(at int) bool) {
 	var front []*Node // what the next has to wait for
 	turn := 0
-	for start, end := 0, 0; start < len(nodes); start = end {
-		for end = start + 1; end < len(nodes) && t.shareTurn(nodes[end-1], nodes[end]); {
+	for start := 0; start < len(nodes); {
+		end := start + 1
+		for end < len(nodes) && t.shareTurn(nodes[end-1], nodes[end]) {
 			end++
 		}
 		covered := false // whether waiting for these is waiting for the front too
@@ -147,11 +148,13 @@ func (t *Tree) chain(nodes []*Node, free func(at int) bool) {
 				front = append(front, n)
 			}
 		}
+		start = end
 	}
 }
 
 func (t *Tree) shareTurn(a, b *Node) bool {
-	if t.Order == plan.InOrder || !(a.Parallel && b.Parallel || a.Parent.sideBySide) {
+	marked := a.Parallel && b.Parallel || a.Parent.sideBySide
+	if t.Order == plan.InOrder || !marked {
 		return false
 	}
 	// A test cannot pass beside the code that it tests, whatever its mark says.
