@@ -94,7 +94,7 @@ func printImportedItems(p *tty.Printer, r *importer.Imported) {
 	}
 	p.Field(closed, plain.Some(r.Closed, shownInWave))
 	for _, item := range r.Delayed[:min(len(r.Delayed), shownTasks)] {
-		p.Field("delayed", item.ID+" waits on the new "+plain.Some(item.After, 3))
+		p.Field("delayed", item.ID+" now waits on "+plain.Some(item.After, 3))
 	}
 	printRest(p, len(r.Delayed)-shownTasks)
 	var delayed []string

@@ -70,7 +70,7 @@ func newKnown(terms board.Terms, all []pages.Page) *known {
 func titleKey(title string) string { return plan.Slug(strings.TrimPrefix(title, "Task:")) }
 
 func sameTitle(page *pages.Page, task *plan.Task) bool {
-	return page != nil && titleKey(page.Item.Title) == titleKey(task.Title)
+	return page != nil && slices.Contains([]string{titleKey(task.Title), titleKey(beforeRemark(task))}, titleKey(page.Item.Title))
 }
 
 // wish is the id that a task gets on a board whose ids are words.
@@ -127,6 +127,7 @@ func (im *importing) matchTasks() map[*plan.Task]*pages.Page {
 	for _, candidates := range []func(task *plan.Task) []*pages.Page{
 		func(task *plan.Task) []*pages.Page { return ifSameTitle(withRef(task), task) },
 		func(task *plan.Task) []*pages.Page { return byTitle[titleKey(task.Title)] },
+		func(task *plan.Task) []*pages.Page { return byTitle[titleKey(beforeRemark(task))] },
 		func(task *plan.Task) []*pages.Page { return []*pages.Page{withRef(task), im.withoutRef(task)} },
 	} {
 		for i := range im.plan.Tasks {
@@ -170,6 +171,16 @@ func (im *importing) doubtfulMatches() map[*plan.Task]bool {
 	return doubtful
 }
 
+var remark = plan.Pattern(`\s(?:[(\[✅]|[-–—]\s).*`)
+
+// beforeRemark returns a title less what was added when its task was finished: "(done in #12)".
+func beforeRemark(task *plan.Task) string {
+	if !task.Status.Finished() {
+		return task.Title
+	}
+	return remark().ReplaceAllString(task.Title, "")
+}
+
 // withoutRef returns a task's page if that has lost its ref or cannot be read.
 func (im *importing) withoutRef(task *plan.Task) *pages.Page {
 	page := im.known.byID[im.known.terms.Key(im.wish(task.ID))]
@@ -177,6 +188,15 @@ func (im *importing) withoutRef(task *plan.Task) *pages.Page {
 		return page
 	}
 	return im.known.unreadable[titleKey(task.Title)]
+}
+
+// unmatched returns the items of the plan's prefix that belong to none of its tasks.
+func (im *importing) unmatched() []*pages.Page {
+	matched := map[*pages.Page]bool{}
+	for _, page := range im.matches {
+		matched[page] = true
+	}
+	return slices.DeleteFunc(slices.Clone(im.known.byPrefix[ascii(im.plan.Prefix)]), func(page *pages.Page) bool { return matched[page] })
 }
 
 // A newTask is a task that has no item yet.

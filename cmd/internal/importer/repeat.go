@@ -24,8 +24,8 @@ type repeat struct {
 	doubtful map[*plan.Task]bool
 	// byID has the tasks that have an item already.
 	byID map[string]*plan.Task
-	// closed has the indexes of the items that were closed.
-	closed map[int]bool
+	// closedIDs has the items that were closed.
+	closedIDs map[string]bool
 	// overtaken remembers the answers of [repeat.insertedBefore].
 	overtaken map[*plan.Task][]int
 }
@@ -33,7 +33,7 @@ type repeat struct {
 func (o *outlook) reviseEarlier(ctx context.Context, dryRun bool) (err error) {
 	r := &repeat{
 		outlook: o, dryRun: dryRun, doubtful: o.doubtfulMatches(),
-		byID: map[string]*plan.Task{}, closed: map[int]bool{}, overtaken: map[*plan.Task][]int{},
+		byID: map[string]*plan.Task{}, closedIDs: map[string]bool{}, overtaken: map[*plan.Task][]int{},
 	}
 	var earlier []*plan.Task
 	for i := range o.plan.Tasks {
@@ -51,8 +51,9 @@ func (o *outlook) reviseEarlier(ctx context.Context, dryRun bool) (err error) {
 		r.closeTicked(ticked)
 		r.delayOvertakers(earlier)
 	}
+	r.listDifferences(earlier)
 	for _, task := range earlier {
-		if i := o.pageOf[task.ID]; !r.closed[i] {
+		if i := o.pageOf[task.ID]; !r.closedIDs[o.id(i)] {
 			o.result.Unchanged = append(o.result.Unchanged, o.id(i))
 		}
 	}
@@ -144,24 +145,28 @@ func (r *repeat) close(task *plan.Task) (whyNot string) {
 	whyNot = r.change(task, func(i int) error { return edit.Close(r.view, i, status) })
 	if whyNot == "" {
 		r.pages[r.pageOf[task.ID]].Item.Status = string(status)
-		r.closed[r.pageOf[task.ID]] = true
+		r.closedIDs[r.id(r.pageOf[task.ID])] = true
 	}
 	return whyNot
 }
 
 // insertedBefore returns the new, open items that a task follows in the plan: at once, or by
-// way of tasks that are finished or begun, and so no longer hold anything back for them.
+// way of tasks that are finished or begun, and so no longer hold anything back for them. Where its
+// blocker has just been closed, it also returns the open ones that the task followed by way of that.
 func (r *repeat) insertedBefore(task *plan.Task) []int {
 	if inserted, known := r.overtaken[task]; known {
 		return inserted
 	}
 	r.overtaken[task] = nil // finished tasks may wait on each other
 	var inserted []int
+	freed := slices.ContainsFunc(r.matches[task].Item.BlockedBy, func(id string) bool { return r.closedIDs[id] })
 	for _, name := range task.BlockedBy {
 		if earlier := r.byID[name]; earlier == nil {
 			if i, inPlan := r.pageOf[name]; inPlan && !r.status(i).Finished() {
 				inserted = append(inserted, i)
 			}
+		} else if freed && r.isOpen(earlier) {
+			inserted = append(inserted, r.pageOf[name])
 		} else if !r.isOpen(earlier) || r.whyLeaveAlone(earlier) != "" {
 			inserted = append(inserted, r.insertedBefore(earlier)...)
 		}
@@ -219,5 +224,5 @@ func (r *repeat) delayOvertakers(earlier []*plan.Task) {
 
 func (r *repeat) giveUp(d delay, why string) {
 	r.pages[d.item].Item.BlockedBy = d.was
-	r.plan.Skip(d.task.Line, "%s comes after the new %s in the plan, but does not wait: %s", r.id(d.item), plain.Some(d.added, 3), why)
+	r.plan.Skip(d.task.Line, "%s comes after %s in the plan, but does not wait: %s", r.id(d.item), plain.Some(d.added, 3), why)
 }

@@ -49,7 +49,7 @@ func TestADoubtfulMatchClosesNothing(t *testing.T) {
 func TestAnInsertedTaskMakesNoCycleWithTheBoardsOrder(t *testing.T) {
 	again := repeatWith(t, "- [ ] Parse\n- [ ] Print (after Parse)\n", "- [ ] Print\n- [ ] Check (after Print)\n- [ ] Parse (after Check)\n")
 	testkit.Same(t, "waves", again.Waves, [][]string{{"p-parse"}, {"p-print"}, {"p-check"}})
-	wantListed(t, again, "p-parse comes after the new p-check in the plan, but does not wait")
+	wantListed(t, again, "p-parse comes after p-check in the plan, but does not wait")
 }
 
 func TestATaskThatIsInsertedBeforeAFinishedOneHoldsBackTheNext(t *testing.T) {

@@ -10,7 +10,6 @@ import (
 	"pullwork/cmd/internal/importer/plan"
 	"pullwork/cmd/internal/work/api"
 	"pullwork/cmd/internal/work/backlog"
-	"pullwork/gitstore/pages"
 	"pullwork/selection"
 )
 
@@ -52,15 +51,9 @@ func (im *importing) refuseIfPlanned(ctx context.Context) error {
 // holdRegrouped sends a new task to the backlog if one of its steps is an item of
 // this plan already, as when a heading has been put over tasks that were imported.
 func (im *importing) holdRegrouped() {
-	matched := map[*pages.Page]bool{}
-	for _, page := range im.matches {
-		matched[page] = true
-	}
 	others := map[string]string{}
-	for _, page := range im.known.byPrefix[ascii(im.plan.Prefix)] {
-		if !matched[page] {
-			others[plan.ShortSlug(page.Item.Title)] = page.Item.ID
-		}
+	for _, page := range im.unmatched() {
+		others[plan.ShortSlug(page.Item.Title)] = page.Item.ID
 	}
 	if len(others) == 0 {
 		return

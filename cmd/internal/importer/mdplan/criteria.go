@@ -10,12 +10,12 @@ import (
 )
 
 var (
-	criteriaName = plan.Pattern(`(?i)^[^\pL]*(?:(?:\pL+ ){0,3}criteri(?:a|on)(?: \pL+)?|acceptance|success(?: metrics)?|definition of done|dod|done when|` +
+	criteriaName = plan.Pattern(`(?i)^[^\pL]*(?:(?:\pL+ ){0,3}criteri(?:a|on)(?: \pL+)?|acceptance(?: tests?| checks?)?|success(?: metrics)?|definition of done|dod|done when|` +
 		`验收标准|驗收標準|完了条件|受け入れ基準|완료 조건|criterios de aceptación|critérios de aceitação|critères d'acceptation|akzeptanzkriterien|критерии при[её]мки)` +
 		`[^\pL(]*(?:\(.*)?$`)
 	// checksName is a heading whose checkboxes are criteria in a plan that has its tasks elsewhere.
 	checksName = plan.Pattern(`(?i)^[^\pL]*(?:(?:\S+ )?(?:verification|validation|testing|test|qa|review|quality|completion|final|deployment|release|launch) (?:checklist|gates?)|` +
-		`verification|verify|deliverables?|test plan|(?:manual|automated) verification|checkpoint)[^\pL(]*(?:\(.*)?$`)
+		`verification|verify|rollback(?: plan| steps)?|deliverables?|test plan|(?:manual|automated) verification|checkpoint)[^\pL(]*(?:\(.*)?$`)
 	criterionID = plan.Pattern(`^(?:AC|SC)-?\d`)
 )
 
@@ -37,31 +37,48 @@ func (h *headings) findCriteria() {
 	}
 }
 
-var tasksLabel = plan.Pattern(`(?i)^[^\pL]*(?:implementation )?(?:tasks|steps)[^\pL]*$`)
+var (
+	tasksLabel = plan.Pattern(`(?i)^[^\pL]*(?:implementation )?(?:tasks|steps)[^\pL]*$`)
+	testsLabel = plan.Pattern(`(?i)^[^\pL]*(?:\pL+ )?(?:tests?|testing|validation)[^\pL]*$`)
+)
 
-// findPlainLists finds the phases that list their "Tasks" with no checkboxes. Those
-// that they have then say when the work is done.
-func (h *headings) findPlainLists() {
+// findProsePhases finds the phases whose work has no checkboxes. Those that they have say when it is done.
+func (h *headings) findProsePhases() {
 	for _, s := range h.all {
 		if !isStage(h.of[s]) {
 			continue
 		}
-		lines := slices.DeleteFunc(s.Whole(), func(l outline.Line) bool { return l.Text == "" || l.Code })
-		at := slices.IndexFunc(lines, func(l outline.Line) bool { return tasksLabel().MatchString(l.Text) })
-		if at < 0 || at+1 == len(lines) {
-			continue
-		}
-		list := lines[at+1:]
-		end := slices.IndexFunc(list, func(l outline.Line) bool {
-			_, isItem := outline.ListItem(l)
-			return l.Indent == 0 && !isItem
-		})
-		if end > 0 && !slices.ContainsFunc(list[:end], isBox) {
+		lines := slices.DeleteFunc(subsections(s), func(l outline.Line) bool { return l.Text == "" || l.Code })
+		if listsTasksPlainly(lines) || hasOnlyTestBoxes(lines) && !plan.HasAny(s.Heading.Text, "test", "valid") {
 			for _, part := range s.All() {
 				h.of[part].aboutTasks = true
 			}
 		}
 	}
+}
+
+// listAt returns the list that lines start with.
+func listAt(lines []outline.Line) []outline.Line {
+	end := slices.IndexFunc(lines, func(l outline.Line) bool {
+		_, isItem := outline.ListItem(l)
+		return l.Indent == 0 && !isItem
+	})
+	if end < 0 {
+		return lines
+	}
+	return lines[:end]
+}
+
+func listsTasksPlainly(lines []outline.Line) bool {
+	at := slices.IndexFunc(lines, func(l outline.Line) bool { return tasksLabel().MatchString(l.Text) })
+	list := listAt(lines[at+1:])
+	return at >= 0 && len(list) > 0 && !slices.ContainsFunc(list, isBox)
+}
+
+// hasOnlyTestBoxes reports whether other text is followed by a label such as "Tests", under which are all the checkboxes.
+func hasOnlyTestBoxes(lines []outline.Line) bool {
+	first := slices.IndexFunc(lines, isBox)
+	return first > 1 && testsLabel().MatchString(lines[first-1].Text) && !slices.ContainsFunc(lines[first+len(listAt(lines[first:])):], isBox)
 }
 
 // A criteriaLabel follows the list under a line such as "**Acceptance criteria:**".

@@ -31,6 +31,8 @@ type headings struct {
 	all []*outline.Section
 	// anyTask is true if the plan's tasks are headings, and structured if any heading or checkbox names a task or a phase.
 	anyTask, structured bool
+	// phases counts those that have work.
+	phases int
 	// byKey has a section for each lead that names work.
 	byKey map[string]*outline.Section
 }
@@ -73,7 +75,7 @@ func classify(top *outline.Section) *headings {
 	}
 	h.dropLoneIDs()
 	h.findCriteria()
-	h.findPlainLists()
+	h.findProsePhases()
 	for _, s := range slices.Backward(h.all) {
 		h.countBoxes(s)
 	}
@@ -83,6 +85,9 @@ func classify(top *outline.Section) *headings {
 	for _, s := range h.all {
 		if own := h.of[s]; own.lead.Role > tasktree.Counted && (own.task || own.boxes > 0 || h.hasTaskBelow(s)) {
 			h.byKey[own.lead.Key()] = s
+			if isStage(own) {
+				h.phases++
+			}
 		}
 	}
 	return h
@@ -103,12 +108,14 @@ func readHeading(s *outline.Section) *heading {
 
 // dropLoneIDs keeps "FR-3" and "GPT-5" from being tasks.
 func (h *headings) dropLoneIDs() {
-	count := map[string]int{}
+	ids := 0
 	for _, own := range h.of {
-		count[own.lead.Word]++
+		if word := own.lead.Word; strings.HasSuffix(word, "-") && !statementStem().MatchString(word) {
+			ids++
+		}
 	}
 	for s, own := range h.of {
-		if word := own.lead.Word; strings.HasSuffix(word, "-") && (count[word] == 1 || statementStem().MatchString(word)) {
+		if word := own.lead.Word; strings.HasSuffix(word, "-") && (ids == 1 || statementStem().MatchString(word)) {
 			*own = heading{title: s.Heading.Text}
 		}
 	}
@@ -182,6 +189,16 @@ func isChapter(own *heading) bool {
 }
 func isTask(own *heading) bool { return own.task }
 
+func (h *headings) stages() int {
+	count := 0
+	for _, own := range h.of {
+		if isStage(own) {
+			count++
+		}
+	}
+	return count
+}
+
 func (h *headings) hasTaskBelow(s *outline.Section) bool {
 	return slices.ContainsFunc(s.Children, func(child *outline.Section) bool { return h.of[child].task || h.hasTaskBelow(child) })
 }
@@ -189,6 +206,10 @@ func (h *headings) hasTaskBelow(s *outline.Section) bool {
 // findNamedTasks finds the headings such as "Task 3" and "Story 1.2".
 func (h *headings) findNamedTasks() {
 	best := h.bestRank(h.all[0])
+	// Beside phases, steps are those of a guide, such as "Quick start".
+	if best == 1 && h.stages() > 1 {
+		best = 0
+	}
 	var last *outline.Section // the task before
 	for _, s := range h.all {
 		own := h.of[s]

@@ -103,10 +103,13 @@ func (r *reader) boxTask(l outline.Line, box outline.Box) *tasktree.Node {
 		n.SetOptional()
 	}
 	text := r.cleaned(box.Text)
-	if lead, _ := tasktree.LeadOf(text); lead.Role > tasktree.Counted {
-		n.Lead = lead
-	}
 	n.SetText(text)
+	// The lead may be the id that was taken off, or may have stood behind a date.
+	for _, words := range []string{n.Text, text} {
+		if lead, _ := tasktree.LeadOf(words); lead.Role > tasktree.Counted {
+			n.Lead = lead
+		}
+	}
 	return n
 }
 
@@ -124,6 +127,7 @@ func (r *listReader) readOutside(l outline.Line, n *tasktree.Node, box outline.B
 	}
 	reason := r.whyNoTask(n, isCriterion)
 	if reason == "" {
+		r.place(n, l)
 		r.start(r.group, n, l, box)
 		return
 	}
@@ -131,6 +135,16 @@ func (r *listReader) readOutside(l outline.Line, n *tasktree.Node, box outline.B
 	if !r.listed[reason] && !box.Ticked() {
 		r.listed[reason] = true
 		r.Plan.Skip(l.Number, "%s %s; the same goes for any checkboxes beside it", plan.Quote(n.Text), reason)
+	}
+}
+
+// place applies what the surroundings of a task say of its turn.
+func (r *listReader) place(n *tasktree.Node, l outline.Line) {
+	if r.headings.phases > 1 && !r.inStage() && !hasTaskID(n) && r.section.Level > 1 && tasktree.StatusOf(r.section.Heading.Text) == "" {
+		n.Aside = cmp.Or(n.Aside, plan.AsideOf(r.section.Heading.Text), plan.InNoPhase)
+	}
+	if last := len(r.prose) - 1; l.Indent > 1 && last >= 0 && slices.ContainsFunc(r.prose[max(0, last-1):], isNumberedItem) {
+		r.Sequence = true // it is under "2. Build"
 	}
 }
 

@@ -18,7 +18,7 @@ func readMarkdown(r *reader) {
 	parts := slices.DeleteFunc(r.Root.Below(), func(n *tasktree.Node) bool {
 		return !n.Group || !slices.ContainsFunc(n.Children, (*tasktree.Node).Open) || tasktree.StatusOf(n.Text) != ""
 	})
-	r.Sequence = len(parts) > 1 && planTitle().MatchString(r.doc.top.Title()) || len(r.doc.stepSections()) > 0
+	r.Sequence = r.Sequence || len(parts) > 1 && planTitle().MatchString(r.doc.top.Title()) || len(r.doc.stepSections()) > 0
 }
 
 var (

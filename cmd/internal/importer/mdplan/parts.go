@@ -60,13 +60,7 @@ func (h *headings) stageWords() map[string]bool {
 
 // hasListedWork reports whether the plan has checkboxes under a heading such as "Tasks", or more with ids than it has phases.
 func (h *headings) hasListedWork() bool {
-	stages := 0
-	for _, own := range h.of {
-		if isStage(own) {
-			stages++
-		}
-	}
-	return h.of[h.all[0]].labelled > stages || slices.ContainsFunc(h.all, func(s *outline.Section) bool {
+	return h.of[h.all[0]].labelled > h.stages() || slices.ContainsFunc(h.all, func(s *outline.Section) bool {
 		listed := slices.ContainsFunc(s.Lines, func(l outline.Line) bool {
 			box, found := outline.BoxOf(l)
 			lead, _ := tasktree.LeadOf(box.Text)

@@ -40,6 +40,7 @@ func (r *reader) readTasks() {
 	r.ticked = map[string]bool{}
 	r.Root.Notes = []tasktree.Note{{}}
 	r.readGroup(r.doc.top, r.Root)
+	r.shareClosingText()
 	r.listHiddenTasks()
 	r.listNumberedHeadings()
 	for _, n := range r.Root.Tasks() {
@@ -50,6 +51,25 @@ func (r *reader) readTasks() {
 		if n.Begun && !strings.ContainsAny(r.begun, "~-") && !slices.ContainsFunc(n.Children, (*tasktree.Node).Open) {
 			n.Task.Status = selection.Backlog
 			r.Plan.Skip(n.Line, "the mark [~] is unknown, so the task goes to the backlog")
+		}
+	}
+}
+
+// shareClosingText takes from the last task the prose that a rule sets off at its end.
+func (r *reader) shareClosingText() {
+	tasks := r.Root.Tasks()
+	if len(tasks) == 0 || !tasks[len(tasks)-1].Heading {
+		return
+	}
+	last := tasks[len(tasks)-1]
+	for i, l := range slices.Backward(last.Detail) {
+		if l.Code || isBox(l) || plan.HasAny(l.Text, "**step") {
+			return
+		}
+		if l.Text == "---" && strings.TrimSpace(outline.Join(last.Detail[i:])) != "" {
+			r.Root.Notes[0].Lines = slices.Concat(r.Root.Notes[0].Lines, last.Detail[i:])
+			last.Detail = last.Detail[:i]
+			return
 		}
 	}
 }
@@ -73,6 +93,9 @@ func (r *reader) readGroup(s *outline.Section, group *tasktree.Node) {
 			before = r.readTask(child, group)
 		case before != nil && (i < lastTask || own.lead.Role == tasktree.OneTask) && !isStage(own) && !r.headings.hasTaskBelow(child) && !tasktree.IsAboutRules(own.title):
 			before.Detail = append(before.Detail, child.Whole()...)
+			if own.lead.Role != tasktree.OneTask && before.Open() {
+				r.Plan.Skip(child.Heading.Number, "%s names no task, so it is read as a part of the one above it", plan.Quote(child.Heading.Text))
+			}
 		default:
 			before = nil
 			r.readPart(child, group)

@@ -12,6 +12,7 @@ const (
 	Optional  Aside = "marked as optional"
 	ForPerson Aside = "a step for a person"
 	ForLater  Aside = "for later"
+	InNoPhase Aside = "in no phase of the plan"
 )
 
 var (
@@ -19,7 +20,7 @@ var (
 		`[\[(](?:optional|stretch(?: goal)?|nice[ -]to[ -]have)(?:\s*[,/:–—-][^\])]*)?[\])][*_.]*$`)
 	// personMark is a tag, or a title that asks for a test by hand.
 	personMark = Pattern(`(?i)^[^\pL]*(?:manual|human|operator)(?: step| task| action)?[*_]*[:\])]|` +
-		`[\[(](?:manual|human|user action|manual step|manual / \w+|requires? (?:a )?human|human[ -]only)[\])][*_.]*$|` +
+		`[\[(](?:manual|human|user action|manual step|requires? (?:a )?human|human[ -]only)(?:(?:\s*[,/:]|\s[–—-])[^\])]*)?[\])][*_.]*$|` +
 		`^\W*(?:(?:run|do|perform|conduct|final) )?(?:a )?(?:manual|human) (?:\S+ ){0,2}?` +
 		`(?:tests?|testing|verification|validation|qa|review|checks?|steps|approval|sign-off|smoke|walk-?through)\b|` +
 		`^\W*manually (?:test|verify|check|confirm|validate|review)\b|^\W*(?:test|verify|validate) [^,;(]*\bmanually\b|` +

@@ -172,7 +172,7 @@ func TestWaysToWriteAPlan(t *testing.T) {
 			"t1 todo\nt2 todo after:t1\nt3 todo after:t1,t2\nlisted [8]"},
 		{"an id in any language", "- [ ] T1 A\n- [ ] T2 B (po T1)\n- [ ] T3 C (after T2)\n- [ ] T4 D as in T2 (after T3)", "t1 todo\nt2 todo after:t1\nt3 todo after:t2\nt4 todo after:t2,t3\nlisted []"},
 		{"a status in a heading", "# Backlog\n- [ ] A\n## Done ✓\n- [ ] B\n## Won't do\n- [ ] C\n## Phase 2 (deferred)\n### Web\n- [ ] D\n## Phase 3 ✅\n- [ ] E\n## Review\n- [ ] F",
-			"a todo\nb done after:a\nc cancelled after:a,b\nd backlog after:a,c\ne todo after:a\nf todo after:e\nlisted [4 6 9]"},
+			"a todo\nb done after:a\nc cancelled after:a,b\nd backlog after:a,c\ne todo after:a\nf backlog after:e\nlisted [4 6 9 13]"},
 		{"a status in a task", "- [ ] T1 A ✅\n- [ ] T2 [BLOCKED] B\n- [ ] T3 C — deferred\n- [ ] T4 D\n  - Status: done\n- [ ] T5 Mark as done (later on)",
 			"t1 done\nt2 blocked after:t1\nt3 backlog after:t2\nt4 done after:t2\nt5 todo after:t2,t4\nlisted [1 2 3 4]"},
 		{"a part of what is given up", "- [ ] ~~One~~\n  - [ ] Two\n    - [ ] Three", "one cancelled\ntwo backlog of:one\nthree backlog of:two\nlisted [2 3]"},

@@ -30,6 +30,7 @@ var (
 		`\s[*_]*[\[(](?:P|(?i:(?:can run )?(?:in )?parallel))[\])][*_]*$`)
 	// leadingDate says when a task was last touched, and is no part of its title.
 	leadingDate   = plan.Pattern(`^\(\d{4}-\d\d-\d\d[^)]{0,20}\)\s+`)
+	givesReason   = plan.Pattern(`^[*_ ]*(?:[-–—:(\[]\s*[^>\s]|$)`)
 	starredNumber = plan.Pattern(`^(\d+(?:\.\d+)*\.?)\\?\*\s`)
 )
 
@@ -37,7 +38,8 @@ var (
 func (n *Node) SetText(text string) {
 	if inner, struck := strings.CutPrefix(text, "~~"); struck && strings.Contains(inner, "~~") {
 		text = strings.Replace(inner, "~~", "", 1)
-		if strings.HasSuffix(inner, "~~") {
+		// "~~Old~~ New" is a correction, and "~~Old~~ - moved" gives the reason.
+		if _, after, _ := strings.Cut(inner, "~~"); strings.HasSuffix(inner, "~~") || givesReason().MatchString(after) {
 			n.Task.Status = selection.Cancelled
 		}
 	}

@@ -1,6 +1,7 @@
 package tasktree
 
 import (
+	"cmp"
 	"strings"
 
 	"pullwork/cmd/internal/importer/plan"
@@ -32,12 +33,15 @@ const (
 		`用户故事|ユーザーストーリー|historia de usuario|tarea|tarefa|tâche|aufgabe|paso|passo|schritt|задача|шаг|任务|任務|步骤|步驟|タスク|ステップ|작업`
 	stageWords = `phase|stage|milestone|sprint|wave|epic|chunk|slice|batch|week|day|` +
 		`fase|faza|etapa|étape|hito|meilenstein|semana|этап|фаза|阶段|階段|里程碑|フェーズ|단계`
-	leadNumber = `\s*#?\d{1,4}(?:[.-]\d{1,3})*[A-Za-z]?|\s+(?:[A-Z]{1,2}[.-]?\d{1,4}(?:\.\d{1,3})*|[A-Z]|[IVX]{2,4}|(?i:one|two|three|four|five|six|seven|eight|nine|ten))`
-	leadEnd    = `[*_\x60]*(?:[.:：)、][*_]*|\s+[-–—]+\s|\s|$)`
+	leadNumber = `\s*#?\d{1,4}(?:[.+&/-]\d{1,3})*(?:[.-]?[A-Za-z]\d?)?|\s+(?:[A-Z]{1,8}\d{0,3}(?:[.-][A-Z]{0,8})?-?\d{1,4}(?:[.-]\d{1,3})*[a-z]?|` +
+		`[A-Z]|[IVX]{2,4}|(?i:one|two|three|four|five|six|seven|eight|nine|ten))`
+	leadEnd = `[*_\x60]*(?:[.:：)、][*_]*|\s+[-–—]+\s|\s|$)`
 )
 
 var (
 	wordLead = plan.Pattern(`^[^\pL\pN]*(?i:(` + taskWords + `)|(` + stageWords + `))(` + leadNumber + `)` + leadEnd)
+	// uncountedLead is "Final phase" or "Task: Add SSO".
+	uncountedLead = plan.Pattern(`^[^\pL\pN]*(?i:(?:final|last) (task|step|phase|milestone)\b[*_:]*|(task|story|phase|milestone)[*_]*:[*_]*\s)`)
 	// numberFirst is a stage as Chinese, Japanese and Korean count it.
 	numberFirst = plan.Pattern(`^[^\pL\pN]*第?\s*([\d一二三四五六七八九十]{1,3})\s*(阶段|階段|段階|步|周|단계|주차)` + `[.:：)、\s]*`)
 	// idLead is T001, US-3 or U1. A short one has to be set off from the title, as S3 shows.
@@ -53,6 +57,11 @@ func LeadOf(text string) (lead Lead, title string) {
 		lead = Lead{found[1] + found[2], strings.TrimLeft(found[3], " \t#"), Stage}
 		if found[1] != "" {
 			lead.Role = OneTask
+		}
+	} else if found = uncountedLead().FindStringSubmatch(text); found != nil {
+		lead = Lead{strings.ToLower(found[1] + found[2]), cmp.Or(plan.ShortSlug(text[len(found[0]):]), "final"), OneTask}
+		if lead.Word == "phase" || lead.Word == "milestone" {
+			lead.Role = Stage
 		}
 	} else if found = numberFirst().FindStringSubmatch(text); found != nil {
 		lead = Lead{found[2], found[1], Stage}

@@ -20,7 +20,7 @@ func (t *Tree) readOrderNotes(note Note) {
 		return
 	}
 	for _, l := range note.Lines {
-		if l.Code || t.links > plan.MaxLinks {
+		if l.Code || strings.HasPrefix(l.Text, "|") || t.links > plan.MaxLinks {
 			continue
 		}
 		text := strings.TrimLeft(l.Text, "-*+ ")
@@ -40,9 +40,28 @@ func (t *Tree) readOrderNotes(note Note) {
 	}
 }
 
+var blockersColumn = plan.Pattern(`(?i)^\W*(?:depends(?: on)?|dependencies|deps|blocked by|prerequisites?)\W*$`)
+
+// readOrderTable reads the tables that name a task in their first column, and have one of "Depends on".
+func (t *Tree) readOrderTable(note Note) {
+	column := -1
+	for _, l := range note.Lines {
+		if l.Code || !strings.HasPrefix(l.Text, "|") {
+			column = -1
+			continue
+		}
+		cells := strings.Split(l.Text, "|")[1:]
+		if column < 1 {
+			column = slices.IndexFunc(cells, blockersColumn().MatchString)
+		} else if column < len(cells) {
+			t.followNote(t.named(cells[0]), t.named(cells[column]), l.Number)
+		}
+	}
+}
+
 // named returns what a text starts by naming, in brackets or not.
 func (t *Tree) named(text string) []*Node {
-	found := t.resolve(clause{names: brackets().ReplaceAllString(text, "")}, nil).found
+	found := t.resolve(clause{names: strings.TrimSpace(brackets().ReplaceAllString(text, ""))}, nil).found
 	if _, inner, ok := strings.Cut(text, "("); ok && found == nil {
 		inner, _, _ = strings.Cut(inner, ")")
 		found = t.resolve(clause{names: inner}, nil).found

@@ -21,6 +21,7 @@ var (
 	separator = plan.Pattern(`(?i)\s*(?:,\s*(?:and|or)\s|\s(?:and|or)\s|[,&+、])\s*`)
 	allAbove  = plan.Pattern(`(?i)^(?:all|everything)(?: of)?(?: the)? (?:previous|prior|preceding|above)\b`)
 	noNames   = plan.Pattern(`(?i)^[^\pL\pN]*(?:none|nothing|n/a|no\b.*)?[^\pL\pN]*$`)
+	needsLine = plan.Pattern(`(?i)^[-*+_ ]*(?:pre-?req(?:uisite)?s?|needs|waits (?:on|for)|must (?:run|come|be done) after)\b[*_: ]*(.*\d.*)`)
 	blocks    = plan.Pattern(`(?i)^[-*+_ ]*blocks[*_]*:[*_ ]*(.+)`)
 )
 
@@ -83,6 +84,7 @@ func (t *Tree) readStatements() {
 	for _, group := range append([]*Node{t.Root}, t.nodes...) {
 		for _, note := range group.Notes {
 			t.readOrderNotes(note)
+			t.readOrderTable(note)
 		}
 	}
 }
@@ -111,6 +113,10 @@ func (t *Tree) readOwnStatements(n, source *Node) {
 				t.stateFor(later, []*Node{n})
 			}
 			t.listNames(n, l.Number, slices.Concat(r.ids, r.words))
+			continue
+		}
+		if found := needsLine().FindStringSubmatch(l.Text); found != nil {
+			t.apply(n, l.Number, clause{names: brackets().ReplaceAllString(strings.TrimRight(found[1], "."), "")}, false)
 			continue
 		}
 		for _, c := range clauses(l.Text) {

@@ -25,13 +25,14 @@ var (
 	// remark finds what is set off at either end of a title: [BLOCKED], (done), — deferred, DONE:.
 	remark = plan.Pattern(`^[*_]*(?:[\[(]([^\])]{3,24})[\])]|([A-Z]{3,10}):)|` +
 		`(?:[\[(]([^\])]{3,24})[\])]|\s(?:[-–—✅]|--)\s?([^-–—]{3,24}))[*_.]*$`)
+	partly     = plan.Pattern(`^\W*(?:\d\d?(?:\.\d+)?\s*%|\d+ ?/ ?\d+\s)`)
 	statusLine = plan.Pattern(`(?i)^[-*+_> ]*status[*_]*:[*_ ]*(.+)`)
 )
 
 // StatusOf returns the status that a few words state, if it is not todo.
 func StatusOf(words string) selection.Status {
 	const longest = 60
-	if words == "" || len(words) > longest {
+	if words == "" || len(words) > longest || partly().MatchString(words) {
 		return ""
 	}
 	found := heldWords().FindStringSubmatch(words)

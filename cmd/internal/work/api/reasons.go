@@ -196,6 +196,7 @@ const (
 	ReasonUnknownParent           Reason = "unknown_parent"
 	ReasonUnmappedStatuses        Reason = "unmapped_statuses"
 	ReasonUnmerged                Reason = "unmerged"
+	ReasonNotInPlan               Reason = "not_in_plan"
 	ReasonUnordered               Reason = "unordered"
 	ReasonUnpushed                Reason = "unpushed"
 	ReasonUnreadLinks             Reason = "unread_links"
