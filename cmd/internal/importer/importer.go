@@ -221,6 +221,7 @@ func (im *importing) prepare(ctx context.Context, req Request) error {
 			return err
 		}
 	}
+	im.cancelFilledPhases()
 	if err := im.nameTasks(); err != nil {
 		return err
 	}

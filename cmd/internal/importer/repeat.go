@@ -3,6 +3,7 @@ package importer
 import (
 	"context"
 	"slices"
+	"strings"
 
 	"pullwork/cmd/internal/importer/plan"
 	"pullwork/cmd/internal/plain"
@@ -28,6 +29,20 @@ type repeat struct {
 	closedIDs map[string]bool
 	// overtaken remembers the answers of [repeat.insertedBefore].
 	overtaken map[*plan.Task][]int
+}
+
+// cancelFilledPhases adds a cancelled task for each phase that was one item, and has tasks now.
+func (im *importing) cancelFilledPhases() {
+	for _, phase := range im.plan.Phases {
+		page := im.known.byRef[refOf(im.plan.Prefix, phase.ID)]
+		if page == nil || selection.Status(page.Item.Status).Finished() || !strings.HasPrefix(titleKey(phase.Title), titleKey(page.Item.Title)) {
+			continue
+		}
+		if !slices.ContainsFunc(im.plan.Tasks, func(task plan.Task) bool { return task.ID == phase.ID }) {
+			im.plan.Tasks = append(im.plan.Tasks, plan.Task{Line: phase.Line, ID: phase.ID, Title: page.Item.Title, Status: selection.Cancelled})
+			im.plan.Skip(phase.Line, "%s has tasks now, which take the place of %s", plan.Quote(phase.Title), page.Item.ID)
+		}
+	}
 }
 
 func (o *outlook) reviseEarlier(ctx context.Context, dryRun bool) (err error) {

@@ -155,6 +155,12 @@ func TestWhichHeadingsAreTasks(t *testing.T) {
 		{"steps in another language", "### Faza 1\n#### Krok 1.1: Read\n#### Krok 1.2: Sort", "Read, Sort <Read"},
 		{"a numbered list of steps", "## Goals\n1. Speed\n## Implementation steps\n1. Read\n   - by line\n2. Sort", "Read, Sort <Read"},
 		{"dated progress", "## Progress\n- [ ] (2027-01-01) Read\n- [ ] (2027-01-01) Sort\n## Plan of Work\n1) Read\n2) Sort", "Read, Sort <Read"},
+		{"ids of any shape", "### Task UI-1: Read\n### Task API-001: Sort\n### Task P0-T01: Cut", "Read, Sort <Read, Cut <Sort"},
+		{"phases with odd numbers", "## Phase 1: Read\n## Phase 2+3: Sort\n## Final Phase: Cut", "Read, Sort <Read, Cut <Sort"},
+		{"the steps of a guide", "## Phase 1: Read\n## Phase 2: Sort\n## Quick start\n### Step 1: Install\n### Step 2: Run", "Read, Sort <Read"},
+		{"a phase in prose", "## Phase 1: Read\nRewrite it.\n**Testing:**\n- [ ] It is fast\n## Phase 2: Sort", "Read, Sort <Read"},
+		{"dated ticks", "## Progress\n- [x] (2027-01-01 10:00Z) Milestone 1: Read\n## Milestone 1: Read\n## Milestone 2: Sort", "Read (done), Sort"},
+		{"numbered criteria", "## 1. Base\n- [ ] 1.1 Read\n## 2. Success criteria\n- [ ] 2.1 Fast\n## 3. More (out of scope)\n- [ ] 3.1 Sort", "Read, Sort (backlog) <Read"},
 		{"a word in capitals", "## TASKS\n- [ ] Read\n- [ ] Sort", "Read, Sort"},
 	})
 }
@@ -186,4 +192,44 @@ func TestATitleInBoldOwnsTheTextBelowIt(t *testing.T) {
 	testkit.Same(t, "criteria", p.Tasks[0].Criteria, []string{"It is fast"})
 	testkit.Same(t, "blockers", p.Tasks[1].BlockedBy, []string{p.Tasks[0].ID})
 	testkit.Same(t, "listed", len(p.Skipped), 0)
+}
+
+func TestTextAfterTheLastRuleIsForAll(t *testing.T) {
+	p := read(t, "### Task 1: Read\n---\n### Task 2: Sort\nBy name.\n\n---\nNever touch production.", plan.AsWritten)
+	testkit.Same(t, "shared", p.Shared, "> Never touch production.\n")
+	testkit.Same(t, "its own", p.Tasks[1].Body, "By name.")
+}
+
+func TestAHeadingBetweenTasksIsListed(t *testing.T) {
+	p := read(t, "### Task 1: Read\n### Cleaning up\n### Task 2: Sort", plan.AsWritten)
+	testkit.Same(t, "listed", p.Skipped, []plan.Skip{{Line: 2, Reason: `"Cleaning up" names no task, so it is read as a part of the one above it`}})
+}
+
+func TestNotesOrderStories(t *testing.T) {
+	const stories = "## Phase 1: User Story 1\n- [ ] T001 Read\n## Phase 2: User Story 2\n- [ ] T002 Sort\n## Dependencies\n"
+	for note, want := range map[string]string{
+		"- **US2**: Can start after the base - Builds on the rows of US1": "Read, Sort <Read",
+		"- **User Story 2**:\n  - Needs parts of US1":                     "Read, Sort <Read",
+		"- US1 is required for US2":                                       "Read, Sort <Read",
+		"```\nUS1 --> US2\n```":                                           "Read, Sort <Read",
+		"| Story | Depends on |\n|-|-|\n| US2 | US1 |":                    "Read, Sort <Read",
+		"- **US2**: May use US1, but should be independently testable":    "Read, Sort",
+		"- US1 and US2 can be built in parallel":                          "Read, Sort",
+		"- **US2**: Can start after the base, and can run alongside US1":  "Read, Sort",
+	} {
+		testkit.Same(t, note, shape(read(t, stories+note, plan.AsWritten)), want)
+	}
+}
+
+func TestOnePlanOfGSDKeepsItsPlaceInItsPhase(t *testing.T) {
+	const text = "---\ndepends_on: [\"01-01\"]\nmust_haves:\n  truths: [It is fast]\n---\n<tasks>\n<task>\n<name>Read</name>\n</task>\n</tasks>"
+	for summary, want := range map[string]string{"01-RESEARCH.md": "Read (backlog)", "01-01-SUMMARY.md": "Read", "01-02-SUMMARY.md": "Read (done)"} {
+		p, err := Read(text, Options{Path: "01-02-PLAN.md", Folder: fstest.MapFS{summary: {}}})
+		testkit.Must(t, err)
+		testkit.Same(t, summary, shape(p), want)
+		testkit.Same(t, "its criteria", strings.Contains(p.Shared, "It is fast"), true)
+	}
+	p := read(t, "## Phase 1\nPlans:\n- [ ] 01-01: Read\n- [ ] 01-02: Sort (wave 2, depends on 01)", plan.Parallel)
+	testkit.Same(t, "a short id", shape(p), "Read, Sort <Read")
+	testkit.Same(t, "title", p.Tasks[1].Title, "Sort (wave 2)")
 }

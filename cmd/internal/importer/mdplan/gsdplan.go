@@ -1,6 +1,9 @@
 package mdplan
 
 import (
+	"io/fs"
+	"path"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -51,5 +54,30 @@ func readGSDPlan(r *reader) {
 			n.Detail = append(n.Detail, l)
 		}
 	}
-	r.Root.Notes = []tasktree.Note{{Lines: shared}}
+	fields := outline.Line{Text: "```yaml\n" + strings.TrimSpace(frontMatter(r.doc.text)) + "\n```", Code: true}
+	r.Root.Notes = []tasktree.Note{{Lines: shared}, {Heading: outline.Line{Number: 1, Text: "Requirements, from the front matter"}, Lines: []outline.Line{fields}}}
+	r.placeInPhase()
+}
+
+// placeInPhase finishes the tasks of a plan that has its summary, and holds them back while another that it needs has none.
+func (r *reader) placeInPhase() {
+	hasSummary := func(id string) bool {
+		if r.doc.Folder == nil {
+			return false
+		}
+		names, _ := fs.Glob(r.doc.Folder, "*-SUMMARY.md") // the pattern is sound
+		return slices.ContainsFunc(names, func(name string) bool { return strings.HasSuffix("-"+name, "-"+id+"-SUMMARY.md") })
+	}
+	done := hasSummary(strings.TrimSuffix(path.Base(r.doc.Path), "-PLAN.md"))
+	needed := slices.DeleteFunc(fieldsOf(r.doc.text).DependsOn, hasSummary)
+	for _, n := range r.Root.Children {
+		if done {
+			n.Task.Status = selection.Done
+		} else if len(needed) > 0 {
+			n.Task.Status = selection.Backlog
+		}
+	}
+	if len(needed) > 0 && !done {
+		r.Plan.Skip(1, "the plan depends on %s, with no summary beside it, so its tasks go to the backlog; to keep the order of all plans, import ROADMAP.md", plan.Quote(strings.Join(needed, ", ")))
+	}
 }

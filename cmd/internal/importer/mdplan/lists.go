@@ -171,7 +171,7 @@ func (r *listReader) whyNoTask(n *tasktree.Node, isCriterion bool) string {
 		return "is out of scope"
 	case r.isID != nil && r.isID(n.Label):
 		return ""
-	case !hasID && (isCriterion || own.aboutTasks) || criterionID().MatchString(n.Label):
+	case !hasID && (isCriterion || own.aboutTasks) || own.aboutTasks && plan.HasAny(own.title, "criteri") || criterionID().MatchString(n.Label):
 		return "is a criterion, not a task"
 	case r.isID != nil:
 		return "has no id such as T001, which every task of this plan has"

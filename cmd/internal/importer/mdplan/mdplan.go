@@ -26,6 +26,7 @@ type Options struct {
 // A document is a plan before its format is known.
 type document struct {
 	Options
+	text  string
 	lines []outline.Line
 	top   *outline.Section
 }
@@ -64,7 +65,7 @@ func Read(text string, o Options) (*plan.Plan, error) {
 	if err != nil {
 		return nil, err
 	}
-	d := &document{Options: o, lines: lines, top: sectionsOf(lines)}
+	d := &document{Options: o, text: text, lines: lines, top: sectionsOf(lines)}
 	all := formats()
 	f := all[slices.IndexFunc(all, func(f format) bool { return f.is(d) })]
 	p.Format = f.name

@@ -54,6 +54,17 @@ func TestWhatRunsInOrder(t *testing.T) {
 			"phases that give dependencies", "## Phase 1\n- [ ] Read\n## Phase 2\nDepends on: Phase 1\n- [ ] Sort\n## Phase 3\nDepends on: Phase 1\n- [ ] Cut\n## Phase 4\n**Depends on**: Phases 2-3\n- [ ] Ship",
 			"Read, Sort <Read, Cut <Read, Ship <Sort <Cut",
 		},
+		{"checkboxes under numbers", "1. Base\n   - [ ] Read\n2. Top\n   - [ ] Print", "Read, Print <Read"},
+		{"a prerequisite that stands later", "### Task 1: Print\n**Prerequisites:** Task 2\n### Task 2: Read", "Print <Read, Read"},
+		{"a blocker that is a step", "## Task 1: Read\n- [ ] 1.1 Open\n- [ ] 1.2 Close\n  - _Depends: 1.1_\n## Task 2: Print\nDepends on: 1.2", "Read, Print <Read"},
+		{
+			"a table of dependencies", "- [ ] T1 Read\n- [ ] T2 Sort\n- [ ] T3 Cut\n## Order\n| Task | Depends on |\n|-|-|\n| T2 | T1 |\n| T3 | T1 |",
+			"Read, Sort <Read, Cut <Read",
+		},
+		{
+			"a phase that states nothing", "## Phase 1: Read\nDepends on: nothing\n## Phase 2: Sort\n## Phase 3: Ship\nDepends on: Phases 1-2",
+			"Read, Sort <Read, Ship <Read <Sort",
+		},
 		{"libraries are no blockers", "### Task 1: Read\n### Task 2: Sort\n**Dependencies:** zlib", "Read, Sort <Read"},
 	})
 }
@@ -88,6 +99,9 @@ func TestWhatIsSetAsideHoldsNothingUp(t *testing.T) {
 			"Read, Sort (backlog) <Read, Cut (backlog) <Sort, Print <Read",
 		},
 		{"but a stated blocker holds", "- [ ] 1. Read (manual)\n- [ ] 2. Print (after 1)", "Read (backlog), Print <Read"},
+		{"with a reason", "- [ ] 1. Drop it (manual - needs the owner)\n- [ ] ~~2. Log~~ - moved\n- [ ] 3. ~~Print~~ Draw", "Drop (backlog), Log (cancelled), Print"},
+		{"in no phase", "## Phase 1\n- [ ] Read\n## Phase 2\n- [ ] Sort\n## If it breaks\n- [ ] Revert", "Read, Sort <Read, Revert (backlog) <Sort"},
+		{"partly done", "### Task 1: Read\n**Status:** 50% complete\n### Task 2: Sort\n**Status:** Done (abc1234) " + strings.Repeat("and so on ", 9), "Read, Sort (done)"},
 		{"a title is no status", "# Backlog\n- [ ] Read", "Read"},
 	})
 }
@@ -97,6 +111,11 @@ func TestATestIsJoinedToItsCode(t *testing.T) {
 		{"a failing test", "- [ ] 1. Write a failing test for rows\n- [ ] 2. Read\n- [ ] 3. Print", "Read, Print <Read"},
 		{"tests that lead a phase", "## Phase 1\n- [ ] Write tests for rows\n- [ ] Add unit tests for cells\n- [ ] Read\n- [ ] Sort\n- [ ] Run the suite", "Read, Sort <Read, Run <Sort"},
 		{"a child that tests its parent", "- [ ] 1. Read\n  - [ ] 1.1 Write a property test\n- [ ] 2. Print", "Read, Print <Read"},
+		{
+			"phases of tests", "## Phase 1: Contract tests - must complete before 2\n### Rows\n- [ ] T001 Contract test for rows\n- [ ] T002 Verify all tests fail\n" +
+				"## Phase 2: More tests\n- [ ] T003 Integration test for cells\n## Phase 3\n- [ ] T004 Read\n## Phase 4\n- [ ] T005 Serve\n## Phase 5: Polish\n- [ ] T006 Tidy",
+			"Read, Serve <Read, Tidy <Serve",
+		},
 		{"tests after their code stay", "## Phase 1\n- [ ] Read\n- [ ] Write tests for rows\n- [ ] Print", "Read, Write <Read, Print <Write"},
 		{"so do tests of finished code", "- [ ] 1. Write a failing test for rows\n- [x] 2. Read", "Write, Read (done)"},
 		{"and a task with both", "### Task 1: Add failing tests\n- [ ] Step 1: See them fail\n- [ ] Step 2: Implement it\n### Task 2: Print", "Add, Print <Add"},
@@ -112,7 +131,7 @@ func TestManyEarlyTestsWaitForTheirCode(t *testing.T) {
 	for i := range 13 {
 		text += fmt.Sprintf("- [ ] T%03d [P] Cover route%d in its test\n", i+1, i)
 	}
-	p := read(t, text+"## Phase 2: Core\n- [ ] T020 Read\n- [ ] T021 Serve\n## Phase 3\n- [ ] T022 Ship", plan.AsWritten)
+	p := read(t, text+"## Phase 2: Core\n- [ ] T020 Read (depends on T002)\n## Phase 3: Wiring\nDepends on: Phase 1\n- [ ] T021 Serve\n## Phase 4: Polish\n- [ ] T022 Ship", plan.AsWritten)
 	testkit.Same(t, "shape", shape(p), strings.Repeat("Cover <Serve, ", 13)+"Read, Serve <Read, Ship"+strings.Repeat(" <Cover", 13)+" <Serve")
 }
 

@@ -40,24 +40,37 @@ func findPlanFiles(d *document) planFiles {
 type planFields struct {
 	Wave       *int     `yaml:"wave"`
 	Files      []string `yaml:"files_modified"`
+	DependsOn  []string `yaml:"depends_on"`
 	Autonomous *bool    `yaml:"autonomous"`
 }
 
 func (f planFiles) fields(name string) planFields {
 	const longest = 64 << 10
-	var fields planFields
 	if info, err := fs.Stat(f.doc.Folder, name); err != nil || !info.Mode().IsRegular() {
-		return fields
+		return planFields{}
 	}
 	file, err := f.doc.Folder.Open(name)
 	if err != nil {
-		return fields
+		return planFields{}
 	}
 	defer file.Close()
-	data, _ := io.ReadAll(io.LimitReader(file, longest)) // with no fields, the plan keeps its place
+	data, _ := io.ReadAll(io.LimitReader(file, longest)) // what was read may have the fields
 	text, _ := plain.Decode(data)
-	front, _, _ := strings.Cut(strings.TrimPrefix(text, "---\n"), "\n---")
-	_ = yaml.Unmarshal([]byte(front), &fields)
+	return fieldsOf(text)
+}
+
+func frontMatter(text string) string {
+	rest, has := strings.CutPrefix(text, "---")
+	if !has {
+		return ""
+	}
+	front, _, _ := strings.Cut(rest, "\n---")
+	return front
+}
+
+func fieldsOf(text string) planFields {
+	var fields planFields
+	_ = yaml.Unmarshal([]byte(frontMatter(text)), &fields) // with no fields, the plan keeps its place
 	return fields
 }
 

@@ -155,11 +155,8 @@ func (r *reader) readBelowTask(s *outline.Section, n *tasktree.Node) {
 
 // headingTask returns the open task that a heading names.
 func headingTask(line outline.Line, lead tasktree.Lead, title string) *tasktree.Node {
-	n := &tasktree.Node{Line: line.Number, Heading: true, Lead: lead, Label: lead.Number}
+	n := &tasktree.Node{Line: line.Number, Heading: true, Lead: lead, Label: lead.Label()}
 	n.Task.Status = selection.Todo
-	if lead.Role == tasktree.Stage && !strings.HasPrefix(strings.ToLower(lead.Number), lead.Word) {
-		n.Label = lead.Word + "-" + lead.Number
-	}
 	if strings.HasPrefix(line.Text, "~~") && strings.Contains(title, "~~") {
 		title = "~~" + title
 	}

@@ -29,7 +29,9 @@ type Plan struct {
 	// Shared is what the plan says of all its tasks, as markdown. Every item has it.
 	Shared string
 
-	Tasks   []Task
+	Tasks []Task
+	// Phases are the headings over tasks, each as the task that it would be without them.
+	Phases  []Task
 	Skipped []Skip
 }
 

@@ -86,6 +86,9 @@ func withoutClauses(text string) string {
 		before := kept + text[from:c.start]
 		if title := strings.TrimRight(before, " *_([-–—,;.|·"); title != "" {
 			kept = title
+			if strings.Count(title, "(") > strings.Count(title, ")") && strings.HasPrefix(text[c.end:], ")") {
+				kept += ")"
+			}
 			from = len(text) - len(strings.TrimLeft(text[c.end:], ")]"))
 		}
 	}

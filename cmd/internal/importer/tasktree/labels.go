@@ -36,13 +36,7 @@ var (
 
 // SetText takes the id and the marks off the start of a task's text.
 func (n *Node) SetText(text string) {
-	if inner, struck := strings.CutPrefix(text, "~~"); struck && strings.Contains(inner, "~~") {
-		text = strings.Replace(inner, "~~", "", 1)
-		// "~~Old~~ New" is a correction, and "~~Old~~ - moved" gives the reason.
-		if _, after, _ := strings.Cut(inner, "~~"); strings.HasSuffix(inner, "~~") || givesReason().MatchString(after) {
-			n.Task.Status = selection.Cancelled
-		}
-	}
+	text = n.takeStrike(text)
 	if found := starredNumber().FindStringSubmatch(text); found != nil {
 		n.SetOptional()
 		text = found[1] + " " + text[len(found[0]):]
@@ -52,7 +46,21 @@ func (n *Node) SetText(text string) {
 		n.Label = found[1] + strings.Join(found[3:], "")
 		text = found[2] + text[len(found[0]):]
 	}
-	n.Text = strings.TrimPrefix(n.takeMarks(strings.TrimLeft(text, " :–—")), "- ")
+	n.Text = n.takeStrike(strings.TrimPrefix(n.takeMarks(strings.TrimLeft(text, " :–—")), "- "))
+}
+
+// takeStrike cancels a task that is struck out. "~~Old~~ New" is only a correction, and
+// "~~Old~~ - moved" gives the reason.
+func (n *Node) takeStrike(text string) string {
+	inner, struck := strings.CutPrefix(text, "~~")
+	old, after, closed := strings.Cut(inner, "~~")
+	if !struck || !closed {
+		return text
+	}
+	if strings.HasSuffix(inner, "~~") || givesReason().MatchString(after) {
+		n.Task.Status = selection.Cancelled
+	}
+	return old + after
 }
 
 // SetHeading gives a group its text. "(parallel)" there is said of what is under it.

@@ -95,6 +95,14 @@ func labelKey(label string) string {
 	return letters + number
 }
 
+// Label is the id of the task that a heading with this lead names.
+func (l Lead) Label() string {
+	if l.Role == Stage && !strings.HasPrefix(strings.ToLower(l.Number), l.Word) {
+		return l.Word + "-" + l.Number
+	}
+	return l.Number
+}
+
 // Key is the same for every way to write a lead: "Phase 02" and "phase 2", "US1" and "User Story 1".
 func (l Lead) Key() string {
 	word := strings.TrimSuffix(l.Word, "-")

@@ -52,33 +52,7 @@ func (t *Tree) readMentions() []mention {
 }
 
 func isSaidToBeFree(text string) bool {
-	return plan.HasAny(text, "parallel", "independent", "not depend", "no depend", "n't depend", "并行", "不依赖", "並行", "並列")
-}
-
-// mentionsInNotes reads the lines outside tasks that start with the lead of one part of
-// the plan, and go on to name an earlier one in words that no clause knows.
-func (t *Tree) mentionsInNotes() []mention {
-	const most = 20
-	var all []mention
-	for _, group := range append([]*Node{t.Root}, t.nodes...) {
-		for _, note := range group.Notes {
-			for _, l := range note.Lines {
-				text := strings.TrimLeft(l.Text, "-*+ ")
-				subject := leadIn(text)
-				later := t.names.byLead[subject.Key()]
-				if l.Code || later == nil || later[0].host != nil || isSaidToBeFree(text) || clauses(text) != nil {
-					continue
-				}
-				for _, lead := range namedLead().FindAllStringSubmatch(text, most) {
-					other := Lead{Word: strings.ToLower(lead[1]), Number: lead[2]}
-					if earlier := t.names.byLead[other.Key()]; earlier != nil && earlier[0].host == nil && earlier[0].last < later[0].index && earlier[0].Holds() {
-						all = append(all, mention{earlier[0], later[0]})
-					}
-				}
-			}
-		}
-	}
-	return all
+	return plan.HasAny(text, "parallel", "independent", "beside", "alongside", "concurrent", "not depend", "no depend", "n't depend", "并行", "不依赖", "並行", "並列")
 }
 
 // mentionedByID returns the tasks that a text names as "T3", "2.1" or "task 2".

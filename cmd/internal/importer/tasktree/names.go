@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"unicode"
 
+	"pullwork/cmd/internal/importer/outline"
 	"pullwork/cmd/internal/importer/plan"
 )
 
@@ -16,6 +18,8 @@ type names struct {
 	titles []string
 
 	byLabel, byPosition, byTitle, byLead, byHeading map[string][]*Node
+	// byStep has the task of each step that has an id.
+	byStep map[string]*Node
 	// stems are the letters that lead the plan's ids.
 	stems map[string]bool
 }
@@ -37,7 +41,7 @@ var (
 func newNames(nodes []*Node) *names {
 	index := &names{
 		nodes: nodes, at: map[*Node]int{}, stems: map[string]bool{}, byLabel: map[string][]*Node{}, byPosition: map[string][]*Node{},
-		byTitle: map[string][]*Node{}, byLead: map[string][]*Node{}, byHeading: map[string][]*Node{},
+		byTitle: map[string][]*Node{}, byLead: map[string][]*Node{}, byHeading: map[string][]*Node{}, byStep: map[string]*Node{},
 	}
 	for i, n := range nodes {
 		index.at[n] = i
@@ -69,6 +73,12 @@ func (x *names) add(n *Node) {
 	}
 	x.titles = append(x.titles, "-"+plan.Slug(text)+"-")
 	put(x.byTitle, plan.Slug(text))
+	for _, l := range n.Detail {
+		if box, found := outline.BoxOf(l); found && box.Text != "" && unicode.IsDigit(rune(box.Text[0])) {
+			number, _, _ := strings.Cut(box.Text, " ")
+			x.byStep[labelKey(strings.TrimSuffix(number, "."))] = n
+		}
+	}
 	if found := leadingName().FindStringSubmatch(n.Label); found != nil {
 		put(x.byLabel, labelKey(n.Label))
 		x.stems[strings.ToLower(found[2])] = true
@@ -142,6 +152,10 @@ func (x *names) withID(id string, from *Node) []*Node {
 	}
 	if found == nil {
 		found = x.byLabel["t"+labelKey(id)]
+	}
+	// To 03-02, "01" is 03-01.
+	if from != nil && found == nil && strings.Contains(from.Label, "-") {
+		found = x.byLabel[labelKey(from.Label[:strings.LastIndexByte(from.Label, '-')+1]+id)]
 	}
 	return near(found, from)
 }

@@ -86,3 +86,79 @@ func (t *Tree) followNote(later, earlier []*Node, line int) {
 		t.Plan.Skip(line, "this note goes against the order of the tasks, and is not followed there")
 	}
 }
+
+var (
+	arrow    = plan.Pattern(`→|->|─>|▶|►`)
+	sentence = plan.Pattern(`\s[-–—]\s|[;；。]|\.\s|,\s+(?:and )?(?:can|may)\b`)
+)
+
+// mentionsInNotes reads the lines outside tasks that are about one part of the plan, such
+// as a story, and name another. Under "Dependencies", arrows between two count too.
+func (t *Tree) mentionsInNotes() []mention {
+	var all []mention
+	for _, group := range append([]*Node{t.Root}, t.nodes...) {
+		for _, note := range group.Notes {
+			all = append(all, t.mentionsIn(note)...)
+		}
+	}
+	return all
+}
+
+func (t *Tree) mentionsIn(note Note) []mention {
+	aboutOrder := IsAboutOrder(note.Heading.Text)
+	var all []mention
+	link := func(subjects, others []*Node, eitherWay bool) {
+		for _, subject := range subjects {
+			for _, other := range others {
+				if other.last < subject.index && other.Holds() {
+					all = append(all, mention{other, subject})
+				} else if eitherWay && subject.last < other.index && subject.Holds() {
+					all = append(all, mention{subject, other})
+				}
+			}
+		}
+	}
+	var subjects []*Node // of the bullet above
+	for _, l := range note.Lines {
+		text := strings.TrimLeft(l.Text, "-*+ ")
+		if l.Indent == 0 {
+			subjects = nil
+		}
+		if aboutOrder && arrow().MatchString(text) && !isSaidToBeFree(text) {
+			steps := arrow().Split(text, mostNamed)
+			for i := range len(steps) - 1 {
+				link(t.partsIn(steps[i+1]), t.partsIn(steps[i]), false)
+			}
+		}
+		if l.Code {
+			continue
+		}
+		if leadIn(text).Word != "" {
+			subjects = first(t.partsIn(text))
+			if subject, rest, found := strings.Cut(text, ":"); found {
+				subjects = t.partsIn(subject)
+				text = rest
+			}
+		}
+		for _, words := range sentence().Split(text, mostNamed) {
+			if subjects != nil && !isSaidToBeFree(words) {
+				link(subjects, t.partsIn(words), aboutOrder && !isSaidToBeFree(text))
+			}
+		}
+	}
+	return all
+}
+
+// mostNamed bounds the parts that one line of a note is searched for.
+const mostNamed = 20
+
+// partsIn returns what a text names by a lead, as in "Phase 2" and "US1".
+func (t *Tree) partsIn(text string) []*Node {
+	var parts []*Node
+	for _, lead := range namedLead().FindAllStringSubmatch(text, mostNamed) {
+		if found := t.names.withLead(lead[2], strings.ToLower(lead[1]), nil); found != nil && found[0].host == nil {
+			parts = append(parts, found[0])
+		}
+	}
+	return parts
+}

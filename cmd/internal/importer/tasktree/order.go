@@ -66,14 +66,16 @@ func (t *Tree) orderByPlace() {
 		return
 	}
 	tasksState := t.isUsualToState(false)
-	groupsState := t.isUsualToState(true)
+	partsState := t.isUsualToState(true)
 	for _, parent := range append([]*Node{t.Root}, t.nodes...) {
 		firstStated := slices.IndexFunc(parent.Children, func(n *Node) bool { return n.states })
 		t.chain(parent.Children, func(at int) bool {
 			n := parent.Children[at]
-			usual := tasksState && !n.isPart() || groupsState && n.isPart()
-			// A task that the statements leave out comes after all before it.
-			return usual && firstStated >= 0 && (n.states || n.named || at < firstStated)
+			// What the statements leave out comes after all before it.
+			if n.isPart() {
+				return partsState && n.states
+			}
+			return tasksState && firstStated >= 0 && (n.states || n.named || at < firstStated)
 		})
 	}
 }

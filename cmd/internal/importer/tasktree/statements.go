@@ -21,7 +21,7 @@ var (
 	separator = plan.Pattern(`(?i)\s*(?:,\s*(?:and|or)\s|\s(?:and|or)\s|[,&+、])\s*`)
 	allAbove  = plan.Pattern(`(?i)^(?:all|everything)(?: of)?(?: the)? (?:previous|prior|preceding|above)\b`)
 	noNames   = plan.Pattern(`(?i)^[^\pL\pN]*(?:none|nothing|n/a|no\b.*)?[^\pL\pN]*$`)
-	needsLine = plan.Pattern(`(?i)^[-*+_ ]*(?:pre-?req(?:uisite)?s?|needs|waits (?:on|for)|must (?:run|come|be done) after)\b[*_: ]*(.*\d.*)`)
+	needsLine = plan.Pattern(`(?i)^[-*+_ ]*(?:pre-?req(?:uisite)?s?|needs|waits (?:on|for)|(?:must (?:run|come|be done)|do this|run this) after)\b[*_: ]*(.*\d.*)`)
 	blocks    = plan.Pattern(`(?i)^[-*+_ ]*blocks[*_]*:[*_ ]*(.+)`)
 )
 
@@ -62,6 +62,10 @@ func (t *Tree) readNames(c clause, from *Node) reading {
 		switch {
 		case named != nil:
 			r.found = append(r.found, named...)
+		case t.names.byStep[labelKey(id)] != nil:
+			if owner := t.names.byStep[labelKey(id)]; owner != from {
+				r.found = append(r.found, owner)
+			}
 		case id != "":
 			r.ids = append(r.ids, id)
 		case !c.apart:
@@ -181,6 +185,9 @@ func (t *Tree) stateFor(n *Node, blockers []*Node) {
 			if blocker = blocker.host; blocker.index >= n.index {
 				continue
 			}
+		}
+		if blocker.code != nil && n.index <= blocker.code.index {
+			continue
 		}
 		if ownHeading := (n.Group || blocker.Group) && related(n, blocker); !ownHeading {
 			t.State(n, blocker)

@@ -60,7 +60,8 @@ func remarkedStatus(text string) selection.Status {
 func statedStatus(lines []outline.Line) selection.Status {
 	for _, l := range lines {
 		if found := statusLine().FindStringSubmatch(l.Text); found != nil && !l.Code {
-			return StatusOf(found[1])
+			words, _, _ := strings.Cut(found[1], "(") // a remark may be long
+			return StatusOf(words)
 		}
 	}
 	return ""
@@ -138,7 +139,7 @@ func headingStatus(group *Node) selection.Status {
 	if remarked == selection.InProgress || remarked == selection.Done && slices.ContainsFunc(group.Tasks(), (*Node).canBeTicked) {
 		remarked = ""
 	}
-	if title := group.ownTitle(); StatusOf(title) == selection.Backlog || plan.HasAny(title, "for later", "later stage", "later phase", "later release") {
+	if title := group.ownTitle(); StatusOf(title) == selection.Backlog || plan.HasAny(title, "for later", "later stage", "later phase", "later release", "out of scope", "separate change") {
 		return selection.Backlog
 	}
 	return cmp.Or(StatusOf(group.Text), remarked)

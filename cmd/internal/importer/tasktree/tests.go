@@ -15,9 +15,10 @@ var (
 	alsoBuilds = plan.Pattern(`(?i)\btests? (?:infra|framework|harness|set-?up|fixture|helper|util|runner|config|data|environment|project|director|mode|script|page|button|endpoint)|` +
 		`\b(?:and|with|then|plus|&) (?:\w+ )?(?:tests?\b|implement)|^\W*(?:run|fix|update|remove|delete|move|split) `)
 	writesFailing = plan.Pattern(`(?i)^\W*(?:write|add|create) (?:\w+ ){0,2}failing\b`)
+	seesThemFail  = plan.Pattern(`(?i)^\W*(?:verify|confirm|ensure|run)\b[^.;]{0,40}\btests\b[^.;]{0,20}\bfail\b\W*(?:$|\(|as expected|before|initially)`)
 	thenBuilds    = plan.Pattern(`(?i)(?:^\W*|\b(?:and|then) )(?:implement|make|fix)\b`)
 	// redMark says that tests are to fail until the work is done.
-	redMark  = plan.Pattern(`^\W*RED\b|(?i:\b(?:write|add|create)s? (?:\w+ ){0,2}failing\b|\bred phase|[\[(]red[\])]|\btests first\b|\btests \(tdd\))`)
+	redMark  = plan.Pattern(`^\W*RED\b|(?i:\b(?:write|add|create)s? (?:\w+ ){0,2}failing\b|\bred phase|[\[(]red[\])]|\btests first\b|\btests \(tdd\)|\btests\b.*must complete before)`)
 	mustFail = plan.Pattern(`(?i)\b(?:tests?|they|it|these)\b[^.,;]{0,30}\b(?:must|should|will|to) fail\b|\b(?:verify|confirm|ensure)\b[^.,;]{0,20}\b(?:tests?|they|it) fails?\b`)
 	mustPass = plan.Pattern(`(?i)\bimplement\b|\bgreen\b|\bmake (?:\w+ ){1,2}pass|^[-*\[\] xX]*\W*step \d.*\bpass`)
 )
@@ -27,8 +28,8 @@ func (n *Node) onlyTests() bool {
 	if n.Group || len(n.Children) > 0 || !plan.HasAny(n.Text, "test", "red", "spec") {
 		return false
 	}
-	underRed := n.Parent.Group && plan.HasAny(n.Text, "test", "spec") && redMark().MatchString(n.Parent.Text)
-	if (underRed || !n.Heading && writesFailing().MatchString(n.Text)) && !thenBuilds().MatchString(n.Text) {
+	underRed := plan.HasAny(n.Text, "test", "spec") && n.isUnder(func(group *Node) bool { return redMark().MatchString(group.Text) })
+	if (underRed || !n.Heading && (writesFailing().MatchString(n.Text) || seesThemFail().MatchString(n.Text))) && !thenBuilds().MatchString(n.Text) {
 		return true
 	}
 	if alsoBuilds().MatchString(n.Text) {
@@ -46,6 +47,16 @@ func (n *Node) saysItFails() bool {
 	return redMark().MatchString(n.Text) || slices.ContainsFunc(append([]outline.Line{{Text: n.Text}}, n.ownLines()...), func(l outline.Line) bool {
 		return !l.Code && plan.HasAny(l.Text, "fail") && mustFail().MatchString(l.Text)
 	})
+}
+
+// isUnder reports whether one of the headings above n is as wanted.
+func (n *Node) isUnder(wanted func(group *Node) bool) bool {
+	for group := n.Parent; group.Group && group.Parent != nil; group = group.Parent {
+		if wanted(group) {
+			return true
+		}
+	}
+	return false
 }
 
 func (n *Node) toDo() bool { return !n.Group && n.Task.Status == selection.Todo }
@@ -84,8 +95,9 @@ func (t *Tree) joinChildren(parent *Node) {
 type step struct {
 	*Node
 	// list is the phase or the task that it is in.
-	list        *Node
-	test, early bool
+	list *Node
+	// fails is true if the plan says that it does.
+	test, fails, early bool
 }
 
 func (t *Tree) steps() []step {
@@ -100,9 +112,10 @@ func (t *Tree) steps() []step {
 			s.list = s.list.Parent
 		}
 		if _, seen := testsLead[s.list]; !seen {
-			testsLead[s.list] = s.test && s.list.Parent != nil && !plan.HasAny(s.list.Text, "test", "verif", "valid", "polish", "quality", "doc")
+			testsLead[s.list] = s.test && s.list.Parent != nil && !isAboutChecks(s.list)
 		}
-		s.early = s.test && (testsLead[s.list] || n.saysItFails() || n.Parent != t.Root && n.Parent.saysItFails())
+		s.fails = s.test && (n.saysItFails() || n.isUnder((*Node).saysItFails))
+		s.early = s.fails || s.test && testsLead[s.list]
 		steps = append(steps, s)
 	}
 	return steps
@@ -121,20 +134,19 @@ func (t *Tree) joinEarlyTests() {
 		var tests []*Node
 		lead := steps[0]
 		for ; len(steps) > 0 && steps[0].test; steps = steps[1:] {
-			if steps[0].early && steps[0].toDo() {
+			if (steps[0].early || lead.isUnder((*Node).saysItFails)) && steps[0].toDo() {
 				tests = append(tests, steps[0].Node)
 			}
 		}
-		if len(steps) == 0 || steps[0].list != lead.list && !lead.saysItFails() && !lead.Parent.saysItFails() {
+		if len(steps) == 0 || steps[0].list != lead.list && !lead.fails {
 			continue
 		}
-		host := hostAmong(steps, len(tests) > 1 || lead.Parent != steps[0].Parent && lead.Parent != t.Root)
+		host := hostAmong(workOf(steps, lead.list.Group && lead.list != steps[0].list), len(tests) > 1 || lead.Parent != steps[0].Parent && lead.Parent != t.Root)
 		for _, test := range tests {
 			switch {
 			case host == nil:
 			case len(tests) > mostJoined:
-				t.wait(test, host)
-				t.Plan.Skip(test.Line, "%s would fail if it came first, so it waits on %s", test.Task.ID, host.Task.ID)
+				t.putOff(test, host)
 			default:
 				t.join(test, host)
 			}
@@ -142,11 +154,28 @@ func (t *Tree) joinEarlyTests() {
 	}
 }
 
-// hostAmong returns the first open task of the work that steps start with, or its last.
+// workOf returns the work that steps start with, up to the next test or the end of its
+// list. For a whole phase of tests, it goes on through the phases that build on that.
+func workOf(steps []step, wholePhase bool) []step {
+	end := slices.IndexFunc(steps, func(s step) bool {
+		goesOn := wholePhase && !s.list.Parallel && !isAboutChecks(s.list)
+		return s.test || s.list != steps[0].list && !goesOn
+	})
+	if end < 0 {
+		return steps
+	}
+	return steps[:end]
+}
+
+func isAboutChecks(list *Node) bool {
+	return plan.HasAny(list.Text, "test", "verif", "valid", "polish", "quality", "doc")
+}
+
+// hostAmong returns the first open task of some work, or its last.
 func hostAmong(steps []step, last bool) *Node {
 	var host *Node
 	for _, s := range steps {
-		if s.test || s.list != steps[0].list || !last && host != nil {
+		if !last && host != nil {
 			break
 		}
 		if s.Open() && !onlyChecks().MatchString(s.Text) {
@@ -160,6 +189,15 @@ func hostAmong(steps []step, last bool) *Node {
 }
 
 var onlyChecks = plan.Pattern(`(?i)^\W*(?:run|verify|checkpoint|document)\b`)
+
+// putOff has a test wait for its code, which then cannot wait for it, or for a heading over it.
+func (t *Tree) putOff(test, code *Node) {
+	t.wait(test, code)
+	for n := test; n != nil; n = n.Parent {
+		n.code = code
+	}
+	t.Plan.Skip(test.Line, "%s would fail if it came first, so it waits on %s", test.Task.ID, code.Task.ID)
+}
 
 func (t *Tree) join(test, host *Node) {
 	test.host = host

@@ -44,6 +44,8 @@ type Node struct {
 	// host is the task that this one was joined to, and tests those joined to this one.
 	host  *Node
 	tests []*Node
+	// code is the later task that this test, or one below this heading, waits for.
+	code *Node
 
 	// waits are blockers by the plan's words, and follows by its order.
 	waits, follows []*Node

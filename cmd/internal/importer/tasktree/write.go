@@ -28,6 +28,11 @@ func (t *Tree) writeTasks() {
 		}
 		t.Plan.Tasks = append(t.Plan.Tasks, task)
 	}
+	for _, n := range t.nodes {
+		if n.Group && n.Lead.Role == Stage {
+			t.Plan.Phases = append(t.Plan.Phases, plan.Task{Line: n.Line, ID: plan.Slug(n.Lead.Label()), Title: n.ownTitle()})
+		}
+	}
 	if !t.Ranked {
 		t.Plan.KeepPlaces()
 	}
