@@ -14,26 +14,36 @@ import (
 // areaWords name a status, and just as well a part of a project.
 var areaWords = []string{"testing", "qa", "verify", "verification", "review", "codereview", "triage"}
 
+// featureWords name a status, and just as well something to build.
+var featureWords = []string{"archive", "trash", "draft", "drafts", "ideas", "duplicate"}
+
 // areas tells a folder such as testing/ beside backend/ from one beside todo/.
 type areas struct {
 	// root is the working tree.
 	root fs.FS
-	// words are areaWords, less those to which config gives a status.
-	words []string
+	// words are areaWords and features are featureWords, less those to which config gives a status.
+	words, features []string
 	// divided remembers for each folder whether its subfolders are areas.
 	divided sync.Map
 }
 
 func newAreas(root fs.FS, configured map[string]string) *areas {
-	a := &areas{root: root, words: slices.Clone(areaWords)}
+	a := &areas{root: root, words: slices.Clone(areaWords), features: slices.Clone(featureWords)}
 	for word := range configured {
-		a.words = slices.DeleteFunc(a.words, func(own string) bool { return own == wording.Fold(word) })
+		isMapped := func(own string) bool { return own == wording.Fold(word) }
+		a.words = slices.DeleteFunc(a.words, isMapped)
+		a.features = slices.DeleteFunc(a.features, isMapped)
 	}
 	return a
 }
 
 func (a *areas) mayBe(name string) bool {
 	return a.mayBeIn(name) && slices.Contains(a.words, folderWord(name))
+}
+
+// mayBeFeature takes 07-archive, and not archive-2025.
+func (a *areas) mayBeFeature(name string) bool {
+	return slices.Contains(a.features, strings.ToLower(strings.TrimLeft(name, "0123456789-")))
 }
 
 // mayBeIn spares most paths a closer look.

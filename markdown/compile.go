@@ -18,7 +18,7 @@ import (
 )
 
 // readerVersion counts in every fingerprint. Raise it when Parse changes its answer for some page.
-const readerVersion = 6
+const readerVersion = 7
 
 // compile checks a spec with its adjustments, and builds the tables that Parse reads.
 func compile(root fs.FS, s *spec, o Options) (*Dialect, error) {
@@ -49,10 +49,11 @@ func compile(root fs.FS, s *spec, o Options) (*Dialect, error) {
 	d.notes = notes.Section{Heading: s.Notes, Marked: s.Sections, Lead: s.NoteStart}
 	d.translator = translator{spec: &d.spec, keys: d.keys, statuses: d.statuses, priorities: d.priorities, ids: &d.ids, now: o.Now}
 	d.keyEditor = keyEditor{keys: d.keys, prose: d.prose, titleHeading: s.TitleHeading, dropsKeys: s.Plan == planComment, keepLists: s.KeepLists}
+	d.sharedNumbers = d.findSharedNumbers(root)
 	// The counter moves with every new page, and changes no page's meaning.
 	s.NextID = 0
 	s.configure = nil
-	sum := sha256.Sum256(fmt.Appendf(nil, "%d %#v %s", readerVersion, *s, d.statuses.Meanings()))
+	sum := sha256.Sum256(fmt.Appendf(nil, "%d %#v %s %s", readerVersion, *s, d.statuses.Meanings(), d.sharedNumbers))
 	d.fingerprint = hex.EncodeToString(sum[:12])
 	return d, nil
 }

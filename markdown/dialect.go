@@ -17,6 +17,8 @@ import (
 type Dialect struct {
 	spec        spec
 	fingerprint string
+	// sharedNumbers are the names that tasks of several epics have.
+	sharedNumbers []string
 
 	keys       *vocabulary.Keys
 	statuses   *vocabulary.Statuses

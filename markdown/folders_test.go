@@ -1,6 +1,7 @@
 package markdown
 
 import (
+	"path"
 	"strings"
 	"testing"
 )
@@ -11,6 +12,9 @@ func TestAFolderNamesItsTask(t *testing.T) {
 		"07-search/01-task.md": "07-search todo", "07-search/02-task.md": "02-task todo", "web/01-task.md": "01-task todo",
 		"task.md": "task todo", "done/task.md": "task done", "done/search/task.md": "search done", "search-DONE/task.md": "search-DONE done",
 		"testing/task.md": "testing todo", "roadmap/task.md": "roadmap todo",
+		"archive/task.md": "archive todo", "07-Trash/task.md": "07-Trash todo", "archive-2025/task.md": "task cancelled",
+		"archive/search/task.md": "search cancelled", "search/archive/task.md": "task cancelled",
+		"auth/epic.md": "epic-auth todo", "done/auth/Epic.md": "epic-auth done", "epic.md": "epic todo", "done/epic.md": "epic done",
 		"_template/task.md": "a template", "notes/search/task.md": "a note",
 	} {
 		it := parse(t, dialect(t, native), "tasks/"+path, "# A")
@@ -23,6 +27,8 @@ func TestAFolderNamesItsTask(t *testing.T) {
 		}
 	}
 	equal(t, parse(t, dialect(t, native), "tasks/search/task.md", matter("id: T7")).ID, "T7")
+	configured := detect(t, Options{Statuses: map[string]string{"Archive": "done"}})
+	equal(t, parse(t, configured, "tasks/archive/task.md", "# A").Status, "done")
 }
 
 func TestWhatLiesInATasksFolderIsANote(t *testing.T) {
@@ -119,4 +125,88 @@ func TestPhasesAndWavesRunInOrder(t *testing.T) {
 		}
 		equal(t, after[plans[i].Path], want)
 	}
+}
+
+func TestOnlyANumberThatEpicsShareGetsItsEpicsName(t *testing.T) {
+	o := Options{Board: "epics"}
+	auth := []string{"epics/auth/001.md", "# A", "epics/auth/002.md", "# A", "epics/auth/003.md", "# A"}
+	alone := detect(t, o, auth...)
+	for _, other := range []string{"epics/bill", "epics/archived/bill"} {
+		d := detect(t, o, append(auth, other+"/001.md", "# A", other+"/002.md", matter("id: B2"))...)
+		for path, want := range map[string]string{auth[0]: "001-auth", other + "/001.md": "001-bill", auth[2]: "002", auth[4]: "003"} {
+			equal(t, parse(t, d, path, "# A").ID, want)
+		}
+		equal(t, d.Fingerprint() == alone.Fingerprint(), false)
+	}
+	equal(t, parse(t, alone, auth[0], "# A").ID, "001")
+}
+
+func TestWhatBelongsWithAPage(t *testing.T) {
+	for page, want := range map[string][2]string{
+		"tasks/search/task.md":         {"mock.png spec.md", ".DS_Store"},
+		"tasks/cal/35.md":              {"35-analysis.md epic.md", "36.md 36-analysis.md"},
+		"tasks/task.md":                {"", "epic.md other.md"},
+		phases + "/02-x/02-01-PLAN.md": {"02-CONTEXT.md 02-RESEARCH.md", "02-02-PLAN.md 02-UAT.md"},
+	} {
+		dir := path.Dir(page)
+		pairs := []string{page, ""}
+		for name := range strings.FieldsSeq(want[0] + " " + want[1]) {
+			pairs = append(pairs, dir+"/"+name, "")
+		}
+		board, _, _ := strings.Cut(page, "/")
+		found := detect(t, Options{Board: board}).Companions(files(pairs...), page)
+		equal(t, strings.ReplaceAll(strings.Join(found, " "), dir+"/", ""), want[0])
+	}
+}
+
+func TestAFailedSelfCheckFinishesNothing(t *testing.T) {
+	for summary, want := range map[string]bool{
+		"# Built": true, "## Self-Check: PASSED\nFailed tests: 0": true, "": false, matter("status: halted"): false,
+		"## Self-Check: FAILED": false, "\ufeff**self check:** ❌ Failed (2 files)\r\n": false, "## Self-Check\n\nResult: **FAILED**": false,
+		matter("status: complete") + "## Self-Check: FAILED": false, "---\nbroken\n## Self-Check: FAILED": false,
+		"## Self-Check: FAILED\n## Self-Check: PASSED": true, "```\n## Self-Check: FAILED\n```": true,
+		"## Self-Check\nNothing says `Self-Check: FAILED`.\nFailed tests: 0": true,
+	} {
+		if got := SummaryFinishes([]byte(summary)); got != want {
+			t.Errorf("%q finishes its plan: %v", summary, got)
+		}
+	}
+}
+
+func TestPhase999IsForLater(t *testing.T) {
+	d := detect(t, Options{Board: phases})
+	idea := Listed{Path: phases + "/999.1-x/999.1-01-PLAN.md"}
+	idea.Item = new(parse(t, d, idea.Path, "# A"))
+	freed := Listed{Path: phases + "/999.2-y/999.2-01-PLAN.md"}
+	freed.Item = new(parse(t, d, freed.Path, matter("status: todo")))
+	equal(t, []string{idea.Item.Status, freed.Item.Status}, []string{"backlog", "todo"})
+	equal(t, OrderPhases([]Listed{idea, freed})[freed.Path], nil)
+	idea.Item.TakeSummary(&Item{})
+	equal(t, idea.Item.Status, "done")
+}
+
+func TestAPhaseWithNoPlansHoldsBackLaterOnes(t *testing.T) {
+	const roadmap, notes = ".planning/ROADMAP.md", phases + "/02-b/02-CONTEXT.md"
+	first := Listed{phases + "/01-a/01-01-PLAN.md", &Item{Status: "todo"}}
+	third := Listed{phases + "/03-c/03-01-PLAN.md", &Item{Status: "todo"}}
+	d := detect(t, Options{Board: phases})
+	for _, c := range []struct {
+		want  string
+		files []string
+	}{
+		{"02", []string{notes, ""}},
+		{"2.1", []string{roadmap, "- [ ] **Phase 1: A**\r\n- [ ] **Phase 2.1: B**\r\n- [ ] **Phase 3: C**\r\n"}},
+		{"", []string{notes, "", roadmap, "- [x] **Phase 2: B**"}},
+		{"", []string{notes, "", roadmap, "- [ ] ~~Phase 2: B~~"}},
+		{"", []string{phases + "/02-b/02-SUMMARY.md", "", roadmap, "- [ ] Phase 2: B"}},
+		{"", []string{phases + "/04-d/04-CONTEXT.md", ""}},
+	} {
+		awaited := d.AwaitPlanning(files(c.files...), []Listed{first, third})
+		if awaited[third.Path] != c.want || awaited[first.Path] != "" {
+			t.Errorf("with %q: got %v, want %q", c.files, awaited, c.want)
+		}
+	}
+	passed := Listed{phases + "/03-c/03-02-PLAN.md", &Item{Status: "done"}}
+	equal(t, len(d.AwaitPlanning(files(notes, ""), []Listed{third, passed})), 0)
+	equal(t, len(detect(t, Options{Board: phases + "/03-c"}).AwaitPlanning(files(notes, ""), []Listed{third})), 0)
 }

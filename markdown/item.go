@@ -52,6 +52,8 @@ type Item struct {
 	Declared bool
 	// Wave is the place of one of GSD's plans in its phase. See [OrderPhases].
 	Wave int
+	// FailedCheck is set for one of GSD's summaries that says `Self-Check: FAILED`.
+	FailedCheck bool
 
 	// LeftOut says why the file is no item, such as "a template". It is "" for an item.
 	// The words are for people, and may change.

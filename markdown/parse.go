@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"pullwork/markdown/internal/filename"
+	"pullwork/markdown/internal/gsd"
 	"pullwork/markdown/internal/neutral"
 	"pullwork/markdown/internal/outline"
 	"pullwork/markdown/internal/page"
@@ -12,7 +13,7 @@ import (
 )
 
 // Parse reads the page at a path from the repository's root. The error is a
-// *Problem, and the Item then has only its best ID and Title, Archived and LeftOut.
+// *Problem, and the Item then has only its best ID and Title, Archived, LeftOut and FailedCheck.
 func (d *Dialect) Parse(path string, data []byte) (Item, error) {
 	p, err := page.Open(data, d.keys)
 	r := reading{d: d, item: Item{Status: neutral.Todo, Priority: neutral.DefaultPriority}}
@@ -30,7 +31,7 @@ func (d *Dialect) Parse(path string, data []byte) (Item, error) {
 		it.ID = page.SalvageID(data, d.keys)
 	}
 	if it.ID == "" {
-		it.ID = d.ids.inName(stem)
+		it.ID = cmp.Or(d.idInEpic(at, stem), d.ids.inName(stem))
 	}
 	if it.Title == "" {
 		it.Title = cmp.Or(strings.Clone(wording.OneLine(outline.FirstHeading(p.Text[p.Body:]).Text)), wording.OneLine(stem))
@@ -38,7 +39,8 @@ func (d *Dialect) Parse(path string, data []byte) (Item, error) {
 	r.file(at, &it)
 	it.LeftOut = r.leftOut(at, &p, &it, err == nil)
 	if err != nil {
-		return Item{ID: it.ID, Title: it.Title, Priority: neutral.DefaultPriority, Archived: it.Archived, LeftOut: it.LeftOut}, asProblem(err)
+		it = Item{ID: it.ID, Title: it.Title, Priority: neutral.DefaultPriority, Archived: it.Archived, LeftOut: it.LeftOut}
 	}
-	return it, nil
+	it.FailedCheck = d.SummedUpBy(path) != "" && gsd.FailedSelfCheck(p.Text)
+	return it, asProblem(err)
 }

@@ -2,10 +2,13 @@ package markdown
 
 import (
 	"cmp"
+	"embed"
+	"io/fs"
 	"path"
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"pullwork/markdown/internal/gsd"
 	"pullwork/markdown/internal/neutral"
@@ -32,24 +35,41 @@ func (d *Dialect) SummedUpBy(summary string) string {
 }
 
 // TakeSummary gives a plan that states no status the one that follows from its summary:
-// done, or blocked if the work was broken off. It reports whether it did.
+// done, or blocked if the work was broken off or failed its check. It reports whether it did.
 func (it *Item) TakeSummary(summary *Item) bool {
-	if it.StatusText != "" || !neutral.IsStartable(it.Status) || summary.LeftOut == leftEmpty {
+	unbegun := neutral.IsStartable(it.Status) || it.Status == neutral.Backlog
+	if it.StatusText != "" || !unbegun || summary.LeftOut == leftEmpty {
 		return false
 	}
 	open := summary.Status != "" && !neutral.IsFinished(summary.Status)
 	it.Status = neutral.Done
-	if summary.Declared && (open || gsd.SaysUnfinished(summary.StatusText)) {
+	if summary.FailedCheck || summary.Declared && (open || gsd.SaysUnfinished(summary.StatusText)) {
 		it.Status = "blocked"
 	}
 	it.StatusText = it.Status
 	return true
 }
 
+// SummaryFinishes reports whether the content of one of GSD's summaries says that its plan is done.
+func SummaryFinishes(summary []byte) bool {
+	it, _ := phasesDialect().Parse(".planning/phases/01/01-01-SUMMARY.md", summary) // one that is broken still counts
+	plan := Item{Status: neutral.Todo}
+	plan.TakeSummary(&it)
+	return plan.Status == neutral.Done
+}
+
+var phasesDialect = sync.OnceValue(func() *Dialect {
+	d, _ := Detect(embed.FS{}, Options{Board: ".planning/phases"}) // an empty tree has nothing to refuse
+	return d
+})
+
 // phasePlan reads what GSD means by a plan's keys. Its text states none.
 func (r *reading) phasePlan(path, body string) {
 	it := &r.item
 	it.BlockedBy = gsd.Blockers(path, it.BlockedBy)
+	if !r.has[neutral.KeyStatus] && gsd.IsForLater(gsd.Phase(path)) {
+		it.Status = neutral.Backlog
+	}
 	if it.Title == "" {
 		it.Title = strings.Clone(gsd.Objective(body))
 	}
@@ -88,6 +108,9 @@ func OrderPhases(plans []Listed) map[string][]string {
 	var order []stage
 	for _, plan := range plans {
 		s := stage{parent: path.Dir(path.Dir(plan.Path)), phase: gsd.Phase(plan.Path), wave: plan.Item.Wave}
+		if gsd.IsForLater(s.phase) {
+			s.parent = path.Dir(plan.Path) // each idea stands alone
+		}
 		if stages[s] == nil {
 			order = append(order, s)
 		}
@@ -114,4 +137,37 @@ func OrderPhases(plans []Listed) map[string][]string {
 		}
 	}
 	return after
+}
+
+// AwaitPlanning takes the same pages as [OrderPhases], and returns by path the number of an earlier phase
+// that has no plans yet. root is the working tree. A phase that finished work has gone past holds nothing back.
+func (d *Dialect) AwaitPlanning(root fs.FS, plans []Listed) map[string]string {
+	byParent := map[string][]Listed{}
+	for _, plan := range plans {
+		// A board that is one phase does not see the plans of the others.
+		parent := path.Dir(path.Dir(plan.Path))
+		if path.Base(parent) == "phases" && len(parent) >= len(d.Dir()) && !gsd.IsForLater(gsd.Phase(plan.Path)) {
+			byParent[parent] = append(byParent[parent], plan)
+		}
+	}
+	awaited := map[string]string{}
+	for parent, plans := range byParent {
+		var planned []string
+		reached := "0"
+		for _, plan := range plans {
+			phase := gsd.Phase(plan.Path)
+			planned = append(planned, phase)
+			if plan.Item.Status == neutral.Done && phase != reached && gsd.ComparePhases(phase, reached) > 0 {
+				reached = phase
+			}
+		}
+		open := gsd.OpenPhases(root, parent, slices.Compact(planned))
+		first := slices.IndexFunc(open, func(phase string) bool { return gsd.ComparePhases(phase, reached) >= 0 })
+		for _, plan := range plans {
+			if first >= 0 && !neutral.IsFinished(plan.Item.Status) && gsd.ComparePhases(open[first], gsd.Phase(plan.Path)) < 0 {
+				awaited[plan.Path] = open[first]
+			}
+		}
+	}
+	return awaited
 }

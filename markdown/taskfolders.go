@@ -32,7 +32,17 @@ func (d *Dialect) standsForFolder(at place) bool {
 	if !filename.StandsForFolder(folder, at.path) {
 		return false
 	}
-	return d.layout.statusInName(folder) == "" || d.layout.areas.mayBe(folder)
+	return d.mayNameWork(at)
+}
+
+// mayNameWork reports whether a page's folder can have the name of a task or an epic, as done/ cannot.
+func (d *Dialect) mayNameWork(at place) bool {
+	folder := at.subfolders[len(at.subfolders)-1]
+	if d.layout.statusInName(folder) == "" || d.layout.areas.mayBe(folder) {
+		return true
+	}
+	// Further down, search/archive/task.md is an old copy of search/task.md.
+	return len(at.subfolders) == 1 && d.layout.areas.mayBeFeature(folder)
 }
 
 // StandsForFolder reports whether a page is that of a task with a folder of its own.
@@ -60,7 +70,7 @@ func (o *Owners) Add(file string) {
 		return
 	}
 	switch stem := filename.Stem(file); {
-	case strings.EqualFold(stem, "epic"):
+	case isEpic(file):
 		o.epics[path.Dir(file)] = true
 	case wording.IsDigits(stem):
 		o.numbered[path.Dir(file)] = true

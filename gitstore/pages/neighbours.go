@@ -2,6 +2,7 @@ package pages
 
 import (
 	"context"
+	"os"
 	"slices"
 	"strings"
 
@@ -47,8 +48,10 @@ func (b *Board) readPhases(d *markdown.Dialect) {
 		return
 	}
 	after := markdown.OrderPhases(plans)
+	unplanned := d.AwaitPlanning(os.DirFS(b.Root), plans)
 	for i := range b.Pages {
 		b.Pages[i].After = after[b.Pages[i].Path]
+		b.Pages[i].Unplanned = unplanned[b.Pages[i].Path]
 	}
 }
 

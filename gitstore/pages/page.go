@@ -50,6 +50,8 @@ type Page struct {
 	// After has the paths of the open pages that come first because of their phase or
 	// wave. Only a [Board] sets it.
 	After []string
+	// Unplanned is the number of an earlier phase that has no plans yet. Only a [Board] sets it.
+	Unplanned string
 }
 
 // ReadPage reads one working file. One that is too large, is no regular file or

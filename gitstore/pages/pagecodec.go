@@ -29,6 +29,7 @@ func encodePage(p *Page) parse {
 	w.Bool(it.Archived)
 	w.Bool(it.Declared)
 	w.Int(it.Wave)
+	w.Bool(it.FailedCheck)
 	writeTime(&w, it.PlannedAt)
 	writeTime(&w, it.ClaimedUntil)
 	w.Int(len(it.Other))
@@ -56,6 +57,7 @@ func (encoded parse) decode(p *Page, r *cache.Reader) {
 	it.Archived = r.Bool()
 	it.Declared = r.Bool()
 	it.Wave = r.Int()
+	it.FailedCheck = r.Bool()
 	it.PlannedAt = readTime(r)
 	it.ClaimedUntil = readTime(r)
 	if n := r.Int(); n > 0 {

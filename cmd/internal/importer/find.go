@@ -134,6 +134,9 @@ func (f *finder) inPlace(folder, place string) []Found {
 		}
 		f.passed[file] = true
 		p := f.read(file)
+		if isReadInPlace(f.ws.Board, nil, file, p) {
+			continue
+		}
 		if open := f.lacking(p); open > 0 && (f.view == nil || !wasPlanned(f.view, plan.ShortSlug(p.Prefix))) {
 			found = append(found, Found{Path: file, Format: p.Format, Tasks: open, Command: api.Run("import", f.fromHere(file)).Line()})
 		}

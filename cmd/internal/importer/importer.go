@@ -228,6 +228,9 @@ func (im *importing) prepare(ctx context.Context, req Request) error {
 	if err := im.refuseIfPlanned(ctx); err != nil {
 		return err
 	}
+	if err := im.refuseIfReadInPlace(); err != nil {
+		return err
+	}
 	im.holdRegrouped()
 	pending, err := im.pendingFiles(ctx)
 	if err != nil {

@@ -116,29 +116,58 @@ func allTicked(criteria []markdown.Criterion) bool {
 }
 
 // leftOut adds, to the files that were read and are no items, those that were
-// not read at all. Nobody takes a README for an item.
+// not read at all. A README is named only where it may be meant as a task: in a folder that has no items.
 func leftOut(root fs.FS, d *markdown.Dialect, v *backlog.View) []LeftOut {
 	reasons := map[string]string{}
 	for i := range v.Listing.LeftOut {
 		reasons[v.Listing.LeftOut[i].Path] = v.Listing.LeftOut[i].Item.LeftOut
 	}
+	var readmes []string
 	for _, folder := range d.Folders() {
 		_ = fs.WalkDir(root, folder, func(name string, entry fs.DirEntry, err error) error { // a folder need not exist
 			switch base := path.Base(name); {
 			case err != nil || name == folder:
 			case base[0] == '.' && entry.IsDir():
 				return fs.SkipDir
-			case base[0] != '.' && board.IsMarkdown(base) && !entry.IsDir() && !d.IsPage(name) && !strings.EqualFold(board.StemOf(base), "readme"):
+			case base[0] == '.', !board.IsMarkdown(base), entry.IsDir(), d.IsPage(name):
+			case strings.EqualFold(board.StemOf(base), "readme"):
+				readmes = append(readmes, name)
+			default:
 				reasons[name] = "not named or placed as a " + d.Name() + " page is"
 			}
 			return nil
 		})
+	}
+	for _, name := range loneReadmes(d, v, readmes) {
+		reasons[name] = loneReadme
 	}
 	files := []LeftOut{}
 	for _, name := range slices.Sorted(maps.Keys(reasons)) {
 		files = append(files, LeftOut{name, reasons[name]})
 	}
 	return files
+}
+
+const loneReadme = "a README in a folder with no item"
+
+// loneReadmes returns those of some READMEs that would be their folder's item under the name task.md.
+func loneReadmes(d *markdown.Dialect, v *backlog.View, readmes []string) []string {
+	hasItems := map[string]bool{}
+	isTask := map[string]bool{}
+	for i := range v.Listing.Pages {
+		file := v.Page(i).Path
+		for dir := path.Dir(file); !hasItems[dir]; dir = path.Dir(dir) {
+			hasItems[dir] = true
+		}
+		if d.StandsForFolder(file) {
+			isTask[path.Dir(file)] = true
+		}
+	}
+	return slices.DeleteFunc(readmes, func(name string) bool {
+		dir := path.Dir(name)
+		asTask, _ := d.Parse(dir+"/task.md", []byte("# Task")) // that text is sound
+		return hasItems[dir] || isTask[path.Dir(dir)] || !d.StandsForFolder(dir+"/task.md") || asTask.LeftOut != ""
+	})
 }
 
 func leftOutFindings(files []LeftOut) []Finding {
@@ -150,8 +179,11 @@ func leftOutFindings(files []LeftOut) []Finding {
 	for _, reason := range slices.Sorted(maps.Keys(byReason)) {
 		paths := byReason[reason]
 		fix := "if one is a task, give it a name, a folder and front matter like another page's"
-		if reason == "a note" {
+		switch reason {
+		case "a note":
 			fix = "if one is a task, put `status: todo` in its front matter"
+		case loneReadme:
+			fix = "if one is a task, rename it to task.md with `git mv`"
 		}
 		found = append(found, advisory(api.ReasonLeftOut, "left out "+plain.Count(len(paths), "file")+" ("+reason+"): "+plain.Some(paths, few), fix)...)
 	}

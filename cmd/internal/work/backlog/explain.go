@@ -84,6 +84,9 @@ func ExplainOne(v *View, i int, why selection.WhyNot) string {
 		if reason := parkedBy(v.WS, &page.Item); reason != "" {
 			return "it is parked: " + reason
 		}
+		if page.Unplanned != "" {
+			return "waits on phase " + page.Unplanned + ", which has no plans yet (plan it with GSD, or tick it in ROADMAP.md)"
+		}
 		return "it is parked on " + v.Target.Ref
 	case selection.OpenQuestion:
 		if record := v.Records[i]; record != nil && record.Question != nil {

@@ -106,7 +106,7 @@ func RuleItem(ws *workspace.Workspace, page *pages.Page) selection.Item {
 		Status: selection.Status(item.Status), Priority: item.Priority,
 		Order: item.Order, Milestone: item.Milestone, Risk: item.Risk,
 		BlockedBy: item.BlockedBy, MaybeBlockedBy: item.MaybeBlockedBy, Blocks: item.Blocks, Parent: item.Parent, After: page.After,
-		Parked: parkedBy(ws, item) != "", Unreadable: page.Problem != nil, Archived: item.Archived,
+		Parked: parkedBy(ws, item) != "" || page.Unplanned != "", Unreadable: page.Problem != nil, Archived: item.Archived,
 	}
 }
 

@@ -87,6 +87,7 @@ func (p prompt) writeTask() {
 		p.note.Section("The task: " + item.Title)
 		p.note.Say("This is the text of " + item.Path + ":")
 		p.quotePage(cmp.Or(strings.TrimSpace(item.Body), item.Title))
+		p.writeCompanions(item.Path, item.Claim.Worktree)
 		if parts := p.view.IDs(p.view.Graph.Children(chosen.Index)); len(parts) > 0 {
 			p.note.Say("Its parts are finished: " + plain.Some(parts, 10) + ". Check that together they do what it asks, and add only what is missing.")
 		}
