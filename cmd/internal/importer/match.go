@@ -11,6 +11,7 @@ import (
 
 	"pullwork/cmd/internal/importer/mdplan"
 	"pullwork/cmd/internal/importer/plan"
+	"pullwork/cmd/internal/importer/ralph"
 	"pullwork/cmd/internal/work/api"
 	"pullwork/cmd/internal/work/board"
 	"pullwork/gitstore/pages"
@@ -81,6 +82,9 @@ func (im *importing) wish(id string) string {
 // recognisePlan keeps a markdown plan from being imported twice, once it has been
 // renamed or comes through a pipe. Features of spec-kit differ by their folders.
 func (im *importing) recognisePlan() error {
+	if im.plan.Format == ralph.Format {
+		return im.recogniseSequel()
+	}
 	named := im.origin.name != ""
 	if len(im.known.byPrefix[ascii(im.plan.Prefix)]) > 0 || !mdplan.Reads(im.plan.Format) || named && im.plan.Format == mdplan.SpecKit {
 		return nil

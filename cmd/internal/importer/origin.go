@@ -25,6 +25,14 @@ type origin struct {
 	folder, above fs.FS
 }
 
+// argument is what names the origin on a command line.
+func (o origin) argument() string {
+	if o.name == "" {
+		return "-"
+	}
+	return o.shown
+}
+
 func originOf(ws *workspace.Workspace, file string) origin {
 	if file == "-" {
 		return origin{shown: "standard input"}

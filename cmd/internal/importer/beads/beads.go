@@ -28,6 +28,9 @@ type record struct {
 	Dependencies         []dependency
 	DeferUntil           string `json:"defer_until"`
 
+	DependencyCount int `json:"dependency_count"`
+	DependentCount  int `json:"dependent_count"`
+
 	Description, Design, Notes jsonat.Lines
 	Criteria                   jsonat.Lines `json:"acceptance_criteria"`
 	Comments                   []struct{ Author, Text string }
@@ -89,6 +92,7 @@ func read(values iter.Seq2[string, jsonat.Value], now time.Time) (*plan.Plan, er
 		marks[plan.Slug(task.ID)] = i.mark()
 		p.Tasks = append(p.Tasks, task)
 	}
+	holdUnlinked(p, issues)
 	return p, takeOutMarks(p, marks)
 }
 

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"pullwork/cmd/internal/importer/plan"
+	"pullwork/cmd/internal/importer/tasktree"
 	"pullwork/cmd/internal/plain"
 )
 
@@ -50,8 +51,14 @@ func Read(text, name string, order plan.Order) (*plan.Plan, error) {
 		p.Tasks = append(p.Tasks, t.task(p))
 	}
 	p.Prefix = cmp.Or(name, d.title(), "plan")
-	p.Sequence(order)
-	p.ShareQuoted(d.bodyLine, plan.Paragraphs(d.overview, d.body, outline(p.Tasks)))
+	all := outline(p.Tasks)
+	if err := tasktree.OrderList(p, order); err != nil {
+		return nil, err
+	}
+	for i := range p.Tasks {
+		p.Tasks[i].Body = plan.Paragraphs(p.Tasks[i].Body, onePart)
+	}
+	p.ShareQuoted(d.bodyLine, plan.Paragraphs(d.overview, d.body, all))
 	return p, nil
 }
 
@@ -71,7 +78,7 @@ func (t todo) task(p *plan.Plan) plan.Task {
 	title := plain.Clip(plan.OneLine(strings.ReplaceAll(t.content, "**", "")), longestTitle)
 	task := plan.Task{
 		Line: t.line, ID: cmp.Or(t.id, plan.ShortSlug(title)), Title: title, Milestone: t.phase,
-		Body:   plan.Paragraphs(t.detail, onePart),
+		Body:   plan.Paragraphs(t.detail),
 		Status: p.Status(t.line, t.status), BlockedBy: t.dependencies, Scope: plan.Paths(t.content, t.detail),
 	}
 	if t.content != title {

@@ -85,11 +85,14 @@ func Read(list jsonat.Value) (*plan.Plan, error) {
 	p := &plan.Plan{Format: Format, Prefix: "gh"}
 	strangers := strangers{plan: p}
 	var listed, links int
+	var inBodies []bodyLink
 	for _, value := range list.Parts() {
 		listed++
 		switch r, err := decode(value); {
 		case p.Full() || links > plan.MaxLinks:
 			return p, nil
+		case len(inBodies) > plan.MaxLinks:
+			return nil, plan.OverLimit(plan.MaxLinks, "blockers")
 		case err != nil:
 			p.Skip(value.Line, "the issue is left out: %v", err)
 		case r.Number == "" || strings.Trim(string(r.Number), "0123456789") != "" || r.Title == "":
@@ -102,6 +105,7 @@ func Read(list jsonat.Value) (*plan.Plan, error) {
 			task := r.task(p, value.Line)
 			strangers.hold(&task, &r)
 			links += len(task.BlockedBy)
+			inBodies = append(inBodies, r.bodyLinks(len(p.Tasks))...)
 			p.Tasks = append(p.Tasks, task)
 		}
 	}
@@ -109,13 +113,13 @@ func Read(list jsonat.Value) (*plan.Plan, error) {
 	if listed == defaultLimit {
 		p.Skip(list.Line, "gh stops at %d issues, so this list may be cut short; `%s` prints all", defaultLimit, Command)
 	}
-	return p, nil
+	return p, followBodies(p, inBodies)
 }
 
 func (r *record) task(p *plan.Plan, line int) plan.Task {
 	task := plan.Task{
 		Line: line, ID: string(r.Number), Title: r.Title, Body: plan.Paragraphs(r.Body, r.URL), Milestone: r.Milestone.Title,
-		Status: r.status(p, line), Parent: r.id(r.Parent), BlockedBy: r.blockersInBody(), Scope: plan.Paths(r.Title, r.Body),
+		Status: r.status(p, line), Parent: r.id(r.Parent), Scope: plan.Paths(r.Title, r.Body),
 	}
 	for _, label := range r.Labels {
 		task.Labels = append(task.Labels, label.Name)
@@ -175,40 +179,8 @@ func repository(url string) string {
 	return ""
 }
 
-const mention = `(?:https?://[^/\s]+/([\w.-]+/[\w.-]+)/issues/|([\w.-]+/[\w.-]+)?#)(\d+)`
-
 var (
 	priorityLabel = plan.Pattern(`(?i)^(?:(p[0-4])|priority\W+(p[0-4]|critical|high|medium|low))$`)
 	issueURL      = plan.Pattern(`([^/]+/[^/]+)/issues/\d+$`)
-	oneMention    = plan.Pattern(mention)
 	heldLabel     = plan.Pattern(`(?i)^\W*(?:status\W+)?(?:blocked|on.hold|won'?t.?(?:fix|do)|duplicate|invalid|question|deferred|icebox|in.progress|in.review)$`)
-	// The mentions may be in a list below the words. An unticked box is a part of a tracking issue.
-	waitsOn = plan.Pattern(`(?im)(not |n't |no longer )?(?:\bdepend(?:s|ent)?[ -](?:up)?on|\bblocked[ -](?:by|on)|\brequires|\bwait(?:s|ing) (?:on|for)|^\W*(?:after|needs|dependenc(?:y|ies)|prerequisites?|blockers?)|^[ \t]*[-*+] \[ \])((?:(?:[\s,:&*_-]|\[[ x]\]|and\b|issues?\b)*` + mention + `)+)`)
 )
-
-func (r *record) blockersInBody() []string {
-	if !strings.Contains(r.Body, "#") && !strings.Contains(r.Body, "/issues/") {
-		return nil
-	}
-	var prose strings.Builder
-	var fence plan.Fence
-	for line := range strings.Lines(r.Body) {
-		if !fence.Step(line) {
-			prose.WriteString(line)
-		}
-	}
-	var ids []string
-	for _, phrase := range waitsOn().FindAllStringSubmatch(prose.String(), -1) {
-		if negated := phrase[1] != ""; negated {
-			continue
-		}
-		for _, found := range oneMention().FindAllStringSubmatch(phrase[2], -1) {
-			id := found[3]
-			if theirs := strings.ToLower(cmp.Or(found[1], found[2])); theirs != "" && theirs != repository(r.URL) {
-				id = theirs + "#" + id
-			}
-			ids = append(ids, id)
-		}
-	}
-	return ids
-}

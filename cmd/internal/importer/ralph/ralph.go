@@ -10,6 +10,7 @@ import (
 
 	"pullwork/cmd/internal/importer/jsonat"
 	"pullwork/cmd/internal/importer/plan"
+	"pullwork/cmd/internal/importer/tasktree"
 )
 
 // Format names this kind of source.
@@ -54,7 +55,7 @@ func startsWithStory(list jsonat.Value) bool {
 
 // Read returns the stories in the order of their priorities. name is the prefix
 // that the file's name gives, if it has one.
-func Read(file jsonat.Value, name string, order plan.Order) *plan.Plan {
+func Read(file jsonat.Value, name string, order plan.Order) (*plan.Plan, error) {
 	r := reader{plan: &plan.Plan{Format: Format, Renumbered: true}}
 	if file.IsArray() {
 		r.readStories(file)
@@ -68,11 +69,11 @@ func Read(file jsonat.Value, name string, order plan.Order) *plan.Plan {
 	}
 	// Ralph writes each feature over the last, with the same ids and another branch.
 	p.Prefix = cmp.Or(r.feature, name, r.project, "prd")
-	if !p.Full() {
-		p.Sequence(order)
-		p.ShareQuoted(file.Line, plan.Paragraphs(r.shared...))
+	if err := tasktree.OrderList(p, order); err != nil {
+		return nil, err
 	}
-	return p
+	p.ShareQuoted(file.Line, plan.Paragraphs(r.shared...))
+	return p, nil
 }
 
 // unranked puts a story with no priority after those that have one.

@@ -21,7 +21,7 @@ func readJSON(whole jsonat.Value, o Options) (*plan.Plan, error) {
 	case err == nil && beads.IsEnvelope(whole):
 		return beads.ReadEnvelope(whole, o.Now)
 	case err == nil && ralph.Is(whole):
-		return readRalph(whole, o), nil
+		return readRalph(whole, o)
 	case err == nil && whole.IsArray() && startsWith(whole.Parts(), beads.Is):
 		return beads.ReadList(whole, o.Now)
 	case err == nil && whole.IsArray() && (whole.IsEmpty() || startsWith(whole.Parts(), ghissues.Is)):
@@ -51,15 +51,17 @@ func checkSize(whole jsonat.Value) error {
 
 // readRalph gives a file that is also another tool's the prefix of that tool, so
 // that it keeps its items when a field such as passes is added.
-func readRalph(whole jsonat.Value, o Options) *plan.Plan {
-	p := ralph.Read(whole, o.Name, o.Order)
+func readRalph(whole jsonat.Value, o Options) (*plan.Plan, error) {
+	p, err := ralph.Read(whole, o.Name, o.Order)
 	switch {
+	case err != nil:
+		return nil, err
 	case whole.IsArray() && startsWith(whole.Parts(), beads.Is):
 		p.Prefix = ""
 	case whole.Field("tasks").IsArray():
 		p.Prefix = taskmaster.Prefix
 	}
-	return p
+	return p, nil
 }
 
 // startsWith looks at the first two values, since the first may be damaged.

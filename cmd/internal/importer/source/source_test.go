@@ -182,7 +182,7 @@ func TestWaysToWriteAPlan(t *testing.T) {
 			"b-1.1 backlog of:b-1\nb-1 backlog\nlisted [1]"},
 		{"a subtask of a blocked task", `{"tasks":[{"id":1,"title":"One","status":"blocked","subtasks":[{"id":1,"title":"Part"}]}]}`, "1 blocked\n1.1 backlog of:1\nlisted [1]"},
 		{"labels and lists of issues", `[{"number":1,"title":"One","labels":[{"name":"wontfix"}]},{"number":2,"title":"Two","author_association":"OWNER","body":"Requires #1"},{"number":3,"title":"All","author_association":"OWNER","body":"- [ ] #2\n- [ ] Fix #1"}]`,
-			"1 backlog +wontfix\n2 todo after:1\n3 todo after:2\nlisted [1]"},
+			"1 backlog +wontfix\n2 todo after:1\n3 todo after:2,1\nlisted [1]"},
 		{"untagged Taskmaster", `{"tasks":[{"id":1,"title":"One"}]}`, "1 todo\nlisted []"},
 		{"numbers with a point", `[{"number":7.0,"title":"One","state":"ＯＰＥＮ","author_association":"OWNER"},{"number":"8","author_association":"OWNER","title":"Two","body":"After #7"}]`, "7 todo\n8 todo after:7\nlisted []"},
 		{"a list of beads", `[{"id":"b-1","title":"One","defer_until":"2027-01-01 10:00"},{"id":"b-2","title":"Two","defer_until":"soon"}]`, "b-1 backlog\nb-2 backlog\nlisted [1]"},

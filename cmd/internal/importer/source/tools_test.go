@@ -107,17 +107,17 @@ func TestRalph(t *testing.T) {
 			want: "d todo; c todo after:d; e todo after:c; a todo after:e; b todo after:a"},
 		{name: "priority in words", text: stories(`a "priority":"low"`, `b "priority":"P0"`), want: "b todo; a todo after:b"},
 		{name: "what is not due neither holds nor frees", text: stories("a"+open, `b "passes":true`, `c "status":"skipped"`, `d "status":"deferred"`, "e"+open),
-			want: "a todo; b done; c cancelled; d backlog after:a; e todo after:a"},
+			want: "a todo; b done after:a; c cancelled after:a,b; d backlog after:a,c; e todo after:a"},
 		{name: "what is begun or stuck holds the rest", text: stories(`a "passes":false,"status":"in-progress"`, `b "blocked":true`, "c"+open),
 			want: "a in_progress; b blocked after:a; c todo after:b"},
 		{name: "passes outweighs a status", text: stories(`a "passes":true,"status":"pending"`, `b "passes":false,"status":"done"`),
-			want: "a done; b todo", listed: []string{"does not pass"}},
+			want: "a done; b todo after:a", listed: []string{"does not pass"}},
 		{name: "stated dependencies", text: stated, want: "a todo; b todo; c todo after:a"},
 		{name: "in order all the same", text: stated, options: source.Options{Order: plan.InOrder}, want: "a todo; b todo after:a; c todo after:a,b"},
 		{name: "parallel", text: stories("a"+open, "b"+open), options: source.Options{Order: plan.Parallel}, want: "a todo; b todo"},
 		{name: "a story twice", text: stories("a"+open, "b"+open, "a"+open, "c"+open), want: "a todo; b todo after:a; c todo after:b", listed: []string{"repeats line 1"}},
-		{name: "a bare list", text: `[{"description":"Log in","passes":true},{"description":"Log out","passes":false}]`, want: "log-in done; log-out todo"},
-		{name: "tasks that pass", text: `{"tasks":[{"id":1,"title":"One","passes":true},{"id":2,"title":"Two","passes":false}]}`, want: "1 done; 2 todo"},
+		{name: "a bare list", text: `[{"description":"Log in","passes":true},{"description":"Log out","passes":false}]`, want: "log-in done; log-out todo after:log-in"},
+		{name: "tasks that pass", text: `{"tasks":[{"id":1,"title":"One","passes":true},{"id":2,"title":"Two","passes":false}]}`, want: "1 done; 2 todo after:1"},
 		{name: "a second list", text: `{"stories":[{"id":1,"title":"One"}],"later":[{"id":2,"passes":false}]}`, want: "1 todo", listed: []string{`under "later"`}},
 	})
 }
@@ -159,7 +159,7 @@ func TestCursor(t *testing.T) {
 	document := func(front string) string { return "---\nname: Tags\n" + front + "---\n# Tags\n- [ ] A criterion\n" }
 	checkTools(t, "cursor", []toolCase{
 		{name: "in order", text: document("todos:\n" + todo("a", "pending") + todo("b", "completed") + todo("c", "cancelled") + todo("d", "pending")),
-			want: "a todo; b done; c cancelled; d todo after:a"},
+			want: "a todo; b done after:a; c cancelled after:a,b; d todo after:a,c"},
 		{name: "dependencies", text: document("todos:\n" + todo("a", "pending") + todo("b", "pending") + todo("c", "pending") + "    dependencies:\n      - a\n"),
 			want: "a todo; b todo; c todo after:a"},
 		{name: "phases", text: document("todos: []\nphases:\n- name: Phase 1: Base\n  todos:\n" + todo("a", "pending") + "- name: Top\n  todos:\n" + todo("b", "pending")),
@@ -168,7 +168,7 @@ func TestCursor(t *testing.T) {
 			want: "store todo; optional-cache backlog after:store; make-the-name-optional todo after:store", listed: []string{"is marked as optional"}},
 		{name: "bare prose", text: document("todos:\n- content: Step 1: it's #12\n- content: Wraps\n    around\n"), want: "step-1-its-12 todo; wraps-around todo after:step-1-its-12"},
 		{name: "after empty front matter", text: "---\ntodos: []\n---\n\n" + document("todos:\n"+todo("a", "pending")), want: "a todo"},
-		{name: "older", text: olderCursorPlan, want: "store todo; name done; filter todo after:store"},
+		{name: "older", text: olderCursorPlan, want: "store todo; name done after:store; filter todo after:store,name"},
 		{name: "older, by its name", text: "- [ ] A criterion\n### To-dos\n- [ ] Store\n", options: source.Options{Name: "tags.plan"}, want: "store todo"},
 	})
 }

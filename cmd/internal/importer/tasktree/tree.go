@@ -88,6 +88,9 @@ type Tree struct {
 	// Graph, if it is set, states the blockers that the format has a notation for.
 	Graph func()
 
+	// fromFields is true if ids, titles, statuses and blockers are given, and not to be read from words.
+	fromFields bool
+
 	tasks int
 	// nodes are all but the root, each before its children.
 	nodes []*Node
@@ -119,8 +122,10 @@ func (t *Tree) Finish() error {
 	if t.tasks > plan.MaxTasks {
 		return plan.OverLimit(plan.MaxTasks, "tasks")
 	}
-	t.findStatuses()
-	t.giveIDs()
+	if !t.fromFields {
+		t.findStatuses()
+		t.giveIDs()
+	}
 	t.Sequence = t.Sequence || t.isNumbered()
 	t.names = newNames(t.Root.Below())
 	t.joinTests()
@@ -129,8 +134,11 @@ func (t *Tree) Finish() error {
 	if t.Graph != nil {
 		t.Graph()
 	}
-	t.readStatements()
-	mentions := t.readMentions()
+	var mentions []mention
+	if !t.fromFields {
+		t.readStatements()
+		mentions = t.readMentions()
+	}
 	t.orderByPlace()
 	t.orderByMention(mentions)
 	if t.links <= plan.MaxLinks {

@@ -1,6 +1,7 @@
 package tasktree
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -18,7 +19,7 @@ func (t *Tree) writeTasks() {
 	t.Plan.Shared = contexts.shared()
 	for _, n := range tasks {
 		task := n.Task
-		task.Milestone = n.milestone()
+		task.Milestone = cmp.Or(n.milestone(), task.Milestone)
 		n.describe(&task, contexts.of(n.Parent))
 		if parent := n.parentItem(); parent != nil {
 			task.Parent = parent.Task.ID
