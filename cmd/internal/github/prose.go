@@ -28,14 +28,14 @@ type ProseLink struct {
 const (
 	mention = `(?:https?://[^\s)>]+?/(?:issues|pull)/\d+|(?:[\w-]+/[\w.-]+)?#\d+)\b`
 
-	firmWords = `\b(?:blocked[ -](?:by|on)|depends?[ -](?:up)?on)`
+	firmWords = `(?:\b|_)(?:blocked[ -](?:by|on)|depends?[ -](?:up)?on)`
 	// weakWords are as often about a program as about the issue.
-	weakWords   = `\b(?:waiting (?:on|for)|requires)`
-	blocksWords = `(?:^\W*|[.;,|(][\s*_]*|\b(?:this|this issue|it|and) )(?:(?:un)?blocks|blocking|(?:required|needed) by)`
+	weakWords   = `(?:\b|_)(?:waiting (?:on|for)|requires)`
+	blocksWords = `(?:^[\W_]*|[.;,|(][\s*_]*|\b(?:this|this issue|it|and) )(?:(?:un)?blocks|blocking|(?:required|needed) by)`
 	// blocksLabel starts as one of labelWords does, and means the opposite.
-	blocksLabel = `(?:^\W*|\bis an? )(?:blocker|prerequisite|dependency) (?:for|of)`
-	labelWords  = `^\W*(?:dependenc(?:y|ies)|deps|prerequisites?|blockers?|blocking issues?)|\bdependent[ -](?:up)?on`
-	hintWords   = `^\W*(?:after|needs)|\bwaits (?:on|for)`
+	blocksLabel = `(?:^[\W_]*|\bis an? )(?:blocker|prerequisite|dependency) (?:for|of)`
+	labelWords  = `^[\W_]*(?:dependenc(?:y|ies)|deps|prerequisites?|blockers?|blocking issues?)|\bdependent[ -](?:up)?on`
+	hintWords   = `^[\W_]*(?:after|needs)|\bwaits (?:on|for)`
 )
 
 var (
@@ -47,7 +47,7 @@ var (
 	nextMention = lazily(`(?i)^(?:[\s,;&*_<>\[]|and\b|issues?\b|PRs?\b|\]\([^)]*\)|\([^)]*\))*(` + mention + `)`)
 	anyMention  = lazily(`(?:^|[^\pL\pN/&.-])(` + mention + `)`)
 	// clauseEnd is the end of a sentence, or a word that turns to issues of another kind.
-	clauseEnd = lazily(`(?i)[.!?](?:\s|$)|^\W*(?:none|nothing|n/a|no)\b|\b(?:see|related|unlike|not|part of|(?:parent|epic)[*_]*:|closes|fixes)(?:\W|$)|$`)
+	clauseEnd = lazily(`(?i)[.!?](?:\s|$)|^[\W_]*(?:none|nothing|n/a|no)\b|\b(?:see|related|unlike|not|part of|(?:parent|epic)[*_]*:|closes|fixes)(?:\W|$)|$`)
 	listEntry = lazily(`^\s*(?:[-*+]|\d+[.)])\s+(?:\[[ xX]\]\s+)?`)
 )
 

@@ -56,7 +56,7 @@ func TestBlockersInTheBodyOfAnIssue(t *testing.T) {
 		"1,2": {
 			"Depends on #1 (the table) and #2 (the form)", "Depends on:\n- #1 table\n- #2 form", "## Blocked by\n\n- Table (#1)\n- Form (#2)",
 			"It depends on these issues:\n1. Table, #1\n   with its index\n2. Form, #2", "### Dependencies\n#1\n#2", "**Blocking issues:** #1, #2",
-			"Blocked by #1 for the table, and by #2 for the form", "- [ ] Table #1\n- [ ] #2",
+			"Blocked by #1 for the table, and by #2 for the form", "- [ ] #1\n- [ ] Form #2", "_Depends on_ #1 and #2",
 		},
 		"2": {
 			"Depends on [the form](https://github.com/Ann/shop/issues/2)", "Depends on the form in #2. #1 is alike.", "| Depends on | #2 |", "Depends on `#2`",
