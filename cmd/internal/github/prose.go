@@ -113,8 +113,7 @@ type proseReader struct {
 }
 
 func (r *proseReader) readLine(line string) {
-	const mostPhrases = 20
-	phrases := linkPhrase().FindAllStringSubmatchIndex(line, mostPhrases)
+	phrases := phrasesIn(line)
 	// startOf is where a phrase starts, and so where the clause before it ends.
 	startOf := func(i int) int {
 		if i < len(phrases) {
@@ -147,6 +146,18 @@ func (r *proseReader) readLine(line string) {
 			r.list = &phraseKind{kind.blocks, kind.further, kind.further}
 		}
 	}
+}
+
+// phrasesIn returns the matches of linkPhrase. It spares most lines that slow search.
+func phrasesIn(line string) [][]int {
+	const most = 20
+	lower := strings.ToLower(line)
+	for _, stem := range []string{"block", "depend", "deps", "wait", "requi", "need", "after"} {
+		if strings.Contains(lower, stem) {
+			return linkPhrase().FindAllStringSubmatchIndex(line, most)
+		}
+	}
+	return nil
 }
 
 // kindOf returns the kind of a match of linkPhrase.

@@ -62,6 +62,11 @@ func followBodies(p *plan.Plan, links []bodyLink) error {
 }
 
 func follow(p *plan.Plan, g *waitGraph, waiter, blocker int) {
+	pair := [2]int{waiter, blocker}
+	if g.weighed[pair] {
+		return
+	}
+	g.weighed[pair] = true
 	task := &p.Tasks[waiter]
 	other := &p.Tasks[blocker]
 	switch {

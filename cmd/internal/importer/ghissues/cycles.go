@@ -11,6 +11,8 @@ const mostSteps = 500 * plan.MaxLinks
 type waitGraph struct {
 	tasks []plan.Task
 	index map[string]int
+	// weighed has each waiter and blocker that a body has linked.
+	weighed map[[2]int]bool
 	// needs has the events that each event waits for.
 	needs [][]int
 	// awaited has the tasks that another waits for, or that are in a family.
@@ -25,7 +27,10 @@ func end(task int) int   { return 2*task + 1 }
 
 func newWaitGraph(tasks []plan.Task) *waitGraph {
 	events := 2 * len(tasks)
-	g := &waitGraph{tasks: tasks, index: map[string]int{}, needs: make([][]int, events), awaited: make([]bool, len(tasks)), visited: make([]int, events)}
+	g := &waitGraph{
+		tasks: tasks, index: map[string]int{}, weighed: map[[2]int]bool{},
+		needs: make([][]int, events), awaited: make([]bool, len(tasks)), visited: make([]int, events),
+	}
 	for i := len(tasks) - 1; i >= 0; i-- { // the first of two with one number keeps it
 		g.index[tasks[i].ID] = i
 	}

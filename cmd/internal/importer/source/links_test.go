@@ -7,6 +7,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"pullwork/cmd/internal/importer/plan"
 	"pullwork/cmd/internal/importer/source"
 )
 
@@ -103,4 +104,16 @@ func TestBeadsThatOnlyCountTheirDependencies(t *testing.T) {
 		{name: "named too", text: `[{"id":"a","title":"A","issue_type":"epic","dependent_count":1},{"id":"b","title":"B","dependency_count":1,"dependencies":[{"depends_on_id":"a"}]}]`,
 			want: "a todo; b todo after:a"},
 	})
+}
+
+func TestALongChainOfIssuesThatIsStatedFromBothEnds(t *testing.T) {
+	bodies := make([]string, plan.MaxTasks)
+	for i := range bodies {
+		bodies[i] = fmt.Sprintf("Depends on #%d. Blocks #%d", max(1, i), min(i+2, len(bodies)))
+	}
+	p := readTool(t, issues(bodies...), source.Options{})
+	checkListed(t, p)
+	if diff := cmp.Diff([]string{"9999"}, p.Tasks[9999].BlockedBy); diff != "" {
+		t.Error(diff)
+	}
 }
