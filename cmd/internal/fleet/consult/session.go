@@ -30,12 +30,14 @@ type Role struct {
 	Title string
 	// checkouts starts the names of its checkouts, and gitFolders is the state folder that has their records.
 	checkouts, gitFolders string
+	// apart makes its checkout a repository of its own.
+	apart bool
 }
 
 // The roles.
 var (
 	Reviewer = Role{Title: "reviewer", checkouts: "review", gitFolders: "reviews"}
-	Planner  = Role{Title: "planner", checkouts: "plan", gitFolders: "plans"}
+	Planner  = Role{Title: "planner", checkouts: "plan", gitFolders: "plans", apart: true}
 )
 
 // Program returns the file of a client, and refuses one that is not installed.
@@ -114,7 +116,22 @@ func (s *Session) CheckOut(ctx context.Context, commit string) (string, error) {
 	if err := private.Renew(ctx, commit, checkout.Keep{}); err != nil {
 		return "", fmt.Errorf("cannot check out the work in %s: %w", private.Dir, err)
 	}
+	if err := s.setApart(ctx, commit); err != nil {
+		return "", fmt.Errorf("cannot make %s a repository of its own: %w", private.Dir, err)
+	}
 	return filepath.EvalSymlinks(private.Dir)
+}
+
+// setApart keeps the agent's git from the user's stash, config and branches. The sandbox does that itself.
+func (s *Session) setApart(ctx context.Context, commit string) error {
+	if !s.terms.Role.apart {
+		return nil
+	}
+	commands, err := s.ws.Commands(ctx)
+	if err != nil || commands.Fleet.Sandbox {
+		return err
+	}
+	return s.checkout().SetApart(ctx, commit)
 }
 
 // RemoveCheckout deletes the checkout, with all that the agent did there.
