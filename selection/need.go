@@ -39,6 +39,8 @@ const (
 	NeedPullVerdict
 	// NeedPullClose is a pull request that is still open, though its item is closed.
 	NeedPullClose
+	// NeedGoAhead is an item in the backlog that wanted work waits on.
+	NeedGoAhead
 )
 
 // A Hold is why finished work does not land now.
@@ -86,6 +88,8 @@ type Prospect interface {
 	Fault() WhyNot
 	// WaitsInVain reports whether the item's last holder made it wait for an item that is [State.Idle].
 	WaitsInVain() bool
+	// HoldsUpWork reports whether an item that somebody has asked for waits on this one, however indirectly.
+	HoldsUpWork() bool
 	// Reclaims reports whether abandoned work is taken over unasked, as by a run that is alive.
 	Reclaims() bool
 	// RunLands reports whether a run is alive that lands finished work, or else returns it to an agent.
@@ -106,6 +110,8 @@ func (s State) Need(prospect Prospect) Need {
 		return NeedRuling
 	case s.Phase == PhaseClosed, s.Phase == PhaseFinished, s.Leased(), page.Archived:
 		return NoNeed
+	case s.Phase == PhaseBacklog && prospect.HoldsUpWork():
+		return NeedGoAhead
 	case s.Phase == PhaseBacklog:
 		return NoNeed
 	case s.Phase == PhaseAsking:

@@ -135,5 +135,6 @@ func (u unattended) Hold() selection.Hold {
 func (unattended) Offer() selection.Offer  { return selection.Offered }
 func (unattended) Fault() selection.WhyNot { return "" }
 func (unattended) WaitsInVain() bool       { return false }
+func (unattended) HoldsUpWork() bool       { return false }
 func (unattended) Reclaims() bool          { return false }
 func (unattended) RunLands() bool          { return false }

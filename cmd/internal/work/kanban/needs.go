@@ -15,6 +15,7 @@ const (
 	Asked    = TroubleKind(report.Question)
 	Failed   = TroubleKind(report.Failed)
 	ToReview = TroubleKind(report.Review)
+	Awaited  = TroubleKind(report.Backlog)
 )
 
 // needKinds are what needs a person, in the order of the report.
@@ -26,6 +27,7 @@ var needKinds = []kindName{
 	{Stale, "stale plan", "stale plans"},
 	{Unreadable, "unreadable page", "unreadable pages"},
 	{Invalid, "page to correct", "pages to correct"},
+	{Awaited, "holds up work", "hold up work"},
 }
 
 // An Alert is a need that no card can show.
@@ -56,7 +58,7 @@ var troubleKindOf = map[selection.Need]TroubleKind{
 }
 
 // needLabels are the labels that differ from their kind.
-var needLabels = map[TroubleKind]string{ToReview: "to review", Stale: "plan to confirm", Lapsed: "abandoned"}
+var needLabels = map[TroubleKind]string{ToReview: "to review", Stale: "plan to confirm", Lapsed: "abandoned", Awaited: "holds up work"}
 
 // needOf puts the report's need of item i into a card's words. It is nil if there is none.
 func (l *layout) needOf(i int) *Trouble {

@@ -3,6 +3,7 @@ package report
 import (
 	"iter"
 	"strings"
+	"sync"
 
 	"pullwork/cmd/internal/fleet/slots"
 	"pullwork/cmd/internal/work/api"
@@ -23,6 +24,8 @@ type item struct {
 	// entry is its place in the queue, or nil.
 	entry *queue.Entry
 	help  help
+	// waiters is [waitersOf] the board.
+	waiters func() map[int]int
 
 	// skipped is what a run's pass would make of it, once considered is set.
 	skipped    *api.Skip
@@ -103,6 +106,37 @@ func (it *item) WaitsInVain() bool {
 	return found
 }
 
+// HoldsUpWork implements [selection.Prospect].
+func (it *item) HoldsUpWork() bool {
+	_, awaited := it.waiters()[it.index]
+	return awaited
+}
+
+// waitersOf has, for each item that wanted work waits on, the nearest such work. It leaves out work that
+// would not start anyway, as when it is parked, and work whose wait is a need of its own.
+func waitersOf(v *backlog.View) map[int]int {
+	type wait struct{ waiter, on int }
+	var pending []wait
+	for i := range v.Listing.Pages {
+		if v.State(i).Reason != selection.AwaitsBlocker || v.Page(i).Item.Archived {
+			continue
+		}
+		if _, inVain := backlog.IdleBlocker(v, i); !inVain {
+			pending = append(pending, wait{i, i})
+		}
+	}
+	waiters := map[int]int{}
+	for ; len(pending) > 0; pending = pending[1:] {
+		for _, j := range v.Graph.Awaited(pending[0].on) {
+			if _, found := waiters[j]; !found {
+				waiters[j] = pending[0].waiter
+				pending = append(pending, wait{pending[0].waiter, j})
+			}
+		}
+	}
+	return waiters
+}
+
 // Reclaims implements [selection.Prospect].
 func (it *item) Reclaims() bool {
 	return it.help.reclaims || it.record != nil && it.view.Inspector.Running(it.record) // its run has slept, and renews the lease
@@ -124,7 +158,9 @@ func (it *item) skip() *api.Skip {
 func (r *Report) addItems(v *backlog.View, help help) {
 	var uncommitted []*item
 	attempts := slots.Attempts(v.WS.Repo)
+	waiters := sync.OnceValue(func() map[int]int { return waitersOf(v) })
 	for it := range items(v, r.Queue, help) {
+		it.waiters = waiters
 		need := it.state.Need(it)
 		if need == selection.NeedPageCommit {
 			uncommitted = append(uncommitted, it)

@@ -27,10 +27,11 @@ const (
 	Abandoned    Kind = "abandoned"
 	Stale        Kind = "stale"
 	Unreadable   Kind = "unreadable"
+	Backlog      Kind = "backlog"
 )
 
 // kinds are in the order of the report.
-var kinds = []Kind{TargetBroken, Question, Failed, Review, Abandoned, Stale, Unreadable}
+var kinds = []Kind{TargetBroken, Question, Failed, Review, Abandoned, Stale, Unreadable, Backlog}
 
 // A Need is something that only a person can move on.
 type Need struct {
@@ -76,6 +77,10 @@ func (it *item) word(need selection.Need) Need {
 		why := cmp.Or(backlog.Explain(v, blocker), v.State(blocker).Why)
 		message := backlog.Explain(v, it.index) + ", and no run will start " + v.ID(blocker) + ": " + why
 		return says(Unreadable, message+"; see to that, or run "+goOn.String(), api.Run("show", v.ID(blocker)))
+	case selection.NeedGoAhead:
+		message := v.ID(it.waiters()[it.index]) + " waits on it, and no run takes it from the backlog; do it and run " + api.Run("done", id).String() +
+			", or give it to the fleet with " + api.Run("set", id, "status=todo").String()
+		return says(Backlog, message, api.Run("show", id))
 	case selection.NeedAnswer:
 		return says(Question, it.record.Question.Text, api.Run("answer", id, "TEXT"))
 	case selection.NeedDiagnosis:

@@ -143,3 +143,25 @@ func TestALongTailIsCutAtALineAndCannotSteerATerminal(t *testing.T) {
 	_, err = ReadTail(t.Context(), ws, TailRequest{Item: "a", After: tail.Log + ":-1"})
 	worktest.Refused(t, err, api.ReasonBadUsage)
 }
+
+func TestABacklogItemNeedsAPersonOnlyIfWantedWorkWaitsOnIt(t *testing.T) {
+	r := worktest.Planned(t)
+	for _, id := range []string{"account", "idea", "for-closed", "for-idea", "for-parked"} {
+		r.Page(id, "status: backlog")
+	}
+	r.Page("key", "status: backlog", "blocked_by: [account]")
+	r.Page("upload", "blocked_by: [key]")
+	r.Page("whole")
+	r.Page("part", "status: backlog", "parent: whole")
+	r.Page("closed", "status: done", "blocked_by: [for-closed]")
+	r.Page("later", "status: backlog", "blocked_by: [for-idea]")
+	r.Page("parked", "blocked: not now", "blocked_by: [for-parked]")
+	r.Commit("Plan more")
+
+	var needs []string
+	for _, need := range lastHour(t, worktest.Open(t, r, testkit.Person)).NeedsYou {
+		waiter, _, _ := strings.Cut(need.Message, " waits on it")
+		needs = append(needs, string(need.Kind)+": "+need.ID+" for "+waiter)
+	}
+	testkit.Same(t, "the needs", needs, []string{"backlog: account for upload", "backlog: key for upload", "backlog: part for whole"})
+}
