@@ -1,6 +1,7 @@
 package progress
 
 import (
+	"cmp"
 	"slices"
 
 	"pullwork/cmd/internal/work/board"
@@ -45,7 +46,7 @@ func (in *Inspector) findEvidence(r *selection.Record, merge selection.Merge) se
 		}
 		return selection.Evidence{Page: true, Code: code, Shared: in.ws.Remote == nil || !isFolder}
 	}
-	if in.undone(r, merge) {
+	if in.undone(r, merge) || in.vanished(r, merge) {
 		return selection.Evidence{Undone: true}
 	}
 	if in.target.SHA == "" || !in.shows(r, merge, in.target.SHA) {
@@ -102,6 +103,22 @@ func (in *Inspector) undone(r *selection.Record, merge selection.Merge) bool {
 	}
 	status := StateOf(in.copies.FindPage(in.ctx, tree.Path, r.Path, r.ID))
 	return status != "" && status != selection.Deleted && !merge.ShownBy(status)
+}
+
+// vanished reports whether a finish was only an edit of a page that the target never had, and that is now
+// nowhere. A branch may still have code for an item that is done, so there it has to be cancelled.
+func (in *Inspector) vanished(r *selection.Record, merge selection.Merge) bool {
+	mayHaveCode := merge.Branch != in.target.Branch && merge.Status != selection.Cancelled
+	if !merge.Unheld || merge.OnTarget || mayHaveCode {
+		return false
+	}
+	at := in.Locate(merge.Holder)
+	if at.lost {
+		return false
+	}
+	_, found := in.copies.FindPage(in.ctx, cmp.Or(at.Worktree.Path, merge.Worktree), r.Path, r.ID)
+	hasPage := func(commit string) bool { return commit != "" && in.StatusAt(r, commit) != selection.Deleted }
+	return !found && !hasPage(in.target.SHA) && !hasPage(at.Commit)
 }
 
 // Awaited completes the record of work that h has just finished. It returns nil
