@@ -1,10 +1,10 @@
 package importer
 
 import (
-	"bytes"
 	"context"
 	"slices"
 	"strings"
+	"sync"
 
 	"pullwork/cmd/internal/importer/outline"
 	"pullwork/cmd/internal/importer/plan"
@@ -14,9 +14,6 @@ import (
 )
 
 // This file keeps work that the board has in another shape from being done twice.
-
-// PlannedFrom starts the text of each page that an agent planned.
-const PlannedFrom = "Planned from "
 
 // wasPlanned reports whether an agent has made items with a prefix that have not been given up.
 func wasPlanned(v *backlog.View, prefix string) bool {
@@ -28,24 +25,103 @@ func wasPlanned(v *backlog.View, prefix string) bool {
 			continue
 		}
 		read++
-		if bytes.Contains(v.Content(i), []byte(PlannedFrom)) {
+		if provenanceIn(v.Content(i)).isPlanned() {
 			return true
 		}
 	}
 	return false
 }
 
+// A sharing is whose items have one prefix, as seen from the file that is being imported.
+type sharing struct {
+	// planned is set if an agent made items of this file that have not been given up, and imported if it has other items.
+	planned, imported bool
+	// plannedOther are the ids of those that an agent made of another source.
+	plannedOther []string
+}
+
+func (im *importing) sharingOf(v *backlog.View, prefix string) (s sharing, err error) {
+	name := im.origin.sourceName()
+	pages := im.known.byPrefix[ascii(prefix)]
+	var ids []string
+	for _, page := range pages {
+		ids = append(ids, page.Item.ID)
+	}
+	sources, err := ProvenancesOf(v, ids)
+	for i, from := range sources {
+		switch page := pages[i]; {
+		case !from.isPlanned():
+			s.imported = s.imported || from.Name == "" && im.origin.path == "" || from.Names(name)
+		case !from.Names(name):
+			s.plannedOther = append(s.plannedOther, page.Item.ID)
+		case selection.Status(page.Item.Status) != selection.Cancelled:
+			s.planned = true
+		}
+	}
+	return s, err
+}
+
 // refuseIfPlanned refuses a file that an agent has planned, whose items have other titles than its tasks.
+// A file that only shares its name with a planned one is given a prefix of its own.
 func (im *importing) refuseIfPlanned(ctx context.Context) error {
-	if im.origin.name == "" || len(im.fresh) == 0 || len(im.known.byPrefix[ascii(im.plan.Prefix)]) == 0 {
+	if im.origin.name == "" || len(im.known.byPrefix) == 0 {
 		return nil
 	}
-	v, err := backlog.Read(ctx, im.ws)
-	if err != nil || !wasPlanned(v, im.plan.Prefix) {
+	view := sync.OnceValues(func() (*backlog.View, error) { return backlog.Read(ctx, im.ws) })
+	read := map[string]sharing{}
+	useOf := func(prefix string) (Use, error) {
+		if len(im.known.byPrefix[ascii(prefix)]) == 0 {
+			return Unused, nil
+		}
+		v, err := view()
+		if err != nil {
+			return Unused, err
+		}
+		read[prefix], err = im.sharingOf(v, prefix)
+		if read[prefix].planned || read[prefix].imported {
+			return UsedBySource, nil
+		}
+		return UsedByOther, err
+	}
+	usual := im.plan.Prefix
+	own := usual
+	var err error
+	if usual == plan.ShortSlug(im.origin.name) {
+		own, err = OwnPrefix(im.ws, im.origin.shown, usual, useOf)
+	} else {
+		_, err = useOf(usual)
+	}
+	if err != nil {
 		return err
 	}
-	return api.Fail(api.Invalid, api.ReasonAlreadyPlanned, "an agent has planned "+im.origin.shown+", so importing it would add its work a second time",
-		"to add what is new in it, run %s; to import it all the same, give another %s", api.Run("plan", im.origin.shown).Set("agent", "NAME"), api.Flag("prefix"))
+	if own != usual && (len(read[usual].plannedOther) > 0 || read[own].planned || read[own].imported) {
+		if err := im.nameAnew(own); err != nil {
+			return err
+		}
+	}
+	return im.refusalFor(read[im.plan.Prefix])
+}
+
+// nameAnew takes back what [importing.nameTasks] did, and does it under another prefix.
+func (im *importing) nameAnew(prefix string) error {
+	im.plan.Prefix = prefix
+	im.plan.Skipped = slices.DeleteFunc(im.plan.Skipped, func(skip plan.Skip) bool { return strings.Contains(skip.Reason, " is on the board as ") })
+	im.fresh = nil
+	return im.nameTasks()
+}
+
+func (im *importing) refusalFor(s sharing) error {
+	if s.planned && len(im.fresh) > 0 {
+		return api.Fail(api.Invalid, api.ReasonAlreadyPlanned, "an agent has planned "+im.origin.shown+", so importing it would add its work a second time",
+			"to add what is new in it, run %s; to import it all the same, give another %s", api.Run("plan", im.origin.shown).Set("agent", "NAME"), api.Flag("prefix"))
+	}
+	for i := range im.plan.Tasks {
+		if page := im.matches[&im.plan.Tasks[i]]; page != nil && slices.Contains(s.plannedOther, page.Item.ID) {
+			return api.Fail(api.Invalid, api.ReasonAmbiguousPlan, "a task of "+im.origin.shown+" would be taken for "+page.Item.ID+", which was planned from another source",
+				"give another %s than "+im.plan.Prefix, api.Flag("prefix"))
+		}
+	}
+	return nil
 }
 
 // holdRegrouped sends a new task to the backlog if one of its steps is an item of

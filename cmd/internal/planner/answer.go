@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"pullwork/cmd/internal/importer/jsonat"
 	"pullwork/cmd/internal/importer/plan"
 	"pullwork/cmd/internal/plain"
 )
@@ -62,10 +63,29 @@ func readAnswer(text string) (*answer, []string) {
 	if strings.TrimSpace(data[decoder.InputOffset():]) != "" {
 		return nil, []string{"more follows the JSON object; the answer has to be one object"}
 	}
+	if faults := doubledKeys(jsonat.Whole(data)); len(faults) > 0 {
+		return nil, faults[:min(len(faults), mostFaults)]
+	}
 	if a.Items == nil {
 		return nil, []string{`the answer has no list "items"`}
 	}
 	return &a, nil
+}
+
+// doubledKeys finds what a decoder would drop, since it takes only the last of two keys, in any letter case.
+func doubledKeys(v jsonat.Value) (faults []string) {
+	var keys []string
+	for key, part := range v.Parts() {
+		switch {
+		case !v.IsObject():
+		case slices.ContainsFunc(keys, func(earlier string) bool { return strings.EqualFold(earlier, key) }):
+			faults = append(faults, fmt.Sprintf("the JSON has the key %s twice in one object, on its line %d; give it once", plan.Quote(key), part.Line))
+		default:
+			keys = append(keys, key)
+		}
+		faults = append(faults, doubledKeys(part)...)
+	}
+	return faults
 }
 
 // No string of JSON holds a line break, so a line that starts with a fence or a brace is not in one.

@@ -46,10 +46,7 @@ func (g *ground) check(a *answer) []string {
 	}
 	for i := range a.Items {
 		item := &a.Items[i]
-		if g.repeated(item) != "" {
-			continue
-		}
-		for _, fault := range slices.Concat(item.faults(), g.clashes(a, i), g.unknownBlockers(a, item)) {
+		for _, fault := range g.faultsOf(a, i) {
 			faults = append(faults, fmt.Sprintf("item %d (%s) %s", i+1, plan.Quote(item.ID), fault))
 		}
 	}
@@ -57,6 +54,17 @@ func (g *ground) check(a *answer) []string {
 		return g.cycles(a)
 	}
 	return faults[:min(len(faults), mostFaults)]
+}
+
+// faultsOf returns those of item i. Of an item that the board has already, only the blockers count.
+func (g *ground) faultsOf(a *answer, i int) []string {
+	switch item := &a.Items[i]; {
+	case g.repeated(item) == nil:
+		return slices.Concat(item.faults(), g.clashes(a, i), g.unknownBlockers(a, item))
+	case g.restated(item) != nil:
+		return slices.Concat(a.twins(i), g.unknownBlockers(a, item))
+	}
+	return nil
 }
 
 // faults are those that an item has by itself.
@@ -111,16 +119,28 @@ func isReadable(command string) bool {
 	return command != "" && len(command) <= longestCommand && plain.Safe(command) && consult.Visible(command) == command
 }
 
-// clashes are the ways in which item i of an answer could be taken for another.
-func (g *ground) clashes(a *answer, i int) (faults []string) {
+// twins are the ways in which item i could be taken for one before it.
+func (a *answer) twins(i int) (faults []string) {
 	item := &a.Items[i]
-	title := plan.Slug(item.Title)
 	for at := range a.Items[:i] {
 		switch other := &a.Items[at]; {
-		case other.slug() == item.slug():
+		case other.slug() == item.slug() && item.slug() != "":
 			faults = append(faults, fmt.Sprintf("has the same id as item %d", at+1))
-		case plan.Slug(other.Title) == title:
+		case plan.Slug(other.Title) == plan.Slug(item.Title):
 			faults = append(faults, fmt.Sprintf("has the same title as item %d", at+1))
+		}
+	}
+	return faults
+}
+
+// clashes are the ways in which item i of an answer could be taken for another.
+func (g *ground) clashes(a *answer, i int) []string {
+	item := &a.Items[i]
+	title := plan.Slug(item.Title)
+	faults := a.twins(i)
+	for _, e := range g.others {
+		if e.Is(item.slug()) {
+			faults = append(faults, "has the id of "+e.Item.ID+", which came of another source; give it another id")
 		}
 	}
 	for _, e := range g.earlier {
@@ -167,8 +187,18 @@ func (g *ground) cycles(a *answer) []string {
 		}
 		items = append(items, item)
 	}
+	added := map[string][]string{}
+	for i := range a.Items {
+		if e := g.restated(&a.Items[i]); e != nil {
+			for _, link := range g.links(a, &a.Items[i]) {
+				added[e.Item.ID] = append(added[e.Item.ID], name(link))
+			}
+		}
+	}
 	for i := range g.view.Listing.Pages {
-		items = append(items, backlog.RuleItem(ws, g.view.Page(i)))
+		item := backlog.RuleItem(ws, g.view.Page(i))
+		item.BlockedBy = slices.Concat(item.BlockedBy, added[item.ID])
+		items = append(items, item)
 	}
 	graph := selection.NewGraph(items, ws.Board.Dir(), ws.Board.Key)
 	var stuck []string

@@ -15,9 +15,13 @@ func TestEachFaultOfAnAnswerIsNamed(t *testing.T) {
 	view, err := backlog.Read(t.Context(), ws)
 	testkit.Must(t, err)
 	g := &ground{view: view, parent: none}
-	// A later key takes the place of an earlier one.
 	with := func(keys string) string {
-		return `{"items": [{"id": "a", "title": "Do A", "criteria": ["A"]}, {"id": "b", "title": "Do B", "criteria": ["B"], ` + keys + `}]}`
+		for _, usual := range []string{`"id": "b"`, `"title": "Do B"`, `"criteria": ["B"]`} {
+			if key, _, _ := strings.Cut(usual, " "); !strings.Contains(keys, key) {
+				keys += ", " + usual
+			}
+		}
+		return `{"items": [{"id": "a", "title": "Do A", "criteria": ["A"]}, {` + keys + `}]}`
 	}
 	good := with(`"blocked_by": ["A", "logo"], "scope": ["./src/", "src/**/*.go", "app/[id]/page.tsx"], "body": "Use ` + "```json" + `\n{}"`)
 	for text, want := range map[string]string{
@@ -35,6 +39,9 @@ func TestEachFaultOfAnAnswerIsNamed(t *testing.T) {
 		"{\"items\":\n[,]}": "broken on its line 2",
 		`{"items": [` + strings.Repeat("{},", mostItems) + `{}]}`:  "the limit is 200",
 		with(`"depends_on": ["a"]`):                                `unknown field "depends_on"`,
+		with(`"blocked_by": ["a"], "blocked_by": []`):              `the key "blocked_by" twice`,
+		with(`"hold": "Needs a key",` + "\n" + `"Hold": ""`):       `"Hold" twice in one object, on its line 2`,
+		`{"items": [], ` + good[1:]:                                `the key "items" twice`,
 		with(`"verify": "make"`):                                   "items.verify has a JSON string where a list belongs",
 		with(`"id": "A"`):                                          "same id as item 1",
 		with(`"id": "../"`):                                        "needs an id",

@@ -22,7 +22,7 @@ func (g *ground) tasksOf(a *answer) []plan.Task {
 	var tasks []plan.Task
 	for i := range a.Items {
 		item := &a.Items[i]
-		if g.repeated(item) != "" {
+		if g.repeated(item) != nil {
 			continue
 		}
 		task := plan.Task{
@@ -32,10 +32,7 @@ func (g *ground) tasksOf(a *answer) []plan.Task {
 		for _, entry := range item.Scope {
 			task.Scope = append(task.Scope, scopeEntry(entry))
 		}
-		for _, name := range item.BlockedBy {
-			task.BlockedBy = append(task.BlockedBy, g.link(a, name))
-		}
-		task.BlockedBy = plain.Distinct(task.BlockedBy)
+		task.BlockedBy = g.links(a, item)
 		for _, command := range item.Verify {
 			task.Verify = append(task.Verify, strings.TrimSpace(command))
 		}
@@ -49,6 +46,43 @@ func (g *ground) tasksOf(a *answer) []plan.Task {
 		tasks = append(tasks, task)
 	}
 	return tasks
+}
+
+// restate adds to a plan the open items that an answer lists again. The import then has them wait on
+// the new items that they name. Any other wait or hold that is new is said, since a person may have removed it.
+func (g *ground) restate(a *answer, to *plan.Plan) {
+	for i := range a.Items {
+		item := &a.Items[i]
+		e := g.restated(item)
+		if e == nil {
+			continue
+		}
+		task := plan.Task{Line: i + 1, ID: e.Task, Title: e.Item.Title, Status: selection.Todo, BlockedBy: g.links(a, item)}
+		if plan.OneLine(item.Hold) != "" {
+			task.Status = selection.Backlog
+		}
+		to.Tasks = append(to.Tasks, task)
+		if missing := g.notAwaited(e.Item.ID, task.BlockedBy); len(missing) > 0 {
+			to.Skip(task.Line, "%s comes after %s in the plan, but does not wait; change its blockers with %s",
+				e.Item.ID, plain.Some(missing, 3), api.Run("set", e.Item.ID, "blocked_by=ITEM"))
+		}
+	}
+}
+
+// notAwaited returns the open items of the board that are among some links, and that an item does not wait on.
+func (g *ground) notAwaited(id string, links []string) (missing []string) {
+	graph := g.view.Graph
+	var awaited []int
+	for _, i := range graph.WithID(id) {
+		awaited = graph.Prerequisites(i)
+	}
+	for _, link := range links {
+		blocker, onBoard := strings.CutPrefix(link, importer.OnBoard(""))
+		if onBoard && slices.ContainsFunc(graph.WithID(blocker), func(j int) bool { return !graph.Finished(j) && !slices.Contains(awaited, j) }) {
+			missing = append(missing, blocker)
+		}
+	}
+	return missing
 }
 
 func (g *ground) holdOf(item *proposal) string {
@@ -81,13 +115,15 @@ func inherit(task *plan.Task, whole *markdown.Item) {
 // create writes the items of an answer that has no fault.
 func (p *planning) create(ctx context.Context, a *answer) (*Planned, error) {
 	tasks := p.ground.tasksOf(a)
+	from := importer.Provenance{Name: p.source.name(), Version: p.source.version()}
 	for i := range tasks {
-		tasks[i].Body = plan.Paragraphs(importer.PlannedFrom+p.source.shown+" "+p.source.version()+".", tasks[i].Body)
+		tasks[i].Body = plan.Paragraphs(from.String(), tasks[i].Body)
 	}
 	if _, hasFiles := p.ws.Board.(board.Files); !hasFiles {
 		p.verifyAsCriteria(tasks)
 	}
-	ready := &plan.Plan{Format: Format, Prefix: p.prefix, Shared: a.Shared, Tasks: slices.Clone(tasks)}
+	ready := &plan.Plan{Format: Format, Prefix: p.ground.prefix, Shared: a.Shared, Tasks: slices.Clone(tasks)}
+	p.ground.restate(a, ready)
 	imported, err := importer.Create(ctx, p.ws, ready, p.source.shown, p.req.DryRun)
 	if err != nil {
 		return nil, err
@@ -167,7 +203,7 @@ func (p *planning) tellOfEarlier(result *Planned) {
 	case len(g.planned) > 0:
 		p.warnings.Add(api.ReasonAlreadyPlanned, p.source.shown+" has not changed since it was planned; to plan it anew, delete or cancel the open items that came of it")
 	case len(g.earlier) > 0 && len(result.Created) > 0:
-		p.warnings.Add(api.ReasonAlreadyPlanned, "the board had "+plain.Count(len(g.earlier), "item")+" with the prefix "+p.prefix+
+		p.warnings.Add(api.ReasonAlreadyPlanned, "the board had "+plain.Count(len(g.earlier), "item")+" with the prefix "+g.prefix+
 			", and the agent was asked only for what those lack; check that no new item repeats one")
 	}
 }

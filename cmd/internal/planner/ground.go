@@ -8,6 +8,7 @@ import (
 
 	"pullwork/cmd/internal/importer"
 	"pullwork/cmd/internal/importer/plan"
+	"pullwork/cmd/internal/plain"
 	"pullwork/cmd/internal/work/api"
 	"pullwork/cmd/internal/work/backlog"
 	"pullwork/cmd/internal/work/board"
@@ -22,8 +23,7 @@ type ground struct {
 	view *backlog.View
 	// parent is the item to split, or none.
 	parent int
-	// earlier are the items that have the plan's prefix.
-	earlier []importer.Earlier
+	lineage
 	// planned are the open items that were made of this very source. With any, there is nothing to plan.
 	planned []string
 	// halfMade are those that a server has parked, since it failed before all were made. They count as absent.
@@ -45,7 +45,7 @@ func (p *planning) readGround(ctx context.Context) error {
 			return err
 		}
 	}
-	g.earlier, err = importer.EarlierOf(ctx, p.ws, view.Target, p.prefix)
+	g.lineage, err = p.findLineage(ctx, view)
 	if err != nil {
 		return err
 	}
@@ -110,14 +110,22 @@ func (g *ground) isEarlier(id string) bool {
 	return slices.ContainsFunc(g.earlier, func(e importer.Earlier) bool { return e.Item.ID == id })
 }
 
-// repeated returns the item of the same plan that a proposal only says again, or "". A cancelled one can be planned anew.
-func (g *ground) repeated(item *proposal) string {
-	for _, e := range g.earlier {
-		if e.Item.Status != string(selection.Cancelled) && plan.Slug(e.Item.Title) == plan.Slug(item.Title) {
-			return e.Item.ID
+// repeated returns the item of the same plan that a proposal only says again, or nil. A cancelled one can be planned anew.
+func (g *ground) repeated(item *proposal) *importer.Earlier {
+	for i := range g.earlier {
+		if e := &g.earlier[i]; e.Item.Status != string(selection.Cancelled) && plan.Slug(e.Item.Title) == plan.Slug(item.Title) {
+			return e
 		}
 	}
-	return ""
+	return nil
+}
+
+// restated is [ground.repeated] for an item that is open, and so can still be made to wait.
+func (g *ground) restated(item *proposal) *importer.Earlier {
+	if e := g.repeated(item); e != nil && !selection.Status(e.Item.Status).Finished() {
+		return e
+	}
+	return nil
 }
 
 // onBoard returns the id of the item that a blocker names, or "".
@@ -138,15 +146,25 @@ func (g *ground) onBoard(name string) string {
 func (g *ground) link(a *answer, name string) string {
 	id := g.onBoard(name)
 	if item := a.find(name); item != nil {
-		id = g.repeated(item)
-		if id == "" {
+		e := g.repeated(item)
+		if e == nil {
 			return item.slug()
 		}
+		id = e.Item.ID
 	}
 	if id == "" {
 		return ""
 	}
 	return importer.OnBoard(id)
+}
+
+// links is [ground.link] for each blocker of a proposal.
+func (g *ground) links(a *answer, item *proposal) []string {
+	var links []string
+	for _, name := range item.BlockedBy {
+		links = append(links, g.link(a, name))
+	}
+	return plain.Distinct(links)
 }
 
 // parentHold says why the parts of the item to split must not start, or is "".

@@ -69,7 +69,8 @@ type planning struct {
 	ws     *workspace.Workspace
 	req    Request
 	source *source
-	prefix string
+	// usualPrefix is the one that the caller gave, or else the one that the source's name gives.
+	usualPrefix string
 	// ground is read again after each answer, since that takes minutes.
 	ground *ground
 	// protect is config protect, as a landing reads it.
@@ -122,11 +123,11 @@ func (p *planning) prepare(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	p.prefix, err = importer.Prefix(p.ws, p.req.Prefix, cmp.Or(p.source.file, "-"))
+	p.usualPrefix, err = importer.Prefix(p.ws, p.req.Prefix, cmp.Or(p.source.file, "-"))
 	if err != nil {
 		return err
 	}
-	p.prefix = cmp.Or(p.prefix, p.source.prefix())
+	p.usualPrefix = cmp.Or(p.usualPrefix, p.source.prefix())
 	return p.readGround(ctx)
 }
 

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"unicode"
 
+	"pullwork/cmd/internal/importer"
 	"pullwork/cmd/internal/importer/plan"
 	"pullwork/cmd/internal/plain"
 	"pullwork/cmd/internal/work/api"
@@ -33,11 +34,13 @@ const (
 // A source is what is to be planned.
 type source struct {
 	kind kind
-	// shown names it in messages and on pages.
+	// shown names it in messages.
 	shown string
 	text  string
 	// file is as the caller gave it, and path is from the repository's root. A file elsewhere has no path.
 	file, path string
+	// fileName tells the file from any other. A pipe has none.
+	fileName string
 	// item is the id of the one to split.
 	item string
 }
@@ -57,7 +60,7 @@ func sourceOf(v *backlog.View, req Request) (*source, error) {
 		if i, isPage := v.IndexOf(path); isPage {
 			return itemSource(v, i), nil
 		}
-		return readDocument(req, &source{shown: cmp.Or(path, filepath.Base(subject)), file: subject, path: path})
+		return readDocument(req, &source{shown: cmp.Or(path, filepath.Base(subject)), file: subject, path: path, fileName: importer.SourceName(v.WS, subject)})
 	}
 	i, notFound := v.Find(subject)
 	switch {
@@ -153,6 +156,9 @@ func (s *source) prefix() string {
 	words := strings.Split(plan.ShortSlug(firstLine), "-")
 	return cmp.Or(strings.Join(words[:min(len(words), mostWords)], "-"), "plan")
 }
+
+// name stands on each page.
+func (s *source) name() string { return plan.OneLine(cmp.Or(s.fileName, s.shown)) }
 
 // version stands on each page, and tells a later plan that this very text has its items.
 func (s *source) version() string {

@@ -39,3 +39,16 @@ func TestAPlanThatStopsIsFinishedByTheNext(t *testing.T) {
 	g.r.OK(planWith("Let people log in", twoItems)...)
 	g.want("board", g.outline(), "Schema todo[] []; Login todo[blocked] [1]")
 }
+
+func TestAPlanKnowsItsClosedIssuesFromThoseOfAnother(t *testing.T) {
+	g := newRig(t)
+	plan := func(subject string) string {
+		const answer = `{"items": [{"id": "a", "title": "Schema", "criteria": ["It exists"]}]}`
+		return fmt.Sprint(testkit.Decode[imported](t, g.r.OK(planWith(subject, answer)...)))
+	}
+	g.want("a goal", plan("Let people log in by mail"), "{[1] [] 1}")
+	g.r.OK("done", "1")
+	g.r = g.r.At("2027-10-19T12:00:00Z")
+	g.want("the same goal", plan("Let people log in by mail"), "{[] [1] 0}")
+	g.want("one that starts alike", plan("Let people log in by phone"), "{[2] [] 1}")
+}
