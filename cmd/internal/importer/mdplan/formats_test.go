@@ -161,6 +161,7 @@ func TestWhichHeadingsAreTasks(t *testing.T) {
 		{"a phase in prose", "## Phase 1: Read\nRewrite it.\n**Testing:**\n- [ ] It is fast\n## Phase 2: Sort", "Read, Sort <Read"},
 		{"dated ticks", "## Progress\n- [x] (2027-01-01 10:00Z) Milestone 1: Read\n## Milestone 1: Read\n## Milestone 2: Sort", "Read (done), Sort"},
 		{"numbered criteria", "## 1. Base\n- [ ] 1.1 Read\n## 2. Success criteria\n- [ ] 2.1 Fast\n## 3. More (out of scope)\n- [ ] 3.1 Sort", "Read, Sort (backlog) <Read"},
+		{"a schedule after the tasks", "## 1. Base\n**Tasks:**\n- [ ] Read\n## Schedule\n### Week 1: Base\n### Week 2: Rest", "Read"},
 		{"a word in capitals", "## TASKS\n- [ ] Read\n- [ ] Sort", "Read, Sort"},
 	})
 }
@@ -232,4 +233,25 @@ func TestOnePlanOfGSDKeepsItsPlaceInItsPhase(t *testing.T) {
 	p := read(t, "## Phase 1\nPlans:\n- [ ] 01-01: Read\n- [ ] 01-02: Sort (wave 2, depends on 01)", plan.Parallel)
 	testkit.Same(t, "a short id", shape(p), "Read, Sort <Read")
 	testkit.Same(t, "title", p.Tasks[1].Title, "Sort (wave 2)")
+}
+
+func FuzzRead(f *testing.F) {
+	for _, text := range []string{
+		kiroGraph(`[["1.1", "3.2"], ["1.2", "1.3"], ["3.1"]]`), roadmapText,
+		"# Plan\n## Phase 1: Tests first\n- [ ] T001 [P] Test rows\n## Phase 2: User Story 1\n- [ ] T002 Read (after T001)\n  - [ ] T003 Write tests\n## Dependencies\n- US1 → Phase 1\n| a | Deps |\n| T002 | T001 |",
+		"### Task 1: Write a failing test\n- [ ] 1.1 a\n---\n### Task 2: b (optional)\nBlocks: Task 1\n#### Task 2.1\n## Later\n1. [ ] c needs task 2",
+	} {
+		f.Add(text, 0)
+	}
+	f.Fuzz(func(t *testing.T, text string, order int) {
+		p, err := Read(text, Options{Order: plan.Order(order & 3 % 3)})
+		if err != nil {
+			return
+		}
+		for _, task := range p.Tasks {
+			if task.Line < 1 || task.Status == "" {
+				t.Fatalf("bad task %+v", task)
+			}
+		}
+	})
 }

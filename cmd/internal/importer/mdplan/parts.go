@@ -58,7 +58,7 @@ func (h *headings) stageWords() map[string]bool {
 	return words
 }
 
-// hasListedWork reports whether the plan has checkboxes under a heading such as "Tasks", or more with ids than it has phases.
+// hasListedWork reports whether the plan has checkboxes under a heading or a label such as "Tasks", or more with ids than it has phases.
 func (h *headings) hasListedWork() bool {
 	return h.of[h.all[0]].labelled > h.stages() || slices.ContainsFunc(h.all, func(s *outline.Section) bool {
 		listed := slices.ContainsFunc(s.Lines, func(l outline.Line) bool {
@@ -66,7 +66,8 @@ func (h *headings) hasListedWork() bool {
 			lead, _ := tasktree.LeadOf(box.Text)
 			return found && lead.Role != tasktree.Stage
 		})
-		return listed && !h.of[s].aboutTasks && s.Level > 1 && workName().MatchString(s.Heading.Text)
+		labelled := listed && slices.ContainsFunc(s.Lines, func(l outline.Line) bool { return tasksLabel().MatchString(l.Text) })
+		return listed && !h.of[s].aboutTasks && s.Level > 1 && (labelled || workName().MatchString(s.Heading.Text))
 	})
 }
 
