@@ -162,6 +162,8 @@ func TestWhichHeadingsAreTasks(t *testing.T) {
 		{"dated ticks", "## Progress\n- [x] (2027-01-01 10:00Z) Milestone 1: Read\n## Milestone 1: Read\n## Milestone 2: Sort", "Read (done), Sort"},
 		{"numbered criteria", "## 1. Base\n- [ ] 1.1 Read\n## 2. Success criteria\n- [ ] 2.1 Fast\n## 3. More (out of scope)\n- [ ] 3.1 Sort", "Read, Sort (backlog) <Read"},
 		{"a schedule after the tasks", "## 1. Base\n**Tasks:**\n- [ ] Read\n## Schedule\n### Week 1: Base\n### Week 2: Rest", "Read"},
+		{"features with a schedule", "## Feature 1: Read\n## Feature 2: Sort (COMPLETED - Feb 2027)\n## Order\n### Phase A: Soon", "Read, Sort (done)"},
+		{"features with phases", "## Feature 1: Rows\n## Building it\n### Phase 1: Read\n### Phase 2: Sort (opcional)", "Read, Sort (backlog) <Read"},
 		{"a word in capitals", "## TASKS\n- [ ] Read\n- [ ] Sort", "Read, Sort"},
 	})
 }

@@ -116,6 +116,7 @@ func TestATestIsJoinedToItsCode(t *testing.T) {
 				"## Phase 2: More tests\n- [ ] T003 Integration test for cells\n## Phase 3\n- [ ] T004 Read\n## Phase 4\n- [ ] T005 Serve\n## Phase 5: Polish\n- [ ] T006 Tidy",
 			"Read, Serve <Read, Tidy <Serve",
 		},
+		{"a story's tests", "## Phase 1: User Story 1\n### Tests for User Story 1\n- [ ] T001 Add fixtures\n### Implementation\n- [ ] T002 Read", "Read"},
 		{"tests after their code stay", "## Phase 1\n- [ ] Read\n- [ ] Write tests for rows\n- [ ] Print", "Read, Write <Read, Print <Write"},
 		{"so do tests of finished code", "- [ ] 1. Write a failing test for rows\n- [x] 2. Read", "Write, Read (done)"},
 		{"and a task with both", "### Task 1: Add failing tests\n- [ ] Step 1: See them fail\n- [ ] Step 2: Implement it\n### Task 2: Print", "Add, Print <Add"},

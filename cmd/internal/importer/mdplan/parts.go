@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"pullwork/cmd/internal/importer/outline"
+	"pullwork/cmd/internal/importer/plan"
 	"pullwork/cmd/internal/importer/tasktree"
 )
 
@@ -52,10 +53,21 @@ func (h *headings) stageWords() map[string]bool {
 		}
 	}
 	first := slices.IndexFunc(h.all, func(s *outline.Section) bool { return isStage(h.of[s]) })
+	// A plan may describe its features, and then say in phases how to build them.
+	if phase := slices.IndexFunc(h.all, h.isPhaseOfWork); first >= 0 && h.of[h.all[first]].lead.Word == "feature" && phase >= 0 {
+		first = phase
+	}
 	if len(words) == 0 && first >= 0 && !h.anyTask && !h.hasListedWork() {
 		words[h.of[h.all[first]].lead.Word] = true
 	}
 	return words
+}
+
+var scheduleName = plan.Pattern(`(?i)\b(?:order|timeline|schedule|sequence|priorit)`)
+
+// isPhaseOfWork reports whether s is a phase, and not one of a schedule that only points to work.
+func (h *headings) isPhaseOfWork(s *outline.Section) bool {
+	return h.of[s].lead.Word == "phase" && !scheduleName().MatchString(s.Parent.Heading.Text)
 }
 
 // hasListedWork reports whether the plan has checkboxes under a heading or a label such as "Tasks", or more with ids than it has phases.

@@ -17,7 +17,8 @@ const (
 
 var (
 	optionalMark = Pattern(`(?i)^\W*optionally\b|^[^\pL]*(?:optional(?: tasks| extras| enhancements| features| improvements)?|stretch(?: goals?)?|nice[ -]to[ -]haves?)[*_]*(?:[:\])]|\s[-–—]\s|[^\pL]*$)|` +
-		`[\[(](?:optional|stretch(?: goal)?|nice[ -]to[ -]have)(?:\s*[,/:–—-][^\])]*)?[\])][*_.]*$`)
+		`[\[(](?:optional|stretch(?: goal)?|nice[ -]to[ -]have)(?:\s*[,/:–—-][^\])]*)?[\])][*_.]*$|` +
+		`(?:,|\s[-–—]) optional\)$|[(（](?:可选|任意|선택|opcional|optionnel|opcjonalnie|опционально)[)）]`)
 	// personMark is a tag, or a title that asks for a test by hand.
 	personMark = Pattern(`(?i)^[^\pL]*(?:manual|human|operator)(?: step| task| action)?[*_]*[:\])]|` +
 		`[\[(](?:manual|human|user action|manual step|requires? (?:a )?human|human[ -]only)(?:(?:\s*[,/:]|\s[–—-])[^\])]*)?[\])][*_.]*$|` +
@@ -30,7 +31,7 @@ var (
 // AsideOf returns the reason that a task's title or a heading gives to set it aside, if any.
 func AsideOf(title string) Aside {
 	switch {
-	case !HasAny(title, "optional", "stretch", "nice", "manual", "human", "operator", "user action", "post-"):
+	case !HasAny(title, "optional", "stretch", "nice", "manual", "human", "operator", "user action", "post-", "(", "（"):
 		return ""
 	case optionalMark().MatchString(title):
 		return Optional

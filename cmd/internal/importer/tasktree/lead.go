@@ -31,7 +31,7 @@ const (
 const (
 	taskWords = `task|iteration|user story|story|ticket|work package|work item|unit|step|pr|commit|` +
 		`用户故事|ユーザーストーリー|historia de usuario|tarea|tarefa|tâche|aufgabe|paso|passo|schritt|задача|шаг|任务|任務|步骤|步驟|タスク|ステップ|작업`
-	stageWords = `phase|stage|milestone|sprint|wave|epic|chunk|slice|batch|week|day|` +
+	stageWords = `phase|stage|milestone|sprint|wave|epic|feature|workstream|gate|chunk|slice|batch|week|day|` +
 		`fase|faza|etapa|étape|hito|meilenstein|semana|этап|фаза|阶段|階段|里程碑|フェーズ|단계`
 	leadNumber = `\s*#?\d{1,4}(?:[.+&/-]\d{1,3})*(?:[.-]?[A-Za-z]\d?)?|\s+(?:[A-Z]{1,8}\d{0,3}(?:[.-][A-Z]{0,8})?-?\d{1,4}(?:[.-]\d{1,3})*[a-z]?|` +
 		`[A-Z]|[IVX]{2,4}|(?i:one|two|three|four|five|six|seven|eight|nine|ten))`

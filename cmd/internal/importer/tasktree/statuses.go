@@ -21,7 +21,8 @@ var (
 		`(cancell?ed|won['’]?t ?(?:do|fix)|dropped|rejected|abandoned|obsolete|superseded|skipped|archived|not planned)|` +
 		`(backlog|deferred|postponed|icebox|someday|later|maybe|ideas|parking lot|parked|post-mvp|` +
 		`future(?: work| ideas| enhancements| improvements| features| phases| considerations)?)|` +
-		`(blocked|on hold|waiting)|(in[ _-]progress|doing|wip)|(in review))(?: tasks| items)?[^\pL(]*(?:\(.*)?$`)
+		`(blocked|on hold|waiting)|(in[ _-]progress|doing|wip)|(in review))(?: tasks| items)?` +
+		`(?:[^\pL(]*(?:on |in )?(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]* \d)?[^\pL(]*(?:\(.*)?$`)
 	// remark finds what is set off at either end of a title: [BLOCKED], (done), — deferred, DONE:.
 	remark = plan.Pattern(`^[*_]*(?:[\[(]([^\])]{3,24})[\])]|([A-Z]{3,10}):)|` +
 		`(?:[\[(]([^\])]{3,24})[\])]|\s(?:[-–—✅]|--)\s?([^-–—]{3,24}))[*_.]*$`)

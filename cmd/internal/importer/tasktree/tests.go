@@ -2,6 +2,7 @@ package tasktree
 
 import (
 	"slices"
+	"strings"
 
 	"pullwork/cmd/internal/importer/outline"
 	"pullwork/cmd/internal/importer/plan"
@@ -10,7 +11,7 @@ import (
 
 var (
 	// writesTests is "Write unit tests for the store", "Contract test for GET /" and "Store -- tests".
-	writesTests = plan.Pattern(`(?i)^(?:\[[^\]]*\]|\W)*(?:(?:write|add|create|implement|extend)\s+(?:[^\s,]+\s+){0,5}?|(?:[\w-]+\s+)?)tests?\b(?:[^/._-]|$)|` +
+	writesTests = plan.Pattern(`(?i)^(?:\[[^\]]*\]|[^\pL\pN])*(?:(?:write|add|create|implement|extend)\s+(?:[^\s,]+\s+){0,5}?|(?:[\w-]+\s+)?)tests?\b(?:[^/._-]|$)|` +
 		`\s(?:--|[-–—])\s(?:\w+ ){0,2}tests$`)
 	alsoBuilds = plan.Pattern(`(?i)\btests? (?:infra|framework|harness|set-?up|fixture|helper|util|runner|config|data|environment|project|director|mode|script|page|button|endpoint)|` +
 		`\b(?:and|with|then|plus|&) (?:\w+ )?(?:tests?\b|implement)|^\W*(?:run|fix|update|remove|delete|move|split) `)
@@ -25,7 +26,13 @@ var (
 
 // onlyTests reports whether a task writes tests and nothing else.
 func (n *Node) onlyTests() bool {
-	if n.Group || len(n.Children) > 0 || !plan.HasAny(n.Text, "test", "red", "spec") {
+	if n.Group || len(n.Children) > 0 {
+		return false
+	}
+	if n.isUnder((*Node).leadsWithTests) {
+		return true
+	}
+	if !plan.HasAny(n.Text, "test", "red", "spec") {
 		return false
 	}
 	underRed := plan.HasAny(n.Text, "test", "spec") && n.isUnder(func(group *Node) bool { return redMark().MatchString(group.Text) })
@@ -47,6 +54,12 @@ func (n *Node) saysItFails() bool {
 	return redMark().MatchString(n.Text) || slices.ContainsFunc(append([]outline.Line{{Text: n.Text}}, n.ownLines()...), func(l outline.Line) bool {
 		return !l.Code && plan.HasAny(l.Text, "fail") && mustFail().MatchString(l.Text)
 	})
+}
+
+// leadsWithTests reports whether n is "Tests for User Story 1", and stands before that story's other headings.
+func (n *Node) leadsWithTests() bool {
+	siblings := n.Parent.Children
+	return n.Parent.Lead.Role == Stage && len(siblings) > 1 && siblings[0] == n && strings.HasPrefix(strings.ToLower(n.Text), "tests for ")
 }
 
 // isUnder reports whether one of the headings above n is as wanted.
