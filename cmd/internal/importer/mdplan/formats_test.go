@@ -118,7 +118,8 @@ func TestGSD(t *testing.T) {
 	}
 	p, err := Read(roadmapText, Options{Path: ".planning/ROADMAP.md", Folder: fstest.MapFS{
 		"phases/02-store/02-01-PLAN.md":    file("wave: 1"),
-		"phases/02-store/02-01-SUMMARY.md": file("plan: 1"),
+		"phases/02-store/02-01-SUMMARY.md": {Data: []byte("Built it.")},
+		"phases/02-store/02-02-SUMMARY.md": {Data: []byte("Tried.\n## Self-Check: FAILED\n")},
 		"phases/02-store/02-02-PLAN.md":    file("wave: 2\r\nfiles_modified: [src/rows.go]"),
 		"phases/02-store/02-03-PLAN.md":    file("wave: 2"),
 		"phases/02-store/02-04-PLAN.md":    file("wave: 3\r\nautonomous: false"),
@@ -227,7 +228,7 @@ func TestNotesOrderStories(t *testing.T) {
 func TestOnePlanOfGSDKeepsItsPlaceInItsPhase(t *testing.T) {
 	const text = "---\ndepends_on: [\"01-01\"]\nmust_haves:\n  truths: [It is fast]\n---\n<tasks>\n<task>\n<name>Read</name>\n</task>\n</tasks>"
 	for summary, want := range map[string]string{"01-RESEARCH.md": "Read (backlog)", "01-01-SUMMARY.md": "Read", "01-02-SUMMARY.md": "Read (done)"} {
-		p, err := Read(text, Options{Path: "01-02-PLAN.md", Folder: fstest.MapFS{summary: {}}})
+		p, err := Read(text, Options{Path: "01-02-PLAN.md", Folder: fstest.MapFS{summary: {Data: []byte("Built it.")}}})
 		testkit.Must(t, err)
 		testkit.Same(t, summary, shape(p), want)
 		testkit.Same(t, "its criteria", strings.Contains(p.Shared, "It is fast"), true)

@@ -66,7 +66,9 @@ func (r *reader) placeInPhase() {
 			return false
 		}
 		names, _ := fs.Glob(r.doc.Folder, "*-SUMMARY.md") // the pattern is sound
-		return slices.ContainsFunc(names, func(name string) bool { return strings.HasSuffix("-"+name, "-"+id+"-SUMMARY.md") })
+		return slices.ContainsFunc(names, func(name string) bool {
+			return strings.HasSuffix("-"+name, "-"+id+"-SUMMARY.md") && r.doc.finishes(name)
+		})
 	}
 	done := hasSummary(strings.TrimSuffix(path.Base(r.doc.Path), "-PLAN.md"))
 	needed := slices.DeleteFunc(fieldsOf(r.doc.text).DependsOn, hasSummary)

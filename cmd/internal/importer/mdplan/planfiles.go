@@ -13,6 +13,7 @@ import (
 	"pullwork/cmd/internal/importer/plan"
 	"pullwork/cmd/internal/importer/tasktree"
 	"pullwork/cmd/internal/plain"
+	"pullwork/markdown"
 )
 
 // planFiles are the files of GSD's plans, below the roadmap's folder. A plan is
@@ -44,19 +45,25 @@ type planFields struct {
 	Autonomous *bool    `yaml:"autonomous"`
 }
 
-func (f planFiles) fields(name string) planFields {
-	const longest = 64 << 10
-	if info, err := fs.Stat(f.doc.Folder, name); err != nil || !info.Mode().IsRegular() {
-		return planFields{}
+// startOf returns the start of a file in the plan's folder, or nothing.
+func (d *document) startOf(name string) string {
+	const longest = 256 << 10
+	if info, err := fs.Stat(d.Folder, name); err != nil || !info.Mode().IsRegular() {
+		return ""
 	}
-	file, err := f.doc.Folder.Open(name)
+	file, err := d.Folder.Open(name)
 	if err != nil {
-		return planFields{}
+		return ""
 	}
 	defer file.Close()
-	data, _ := io.ReadAll(io.LimitReader(file, longest)) // what was read may have the fields
+	data, _ := io.ReadAll(io.LimitReader(file, longest)) // what was read may be enough
 	text, _ := plain.Decode(data)
-	return fieldsOf(text)
+	return text
+}
+
+// finishes reports whether a file is a summary that finishes its plan.
+func (d *document) finishes(summary string) bool {
+	return summary != "" && markdown.SummaryFinishes([]byte(d.startOf(summary)))
 }
 
 func frontMatter(text string) string {
@@ -80,7 +87,7 @@ func (f planFiles) describe(n *tasktree.Node, wave int) (summary bool) {
 	f.waves[n] = wave
 	if name := f.names[n.Label+"-PLAN.md"]; name != "" {
 		n.Task.Body = "Read `" + path.Join(path.Dir(f.doc.Path), name) + "`, which has this task in full."
-		fields := f.fields(name)
+		fields := fieldsOf(f.doc.startOf(name))
 		n.Task.Scope = plan.Paths(fields.Files...)
 		if fields.Wave != nil && wave == 0 {
 			f.waves[n] = max(0, *fields.Wave) + 1
@@ -89,7 +96,7 @@ func (f planFiles) describe(n *tasktree.Node, wave int) (summary bool) {
 			n.NeedsPerson = true
 		}
 	}
-	return f.names[n.Label+"-SUMMARY.md"] != ""
+	return f.doc.finishes(f.names[n.Label+"-SUMMARY.md"])
 }
 
 // order runs the plans of a phase wave after wave, if each is in one.
