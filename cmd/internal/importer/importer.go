@@ -228,7 +228,7 @@ func (im *importing) prepare(ctx context.Context, req Request) error {
 	if err := im.refuseIfPlanned(ctx); err != nil {
 		return err
 	}
-	if err := im.refuseIfReadInPlace(); err != nil {
+	if err := cmp.Or(im.refuseIfReadInPlace(), im.refuseIfInRoadmap()); err != nil {
 		return err
 	}
 	im.holdRegrouped()

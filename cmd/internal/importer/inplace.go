@@ -5,17 +5,19 @@ import (
 	"slices"
 	"strings"
 
+	"pullwork/cmd/internal/importer/mdplan"
 	"pullwork/cmd/internal/importer/plan"
 	"pullwork/cmd/internal/work/api"
 	"pullwork/cmd/internal/work/board"
 	"pullwork/gitstore/pages"
+	"pullwork/selection"
 )
 
 // isReadInPlace reports whether a roadmap or a plan of GSD is about the files that are
 // the board's own pages. file is its path from the repository's root, if it has one.
 func isReadInPlace(b board.Board, listed []pages.Page, file string, p *plan.Plan) bool {
 	files, ok := b.(board.Files)
-	if !ok || p == nil || p.Format != "gsd" {
+	if !ok || p == nil || p.Format != mdplan.GSD {
 		return false
 	}
 	d := files.Dialect()
@@ -37,6 +39,17 @@ func isReadInPlace(b board.Board, listed []pages.Page, file string, p *plan.Plan
 		}
 	}
 	return slices.ContainsFunc(p.Tasks, func(task plan.Task) bool { return onBoard[plan.Slug(task.ID)+"-plan"] })
+}
+
+// refuseIfInRoadmap refuses one plan of GSD that is an item of the imported roadmap.
+func (im *importing) refuseIfInRoadmap() error {
+	id, isPlan := strings.CutSuffix(im.origin.name, "-plan")
+	page := im.known.byRef[refOf("roadmap", id)]
+	if im.plan.Format != mdplan.GSD || !isPlan || page == nil || len(im.fresh) == 0 || page.Item.Status == string(selection.Cancelled) {
+		return nil
+	}
+	return api.Fail(api.Invalid, api.ReasonAlreadyPlanned, im.origin.shown+" is the item "+page.Item.ID+" already, so importing it would add its work a second time",
+		"to have an item for each of its tasks, first run %s", api.Run("set", page.Item.ID, "status=cancelled"))
 }
 
 func (im *importing) refuseIfReadInPlace() error {

@@ -81,7 +81,7 @@ func TestARepeatClosesAndDelaysIssues(t *testing.T) {
 	g.r.Write("plan.md", "- [ ] Parse\n- [ ] Print (after Parse)\n")
 	g.r.OK("import", "plan.md")
 	g.r.Write("plan.md", "- [x] Parse\n- [ ] Check (after Parse)\n- [ ] Print (after Check)\n")
-	g.wantIn(g.r.OK("import", "plan.md").Stdout, "closed    1", "2 waits on the new 3", "wave 1    3: Check")
+	g.wantIn(g.r.OK("import", "plan.md").Stdout, "closed    1", "2 now waits on 3", "wave 1    3: Check")
 	g.want("the ticked task's issue", g.hub.Issue(1).GetState(), "closed")
 	g.want("why the last waits", fmt.Sprint(g.list(g.r)[2].WhyNot), "[blocked]")
 }

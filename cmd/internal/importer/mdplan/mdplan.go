@@ -41,8 +41,8 @@ type format struct {
 // formats are tried in order.
 func formats() []format {
 	return []format{
-		{"gsd", isGSDPlan, readGSDPlan},
-		{"gsd", isRoadmap, readRoadmap},
+		{GSD, isGSDPlan, readGSDPlan},
+		{GSD, isRoadmap, readRoadmap},
 		{SpecKit, isSpecKit, readSpecKit},
 		{"conductor", isConductor, readConductor},
 		{"kiro", isKiro, readKiro},
