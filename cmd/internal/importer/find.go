@@ -137,7 +137,7 @@ func (f *finder) inPlace(folder, place string) []Found {
 		if isReadInPlace(f.ws.Board, nil, file, p) {
 			continue
 		}
-		if open := f.lacking(p); open > 0 && (f.view == nil || !wasPlanned(f.view, plan.ShortSlug(p.Prefix))) {
+		if open := f.lacking(p); open > 0 && (f.view == nil || !wasPlanned(f.view, originOf(f.ws, f.absolute(file)))) {
 			found = append(found, Found{Path: file, Format: p.Format, Tasks: open, Command: api.Run("import", f.fromHere(file)).Line()})
 		}
 	}

@@ -221,14 +221,15 @@ func (im *importing) prepare(ctx context.Context, req Request) error {
 			return err
 		}
 	}
+	shared, err := im.avoidPlanned(ctx)
+	if err != nil {
+		return err
+	}
 	im.cancelFilledPhases()
 	if err := im.nameTasks(); err != nil {
 		return err
 	}
-	if err := im.refuseIfPlanned(ctx); err != nil {
-		return err
-	}
-	if err := cmp.Or(im.refuseIfReadInPlace(), im.refuseIfInRoadmap()); err != nil {
+	if err := cmp.Or(im.refuseIfPlanned(shared), im.refuseIfReadInPlace(), im.refuseIfInRoadmap()); err != nil {
 		return err
 	}
 	im.holdRegrouped()

@@ -15,17 +15,19 @@ import (
 
 // This file keeps work that the board has in another shape from being done twice.
 
-// wasPlanned reports whether an agent has made items with a prefix that have not been given up.
-func wasPlanned(v *backlog.View, prefix string) bool {
-	const mostRead = 3 // the items of one prefix come of one source
-	read := 0
+// wasPlanned reports whether an agent has made items of a file that have not been given up.
+// Their prefix has the file's usual one in it, and all items of one prefix come of one source.
+func wasPlanned(v *backlog.View, file origin) bool {
+	usual := ascii(plan.ShortSlug(file.name))
+	read := map[string]bool{}
 	for i := range v.Listing.Pages {
 		item := &v.Listing.Pages[i].Item
-		if read == mostRead || !strings.HasPrefix(item.Ref, refScheme+ascii(prefix)+"/") || selection.Status(item.Status) == selection.Cancelled {
+		prefix, _, _ := strings.Cut(item.Ref, "/")
+		if read[prefix] || !strings.HasPrefix(prefix, refScheme) || !strings.Contains(prefix, usual) || selection.Status(item.Status) == selection.Cancelled {
 			continue
 		}
-		read++
-		if provenanceIn(v.Content(i)).isPlanned() {
+		read[prefix] = true
+		if from := provenanceIn(v.Content(i)); from.isPlanned() && from.Names(file.sourceName()) {
 			return true
 		}
 	}
@@ -61,11 +63,11 @@ func (im *importing) sharingOf(v *backlog.View, prefix string) (s sharing, err e
 	return s, err
 }
 
-// refuseIfPlanned refuses a file that an agent has planned, whose items have other titles than its tasks.
-// A file that only shares its name with a planned one is given a prefix of its own.
-func (im *importing) refuseIfPlanned(ctx context.Context) error {
+// avoidPlanned gives a prefix of its own to a file that only shares its name with a
+// planned one. It returns whose items have the prefix that the file ends up with.
+func (im *importing) avoidPlanned(ctx context.Context) (sharing, error) {
 	if im.origin.name == "" || len(im.known.byPrefix) == 0 {
-		return nil
+		return sharing{}, nil
 	}
 	view := sync.OnceValues(func() (*backlog.View, error) { return backlog.Read(ctx, im.ws) })
 	read := map[string]sharing{}
@@ -92,25 +94,16 @@ func (im *importing) refuseIfPlanned(ctx context.Context) error {
 		_, err = useOf(usual)
 	}
 	if err != nil {
-		return err
+		return sharing{}, err
 	}
-	if own != usual && (len(read[usual].plannedOther) > 0 || read[own].planned || read[own].imported) {
-		if err := im.nameAnew(own); err != nil {
-			return err
-		}
+	if len(read[usual].plannedOther) > 0 || read[own].planned || read[own].imported {
+		im.plan.Prefix = own
 	}
-	return im.refusalFor(read[im.plan.Prefix])
+	return read[im.plan.Prefix], nil
 }
 
-// nameAnew takes back what [importing.nameTasks] did, and does it under another prefix.
-func (im *importing) nameAnew(prefix string) error {
-	im.plan.Prefix = prefix
-	im.plan.Skipped = slices.DeleteFunc(im.plan.Skipped, func(skip plan.Skip) bool { return strings.Contains(skip.Reason, " is on the board as ") })
-	im.fresh = nil
-	return im.nameTasks()
-}
-
-func (im *importing) refusalFor(s sharing) error {
+// refuseIfPlanned refuses a file that an agent has planned, whose items have other titles than its tasks.
+func (im *importing) refuseIfPlanned(s sharing) error {
 	if s.planned && len(im.fresh) > 0 {
 		return api.Fail(api.Invalid, api.ReasonAlreadyPlanned, "an agent has planned "+im.origin.shown+", so importing it would add its work a second time",
 			"to add what is new in it, run %s; to import it all the same, give another %s", api.Run("plan", im.origin.shown).Set("agent", "NAME"), api.Flag("prefix"))
