@@ -81,6 +81,7 @@ func TestAMentionIsABlocker(t *testing.T) {
 		"- [ ] T1 Read, before T2\n- [ ] T2 Sort":                        "Read,, Sort <Read,",
 		"- [ ] T1 Read once T2 is done\n- [ ] T2 Sort":                   "Read <Sort, Sort",
 		"- [ ] Read the rows\n- [ ] Sort whatever read the rows returns": "Read, Sort <Read",
+		"- [ ] Fix login\n- [ ] Fix login on phones":                     "Fix, Fix",
 		"- [ ] T1 Read\n- [ ] T2 Sort\n  Runs in parallel with T1.":      "Read, Sort",
 		"- [ ] 1.1 Read\n- [ ] 1.2 Sort\n  - _Requirements: 1.1_":        "Read, Sort",
 	} {

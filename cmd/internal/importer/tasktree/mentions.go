@@ -32,12 +32,16 @@ func (t *Tree) readMentions() []mention {
 			needed := t.resolve(clause{names: found[1]}, n).found
 			t.stateFor(n, slices.DeleteFunc(slices.Clone(needed), func(other *Node) bool { return related(n, other) }))
 		}
-		for _, l := range append([]outline.Line{{Text: n.Text}}, n.Detail...) {
+		for i, l := range append([]outline.Line{{Text: n.Text}}, n.Detail...) {
 			// Kiro's "Requirements: 1.2" are not its tasks.
 			if l.Code || plan.HasAny(l.Text, "requirements:", "requirements ") || isSaidToBeFree(l.Text) {
 				continue
 			}
-			for _, other := range slices.Concat(t.mentionedByID(l.Text, n), titles.in(l.Text)) {
+			words := l.Text
+			if i == 0 { // "Fix login on phones" only starts as "Fix login" does
+				_, words, _ = strings.Cut(words, " ")
+			}
+			for _, other := range slices.Concat(t.mentionedByID(l.Text, n), titles.in(words)) {
 				switch {
 				case other.host != nil || !other.Holds() || related(n, other):
 				case other.index < n.index:
