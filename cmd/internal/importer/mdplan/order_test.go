@@ -126,6 +126,9 @@ func TestATestIsJoinedToItsCode(t *testing.T) {
 	testkit.Same(t, "its text is kept", strings.Contains(p.Tasks[0].Body, "Use an empty file."), true)
 	testkit.Same(t, "scope", p.Tasks[0].Scope, []string{"rows.go", "rows_test.go"})
 	testkit.Same(t, "listed", len(p.Skipped), 1)
+	p = read(t, "- [ ] 1. Write failing tests\n  They must fail. Keep them fast.\n  - [ ] 1.1 Write a failing test for rows\n- [ ] 2. Read", plan.AsWritten)
+	testkit.Same(t, "with a parent", shape(p), "Read")
+	testkit.Same(t, "the parent's text is kept", strings.Contains(p.Tasks[0].Body, "Keep them fast."), true)
 }
 
 func TestManyEarlyTestsWaitForTheirCode(t *testing.T) {

@@ -14,10 +14,6 @@ const (
 	Parallel
 )
 
-// GivesDependencies reports whether enough tasks state their blockers for that to replace
-// the order of the plan. A blocker here and there only adds to it.
-func GivesDependencies(stating, couldState int) bool { return stating*2 >= couldState }
-
 // KeepPlaces gives each task an order that sorts as the plan does.
 func (p *Plan) KeepPlaces() {
 	// Orders of one width sort rightly on boards that compare them as text.

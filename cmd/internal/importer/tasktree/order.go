@@ -101,7 +101,7 @@ func (t *Tree) isUsualToState(parts bool) bool {
 			all++
 		}
 	}
-	return plan.GivesDependencies(stating, all)
+	return stating*2 >= all
 }
 
 func (n *Node) findReach() int {

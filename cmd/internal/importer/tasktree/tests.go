@@ -83,7 +83,7 @@ func (t *Tree) joinTests() {
 	if t.Sequence || t.Order == plan.InOrder {
 		t.joinEarlyTests()
 	}
-	t.Root.dropJoined()
+	t.dropJoined(t.Root)
 }
 
 // joinChildren joins to a task the children that only test it. A parent is offered
@@ -218,15 +218,21 @@ func (t *Tree) join(test, host *Node) {
 	t.Plan.Skip(test.Line, "%s only writes tests, so it is a part of %s, which makes them pass", plan.Quote(test.Text), host.Task.ID)
 }
 
-// dropJoined takes the joined tasks out of the tree, and what is empty without them.
-func (n *Node) dropJoined() {
-	n.Children = slices.DeleteFunc(n.Children, func(child *Node) bool {
-		if len(child.Children) > 0 {
-			last := child.Children[len(child.Children)-1]
-			if child.dropJoined(); len(child.Children) == 0 && last.host != child && child.host == nil {
-				child.host = last.host
-			}
+// dropJoined takes the joined tasks out of the tree. What is empty without them goes where they went.
+func (t *Tree) dropJoined(parent *Node) {
+	for _, n := range parent.Children {
+		if len(n.Children) == 0 {
+			continue
 		}
-		return child.host != nil
-	})
+		last := n.Children[len(n.Children)-1]
+		t.dropJoined(n)
+		switch {
+		case len(n.Children) > 0 || n.host != nil || last.host == n:
+		case n.Group:
+			n.host = last.host
+		default:
+			t.join(n, last.host)
+		}
+	}
+	parent.Children = slices.DeleteFunc(parent.Children, func(n *Node) bool { return n.host != nil })
 }
