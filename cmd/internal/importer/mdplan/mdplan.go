@@ -12,8 +12,17 @@ import (
 	"pullwork/cmd/internal/importer/tasktree"
 )
 
-// Markdown is the format of a plan that has no tool's marks.
-const Markdown = "markdown"
+// The formats. Markdown is that of a plan with no tool's marks.
+const (
+	Markdown    = "markdown"
+	Conductor   = "conductor"
+	GSD         = "gsd"
+	Kiro        = "kiro"
+	OpenSpec    = "openspec"
+	Ralphex     = "ralphex"
+	SpecKit     = "spec-kit"
+	Superpowers = "superpowers"
+)
 
 // Options are what the readers need beside the text.
 type Options struct {
@@ -44,11 +53,11 @@ func formats() []format {
 		{GSD, isGSDPlan, readGSDPlan},
 		{GSD, isRoadmap, readRoadmap},
 		{SpecKit, isSpecKit, readSpecKit},
-		{"conductor", isConductor, readConductor},
-		{"kiro", isKiro, readKiro},
-		{"openspec", isOpenSpec, readOpenSpec},
-		{"superpowers", isSuperpowers, readSuperpowers},
-		{"ralphex", isRalphex, (*reader).readTasks},
+		{Conductor, isConductor, readConductor},
+		{Kiro, isKiro, readKiro},
+		{OpenSpec, isOpenSpec, readOpenSpec},
+		{Superpowers, isSuperpowers, readSuperpowers},
+		{Ralphex, isRalphex, (*reader).readTasks},
 		{Markdown, func(*document) bool { return true }, readMarkdown},
 	}
 }

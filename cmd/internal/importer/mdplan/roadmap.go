@@ -15,9 +15,6 @@ import (
 // GSD's ROADMAP.md has each phase up to three times: in a checklist, as a section that
 // lists its plans, and in a table of progress. The plans are the items.
 
-// GSD is the format of a roadmap, and of one of its plans.
-const GSD = "gsd"
-
 var (
 	roadmapPlan = plan.Pattern(`^[*_\x60\[]*(\d+(?:\.\d+)?[A-Za-z]?-(?:\d+[a-z]?|[A-Z]+))(?:-PLAN(?:\.md)?)?\b[*_\x60\]]*(?:\([^)\s]*\))?[\s:*–—-]*(.*)$`)
 	roadmapMark = plan.Pattern(`^(?:\*\*Plans\b|Plans:$|## Phase Details$)`)

@@ -8,9 +8,6 @@ import (
 	"pullwork/cmd/internal/importer/tasktree"
 )
 
-// SpecKit is the format of spec-kit's tasks.md.
-const SpecKit = "spec-kit"
-
 var (
 	specKitID     = plan.Pattern(`^T-?\d`)
 	specKitTask   = plan.Pattern(`^[^\pL]*[xX]?[^\pL]*T-?(?:\d{3}|\d+\W*\[P\])`)
