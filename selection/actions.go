@@ -16,6 +16,11 @@ const (
 	Claim   Action = "claim"
 	Renew   Action = "renew"
 	Release Action = "release"
+	// Redirect starts a run's agent again with feedback, and Stop ends it.
+	Redirect Action = "redirect"
+	Stop     Action = "stop"
+	// Vouch answers for a stranger's text.
+	Vouch Action = "vouch"
 )
 
 // ActionFacts are what [State.Actions] needs to know beside the state.
@@ -24,15 +29,22 @@ type ActionFacts struct {
 	OwnBranch bool
 	// PlanUnfit is set if the caller is being asked to look at the plan.
 	PlanUnfit bool
+	// Supervised is set if a live run of this clone has an agent on the item, and RunKilled
+	// if the item's lease has outlived such a run.
+	Supervised, RunKilled bool
+	// Unchecked is set if the item is unvouched because its board could not be asked.
+	Unchecked bool
 }
 
 // Actions lists what makes sense for the caller to do now, the most needed first.
 func (s State) Actions(facts ActionFacts) []Action {
 	record := s.facts.Record
-	mine := record != nil && record.HeldBy(s.caller)
+	mine := record != nil && record.HeldBy(s.caller) && !facts.RunKilled
+	unvouched := s.facts.Page.Obstacles.Has(Unvouched) && !s.facts.Page.Closed
 	onBranch := s.Unlanded != nil && !s.Leased() && facts.OwnBranch
 	landable := onBranch && !s.Unwanted()
 	unattended := !s.Leased() && !onBranch
+	claimable := unattended && !mine && !s.facts.Page.Closed
 
 	actions := []Action{}
 	add := func(action Action, possible bool) {
@@ -40,13 +52,16 @@ func (s State) Actions(facts ActionFacts) []Action {
 			actions = append(actions, action)
 		}
 	}
+	add(Vouch, unvouched && !facts.Unchecked)
+	add(Redirect, s.Leased() && facts.Supervised)
+	add(Stop, s.Leased() && facts.Supervised)
 	add(Answer, record.OpenQuestion() != nil)
 	add(Land, landable)
 	add(Reject, onBranch && s.Rejectable() != nil)
 	add(Accept, unattended && s.facts.Page.Status.InReview())
-	add(Reoffer, !mine && s.LeftBy() != nil)
+	add(Reoffer, facts.RunKilled || !mine && s.LeftBy() != nil)
 	add(Replan, facts.PlanUnfit)
-	add(Claim, unattended && !mine && !s.facts.Page.Closed)
+	add(Claim, claimable && !facts.Unchecked)
 	add(Renew, mine)
 	add(Release, mine)
 	return actions

@@ -41,7 +41,7 @@ func (a *app) boardCommand() *cobra.Command {
 		},
 	}
 	filterFlags(cmd.Flags(), &req.Filter)
-	cmd.Flags().StringVar((*string)(&req.Stuck), "stuck", "", "only stuck cards, or with =`KIND` those that are unreadable, lapsed, awaiting_merge, stale, invalid, question, failed or review")
+	cmd.Flags().StringVar((*string)(&req.Stuck), "stuck", "", "only stuck cards, or with =`KIND` those that are unreadable, lapsed, awaiting_merge, stale, invalid, question, stopped, failed or review")
 	cmd.Flags().Lookup("stuck").NoOptDefVal = "any"
 	cmd.Flags().IntVar(&req.Limit, "limit", 0, "show `N` cards of each column, or all for 0 (default 10, and all with --json)")
 	return cmd

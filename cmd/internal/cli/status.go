@@ -47,6 +47,9 @@ func printStatus(p *tty.Printer, s *kanban.Status) {
 	}
 	printUnmerged(p, s)
 	printStopping(p, s.Stopping)
+	if len(s.Killed) > 0 {
+		p.Field("killed", "the run that had "+plain.Some(s.Killed, listedForPeople)+"; "+api.Run("report").Line()+" says how to go on")
+	}
 	p.Field("reclaim", withReasons(s.Reclaimable))
 	if s.Next != nil {
 		p.Field("up next", s.Next.ID+": "+s.Next.Title)

@@ -149,7 +149,7 @@ func workRoutes() []route {
 			func(ctx context.Context, ws *workspace.Workspace, in reofferBody) (*edit.Edited, error) {
 				return edit.Reoffer(ctx, ws, edit.Subject{Name: in.Item, LeaseTag: in.LeaseTag})
 			}),
-		send(http.MethodPost, "/api/work/stop", "Have the clone's runs end, or stop one item's agent", steer.Stop),
+		send(http.MethodPost, "/api/work/stop", "Have the clone's runs end, or stop one item's agent", steer.StopIf),
 		landRoute(),
 		undoRoute(),
 		get("/api/work/report", "Say what needs a person, what has landed, and what is under way", makeReport),

@@ -2,6 +2,8 @@ package slots
 
 import (
 	"crypto/rand"
+	"crypto/sha256"
+	"encoding/hex"
 	"os"
 	"slices"
 	"strconv"
@@ -58,6 +60,15 @@ func LiveRuns(repo *gitstore.Repo) (alive []LiveRun) {
 	}
 	slices.SortFunc(alive, func(a, b LiveRun) int { return a.PID - b.PID })
 	return alive
+}
+
+// TagOf changes whenever one of the runs ends, or another joins them.
+func TagOf(runs []LiveRun) string {
+	digest := sha256.New()
+	for _, run := range runs {
+		digest.Write([]byte(run.ID))
+	}
+	return hex.EncodeToString(digest.Sum(nil)[:8])
 }
 
 // A Stopping is a live run that has been told to stop.

@@ -101,10 +101,13 @@ func (s *Slot) Show(a Attempt) error {
 // Clear says that it is doing nothing.
 func (s *Slot) Clear() { s.table.Delete(s.name()) }
 
-// EachDead calls cleanUp for each attempt whose job has died, and forgets the attempt
+// EachDead calls cleanUp for each wanted attempt whose job has died, and forgets the attempt
 // unless that fails. It reports whether the commands of some dead job are still ending.
-func EachDead(repo *gitstore.Repo, cleanUp func(Attempt) error) (ending bool, err error) {
+func EachDead(repo *gitstore.Repo, wanted func(Attempt) bool, cleanUp func(Attempt) error) (ending bool, err error) {
 	for _, seen := range attempts(repo).All() {
+		if !wanted(seen) {
+			continue
+		}
 		slot, lockErr := Try(repo, seen.Slot)
 		err = errors.Join(err, lockErr)
 		if slot == nil {

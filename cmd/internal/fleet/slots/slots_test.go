@@ -27,7 +27,7 @@ func TestADeadJobKeepsItsSlotUntilItIsClearedUp(t *testing.T) {
 
 	var seen []string
 	for _, outcome := range []error{errors.New("not now"), nil} {
-		_, err := EachDead(repo, func(a Attempt) error {
+		_, err := EachDead(repo, func(Attempt) bool { return true }, func(a Attempt) error {
 			seen = append(seen, a.Items...)
 			return outcome
 		})

@@ -46,14 +46,14 @@ func (h *Halted) Warnings() api.Warnings {
 	return warnings
 }
 
-func stopAgent(ctx context.Context, ws *workspace.Workspace, name string) (*Stopped, error) {
+func stopAgent(ctx context.Context, ws *workspace.Workspace, name, leaseTag string) (*Stopped, error) {
 	if strings.TrimSpace(name) == "" {
 		return nil, api.Usage("the item is empty", "name one, or leave it out to stop the runs")
 	}
 	if err := lease.RefuseSteering(ctx, ws, "stop an agent"); err != nil {
 		return nil, err
 	}
-	halted, err := give(ctx, ws, name, slots.Order{Kind: slots.Hold})
+	halted, err := give(ctx, ws, name, leaseTag, slots.Order{Kind: slots.Hold})
 	if err != nil {
 		return nil, err
 	}
@@ -64,13 +64,16 @@ func stopAgent(ctx context.Context, ws *workspace.Workspace, name string) (*Stop
 	if err != nil {
 		return nil, err
 	}
+	if leaseTag != "" && leaseTag != v.LeaseTag(i) {
+		return nil, backlog.LeaseChanged(v.ID(i))
+	}
 	return nil, notRunning(v, i)
 }
 
 // Redirect stops the agent that a run of this clone has on an item, and returns the item with
-// feedback. It returns nil if there is no such agent.
-func Redirect(ctx context.Context, ws *workspace.Workspace, name, feedback string) (*Halted, error) {
-	halted, err := give(ctx, ws, name, slots.Order{Kind: slots.Redirect, Text: feedback})
+// feedback. It returns nil if there is no such agent. Unless leaseTag is empty, the item has to have it still.
+func Redirect(ctx context.Context, ws *workspace.Workspace, name, leaseTag, feedback string) (*Halted, error) {
+	halted, err := give(ctx, ws, name, leaseTag, slots.Order{Kind: slots.Redirect, Text: feedback})
 	if halted != nil && halted.refusal != "" {
 		return nil, api.Fail(api.Refused, api.ReasonNothingToReject, halted.ID+" was not rejected, since "+halted.refusal,
 			"see where it is now with %s; if it has landed, take it back with %s", api.Run("show", halted.ID), api.Run("undo", halted.ID))
@@ -79,7 +82,7 @@ func Redirect(ctx context.Context, ws *workspace.Workspace, name, feedback strin
 }
 
 // give has the attempt on an item obey an order. It returns nil if there is no attempt.
-func give(ctx context.Context, ws *workspace.Workspace, name string, order slots.Order) (_ *Halted, err error) {
+func give(ctx context.Context, ws *workspace.Workspace, name, leaseTag string, order slots.Order) (_ *Halted, err error) {
 	order.ID, err = idOf(ctx, ws, name)
 	if err != nil {
 		return nil, err
@@ -104,6 +107,10 @@ func give(ctx context.Context, ws *workspace.Workspace, name string, order slots
 		case attempt == nil:
 			return nil, nil
 		case attempt.Begun():
+			// The order goes to this attempt alone, so no agent that starts after the check can get it.
+			if err := expectLease(ctx, ws, order.ID, leaseTag); err != nil {
+				return nil, err
+			}
 			if halted, err := deliver(ctx, ws, *attempt, order); halted != nil || err != nil {
 				return halted, err
 			}
@@ -111,6 +118,21 @@ func give(ctx context.Context, ws *workspace.Workspace, name string, order slots
 			return nil, api.Fail(api.Refused, api.ReasonNotRunning, "a run is still making the worktree of "+order.ID+", so it has no agent yet", "try again in a moment")
 		}
 	}
+}
+
+// expectLease fails if an item has changed hands since it had a tag. An empty tag expects nothing.
+func expectLease(ctx context.Context, ws *workspace.Workspace, id, tag string) error {
+	if tag == "" {
+		return nil
+	}
+	v, i, err := backlog.ReadItem(ctx, ws, id)
+	if err != nil {
+		return err
+	}
+	if tag != v.LeaseTag(i) {
+		return backlog.LeaseChanged(id)
+	}
+	return nil
 }
 
 // idOf reads the board only if the name is not the id of a running item, since that may take the network.

@@ -20,6 +20,13 @@ type Request struct {
 	Now  bool    `json:"now,omitempty" jsonschema:"end the runs as Ctrl-C does, without finishing what they have begun"`
 }
 
+// A Conditional is a [Request] that holds only for what its caller saw. An empty tag expects nothing.
+type Conditional struct {
+	Request
+	LeaseTag string `json:"lease_tag,omitempty" jsonschema:"the card's lease_tag, to stop its agent only if it has not changed hands since"`
+	FleetTag string `json:"fleet_tag,omitempty" jsonschema:"the tag of the board's fleet, to stop the runs only if they are still those"`
+}
+
 // Stopped is the answer to a [Request]. It has Runs, or else Item.
 type Stopped struct {
 	Runs     []slots.Stopping `json:"runs,omitempty"`
@@ -30,8 +37,16 @@ type Stopped struct {
 // Stop tells every run of the clone to end, and does not wait for that. With an item it ends
 // that item's agent, and waits until the item is held back.
 func Stop(ctx context.Context, ws *workspace.Workspace, req Request) (*Stopped, error) {
+	return StopIf(ctx, ws, Conditional{Request: req})
+}
+
+// StopIf is [Stop], unless the agent or the runs are no longer those that the caller saw.
+func StopIf(ctx context.Context, ws *workspace.Workspace, req Conditional) (*Stopped, error) {
 	if req.Item != nil {
-		return stopAgent(ctx, ws, *req.Item)
+		return stopAgent(ctx, ws, *req.Item, req.LeaseTag)
+	}
+	if req.LeaseTag != "" {
+		return nil, api.Usage("there is a lease_tag, but no item", "name the item, or leave both out to stop the runs")
 	}
 	if err := lease.RefuseSteering(ctx, ws, "stop a run"); err != nil {
 		return nil, err
@@ -43,6 +58,9 @@ func Stop(ctx context.Context, ws *workspace.Workspace, req Request) (*Stopped, 
 	runs := slots.LiveRuns(ws.Repo)
 	if len(runs) == 0 {
 		return nil, api.Fail(api.NotFound, api.ReasonNoRun, "no run is alive in this clone, so there is nothing to stop", "see how the last one went with %s", api.Run("report"))
+	}
+	if req.FleetTag != "" && req.FleetTag != slots.TagOf(runs) {
+		return nil, api.Fail(api.Refused, api.ReasonLeaseChanged, "another run has started or ended meanwhile", "look at the fleet again; nothing was stopped")
 	}
 	order := slots.Order{Kind: slots.Drain, By: who.Actor, At: ws.Now()}
 	if req.Now {

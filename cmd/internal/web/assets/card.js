@@ -44,10 +44,10 @@ export function priority(card) {
 }
 
 /**
- * A failure opens with a program's name, and a question is somebody's own words.
+ * A failure opens with a program's name, and a question is somebody's own words. A stop opens with a name.
  * @param {Trouble} trouble
  */
-export const troubleText = ({ kind, message }) => (kind === "failed" || kind === "question" ? message : sentence(message));
+export const troubleText = ({ kind, message }) => (["failed", "question", "stopped"].includes(kind) ? message : sentence(message));
 
 /** @param {Trouble} trouble */
 export function troubleBadge(trouble) {

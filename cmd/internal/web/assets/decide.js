@@ -7,23 +7,36 @@ import { el, fullSentence, withCode } from "./dom.js";
 import { actor } from "./identity.js";
 import { openCard, refresh } from "./store.js";
 
+/**
+ * An item whose agent was stopped waits as if for an answer, though nobody has asked anything.
+ * @param {Card} card
+ */
+export const answerLabel = (card) => (card.question?.stopped ? "Go on" : "Answer");
+
 /** @param {Card} card */
 export async function answer(card) {
   let question = card.question;
   if (!question || !(await isNamed())) return;
-  const text = el("textarea", { rows: "5", required: true, dir: "auto", autofocus: true });
+  const words = question.stopped
+    ? { title: "Go on with " + card.id, label: "What the next agent reads first", text: "Go on where the last agent stopped.", accept: "Go on", done: "" }
+    : { title: "Answer " + card.id, label: "Your answer", text: "", accept: "Send the answer", done: "Answered. " };
+  const text = el("textarea", { rows: "5", required: true, dir: "auto", autofocus: true }, words.text);
+  text.select();
   /** @param {Question} asked */
-  const wording = ({ asked_by, text }) => [el("p", { class: "muted" }, `${asked_by} asks about “${card.title}”:`), el("p", { class: "said", dir: "auto" }, text)];
+  const wording = ({ asked_by, stopped, text }) => [
+    el("p", { class: "muted" }, stopped ? `About “${card.title}”:` : `${asked_by} asks about “${card.title}”:`),
+    el("p", { class: "said", dir: "auto" }, text),
+  ];
   const shown = el("div", {}, ...wording(question));
-  const content = [shown, el("label", {}, "Your answer", text)];
-  await fillIn({ key: `answer ${card.path} ${question.tag}`, title: "Answer " + card.id, accept: "Send the answer", wide: true }, content, async () => {
+  const content = [shown, el("label", {}, words.label, text)];
+  await fillIn({ key: `answer ${card.path} ${question.tag}`, title: words.title, accept: words.accept, wide: true }, content, async () => {
     await post("answer", { item: card.path, text: text.value, question_tag: question?.tag }, { actor: actor() }).catch(async (error) => {
       const next = error instanceof Refusal && error.status === 412 && (await get("card", { item: card.path })).card.question;
       if (!next) throw error;
       shown.replaceChildren(...wording((question = next)));
       throw new Refusal(412, { error: "not sent: the question has changed", hint: "the new one is shown above. Send again to answer that one" });
     });
-    toast(`Answered. The next agent continues ${card.id}`);
+    toast(`${words.done}The next agent continues ${card.id}`);
     void refresh();
   });
 }
@@ -77,5 +90,5 @@ export async function offerRescue(card, refusal) {
  */
 export async function offerAnswer(card, refusal) {
   const notes = [el("p", { dir: "auto" }, fullSentence(refusal.message)), el("p", { class: "muted" }, ...withCode(fullSentence(refusal.hint)))];
-  if (await ask(`${card.id} waits for an answer`, notes, "Answer…")) await answer(card);
+  if (await ask(`${card.id} waits for an answer`, notes, answerLabel(card) + "…")) await answer(card);
 }

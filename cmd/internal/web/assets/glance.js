@@ -6,7 +6,7 @@ import { byID, el, sentence, show } from "./dom.js";
 import { countNeeds, needsPanel } from "./needs.js";
 import { actButton, head, panelState, ROWS, titleLink } from "./panel.js";
 import { landingPanel } from "./queue.js";
-import { FILTERS, notify, store } from "./store.js";
+import { notify, store } from "./store.js";
 import { workingPanel } from "./working.js";
 
 // While nothing needs a person, a wide screen gives that room to two columns of agents.
@@ -27,26 +27,24 @@ function section(title, name) {
 
 /** @param {Kanban} board */
 export function drawGlance(board) {
-  const { working, needs_you, landing, next, no_next, actor } = board;
+  const { working, needs_you, landing, next, no_next, filtered, fleet, actor } = board;
   const roomy = wide.matches && !countNeeds(board);
   const state = [panelState(), actor, roomy];
   byID("glance").hidden = false;
   byID("glance").classList.toggle("roomy", roomy);
   show(panels.needs, [needs_you, board.alerts, store.view.get("stuck"), state], () => needsPanel(board));
-  show(panels.working, [working, state], () => workingPanel(working, roomy ? ROOMY_ROWS : ROWS.working));
+  show(panels.working, [working, fleet, state], () => workingPanel(working, fleet, roomy ? ROOMY_ROWS : ROWS.working));
   show(panels.landing, [landing, [...store.landing], state], () => landingPanel(landing));
-  show(panels.next, [next, no_next, filtered(), state], () => nextPanel(next, no_next));
+  show(panels.next, [next, no_next, filtered, state], () => nextPanel(next, no_next, filtered));
 }
-
-/** Whether some filter narrows what is next. */
-const filtered = () => FILTERS.some((key) => key !== "q" && key !== "stuck" && store.view.has(key));
 
 /**
  * @param {Card | null} card
  * @param {Failure | undefined} failure
+ * @param {boolean} filtered
  */
-function nextPanel(card, failure) {
-  const title = filtered() ? "Next up in this filter" : "Next up";
+function nextPanel(card, failure, filtered) {
+  const title = filtered ? "Next up in this filter" : "Next up";
   if (!card) return [head(title, 0), el("p", { class: "muted reason", title: failure?.error }, sentence(failure?.error ?? ""))];
   return [head(title, 0, actButton("Claim", card, claim)), titleLink(card), el("p", { class: "muted clip" }, sentence(card.why ?? ""))];
 }

@@ -30,7 +30,7 @@ async function poll() {
   for (let waited = 0; ; ) {
     await sleep(LANDING_REFRESH);
     const { board, landing } = store;
-    const pause = landing.size || board?.landing.running ? 0 : board?.working.total || board?.landing.total || board?.uncommitted ? WORKING_REFRESH : IDLE_REFRESH;
+    const pause = landing.size || board?.landing.running ? 0 : board?.fleet || board?.working.total || board?.landing.total || board?.uncommitted ? WORKING_REFRESH : IDLE_REFRESH;
     if ((waited += LANDING_REFRESH) < pause || document.hidden) continue;
     waited = 0;
     await refresh();

@@ -2,6 +2,7 @@
 
 import { chosenActor, Refusal, token } from "./api.js";
 import { endOutage, explain } from "./ask.js";
+import { startClicks } from "./clicks.js";
 import { startClock } from "./clock.js";
 import { drawColumns } from "./columns.js";
 import { byID, el, sentence, show, withCode } from "./dom.js";
@@ -60,6 +61,7 @@ onChange(draw);
 startFilters();
 startSheet();
 startDrag();
+startClicks();
 startKeys();
 startClock(refresh);
 startLive();

@@ -1,12 +1,13 @@
 // The panel of what needs a person.
 
 import { troubleBadge, troubleText } from "./card.js";
-import { answer, reoffer } from "./decide.js";
+import { answer, answerLabel, reoffer } from "./decide.js";
 import { command, el, sentence } from "./dom.js";
 import { editCard } from "./editor.js";
 import { openLandingLog } from "./log.js";
 import { actButton, head, rows, titleLink } from "./panel.js";
 import { openCard, setView, store } from "./store.js";
+import { vouch } from "./vouch.js";
 
 /** @param {Kanban} board */
 export const countNeeds = ({ needs_you, alerts }) => needs_you.reduce((sum, kind) => sum + kind.total, alerts.length);
@@ -51,8 +52,9 @@ function needButton(card, { kind }) {
    * @param {string} text
    * @param {() => unknown} click
    */
-  const opens = (text, click) => el("button", { class: "small", "aria-label": `${text} ${card.id}`, "data-key": text + card.path, click }, text);
-  if (card.actions.includes("answer")) return opens("Answer", () => answer(card));
+  const opens = (text, click) => actButton(text, card, click);
+  if (card.actions.includes("vouch")) return actButton("Vouch", card, vouch);
+  if (card.actions.includes("answer")) return actButton(answerLabel(card), card, answer);
   if (card.actions.includes("land")) return opens("Review", () => openCard(card.path, "changes"));
   if (kind === "stale") return opens("See why", () => openCard(card.path));
   if (kind === "unreadable" || kind === "invalid") return opens("Correct", () => editCard(card));

@@ -7,15 +7,12 @@ import { notify } from "./store.js";
 /** @typedef {import("./dom.js").Child} Child */
 
 export const ROWS = { needs: 5, working: 8, landing: 3 };
-// After a press, the next row takes the place of the last. A double click must not act on both.
-const SETTLING = 1000;
 
 /** @type {Set<string>} the panels that show all their rows */
 const expanded = new Set();
-let settling = false;
 
 /** What a panel's drawing depends on, besides the board. */
-export const panelState = () => [[...expanded], settling];
+export const panelState = () => [...expanded];
 
 /**
  * @param {string} title
@@ -46,23 +43,13 @@ export function rows(name, all, total, first = ROWS[name]) {
 }
 
 /**
- * A button that acts at once.
+ * A button for one card, which is named for those who cannot see its row.
  * @param {string} text
  * @param {Card} card
- * @param {(card: Card) => Promise<void>} action
+ * @param {(card: Card) => unknown} action
  */
 export function actButton(text, card, action) {
-  const click = async () => {
-    if (settling) return;
-    settling = true;
-    notify();
-    await action(card);
-    setTimeout(() => {
-      settling = false;
-      notify();
-    }, SETTLING);
-  };
-  return el("button", { class: "small" + (settling ? " settling" : ""), "aria-label": `${text} ${card.id}`, "data-key": text + card.path, click }, text);
+  return el("button", { class: "small", "aria-label": `${text} ${card.id}`, "data-key": text + card.path, click: () => action(card) }, text);
 }
 
 /** @param {Card} card */

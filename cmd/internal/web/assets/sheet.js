@@ -5,7 +5,7 @@ import { explain } from "./ask.js";
 import { priority } from "./card.js";
 import { changesView } from "./changes.js";
 import { ago } from "./clock.js";
-import { answer, reject, reoffer, replan } from "./decide.js";
+import { answer, answerLabel, reject, reoffer, replan } from "./decide.js";
 import { byID, byKey, el, sentence, show } from "./dom.js";
 import { editCard } from "./editor.js";
 import { actor } from "./identity.js";
@@ -14,7 +14,9 @@ import { linksPicture } from "./links.js";
 import { logView } from "./log.js";
 import { prose, webLink } from "./prose.js";
 import { checkResult, situation } from "./situation.js";
+import { redirect, stopAgent } from "./steer.js";
 import { setView, store } from "./store.js";
+import { vouch } from "./vouch.js";
 
 const FILES_SHOWN = 12;
 const LEASES = [["30m", "30 min"], ["2h", "2 hours"], ["8h", "8 hours"], ["24h", "24 hours"]];
@@ -115,7 +117,7 @@ function buttons(card) {
   const claims = () => claim(card, term.value);
   /** @type {Record<Action, [string, () => unknown]>} */
   const known = {
-    answer: ["Answer…", () => answer(card)],
+    answer: [answerLabel(card) + "…", () => answer(card)],
     land: [isLanding(card) ? "Landing…" : landingOf(card).label, () => land(card, read?.path === card.path ? read.changes.commit : undefined)],
     reject: ["Reject…", () => reject(card)],
     replan: ["Replan", () => replan(card)],
@@ -124,6 +126,9 @@ function buttons(card) {
     claim: ["Claim", claims],
     renew: ["Renew", claims],
     release: ["Release", () => release(card)],
+    redirect: ["Send feedback…", () => redirect(card)],
+    stop: ["Stop…", () => stopAgent(card)],
+    vouch: ["Vouch…", () => vouch(card)],
   };
   const lengths = card.actions.includes("renew") ? [["", "as before"], ...LEASES] : LEASES;
   show(term, [lengths, card.path], () => lengths.map(([value, text]) => el("option", { value }, text)));

@@ -22,17 +22,25 @@ const said = (text) => el("p", { class: "said", dir: "auto" }, text);
 export function situation({ card }) {
   const { claim, question, returned, note, uncommitted } = card;
   const trouble = card.need ?? card.stuck;
+  const model = card.model && el("span", { class: "tag", title: "Its model" }, card.model);
   return [
     isLive(claim) &&
-      callout("lease", holder(card, claim), el("span", { class: "clip muted" }, "since ", ago(claim.claimed_at), claim.branch && " on " + claim.branch, claim.host && " at " + claim.host), countdown(claim.expires_at)),
+      callout("lease", holder(card, claim), model, el("span", { class: "clip muted" }, "since ", ago(claim.claimed_at), claim.branch && " on " + claim.branch, claim.host && " at " + claim.host), countdown(claim.expires_at)),
     isLive(claim) && card.caution && callout("warning", sentence(card.caution)),
     question
-      ? callout("question", el("p", {}, el("strong", {}, question.asked_by), " asked at ", ago(question.asked_at)), said(question.text))
+      ? questionCallout(question)
       : trouble && callout(trouble.kind, el("p", {}, troubleBadge(trouble), " ", troubleText(trouble), " ", pullLink(card)), el("p", { class: "muted" }, ...withCode(advice(card, trouble)))),
     returned && callout("", el("p", {}, returnedBadge(returned), " It came back", returned.attempts > 1 ? ` ${returned.attempts} times, the last with:` : " with:"), said(returned.feedback)),
     note && !trouble?.message.includes(note.text) && callout("", el("p", {}, el("strong", {}, note.by), " left a note at ", ago(note.at)), said(note.text)),
     uncommitted && callout("warning", el("p", {}, "Its page is uncommitted, so agents in other worktrees do not see the change."), committing(uncommitted, card.path)),
   ];
+}
+
+/** @param {Question} question */
+function questionCallout({ asked_by, asked_at, stopped, text }) {
+  const headline = el("p", {}, el("strong", {}, asked_by), stopped ? " stopped its agent at " : " asked at ", ago(asked_at));
+  if (!stopped) return callout("question", headline, said(text));
+  return callout("warning", headline, el("p", { class: "muted" }, "Its work is kept. No agent takes it until you have it go on."));
 }
 
 /**
@@ -42,6 +50,7 @@ export function situation({ card }) {
  */
 function advice(card, trouble) {
   const { actions } = card;
+  if (actions.includes("vouch")) return "Its text is withheld from agents. Vouch links to the issue, and marks it ready once you have read it.";
   if (actions.includes("land")) return landingOf(card).advice;
   if (actions.includes("replan")) return "Read what changed below, and edit the page if it no longer fits. Agents can take it once you replan it and commit that.";
   if (actions.includes("reoffer")) return "Offered again, it goes to the next agent, with whatever is on its branch.";

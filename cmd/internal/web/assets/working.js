@@ -1,21 +1,48 @@
-// The panel of who is at work.
+// The panel of who is at work, and of the runs that can be steered.
 
 import { holder } from "./card.js";
 import { countdown, elapsed } from "./clock.js";
 import { el } from "./dom.js";
+import { shortName } from "./identity.js";
 import { head, rows, titleLink } from "./panel.js";
+import { steer, stopFleet } from "./steer.js";
 
 /**
  * @param {Cards} working
+ * @param {Fleet | undefined} fleet
  * @param {number} first
  */
-export function workingPanel({ cards, total }, first) {
-  if (!total) return [head("Working now", 0), el("p", { class: "muted" }, "Nobody holds an item.")];
+export function workingPanel({ cards, total }, fleet, first) {
+  const top = [head("Working now", total, fleet && stopButton(fleet)), fleet?.stopping && stoppingNote(fleet)];
+  if (!total) return [...top, el("p", { class: "muted" }, fleet ? "Nobody holds an item, and a run is alive." : "Nobody holds an item.")];
   // By name, so that a renewal moves no row.
   const held = cards.flatMap((card) => (card.claim ? [{ card, claim: card.claim }] : []));
   held.sort((a, b) => a.claim.claimed_by.localeCompare(b.claim.claimed_by, undefined, { numeric: true }) || a.card.id.localeCompare(b.card.id));
+  const all = held.map(({ card, claim }) => workRow(card, claim));
+  return [...top, ...rows("working", all, total, first)];
+}
+
+/** @param {Fleet} fleet */
+function stopButton(fleet) {
+  const text = fleet.stopping ? "Stop now…" : "Stop the fleet…";
+  return !fleet.now && el("button", { class: "small", "data-key": "stop-fleet", click: () => stopFleet(fleet) }, text);
+}
+
+/** @param {Fleet} fleet */
+function stoppingNote({ now, by = "" }) {
+  const when = now ? "now" : "after what it has begun";
+  return el("p", { class: "activity stopping" }, el("span", {}, `Stopping ${when}, as ${shortName(by)} asked`));
+}
+
+/**
+ * @param {Card} card
+ * @param {Claim} claim
+ */
+function workRow(card, claim) {
+  const model = card.model && el("span", { class: "tag", title: "Its model: " + card.model }, card.model);
   // A fleet renews its leases, so how long an item has taken says more, until its lease is nearly out.
-  const times = (/** @type {Claim} */ claim) => el("span", { class: "times" }, countdown(claim.expires_at), el("span", { title: "How long it has been held" }, "for ", elapsed(claim.claimed_at)));
-  const all = held.map(({ card, claim }) => el("li", { title: card.progress }, holder(card, claim), titleLink(card), times(claim)));
-  return [head("Working now", total), ...rows("working", all, total, first)];
+  const times = el("span", { class: "times" }, countdown(claim.expires_at), el("span", { title: "How long it has been held" }, "for ", elapsed(claim.claimed_at)));
+  const attributes = { class: "link", "aria-label": "Steer " + card.id, "data-key": "steer" + card.path, click: () => steer(card) };
+  const button = card.actions.includes("stop") && el("button", attributes, "Steer");
+  return el("li", { title: card.progress }, holder(card, claim), el("div", { class: "task" }, titleLink(card), model), el("span", { class: "tail" }, button, times));
 }

@@ -11,7 +11,7 @@ interface Claim {
   host?: string;
 }
 
-type Action = "answer" | "land" | "reject" | "replan" | "reoffer" | "accept" | "claim" | "renew" | "release";
+type Action = "answer" | "land" | "reject" | "replan" | "reoffer" | "accept" | "claim" | "renew" | "release" | "redirect" | "stop" | "vouch";
 
 interface Trouble {
   kind: string;
@@ -24,6 +24,7 @@ interface Question {
   text: string;
   asked_by: string;
   asked_at: string;
+  stopped?: boolean;
   tag: string;
 }
 
@@ -50,6 +51,7 @@ interface Card {
   note?: { text: string; by: string; at: string };
   actions: Action[];
   caution?: string;
+  model?: string;
   progress?: string;
   open_pull_request?: string;
   uncommitted?: Uncommitted;
@@ -82,12 +84,22 @@ interface Stuck extends Cards {
   noun: string;
 }
 
+interface Fleet {
+  runs: number;
+  tag: string;
+  stopping: boolean;
+  now: boolean;
+  by?: string;
+}
+
 interface Kanban {
   now: string;
   actor: string;
   name: string;
   target_ref: string;
   working: Cards;
+  fleet?: Fleet;
+  filtered: boolean;
   next: Card | null;
   no_next?: Failure;
   stuck: Stuck[];
@@ -118,4 +130,6 @@ interface Writes {
   reoffer: { body: { item: string; lease_tag: string }; answer: Warned };
   answer: { body: { item: string; text: string; question_tag?: string }; answer: Warned };
   reject: { body: { item: string; feedback: string; lease_tag: string }; answer: Warned };
+  stop: { body: { item: string; lease_tag: string } | { now: boolean; fleet_tag: string }; answer: Warned };
+  set: { body: { item: string; fields: Field[] }; answer: Warned & { why_not: string[] } };
 }

@@ -85,6 +85,8 @@ type Question struct {
 	Text    string    `json:"text"`
 	AskedBy string    `json:"asked_by"`
 	AskedAt time.Time `json:"asked_at"`
+	// Stopped is set if AskedBy is a person who stopped the item's agent.
+	Stopped bool `json:"stopped,omitempty"`
 	// Tag tells it from the item's other questions. An answer can be made conditional on it.
 	Tag string `json:"tag"`
 }

@@ -35,7 +35,7 @@ func describeRecord(item *api.Item, record *selection.Record) {
 		item.Returned = &api.Returned{Reason: back.Reason, Feedback: back.Text, Branch: back.Holder.Branch, Attempts: back.Attempts}
 	}
 	if q := record.Question; q != nil {
-		item.Question = &api.Question{Text: q.Text, AskedBy: q.Asker(), AskedAt: q.At, Tag: QuestionTag(q)}
+		item.Question = &api.Question{Text: q.Text, AskedBy: q.Asker(), AskedAt: q.At, Stopped: q.StoppedBy != "", Tag: QuestionTag(q)}
 	}
 	if remark := record.Remark; remark != nil {
 		item.Note = &api.Note{Text: cmp.Or(remark.Text, remark.Failure), By: remark.Actor, At: remark.At}

@@ -231,16 +231,7 @@ func redirect(ctx context.Context, ws *workspace.Workspace, item Subject, text s
 	if strings.TrimSpace(text) == "" || len(slots.Attempts(ws.Repo)) == 0 {
 		return nil, nil
 	}
-	if item.LeaseTag != "" {
-		v, i, err := backlog.ReadItem(ctx, ws, item.Name)
-		if err != nil {
-			return nil, err
-		}
-		if item.LeaseTag != v.LeaseTag(i) {
-			return nil, backlog.LeaseChanged(v.ID(i))
-		}
-	}
-	halted, err := steer.Redirect(ctx, ws, item.Name, text)
+	halted, err := steer.Redirect(ctx, ws, item.Name, item.LeaseTag, text)
 	if halted == nil {
 		return nil, err
 	}

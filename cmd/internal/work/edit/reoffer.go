@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 
+	"pullwork/cmd/internal/fleet/slots"
 	"pullwork/cmd/internal/work/api"
 	"pullwork/cmd/internal/work/backlog"
 	"pullwork/cmd/internal/work/lease"
@@ -21,6 +22,9 @@ func Reoffer(ctx context.Context, ws *workspace.Workspace, item Subject) (*Edite
 	if item.LeaseTag != "" && item.LeaseTag != v.LeaseTag(i) {
 		return nil, backlog.LeaseChanged(v.ID(i))
 	}
+	if dead := killedOn(v, i); dead != nil {
+		return reofferKilled(ctx, ws, v.Page(i).Path, *dead)
+	}
 	holder := v.State(i).LeftBy()
 	if holder == nil {
 		return nil, api.Fail(api.Refused, api.ReasonNothingToResume, "nobody has abandoned "+v.ID(i), "see who has it with %s", api.Run("show", v.ID(i)))
@@ -35,4 +39,27 @@ func Reoffer(ctx context.Context, ws *workspace.Workspace, item Subject) (*Edite
 		return nil, err
 	}
 	return describe(ctx, ws, v.Page(i).Path, api.Warnings{})
+}
+
+// killedOn returns the attempt of a killed run whose live lease item i still has, or nil.
+func killedOn(v *backlog.View, i int) *slots.Attempt {
+	if !v.State(i).Leased() {
+		return nil
+	}
+	return lease.LeftByKilledRun(v.WS, v.Records[i], slots.Attempts(v.WS.Repo))
+}
+
+// reofferKilled first ends the lease as the next run would. If the agent left nothing, that is all it takes.
+func reofferKilled(ctx context.Context, ws *workspace.Workspace, path string, dead slots.Attempt) (*Edited, error) {
+	if err := lease.RecoverOne(ctx, ws, dead); err != nil {
+		return nil, err
+	}
+	v, i, err := backlog.ReadItem(ctx, ws, path)
+	if err != nil {
+		return nil, err
+	}
+	if v.State(i).LeftBy() == nil {
+		return describe(ctx, ws, path, api.Warnings{})
+	}
+	return Reoffer(ctx, ws, Subject{Name: path, LeaseTag: v.LeaseTag(i)})
 }

@@ -12,11 +12,16 @@ import (
 )
 
 // actionsOn lists first what the item most needs.
-func actionsOn(v *backlog.View, i int, st selection.State, trouble *Trouble) []selection.Action {
+func (l *layout) actionsOn(i int, st selection.State, trouble *Trouble) []selection.Action {
+	v := l.view
+	doubt := v.Page(i).Unvouched
 	shownStale := trouble != nil && trouble.Kind == Stale
 	return st.Actions(selection.ActionFacts{
-		OwnBranch: st.Unlanded != nil && v.Inspector.OwnBranch(st.Unlanded.Holder),
-		PlanUnfit: shownStale || st.Class == selection.Mine && isStale(v, i),
+		OwnBranch:  st.Unlanded != nil && v.Inspector.OwnBranch(st.Unlanded.Holder),
+		PlanUnfit:  shownStale || st.Class == selection.Mine && isStale(v, i),
+		Supervised: l.supervision[i] == supervised,
+		RunKilled:  l.supervision[i] == runKilled,
+		Unchecked:  doubt != nil && doubt.Unchecked,
 	})
 }
 

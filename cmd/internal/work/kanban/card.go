@@ -28,6 +28,8 @@ type Card struct {
 	Actions  []selection.Action `json:"actions"`
 	// Caution is a problem that a claim does not mend.
 	Caution string `json:"caution,omitempty"`
+	// Model is that of the agent which a run of this clone has on it, if that is known.
+	Model string `json:"model,omitempty"`
 	// Progress is the last note in its holder's copy of the page.
 	Progress string `json:"progress,omitempty"`
 	// OpenPull is the address of its pull request, while that is open. A landing then only follows it.
@@ -85,8 +87,15 @@ func (l *layout) describe(i int) Card {
 	st := l.view.State(i)
 	card := Card{Item: l.view.Item(i), Column: columnOf(l.view, i, st), Stuck: l.troubles[i], Need: l.needs[i]}
 	card.LeaseTag = l.view.LeaseTag(i)
-	card.Actions = actionsOn(l.view, i, st, cmp.Or(card.Need, card.Stuck))
+	card.Actions = l.actionsOn(i, st, cmp.Or(card.Need, card.Stuck))
 	card.Caution = caution(l.view, i, st, card.Stuck)
+	switch l.supervision[i] {
+	case supervised:
+		card.Model = modelOf(l.view, i)
+	case runKilled:
+		card.Claim = nil // nobody works under it
+	case unsupervised:
+	}
 	if card.Column != ColumnDone {
 		card.Progress = lastNote(holdersNotes(l.view, i))
 		card.OpenPull = l.openPull(i)

@@ -25,7 +25,7 @@ const (
 // A Request asks for the board in columns.
 type Request struct {
 	api.Filter
-	// Search and Stuck narrow only the columns. Every word of Search is in a
+	// Search and Stuck narrow the columns and what is next. Every word of Search is in a
 	// card's id, title, labels, milestone, assignees, holder or text. Stuck is a kind
 	// of trouble, or "any".
 	Search string
@@ -43,9 +43,13 @@ type Overview struct {
 	Name      string    `json:"name"`
 	TargetRef string    `json:"target_ref"`
 
-	// Working is the cards under a live lease, the one that ends soonest first. No
-	// filter narrows it, or Stuck.
+	// Working is the cards under a live lease, the one that ends soonest first, less those
+	// whose run was killed. No filter narrows it, or Stuck.
 	Working Cards `json:"working"`
+	// Fleet is nil if no run is alive in this clone.
+	Fleet *Fleet `json:"fleet,omitempty"`
+	// Filtered is set if the request narrows the columns, and so Next.
+	Filtered bool `json:"filtered"`
 	// Next is what selection would offer the caller, fetching nothing and
 	// whatever the caller holds. If there is nothing, NoNext says why.
 	Next    *Card      `json:"next"`
@@ -108,7 +112,13 @@ func LayOut(ctx context.Context, ws *workspace.Workspace, req Request) (*Overvie
 	if err != nil {
 		return nil, err
 	}
+	words := strings.Fields(strings.ToLower(req.Search))
+	shown := func(i int) bool { return l.stuckOn(i, req.Stuck) && mentions(v, i, words) }
+	if req.narrows() {
+		l.narrowNext(shown)
+	}
 	k := &Overview{
+		Fleet: fleetOf(ws.Repo), Filtered: req.filters(),
 		Now: v.Now, Actor: v.Caller, Name: filepath.Base(cmp.Or(ws.Repo.Main, ws.Repo.Root)), TargetRef: v.Target.Ref,
 		Working: l.cards(l.working, glanceCards), Stuck: l.byKind(troubleKinds, l.stuck),
 		NeedsYou: l.byKind(needKinds, l.needing), Alerts: l.alerts, Landing: l.landing(), Uncommitted: l.uncommitted.describe(v),
@@ -121,9 +131,8 @@ func LayOut(ctx context.Context, ws *workspace.Workspace, req Request) (*Overvie
 	} else {
 		k.NoNext = l.outlook.Nothing
 	}
-	words := strings.Fields(strings.ToLower(req.Search))
 	for _, spec := range columnSpecs {
-		items := slices.DeleteFunc(l.columns[spec.id], func(i int) bool { return !l.stuckOn(i, req.Stuck) || !mentions(l.view, i, words) })
+		items := slices.DeleteFunc(l.columns[spec.id], func(i int) bool { return !shown(i) })
 		limit := cmp.Or(req.Limits[spec.id], req.Limit, len(items))
 		k.Columns = append(k.Columns, Column{spec.id, spec.title, ws.Board.HasStatus(spec.status), l.cards(items, limit)})
 	}

@@ -36,6 +36,7 @@ type layout struct {
 	needs       map[int]*Trouble
 	needing     map[TroubleKind][]int
 	uncommitted changedPages
+	supervision map[int]supervision
 }
 
 // newLayout places the items that pass. Who is working and what is stuck are told of
@@ -44,7 +45,7 @@ func newLayout(v *backlog.View, filter api.Filter, passes, inScope func(*pages.P
 	l := &layout{
 		view: v, outlook: pick.Foresee(v, filter, passes), columns: map[ColumnID][]int{}, stuck: map[TroubleKind][]int{},
 		troubles: map[int]*Trouble{}, needs: map[int]*Trouble{}, needing: map[TroubleKind][]int{},
-		described: map[int]Card{}, ranked: map[int]selection.Candidate{},
+		described: map[int]Card{}, ranked: map[int]selection.Candidate{}, supervision: supervisionOf(v),
 	}
 	l.uncommitted, _ = uncommittedPages(v)   // the board is of use without the marks
 	since, _ := report.ParseSince("", v.Now) // the default always parses
@@ -67,7 +68,7 @@ func newLayout(v *backlog.View, filter api.Filter, passes, inScope func(*pages.P
 	for _, candidate := range v.Rank(items) {
 		i := candidate.Index
 		st := v.State(i)
-		if trouble := troubleOf(v, i, st, l.isUncommitted(i)); trouble != nil {
+		if trouble := l.troubleOf(i, st); trouble != nil {
 			l.troubles[i] = trouble
 			l.stuck[trouble.Kind] = append(l.stuck[trouble.Kind], i)
 		}
@@ -75,7 +76,7 @@ func newLayout(v *backlog.View, filter api.Filter, passes, inScope func(*pages.P
 			l.needs[i] = need
 			l.needing[need.Kind] = append(l.needing[need.Kind], i)
 		}
-		if st.Leased() {
+		if st.Leased() && l.supervision[i] != runKilled {
 			l.working = append(l.working, i)
 		}
 		if passes(v.Page(i)) {

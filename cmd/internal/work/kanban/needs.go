@@ -13,6 +13,7 @@ import (
 // The further kinds of trouble that need a person.
 const (
 	Asked     = TroubleKind(report.Question)
+	Stopped   = TroubleKind("stopped")
 	Failed    = TroubleKind(report.Failed)
 	ToReview  = TroubleKind(report.Review)
 	Unvouched = TroubleKind(report.Unvouched)
@@ -22,6 +23,7 @@ const (
 // needKinds are what needs a person, in the order of the report.
 var needKinds = []kindName{
 	{Asked, "question", "questions"},
+	{Stopped, "stopped", "stopped"},
 	{Failed, "failed", "failed"},
 	{ToReview, "to review", "to review"},
 	{Lapsed, "abandoned", "abandoned"},
@@ -56,7 +58,18 @@ func needsOf(v *backlog.View, r *report.Report, marked bool) (map[int]report.Nee
 
 // troubleKindOf has the needs that the board files under another kind than the report does.
 var troubleKindOf = map[selection.Need]TroubleKind{
-	selection.NeedCorrection: Invalid, selection.NeedBlocker: Invalid, selection.NeedTakeover: Lapsed,
+	selection.NeedCorrection: Invalid, selection.NeedBlocker: Invalid,
+}
+
+// kindOf is the kind under which the board files the report's need of item i.
+func (l *layout) kindOf(i int, need report.Need) TroubleKind {
+	switch {
+	case need.Kind == report.Abandoned:
+		return Lapsed
+	case need.Need == selection.NeedAnswer && l.view.Records[i].Question.StoppedBy != "":
+		return Stopped
+	}
+	return cmp.Or(troubleKindOf[need.Need], TroubleKind(need.Kind))
 }
 
 // needLabels are the labels that differ from their kind.
@@ -68,7 +81,7 @@ func (l *layout) needOf(i int) *Trouble {
 	if !needed {
 		return nil
 	}
-	kind := cmp.Or(troubleKindOf[need.Need], TroubleKind(need.Kind))
+	kind := l.kindOf(i, need)
 	trouble := l.troubles[i]
 	if trouble != nil && trouble.Kind == kind {
 		return trouble

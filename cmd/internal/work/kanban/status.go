@@ -36,6 +36,8 @@ type Status struct {
 	Elsewhere []string `json:"elsewhere,omitempty"`
 	// Unmerged is everybody's work that awaits a merge.
 	Unmerged []api.Item `json:"unmerged"`
+	// Killed are the ids of the items whose leases have outlived their runs. They are in neither Claims nor Items.
+	Killed []string `json:"killed,omitempty"`
 	// Stopping are the clone's runs that have been told to stop.
 	Stopping []slots.Stopping `json:"stopping,omitempty"`
 
@@ -86,7 +88,15 @@ func ReadStatus(ctx context.Context, ws *workspace.Workspace) (*Status, error) {
 	} else if len(r.Items) > 0 {
 		status.Next = &r.Items[0]
 	}
-	mine := v.Mine()
+	supervision := supervisionOf(v)
+	killed := func(i int) bool { return supervision[i] == runKilled }
+	for _, i := range v.Recorded() {
+		if killed(i) {
+			status.Killed = append(status.Killed, v.ID(i))
+		}
+	}
+	status.Items = slices.DeleteFunc(status.Items, func(item api.Item) bool { return slices.Contains(status.Killed, item.ID) })
+	mine := slices.DeleteFunc(slices.Clone(v.Mine()), killed)
 	for _, record := range v.Ledger.Records() {
 		if i, listed := v.ItemOf[record]; record.HeldBy(v.Caller) && (!listed || slices.Contains(mine, i)) {
 			status.Claims = append(status.Claims, *api.ClaimOf(record))

@@ -44,14 +44,16 @@ var troubleKinds = []kindName{
 	{Invalid, "page to correct", "pages to correct"},
 }
 
-// troubleOf words what item i is stuck on, or is nil. uncommitted is set if its page
-// was changed here.
-func troubleOf(v *backlog.View, i int, st selection.State, uncommitted bool) *Trouble {
+// troubleOf words what item i is stuck on, or is nil.
+func (l *layout) troubleOf(i int, st selection.State) *Trouble {
+	v := l.view
 	finishedHere := st.Awaiting != nil && st.Awaiting.Worktree == v.WS.Repo.Root && st.Awaiting.Branch == v.Target.Branch
 	switch {
 	case v.Graph.Obstacles(i).Has(selection.Unreadable):
 		return &Trouble{Unreadable, "unreadable", backlog.ExplainOne(v, i, selection.Unreadable), api.Advise("correct the page by hand")}
-	case finishedHere && uncommitted:
+	case l.supervision[i] == runKilled:
+		return killedTrouble(v, i)
+	case finishedHere && l.isUncommitted(i):
 		return nil // it only needs a commit
 	case st.Awaiting != nil && !st.Leased(), st.Phase == selection.PhaseStranded:
 		return mergeTrouble(v, i, st)

@@ -19,8 +19,17 @@ import (
 // RecoverDead gives up what the jobs of runs that were killed in this clone still
 // hold, and ends whatever they started. It waits for commands that are still ending.
 func RecoverDead(ctx context.Context, ws *workspace.Workspace) error {
+	return recoverDead(ctx, ws, func(slots.Attempt) bool { return true })
+}
+
+// RecoverOne is [RecoverDead] for one attempt. The leases of the others stay as a person saw them.
+func RecoverOne(ctx context.Context, ws *workspace.Workspace, dead slots.Attempt) error {
+	return recoverDead(ctx, ws, func(a slots.Attempt) bool { return a.Slot == dead.Slot })
+}
+
+func recoverDead(ctx context.Context, ws *workspace.Workspace, wanted func(slots.Attempt) bool) error {
 	for {
-		ending, err := slots.EachDead(ws.Repo, func(a slots.Attempt) error { return recoverAttempt(ctx, ws, a) })
+		ending, err := slots.EachDead(ws.Repo, wanted, func(a slots.Attempt) error { return recoverAttempt(ctx, ws, a) })
 		if !ending || err != nil {
 			return err
 		}
@@ -82,6 +91,13 @@ func LeftByKilledRun(ws *workspace.Workspace, record *selection.Record, attempts
 		}
 	}
 	return nil
+}
+
+// HeldForLiveRun reports whether a record has the lease of an agent that a live run of this clone has begun.
+func HeldForLiveRun(ws *workspace.Workspace, record *selection.Record, attempts []slots.Attempt) bool {
+	return slices.ContainsFunc(attempts, func(a slots.Attempt) bool {
+		return a.Begun() && heldFor(ws, a, record) && a.RunLives(ws.Repo)
+	})
 }
 
 // longestClaim bounds the time between a job's word that it will claim an item, and the claim.
