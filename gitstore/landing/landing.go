@@ -52,6 +52,8 @@ func (w Worktree) config(ctx context.Context, args ...string) string {
 // A Commit is one commit of a first-parent line.
 type Commit struct {
 	SHA, Subject string
+	// At is when it was committed.
+	At time.Time
 	// Items are the values of its Work-Item trailers, and Undone of its Work-Undone trailers.
 	Items, Undone []string
 	// Files are those that it changed, and Added those of them that are new.
@@ -63,7 +65,7 @@ type Commit struct {
 func (w Worktree) Log(ctx context.Context, base, tip string, since time.Time, limit int) ([]Commit, error) {
 	args := []string{
 		"log", "--first-parent", "--diff-merges=first-parent", "--no-show-signature", "--no-renames", "--raw", "-z", "--max-count=" + strconv.Itoa(limit),
-		"--format=%H%n%s%n" + trailers,
+		"--format=%H %ct%n%s%n" + trailers,
 	}
 	if !since.IsZero() {
 		args = append(args, "--since="+since.Format(time.RFC3339))
@@ -78,7 +80,9 @@ func (w Worktree) Log(ctx context.Context, base, tip string, since time.Time, li
 		if !strings.HasPrefix(field, ":") {
 			lines := append(strings.Split(field, "\n"), "")
 			items, undone := readTrailers(lines[2:])
-			commits = append(commits, Commit{SHA: lines[0], Subject: lines[1], Items: items, Undone: undone})
+			sha, stamp, _ := strings.Cut(lines[0], " ")
+			seconds, _ := strconv.ParseInt(stamp, 10, 64) // git prints none for a commit whose date is damaged
+			commits = append(commits, Commit{SHA: sha, Subject: lines[1], At: time.Unix(seconds, 0).UTC(), Items: items, Undone: undone})
 			continue
 		}
 		i++ // the path follows a file's status

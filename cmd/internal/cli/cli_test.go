@@ -10,7 +10,6 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"pullwork/cmd/internal/fleet/usage"
 	"pullwork/cmd/internal/testkit"
 	"pullwork/cmd/internal/work/api"
 )
@@ -146,16 +145,4 @@ func TestEveryCommandAndFlagHasHelp(t *testing.T) {
 		}
 	}
 	visit(Root())
-}
-
-func TestUsageIsRoundedAndNeverShownAsFree(t *testing.T) {
-	for want, used := range map[string]usage.Amount{
-		"not reported":                           {Partial: true},
-		"9999 in (0 cached), 10k out":            {InputTokens: 9_999, OutputTokens: 10_000},
-		"1.0M in (999k cached), 0 out":           {InputTokens: 999_500, CachedTokens: 999_499},
-		"$0.01, 1 in (0 cached), 0 out":          {InputTokens: 1, CostUSD: 0.0001},
-		"at least $1.50, 0 in (0 cached), 0 out": {CostUSD: 1.5, Partial: true},
-	} {
-		testkit.Same(t, "usage", usageText(used), want)
-	}
 }

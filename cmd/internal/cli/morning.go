@@ -9,7 +9,6 @@ import (
 
 	"pullwork/cmd/internal/cli/tty"
 	"pullwork/cmd/internal/fleet/models"
-	"pullwork/cmd/internal/fleet/usage"
 	"pullwork/cmd/internal/plain"
 	"pullwork/cmd/internal/work/api"
 	"pullwork/cmd/internal/work/report"
@@ -56,7 +55,7 @@ func printReport(p *tty.Printer, r *report.Report) {
 
 // headline says "Nothing needs you" only if nothing waits for a person, and nothing deserves a look.
 func headline(r *report.Report) string {
-	looks := len(lookedAt(r))
+	looks := len(r.ToLookAt())
 	switch {
 	case looks == 0 && len(r.NeedsYou) == 0:
 		return "Nothing needs you"
@@ -69,23 +68,13 @@ func headline(r *report.Report) string {
 	}
 	cost := ""
 	if r.Usage != nil && r.Usage.CostUSD > 0 {
-		cost = " (" + usage.Dollars(r.Usage.CostUSD) + ")"
+		cost = " (" + r.Usage.InBrief() + ")"
 	}
 	verb := "deserve"
 	if looks == 1 {
 		verb = "deserves"
 	}
 	return fmt.Sprintf("%s %s landed%s, and %d %s a look.", first, plain.Count(len(r.Landed), "item"), cost, looks, verb)
-}
-
-// lookedAt returns the ids of the items that deserve a look, the most serious first.
-func lookedAt(r *report.Report) (ids []string) {
-	for _, look := range r.LookAt {
-		if !slices.Contains(ids, look.ID) {
-			ids = append(ids, look.ID)
-		}
-	}
-	return ids
 }
 
 func printNeeds(p *tty.Printer, r *report.Report) {
@@ -120,7 +109,8 @@ func printCommand(p *tty.Printer, line string) {
 
 // printLooks shows each item's findings together, with the agent's reason and who accepted it.
 func printLooks(p *tty.Printer, r *report.Report) {
-	for _, id := range lookedAt(r) {
+	for _, landed := range r.ToLookAt() {
+		id := landed.ID
 		explained := false
 		label := "look"
 		for _, look := range r.LookAt {
@@ -130,7 +120,6 @@ func printLooks(p *tty.Printer, r *report.Report) {
 				explained = explained || look.Explanation != ""
 			}
 		}
-		landed := r.Landed[slices.IndexFunc(r.Landed, func(l report.Landed) bool { return l.ID == id })]
 		if explained {
 			p.Field("", strings.TrimSpace(quote(landed.Explanation)+" "+acceptance(landed)))
 		} else {
@@ -186,7 +175,7 @@ func figures(l report.Landed) string {
 		parts = append(parts, string(l.Review.Verdict)+" by "+l.Review.By+" ("+l.Review.Model+")")
 	}
 	if l.Usage != nil && l.Usage.InputTokens > 0 {
-		parts = append(parts, costText(*l.Usage))
+		parts = append(parts, l.Usage.InBrief())
 	}
 	return strings.Join(parts, ", ")
 }

@@ -94,7 +94,7 @@ func printPlanned(p *tty.Printer, r *planner.Planned) {
 		p.Field("left out", line)
 	}
 	if r.Usage != nil {
-		p.Field("used", usageText(*r.Usage))
+		p.Field("used", r.Usage.InFull())
 	}
 	if len(r.Verify) > 0 {
 		p.Out.Line()

@@ -11,6 +11,7 @@ import (
 	"pullwork/cmd/internal/work/edit"
 	"pullwork/cmd/internal/work/kanban"
 	"pullwork/cmd/internal/work/lease"
+	"pullwork/cmd/internal/work/night"
 	"pullwork/cmd/internal/work/workspace"
 )
 
@@ -48,6 +49,7 @@ type editBody struct {
 func boardRoutes() []route {
 	return []route{
 		get("/api/work/board", "Lay the board out in columns, with what is under way, next and stuck", layOut),
+		get("/api/work/night", "Say what has landed, what that cost, what deserves a look and where the time went", night.Read),
 		get("/api/work/card", "Open a card: its rendered page, links, drift, handoff and history",
 			func(ctx context.Context, ws *workspace.Workspace, in itemQuery) (*kanban.Sheet, error) {
 				return kanban.OpenSheet(ctx, ws, in.Item)

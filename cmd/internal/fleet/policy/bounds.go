@@ -67,6 +67,11 @@ func (f *Fleet) reviewsAhead() int {
 // OutOfMoney reports whether the budget's cost is spent, as against its tokens.
 func (f *Fleet) OutOfMoney() bool { return f.budget.cost.spent() }
 
+// Spent is what the run has counted against its budget, whether or not that has a limit.
+func (f *Fleet) Spent() Spend {
+	return Spend{Cost: f.budget.cost.used, Tokens: int64(f.budget.tokens.used)}
+}
+
 // BeyondLimit returns those of some follow-ups that the run is not going to start, as far as it knows by now.
 func (f *Fleet) BeyondLimit(followUps []string) []string {
 	terms := f.tally.followUpTerms()

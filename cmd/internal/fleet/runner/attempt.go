@@ -13,6 +13,7 @@ import (
 	"pullwork/cmd/internal/fleet/agents"
 	"pullwork/cmd/internal/fleet/logs"
 	"pullwork/cmd/internal/fleet/slots"
+	"pullwork/cmd/internal/fleet/timeline"
 	"pullwork/cmd/internal/fleet/usage"
 	"pullwork/cmd/internal/gate/secrets"
 	"pullwork/cmd/internal/gate/strays"
@@ -109,6 +110,7 @@ func (a *attempt) work(run context.Context) {
 	runOrHalt, done := a.takeOrders(run)
 	defer done()
 	if a.setUp(runOrHalt) {
+		defer a.stopTiming(a.time(timeline.Agent))
 		a.before = a.snapshot()
 		a.runWatched()
 		a.after = a.snapshot()
@@ -143,10 +145,12 @@ func (a *attempt) folder() string { return cmp.Or(a.taken.Worktree, a.ws.Repo.Ro
 func (a *attempt) setUp(run context.Context) bool {
 	if a.taken.NeedsSetUp {
 		a.show(true)
+		watch := a.time(timeline.SetUp)
 		err := worktree.SetUp(run, a.ws, worktree.Job{
 			Worktree: a.taken.Worktree, Item: a.keepers[0].Key().Item, About: a.taken.Items[0].ID, Env: a.variables(), Mark: a.mark, Lock: a.job.slot.Lock.Guard,
 			Meanwhile: func() { _ = a.lost() }, // a loss is still there when the command starts
 		})
+		watch.Stop("", err != nil)
 		if err != nil && a.halted() {
 			return false
 		}

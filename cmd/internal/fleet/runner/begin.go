@@ -57,7 +57,11 @@ func (f *fleet) begin(ctx context.Context, ws *workspace.Workspace) error {
 		f.recoverDead(ctx, ws)
 	}
 	f.recoverStrays(ctx, ws)
-	return f.makeJobs(ctx, ws)
+	if err := f.makeJobs(ctx, ws); err != nil {
+		return err
+	}
+	f.startTiming(ws)
+	return nil
 }
 
 // refusals are all the reasons for which the run cannot begin. It changes nothing on disk.

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"pullwork/cmd/internal/fleet/policy"
+	"pullwork/cmd/internal/fleet/timeline"
 	"pullwork/cmd/internal/work/api"
 	"pullwork/cmd/internal/work/lease"
 	"pullwork/cmd/internal/work/queue"
@@ -26,7 +27,9 @@ type details struct {
 // tell gives the policy an event, and carries out what it decides.
 func (f *fleet) tell(ctx context.Context, event policy.Event, about details) {
 	defer f.notifier.Changed()
-	for _, decision := range f.policy.Tell(time.Now(), event) {
+	decisions := f.policy.Tell(time.Now(), event)
+	f.timing.run.Count(timeline.Spend(f.policy.Spent()))
+	for _, decision := range decisions {
 		switch d := decision.(type) {
 		case policy.GiveUp:
 			f.count(func(s *Status) { s.Failed++ })
@@ -44,14 +47,17 @@ func (f *fleet) tell(ctx context.Context, event policy.Event, about details) {
 		case policy.StepUp:
 			f.stepUp(d.ID)
 		case policy.Resume:
+			f.timing.endPause(timeline.Agent)
 			if d.AgentsWork {
 				f.Observer.Note("resumed", "agents work again")
 			}
 			f.show("")
 		case policy.PauseReviews:
+			f.timing.beginPause(timeline.Review, "the reviewer is at a usage limit")
 			f.Observer.Note("paused", "the reviewer is at a usage limit, and is tried again in "+api.Span(d.For))
 			f.show("the reviewer is at a usage limit; its review of " + d.ID + " ended with: " + d.Why)
 		case policy.ResumeReviews:
+			f.timing.endPause(timeline.Review)
 			f.Observer.Note("resumed", "the reviewer works again")
 			f.show("")
 		case policy.GiveUpReview:
@@ -77,6 +83,7 @@ func (f *fleet) pause(d policy.Pause) {
 		trouble = "agents are at a usage limit"
 	}
 	f.pausedFor = trouble
+	f.timing.beginPause(timeline.Agent, trouble)
 	next := time.Now().Add(d.For)
 	f.Observer.Note("paused", trouble+"; one job tries again in "+api.Span(d.For.Round(time.Second)))
 	f.show(trouble + ", and the next try is at " + api.Clock(next, time.Now()) + "; the last was " + d.ID + ": " + d.Why)

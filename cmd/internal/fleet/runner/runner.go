@@ -13,6 +13,7 @@ import (
 	"pullwork/cmd/internal/fleet/notify"
 	"pullwork/cmd/internal/fleet/policy"
 	"pullwork/cmd/internal/fleet/slots"
+	"pullwork/cmd/internal/fleet/timeline"
 	"pullwork/cmd/internal/flowagents"
 	"pullwork/cmd/internal/gate/judge"
 	"pullwork/cmd/internal/github/wire"
@@ -46,6 +47,7 @@ type fleet struct {
 
 	steering *steering
 	notifier *notify.Notifier
+	timing   timing
 
 	// boardIsFetched is set if a pass may read an old copy of the board.
 	boardIsFetched bool
@@ -142,6 +144,7 @@ func Run(ctx context.Context, plan Plan) (report *Report, err error) {
 	f.policy = policy.New(f.rules, time.Now())
 	f.clearer = land.NewClearer(ctx, f.Options, true)
 	f.dispatch(ctx)
+	f.stopTiming()
 	f.showEnd()
 	f.showRemainder()
 	_ = f.with(func(ws *workspace.Workspace) error { return f.clearUp(context.WithoutCancel(ctx), ws) }) // prune finds what is left
@@ -162,6 +165,7 @@ func (f *fleet) with(do func(*workspace.Workspace) error) error {
 func (f *fleet) clearUp(ctx context.Context, ws *workspace.Workspace) error {
 	logs.Trim(ws.Repo)
 	models.Trim(ws.Repo)
+	timeline.Trim(ws.Repo)
 	f.finishStrays(ctx, ws)
 	if f.Land == nil {
 		return nil

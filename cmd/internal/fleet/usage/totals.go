@@ -46,7 +46,11 @@ type Records struct{ all []attempt }
 
 // Read reads them once, for any number of questions.
 func Read(repo *gitstore.Repo) Records {
-	return Records{slices.SortedFunc(maps.Values(attempts(repo).All()), func(a, b attempt) int { return a.Ended.Compare(b.Ended) })}
+	all := slices.SortedFunc(maps.Values(attempts(repo).All()), func(a, b attempt) int { return a.Ended.Compare(b.Ended) })
+	for at, a := range all {
+		all[at].Unpriced = a.CostUSD == 0 && a.Tokens() > 0
+	}
+	return Records{all}
 }
 
 // ByItem returns each item's total, whenever that was used, by the item's key.

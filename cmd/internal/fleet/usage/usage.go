@@ -12,6 +12,8 @@ type Amount struct {
 	CostUSD float64 `json:"cost_usd,omitzero"`
 	// Partial is set if the client ended before it had reported all, so that more was used.
 	Partial bool `json:"partial,omitzero"`
+	// Unpriced is set in a total if some attempt or review in it gave tokens and no cost.
+	Unpriced bool `json:"-"`
 }
 
 // Add counts other in a.
@@ -21,6 +23,7 @@ func (a *Amount) Add(other Amount) {
 	a.OutputTokens += other.OutputTokens
 	a.CostUSD += other.CostUSD
 	a.Partial = a.Partial || other.Partial
+	a.Unpriced = a.Unpriced || other.Unpriced
 }
 
 // Tokens are all that were read and written, cached ones too.

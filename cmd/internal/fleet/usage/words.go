@@ -18,3 +18,31 @@ func TokenCount(n int64) string {
 	}
 	return fmt.Sprintf("%.1fM", float64(n)/1e6)
 }
+
+// InFull words all of the amount's figures.
+func (a Amount) InFull() string {
+	text := fmt.Sprintf("%s in (%s cached), %s out", TokenCount(a.InputTokens), TokenCount(a.CachedTokens), TokenCount(a.OutputTokens))
+	if a.CostUSD > 0 {
+		text = Dollars(a.CostUSD) + ", " + text
+	}
+	return a.hedged(text)
+}
+
+// InBrief is the amount in one figure: its money, or its tokens if the client gives no price.
+func (a Amount) InBrief() string {
+	if a.CostUSD > 0 {
+		return a.hedged(Dollars(a.CostUSD))
+	}
+	return a.hedged(TokenCount(a.Tokens()) + " tokens")
+}
+
+// hedged says so if some figures are less than what was used.
+func (a Amount) hedged(figures string) string {
+	switch {
+	case a == Amount{Partial: true}:
+		return "not reported"
+	case a.Partial, a.Unpriced && a.CostUSD > 0:
+		return "at least " + figures
+	}
+	return figures
+}

@@ -8,6 +8,7 @@ import (
 
 	"pullwork/cmd/internal/fleet/consult"
 	"pullwork/cmd/internal/fleet/logs"
+	"pullwork/cmd/internal/fleet/timeline"
 	"pullwork/cmd/internal/fleet/usage"
 	"pullwork/cmd/internal/gate/secrets"
 	"pullwork/cmd/internal/plain"
@@ -16,6 +17,7 @@ import (
 	"pullwork/cmd/internal/work/workspace"
 	"pullwork/gitstore/exhibit"
 	"pullwork/gitstore/landing"
+	"pullwork/selection"
 )
 
 // longestFailure bounds why there is no verdict. The log has the rest.
@@ -43,6 +45,7 @@ func Run(ctx context.Context, ws *workspace.Workspace, reviewer Reviewer, c Case
 	secrets.Learn(ctx, ws.Repo, "")
 	title := "review of " + c.Items[0].ID + " at " + c.Commit + " by " + reviewer.Name()
 	s := &session{ws: ws, reviewer: reviewer, work: c, limit: limit, log: logs.Of(ws.Repo, c.Items[0].Key).Start("review", title, ws.Now())}
+	watch := timeline.Start(ws.Repo, ws.Clock(), timeline.Span{Kind: timeline.Review, Items: []string{c.Items[0].ID}})
 	outcome, err := s.hold(ctx)
 	switch {
 	case outcome.Verdict == "" && ctx.Err() != nil:
@@ -52,6 +55,7 @@ func Run(ctx context.Context, ws *workspace.Workspace, reviewer Reviewer, c Case
 	}
 	outcome.Text = fitBothEnds(outcome.Text)
 	outcome.Failure = plain.Clip(plain.Line(secret.Hide(outcome.Failure)), longestFailure)
+	watch.Stop(cmp.Or(string(outcome.Verdict), "no verdict"), outcome.Verdict != selection.Approved)
 	outcome.Used = s.used
 	outcome.Log = s.log.Path
 	s.log.Close(cmp.Or(string(outcome.Verdict), "no verdict: "+outcome.Failure))

@@ -1,12 +1,14 @@
 package land
 
 import (
+	"context"
 	"iter"
 	"slices"
 
 	"golang.org/x/sync/errgroup"
 
 	"pullwork/cmd/internal/fleet/logs"
+	"pullwork/cmd/internal/fleet/timeline"
 	"pullwork/cmd/internal/plain"
 	"pullwork/cmd/internal/process"
 	"pullwork/cmd/internal/work/api"
@@ -81,7 +83,7 @@ func (c *checker) runWave(probes []*probe) error {
 		order.Started = func(kind, log, _ string) { c.watched.begin(at, Activity{Step: kind, Items: p.ids(), Log: log}) }
 		group.Go(func() (err error) {
 			defer c.watched.end(at)
-			results[at], err = c.stations[at].Run(ctx, order)
+			results[at], err = c.runTimed(ctx, c.stations[at], order, p.ids())
 			if err != nil {
 				return err
 			}
@@ -98,6 +100,23 @@ func (c *checker) runWave(probes []*probe) error {
 		}
 	}
 	return err
+}
+
+// runTimed puts the run of an order, for the items with some ids, on the clone's timeline.
+func (c *checker) runTimed(ctx context.Context, s *station.Station, order station.Order, ids []string) (station.Result, error) {
+	watch := timeline.Start(c.ws.Repo, c.ws.Clock(), timeline.Span{Kind: timeline.Check, Items: ids})
+	result, err := s.Run(ctx, order)
+	switch {
+	case err != nil:
+		watch.Stop("was not finished", true)
+	case result.Failure != "" && order.Kind == oldTestsKind:
+		watch.Stop("failed with the target's own tests", true)
+	case result.Failure != "":
+		watch.Stop("failed", true)
+	default:
+		watch.Stop("passed", false)
+	}
+	return result, err
 }
 
 // fill makes a wave of the first of some probes, and of spare ones. No two have the same tree.

@@ -24,6 +24,13 @@ type Created struct {
 	By string `json:"by"`
 }
 
+// Undone is an item whose landed work was taken back, and the commit that did so.
+type Undone struct {
+	ID     string    `json:"id"`
+	Commit string    `json:"commit"`
+	At     time.Time `json:"at"`
+}
+
 // presentID returns the id of an item that a commit names by its file, though its folder or its front matter now names it.
 func presentID(v *backlog.View, id string, commit landing.Commit) string {
 	if len(v.Graph.WithID(id)) > 0 {
@@ -37,26 +44,37 @@ func presentID(v *backlog.View, id string, commit landing.Commit) string {
 	return id
 }
 
-// history reads the target's commits, which every clone has, and then the journal
-// for what they do not name. What landed is newest first, and what was filed oldest first.
-func history(v *backlog.View, since time.Time) (landed []Landed, created []Created, err error) {
-	landed = []Landed{}
-	created = []Created{}
+// addHistory adds what has landed, been filed and been undone since the report's time.
+func (r *Report) addHistory(v *backlog.View) (err error) {
 	var commits []landing.Commit
 	if v.Target.SHA != "" {
-		commits, err = landing.Worktree(v.WS.Repo.Root).Log(v.Ctx, "", v.Target.SHA, since, mostCommits)
+		commits, err = landing.Worktree(v.WS.Repo.Root).Log(v.Ctx, "", v.Target.SHA, r.Since, mostCommits)
 		if err != nil {
-			return nil, nil, err
+			return err
 		}
 	}
+	r.Landed, r.Created = history(v, commits, r.Since)
+	for _, commit := range commits {
+		for _, id := range commit.Undone {
+			r.Undone = append(r.Undone, Undone{ID: id, Commit: commit.SHA, At: commit.At})
+		}
+	}
+	return nil
+}
+
+// history reads the target's commits, which every clone has, and then the journal
+// for what they do not name. What landed is newest first, and what was filed oldest first.
+func history(v *backlog.View, commits []landing.Commit, since time.Time) (landed []Landed, created []Created) {
+	landed = []Landed{}
+	created = []Created{}
 	seen := map[int]bool{}
 	filed := map[string]bool{}
 	changes := byPath(v, commits)
-	add := func(id, commit string) {
+	add := func(id, commit string, at time.Time) {
 		for _, i := range v.Graph.WithID(id) {
 			if !seen[i] && hasLanded(v, i) && !closedAnew(v, i, changes[v.Page(i).Path]) {
 				seen[i] = true
-				landed = append(landed, Landed{ID: v.ID(i), Title: v.Page(i).Item.Title, Commit: commit, Files: []string{}})
+				landed = append(landed, Landed{ID: v.ID(i), Title: v.Page(i).Item.Title, Path: v.Page(i).Path, Commit: commit, At: at, Files: []string{}})
 			}
 		}
 	}
@@ -78,7 +96,7 @@ func history(v *backlog.View, since time.Time) (landed []Landed, created []Creat
 		}
 		for _, id := range commit.Items {
 			if !undone[v.WS.Board.Key(id)] {
-				add(presentID(v, id, commit), commit.SHA)
+				add(presentID(v, id, commit), commit.SHA, commit.At)
 			}
 		}
 	}
@@ -87,12 +105,12 @@ func history(v *backlog.View, since time.Time) (landed []Landed, created []Creat
 		case e.At.Before(since):
 			return false
 		case e.Event == "landed" && !undone[v.WS.Board.Key(e.ID)]:
-			add(e.ID, e.Reason)
+			add(e.ID, e.Reason, e.At)
 		case e.Event == "merged" && e.Outcome != lease.PageOnly && !finishedWithoutWork(v, e.Path):
 			if changed := changes[e.Path]; len(changed) > 0 {
-				add(e.ID, changed[0].SHA)
+				add(e.ID, changed[0].SHA, changed[0].At)
 			} else if v.Listing.Ignored {
-				add(e.ID, "")
+				add(e.ID, "", e.At)
 			}
 		case e.Event == "created" && e.Actor != "" && !selection.IsPerson(e.Actor):
 			file(e.Path, e.ID, e.Actor)
@@ -106,8 +124,9 @@ func history(v *backlog.View, since time.Time) (landed []Landed, created []Creat
 			}
 		}
 	}
+	slices.SortStableFunc(landed, func(a, b Landed) int { return b.At.Compare(a.At) })
 	slices.Reverse(created)
-	return landed, created, nil
+	return landed, created
 }
 
 // byPath files each commit under the files that it changed, and the pages of the items that it names.

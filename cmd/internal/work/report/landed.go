@@ -2,6 +2,7 @@ package report
 
 import (
 	"slices"
+	"time"
 
 	"pullwork/cmd/internal/fleet/models"
 	"pullwork/cmd/internal/fleet/usage"
@@ -19,6 +20,8 @@ type Landed struct {
 	Title string `json:"title"`
 	// Commit is on the target's first-parent line. It is empty if none there names the item.
 	Commit string `json:"commit"`
+	// At is when it landed.
+	At time.Time `json:"at"`
 
 	// Summary and Explanation are the agent's.
 	Summary     string `json:"summary"`
@@ -39,6 +42,11 @@ type Landed struct {
 	Usage *usage.Amount `json:"usage,omitempty"`
 	// Undo is the command line that takes it back. Only an item with findings has it.
 	Undo string `json:"-"`
+
+	// Path is its page's, Commits are all that it put on the target, and Findings those that it landed with.
+	Path     string              `json:"-"`
+	Commits  []string            `json:"-"`
+	Findings []selection.Finding `json:"-"`
 }
 
 // A Verdict is a review of landed work. Model is the reviewer's, if this clone knows it.
@@ -79,7 +87,8 @@ func (r *Report) describeLanded(v *backlog.View, histories map[string]models.His
 		if commit := described[landed.Commit]; commit != nil {
 			said = testimony.OfCommit(v.WS.Repo, landed.Commit, commit.Message)
 		}
-		for _, sha := range landed.commits(deeds) {
+		landed.Commits = landed.commits(deeds)
+		for _, sha := range landed.Commits {
 			if commit := described[sha]; commit != nil {
 				landed.measure(v, commit.Files)
 			}
@@ -95,6 +104,21 @@ func (r *Report) describeLanded(v *backlog.View, histories map[string]models.His
 	}
 	slices.SortStableFunc(r.LookAt, func(a, b Look) int { return a.Kind.Rank() - b.Kind.Rank() })
 	return nil
+}
+
+// ToLookAt returns the landed items that have findings, the most serious first.
+func (r *Report) ToLookAt() (items []Landed) {
+	unlisted := map[string]Landed{}
+	for _, landed := range r.Landed {
+		unlisted[landed.ID] = landed
+	}
+	for _, look := range r.LookAt {
+		if landed, found := unlisted[look.ID]; found {
+			items = append(items, landed)
+			delete(unlisted, look.ID)
+		}
+	}
+	return items
 }
 
 func (l *Landed) measure(v *backlog.View, files []patch.File) {
@@ -120,6 +144,7 @@ func (l *Landed) hear(said testimony.Testimony, history models.History) {
 		l.Review = &Verdict{Review: *said.Review, Model: history.Reviewer}
 	}
 	l.OverriddenBy = said.OverriddenBy
+	l.Findings = said.Findings
 }
 
 func (l *Landed) looks(findings []selection.Finding) (looks []Look) {

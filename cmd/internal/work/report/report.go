@@ -32,6 +32,8 @@ type Report struct {
 	Waiting []Waiting `json:"waiting"`
 	// Created are the items that agents have filed.
 	Created []Created `json:"created"`
+	// Undone are the undos, the latest first.
+	Undone []Undone `json:"-"`
 	// Warnings are those that runs and landings in this clone gave, the latest first.
 	Warnings []warnings.Warning `json:"warnings"`
 	// Stopped is nil unless the last run left work for one of its bounds.
@@ -122,8 +124,7 @@ func Of(v *backlog.View, since time.Time) (_ *Report, err error) {
 	defer func(accept string) { v.WS.Config.Accept.Siblings = accept }(v.WS.Config.Accept.Siblings)
 	v.WS.AcceptSiblings()
 	r := &Report{Since: since, Target: v.Target.Branch, NeedsYou: []Need{}, LookAt: []Look{}, Working: []Working{}, Waiting: []Waiting{}, Landing: land.Now(v.WS)}
-	r.Landed, r.Created, err = history(v, since)
-	if err != nil {
+	if err := r.addHistory(v); err != nil {
 		return nil, err
 	}
 	r.Usage = usage.Since(v.WS.Repo, since)

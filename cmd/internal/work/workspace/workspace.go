@@ -171,6 +171,12 @@ func (ws *Workspace) Root() string { return ws.Repo.Root }
 // Now is the tool's time: UTC, in whole seconds.
 func (ws *Workspace) Now() time.Time { return ws.clock().UTC().Truncate(time.Second) }
 
+// Clock returns the clock behind [Workspace.Now], which counts milliseconds and outlives the workspace.
+func (ws *Workspace) Clock() func() time.Time {
+	clock := ws.clock
+	return func() time.Time { return clock().UTC().Truncate(time.Millisecond) }
+}
+
 func clockFromEnvironment() (func() time.Time, error) {
 	text := Variable("KIWI_NOW")
 	if text == "" {

@@ -1,0 +1,90 @@
+// Package timeline keeps where the time of runs and landings went, and lays that out in lanes.
+// It only explains: no rule reads it, so a span that cannot be stored is left out.
+package timeline
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"time"
+
+	"pullwork/gitstore"
+	"pullwork/gitstore/state"
+)
+
+// keptFor is how long a span is kept after its end.
+const keptFor = 30 * 24 * time.Hour
+
+// A Kind is what some time was spent on.
+type Kind string
+
+// The kinds. Waiting is never stored: it is what is left of a job's time.
+const (
+	Run     Kind = "run"
+	SetUp   Kind = "setup"
+	Agent   Kind = "agent"
+	Review  Kind = "review"
+	Check   Kind = "check"
+	Pause   Kind = "pause"
+	Waiting Kind = "waiting"
+)
+
+// A Span is one stretch of time, spent on one thing.
+type Span struct {
+	Kind Kind      `json:"kind"`
+	From time.Time `json:"from"`
+	// To is its end or, while it is Open, the last time that its process was seen to live.
+	To   time.Time `json:"to"`
+	Open bool      `json:"open,omitempty"`
+	// Items are the ids of those that it was for.
+	Items []string `json:"items,omitempty"`
+	// Outcome says in a few words how it ended.
+	Outcome string `json:"outcome,omitempty"`
+	Failed  bool   `json:"failed,omitempty"`
+
+	// RunID ties a job's spans to that of their run. Jobs are the actors: all of a run's, or the one that did the work.
+	RunID string   `json:"run_id,omitempty"`
+	Jobs  []string `json:"jobs,omitempty"`
+	// Budget is a run's, and Spent what it has counted against that.
+	Budget Spend `json:"budget,omitzero"`
+	Spent  Spend `json:"spent,omitzero"`
+}
+
+// A Spend is an amount in each unit that a budget may have. As a limit, zero is none.
+type Spend struct {
+	Cost   float64 `json:"cost_usd,omitzero"`
+	Tokens int64   `json:"tokens,omitzero"`
+}
+
+func spans(repo *gitstore.Repo) state.Table[Span] {
+	return state.Table[Span]{Folder: repo.State().Folder("timeline")}
+}
+
+// Read returns the clone's spans as they stand now, in the order in which they began.
+func Read(repo *gitstore.Repo, now time.Time) []Span {
+	all := slices.SortedFunc(maps.Values(spans(repo).All()), func(a, b Span) int {
+		return cmp.Or(a.From.Compare(b.From), a.To.Compare(b.To), slices.Compare(a.Items, b.Items), cmp.Compare(a.Kind, b.Kind))
+	})
+	for at := range all {
+		all[at].settle(now)
+	}
+	return all
+}
+
+// settle carries an open span on to now, or ends it where its process fell silent.
+func (s *Span) settle(now time.Time) {
+	if s.Open && now.Sub(s.To) > longestSilence {
+		s.Open = false
+		s.Failed = true
+		s.Outcome = "cut short: its process was killed or suspended"
+	}
+	if s.Open && now.After(s.To) {
+		s.To = now
+	}
+	if s.To.Before(s.From) { // the clock was set back
+		s.To = s.From
+	}
+}
+
+// Trim forgets the old spans.
+func Trim(repo *gitstore.Repo) { spans(repo).Trim(keptFor) }

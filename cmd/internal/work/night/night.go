@@ -1,0 +1,103 @@
+// Package night is the report as the board shows it: what has landed and what that cost,
+// what deserves a look, and where the time went.
+package night
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"pullwork/cmd/internal/config"
+	"pullwork/cmd/internal/fleet/models"
+	"pullwork/cmd/internal/fleet/timeline"
+	"pullwork/cmd/internal/fleet/warnings"
+	"pullwork/cmd/internal/work/api"
+	"pullwork/cmd/internal/work/report"
+	"pullwork/cmd/internal/work/workspace"
+)
+
+// A Request asks for the night.
+type Request struct {
+	Since string `json:"since,omitempty" jsonschema:"a duration, a date or a time; by default 12 hours ago, or when the last run began if that is earlier"`
+	Limit int    `json:"limit,omitempty" jsonschema:"the most items in landed"`
+}
+
+// A Night is what has happened since some time.
+type Night struct {
+	Now    time.Time `json:"now"`
+	Since  time.Time `json:"since"`
+	Target string    `json:"target"`
+	// Caveat is set if the board's server could not be asked.
+	Caveat string `json:"caveat,omitempty"`
+
+	// LookAt is all that landed with findings, the most serious first.
+	LookAt []Item `json:"look_at"`
+	// Landed is the latest of Total items.
+	Landed []Item `json:"landed"`
+	Total  int    `json:"total"`
+	// ByPull is set if work lands by pull request, and so cannot be undone here.
+	ByPull bool            `json:"by_pull_request"`
+	Undone []report.Undone `json:"undone"`
+	// Held is the work that waits for a person's decision.
+	Held []Held `json:"held"`
+
+	Spending Spending         `json:"spending"`
+	Charts   []timeline.Chart `json:"charts"`
+
+	// These are the report's.
+	Stopped  *report.Stopped    `json:"stopped,omitempty"`
+	Warnings []warnings.Warning `json:"warnings"`
+	Created  []report.Created   `json:"created"`
+	StepsUp  []models.Step      `json:"steps_up"`
+	Denied   *report.Denied     `json:"denied,omitempty"`
+}
+
+// Read returns the night. Where the board's server cannot be asked, that is of the last copy, and says so.
+func Read(ctx context.Context, ws *workspace.Workspace, req Request) (*Night, error) {
+	if req.Limit < 0 {
+		return nil, api.Usage("the limit is negative", "give a number of items, or 0 for all")
+	}
+	now := ws.Now()
+	since, err := report.ParseSince(req.Since, now)
+	if err != nil {
+		return nil, err
+	}
+	spans := timeline.Read(ws.Repo, ws.Clock()())
+	if req.Since == "" {
+		since = backToTheRuns(since, spans)
+	}
+	r, err := report.Make(ctx, ws, since)
+	if err != nil {
+		return nil, err
+	}
+	commands, _ := ws.Commands(ctx) // an undo says what is wrong with the config
+	n := &Night{
+		Now: now, Since: since, Target: r.Target, Caveat: r.Caveat(now), Total: len(r.Landed), ByPull: commands.Style == config.StylePR,
+		Undone: api.OrEmpty(r.Undone), Held: heldIn(r), Spending: spendingOf(r, spans), Charts: timeline.Charts(spans, since),
+		Stopped: r.Stopped, Warnings: r.Warnings, Created: r.Created, StepsUp: r.StepsUp, Denied: r.Denied,
+	}
+	n.LookAt = itemsOf(r.ToLookAt())
+	shown := r.Landed
+	if req.Limit > 0 {
+		shown = shown[:min(len(shown), req.Limit)]
+	}
+	n.Landed = itemsOf(shown)
+	return n, nil
+}
+
+// backToTheRuns moves since back, so that it cuts no run in two, and has the last run after it.
+// A run often starts more than a report's 12 hours before somebody looks at it.
+func backToTheRuns(since time.Time, spans []timeline.Span) time.Time {
+	isLast := true
+	for _, span := range slices.Backward(spans) {
+		if span.Kind != timeline.Run {
+			continue
+		}
+		counts := isLast || !span.To.Before(since)
+		if counts && span.From.Before(since) {
+			since = span.From.Truncate(time.Second)
+		}
+		isLast = false
+	}
+	return since
+}
