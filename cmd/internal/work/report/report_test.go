@@ -80,9 +80,10 @@ func TestLandedAreTheClosedItemsThatRecentCommitsName(t *testing.T) {
 	second := r.Commit("Do second\n\nWork-Item: second")
 
 	made := lastHour(t, worktest.Open(t, r, testkit.Person))
+	noon := time.Date(2026, 10, 19, 12, 0, 0, 0, time.UTC)
 	testkit.Same(t, "landed, newest first", made.Landed, []Landed{
-		{ID: "second", Title: "second", Commit: second, Attempts: 1},
-		{ID: "first", Title: "first", Commit: first, Attempts: 1},
+		{ID: "second", Title: "second", Path: "tasks/second.md", Commit: second, Commits: []string{second}, At: noon, Attempts: 1},
+		{ID: "first", Title: "first", Path: "tasks/first.md", Commit: first, Commits: []string{first}, At: noon, Attempts: 1},
 	})
 	testkit.Same(t, "created", made.Created, []Created{{ID: "finding", Title: "finding", By: "first"}})
 }
