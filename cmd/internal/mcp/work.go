@@ -139,7 +139,7 @@ func (b *backend) workTools() []tool {
 			}),
 		newTool("work_undo", writes, "Revert landed work and offer it again, only if the user says so. It runs the project's check, which may take minutes.",
 			func(ctx context.Context, ws *workspace.Workspace, in undoArguments) (*undo.Result, error) {
-				return kanban.Undo(ctx, ws, in.UndoRequest)
+				return kanban.Undo(ctx, ws, kanban.UndoOnTerms{UndoRequest: in.UndoRequest})
 			}),
 		newTool("work_status", reads, "Say who you are, what you hold or have lost, and what pull_work would take.",
 			func(ctx context.Context, ws *workspace.Workspace, _ place) (*shortStatus, error) {

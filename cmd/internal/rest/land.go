@@ -33,7 +33,7 @@ func (s *Server) land(w http.ResponseWriter, r *http.Request) error {
 func undoRoute() route {
 	rt := send(http.MethodPost, "/api/work/undo", "Take landed work back and offer it again, if the configured check passes", kanban.Undo)
 	rt.serve = func(s *Server, w http.ResponseWriter, r *http.Request) error {
-		in, err := decodeBody[kanban.UndoRequest](r)
+		in, err := decodeBody[kanban.UndoOnTerms](r)
 		if err == nil {
 			answerInTurn(s, w, r, in, kanban.Undo)
 		}

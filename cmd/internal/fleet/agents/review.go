@@ -55,6 +55,9 @@ func (p *Preset) ReviewerImports() bool { return p.reviewerImports }
 // Silence says why the client may have printed nothing for long, or is "".
 func (p *Preset) Silence() string { return p.silence }
 
+// ReviewerArgs returns those of the user's arguments for a worker that a reviewer gets too.
+func (p *Preset) ReviewerArgs(args []string) []string { return p.chosen(args) }
+
 // chosen returns the choices among the user's arguments. Each is joined to its value, which can then pass for no flag.
 func (p *Preset) chosen(args []string) (kept []string) {
 	for i, arg := range args {

@@ -35,6 +35,9 @@ func (f *fleet) begin(ctx context.Context, ws *workspace.Workspace) error {
 		return err
 	}
 	if f.Land != nil {
+		if err := f.Land.BeginRun(ctx, ws); err != nil {
+			return err
+		}
 		slots.ForgetEndedRuns(ws.Repo)
 		run, item := f.limits().Sentences()
 		f.Observer.Note("limits", run+"; "+item)

@@ -18,6 +18,8 @@ type Judge struct {
 	// Reviewer is nil if there is none. NoReview is set if the user said that none is wanted.
 	Reviewer *review.Reviewer
 	NoReview bool
+	// IgnoresNaming is set if whoever named work did not mean to approve its findings.
+	IgnoresNaming bool
 	// Back returns work, and knows who lands and whether this is a dry run.
 	Back *queue.Returner
 }
@@ -79,7 +81,7 @@ func (j *Judge) Case(d *Docket) selection.Case {
 	said := d.submission()
 	c := selection.Case{
 		Findings: d.Findings, Explained: said.Explanation != "", Refusals: said.Refusals, Rejections: said.Rejections,
-		HasReviewer: j.Reviewer != nil, Named: d.Work.Named,
+		HasReviewer: j.Reviewer != nil, Named: j.approvedByName(d),
 	}
 	if verdict := j.standingVerdict(d); verdict != nil {
 		c.Verdict = verdict.Verdict
@@ -96,6 +98,8 @@ func (j *Judge) Case(d *Docket) selection.Case {
 	}
 	return c
 }
+
+func (j *Judge) approvedByName(d *Docket) bool { return d.Work.Named && !j.IgnoresNaming }
 
 // standingVerdict returns the last review if it is of the work as it is now, and otherwise nil.
 // A clean merge of the target into the branch changes nothing that was reviewed.

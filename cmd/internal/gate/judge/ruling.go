@@ -56,7 +56,7 @@ func (j *Judge) Rule(d *Docket) (Outcome, error) {
 // outlivedHoldup reports whether the record says that the work waits for a person, which it no longer does.
 func (j *Judge) outlivedHoldup(d *Docket, ruling selection.Ruling) bool {
 	held := d.Work.Holdup()
-	if held == nil || d.Work.Named || j.Back.DryRun {
+	if held == nil || j.approvedByName(d) || j.Back.DryRun {
 		return false
 	}
 	return ruling == selection.Admit || !held.Unreviewed

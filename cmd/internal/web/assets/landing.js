@@ -3,9 +3,11 @@
 import { post, Refusal } from "./api.js";
 import { ask, toast } from "./ask.js";
 import { attempt, warningsOf } from "./attempt.js";
-import { command, counted, el, withCode } from "./dom.js";
+import { counted, el, withCode } from "./dom.js";
+import { findingsView } from "./findings.js";
 import { actor } from "./identity.js";
 import { notify, openCard, store } from "./store.js";
+import { maySurprise, runsCommandOfRun, termsView } from "./terms.js";
 
 const ITEMS_TOLD = 4;
 
@@ -15,43 +17,101 @@ const ITEMS_TOLD = 4;
  */
 export function landingOf(card) {
   const { landing, target_ref } = store.board ?? {};
-  if (card?.open_pull_request) return { label: "Ask GitHub", merges: false, advice: "Review and merge it there. Ask GitHub then finishes the item, or sends it back with what was found." };
-  if (landing?.by_pull_request) return { label: "Propose", merges: false, advice: `Propose pushes its branch, and opens a pull request against ${target_ref}.` };
-  return { label: "Land", merges: true, advice: `Land merges it into ${target_ref}` + (landing?.check ? ` if \`${landing.check}\` passes on the result.` : ". No check is set.") };
-}
-
-/**
- * A landing from here goes by the config alone, which may be less than a person expects.
- * @param {boolean} unchecked
- */
-async function isWanted(unchecked) {
-  const last = store.board?.landing.command;
-  const before = last && el("div", {}, el("p", { class: "muted" }, "The last landing here was run as:"), command(last));
-  if (unchecked) {
-    const note = el("p", {}, ...withCode("No check is set, so nothing tests the merged result. To set one, add `check: COMMAND` to .kiwi/config.yaml."));
-    return ask("Land without a check?", [note, before], "Land untested");
+  if (card?.open_pull_request) {
+    return { label: "Ask GitHub", merges: false, advice: "Review and merge it there. Ask GitHub then finishes the item, or sends it back with what was found." };
   }
-  return !before || ask("Land without those flags?", [before, el("p", {}, "The board lands only as .kiwi/config.yaml says.")], "Land");
+  if (landing?.terms.style === "pr") {
+    return { label: "Propose", merges: false, advice: `Propose pushes its branch, and opens a pull request against ${target_ref}.` };
+  }
+  const check = landing?.terms.check;
+  const condition = check ? ` if \`${check}\` passes on the result.` : ". No check is set.";
+  return { label: "Land", merges: true, advice: `Land merges it into ${target_ref}` + condition };
 }
 
 /**
+ * @param {Terms} terms
+ * @param {boolean} merges
+ * @returns {AgreedTerms}
+ */
+const fieldsOf = (terms, merges) => ({ terms_tag: terms.tag, no_check: merges && !terms.check });
+
+/**
+ * Shows the person what will run, unless that is just the config's check, and gives the fields for
+ * the request's body. It gives undefined if they decline.
+ * @param {string} verb the label of the button that was pressed: Land, Undo, Propose or Ask GitHub
+ * @returns {Promise<AgreedTerms | undefined>}
+ */
+export async function agreedTerms(verb) {
+  // The board goes on loading behind a question, so these stay the terms that were shown.
+  const terms = store.board?.landing.terms;
+  if (!terms) return undefined;
+  const merges = terms.style !== "pr" && verb !== "Ask GitHub";
+  const fields = fieldsOf(terms, merges);
+  const mustAsk = merges ? maySurprise(terms) : runsCommandOfRun(terms);
+  if (!mustAsk) return fields;
+  const accept = fields.no_check ? verb + " untested" : verb;
+  const agreed = await ask(`${verb} ${manner(terms, fields)}?`, termsView(terms, verb !== "Undo"), accept);
+  return agreed ? fields : undefined;
+}
+
+/**
+ * @param {Terms} terms
+ * @param {AgreedTerms} fields
+ */
+function manner(terms, fields) {
+  if (fields.no_check) return "without a check";
+  return terms.from_run.length ? "as the last run did" : "without those flags";
+}
+
+/**
+ * Takes work through the gate. It approves no finding.
  * @param {Card} [card] with none, all that is ready to land
  * @param {string} [commit] the last that the person has read, if they have
  */
 export async function land(card, commit) {
-  const key = card?.id ?? "";
-  if (store.landing.has(key)) return;
-  const { merges } = landingOf(card);
+  if (store.landing.has(card?.id ?? "")) return;
   // The board goes on loading behind a question, so this is taken before one is asked.
-  const seen = card ? { items: [card.path], commit: commit || card.commit, lease_tag: card.lease_tag } : { queue_tag: store.board?.landing.tag };
-  const unchecked = merges && !store.board?.landing.check;
-  if (merges && !(await isWanted(unchecked))) return;
+  const seen = card ? { ...asSeen(card, commit), keep_gate: true } : { queue_tag: store.board?.landing.tag };
+  const agreed = await agreedTerms(landingOf(card).label);
+  if (agreed) await send({ ...seen, ...agreed }, card);
+}
+
+/**
+ * Lands held work in spite of what it is held for, once the person has seen that.
+ * @param {Card} card
+ * @param {Hold} hold
+ * @param {string} [commit] the last that the person has read, if they have
+ */
+export async function approve(card, hold, commit) {
+  const terms = store.board?.landing.terms;
+  if (!terms || store.landing.has(card.id)) return;
+  const { merges } = landingOf(card);
+  const fields = fieldsOf(terms, merges);
+  const overridden = hold.unreviewed ? "It lands with no review." : "You override the gate, and that is recorded under your name.";
+  const content = [el("p", {}, overridden), findingsView(hold), ...termsView({ ...terms, reviewer: "" }, true)];
+  const accept = merges ? "Approve and land" : "Approve and propose";
+  const agreed = await ask(`Approve ${card.id}?`, content, fields.no_check ? accept + " untested" : accept);
+  if (agreed) await send({ ...asSeen(card, commit), ...fields, hold_tag: hold.tag }, card);
+}
+
+/**
+ * @param {Card} card
+ * @param {string} [commit]
+ */
+const asSeen = (card, commit) => ({ items: [card.path], commit: commit || card.commit, lease_tag: card.lease_tag });
+
+/**
+ * @param {Writes["land"]["body"]} body
+ * @param {Card} [card]
+ */
+async function send(body, card) {
+  const key = card?.id ?? "";
   store.landing.add(key);
   notify();
   await attempt(async () => {
     // A check takes as long as it takes.
     const call = { actor: actor(), signal: new AbortController().signal };
-    const result = await post("land", { ...seen, no_check: unchecked }, call).catch((error) => {
+    const result = await post("land", body, call).catch((error) => {
       if (error instanceof Refusal && error.reason === "returned") return /** @type {Landed & Failure} */ (error.answer);
       throw error;
     });
@@ -71,7 +131,8 @@ function tell(result, named) {
     return ids.length > ITEMS_TOLD ? counted(ids.length, "item") : ids.join(", ");
   };
   const [landed, proposed] = [names("landed"), names("in_review")];
-  const rest = result.items.filter(({ outcome }) => outcome !== "landed" && outcome !== "in_review" && (named || outcome !== "waiting"));
+  const stayed = result.items.filter(({ outcome }) => outcome !== "landed" && outcome !== "in_review");
+  const rest = stayed.filter(({ outcome, reason }) => named || outcome !== "waiting" || reason === "findings");
   const details = rest.slice(0, ITEMS_TOLD).map(({ id, outcome, message }) => `${id} ${outcome === "waiting" ? "waits" : "went back to the agents"}: ${message}`);
   if (rest.length > ITEMS_TOLD) details.push(`${rest.length - ITEMS_TOLD} more did not land`);
   const headline = [landed && "Landed " + landed, proposed && "In review on GitHub: " + proposed].filter(Boolean).join(". ");

@@ -9,7 +9,8 @@ import { head, rows } from "./panel.js";
 import { store } from "./store.js";
 
 /** @param {Landing} landing */
-export function landingPanel({ queue, total, ready, running, landed, by_pull_request }) {
+export function landingPanel({ queue, total, ready, running, landed, terms }) {
+  const byPull = terms.style === "pr";
   const asked = store.landing.size > 0;
   const all = queue.map(({ id, path, title, state, message }) => {
     const checking = running?.items.includes(id);
@@ -17,11 +18,11 @@ export function landingPanel({ queue, total, ready, running, landed, by_pull_req
     const attributes = { class: "clip", dir: "auto", "data-key": id };
     return el("li", {}, path ? itemLink(path, attributes, title) : el("span", attributes, title || id), badge);
   });
-  const button = ready > 0 && !running && !asked && el("button", { class: "small primary", "data-key": "land", click: () => land() }, `${by_pull_request ? "Propose" : "Land"} ${ready.toLocaleString()}`);
+  const button = ready > 0 && !running && !asked && el("button", { class: "small primary", "data-key": "land", click: () => land() }, `${byPull ? "Propose" : "Land"} ${ready.toLocaleString()}`);
   const step = running && (running.step === "check" ? "Checking " : "Setting up for ") + (running.items.length ? counted(running.items.length, "item") : "the target alone");
   const activity = running
     ? el("p", { class: "activity" }, el("span", {}, step, " · ", elapsed(running.since)), el("button", { class: "link", "data-key": "log", click: openLandingLog }, "Follow"))
-    : asked && el("p", { class: "activity" }, el("span", {}, by_pull_request ? "Asking GitHub" : "Merging"));
+    : asked && el("p", { class: "activity" }, el("span", {}, byPull ? "Asking GitHub" : "Merging"));
   return [
     head("Landing", total, landed > 0 && el("span", { class: "muted tally", title: "In the last 12 hours" }, `${landed.toLocaleString()} landed`), button),
     activity,

@@ -9,11 +9,11 @@ import { answer, answerLabel, reject, reoffer, replan } from "./decide.js";
 import { byID, byKey, el, sentence, show } from "./dom.js";
 import { editCard } from "./editor.js";
 import { actor } from "./identity.js";
-import { land, landingOf } from "./landing.js";
+import { approve, land, landingOf } from "./landing.js";
 import { linksPicture } from "./links.js";
 import { logView } from "./log.js";
 import { prose, webLink } from "./prose.js";
-import { checkResult, situation } from "./situation.js";
+import { checkResult, heldWork, situation } from "./situation.js";
 import { redirect, stopAgent } from "./steer.js";
 import { setView, store } from "./store.js";
 import { vouch } from "./vouch.js";
@@ -79,7 +79,7 @@ export function drawSheet() {
     clear(el("p", { class: "muted" }, sheet ? sentence(explain(sheet).message) : "Loading…"));
   } else {
     const tab = TABS.find(([name]) => name === store.view.get("tab"))?.[0] ?? "";
-    show(head, [sheet.card, tab, actor(), isLanding(sheet.card)], () => heading(sheet, tab));
+    show(head, [sheet.card, sheet.hold, landingOf(sheet.card).label, tab, actor(), isLanding(sheet.card)], () => heading(sheet, tab));
     const key = tab + " " + sheet.card.path;
     if (pane?.key !== key) {
       clear();
@@ -106,19 +106,33 @@ function heading(sheet, current) {
   return [
     el("div", { class: "card-head", "data-column": card.column }, priority(card), el("span", { class: "id" }, card.id), el("span", { class: "dot" }), column?.title),
     el("h2", { id: "sheet-title", dir: "auto" }, card.title),
-    el("div", { class: "buttons" }, ...buttons(card)),
+    el("div", { class: "buttons" }, ...buttons(sheet)),
     el("nav", { "aria-label": "Parts of the card" }, ...tabs),
   ];
 }
 
 /** @param {Card} card */
-function buttons(card) {
+const commitRead = (card) => (read?.path === card.path ? read.changes.commit : undefined);
+
+/**
+ * @param {Sheet} sheet
+ * @returns {[string, () => unknown]}
+ */
+function landButton({ card, hold }) {
+  if (isLanding(card)) return ["Landing…", () => {}];
+  if (hold) return ["Approve…", () => approve(card, hold, commitRead(card))];
+  return [landingOf(card).label, () => land(card, commitRead(card))];
+}
+
+/** @param {Sheet} sheet */
+function buttons(sheet) {
+  const { card, hold } = sheet;
   const done = store.board?.columns.find(({ id }) => id === "done");
   const claims = () => claim(card, term.value);
   /** @type {Record<Action, [string, () => unknown]>} */
   const known = {
     answer: [answerLabel(card) + "…", () => answer(card)],
-    land: [isLanding(card) ? "Landing…" : landingOf(card).label, () => land(card, read?.path === card.path ? read.changes.commit : undefined)],
+    land: landButton(sheet),
     reject: ["Reject…", () => reject(card)],
     replan: ["Replan", () => replan(card)],
     reoffer: ["Offer again", () => reoffer(card)],
@@ -139,6 +153,7 @@ function buttons(card) {
       const button = el("button", attributes, text);
       return click === claims ? el("span", { class: "joined" }, button, term) : button;
     }),
+    hold?.unreviewed && !isLanding(card) && el("button", { "data-key": "review", click: () => land(card, commitRead(card)) }, "Review again"),
     (card.etag || card.stuck?.kind === "unreadable") && el("button", { "data-key": "edit", click: () => editCard(card) }, "Edit…"),
     card.etag && el("button", { "data-key": "move", click: () => chooseColumn(card) }, "Move to…"),
   ];
@@ -154,7 +169,7 @@ function detailsPane({ card: { path } }) {
     /** @param {Sheet} sheet */
     draw(sheet) {
       const { card } = sheet;
-      show(top, [card, actor()], () => situation(sheet));
+      show(top, [card, sheet.hold, actor(), landingOf(card)], () => situation(sheet));
       why.hidden = !card.actions.includes("replan") || !sheet.plan_changes;
       if (!why.hidden) void sincePlan.update();
       show(rest, { ...sheet, card: { ...card, claim: undefined } }, () => sections(sheet));
@@ -171,7 +186,9 @@ function changesPane({ card: { path } }) {
   return {
     /** @param {Sheet} sheet */
     draw(sheet) {
-      show(top, [sheet.check, sheet.card.actions, sheet.card.open_pull_request, isLanding(sheet.card)], () => [checkResult(sheet, () => setView({ tab: "log" }))]);
+      const { card, check, hold } = sheet;
+      const facts = [check, hold, card.actions, landingOf(card), card.open_pull_request, isLanding(card)];
+      show(top, facts, () => [hold && heldWork(hold), checkResult(sheet, () => setView({ tab: "log" }))]);
       void changes.update();
     },
   };

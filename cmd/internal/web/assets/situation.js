@@ -2,7 +2,8 @@
 
 import { holder, returnedBadge, troubleBadge, troubleText } from "./card.js";
 import { ago, countdown, isLive } from "./clock.js";
-import { el, sentence, withCode } from "./dom.js";
+import { el, fullSentence, sentence, withCode } from "./dom.js";
+import { findingsView } from "./findings.js";
 import { landingOf } from "./landing.js";
 import { store } from "./store.js";
 import { committing } from "./unseen.js";
@@ -19,7 +20,7 @@ const callout = (tone, ...content) => el("div", { class: "callout " + tone }, ..
 const said = (text) => el("p", { class: "said", dir: "auto" }, text);
 
 /** @param {Sheet} sheet */
-export function situation({ card }) {
+export function situation({ card, hold }) {
   const { claim, question, returned, note, uncommitted } = card;
   const trouble = card.need ?? card.stuck;
   const model = card.model && el("span", { class: "tag", title: "Its model" }, card.model);
@@ -27,9 +28,9 @@ export function situation({ card }) {
     isLive(claim) &&
       callout("lease", holder(card, claim), model, el("span", { class: "clip muted" }, "since ", ago(claim.claimed_at), claim.branch && " on " + claim.branch, claim.host && " at " + claim.host), countdown(claim.expires_at)),
     isLive(claim) && card.caution && callout("warning", sentence(card.caution)),
-    question
-      ? questionCallout(question)
-      : trouble && callout(trouble.kind, el("p", {}, troubleBadge(trouble), " ", troubleText(trouble), " ", pullLink(card)), el("p", { class: "muted" }, ...withCode(advice(card, trouble)))),
+    question && questionCallout(question),
+    hold && heldWork(hold),
+    !question && !hold && trouble && troubleCallout(card, trouble),
     returned && callout("", el("p", {}, returnedBadge(returned), " It came back", returned.attempts > 1 ? ` ${returned.attempts} times, the last with:` : " with:"), said(returned.feedback)),
     note && !trouble?.message.includes(note.text) && callout("", el("p", {}, el("strong", {}, note.by), " left a note at ", ago(note.at)), said(note.text)),
     uncommitted && callout("warning", el("p", {}, "Its page is uncommitted, so agents in other worktrees do not see the change."), committing(uncommitted, card.path)),
@@ -41,6 +42,23 @@ function questionCallout({ asked_by, asked_at, stopped, text }) {
   const headline = el("p", {}, el("strong", {}, asked_by), stopped ? " stopped its agent at " : " asked at ", ago(asked_at));
   if (!stopped) return callout("question", headline, said(text));
   return callout("warning", headline, el("p", { class: "muted" }, "Its work is kept. No agent takes it until you have it go on."));
+}
+
+/**
+ * @param {Card} card
+ * @param {Trouble} trouble
+ */
+function troubleCallout(card, trouble) {
+  const what = el("p", {}, troubleBadge(trouble), " ", troubleText(trouble), " ", pullLink(card));
+  return callout(trouble.kind, what, el("p", { class: "muted" }, ...withCode(advice(card, trouble))));
+}
+
+/** @param {Hold} hold */
+export function heldWork(hold) {
+  const why = hold.unreviewed ? fullSentence(hold.message) : "The gate has left it for you.";
+  const ways = el("span", { class: "muted" }, "Approve it, or reject it with feedback for the next agent.");
+  const headline = el("p", {}, el("span", { class: "badge review" }, "held"), " ", why, " ", ways);
+  return el("section", { class: "callout held", "aria-label": "Findings" }, headline, findingsView(hold));
 }
 
 /**
@@ -66,14 +84,15 @@ const pullLink = ({ open_pull_request: href }) => href && /^https?:/.test(href) 
  * @param {Sheet} sheet
  * @param {() => void} showLog
  */
-export function checkResult({ card, check }, showLog) {
+export function checkResult({ card, check, hold }, showLog) {
   const read = el("button", { class: "link", "data-key": "read-log", click: showLog }, "Read the log");
   if (store.board?.landing.running?.items.includes(card.id)) return callout("", el("p", {}, el("span", { class: "badge checking" }, "checking"), " It is being checked now. ", read));
   const { merges, advice } = landingOf(card);
-  if (!merges && card.actions.includes("land")) return callout("", el("p", {}, advice, " ", pullLink(card)));
+  const mayLand = card.actions.includes("land") && !hold;
+  if (!merges && mayLand) return callout("", el("p", {}, advice, " ", pullLink(card)));
   if (check) {
     const badge = el("span", { class: "badge " + (check.passed ? "fresh" : "failed") }, check.passed ? "check passed" : "check failed");
-    return callout("", el("p", {}, badge, " ", check.outdated ? "That was before it was finished again. " : "", read), card.actions.includes("land") && el("p", { class: "muted" }, ...withCode(advice)));
+    return callout("", el("p", {}, badge, " ", check.outdated ? "That was before it was finished again. " : "", read), mayLand && el("p", { class: "muted" }, ...withCode(advice)));
   }
-  return card.actions.includes("land") && callout("", el("p", {}, el("span", { class: "badge" }, "not checked yet"), " ", ...withCode(advice)));
+  return mayLand && callout("", el("p", {}, el("span", { class: "badge" }, "not checked yet"), " ", ...withCode(advice)));
 }

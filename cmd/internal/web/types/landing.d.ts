@@ -1,9 +1,25 @@
 // The queue, and landings.
 
-interface Landing {
+interface Terms {
+  tag: string;
   check: string;
-  by_pull_request: boolean;
-  command?: string;
+  setup: string;
+  reviewer: string;
+  sandbox: boolean;
+  push: boolean;
+  style: "merge" | "squash" | "pr";
+  from_run: string[];
+  left_out?: string;
+}
+
+/** The fields with which a request to land or to undo says what the person was shown. */
+interface AgreedTerms {
+  terms_tag: string;
+  no_check: boolean;
+}
+
+interface Landing {
+  terms: Terms;
   total: number;
   ready: number;
   tag: string;
@@ -13,9 +29,12 @@ interface Landing {
 }
 
 interface Landed extends Warned {
-  items: { id: string; outcome: string; message?: string }[];
+  items: { id: string; outcome: string; reason?: string; message?: string }[];
 }
 
 interface Writes {
-  land: { body: { items?: string[]; commit?: string; lease_tag?: string; queue_tag?: string; no_check: boolean }; answer: Landed };
+  land: {
+    body: AgreedTerms & { items?: string[]; commit?: string; lease_tag?: string; queue_tag?: string; keep_gate?: boolean; hold_tag?: string };
+    answer: Landed;
+  };
 }

@@ -42,6 +42,7 @@ interface Sheet {
   notes_html: string;
   plan_changes: boolean;
   check?: { passed: boolean; outdated: boolean };
+  hold?: Hold;
   card: Card;
   html: string;
   drift: Drift | null;

@@ -182,6 +182,7 @@ const (
 	ReasonTargetDirty             Reason = "target_dirty"
 	ReasonTargetDiverged          Reason = "target_diverged"
 	ReasonTargetUnreachable       Reason = "target_unreachable"
+	ReasonTermsChanged            Reason = "terms_changed"
 	ReasonTimedOut                Reason = "timed_out"
 	ReasonTokenLacks              Reason = "token_lacks"
 	ReasonTokenUntested           Reason = "token_untested"

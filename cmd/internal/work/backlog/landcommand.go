@@ -39,6 +39,12 @@ func RememberLandFlags(ws *workspace.Workspace, flags LandFlags) {
 	}
 }
 
+// LastLandFlags are those of the last landing in this clone, less their secrets.
+func LastLandFlags(ws *workspace.Workspace) LandFlags {
+	last, _ := lastLandFlags(ws).Get(landFlagsKey)
+	return last
+}
+
 // LandCommand is the command that lands items as the last landing in this clone did.
 func LandCommand(ctx context.Context, ws *workspace.Workspace, ids ...string) api.Command {
 	last, _ := lastLandFlags(ws).Get(landFlagsKey)

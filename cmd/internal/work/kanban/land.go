@@ -1,8 +1,10 @@
 package kanban
 
 import (
+	"cmp"
 	"context"
 
+	"pullwork/cmd/internal/config"
 	"pullwork/cmd/internal/work/api"
 	"pullwork/cmd/internal/work/backlog"
 	"pullwork/cmd/internal/work/land"
@@ -19,10 +21,17 @@ type LandRequest struct {
 
 	LeaseTag string `json:"lease_tag,omitempty" jsonschema:"the lease_tag of the one item's card, to land it only if it has not changed hands since"`
 	QueueTag string `json:"queue_tag,omitempty" jsonschema:"the tag of the board's landing, to start only if the same work is still ready, at the same commits"`
+	TermsTag string `json:"terms_tag,omitempty" jsonschema:"the tag of the board's landing.terms, to land on those terms; without it only the config counts"`
+	KeepGate bool   `json:"keep_gate,omitempty" jsonschema:"have the gate judge the items as if they were not named, so that no finding is approved"`
+	HoldTag  string `json:"hold_tag,omitempty" jsonschema:"the tag of the one item's hold, to approve that hold and no other"`
 }
 
-// Land is [land.Land] with the configured commands, which the request cannot get around.
+// Land is [land.Land] with the configured commands or the board's [Terms], which the request cannot get around.
 func Land(ctx context.Context, ws *workspace.Workspace, req LandRequest) (*land.Result, error) {
+	run, err := adoptTerms(ctx, ws, req.TermsTag)
+	if err != nil {
+		return nil, err
+	}
 	if err := refuseSkippedCheck(ctx, ws, req.NoCheck); err != nil {
 		return nil, err
 	}
@@ -32,11 +41,42 @@ func Land(ctx context.Context, ws *workspace.Workspace, req LandRequest) (*land.
 	if err := req.checkQueue(ctx, ws); err != nil {
 		return nil, err
 	}
-	result, err := land.Land(ctx, ws, land.Request{Items: req.Items, Commit: req.Commit, NoCheck: req.NoCheck, DryRun: req.DryRun})
+	request := land.Request{
+		Items: req.Items, KeepGate: req.KeepGate, Commit: req.Commit, NoCheck: req.NoCheck, DryRun: req.DryRun,
+		Push: run.Push, Squash: run.Squash, PR: run.PR, Checks: run.Checks,
+	}
+	request.Review, request.Worker = run.Reviewer()
+	if err := req.addApproval(ctx, ws, &request); err != nil {
+		return nil, err
+	}
+	result, err := land.Land(ctx, ws, request)
 	if err != nil {
 		return nil, err
 	}
 	return result, workspace.Carried(result.Error)
+}
+
+// addApproval has a landing override the hold that the person saw, and only at its commit.
+func (req LandRequest) addApproval(ctx context.Context, ws *workspace.Workspace, request *land.Request) error {
+	if req.HoldTag == "" {
+		return nil
+	}
+	if len(req.Items) != 1 || req.KeepGate {
+		return api.Usage("a hold_tag approves the findings of one item", "name that item alone in items, and leave out keep_gate")
+	}
+	v, i, err := backlog.ReadItem(ctx, ws, req.Items[0])
+	if err != nil {
+		return err
+	}
+	hold := holdOn(v, i)
+	if hold == nil || hold.Tag != req.HoldTag {
+		return api.Fail(api.Refused, api.ReasonLeaseChanged, "the work on "+v.ID(i)+", or what it is held for, has changed meanwhile", "look at it again; nothing was landed")
+	}
+	request.Commit = cmp.Or(req.Commit, hold.Commit)
+	if hold.Unreviewed {
+		request.Review = config.Review{Off: true}
+	}
+	return nil
 }
 
 func refuseSkippedCheck(ctx context.Context, ws *workspace.Workspace, noCheck bool) error {

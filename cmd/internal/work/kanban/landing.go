@@ -17,9 +17,10 @@ import (
 
 // Landing is the queue of finished work, and what is being done about it in this clone.
 type Landing struct {
-	// Check is the configured one, which is all that a landing from the board runs.
+	// Check is the configured one. Terms have the one that the board runs.
 	Check string `json:"check"`
-	// ByPull is set if a landing opens pull requests, and so runs no check and merges nothing.
+	Terms Terms  `json:"terms"`
+	// ByPull is set if the config has a landing open pull requests, and so run no check and merge nothing.
 	ByPull bool `json:"by_pull_request"`
 	// Command lands with the flags of the last landing here, if that had any.
 	Command string         `json:"command,omitempty"`
@@ -56,7 +57,7 @@ func (l *layout) landing() Landing {
 	v := l.view
 	commands, _ := v.WS.Commands(v.Ctx) // a landing says what is wrong with the config
 	landing := Landing{
-		Check: commands.Check, ByPull: commands.Style == config.StylePR, Running: l.report.Landing,
+		Check: commands.Check, Terms: termsOf(v.Ctx, v.WS, commands), ByPull: commands.Style == config.StylePR, Running: l.report.Landing,
 		Queue: []Queued{}, Tag: queueTag(v, l.report.Queue), Landed: len(l.report.Landed),
 	}
 	if command := backlog.LandCommand(v.Ctx, v.WS); len(command.Options) > 0 {

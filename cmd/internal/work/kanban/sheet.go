@@ -34,6 +34,7 @@ type Sheet struct {
 	// PlanChanges is set if files that its plan relies on have changed, which [ReadChanges] shows.
 	PlanChanges bool   `json:"plan_changes"`
 	Check       *Check `json:"check,omitempty"`
+	Hold        *Hold  `json:"hold,omitempty"`
 	Form        *Form  `json:"form"`
 	// Host is the machine of the other clone that has the latest work on it, and that work's logs.
 	Host string `json:"host,omitempty"`
@@ -82,7 +83,7 @@ func OpenSheet(ctx context.Context, ws *workspace.Workspace, name string) (*Shee
 		return nil, err
 	}
 	sheet := &Sheet{
-		Card: l.card(i), Form: formOf(v, i), Check: lastCheck(v, i),
+		Card: l.card(i), Form: formOf(v, i), Check: lastCheck(v, i), Hold: holdOn(v, i),
 		HTML: markdown.HTML(content), WaitsFor: firstLinks(waitsFor(v, i)), Unblocks: firstLinks(unblocks(v, i)),
 	}
 	if h := workplace(v, i); h != nil {

@@ -17,13 +17,24 @@ type UndoRequest struct {
 	DryRun     bool     `json:"dry_run,omitempty"`
 }
 
-// Undo is [undo.Undo] with the configured commands, which the request cannot get around.
-func Undo(ctx context.Context, ws *workspace.Workspace, req UndoRequest) (*undo.Result, error) {
+// An UndoOnTerms is the request of a caller that may have been shown the board's [Terms].
+type UndoOnTerms struct {
+	UndoRequest
+	TermsTag string `json:"terms_tag,omitempty" jsonschema:"the tag of the board's landing.terms, to undo on those terms; without it only the config counts"`
+}
+
+// Undo is [undo.Undo] with the configured commands or the board's [Terms], which the request cannot get around.
+func Undo(ctx context.Context, ws *workspace.Workspace, req UndoOnTerms) (*undo.Result, error) {
+	run, err := adoptTerms(ctx, ws, req.TermsTag)
+	if err != nil {
+		return nil, err
+	}
 	if err := refuseSkippedCheck(ctx, ws, req.NoCheck); err != nil {
 		return nil, err
 	}
 	result, err := undo.Undo(ctx, ws, undo.Request{
 		Items: req.Items, Feedback: req.Feedback, Drop: req.Drop, Dependents: req.Dependents, NoCheck: req.NoCheck, DryRun: req.DryRun,
+		Push: run.Push, ByPull: run.PR,
 	})
 	if err != nil {
 		return nil, err

@@ -30,7 +30,7 @@ type passage struct {
 // passGate inspects agents' work, and returns or holds what may not land. The rest keeps its order.
 func (r *round) passGate(works []*queue.Work, settler *stack.Settler) (*passage, error) {
 	p := &passage{round: r, works: works, judge: &judge.Judge{
-		View: r.v, Commands: r.commands, Reviewer: r.reviewer, NoReview: r.req.Review.Off, Back: r.back,
+		View: r.v, Commands: r.commands, Reviewer: r.reviewer, NoReview: r.req.Review.Off, IgnoresNaming: r.req.KeepGate, Back: r.back,
 	}}
 	var dockets []*judge.Docket
 	for _, w := range works {

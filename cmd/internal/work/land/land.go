@@ -230,6 +230,18 @@ func (j *job) outage() error {
 	return nil
 }
 
+// rememberFlags keeps the job's flags for the hints that a person gets. Those of a run's agent are no advice.
+func (j *job) rememberFlags(ctx context.Context, ws *workspace.Workspace) {
+	byAgent := !j.req.Fleet && lease.Supervision(ctx, ws) != nil
+	if byAgent || j.req.agentsRun {
+		return
+	}
+	backlog.RememberLandFlags(ws, backlog.LandFlags{
+		Check: ws.Options.Check, Setup: ws.Options.Setup, Sandbox: j.commands.Fleet.Sandbox,
+		NoCheck: j.req.NoCheck, Push: j.req.Push, Squash: j.req.Squash, PR: j.req.PR,
+	})
+}
+
 // run makes rounds until nothing is left to do. It holds the clone's lock on landings meanwhile.
 func (j *job) run(ctx context.Context, ws *workspace.Workspace) (err error) {
 	if !j.req.DryRun {
@@ -241,10 +253,7 @@ func (j *job) run(ctx context.Context, ws *workspace.Workspace) (err error) {
 		guard, release := j.lock.ShareGuard()
 		defer release()
 		ctx = landing.KeepOpen(ctx, guard) // a git that outlived this landing would change files under the next
-		backlog.RememberLandFlags(ws, backlog.LandFlags{
-			Check: ws.Options.Check, Setup: ws.Options.Setup, Sandbox: j.commands.Fleet.Sandbox,
-			NoCheck: j.req.NoCheck, Push: j.req.Push, Squash: j.req.Squash, PR: j.req.PR,
-		})
+		j.rememberFlags(ctx, ws)
 		defer logs.Trim(ws.Repo)
 		defer func() { j.rememberEnd(ctx, ws, err) }()
 		j.recoverStrays(ctx, ws)

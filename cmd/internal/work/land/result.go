@@ -12,6 +12,8 @@ import (
 type Request struct {
 	// Items, if any, are the only ones to land.
 	Items []string
+	// KeepGate has the gate judge those items as if nobody had named them, so that naming approves no finding.
+	KeepGate bool
 	// Commit, unless it is empty, keeps back a branch that is at any other. It may be abbreviated.
 	Commit  string
 	NoCheck bool
@@ -33,12 +35,15 @@ type Request struct {
 	// Decided, if it is set, is told of each item as it lands or is returned.
 	Decided func(queue.Entry)
 
-	// Review, unless it is zero, replaces the config's choice of reviewer. Only a command line sets it.
+	// Review, unless it is zero, replaces the config's choice of reviewer. It only ever comes from a command line.
 	Review config.Review
 	// Worker is the client of a run's agents, which reviews unless another is chosen.
 	Worker judge.Worker
 	// WantsReview, if it is set, is told of each review that work waits for, and the landing makes none.
 	WantsReview func(*judge.Review)
+
+	// agentsRun is set for a run that another run's agent started.
+	agentsRun bool
 }
 
 // inTheWay is the failure of a landing whose work waits for something in this clone.

@@ -18,6 +18,8 @@ type Request struct {
 	Dependents bool
 	// These are as for a landing.
 	NoCheck, Push, DryRun bool
+	// ByPull is set if work lands by pull request, though the config does not say so.
+	ByPull bool
 
 	// check, setup and sandbox are the workspace's, if flags gave them.
 	check, setup string

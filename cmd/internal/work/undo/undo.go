@@ -59,7 +59,8 @@ func checkAllowed(ctx context.Context, ws *workspace.Workspace, req Request) err
 		return err
 	}
 	commands, err := ws.Commands(ctx)
-	if err != nil || commands.Style != config.StylePR {
+	byPull := req.ByPull || commands.Style == config.StylePR
+	if err != nil || !byPull {
 		return err
 	}
 	return api.Fail(api.Invalid, api.ReasonNotSupported, "work lands here by pull request, and undo would move the target without one",

@@ -36,7 +36,7 @@ type Options struct {
 	SettingUp bool
 	// Siblings accepts what other items changed, as config accept.siblings does.
 	Siblings bool
-	// Check and Setup, if they are set, replace the config's. Only a command line sets them.
+	// Check and Setup, if they are set, replace the config's. They only ever come from a command line.
 	Check, Setup string
 	// Sandbox, unless it is nil, replaces the config's.
 	Sandbox *bool
