@@ -31,7 +31,8 @@ export function changesView(query, page) {
       loading = true;
       try {
         const changes = await get("changes", { ...query, fetch });
-        const moved = view.commit !== "" && view.commit !== changes.commit && !query.since_plan;
+        const ofBranch = !query.since_plan && !changes.landed;
+        const moved = ofBranch && view.commit !== "" && view.commit !== changes.commit;
         view.commit = changes.commit;
         show(dirty, changes.uncommitted ?? "", () => [changes.uncommitted && el("p", { class: "callout warning" }, "Not committed yet, and not shown: " + changes.uncommitted)]);
         const lasting = query.since_plan ? [changes.commits, changes.files] : [changes.base, changes.commit];

@@ -51,6 +51,8 @@ test("holds what the gate finds in a card that is landed, shows it, and lands it
   await s.sees("deploy.sh", question);
   await s.button("Approve and land", question).click();
   await s.sees("Landed sso");
+  await s.sees("on main", sheet.locator(".totals"));
+  assert.equal(await s.page.getByText("The branch has new commits").count(), 0);
   assert.match(s.tool("report").landed[0].overridden_by, /^human:/);
 });
 

@@ -58,6 +58,7 @@ interface Changes {
   commit: string;
   commits: { sha: string; author: string; subject: string; at: string }[];
   files: { path: string; from?: string; added: number; removed: number; binary?: boolean }[];
+  landed?: boolean;
   total_commits: number;
   total_files: number;
   added: number;

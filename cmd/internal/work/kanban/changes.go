@@ -39,6 +39,9 @@ type Changes struct {
 	Commits []patch.Commit `json:"commits"`
 	Files   []patch.File   `json:"files"`
 
+	// Landed is set if they are the commit that brought the work into the target.
+	Landed bool `json:"landed,omitempty"`
+
 	TotalCommits int `json:"total_commits"`
 	TotalFiles   int `json:"total_files"`
 	Added        int `json:"added"`
@@ -56,7 +59,7 @@ func ReadChanges(ctx context.Context, ws *workspace.Workspace, req ChangesReques
 	if err != nil {
 		return nil, err
 	}
-	c := &Changes{Branch: span.branch, Base: span.Base, Commit: span.Tip, Command: span.command(span.Paths...)}
+	c := &Changes{Branch: span.branch, Base: span.Base, Commit: span.Tip, Landed: span.landed, Command: span.command(span.Paths...)}
 	c.Commits, c.TotalCommits, err = span.Commits(ctx, changedCommits)
 	if err != nil {
 		return nil, err
@@ -133,6 +136,7 @@ func spelledOut(text string) string {
 type span struct {
 	patch.Range
 	branch, worktree string
+	landed           bool
 }
 
 // realNames gives back the bytes of names that are not UTF-8, which JSON has replaced.
@@ -189,7 +193,7 @@ func findSpan(ctx context.Context, ws *workspace.Workspace, req ChangesRequest) 
 func landedSpan(v *backlog.View, i int) (span, error) {
 	if v.Graph.Finished(i) && v.Target.SHA != "" {
 		if found, err := patch.LastWithTrailer(v.Ctx, v.WS.Repo.Root, v.Target.SHA, gitstore.TrailerFor(v.ID(i))); found.Tip != "" || err != nil {
-			return span{Range: found, branch: v.Target.Ref}, err
+			return span{Range: found, branch: v.Target.Ref, landed: true}, err
 		}
 	}
 	return span{}, api.Fail(api.NotFound, api.ReasonNotFound, "there is no branch with work on "+v.ID(i), "")
