@@ -40,7 +40,11 @@ function ignoreHeldKey(event) {
 }
 
 /** @param {Event} event */
-const controlAt = ({ target }) => (target instanceof Element ? target.closest("button, a[href]") : null);
+function controlAt({ target }) {
+  if (!(target instanceof Element)) return null;
+  // A click beside the open card closes it, and lays the panels' buttons bare.
+  return target.id === "sheet" ? target : target.closest("button, a[href]");
+}
 
 /**
  * Whether a click only continues the gesture that pressed a control. A key's click has no count, and never does.

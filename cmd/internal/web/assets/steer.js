@@ -5,10 +5,13 @@ import { ask, fillIn, toast } from "./ask.js";
 import { attempt, isNamed, warningsOf } from "./attempt.js";
 import { counted, el } from "./dom.js";
 import { actor } from "./identity.js";
-import { refresh } from "./store.js";
+import { refresh, store } from "./store.js";
 
 const STOPPED_AGENT = "If you stop it, its work stays in its worktree, and the item waits until you have it go on.";
 const STOPPED_NOW = "Stop now ends agents, checks and reviews at once. Their work is kept for the next run.";
+
+/** A run that is stopping starts no agent again. */
+const restart = () => (store.board?.fleet?.stopping ? "starts again in the next run" : "starts again");
 
 /** @param {Card} card */
 function whoWorks({ claim, model, title }) {
@@ -21,7 +24,7 @@ function whoWorks({ claim, model, title }) {
  * @param {Card} card
  */
 export async function steer(card) {
-  const notes = [whoWorks(card), el("p", { class: "muted" }, "With feedback it starts again where it is. " + STOPPED_AGENT)];
+  const notes = [whoWorks(card), el("p", { class: "muted" }, `With feedback it ${restart()}, in the same worktree. ${STOPPED_AGENT}`)];
   const choice = await ask("Steer " + card.id, notes, "Send feedback…", "Stop the agent");
   if (choice === "yes") await redirect(card);
   else if (choice) await halt(card);
@@ -48,7 +51,7 @@ export async function redirect(card) {
   let seen = card;
   const text = el("textarea", { rows: "6", required: true, dir: "auto" });
   const shown = el("div", {}, whoWorks(seen));
-  const content = [shown, el("p", { class: "muted" }, "It is stopped, and starts again in the same worktree with what you write here."), el("label", {}, "Feedback", text)];
+  const content = [shown, el("p", { class: "muted" }, `It is stopped, and ${restart()} with what you write here. Its work is kept.`), el("label", {}, "Feedback", text)];
 
   /**
    * Shows who has the item now, so that the words need not be typed again.
@@ -67,7 +70,7 @@ export async function redirect(card) {
 
   await fillIn({ key: `redirect ${card.path} ${card.lease_tag}`, title: "Feedback on " + card.id, accept: "Send it", wide: true }, content, async () => {
     const answer = await post("reject", { item: card.path, feedback: text.value, lease_tag: seen.lease_tag }, { actor: actor() }).catch(changedHands);
-    toast(`${card.id} starts again with your feedback`, warningsOf(answer));
+    toast(answer.interrupted ? `${card.id} ${restart()} with your feedback` : `Sent ${card.id} back`, warningsOf(answer));
     void refresh();
   });
 }

@@ -57,9 +57,24 @@ test("a double click does not press what takes its button's place", async (t) =>
   await s.sees("Released a");
   assert.equal(sent.length, 6, "a key that is held down counts once");
 
-  await s.page.keyboard.press("Escape");
+  await doubleClick(s, s.page.locator("[aria-label='Offer again e']"), () => sheet.waitFor({ state: "hidden" }));
+  assert.equal(sent.length, 6, "the first click closed the open card, and the second went through");
+
   await s.button("1 abandoned").dblclick();
   assert.equal(await s.button("1 abandoned").getAttribute("aria-pressed"), "false", "a switch takes every click");
+});
+
+test("nor does a double tap, where the browser does not count taps", async (t) => {
+  const s = await stage(t, { a: [] });
+  await s.open();
+  await s.button("Claim a").waitFor();
+  const sent = writes(s);
+  await s.button("Claim a").evaluate((button) => {
+    const tap = () => [new PointerEvent("pointerdown", { pointerType: "touch" }), new MouseEvent("click", { detail: 1, bubbles: true })];
+    for (const event of [...tap(), ...tap()]) button.dispatchEvent(event);
+  });
+  await s.card("in_progress", "a").waitFor();
+  assert.deepEqual(sent, ["claim"]);
 });
 
 test("what is next in a filter is in that filter", async (t) => {

@@ -26,6 +26,11 @@ test("a stranger's issue is first of all to be read and vouched for, as it was w
   await s.button("Vouch for it").click();
   await s.sees("Not vouched for");
   assert.equal(s.tool("show", id).ready, false);
+
+  await s.open("?item=" + id);
+  await s.button("Vouch…").click();
+  await s.button("Vouch for it").click();
+  await s.sees("Delete everything.", sheet);
 });
 
 test("vouching makes a stranger's issue work", async (t) => {

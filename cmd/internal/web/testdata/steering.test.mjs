@@ -21,6 +21,9 @@ async function fleet(t, s, items, ...flags) {
   return { run, ended };
 }
 
+/** Waits until the page has loaded a board that fits. */
+const loads = (s, fits) => s.page.waitForResponse(async (response) => response.url().includes("/board?") && fits(await response.json()));
+
 const prompt = (s, id) => fs.readFileSync(`${s.cwd}/.git/${id}.prompt`, "utf8");
 
 test("sends an agent feedback, stops another, has it go on, and stops the fleet", async (t) => {
@@ -72,8 +75,9 @@ test("an order for an agent or a run that has ended does not hit the next one", 
   const first = await fleet(t, s, ["sso"], "--wait");
   const holder = () => s.tool("show", "sso").claim;
   const replace = async (feedback) => {
+    const before = holder().claimed_at;
     s.tool("reject", "sso", "--feedback", feedback);
-    await s.page.waitForResponse(async (response) => response.url().includes("/board?") && (await response.json()).working.cards[0]?.actions.includes("stop") && holder());
+    await loads(s, ({ working: { cards: [card] } }) => card?.actions.includes("stop") && card.claim.claimed_at !== before);
     return holder();
   };
 
@@ -98,7 +102,7 @@ test("an order for an agent or a run that has ended does not hit the next one", 
   s.tool("stop", "--now");
   await first.ended;
   await fleet(t, s, ["sso"], "--reclaim");
-  await s.page.waitForResponse(async (response) => response.url().includes("/board?") && (await response.json()).fleet?.stopping === false);
+  await loads(s, (board) => board.fleet?.stopping === false);
   await s.button("Stop now").click();
   await s.sees("another run has started");
   assert.equal(s.tool("status").stopping, undefined);

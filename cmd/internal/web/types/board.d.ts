@@ -129,7 +129,7 @@ interface Writes {
   replan: { body: { items: string[] }; answer: Warned };
   reoffer: { body: { item: string; lease_tag: string }; answer: Warned };
   answer: { body: { item: string; text: string; question_tag?: string }; answer: Warned };
-  reject: { body: { item: string; feedback: string; lease_tag: string }; answer: Warned };
+  reject: { body: { item: string; feedback: string; lease_tag: string }; answer: Warned & { interrupted?: string } };
   stop: { body: { item: string; lease_tag: string } | { now: boolean; fleet_tag: string }; answer: Warned };
   set: { body: { item: string; fields: Field[] }; answer: Warned & { why_not: string[] } };
 }

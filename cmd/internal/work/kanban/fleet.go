@@ -70,7 +70,7 @@ func supervisionOf(v *backlog.View) map[int]supervision {
 
 // killedTrouble is that of item i, whose lease has outlived its run.
 func killedTrouble(v *backlog.View, i int) *Trouble {
-	message := "its run was killed, and " + v.Records[i].Lease.Actor + " with it"
+	message := "the work of " + v.Records[i].Lease.Actor + " ended with its run"
 	return &Trouble{Lapsed, "run killed", message, api.Advise("start the run again, with --reclaim if it has no --land")}
 }
 
