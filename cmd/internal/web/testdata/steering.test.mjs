@@ -73,27 +73,28 @@ test("an order for an agent or a run that has ended does not hit the next one", 
   const s = await stage(t, { sso: [] });
   await s.open();
   const first = await fleet(t, s, ["sso"], "--wait");
-  const holder = () => s.tool("show", "sso").claim;
+  const state = () => {
+    const { phase, returned } = s.tool("show", "sso");
+    return [phase, returned.feedback];
+  };
   const replace = async (feedback) => {
-    const before = holder().claimed_at;
     s.tool("reject", "sso", "--feedback", feedback);
-    await loads(s, ({ working: { cards: [card] } }) => card?.actions.includes("stop") && card.claim.claimed_at !== before);
-    return holder();
+    await loads(s, ({ working: { cards: [card] } }) => card?.actions.includes("stop") && card.returned?.feedback === feedback);
   };
 
   await s.button("Steer sso").click();
-  let next = await replace("Again");
+  await replace("Again");
   await s.button("Stop the agent").click();
   await s.sees("meanwhile");
-  assert.equal(holder().claimed_at, next.claimed_at);
+  assert.deepEqual(state(), ["held", "Again"]);
 
   await s.button("Steer sso").click();
   await s.button("Send feedback…").click();
   await s.page.getByLabel("Feedback", { exact: true }).fill("Mind the cache");
-  next = await replace("Once more");
+  await replace("Once more");
   await s.button("Send it").click();
   await s.sees("Not sent");
-  assert.equal(holder().claimed_at, next.claimed_at);
+  assert.deepEqual(state(), ["held", "Once more"]);
   await s.button("Send it").click();
   await s.sees("starts again with your feedback");
   assert.equal(s.tool("show", "sso").returned.feedback, "Mind the cache");
