@@ -101,7 +101,7 @@ func headsOf(commits []githooks.Outgoing) (heads []string) {
 func (a audit) sinceFirstLease(commits []githooks.Outgoing) []githooks.Outgoing {
 	var first time.Time
 	for _, record := range a.ledger.Records() {
-		if a.bars(record) && (first.IsZero() || record.Lease.ClaimedAt.Before(first)) {
+		if a.Bars(record) && (first.IsZero() || record.Lease.ClaimedAt.Before(first)) {
 			first = record.Lease.ClaimedAt
 		}
 	}
@@ -114,7 +114,7 @@ func (a audit) barredAmong(touched map[string][]string) map[string]*selection.Re
 	slices.Sort(paths)
 	barred := map[string]*selection.Record{}
 	for _, key := range a.keys(slices.Compact(paths)) {
-		if record := a.ledger.Find(key); a.bars(record) {
+		if record := a.ledger.Find(key); a.Bars(record) {
 			barred[key.Path] = record
 		}
 	}

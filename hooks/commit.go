@@ -43,7 +43,7 @@ func (g Guard) Commit(ctx context.Context) (Verdict, error) {
 	for _, key := range keys {
 		switch record := ledger.Find(key); {
 		case record == nil:
-		case g.bars(record):
+		case g.Bars(record):
 			verdict.Violations = append(verdict.Violations, g.violation(key.Path, record))
 		case g.worksOnLeaseElsewhere(record):
 			worked = append(worked, key)

@@ -12,7 +12,7 @@ func (g Guard) Edit(ctx context.Context, paths ...string) ([]Violation, error) {
 	}
 	var found []Violation
 	for _, key := range keys {
-		if record := ledger.Find(key); g.bars(record) {
+		if record := ledger.Find(key); g.Bars(record) {
 			found = append(found, g.violation(key.Path, record))
 		}
 	}

@@ -91,8 +91,8 @@ func (g Guard) loss(record *selection.Record) *selection.Loss {
 	return &record.Lost[at]
 }
 
-// bars reports whether a record, which may be nil, keeps the actor's edits out.
-func (g Guard) bars(record *selection.Record) bool {
+// Bars reports whether a record, which may be nil, keeps the actor's edits out.
+func (g Guard) Bars(record *selection.Record) bool {
 	return record != nil && record.Excludes(g.Actor.Actor, g.Now) && !g.standsIn(record)
 }
 

@@ -29,7 +29,7 @@ func (g Guard) Push(ctx context.Context, push Push) ([]Violation, error) {
 	if err != nil {
 		return nil, err
 	}
-	if !slices.ContainsFunc(ledger.Records(), func(r *selection.Record) bool { return g.bars(r) || g.loss(r) != nil }) {
+	if !slices.ContainsFunc(ledger.Records(), func(r *selection.Record) bool { return g.Bars(r) || g.loss(r) != nil }) {
 		return nil, nil
 	}
 	var lost []Violation

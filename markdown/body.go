@@ -17,6 +17,12 @@ func Body(data []byte) string {
 	return strings.ReplaceAll(p.Text[p.Body:], "\r\n", "\n")
 }
 
+// Prose is [Body] less the comment in which this tool keeps keys.
+func Prose(data []byte) string {
+	p, _ := page.Open(data, anyBoard().keys) // a comment that cannot be read stays in the text
+	return strings.ReplaceAll(p.Prose(), "\r\n", "\n")
+}
+
 // HTML renders a page's body as GitHub-flavoured markdown that is safe to put
 // in a web page. Raw HTML is shown as text, blocks that are only a comment are
 // left out, and a link leads nowhere unless it is relative, http, https or mailto.
@@ -24,7 +30,8 @@ func Body(data []byte) string {
 func HTML(data []byte) string { return render.HTML(Body(data)) }
 
 // SetBody returns the page with another text after its front matter, in the page's
-// own encoding and line ends. It is the inverse of [Body]. A page that cannot be read
+// own encoding and line ends. It is the inverse of both [Body] and [Prose]: the comment that
+// holds keys stays, unless the text has one of its own. A page that cannot be read
 // is refused with its *Problem, and so is, with another error, a text that would make
 // it unreadable or no item.
 func (d *Dialect) SetBody(path string, data []byte, body string) ([]byte, error) {
@@ -39,11 +46,12 @@ func (d *Dialect) SetBody(path string, data []byte, body string) ([]byte, error)
 	if body != "" && !strings.HasSuffix(body, "\n") {
 		body += "\n"
 	}
-	p, _ := page.Split(data)
+	p, _ := page.Open(data, d.keys) // it has just been read
 	if p.Body > 0 && p.Text[p.Body-1] != '\n' {
 		body = "\n" + body
 	}
-	out := p.Splice(p.Body, len(p.Text), strings.ReplaceAll(body, "\n", source.EOL(p.Text)))
+	body = p.WithComment(strings.ReplaceAll(body, "\n", source.EOL(p.Text)))
+	out := p.Splice(p.Body, len(p.Text), body)
 	after, err := d.Parse(path, out)
 	switch {
 	case err != nil:

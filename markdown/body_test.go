@@ -61,3 +61,24 @@ func TestAToolsConfigHasTheLimitOnAliases(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestANewTextKeepsTheCommentThatHoldsKeys(t *testing.T) {
+	const comment, other = "<!-- pull-work v1\nrisk: low\n-->\n", "<!-- pull-work v1\nrisk: high\n-->\n"
+	for _, c := range []struct{ before, prose, text, after string }{
+		{comment + "Old\n", "Old\n", "New", comment + "New\n"},
+		{comment + "Old\n", "Old\n", "", comment},
+		{"Above\n" + comment + "Old\n", "Above\nOld\n", "Above\nNew\n", "Above\n" + comment + "New\n"},
+		{"Above\n" + comment, "Above\n", "```\nNever closed\n", comment + "```\nNever closed\n"},
+		{strings.TrimSpace(comment), "", "New\n", comment + "New\n"},
+		{comment, "", "```\n" + other + "```\n", comment + "```\n" + other + "```\n"},
+		{comment, "", other + "New\n", other + "New\n"},
+	} {
+		for _, end := range []string{"\n", "\r\n"} {
+			page := func(body string) string { return strings.ReplaceAll("---\ntitle: A\n---\n"+body, "\n", end) }
+			equal(t, Prose([]byte(page(c.before))), c.prose)
+			after, err := dialect(t, native).SetBody("tasks/a.md", []byte(page(c.before)), c.text)
+			equal(t, err, nil)
+			equal(t, string(after), page(c.after))
+		}
+	}
+}

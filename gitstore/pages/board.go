@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"slices"
 
 	"pullwork/gitstore"
 	"pullwork/gitstore/internal/cache"
@@ -25,6 +26,8 @@ type Board struct {
 	Pages []Page
 	// LeftOut are the files among them that are no items, such as templates.
 	LeftOut []Page
+	// LacksPages is set if this worktree has deleted a page that the target still has.
+	LacksPages bool
 }
 
 // Board compares each page at the fork point with the target's tip and with the
@@ -48,6 +51,7 @@ func (h *History) Board(ctx context.Context, t gitstore.Target) (*Board, error) 
 	if absent && h.trees.boardTrees[v.tip] == "" && len(v.rows) == 0 {
 		return nil, fmt.Errorf("%w: there is no folder %s", ErrNoBoard, h.dialect.Dir())
 	}
+	b.LacksPages = slices.ContainsFunc(v.rows, func(r row) bool { return r.work == nil && r.theirs != nil && r.source == Here })
 	all := v.pages(ctx)
 	leaveOutNotes(h.dialect, all)
 	b.Pages, b.LeftOut = leaveOut(all)

@@ -54,6 +54,7 @@ type newBody struct {
 	Risk      string   `json:"risk,omitempty"`
 	Expected  []string `json:"expected_files,omitempty" jsonschema:"the files that the work is expected to change"`
 	Artifacts []string `json:"artifacts,omitempty" jsonschema:"related files or links"`
+	RequestID string   `json:"request_id,omitempty" jsonschema:"any name that is new for each item; a repeat with it adds no second one"`
 }
 
 type setBody struct {
@@ -125,6 +126,11 @@ func workRoutes() []route {
 				return edit.Done(ctx, ws, edit.Subject{Name: in.Item, Expect: expect}, selection.Account{Summary: in.Summary, Explanation: in.Explain})
 			}),
 		send(http.MethodPost, "/api/work/new", "Add an item, planned at the target's tip", create),
+		get("/api/work/form", "Read the fields and the text of the copy that an edit would write",
+			func(ctx context.Context, ws *workspace.Workspace, in itemQuery) (*kanban.Form, error) {
+				return kanban.OpenForm(ctx, ws, in.Item)
+			}),
+		send(http.MethodPost, "/api/work/rebase-draft", "Join an unsaved edit with what has changed since it began, and write nothing", kanban.RebaseDraft),
 		conditional("/api/work/set", "Change fields of an item's page",
 			func(ctx context.Context, ws *workspace.Workspace, in setBody, expect board.Precondition) (*edit.Edited, error) {
 				return edit.Set(ctx, ws, edit.Subject{Name: in.Item, Expect: expect}, in.Fields.edits())
@@ -177,7 +183,7 @@ func create(ctx context.Context, ws *workspace.Workspace, in newBody) (*edit.Edi
 	return edit.New(ctx, ws, edit.NewRequest{
 		Title: in.Title, Body: in.Text, Criteria: in.Criteria, Status: in.Status, Priority: in.Priority, Parent: in.Parent,
 		Assignee: in.Assignee, Milestone: in.Milestone, BlockedBy: in.BlockedBy, Labels: in.Labels, Scope: in.Scope,
-		ID: in.ID, Risk: in.Risk, ExpectedFiles: in.Expected, Artifacts: in.Artifacts,
+		ID: in.ID, Risk: in.Risk, ExpectedFiles: in.Expected, Artifacts: in.Artifacts, RequestID: in.RequestID,
 	})
 }
 

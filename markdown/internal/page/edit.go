@@ -64,3 +64,23 @@ func (p *Page) AppendSection(title, yaml, body string) []byte {
 	section = strings.ReplaceAll(strings.ReplaceAll(section, "\r\n", "\n"), "\n", source.EOL(p.Text))
 	return p.Splice(len(p.Text), len(p.Text), section)
 }
+
+// WithComment returns a body with the page's pull-work comment in it, unless the body brings its own.
+// The comment keeps its place if the text above it is the same, and otherwise goes to the top.
+func (p *Page) WithComment(body string) string {
+	other := Page{Text: body}
+	bringsOwn := other.findComment() != nil || other.Comment.present
+	if !p.Comment.present || bringsOwn {
+		return body
+	}
+	comment := p.Text[p.Comment.outerStart:p.Comment.outerEnd]
+	above := p.Text[p.Body:p.Comment.outerStart]
+	if !strings.HasPrefix(body, above) {
+		above = ""
+	}
+	below := body[len(above):]
+	if below != "" && !strings.HasSuffix(comment, "\n") {
+		comment += source.EOL(p.Text)
+	}
+	return above + comment + below
+}

@@ -55,43 +55,90 @@ export async function ask(title, content, accept, other) {
   return answer === CANCELLED ? "" : answer;
 }
 
-/** @type {Map<string, HTMLDialogElement>} forms that were typed in, and left by Esc or Back */
+/**
+ * @typedef {object} About
+ * @property {string} key a form with the same key continues its draft
+ * @property {string} title
+ * @property {string} accept
+ * @property {boolean} [wide]
+ * @property {() => Promise<void>} [resume] brings the draft up to date when it is continued. What it throws is shown
+ */
+
+/** @typedef {{dialog: HTMLDialogElement, resume(): Promise<void>}} OpenForm */
+
+/** @type {Map<string, OpenForm>} forms that were typed in, and neither sent nor cancelled. Esc and Back keep them */
 const drafts = new Map();
+
+/** @param {string} key */
+export const hasDraft = (key) => drafts.has(key);
+
+// A draft lives in this page alone.
+addEventListener("beforeunload", (event) => drafts.size && event.preventDefault());
 
 /**
  * Shows a form until submit succeeds, so that a refusal loses nothing that was typed.
- * @param {{key: string, title: string, accept: string, wide?: boolean}} about a form with the same key continues its draft
+ * @param {About} about
  * @param {Child[]} content
  * @param {() => Promise<void>} submit
  */
-export async function fillIn({ key, title, accept, wide }, content, submit) {
-  let dialog = drafts.get(key);
-  if (!dialog) {
-    const problem = el("div", { class: "problem", role: "alert" });
-    const button = el("button", { class: "primary" }, accept);
-    const fresh = modal(title, [...content, problem], [button]);
-    fresh.classList.toggle("wide", wide === true);
-    fresh.addEventListener("input", () => drafts.set(key, fresh));
-    fresh.addEventListener("keydown", (event) => event.key === "Enter" && (event.ctrlKey || event.metaKey) && button.click());
-    fresh.addEventListener("submit", async (event) => {
-      event.preventDefault();
-      button.disabled = true;
-      try {
-        await submit();
-        drafts.delete(key);
-        problem.replaceChildren();
-        fresh.close();
-      } catch (error) {
-        const { message, hint } = explain(error);
-        problem.replaceChildren(el("strong", {}, sentence(message)), el("p", {}, ...withCode(sentence(hint))));
-        problem.classList.toggle("outage", !(error instanceof Refusal));
-        problem.scrollIntoView({ block: "nearest" });
-      }
-      button.disabled = false;
-    });
-    dialog = fresh;
+export async function fillIn(about, content, submit) {
+  const draft = drafts.get(about.key);
+  const { dialog } = draft ?? newForm(about, content, submit);
+  const closed = untilClosed(dialog);
+  void draft?.resume();
+  if ((await closed) === CANCELLED) drafts.delete(about.key);
+}
+
+/**
+ * @param {About} about
+ * @param {Child[]} content
+ * @param {() => Promise<void>} submit
+ * @returns {OpenForm}
+ */
+function newForm({ key, title, accept, wide, resume }, content, submit) {
+  const problem = el("div", { class: "problem", role: "alert" });
+  const button = el("button", { class: "primary" }, accept);
+  const dialog = modal(title, [...content, problem], [button]);
+  dialog.classList.toggle("wide", wide === true);
+
+  /**
+   * Has the form wait for a step. The step's failure stays in the form until the next is sent.
+   * @param {() => Promise<void>} step
+   */
+  async function waitFor(step) {
+    if (button.disabled) return;
+    const focused = document.activeElement;
+    button.disabled = true;
+    try {
+      await step();
+    } catch (error) {
+      const unanswered = { message: "the server did not answer", hint: `what you typed is kept here. Press ${accept} to try again` };
+      const { message, hint } = error instanceof Refusal ? error : unanswered;
+      problem.replaceChildren(el("strong", {}, sentence(message)), el("p", {}, ...withCode(sentence(hint))));
+      problem.scrollIntoView({ block: "nearest" });
+      if (!dialog.open && hasDraft(key)) toast(`${title}: ${message}`, ["Open the form again to continue what you typed."], "error");
+    }
+    button.disabled = false;
+    if (focused === button) button.focus();
   }
-  if ((await untilClosed(dialog)) === CANCELLED) drafts.delete(key);
+
+  async function send() {
+    problem.replaceChildren();
+    await submit();
+    if (drafts.get(key) === form) drafts.delete(key);
+    dialog.close();
+  }
+
+  const form = { dialog, resume: async () => resume && waitFor(resume) };
+  dialog.addEventListener("input", () => drafts.set(key, form));
+  // What is typed while the form waits would be neither sent nor kept.
+  dialog.addEventListener("beforeinput", (event) => button.disabled && event.preventDefault());
+  dialog.addEventListener("keydown", (event) => event.key === "Enter" && (event.ctrlKey || event.metaKey) && button.click());
+  dialog.addEventListener("submit", (event) => {
+    event.preventDefault();
+    void waitFor(send);
+  });
+  return form;
 }
 
 const notices = byID("toasts");
@@ -117,7 +164,6 @@ export function toast(text, details = [], tone = details.length ? "warning" : "o
 
 export function endOutage() {
   notices.querySelector(".outage")?.remove();
-  for (const form of [...document.querySelectorAll("dialog.ask"), ...drafts.values()]) form.querySelector(".outage")?.replaceChildren();
 }
 
 /** @param {unknown} error */

@@ -1,104 +1,106 @@
 // The forms that add a task, and that edit one.
 
+import { isMine } from "./actions.js";
 import { get, post, Refusal } from "./api.js";
-import { fillIn, toast } from "./ask.js";
+import { ask, fillIn, hasDraft, toast } from "./ask.js";
 import { attempt, isNamed, warningsOf } from "./attempt.js";
+import { countdown, isLive } from "./clock.js";
+import { controls, theirVersion } from "./controls.js";
 import { el } from "./dom.js";
+import { changedMeanwhile, Draft } from "./draft.js";
 import { actor } from "./identity.js";
 import { refresh, store } from "./store.js";
 
-/** @type {Record<string, [label: string, example: string]>} */
-const FIELDS = {
-  priority: ["Priority", ""],
-  blocked_by: ["Waits for", "an-id, another"],
-  labels: ["Labels", "auth, api"],
-  assignee: ["Assignee", ""],
-  milestone: ["Milestone", ""],
-  planning_scope_refs: ["Relies on", "src/auth/"],
-};
+/** The priority of an item that states none. */
+const USUAL_PRIORITY = "3";
 
-/** @param {Record<string, string>} values by key, and the page's text as `text` if that can be changed */
-function controls(values) {
-  const priorities = ["1", "2", "3", "4", "5"].map((value) => el("option", { value, selected: value === values.priority }, "P" + value));
-  /** @type {Record<string, HTMLInputElement | HTMLSelectElement | HTMLTextAreaElement>} */
-  const inputs = { title: el("input", { value: values.title, required: true, dir: "auto" }) };
-  const fields = Object.entries(FIELDS).map(([key, [label, placeholder]]) => {
-    inputs[key] = key === "priority" ? el("select", {}, ...priorities) : el("input", { value: values[key], placeholder, autocapitalize: "none", spellcheck: "false" });
-    return el("label", {}, label, inputs[key]);
-  });
-  if ("text" in values) inputs.text = el("textarea", { class: "page", rows: "12", dir: "auto", placeholder: "What to do, and how to tell that it is done. Markdown." }, values.text);
-  return {
-    inputs,
-    content: [el("label", {}, "Title", inputs.title), inputs.text && el("label", {}, "Text", inputs.text), el("div", { class: "fields" }, ...fields)],
-  };
-}
+/** Only a secure origin has crypto.randomUUID. */
+const newRequestID = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
 
 export async function addTask() {
   if (!(await isNamed())) return;
-  const { inputs, content } = controls({ priority: "3", text: "", labels: store.view.get("label") ?? "", milestone: store.view.get("milestone") ?? "" });
+  const start = { priority: USUAL_PRIORITY, text: "", labels: store.view.get("label") ?? "", milestone: store.view.get("milestone") ?? "" };
+  const { inputs, content } = controls(start, store.board?.priorities ?? []);
   const later = el("input", { type: "checkbox" });
   const backlog = store.board?.columns.some(({ id, accepts }) => id === "backlog" && accepts);
   if (backlog) content.push(el("label", { class: "choice" }, later, "Keep it in the backlog for now"));
+  let requestID = newRequestID();
   await fillIn({ key: "new", title: "New task", accept: "Add", wide: true }, content, async () => {
     const { title, text, priority, assignee, milestone, blocked_by, labels, planning_scope_refs } = inputs;
     const body = {
+      request_id: requestID,
       title: title.value,
       text: text.value,
       status: later.checked ? "backlog" : "",
-      priority: priority.value === "3" ? "" : priority.value,
+      priority: priority.value === USUAL_PRIORITY ? "" : priority.value,
       assignee: assignee.value,
       milestone: milestone.value,
       blocked_by: [blocked_by.value],
       labels: [labels.value],
       planning_scope_refs: [planning_scope_refs.value],
     };
-    const added = await post("new", body, { actor: actor() });
+    const added = await post("new", body, { actor: actor() }).catch((error) => {
+      if (!(error instanceof Refusal) || error.reason !== "already_exists") throw error;
+      requestID = newRequestID();
+      throw new Refusal(error.status, { error: error.message, hint: "copy your changes into that task, or press Add to make this a second one" });
+    });
     toast("Added " + added.id, warningsOf(added));
     void refresh();
   });
 }
 
-/**
- * @param {Form} form
- * @returns {Record<string, string>}
- */
-const valuesOf = ({ fields, text }) => Object.fromEntries([...fields.map(({ key, value }) => [key, value]), ...(text === null ? [] : [["text", text]])]);
-
 /** @param {Card} card */
-export function editCard(card) {
-  return attempt(async () => {
-    const { form } = await get("card", { item: card.path });
+export async function editCard(card) {
+  if (!(await mayEdit(card))) return;
+  await attempt(async () => {
+    const form = hasDraft(correctionOf(card)) ? undefined : await readForm(card);
     await (form ? editFields(card, form) : editFile(card));
   });
 }
 
 /**
- * Sends only what the person changed, so that the rest of the page stays as it is written.
+ * Asks first if another actor holds the item.
+ * @param {Card} card
+ */
+async function mayEdit(card) {
+  const lease = card.claim;
+  if (!isLive(lease) || isMine(card)) return true;
+  const notes = [
+    el("p", {}, `${lease.claimed_by} holds ${card.id}, with `, countdown(lease.expires_at), "."),
+    el("p", { class: "muted" }, "They have read it already, and will not be told of your change."),
+  ];
+  return (await ask("Someone else holds this item", notes, "Edit anyway")) !== "";
+}
+
+/**
+ * @param {Card} card
+ * @returns {Promise<Form | undefined>} nothing for a page that cannot be read
+ */
+async function readForm(card) {
+  try {
+    return await get("form", { item: card.path });
+  } catch (error) {
+    if (error instanceof Refusal && error.reason === "page_unreadable") return undefined;
+    throw error;
+  }
+}
+
+/**
  * @param {Card} card
  * @param {Form} form
  */
 function editFields(card, form) {
-  const { inputs, content } = controls(valuesOf(form));
-  const shown = Object.fromEntries(Object.entries(inputs).map(([key, input]) => [key, input.value]));
-  const theirs = el("div");
-  return fillIn({ key: "edit " + card.path, title: "Edit " + card.id, accept: "Save", wide: true }, [...content, theirs], async () => {
-    const changed = Object.keys(inputs).filter((key) => inputs[key].value !== shown[key]);
-    if (!changed.length) return toast("Nothing changed");
-    const fields = changed.filter((key) => key !== "text").map((key) => ({ key, value: inputs[key].value }));
-    const save = () => post("edit", { item: card.path, fields, text: changed.includes("text") ? inputs.text.value : undefined }, { actor: actor(), ifMatch: form.etag });
-    const saved = await save().catch(async (error) => {
-      const now = error instanceof Refusal && error.status === 412 && (await get("card", { item: card.path })).form;
-      if (!now) throw error;
-      const [before, after] = [valuesOf(form), valuesOf(now)];
-      const clashes = changed.filter((key) => before[key] !== after[key]);
-      form = now;
-      if (!clashes.length) return save();
-      theirs.replaceChildren(...clashes.map((key) => newer(FIELDS[key]?.[0] ?? key, after[key])));
-      throw changedMeanwhile();
-    });
+  const draft = new Draft(card.path, form);
+  const about = { key: "edit " + card.path, title: "Edit " + card.id, accept: "Save", wide: true, resume: () => draft.catchUp() };
+  return fillIn(about, draft.content, async () => {
+    if (!draft.hasChanges()) return toast("Nothing changed");
+    const saved = await draft.save();
     toast("Saved " + card.id, warningsOf(saved));
   });
 }
+
+/** @param {Card} card */
+const correctionOf = (card) => "file " + card.path;
 
 /**
  * A page that cannot be read has no fields, so it is edited whole.
@@ -110,21 +112,20 @@ async function editFile(card) {
   const text = el("textarea", { class: "page", rows: "18", spellcheck: "false" }, file.text);
   const theirs = el("div");
   const content = [card.stuck && el("p", {}, card.stuck.message), el("label", {}, card.path, text), theirs];
-  await fillIn({ key: "file " + card.path, title: "Correct " + card.id, accept: "Save", wide: true }, content, async () => {
-    const saved = await post("correct", { path: card.path, text: text.value }, { actor: actor(), ifMatch: file.etag }).catch(async (error) => {
+  const catchUp = async () => {
+    const before = file;
+    file = await read();
+    if (file.text === before.text || file.text === text.value) return;
+    theirs.replaceChildren(theirVersion("page", file.text, text.value));
+    throw changedMeanwhile();
+  };
+  const save = () => post("correct", { path: card.path, text: text.value }, { actor: actor(), ifMatch: file.etag });
+  await fillIn({ key: correctionOf(card), title: "Correct " + card.id, accept: "Save", wide: true, resume: catchUp }, content, async () => {
+    const saved = await save().catch(async (error) => {
       if (!(error instanceof Refusal) || error.status !== 412) throw error;
-      file = await read();
-      theirs.replaceChildren(newer("page", file.text));
-      throw changedMeanwhile();
+      await catchUp();
+      return save();
     });
     toast("Saved " + card.id, warningsOf(saved));
   });
 }
-
-/**
- * @param {string} name
- * @param {string} value
- */
-const newer = (name, value) => el("div", {}, el("p", { class: "muted" }, `Their ${name.toLowerCase()}`), el("p", { class: "said" }, value || "(empty)"));
-
-const changedMeanwhile = () => new Refusal(412, { error: "somebody else changed this meanwhile", hint: "theirs is shown above. Save again to replace it with yours" });

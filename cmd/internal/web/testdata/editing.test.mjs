@@ -91,11 +91,11 @@ test("commits pages and nothing else, as the hooks allow, and only to the target
   await s.sees("3 uncommitted pages");
   await s.sees("Nothing needs you");
   await commitListed(s);
-  await s.sees("agent:builder-1", s.page.locator("#toasts"));
-  s.git("checkout", "--", "tasks/held.md");
-  await s.sees("2 uncommitted pages");
-  await commitListed(s);
   await s.sees("Committed 2 pages");
+  await s.sees("Left out tasks/held.md, which agent:builder-1 holds", s.page.locator("#toasts"));
+  await s.sees("agent:builder-1 holds tasks/held.md", s.page.locator("#uncommitted"));
+  assert.equal(await s.button("Commit").count(), 0);
+  s.git("checkout", "--", "tasks/held.md");
   assert.equal(s.git("status", "--porcelain"), "A  code.txt\n?? tasks/notes.txt");
 
   s.git("switch", "-qc", "side");
@@ -127,7 +127,7 @@ test("commits only the pages that it listed, and no conflict or note", async (t)
   await s.button("Commit", dialog).click();
   await s.sees("no longer those that were shown");
   await s.sees("4 uncommitted pages");
-  assert.match(await s.page.locator("#uncommitted code").textContent(), /^git add -- tasks\/gone.md tasks\/one.md tasks\/sso.md tasks\/two.md &&/);
+  assert.match(await s.page.locator("#uncommitted code").textContent(), /^git add -- tasks\/one.md tasks\/sso.md tasks\/two.md && git commit .* -- tasks\/gone.md tasks\/one.md /);
   await commitListed(s);
   await s.sees("Committed 4 pages");
   assert.equal(s.git("status", "--porcelain"), "UU tasks/clash.md\n?? tasks/s-SUMMARY.md");
@@ -154,7 +154,7 @@ test("corrects a page in its own encoding, and refuses one that it would damage"
   assert.deepEqual(fs.readFileSync(s.cwd + "/tasks/wide.md"), wide(2));
 });
 
-test("keeps the commas in a list's members, and clears an outage from the form", async (t) => {
+test("keeps the commas in a list's members, and what was typed through an outage", async (t) => {
   const s = await stage(t, { sso: [`assignee: ["Team, Core"]\nlabels: ["x, y", z]`] });
   await s.open("?item=sso");
   await s.button("Edit…").click();
@@ -163,9 +163,8 @@ test("keeps the commas in a list's members, and clears an outage from the form",
   await form.getByLabel("Labels").fill((await form.getByLabel("Labels").inputValue()).replace(', "z"', ""));
   await s.stop();
   await s.button("Save").click();
-  await s.sees("cannot be reached", form);
+  await s.sees("did not answer", form);
   await s.start();
-  await form.getByText("cannot be reached").waitFor({ state: "hidden" });
   await s.button("Save").click();
   await s.sees("Saved sso");
   const { assignees, labels } = s.tool("show", "sso");

@@ -2,10 +2,29 @@
 
 interface Uncommitted {
   total: number;
+  held: number;
   command: string;
   on_target: boolean;
-  pages: { path: string; change: "added" | "changed" | "removed"; staged_differs?: boolean }[];
+  pages: UncommittedPage[];
+  deleted?: Deleted;
   tag: string;
+}
+
+interface UncommittedPage {
+  path: string;
+  change: "added" | "changed" | "removed";
+  staged_differs?: boolean;
+  held_by?: string;
+}
+
+interface Deleted {
+  paths: string[];
+  total: number;
+  restore: string;
+}
+
+interface Kanban {
+  priorities: number[];
 }
 
 interface Field {
@@ -13,13 +32,26 @@ interface Field {
   value: string;
 }
 
-interface Form {
+interface Values {
   fields: Field[];
   text: string | null;
+}
+
+interface Form extends Values {
   etag: string;
+  priorities: number[];
+  worktree?: string;
+}
+
+interface RebasedDraft {
+  form: Form;
+  changes: Values;
+  clashes: string[];
+  text_merged: boolean;
 }
 
 interface NewTask {
+  request_id: string;
   title: string;
   text: string;
   status: string;
@@ -32,11 +64,13 @@ interface NewTask {
 }
 
 interface Reads {
+  form: Form;
   source: { text: string; etag: string };
 }
 
 interface Writes {
-  commit: { body: { item?: string; tag: string }; answer: { paths: string[] } };
+  commit: { body: { item?: string; tag: string }; answer: Warned & { paths: string[] } };
+  "rebase-draft": { body: { item: string; base: Values; changes: Values }; answer: RebasedDraft };
   correct: { body: { path: string; text: string }; answer: Warned };
   new: { body: NewTask; answer: Warned & { id: string } };
   edit: { body: { item: string; fields: Field[]; text?: string }; answer: Warned };

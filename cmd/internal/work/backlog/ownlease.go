@@ -20,6 +20,8 @@ type ownLease struct {
 	record *selection.Record
 	// otherPlace names where it is held. It is "" if that is here, or if the caller has no such lease.
 	otherPlace string
+	// onlyReads is set if nothing is to be changed there, so that it does no harm if the lease is a namesake's.
+	onlyReads bool
 }
 
 // findOwnLease looks for where the caller holds record, which may be nil.
@@ -48,24 +50,8 @@ func (l ownLease) follow() (*View, int, error) {
 	v := l.view
 	record := l.record
 	place := l.otherPlace
-	switch {
-	case place == "":
-		return nil, 0, nil
-	case v.WS.InOtherClone(record.Lease.Holder):
-		return nil, 0, l.checkBranchCame()
-	case v.WS.Repo.Linked() && v.Inspector.RunningIn(record, v.WS.Repo.Root):
-		return nil, 0, nil // whatever was committed elsewhere meanwhile, this is what its run will land
-	case l.movedHere():
-		return nil, 0, nil
-	case v.inferred:
-		return nil, 0, v.Doubt(record)
-	}
-	if forbidden(place) {
-		return nil, 0, api.Fail(api.Refused, api.ReasonOtherWorktree, "you hold "+record.ID+" in "+place+", which this user may not read",
-			"do this as the user who owns that worktree")
-	}
-	ws, err := v.WS.At(place)
-	if err != nil {
+	ws, err := l.open()
+	if ws == nil {
 		return nil, 0, err
 	}
 	there, err := ReadAt(v.Ctx, ws, v.Ledger, v.Target)
@@ -78,6 +64,29 @@ func (l ownLease) follow() (*View, int, error) {
 			"commit the page and merge it there, or give the item back with %s", api.Run("release", record.ID))
 	}
 	return there, i, nil
+}
+
+// open returns the workspace that [ownLease.follow] reads, or nil if the item is changed in the view's own.
+func (l ownLease) open() (*workspace.Workspace, error) {
+	v := l.view
+	record := l.record
+	place := l.otherPlace
+	switch {
+	case place == "":
+		return nil, nil
+	case v.WS.InOtherClone(record.Lease.Holder):
+		return nil, l.checkBranchCame()
+	case v.WS.Repo.Linked() && v.Inspector.RunningIn(record, v.WS.Repo.Root):
+		return nil, nil // whatever was committed elsewhere meanwhile, this is what its run will land
+	case l.movedHere():
+		return nil, nil
+	case v.inferred && !l.onlyReads:
+		return nil, v.Doubt(record)
+	case forbidden(place):
+		return nil, api.Fail(api.Refused, api.ReasonOtherWorktree, "you hold "+record.ID+" in "+place+", which this user may not read",
+			"do this as the user who owns that worktree")
+	}
+	return v.WS.At(place)
 }
 
 // checkBranchCame refuses a named actor's change to an item whose branch is in another

@@ -110,7 +110,7 @@ func (p *Pages) Get(ctx context.Context, path string) (*Item, error) {
 	item := &Item{Page: page, Text: text}
 	if text != nil {
 		item.Revision = ETag(text)
-		item.Body = new(markdown.Body(text))
+		item.Body = new(markdown.Prose(text))
 	}
 	return item, nil
 }

@@ -19,7 +19,7 @@ var openFolders = []string{
 // closedFolders are made beforehand, since one that a run adds later would be open.
 var closedFolders = []string{
 	"denials", "jobtrees", "landing", "live", "logs", "made", "models", "orders", "plans", "refusals", "remainders",
-	"rescued", "reviews", "runs", "setups", "slots", "strays", "trash", "unprepared", "unpruned", "usage", "warnings",
+	"requests", "rescued", "reviews", "runs", "setups", "slots", "strays", "trash", "unprepared", "unpruned", "usage", "warnings",
 }
 
 // openState opens the state folder as a whole, since leases are renamed into place from its top, and closes most of it again.

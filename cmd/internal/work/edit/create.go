@@ -37,6 +37,9 @@ type NewRequest struct {
 	// Claim leases the page before it exists, so nobody can get in between.
 	Claim bool
 	Lease string
+
+	// RequestID, unless it is empty, is a name that the caller gives to all its tries at making this one item.
+	RequestID string
 }
 
 func (r *NewRequest) fields() []markdown.Change {
@@ -107,33 +110,59 @@ func New(ctx context.Context, ws *workspace.Workspace, req NewRequest) (*Edited,
 	if !req.Claim {
 		term = 0
 	}
-	path, err := create(ctx, ws, board.Draft{Draft: draft, Target: tip}, h, term)
+	c := creation{draft: board.Draft{Draft: draft, Target: tip}, holder: h, term: term}
+	var path string
+	if req.RequestID == "" {
+		path, err = create(ctx, ws, c)
+	} else {
+		path, err = createOnce(ctx, ws, &req, c)
+	}
 	if err != nil {
 		return nil, err
 	}
 	made, err := describe(ctx, ws, path, warnings)
-	if _, onServer := ws.Board.(board.Fetched); err == nil || !onServer {
-		return made, err
+	if err == nil {
+		checkReadBack(ws, made, Field{"priority", req.Priority})
+		return made, nil
+	}
+	if _, onServer := ws.Board.(board.Fetched); !onServer {
+		return nil, err
 	}
 	// A failure would have the caller repeat this, and so make a second item.
 	warnings.Add(api.ReasonBoardUnreadable, path+" was made, but cannot be described: "+api.AsError(err).Error())
 	return &Edited{Item: api.Item{ID: ws.Board.Key(path), Ref: path, Path: path, Title: req.Title}, Warnings: warnings}, nil
 }
 
-// create adds the item, with a lease if term is not zero.
-func create(ctx context.Context, ws *workspace.Workspace, draft board.Draft, h selection.Holder, term time.Duration) (string, error) {
+// A creation is an item to add.
+type creation struct {
+	draft  board.Draft
+	holder selection.Holder
+	// term is that of the holder's lease on it, or zero for none.
+	term time.Duration
+	// named, unless it is nil, is told the item's name before anybody can take the item.
+	named func(gitstore.Key) error
+}
+
+func create(ctx context.Context, ws *workspace.Workspace, c creation) (string, error) {
+	draft := c.draft
+	h := c.holder
 	var id string
 	draft.Taken = func() ([]gitstore.Key, error) { return RecordedItems(ctx, ws) }
-	if term != 0 {
+	if c.term != 0 {
 		draft.Claimant = h.Actor
 	}
 	draft.Reserve = func(key gitstore.Key) (release func(), err error) {
 		id = key.ID
+		if c.named != nil {
+			if err := c.named(key); err != nil {
+				return nil, err
+			}
+		}
 		lineage.NoteBirth(ctx, ws, key.Item)
-		if term == 0 {
+		if c.term == 0 {
 			return func() {}, nil
 		}
-		_, _, err = lease.Grant(ctx, ws, key, h, term)
+		_, _, err = lease.Grant(ctx, ws, key, h, c.term)
 		return func() {
 			_ = ws.Leases.Update(ctx, key.Query(), func(ledger *gitstore.Ledger) error { // else it lapses
 				return ledger.Open(key).Release(h.Actor, ws.Now(), false, "")

@@ -28,6 +28,9 @@ func (e *editing) drop(edit board.Edit) (*Edited, error) {
 	if err := e.checkEdit(edit); err != nil {
 		return nil, err
 	}
+	if err := e.checkExpected(); err != nil {
+		return nil, err
+	}
 	if err := e.returnSiblings(); err != nil {
 		return nil, err
 	}

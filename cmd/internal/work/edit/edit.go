@@ -85,6 +85,9 @@ func Revise(ctx context.Context, ws *workspace.Workspace, item Subject, fields [
 	fields = slices.Clone(fields)
 	for at, field := range fields {
 		if sameKey("title", strings.TrimSpace(field.Key)) {
+			if strings.TrimSpace(field.Value) == "" {
+				return nil, api.Fail(api.Invalid, api.ReasonBadValue, "the title is empty", "give it some text")
+			}
 			field.Value = secrets.Hide(ctx, ws, field.Value)
 			fields[at] = field
 		}
@@ -243,12 +246,25 @@ func beginIn(v *backlog.View, item Subject) (*editing, error) {
 	if err != nil || there.Listing.Root == v.Listing.Root {
 		return e, err
 	}
-	e.warnings.Add(api.ReasonOtherWorktree, "you hold "+there.ID(i)+" in "+there.Listing.Root+", so its page was changed there")
-	// The revision that the caller expects may be that of the copy which it can see.
-	if seen, err := v.WS.Board.Get(v.Ctx, there.Page(i).Path); err == nil && e.expect.Check(seen.Page.Path, seen.Revision) == nil {
-		e.expect = board.Precondition{}
+	heldThere := "you hold " + there.ID(i) + " in " + there.Listing.Root
+	if e.checkExpected() != nil {
+		return nil, api.Fail(api.Refused, api.ReasonPageChanged, heldThere+", where its page is not as you last read it",
+			"read that worktree's copy and repeat your change; nothing was written")
 	}
+	e.warnings.Add(api.ReasonOtherWorktree, heldThere+", so its page was changed there")
 	return e, nil
+}
+
+// checkExpected refuses early what the write would refuse for its precondition.
+func (e *editing) checkExpected() error {
+	if e.expect.Match == nil && e.expect.NoneMatch == nil {
+		return nil
+	}
+	now, err := e.ws.Board.Get(e.view.Ctx, e.view.Page(e.index).Path)
+	if err != nil {
+		return nil //nolint:nilerr // the write says why the item cannot be read
+	}
+	return e.expect.Check(now.Page.Path, now.Revision)
 }
 
 // beginAt checks that item i has a working file that can be edited.

@@ -99,6 +99,9 @@ func Answer(ctx context.Context, ws *workspace.Workspace, name, tag, text string
 	if err != nil {
 		return nil, err
 	}
+	if tag != "" && repeats(v.Records[i], back) {
+		return exchangeAndDescribe(v, i)
+	}
 	if v.State(i).Phase == selection.PhaseClosed {
 		return nil, api.Fail(api.Refused, api.ReasonNoQuestion, v.ID(i)+" is closed, so nobody waits for an answer about it", "%s", backlog.DoAgain(v, i))
 	}
@@ -140,6 +143,16 @@ func Answer(ctx context.Context, ws *workspace.Workspace, name, tag, text string
 	return exchangeAndDescribe(v, i)
 }
 
+// repeats reports whether record, which may be nil, was last returned with these very words,
+// and has been neither finished nor asked about since. Their sender did not hear that they arrived.
+func repeats(record *selection.Record, back selection.Return) bool {
+	last := record.Returned()
+	if last == nil || record.Question != nil {
+		return false
+	}
+	return last.Reason == back.Reason && last.By == back.By && last.Text == back.Text
+}
+
 // nothingToAnswer says why item i has no question that this clone could answer.
 func nothingToAnswer(v *backlog.View, i int) *api.Error {
 	page := v.Page(i)
@@ -153,8 +166,20 @@ func nothingToAnswer(v *backlog.View, i int) *api.Error {
 
 // Reject returns finished work that has not landed, or work that was abandoned, to be
 // mended on its branch. If a run of this clone has an agent on the item, that is stopped first.
-// It fails if a landing came first.
+// It fails if a landing came first. A repeat with the same lease tag changes nothing, and succeeds.
 func Reject(ctx context.Context, ws *workspace.Workspace, item Subject, text string) (*Edited, error) {
+	edited, refusal := reject(ctx, ws, item, text)
+	if refusal == nil || api.AsError(refusal).Reason != api.ReasonLeaseChanged {
+		return edited, refusal
+	}
+	v, i, back, err := beginReturn(ctx, ws, item.Name, selection.Rejected, text)
+	if err != nil || !repeats(v.Records[i], back) {
+		return nil, refusal
+	}
+	return describe(ctx, ws, v.Page(i).Path, api.Warnings{})
+}
+
+func reject(ctx context.Context, ws *workspace.Workspace, item Subject, text string) (*Edited, error) {
 	if edited, err := redirect(ctx, ws, item, text); edited != nil || err != nil {
 		return edited, err
 	}

@@ -21,7 +21,7 @@ type Card struct {
 	Need *Trouble `json:"need,omitempty"`
 	// ReopensIn are the columns to which a move would offer finished work again.
 	ReopensIn []ColumnID `json:"reopens_in,omitempty"`
-	// ETag is that of the working file, if there is one. A move has to match it.
+	// ETag is that of the working file that the caller would change, if there is one. A move has to match it.
 	ETag string `json:"etag,omitempty"`
 	// LeaseTag changes when the item changes hands. A move can be made conditional on it too.
 	LeaseTag string             `json:"lease_tag"`
@@ -61,13 +61,18 @@ func (l *layout) byKind(kinds []kindName, items map[TroubleKind][]int) []Stuck {
 	return found
 }
 
-// revision is empty for an item that cannot be read.
-func (l *layout) revision(path string) string {
+// revision is that of the copy of item i that the caller would change. It is empty for an item that cannot be read.
+func (l *layout) revision(i int) string {
 	b := l.view.WS.Board
+	path := l.view.Page(i).Path
 	if fetched, ok := b.(board.Fetched); ok {
 		return fetched.Revision(path)
 	}
-	if now, err := b.Get(l.view.Ctx, path); err == nil {
+	now, _, err := l.view.CopyToChange(i)
+	if err != nil {
+		now, err = b.Get(l.view.Ctx, path) // a change will say why it cannot be made
+	}
+	if err == nil {
 		return now.Revision
 	}
 	return ""
@@ -107,7 +112,7 @@ func (l *layout) describe(i int) Card {
 		card.Uncommitted = l.uncommitted.only(card.Path).describe(l.view)
 	}
 	if page := l.view.Page(i); page.Problem == nil && !page.Missing {
-		card.ETag = l.revision(page.Path)
+		card.ETag = l.revision(i)
 	}
 	for _, column := range columnSpecs {
 		if reopens(st, column) {

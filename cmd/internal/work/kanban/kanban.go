@@ -11,6 +11,7 @@ import (
 
 	"pullwork/cmd/internal/work/api"
 	"pullwork/cmd/internal/work/backlog"
+	"pullwork/cmd/internal/work/edit"
 	"pullwork/cmd/internal/work/workspace"
 	"pullwork/gitstore/pages"
 )
@@ -70,6 +71,8 @@ type Overview struct {
 	// Labels and Milestones are the commonest on the whole board.
 	Labels     []string `json:"labels"`
 	Milestones []string `json:"milestones"`
+	// Priorities are those that a new item can be given.
+	Priorities []int `json:"priorities"`
 }
 
 // Cards are the first of Total cards.
@@ -123,6 +126,7 @@ func LayOut(ctx context.Context, ws *workspace.Workspace, req Request) (*Overvie
 		Working: l.cards(l.working, glanceCards), Stuck: l.byKind(troubleKinds, l.stuck),
 		NeedsYou: l.byKind(needKinds, l.needing), Alerts: l.alerts, Landing: l.landing(), Uncommitted: l.uncommitted.describe(v),
 		Shared: isShared(ws), Unpushed: unpushed(v),
+		Priorities: edit.Priorities(ws.Board),
 		Labels:     commonest(v, func(page *pages.Page) []string { return page.Item.Labels }),
 		Milestones: commonest(v, func(page *pages.Page) []string { return []string{page.Item.Milestone} }),
 	}

@@ -1,26 +1,19 @@
 package kanban
 
 import (
-	"context"
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
 	"slices"
 	"strings"
-	"time"
 
 	"pullwork/cmd/internal/plain"
-	"pullwork/cmd/internal/work/api"
 	"pullwork/cmd/internal/work/backlog"
-	"pullwork/cmd/internal/work/workspace"
+	"pullwork/gitstore"
 	"pullwork/gitstore/landing"
 	"pullwork/gitstore/pages"
-)
-
-const (
-	// commitPatience bounds the wait for hooks, and hookOutput what is shown of their refusal.
-	commitPatience = 45 * time.Second
-	hookOutput     = 600
+	"pullwork/hooks"
+	"pullwork/selection"
 )
 
 // Uncommitted are pages that were changed in this worktree and not committed, so that
@@ -30,10 +23,23 @@ type Uncommitted struct {
 	Pages []UncommittedPage `json:"pages"`
 	Total int               `json:"total"`
 	Tag   string            `json:"tag"`
-	// Command commits them, and nothing else.
+	// Held counts those that have to wait for another's lease to end.
+	Held int `json:"held"`
+	// Command commits the rest, and nothing else. It is empty if there is none.
 	Command string `json:"command"`
+	// Deleted is set if some of the pages are gone from this worktree alone.
+	Deleted *Deleted `json:"deleted,omitempty"`
 	// OnTarget is set if the target is checked out here, so that [Commit] can do the same.
 	OnTarget bool `json:"on_target"`
+}
+
+// Deleted are uncommitted pages that the board no longer shows, though agents can still claim their items.
+type Deleted struct {
+	// Paths are the first of Total.
+	Paths []string `json:"paths"`
+	Total int      `json:"total"`
+	// Restore is the command that brings them all back.
+	Restore string `json:"restore"`
 }
 
 // An UncommittedPage is what a commit would do to one page.
@@ -43,9 +49,13 @@ type UncommittedPage struct {
 	Change string `json:"change"`
 	// StagedDiffers is set if the commit would replace another version that is staged.
 	StagedDiffers bool `json:"staged_differs,omitempty"`
+	// HeldBy is the other actor whose lease keeps the page out of a commit.
+	HeldBy string `json:"held_by,omitempty"`
+	// deleted is set if the page is removed, and no other has its id.
+	deleted bool
 }
 
-// changedPages are the pages that a commit may take, in order.
+// changedPages are the pages that differ from the last commit, in order.
 type changedPages struct {
 	pages []UncommittedPage
 	// whole is set if nothing else has changed in the board's folder.
@@ -55,7 +65,7 @@ type changedPages struct {
 // uncommittedPages leaves out files that are no items, and pages in conflict. It asks
 // git only if some page differs from the target's.
 func uncommittedPages(v *backlog.View) (c changedPages, err error) {
-	differs := false
+	differs := v.Listing.LacksPages
 	for i := range v.Listing.Pages {
 		source := v.Page(i).Source
 		differs = differs || source == pages.Here || source == pages.Both
@@ -75,17 +85,62 @@ func uncommittedPages(v *backlog.View) (c changedPages, err error) {
 		if change.Unmerged || leftOut[change.Path] || !v.WS.Board.IsPage(change.Path) {
 			continue
 		}
-		page := UncommittedPage{change.Path, "changed", change.StagedDiffers}
+		page := UncommittedPage{Path: change.Path, Change: "changed", StagedDiffers: change.StagedDiffers}
 		if change.Removed {
 			page.Change = "removed"
 		} else if change.Added {
 			page.Change = "added"
 		}
+		page.HeldBy = otherHolder(v, change.Path)
 		c.pages = append(c.pages, page)
 	}
 	c.whole = len(c.pages) == len(changes)
+	c.markDeleted(v)
 	return c, nil
 }
+
+// otherHolder returns the actor for whose lease the hooks would refuse the caller's commit of a page, or "".
+func otherHolder(v *backlog.View, path string) string {
+	var record *selection.Record
+	if i, listed := v.IndexOf(path); listed {
+		record = v.Records[i]
+	} else {
+		record = v.Ledger.Find(gitstore.Key{Path: path})
+	}
+	if record == nil || !record.Excludes(v.Caller, v.Now) {
+		return ""
+	}
+	caller, _ := v.WS.Holder(v.Ctx) // a caller with no name stands in for nobody
+	if !(hooks.Guard{Actor: caller, Now: v.Now}).Bars(record) {
+		return ""
+	}
+	return record.Lease.Actor
+}
+
+// markDeleted tells the removed pages that are gone from those that have another name now,
+// and from files that were no items.
+func (c changedPages) markDeleted(v *backlog.View) {
+	for at, page := range c.pages {
+		if page.Change != "removed" {
+			continue
+		}
+		was, found, err := v.WS.History.PageAt(v.Ctx, v.Target.SHA, page.Path, "")
+		if err != nil || !found || was.Item.LeftOut != "" {
+			continue
+		}
+		c.pages[at].deleted = len(v.Graph.WithID(was.Item.ID)) == 0
+	}
+}
+
+// where returns the pages that pass.
+func (c changedPages) where(passes func(UncommittedPage) bool) changedPages {
+	passed := slices.DeleteFunc(slices.Clone(c.pages), func(page UncommittedPage) bool { return !passes(page) })
+	return changedPages{pages: passed, whole: c.whole && len(passed) == len(c.pages)}
+}
+
+func isFree(page UncommittedPage) bool    { return page.HeldBy == "" }
+func isHeld(page UncommittedPage) bool    { return page.HeldBy != "" }
+func isDeleted(page UncommittedPage) bool { return page.deleted }
 
 func (c changedPages) only(path string) changedPages {
 	at, found := slices.BinarySearchFunc(c.pages, path, func(page UncommittedPage, path string) int { return strings.Compare(page.Path, path) })
@@ -105,24 +160,50 @@ func (c changedPages) paths() []string {
 
 // describe is nil if there are no pages.
 func (c changedPages) describe(v *backlog.View) *Uncommitted {
-	const named, listed = 3, 200
-	paths := c.paths()
-	if len(paths) == 0 {
+	const listed = 200
+	total := len(c.pages)
+	if total == 0 {
 		return nil
 	}
-	names := plain.Arg(v.WS.Board.Dir())
-	if len(paths) <= named || !c.whole {
-		quoted := make([]string, len(paths))
-		for at, path := range paths {
-			quoted[at] = plain.Arg(path)
-		}
-		names = strings.Join(quoted, " ")
-	}
 	digest := sha256.Sum256(fmt.Append(nil, c.pages))
-	return &Uncommitted{
-		Total: len(paths), Pages: c.pages[:min(len(paths), listed)], Tag: hex.EncodeToString(digest[:8]), OnTarget: onTarget(v),
-		Command: "git add -- " + names + " && git commit -m " + plain.Arg(commitMessage(v, paths)) + " -- " + names,
+	free := c.where(isFree)
+	described := &Uncommitted{
+		Total: total, Pages: c.pages[:min(total, listed)], Tag: hex.EncodeToString(digest[:8]), OnTarget: onTarget(v),
+		Held: total - len(free.pages), Command: free.commitCommand(v),
 	}
+	if deleted := c.where(isDeleted).paths(); len(deleted) > 0 {
+		described.Deleted = &Deleted{
+			Paths: deleted[:min(len(deleted), listed)], Total: len(deleted), Restore: "git checkout HEAD -- " + arguments(deleted),
+		}
+	}
+	return described
+}
+
+// commitCommand is empty if there are no pages.
+func (c changedPages) commitCommand(v *backlog.View) string {
+	const named = 3
+	paths := c.paths()
+	if len(paths) == 0 {
+		return ""
+	}
+	commit := "git commit -m " + plain.Arg(commitMessage(v, paths)) + " -- "
+	if folder := plain.Arg(v.WS.Board.Dir()); len(paths) > named && c.whole {
+		return "git add -- " + folder + " && " + commit + folder
+	}
+	// Git refuses to add a removal that is staged already, and commits one without that.
+	present := c.where(func(page UncommittedPage) bool { return page.Change != "removed" }).paths()
+	if len(present) == 0 {
+		return commit + arguments(paths)
+	}
+	return "git add -- " + arguments(present) + " && " + commit + arguments(paths)
+}
+
+func arguments(paths []string) string {
+	quoted := make([]string, len(paths))
+	for at, path := range paths {
+		quoted[at] = plain.Arg(path)
+	}
+	return strings.Join(quoted, " ")
 }
 
 func commitMessage(v *backlog.View, paths []string) string {
@@ -135,57 +216,4 @@ func commitMessage(v *backlog.View, paths []string) string {
 func onTarget(v *backlog.View) bool {
 	branch, _, err := v.WS.Repo.Head(v.Ctx)
 	return err == nil && branch != "" && branch == v.Target.Branch
-}
-
-// A CommitRequest names pages to commit.
-type CommitRequest struct {
-	Item string `json:"item,omitempty" jsonschema:"an id or a path; by default every uncommitted page"`
-	Tag  string `json:"tag,omitempty" jsonschema:"the tag of uncommitted, to commit only if these are still the pages"`
-}
-
-// Committed are the pages of a commit. There are none if nothing had changed.
-type Committed struct {
-	Paths []string `json:"paths"`
-}
-
-// Commit commits uncommitted pages to the target, and nothing else. Git's hooks judge it as the caller's.
-func Commit(ctx context.Context, ws *workspace.Workspace, req CommitRequest) (*Committed, error) {
-	v, err := backlog.Read(ctx, ws)
-	if err != nil {
-		return nil, err
-	}
-	changed, err := uncommittedPages(v)
-	if err != nil {
-		return nil, api.Fail(api.Refused, api.ReasonCommitFailed, "cannot tell which pages have changed: "+plain.Line(err.Error()), "mend what `git status` reports, and try again")
-	}
-	if req.Item != "" {
-		i, err := v.Find(req.Item)
-		if err != nil {
-			return nil, err
-		}
-		changed = changed.only(v.Page(i).Path)
-	}
-	paths := changed.paths()
-	described := changed.describe(v)
-	if len(paths) == 0 {
-		return &Committed{[]string{}}, nil
-	}
-	if req.Tag != "" && req.Tag != described.Tag {
-		return nil, api.Fail(api.Refused, api.ReasonConflict, "the uncommitted pages are no longer those that were shown", "look at them again; nothing was committed")
-	}
-	byHand := api.Advise("commit it yourself with `%s`", api.Text(described.Command))
-	if !onTarget(v) {
-		return nil, api.Fail(api.Refused, api.ReasonNotOnTarget, v.Target.Branch+" is not checked out in "+ws.Repo.Root, "%s", byHand)
-	}
-	if err := checkVerifyKept(v, changed.pages); err != nil {
-		refusal := *api.AsError(err)
-		refusal.Hint = api.Advise("read the change, then %s", byHand)
-		return nil, &refusal
-	}
-	ctx, cancel := context.WithTimeout(ctx, commitPatience)
-	defer cancel()
-	if err := landing.Worktree(ws.Repo.Root).CommitOnly(ctx, commitMessage(v, paths), ws.Board.Dir(), paths, []string{"KIWI_ACTOR=" + v.Caller}); err != nil {
-		return nil, api.Fail(api.Refused, api.ReasonCommitFailed, plain.Text(plain.Clip(err.Error(), hookOutput)), "mend that, or %s", byHand)
-	}
-	return &Committed{paths}, nil
 }

@@ -122,7 +122,7 @@ func (m *Memory) get(path string) (*board.Item, error) {
 		return nil, board.ErrNoItem
 	}
 	item, err := m.dialect.Parse(stored.name, stored.text)
-	return &board.Item{Page: pages.Page{Path: path, Item: item}, Text: stored.text, Body: new(markdown.Body(stored.text)), Revision: strconv.Itoa(stored.revision)}, err
+	return &board.Item{Page: pages.Page{Path: path, Item: item}, Text: stored.text, Body: new(markdown.Prose(stored.text)), Revision: strconv.Itoa(stored.revision)}, err
 }
 
 // Create implements [board.Board].

@@ -1,0 +1,141 @@
+package kanban
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"testing"
+
+	"pullwork/cmd/internal/work/edit"
+	"pullwork/gitstore/landing"
+)
+
+// A scribe changes values at random. Each word that it writes is new, so that it can be traced.
+type scribe struct {
+	*rand.Rand
+	written int
+}
+
+func (s *scribe) word() string {
+	s.written++
+	return fmt.Sprintf("w%d", s.written)
+}
+
+func (s *scribe) change(v Values) Values {
+	fields := slices.Clone(v.Fields)
+	lines := strings.Fields(*v.Text)
+	for range s.IntN(3) {
+		switch at := s.IntN(len(lines) + 1); {
+		case s.IntN(3) == 0:
+			fields[s.IntN(len(fields))].Value = s.word()
+		case at == len(lines) || s.IntN(3) == 0:
+			lines = slices.Insert(lines, at, s.word())
+		case s.IntN(3) == 0:
+			lines = slices.Delete(lines, at, at+1)
+		default:
+			lines[at] = s.word()
+		}
+	}
+	// GitHub leaves the last line open, and a page ends it.
+	return Values{fields, new(strings.Join(lines, "\n") + strings.Repeat("\n", s.IntN(2)))}
+}
+
+// changesOf is what a form sends: the values that differ from its base.
+func changesOf(base, typed Values) (changes Values) {
+	for _, field := range typed.Fields {
+		if field.Value != base.field(field.Key) {
+			changes.Fields = append(changes.Fields, field)
+		}
+	}
+	if !slices.Equal(strings.Fields(*typed.Text), strings.Fields(*base.Text)) {
+		changes.Text = typed.Text
+	}
+	return changes
+}
+
+func withChanges(base, changes Values) Values {
+	fields := slices.Clone(base.Fields)
+	for at, field := range fields {
+		if value := changes.field(field.Key); value != "" {
+			fields[at].Value = value
+		}
+	}
+	if changes.Text != nil {
+		return Values{fields, changes.Text}
+	}
+	return Values{fields, base.Text}
+}
+
+func wordsOf(v Values, key string) []string {
+	if key == textKey {
+		return strings.Fields(*v.Text)
+	}
+	return []string{v.field(key)}
+}
+
+// honours reports whether result has each word that a side added, and none that it took out.
+func honours(result, before, after []string) bool {
+	for _, word := range slices.Concat(before, after) {
+		wanted := slices.Contains(after, word)
+		if slices.Contains(before, word) != wanted && slices.Contains(result, word) != wanted {
+			return false
+		}
+	}
+	return true
+}
+
+func TestADraftLosesNothingOfItsOwnAndKeepsOrShowsAllElse(t *testing.T) {
+	git := landing.Worktree(t.TempDir())
+	clashes, merges := 0, 0
+	for seed := range uint64(150) {
+		s := &scribe{Rand: rand.New(rand.NewPCG(seed, 0))}
+		base := Values{[]edit.Field{{Key: "title", Value: "t"}, {Key: "labels", Value: "l"}}, new("a\nb\nc\nd\ne\nf\n")}
+		typed := base
+		for round := range 5 {
+			typed = s.change(typed)
+			page := s.change(base)
+			if s.IntN(6) == 0 {
+				page = typed // a save arrived, and its answer did not
+			}
+			r := Draft{Base: base, Changes: changesOf(base, typed)}.rebase(t.Context(), git, &Form{Values: page})
+			saved := withChanges(page, r.Changes)
+			for _, key := range []string{"title", "labels", textKey} {
+				was, mine, theirs, result := wordsOf(base, key), wordsOf(typed, key), wordsOf(page, key), wordsOf(saved, key)
+				shown := slices.Contains(r.Clashes, key)
+				bothChanged := !slices.Equal(was, mine) && !slices.Equal(was, theirs) && !slices.Equal(mine, theirs)
+				var fault string
+				switch {
+				case !honours(result, was, mine):
+					fault = "my change is lost"
+				case !shown && !honours(result, was, theirs):
+					fault = "their change is neither kept nor shown"
+				case shown && !bothChanged:
+					fault = "the clash is needless"
+				case !slices.Equal(result, mine) && !slices.Equal(result, theirs) && !r.TextMerged:
+					fault = "a text that nobody has seen would be saved"
+				default:
+					continue
+				}
+				t.Fatalf("seed %d, round %d, %s: %s\nbase %v\nmine %v\ntheirs %v\nsaved %v", seed, round, key, fault, was, mine, theirs, result)
+			}
+			clashes += len(r.Clashes)
+			if r.TextMerged {
+				merges++
+			}
+			base = page
+			typed = saved
+		}
+	}
+	if clashes < 50 || merges < 50 {
+		t.Errorf("only %d clashes and %d merges were tried", clashes, merges)
+	}
+}
+
+func TestATextThatIsTypedBackAfterALostAnswerIsNotDropped(t *testing.T) {
+	first := Values{Text: new("First\n")}
+	r := Draft{Base: first, Changes: first}.rebase(t.Context(), landing.Worktree(t.TempDir()), &Form{Values: Values{Text: new("Second\n")}})
+	if r.Changes.Text == nil || !slices.Contains(r.Clashes, textKey) {
+		t.Errorf("got %+v", r)
+	}
+}
