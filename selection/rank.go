@@ -63,15 +63,18 @@ func (g *Graph) Rank(candidates []Candidate, claimed []int) {
 			}
 		}
 	}
-	slices.SortFunc(candidates, func(a, b Candidate) int {
-		if order := g.compareMerit(a, b); order != 0 {
-			return order
-		}
-		if order := compareNatural(g.items[a.Index].ID, g.items[b.Index].ID); order != 0 {
-			return order
-		}
-		return cmp.Compare(a.Index, b.Index)
-	})
+	slices.SortFunc(candidates, g.Compare)
+}
+
+// Compare is the order of [Graph.Rank], for candidates that it has ranked.
+func (g *Graph) Compare(a, b Candidate) int {
+	if order := g.compareMerit(a, b); order != 0 {
+		return order
+	}
+	if order := compareNatural(g.items[a.Index].ID, g.items[b.Index].ID); order != 0 {
+		return order
+	}
+	return cmp.Compare(a.Index, b.Index)
 }
 
 // measureChains finds, for each node of the graph of waiting, the most open items that have

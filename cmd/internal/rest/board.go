@@ -21,6 +21,8 @@ type boardQuery struct {
 	Stuck   string   `json:"stuck,omitempty" jsonschema:"only cards that are stuck: any, unreadable, lapsed, awaiting_merge, stale, invalid, question, failed or review"`
 	Limit   int      `json:"limit,omitempty" jsonschema:"the most cards in a column"`
 	Columns []string `json:"column_limit,omitempty" jsonschema:"another limit for one column, such as ready:100"`
+
+	AsFetched bool `json:"as_fetched,omitempty" jsonschema:"on a GitHub board, use the clone's copy of the issues however old it is"`
 }
 
 type moveBody struct {
@@ -48,11 +50,11 @@ type editBody struct {
 // boardRoutes are the further calls that the board's page makes.
 func boardRoutes() []route {
 	return []route{
-		get("/api/work/board", "Lay the board out in columns, with what is under way, next and stuck", layOut),
+		getShared("/api/work/board", "Lay the board out in columns, with what is under way, next and stuck", layOut),
 		get("/api/work/night", "Say what has landed, what that cost, what deserves a look and where the time went", night.Read),
-		get("/api/work/card", "Open a card: its rendered page, links, drift, handoff and history",
-			func(ctx context.Context, ws *workspace.Workspace, in itemQuery) (*kanban.Sheet, error) {
-				return kanban.OpenSheet(ctx, ws, in.Item)
+		getShared("/api/work/card", "Open a card: its rendered page, links, drift, handoff and history",
+			func(ctx context.Context, ws *workspace.Workspace, shared *kanban.Shared, in itemQuery) (*kanban.Sheet, error) {
+				return shared.OpenSheet(ctx, ws, in.Item)
 			}),
 		conditional("/api/work/move", "Give an item the status of a column",
 			func(ctx context.Context, ws *workspace.Workspace, in moveBody, expect board.Precondition) (*kanban.MovedCard, error) {
@@ -71,10 +73,7 @@ func boardRoutes() []route {
 				return edit.WriteSource(ctx, ws, in.Path, in.Text, expect)
 			}),
 		send(http.MethodPost, "/api/work/commit", "Commit uncommitted pages to the target, and nothing else", kanban.Commit),
-		get("/api/work/fetch", "Fetch the leases, the target and the branches of other clones",
-			func(ctx context.Context, ws *workspace.Workspace, _ none) (*kanban.Fetched, error) {
-				return kanban.Fetch(ctx, ws)
-			}),
+		get("/api/work/fetch", "Fetch GitHub's issues, and the leases, the target and the branches of other clones", kanban.Fetch),
 		conditional("/api/work/edit", "Change an item's fields and its text in one write",
 			func(ctx context.Context, ws *workspace.Workspace, in editBody, expect board.Precondition) (*edit.Edited, error) {
 				return edit.Revise(ctx, ws, edit.Subject{Name: in.Item, Expect: expect}, in.Fields.edits(), in.Text)
@@ -82,7 +81,7 @@ func boardRoutes() []route {
 	}
 }
 
-func layOut(ctx context.Context, ws *workspace.Workspace, in boardQuery) (*kanban.Overview, error) {
+func layOut(ctx context.Context, ws *workspace.Workspace, shared *kanban.Shared, in boardQuery) (*kanban.Overview, error) {
 	limits := map[kanban.ColumnID]int{}
 	for _, entry := range in.Columns {
 		column, number, _ := strings.Cut(entry, ":")
@@ -92,5 +91,7 @@ func layOut(ctx context.Context, ws *workspace.Workspace, in boardQuery) (*kanba
 		}
 		limits[kanban.ColumnID(column)] = limit
 	}
-	return kanban.LayOut(ctx, ws, kanban.Request{Filter: in.Filter, Search: in.Search, Stuck: kanban.TroubleKind(in.Stuck), Limit: in.Limit, Limits: limits})
+	return shared.LayOut(ctx, ws, kanban.Request{
+		Filter: in.Filter, Search: in.Search, Stuck: kanban.TroubleKind(in.Stuck), Limit: in.Limit, Limits: limits, AsFetched: in.AsFetched,
+	})
 }

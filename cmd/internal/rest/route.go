@@ -6,11 +6,13 @@ import (
 	"encoding/json"
 	"errors"
 	"net/http"
+	"net/url"
 	"reflect"
 	"strings"
 
 	"pullwork/cmd/internal/work/api"
 	"pullwork/cmd/internal/work/board"
+	"pullwork/cmd/internal/work/kanban"
 	"pullwork/cmd/internal/work/workspace"
 )
 
@@ -34,8 +36,26 @@ type action[In, Out any] func(context.Context, *workspace.Workspace, In) (*Out, 
 // none is the input of a route that takes none.
 type none struct{}
 
-// get is a route that reads. In's fields are its query parameters.
+// get is a route that reads. In's fields are its query parameters. Requests share a reading if they ask just the same.
 func get[In, Out any](path, summary string, act action[In, Out]) route {
+	alone := func(ctx context.Context, ws *workspace.Workspace, _ *kanban.Shared, in In) (*Out, error) {
+		return act(ctx, ws, in)
+	}
+	return reader(path, summary, alone, func(asked question) topic { return topic(asked) })
+}
+
+// A sharedAction is an action that can answer from a reading of the board that other callers use too.
+type sharedAction[In, Out any] func(context.Context, *workspace.Workspace, *kanban.Shared, In) (*Out, error)
+
+// getShared is get for a route whose requests share a reading whoever asks, and whatever for.
+func getShared[In, Out any](path, summary string, act sharedAction[In, Out]) route {
+	return reader(path, summary, act, func(asked question) topic {
+		query, _ := url.ParseQuery(asked.query) // it has been decoded
+		return topic{path: path, worktree: asked.worktree, query: query.Get(asFetchedParameter)}
+	})
+}
+
+func reader[In, Out any](path, summary string, act sharedAction[In, Out], topicOf func(question) topic) route {
 	return route{
 		method: http.MethodGet, path: path, summary: summary, query: reflect.TypeFor[In](), result: reflect.TypeFor[Out](),
 		serve: func(s *Server, w http.ResponseWriter, r *http.Request) error {
@@ -43,11 +63,17 @@ func get[In, Out any](path, summary string, act action[In, Out]) route {
 			if err != nil {
 				return err
 			}
-			shared, err := s.readings.share(r.Context(), question{path, r.URL.RawQuery, r.Header.Get(actorHeader)}, func() reply {
-				return answer(context.WithoutCancel(r.Context()), s, caller(r), in, act) // others wait for it too
-			})
+			c := caller(r)
+			answer := func(ctx context.Context, visit workspace.Visit, shared *kanban.Shared) func() reply {
+				outcome := workspace.Ask(ctx, visit, c, func(ctx context.Context, ws *workspace.Workspace) (*Out, error) {
+					return act(ctx, ws, shared, in)
+				})
+				return func() reply { return replyWith(outcome.Answer()) }
+			}
+			asked := question{path, c.Worktree, r.URL.RawQuery, c.Actor}
+			answered, err := s.readings.share(r.Context(), topicOf(asked), asked, answer)
 			if err == nil {
-				shared.write(w)
+				answered.write(w)
 			}
 			return err
 		},
@@ -85,13 +111,18 @@ func conditional[In, Out any](path, summary string, act func(context.Context, *w
 }
 
 func answer[In, Out any](ctx context.Context, s *Server, c workspace.Caller, in In, act action[In, Out]) reply {
-	out, err := workspace.Answer(ctx, s.host, c, func(ctx context.Context, ws *workspace.Workspace) (*Out, error) {
+	return replyWith(workspace.Answer(ctx, s.host, c, func(ctx context.Context, ws *workspace.Workspace) (*Out, error) {
 		return act(ctx, ws, in)
-	})
+	}))
+}
+
+// replyWith takes what [workspace.Answer] returns.
+func replyWith(out json.RawMessage, err error) reply {
 	if out == nil {
 		return replyOf(statusOf(err), api.AsError(err))
 	}
 	var body bytes.Buffer
+	body.Grow(len(out) + len(out)/16)
 	json.HTMLEscape(&body, out)
 	return reply{statusOf(err), append(body.Bytes(), '\n')}
 }
@@ -106,6 +137,8 @@ func caller(r *http.Request) workspace.Caller {
 const (
 	actorHeader       = "X-Actor"
 	worktreeParameter = "worktree"
+	// asFetchedParameter asks for a reading that may be too old for a request without it.
+	asFetchedParameter = "as_fetched"
 )
 
 func (rt route) writes() bool { return rt.method != http.MethodGet }

@@ -82,7 +82,7 @@ func Listen(host *workspace.Host, config Config) (*Server, error) {
 	if err != nil {
 		return nil, api.Fail(api.Invalid, api.ReasonCannotListen, err.Error(), "choose another address with --addr; port 0 takes a free one")
 	}
-	s := &Server{host: host, config: config, listener: listener, events: newHub(), readings: newReadings(), watching: make(chan struct{})}
+	s := &Server{host: host, config: config, listener: listener, events: newHub(), readings: newReadings(host.Visit), watching: make(chan struct{})}
 	for _, name := range append([]string{config.Addr}, config.AllowHosts...) {
 		s.names = append(s.names, hostName(name))
 	}

@@ -101,17 +101,17 @@ type replanBody struct {
 // workRoutes answer as the commands of the same names do.
 func workRoutes() []route {
 	return []route{
-		get("/api/work/items", "List the open items, ready ones first in rank order",
-			func(ctx context.Context, ws *workspace.Workspace, in itemsQuery) (*backlog.ItemList, error) {
-				return backlog.List(ctx, ws, backlog.ListRequest{Filter: in.Filter, Ready: in.Ready, All: in.All, Limit: in.Limit})
+		getShared("/api/work/items", "List the open items, ready ones first in rank order",
+			func(ctx context.Context, ws *workspace.Workspace, shared *kanban.Shared, in itemsQuery) (*backlog.ItemList, error) {
+				return shared.Reading.List(ctx, ws, backlog.ListRequest{Filter: in.Filter, Ready: in.Ready, All: in.All, Limit: in.Limit})
 			}),
-		get("/api/work/item", "Show one item, and why it is not offered",
-			func(ctx context.Context, ws *workspace.Workspace, in itemQuery) (*backlog.Detail, error) {
-				return backlog.Show(ctx, ws, in.Item)
+		getShared("/api/work/item", "Show one item, and why it is not offered",
+			func(ctx context.Context, ws *workspace.Workspace, shared *kanban.Shared, in itemQuery) (*backlog.Detail, error) {
+				return shared.Reading.Show(ctx, ws, in.Item)
 			}),
-		get("/api/work/status", "Say who the actor is, what it holds, and what is next",
-			func(ctx context.Context, ws *workspace.Workspace, _ none) (*kanban.Status, error) {
-				return kanban.ReadStatus(ctx, ws)
+		getShared("/api/work/status", "Say who the actor is, what it holds, and what is next",
+			func(ctx context.Context, ws *workspace.Workspace, shared *kanban.Shared, _ none) (*kanban.Status, error) {
+				return shared.ReadStatus(ctx, ws)
 			}),
 		get("/api/work/drift", "Say what changed on the target since an item was planned", drift),
 		get("/api/work/changes", "List the commits and files of the work on an item, or of what made its plan stale", kanban.ReadChanges),

@@ -14,7 +14,6 @@ import (
 
 func init() {
 	register("serve", benchServe)
-	register("serve-board", benchServeBoard)
 }
 
 // benchServe counts granted claims, each with its release, from 64 clients at
@@ -60,46 +59,6 @@ func benchServe(l *lab) ([]row, error) {
 	}
 	rate := func(s sample) float64 { return clients * rounds / s.median.Seconds() }
 	return []row{{name: samples[0].name, value: rate(samples[0]), against: samples[1].name, baseline: rate(samples[1]), unit: "claims/s"}}, nil
-}
-
-// benchServeBoard has clients load the board at once, as its page does after a change.
-func benchServeBoard(l *lab) ([]row, error) {
-	const clients = 50
-	if err := needProc(); err != nil {
-		return nil, err
-	}
-	r, err := l.generate("repo", shape{pages: l.pages})
-	if err != nil {
-		return nil, err
-	}
-	url, server, err := r.serve()
-	if err != nil {
-		return nil, err
-	}
-	defer stop(server)
-	load := func(name string, clients, actors int) probe {
-		return probe{name: name, before: func() error { return r.edit(pagePath(0)) }, run: func() (int64, error) {
-			var all errgroup.Group
-			for n := range clients {
-				all.Go(func() error {
-					return call(http.DefaultClient, http.MethodGet, url+"/api/work/board?limit=50", fmt.Sprint("human:viewer-", n%actors), "")
-				})
-			}
-			if err := all.Wait(); err != nil {
-				return 0, err
-			}
-			peak, err := liveProcess(server.Process.Pid).megabytes("VmHWM")
-			return int64(peak * megabyte), err
-		}}
-	}
-	s, err := l.fewRuns().alternate(load(fmt.Sprintf("serve, %d clients load %d pages", clients, l.pages), clients, 1), load("one client", 1, 1),
-		load("the same, each under its own name", clients, clients))
-	if err != nil {
-		return nil, err
-	}
-	s[0].peak = 0 // the server has only one peak
-	// A request shares no reading that began before it came, so most wait for a second one.
-	return append([]row{timeRow(s[0], 3, s[1]), timeRow(s[2], 0, s[1])}, memoryRows(sample{name: "serve", peak: s[2].peak}, 1, sample{name: "the budget", peak: 200 * megabyte})...), nil
 }
 
 func stop(server *exec.Cmd) {

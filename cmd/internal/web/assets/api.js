@@ -16,6 +16,16 @@ export class Refusal extends Error {
   }
 }
 
+/** @param {unknown} error */
+export const lacksToken = (error) => error instanceof Refusal && error.status === 401;
+
+let onLockedOut = () => {};
+
+/** @param {() => void} listener is told of each change that is refused for want of the right token */
+export function whenLockedOut(listener) {
+  onLockedOut = listener;
+}
+
 /**
  * A setting outlives the page where the browser allows storage.
  * @param {() => Storage} storage
@@ -62,10 +72,16 @@ export const token = setting(() => sessionStorage, "pull-work.v1.token");
 export async function send(url, { method, body, actor = chosenActor.get(), ifMatch, signal = AbortSignal.timeout(60_000) } = {}) {
   const headers = new Headers();
   if (actor) headers.set("X-Actor", asBytes(actor));
-  if (token.get()) headers.set("Authorization", asBytes("Bearer " + token.get()));
+  const bearer = token.get();
+  if (bearer) headers.set("Authorization", asBytes("Bearer " + bearer));
   if (ifMatch !== undefined) headers.set("If-Match", `"${ifMatch}"`);
   if (body) headers.set("Content-Type", "application/json");
   const response = await fetch(url, { method, headers, signal, cache: "no-store", body: JSON.stringify(body) });
+  if (response.status === 401) {
+    // The server has done nothing, so a token that was entered meanwhile can be tried.
+    if (bearer !== token.get()) return send(url, { method, body, actor, ifMatch, signal });
+    if (method) onLockedOut();
+  }
   if (!response.ok) {
     throw new Refusal(response.status, await response.json().catch(() => ({ error: `the server answered ${response.status}` })));
   }

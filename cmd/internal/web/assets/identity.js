@@ -1,7 +1,7 @@
-// Who the page acts as, and the token of a server that asks for one.
+// Who the page acts as.
 
-import { chosenActor, get, Refusal, token } from "./api.js";
-import { ask, fillIn } from "./ask.js";
+import { chosenActor } from "./api.js";
+import { ask } from "./ask.js";
 import { el } from "./dom.js";
 import { reconnect } from "./live.js";
 import { refresh, store } from "./store.js";
@@ -28,17 +28,4 @@ export async function askActor() {
     reconnect();
     await refresh();
   }
-}
-
-export async function askToken() {
-  const input = el("input", { type: "password", required: true, autocomplete: "off" });
-  const note = "This server was started with a bearer token. It is kept for this tab only.";
-  await fillIn({ key: "token", title: "Enter the token", accept: "Connect" }, [el("p", {}, note), el("label", {}, "Token", input)], async () => {
-    token.set(input.value.trim());
-    await get("board", { limit: "1" }).catch((error) => {
-      if (error instanceof Refusal && error.status === 401) throw new Refusal(401, { error: "that is not this server's token" });
-    });
-    reconnect();
-    await refresh();
-  });
 }

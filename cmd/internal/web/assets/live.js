@@ -2,7 +2,7 @@
 // event only says that something changed: the page then asks for the board anew,
 // so a missed event does no harm. EventSource is no use, as it cannot send a token.
 
-import { Refusal, send } from "./api.js";
+import { lacksToken, send } from "./api.js";
 import { byID } from "./dom.js";
 import { refresh, store } from "./store.js";
 
@@ -66,11 +66,12 @@ async function follow(signal) {
       }
     } catch (error) {
       if (silence.signal.aborted) state = "Not responding";
-      else if (error instanceof Refusal && error.status === 401) state = "Locked";
+      else if (lacksToken(error)) state = "Locked";
     }
     clearTimeout(timer);
     if (signal.aborted) return;
     setState("offline", state);
+    if (state === "Locked" && !lacksToken(store.failure)) void refresh(); // its failure brings the prompt
     await sleep(retry);
   }
 }

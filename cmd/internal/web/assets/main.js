@@ -1,6 +1,6 @@
 // Starts the page, and draws it whenever the store changes.
 
-import { chosenActor, Refusal, token } from "./api.js";
+import { chosenActor, lacksToken, token } from "./api.js";
 import { endOutage, explain } from "./ask.js";
 import { startClicks } from "./clicks.js";
 import { startClock } from "./clock.js";
@@ -10,13 +10,14 @@ import { isDragging, startDrag } from "./drag.js";
 import { addTask } from "./editor.js";
 import { drawFilters, startFilters } from "./filters.js";
 import { drawGlance } from "./glance.js";
-import { actor, askActor, askToken } from "./identity.js";
+import { actor, askActor } from "./identity.js";
 import { showShortcuts, startKeys } from "./keys.js";
 import { startLive } from "./live.js";
 import { countNeeds } from "./needs.js";
 import { startRemote } from "./remote.js";
 import { drawSheet, startSheet } from "./sheet.js";
 import { onChange, refresh, store } from "./store.js";
+import { askToken, startToken } from "./token.js";
 import { drawUnseen } from "./unseen.js";
 
 function draw() {
@@ -46,7 +47,7 @@ function drawFailure(failure) {
   banner.hidden = !failure;
   if (!failure) return endOutage();
   const { message, hint } = explain(failure);
-  const needsToken = failure instanceof Refusal && failure.status === 401;
+  const needsToken = lacksToken(failure);
   show(banner, [message, hint, !token.get()], () => [
     el("strong", {}, needsToken ? (token.get() ? "The server refuses this token" : "This board needs a token") : sentence(message)),
     needsToken ? el("button", { click: askToken }, "Enter the token") : el("span", {}, ...withCode(sentence(hint))),
@@ -66,4 +67,5 @@ startKeys();
 startClock(refresh);
 startLive();
 startRemote();
+startToken();
 void refresh();

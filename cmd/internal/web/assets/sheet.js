@@ -1,6 +1,7 @@
 // The open card: its details, the changes on its branch, and its logs.
 
 import { chooseColumn, claim, move, release } from "./actions.js";
+import { lacksToken } from "./api.js";
 import { explain } from "./ask.js";
 import { priority } from "./card.js";
 import { changesView } from "./changes.js";
@@ -16,6 +17,7 @@ import { prose, webLink } from "./prose.js";
 import { checkResult, heldWork, situation } from "./situation.js";
 import { redirect, stopAgent } from "./steer.js";
 import { setView, store } from "./store.js";
+import { askToken } from "./token.js";
 import { vouch } from "./vouch.js";
 
 const FILES_SHOWN = 12;
@@ -27,6 +29,7 @@ const dialog = /** @type {HTMLDialogElement} */ (byID("sheet"));
 const head = el("header");
 const body = el("div", { class: "sheet-body", tabindex: "0", autofocus: true });
 const term = el("select", { "aria-label": "Length of the lease", "data-key": "term" });
+const tokenRequest = el("div", {}, el("p", { class: "muted" }, "This board needs a token."), el("button", { click: askToken }, "Enter the token"));
 let handoffOpen = false;
 let lastItem = "";
 
@@ -76,7 +79,7 @@ export function drawSheet() {
   const sheet = store.sheet;
   if (!sheet || sheet instanceof Error) {
     show(head, item, () => [el("h2", { id: "sheet-title" }, item)]);
-    clear(el("p", { class: "muted" }, sheet ? sentence(explain(sheet).message) : "Loading…"));
+    clear(lacksToken(sheet) ? tokenRequest : el("p", { class: "muted" }, sheet ? sentence(explain(sheet).message) : "Loading…"));
   } else {
     const tab = TABS.find(([name]) => name === store.view.get("tab"))?.[0] ?? "";
     show(head, [sheet.card, sheet.hold, landingOf(sheet.card).label, tab, actor(), isLanding(sheet.card)], () => heading(sheet, tab));

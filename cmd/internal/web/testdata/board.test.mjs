@@ -203,7 +203,6 @@ test("filters a long board on a phone, behind a token", async (t) => {
     assert.equal(await page.locator(".card").count(), count);
   };
   await page.goto(s.url);
-  await s.button("Enter the token").tap();
   await page.getByLabel("Token", { exact: true }).fill("another");
   await s.button("Connect").tap();
   await s.sees("That is not this server's token");

@@ -108,6 +108,8 @@ interface Kanban {
   landing: Landing;
   uncommitted?: Uncommitted;
   shared: boolean;
+  /** When GitHub last confirmed the issues, on a board of them. */
+  checked_at?: string;
   unpushed?: string;
   columns: Column[];
   labels: string[];
@@ -120,7 +122,7 @@ interface Warned {
 
 interface Reads {
   board: Kanban;
-  fetch: Warned;
+  fetch: Fetched;
 }
 
 interface Writes {
@@ -132,4 +134,8 @@ interface Writes {
   reject: { body: { item: string; feedback: string; lease_tag: string }; answer: Warned & { interrupted?: string } };
   stop: { body: { item: string; lease_tag: string } | { now: boolean; fleet_tag: string }; answer: Warned };
   set: { body: { item: string; fields: Field[] }; answer: Warned & { why_not: string[] } };
+}
+
+interface Fetched extends Warned {
+  outage?: Failure;
 }

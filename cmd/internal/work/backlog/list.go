@@ -33,6 +33,11 @@ type ItemList struct {
 
 // List describes the board.
 func List(ctx context.Context, ws *workspace.Workspace, req ListRequest) (*ItemList, error) {
+	return new(Shared).List(ctx, ws, req)
+}
+
+// List is [List].
+func (s *Shared) List(ctx context.Context, ws *workspace.Workspace, req ListRequest) (*ItemList, error) {
 	switch {
 	case req.Ready && req.All:
 		return nil, api.Usage("--ready and --all exclude each other", "give one of them")
@@ -43,8 +48,8 @@ func List(ctx context.Context, ws *workspace.Workspace, req ListRequest) (*ItemL
 	if err != nil {
 		return nil, err
 	}
-	feedback.Exchange(ctx, ws)
-	v, err := Read(ctx, ws)
+	s.TakeAnswers(ctx, ws)
+	v, err := s.Read(ctx, ws)
 	if err != nil {
 		return nil, err
 	}
@@ -105,8 +110,13 @@ type Detail struct {
 
 // Show describes one item, and why it is not offered.
 func Show(ctx context.Context, ws *workspace.Workspace, name string) (*Detail, error) {
-	feedback.Exchange(ctx, ws)
-	v, i, err := ReadItem(ctx, ws, name)
+	return new(Shared).Show(ctx, ws, name)
+}
+
+// Show is [Show].
+func (s *Shared) Show(ctx context.Context, ws *workspace.Workspace, name string) (*Detail, error) {
+	s.TakeAnswers(ctx, ws)
+	v, i, err := s.ReadItem(ctx, ws, name)
 	if err != nil {
 		return nil, err
 	}

@@ -33,6 +33,8 @@ type others struct {
 	live, unlanded selection.Overlap
 	// redoing is set if some of it was returned for a conflict.
 	redoing bool
+	// widened is set once the indexes may have files that are neither planned nor committed.
+	widened bool
 }
 
 func (o *others) index(at int, files []string) {
@@ -51,7 +53,7 @@ func othersOf(v *View) *others {
 			if w := workOf(v, record); w != nil {
 				place := selection.Holder{Branch: w.holder.Branch, Clone: w.holder.Clone}
 				if _, known := committed[place]; !known {
-					committed[place] = v.Inspector.Committed(record, place)
+					committed[place] = v.committed(record, place)
 				}
 				w.changed = committed[place]
 				v.others.add(w)
@@ -59,6 +61,26 @@ func othersOf(v *View) *others {
 		}
 	}
 	return v.others
+}
+
+// committed returns the files that a record's work has changed at a place.
+func (v *View) committed(record *selection.Record, place selection.Holder) []string {
+	if v.common == nil {
+		return v.Inspector.Committed(record, place)
+	}
+	files, known := v.common.committed[record]
+	if !known {
+		files = v.Inspector.Committed(record, place)
+		v.common.committed[record] = files
+	}
+	return files
+}
+
+// ForgetUncommitted has the view rank as it did before it looked into anybody's worktree, which is how a pass ranks.
+func (v *View) ForgetUncommitted() {
+	if v.others != nil && v.others.widened {
+		v.others = nil
+	}
 }
 
 func (o *others) add(w *otherWork) {
@@ -161,12 +183,21 @@ func overlaps(v *View, i int) (some, onlyUnlanded bool) {
 	return live || o.unlanded.Any(expected), !live
 }
 
+// A look is a search for uncommitted files in some folders of a worktree.
+type look struct{ worktree, folders string }
+
 // lookInWorktrees adds the files that others have changed and not committed. With
 // a scope it looks only there, which is quicker, and has to look again next time.
 // It is advice, so a worktree that cannot be examined is left out.
 func lookInWorktrees(v *View, scope []string) {
 	o := othersOf(v)
-	dirty := map[string]*[]string{}
+	o.widened = true
+	folders := selection.Folders(scope)
+	dirty := map[look]*[]string{}
+	if v.common != nil {
+		dirty = v.common.dirty
+	}
+	into := func(worktree string) look { return look{worktree, strings.Join(folders, "\x00")} }
 	var statuses errgroup.Group
 	statuses.SetLimit(4)
 	places := make([]string, len(o.list))
@@ -177,11 +208,11 @@ func lookInWorktrees(v *View, scope []string) {
 		path := v.Inspector.Locate(w.holder).Worktree.Path
 		places[at] = path
 		w.looked = scope == nil
-		if path != "" && dirty[path] == nil {
+		if path != "" && dirty[into(path)] == nil {
 			files := new([]string)
-			dirty[path] = files
+			dirty[into(path)] = files
 			statuses.Go(func() error {
-				*files, _ = v.WS.Repo.Dirty(v.Ctx, path, selection.Folders(scope)...)
+				*files, _ = v.WS.Repo.Dirty(v.Ctx, path, folders...)
 				return nil
 			})
 		}
@@ -189,7 +220,7 @@ func lookInWorktrees(v *View, scope []string) {
 	_ = statuses.Wait() // none returns an error
 	for at, path := range places {
 		if path != "" {
-			o.index(at, slices.DeleteFunc(slices.Clone(*dirty[path]), func(file string) bool {
+			o.index(at, slices.DeleteFunc(slices.Clone(*dirty[into(path)]), func(file string) bool {
 				return v.WS.Board.IsPage(file) || strings.HasPrefix(file, ".kiwi/")
 			}))
 		}

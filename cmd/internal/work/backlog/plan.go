@@ -19,8 +19,25 @@ type Plan struct {
 	Facts selection.Plan
 }
 
+// A planQuestion is all that a verdict depends on, within one reading.
+type planQuestion struct {
+	item            int
+	acceptsSiblings bool
+}
+
 // Judge compares item i's plan with the target.
 func (v *View) Judge(i int) Plan {
+	if !v.derived {
+		return v.judge(i) // a caller on its own seldom asks twice
+	}
+	question := planQuestion{i, v.WS.Config.Accept.Siblings != ""}
+	if v.common.plans[question] == nil {
+		v.common.plans[question] = new(v.judge(i))
+	}
+	return *v.common.plans[question]
+}
+
+func (v *View) judge(i int) Plan {
 	page := v.Page(i)
 	item := &page.Item
 	plan := selection.Plan{Base: item.BaseSHA, PlannedAt: item.PlannedAt, Scope: item.Scope}

@@ -15,6 +15,14 @@ func ExpectedFiles(item *markdown.Item) []string {
 
 // Rank orders items as selection offers them.
 func (v *View) Rank(items []int) []selection.Candidate {
+	knowsMore := v.others != nil && v.others.widened
+	if v.derived && !knowsMore && len(items) > 1 {
+		return v.pickRanked(items)
+	}
+	return v.sorted(items)
+}
+
+func (v *View) sorted(items []int) []selection.Candidate {
 	candidates := make([]selection.Candidate, len(items))
 	for at, i := range items {
 		item := &v.Page(i).Item

@@ -54,13 +54,27 @@ type View struct {
 	onTarget *selection.Graph
 	// detour is nil until [PlanDetour] is asked.
 	detour func() *Detour
+
+	// common is nil unless the view comes from a [Shared], and derived is set for all of those but the first.
+	common  *common
+	derived bool
+	// ranking is the whole board in the caller's order, once a derived view has ranked something.
+	ranking []selection.Candidate
+}
+
+// viewer is who is looking. Anyone may look at the board; only a change needs to know who they are.
+func viewer(ctx context.Context, ws *workspace.Workspace) (workspace.Identity, error) {
+	who, err := ws.Identity(ctx)
+	if err != nil && !slices.Contains([]api.Reason{api.ReasonNoActor, api.ReasonSupervised}, api.AsError(err).Reason) {
+		return who, err
+	}
+	return who, nil
 }
 
 // NewView joins leases, a target and a listing that have been read.
 func NewView(ctx context.Context, ws *workspace.Workspace, ledger *gitstore.Ledger, tip gitstore.Target, view *pages.Board) (*View, error) {
-	// Anyone may look at the board; only a change needs to know who they are.
-	who, err := ws.Identity(ctx)
-	if err != nil && !slices.Contains([]api.Reason{api.ReasonNoActor, api.ReasonSupervised}, api.AsError(err).Reason) {
+	who, err := viewer(ctx, ws)
+	if err != nil {
 		return nil, err
 	}
 	ctx = ws.InSession(ctx)

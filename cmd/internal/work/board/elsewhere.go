@@ -36,6 +36,11 @@ type Fetched interface {
 	Reopened(path string) bool
 	// Expire makes the next List ask the server.
 	Expire(ctx context.Context)
+	// HasCopy reports whether the clone has a copy of the listing, however old.
+	HasCopy() bool
+	// Refresh asks the server for news, unless it confirmed the copy less than tolerated ago.
+	// If it fails, the copy serves as long as it would have.
+	Refresh(ctx context.Context, tolerated time.Duration) (asked bool, err error)
 	// Bypass lets the board go on without its statuses if they cannot be read.
 	Bypass()
 }

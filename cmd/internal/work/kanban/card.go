@@ -80,12 +80,36 @@ func (l *layout) revision(i int) string {
 
 // card describes item i, once however many lists show it.
 func (l *layout) card(i int) Card {
-	card, known := l.described[i]
-	if !known {
-		card = l.describe(i)
-		l.described[i] = card
+	if l.described[i] == nil {
+		card := l.unranked(i)
+		card.Why = cmp.Or(card.Why, l.whyRanked(i, card.Column))
+		l.described[i] = &card
 	}
-	return card
+	return *l.described[i]
+}
+
+// unranked is item i's card with no word on its rank. That much is the same for all callers whom it does not concern.
+func (l *layout) unranked(i int) Card {
+	if l.concerned[i] {
+		return l.describe(i)
+	}
+	if l.commonCards[i] == nil {
+		l.commonCards[i] = new(l.describe(i))
+	}
+	return *l.commonCards[i]
+}
+
+// whyRanked says what earned a candidate its rank, or why it is passed over. It is "" for any other item.
+func (l *layout) whyRanked(i int, column ColumnID) string {
+	offered := column == ColumnReady || i == l.outlook.Next
+	if l.rankOf[i] == 0 || !offered || column == ColumnBlocked {
+		return ""
+	}
+	candidate := l.outlook.Ranked[l.rankOf[i]-1]
+	if _, skip := backlog.Consider(l.view, candidate, &api.NextRequest{}); skip != nil {
+		return skip.Message
+	}
+	return l.view.Graph.Rationale(candidate)
 }
 
 func (l *layout) describe(i int) Card {
@@ -119,15 +143,8 @@ func (l *layout) describe(i int) Card {
 			card.ReopensIn = append(card.ReopensIn, column.id)
 		}
 	}
-	candidate, ranked := l.ranked[i]
-	switch {
-	case card.Column == ColumnBlocked:
+	if card.Column == ColumnBlocked {
 		card.Why = backlog.Explain(l.view, i)
-	case ranked && (card.Column == ColumnReady || i == l.outlook.Next):
-		card.Why = l.view.Graph.Rationale(candidate)
-		if _, skip := backlog.Consider(l.view, candidate, &api.NextRequest{}); skip != nil {
-			card.Why = skip.Message
-		}
 	}
 	return card
 }

@@ -34,6 +34,8 @@ type Request struct {
 	// Limit is the most cards in a column, or 0 for all. Limits replaces it for some.
 	Limit  int
 	Limits map[ColumnID]int
+	// AsFetched has a board on a server answer from the clone's copy, however old that is.
+	AsFetched bool
 }
 
 // An Overview is the board in columns, and a summary of it.
@@ -67,6 +69,8 @@ type Overview struct {
 	// Unpushed is then the command that shows them the commits that only this one has.
 	Shared   bool   `json:"shared"`
 	Unpushed string `json:"unpushed,omitempty"`
+	// CheckedAt is when the board's server last confirmed the items, if it is on one. [Fetch] asks it again.
+	CheckedAt time.Time `json:"checked_at,omitzero"`
 
 	// Labels and Milestones are the commonest on the whole board.
 	Labels     []string `json:"labels"`
@@ -100,6 +104,11 @@ type Stuck struct {
 
 // LayOut lays the board out. It changes nothing and never fetches.
 func LayOut(ctx context.Context, ws *workspace.Workspace, req Request) (*Overview, error) {
+	return new(Shared).LayOut(ctx, ws, req)
+}
+
+// LayOut is [LayOut]. All its callers have to agree in AsFetched.
+func (s *Shared) LayOut(ctx context.Context, ws *workspace.Workspace, req Request) (*Overview, error) {
 	if err := req.validate(); err != nil {
 		return nil, err
 	}
@@ -107,16 +116,16 @@ func LayOut(ctx context.Context, ws *workspace.Workspace, req Request) (*Overvie
 	if err != nil {
 		return nil, err
 	}
-	v, err := backlog.Read(ctx, ws)
+	if req.AsFetched {
+		defer useCopy(ws)()
+	}
+	v, surveyed, err := s.survey(ctx, ws)
 	if err != nil {
 		return nil, err
 	}
-	l, err := newLayout(v, req.Filter, passes, backlog.AnyPage)
-	if err != nil {
-		return nil, err
-	}
+	l := newLayout(v, surveyed, req.Filter, passes, backlog.AnyPage)
 	words := strings.Fields(strings.ToLower(req.Search))
-	shown := func(i int) bool { return l.stuckOn(i, req.Stuck) && mentions(v, i, words) }
+	shown := func(i int) bool { return l.stuckOn(i, req.Stuck) && l.mentions(i, words) }
 	if req.narrows() {
 		l.narrowNext(shown)
 	}
@@ -125,10 +134,9 @@ func LayOut(ctx context.Context, ws *workspace.Workspace, req Request) (*Overvie
 		Now: v.Now, Actor: v.Caller, Name: filepath.Base(cmp.Or(ws.Repo.Main, ws.Repo.Root)), TargetRef: v.Target.Ref,
 		Working: l.cards(l.working, glanceCards), Stuck: l.byKind(troubleKinds, l.stuck),
 		NeedsYou: l.byKind(needKinds, l.needing), Alerts: l.alerts, Landing: l.landing(), Uncommitted: l.uncommitted.describe(v),
-		Shared: isShared(ws), Unpushed: unpushed(v),
+		Shared: isShared(ws), Unpushed: unpushed(v), CheckedAt: checkedAt(ws),
 		Priorities: edit.Priorities(ws.Board),
-		Labels:     commonest(v, func(page *pages.Page) []string { return page.Item.Labels }),
-		Milestones: commonest(v, func(page *pages.Page) []string { return []string{page.Item.Milestone} }),
+		Labels:     l.labels(), Milestones: l.milestones(),
 	}
 	if l.outlook.Next >= 0 {
 		k.Next = new(l.card(l.outlook.Next))

@@ -16,15 +16,23 @@ const fetchedLately = 10 * time.Second
 // Fetched says what could not be fetched.
 type Fetched struct {
 	Warnings api.Warnings `json:"warnings"`
+	// Outage is why the board's server could not be asked.
+	Outage *api.Error `json:"outage,omitempty"`
 }
 
-// Fetch gets what other clones have done: their leases, the target, and the branches
-// that they work on. It changes no local branch, and without a claims remote does nothing.
-func Fetch(ctx context.Context, ws *workspace.Workspace) (*Fetched, error) {
-	fetched := &Fetched{api.Warnings{}}
+// A FetchRequest says how urgent a fetch is.
+type FetchRequest struct {
+	Now bool `json:"now,omitempty" jsonschema:"ask GitHub even if it has just been asked, or if that costs quota"`
+}
+
+// Fetch gets what has been done elsewhere. It brings the copy of a board on a server up to date. With a claims
+// remote it gets other clones' leases, the target, and the branches that they work on. It changes no local branch.
+func Fetch(ctx context.Context, ws *workspace.Workspace, req FetchRequest) (*Fetched, error) {
+	fetched := &Fetched{Warnings: api.Warnings{}, Outage: refreshCopy(ctx, ws, req.Now)}
 	if !isShared(ws) {
 		return fetched, nil
 	}
+	defer useCopy(ws)()
 	if err := ws.LearnLeases(ctx); err != nil {
 		fetched.Warnings.Add(api.ReasonClaimsNotVerified, "these are the last known leases: "+api.AsError(err).Error())
 		return fetched, nil

@@ -10,6 +10,7 @@ import (
 
 	"pullwork/cmd/internal/work/api"
 	"pullwork/cmd/internal/work/backlog"
+	"pullwork/cmd/internal/work/board"
 	"pullwork/cmd/internal/work/briefing"
 	"pullwork/cmd/internal/work/workspace"
 	"pullwork/gitstore/pages"
@@ -44,6 +45,8 @@ type Sheet struct {
 	History  []Happening `json:"history"`
 	WaitsFor Links       `json:"waits_for"`
 	Unblocks Links       `json:"unblocks"`
+	// Outage is why the board's server could not be asked, if the card is from the clone's copy.
+	Outage *api.Error `json:"outage,omitempty"`
 }
 
 // A Happening is one entry in an item's history.
@@ -71,17 +74,40 @@ type Link struct {
 
 // OpenSheet opens a card.
 func OpenSheet(ctx context.Context, ws *workspace.Workspace, name string) (*Sheet, error) {
-	v, i, err := backlog.ReadItem(ctx, ws, name)
+	return new(Shared).OpenSheet(ctx, ws, name)
+}
+
+// OpenSheet is [OpenSheet]. A board on a server is asked for the item, and so is read anew for
+// each caller. If that server cannot be asked, the card is as it was last fetched.
+func (s *Shared) OpenSheet(ctx context.Context, ws *workspace.Workspace, name string) (*Sheet, error) {
+	if _, onServer := ws.Board.(board.Fetched); !onServer {
+		return s.openSheet(ctx, ws, name)
+	}
+	sheet, outage, err := workspace.EvenInOutage(ws, func() (*Sheet, error) {
+		if err := backlog.ReadLive(ctx, ws, name); err != nil {
+			return nil, err
+		}
+		return new(Shared).openSheet(ctx, ws, name)
+	})
+	if outage != nil {
+		sheet.Outage = outage
+	}
+	return sheet, err
+}
+
+func (s *Shared) openSheet(ctx context.Context, ws *workspace.Workspace, name string) (*Sheet, error) {
+	v, surveyed, err := s.survey(ctx, ws)
+	if err != nil {
+		return nil, err
+	}
+	i, err := v.Find(name)
 	if err != nil {
 		return nil, err
 	}
 	page := v.Page(i)
 	content := v.Content(i)
 	only := func(other *pages.Page) bool { return other == page }
-	l, err := newLayout(v, api.Filter{}, only, only)
-	if err != nil {
-		return nil, err
-	}
+	l := newLayout(v, surveyed, api.Filter{}, only, only)
 	sheet := &Sheet{
 		Card: l.card(i), Form: formOf(v, i), Check: lastCheck(v, i), Hold: holdOn(v, i),
 		HTML: markdown.HTML(content), WaitsFor: firstLinks(waitsFor(v, i)), Unblocks: firstLinks(unblocks(v, i)),

@@ -8,7 +8,6 @@ import (
 	"pullwork/cmd/internal/work/api"
 	"pullwork/cmd/internal/work/backlog"
 	"pullwork/cmd/internal/work/board"
-	"pullwork/cmd/internal/work/feedback"
 	"pullwork/cmd/internal/work/lease"
 	"pullwork/cmd/internal/work/pick"
 	"pullwork/cmd/internal/work/restructure"
@@ -60,8 +59,13 @@ func (s BoardStatus) Place() string { return board.Place(s.Dialect, s.Dir) }
 
 // ReadStatus never fetches, and changes nothing but to take in the answers that the board has.
 func ReadStatus(ctx context.Context, ws *workspace.Workspace) (*Status, error) {
-	feedback.Exchange(ctx, ws)
-	r, v, err := pick.Preview(ctx, ws)
+	return new(Shared).ReadStatus(ctx, ws)
+}
+
+// ReadStatus is [ReadStatus].
+func (s *Shared) ReadStatus(ctx context.Context, ws *workspace.Workspace) (*Status, error) {
+	s.Reading.TakeAnswers(ctx, ws)
+	r, v, err := pick.Preview(ctx, ws, &s.Reading)
 	if err != nil {
 		return nil, err
 	}

@@ -39,13 +39,13 @@ func Foresee(v *backlog.View, filter api.Filter, passes func(*pages.Page) bool) 
 
 // Preview is a dry run with no fetch and no limit on work in progress. It also
 // returns the view that it picked from.
-func Preview(ctx context.Context, ws *workspace.Workspace) (*api.Selection, *backlog.View, error) {
+func Preview(ctx context.Context, ws *workspace.Workspace, reading *backlog.Shared) (*api.Selection, *backlog.View, error) {
 	const unlimited = 1 << 30
 	p, err := newPass(ctx, ws, &api.NextRequest{DryRun: true, WIP: unlimited})
 	if err != nil {
 		return nil, nil, err
 	}
-	p.view, err = backlog.Read(ctx, ws)
+	p.view, err = reading.Read(ctx, ws)
 	if err != nil {
 		return nil, nil, err
 	}

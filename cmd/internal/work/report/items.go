@@ -56,11 +56,7 @@ func items(v *backlog.View, queue []queue.Entry, help help) iter.Seq[*item] {
 			}
 		}
 		for i := range v.Listing.Pages {
-			page := v.Page(i)
-			it := &item{
-				view: v, id: page.Item.ID, title: page.Item.Title, path: page.Path,
-				state: v.State(i), index: i, record: v.Records[i], help: help,
-			}
+			it := listedItem(v, i, help)
 			if !queued[it.record] && !yield(it) {
 				return
 			}
@@ -74,6 +70,14 @@ func items(v *backlog.View, queue []queue.Entry, help help) iter.Seq[*item] {
 				return
 			}
 		}
+	}
+}
+
+func listedItem(v *backlog.View, i int, help help) *item {
+	page := v.Page(i)
+	return &item{
+		view: v, id: page.Item.ID, title: page.Item.Title, path: page.Path,
+		state: v.State(i), index: i, record: v.Records[i], help: help,
 	}
 }
 

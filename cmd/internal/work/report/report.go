@@ -55,6 +55,8 @@ type Report struct {
 	// Error is why that server could not be asked. The board is then as it was at AsOf.
 	*api.Error
 	AsOf time.Time `json:"as_of,omitzero"`
+
+	help help
 }
 
 // Working is an item under a live lease.
@@ -97,7 +99,7 @@ func Make(ctx context.Context, ws *workspace.Workspace, since time.Time) (*Repor
 	_, _ = strays.Recover(ctx, ws) // the gate holds the work of an attempt that cannot be judged, and says so
 	var v *backlog.View
 	r, outage, err := workspace.EvenInOutage(ws, func() (r *Report, err error) {
-		v, r, err = steadily(since, func() (*backlog.View, error) { return readBoard(ctx, ws) })
+		v, r, err = Steadily(since, func() (*backlog.View, error) { return readBoard(ctx, ws) })
 		if err != nil {
 			return nil, err
 		}
@@ -121,8 +123,7 @@ func (r *Report) addDetails(v *backlog.View) error {
 // Of is Make for a caller that has read the board. It only names what has landed, with no
 // findings and no warnings. It leaves the caller's config as it is.
 func Of(v *backlog.View, since time.Time) (_ *Report, err error) {
-	defer func(accept string) { v.WS.Config.Accept.Siblings = accept }(v.WS.Config.Accept.Siblings)
-	v.WS.AcceptSiblings()
+	defer acceptSiblings(v)()
 	r := &Report{Since: since, Target: v.Target.Branch, NeedsYou: []Need{}, LookAt: []Look{}, Working: []Working{}, Waiting: []Waiting{}, Landing: land.Now(v.WS)}
 	if err := r.addHistory(v); err != nil {
 		return nil, err
@@ -134,7 +135,8 @@ func Of(v *backlog.View, since time.Time) (_ *Report, err error) {
 	runIsAlive := slices.ContainsFunc(runs, func(run slots.Run) bool { return run.Alive })
 	remainders := slots.Remainders(v.WS.Repo, since)
 	reclaims := runIsAlive || resumesAbandoned(remainders) || v.WS.Config.Accept.Reclaim != ""
-	r.addItems(v, help{reclaims: reclaims, lands: runIsAlive})
+	r.help = help{reclaims: reclaims, lands: runIsAlive}
+	r.addItems(v, r.help)
 	r.addUnfinished(v)
 	r.addRemainders(remainders)
 	r.addDenied(v, since)
@@ -143,4 +145,11 @@ func Of(v *backlog.View, since time.Time) (_ *Report, err error) {
 	r.addDeeds(v)
 	slices.SortStableFunc(r.NeedsYou, func(a, b Need) int { return slices.Index(kinds, a.Kind) - slices.Index(kinds, b.Kind) })
 	return r, nil
+}
+
+// acceptSiblings has a view accept what other items changed, until restore is called.
+func acceptSiblings(v *backlog.View) (restore func()) {
+	configured := v.WS.Config.Accept.Siblings
+	v.WS.AcceptSiblings()
+	return func() { v.WS.Config.Accept.Siblings = configured }
 }

@@ -16,7 +16,7 @@ const mostLooks = 5
 
 // Read is [Of] for the board as it is now. A board that has no pages is an empty one.
 func Read(ctx context.Context, ws *workspace.Workspace, since time.Time) (*Report, error) {
-	_, r, err := steadily(since, func() (*backlog.View, error) { return backlog.ReadEvenWithoutBoard(ctx, ws) })
+	_, r, err := Steadily(since, func() (*backlog.View, error) { return backlog.ReadEvenWithoutBoard(ctx, ws) })
 	return r, err
 }
 
@@ -33,10 +33,10 @@ func readBoard(ctx context.Context, ws *workspace.Workspace) (*backlog.View, err
 	return v, err
 }
 
-// steadily makes a report whose needs are real. The target, the pages and the branches are read
+// Steadily makes a report whose needs are real. The target, the pages and the branches are read
 // one after another, so a landing in between can make a page or a branch seem to have gone.
 // A need is believed if the target stood still meanwhile, or if two looks in a row found it.
-func steadily(since time.Time, read func() (*backlog.View, error)) (*backlog.View, *Report, error) {
+func Steadily(since time.Time, read func() (*backlog.View, error)) (*backlog.View, *Report, error) {
 	seen := map[string]bool{}
 	for looks := 1; ; looks++ {
 		v, err := read()

@@ -13,7 +13,7 @@ import (
 func needsWhile(t *testing.T, r *testkit.Repo, meanwhile func(look int)) (needs []string, looks int) {
 	t.Helper()
 	ws := worktest.Open(t, r, testkit.Person)
-	_, made, err := steadily(now, func() (*backlog.View, error) {
+	_, made, err := Steadily(now, func() (*backlog.View, error) {
 		v, err := backlog.Read(t.Context(), ws)
 		looks++
 		meanwhile(looks)

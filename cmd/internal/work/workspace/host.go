@@ -1,6 +1,7 @@
 package workspace
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"path/filepath"
@@ -55,37 +56,59 @@ type Caller struct {
 
 // Call runs do with a Workspace for one caller. Once it has begun it is not
 // cancelled, so a client that hangs up never leaves a change half made.
-func Call[T any](ctx context.Context, h *Host, c Caller, do func(context.Context, *Workspace) (*T, error)) (*T, error) {
+func Call[T any](ctx context.Context, h *Host, c Caller, do func(context.Context, *Workspace) (*T, error)) (result *T, err error) {
+	unopened := h.Visit(ctx, c.Worktree, func(ctx context.Context, visit Visit) {
+		result, err = call(ctx, visit, c, do)
+	})
+	return result, cmp.Or(unopened, err)
+}
+
+// A Visit is one open Workspace of a Host, which callers use in turn.
+type Visit struct {
+	ws *Workspace
+	// ownActor is the server's, for a caller that names none.
+	ownActor string
+}
+
+// Visit opens a worktree, or the server's for "", and runs do unless that fails.
+// Once do has begun, its context is not cancelled.
+func (h *Host) Visit(ctx context.Context, worktree string, do func(context.Context, Visit)) error {
 	select {
 	case h.slots <- struct{}{}:
 		defer func() { <-h.slots }()
 	case <-ctx.Done():
-		return nil, ctx.Err()
+		return ctx.Err()
 	}
 	ctx = context.WithoutCancel(ctx)
 	options := h.options
-	options.FromBrowser = c.Browser
-	if c.Worktree != "" {
+	if worktree != "" {
 		var err error
-		options.Dir, err = h.worktree(ctx, c.Worktree)
+		options.Dir, err = h.worktree(ctx, worktree)
 		if err != nil {
-			return nil, err
+			return err
 		}
-	}
-	named := strings.TrimSpace(c.Actor) != ""
-	if named {
-		options.Actor = c.Actor
 	}
 	ws, err := Open(options)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	if ws.Repo.CommonDir != h.repo.CommonDir || ws.Repo.Root != options.Dir {
 		ws.History.Close()
-		return nil, api.Fail(api.Invalid, api.ReasonBadWorktree, options.Dir+" is no longer a worktree of this repository", "see `git worktree list`")
+		return api.Fail(api.Invalid, api.ReasonBadWorktree, options.Dir+" is no longer a worktree of this repository", "see `git worktree list`")
 	}
 	defer ws.Close()
-	if named {
+	do(ctx, Visit{ws, options.Actor})
+	return nil
+}
+
+// call hands the visit's workspace to one caller.
+func call[T any](ctx context.Context, visit Visit, c Caller, do func(context.Context, *Workspace) (*T, error)) (*T, error) {
+	ws := visit.ws
+	ws.identity = nil
+	ws.Options.FromBrowser = c.Browser
+	ws.Options.Actor = visit.ownActor
+	if strings.TrimSpace(c.Actor) != "" {
+		ws.Options.Actor = c.Actor
 		if _, err := ws.Identity(ctx); err != nil {
 			return nil, err
 		}
