@@ -19,6 +19,8 @@ export function startClicks() {
   // The press alone would move the focus, or open a list.
   addEventListener("mousedown", (event) => isSurplus(event) && event.preventDefault(), first);
   addEventListener("click", clicked, first);
+  // Whoever has typed since is making a new gesture.
+  addEventListener("input", () => (pressed = undefined), first);
   addEventListener("keydown", ignoreHeldKey, first);
 }
 

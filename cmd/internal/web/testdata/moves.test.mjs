@@ -72,7 +72,7 @@ test("takes quick keys in turn, says when a move changes nothing, and drops a ca
   await s.card("done", "limits").waitFor();
 });
 
-test("renews by the lease's own length, claims once for two clicks, and keeps a claimed card's problem in sight", async (t) => {
+test("renews by the lease's own length, claims once for a double click, and keeps a claimed card's problem in sight", async (t) => {
   const s = await stage(t, { long: [], first: ["priority: 1"], second: ["priority: 2"], scim: ["blocked_by: [long]"] });
   s.tool("claim", "long", "--lease", "8h");
   await s.open("?item=long");
@@ -81,11 +81,10 @@ test("renews by the lease's own length, claims once for two clicks, and keeps a 
   assert.equal(s.tool("show", "long").claim.expires_at, "2026-10-19T17:00:00Z");
   await s.page.keyboard.press("Escape");
 
-  await s.page.clock.install();
-  await s.page.clock.pauseAt(Date.now() + 60_000);
   await s.button("Claim first").click();
-  await s.button("Claim second").click();
-  await s.page.clock.resume();
+  await s.button("Claim second").hover();
+  await s.page.mouse.down({ clickCount: 2 });
+  await s.page.mouse.up({ clickCount: 2 });
 
   await s.card("blocked", "scim").getByRole("link").press("c");
   await s.button("Claim anyway").click();

@@ -9,7 +9,7 @@ import (
 
 // filters reports whether the request leaves some cards out of the columns.
 func (req Request) filters() bool {
-	return req.Filter.String() != "" || req.narrows()
+	return req.String() != "" || req.narrows()
 }
 
 // narrows reports whether it does so in a way that a pass knows nothing of.
