@@ -35,11 +35,17 @@ export async function askToken() {
   if (asking) return;
   asking = true;
   offered = true;
+  const focused = document.activeElement;
   const input = el("input", { type: "password", required: true, autocomplete: "off" });
   const why = token.get() ? "The server no longer takes this tab's token." : "This server was started with a bearer token.";
   const content = [el("p", {}, why + " What you enter is kept for this tab only."), el("label", {}, "Token", input)];
   await fillIn({ key: "token", title: "Enter the token", accept: "Connect" }, content, () => connect(input.value.trim()));
   asking = false;
+  // Chromium gives a field its focus back, but not its caret, so that typing would go nowhere.
+  if (focused instanceof HTMLElement && focused === document.activeElement) {
+    focused.blur();
+    focused.focus();
+  }
 }
 
 /** @param {string} entered */

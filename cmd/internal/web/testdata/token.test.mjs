@@ -9,7 +9,7 @@ async function enter(s, token) {
   await prompt(s).waitFor();
   await s.page.keyboard.type(token);
   await s.page.keyboard.press("Enter");
-  await prompt(s).waitFor({ state: "hidden" });
+  await s.page.locator("input[type=password]").waitFor({ state: "detached" });
 }
 
 test("asks for the token on a link to a card, and then opens the card", async (t) => {
