@@ -133,7 +133,14 @@ function newForm({ key, title, accept, wide, resume }, content, submit) {
   dialog.addEventListener("input", () => drafts.set(key, form));
   // What is typed while the form waits would be neither sent nor kept.
   dialog.addEventListener("beforeinput", (event) => button.disabled && event.preventDefault());
-  dialog.addEventListener("keydown", (event) => event.key === "Enter" && (event.ctrlKey || event.metaKey) && button.click());
+  // A key that is held down would confirm a warning that nobody has read.
+  dialog.addEventListener("keydown", (event) => {
+    if (event.key !== "Enter") return;
+    const withModifier = event.ctrlKey || event.metaKey;
+    const sends = withModifier || !(event.target instanceof HTMLTextAreaElement);
+    if (event.repeat && sends) event.preventDefault();
+    else if (withModifier) button.click();
+  });
   dialog.addEventListener("submit", (event) => {
     event.preventDefault();
     void waitFor(send);

@@ -18,12 +18,14 @@ function byKey({ fields, text }) {
   return text === null ? values : { ...values, text };
 }
 
-export const changedMeanwhile = () => new Refusal(412, { error: "somebody else changed this meanwhile", hint: "theirs is shown above. Save now to replace it with yours" });
+export const changedMeanwhile = () => new Refusal(412, { error: "somebody else changed this meanwhile", hint: "theirs is shown above. The next save replaces it with yours" });
 
 const textMerged = () => new Refusal(412, { error: "somebody else changed the text meanwhile", hint: "it now has their lines as well as yours. Read it, and save again" });
 
 export class Draft {
-  #path;
+  #id;
+  /** The page's path, or its id once it has another. */
+  #item;
   #base;
   #inputs;
   /** @type {Record<string, string>} what each control held for the base's value, which it may spell otherwise */
@@ -36,12 +38,13 @@ export class Draft {
   #theirs = el("div", { class: "clashes" });
 
   /**
-   * @param {string} path
+   * @param {Card} card
    * @param {Form} form
    */
-  constructor(path, form) {
+  constructor(card, form) {
     const { inputs, content } = controls(byKey(form), form.priorities);
-    this.#path = path;
+    this.#id = card.id;
+    this.#item = card.path;
     this.#base = form;
     this.#inputs = inputs;
     this.content = [this.#place, ...content, this.#theirs];
@@ -70,10 +73,10 @@ export class Draft {
     for (let tries = 1; this.hasChanges(); tries++) {
       const changes = this.#changes();
       try {
-        return await post("edit", { item: this.#path, fields: changes.fields, text: changes.text ?? undefined }, { actor: actor(), ifMatch: this.#base.etag });
+        return await post("edit", { item: this.#item, fields: changes.fields, text: changes.text ?? undefined }, { actor: actor(), ifMatch: this.#base.etag });
       } catch (error) {
         if (!(error instanceof Refusal)) this.#sent = new Set(Object.keys(byKey(changes)));
-        const outdated = error instanceof Refusal && error.status === 412;
+        const outdated = error instanceof Refusal && [404, 412].includes(error.status);
         if (!outdated || tries === SAVE_TRIES) throw error;
       }
       await this.catchUp();
@@ -84,7 +87,12 @@ export class Draft {
   /** Starts from the item as it is now. It throws if that leaves something for the person to read before a save. */
   async catchUp() {
     const { fields, text } = this.#base;
-    const rebased = await post("rebase-draft", { item: this.#path, base: { fields, text }, changes: this.#changes() }, { actor: actor() });
+    const rebase = () => post("rebase-draft", { item: this.#item, base: { fields, text }, changes: this.#changes() }, { actor: actor() });
+    const rebased = await rebase().catch((error) => {
+      if (!(error instanceof Refusal) || error.status !== 404) throw error;
+      this.#item = this.#id;
+      return rebase();
+    });
     for (const key of rebased.clashes) this.#clashes.add(key);
     this.#show(rebased.form, byKey(rebased.changes));
     if (rebased.clashes.length) throw changedMeanwhile();

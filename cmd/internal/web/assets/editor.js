@@ -90,8 +90,8 @@ async function readForm(card) {
  * @param {Form} form
  */
 function editFields(card, form) {
-  const draft = new Draft(card.path, form);
-  const about = { key: "edit " + card.path, title: "Edit " + card.id, accept: "Save", wide: true, resume: () => draft.catchUp() };
+  const draft = new Draft(card, form);
+  const about = { key: "edit " + card.id, title: "Edit " + card.id, accept: "Save", wide: true, resume: () => draft.catchUp() };
   return fillIn(about, draft.content, async () => {
     if (!draft.hasChanges()) return toast("Nothing changed");
     const saved = await draft.save();

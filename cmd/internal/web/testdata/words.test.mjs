@@ -54,6 +54,9 @@ test("keeps or shows all that changed elsewhere, through several clashes and in 
   s.write("sso", "title: Their title\nlabels: [auth]", "One.\n\nTwo, with care.");
   await s.button("Save").click();
   await s.sees("Their title", form.locator(".said"));
+  await s.button("Save").dispatchEvent("keydown", { key: "Enter", ctrlKey: true, repeat: true });
+  assert.equal(await s.button("Save").isEnabled(), true, "a key that is held down saves nothing");
+  assert.match(s.read("sso"), /Their title/);
   assert.equal(await text.inputValue(), "One.\n\nTwo, with care.\n");
   assert.equal(await form.getByLabel("Labels").inputValue(), "auth");
 
@@ -81,12 +84,13 @@ test("on a Backlog.md board, hides and keeps the plan, and offers only its prior
   s.file("backlog/config.yml", "project_name: app\n");
   s.file("backlog/tasks/.keep", "");
   s.commit("Use Backlog.md");
-  const { id } = s.tool("new", "Audit", "--scope", "auth/");
+  const { id, path } = s.tool("new", "Audit", "--scope", "auth/");
   await s.start();
   await s.open("?item=" + id);
   await s.button("Edit…").click();
   assert.doesNotMatch(await s.page.getByLabel("Text").inputValue(), /pull-work/);
   await s.page.getByLabel("Text").fill("All new.");
+  fs.renameSync(`${s.cwd}/${path}`, `${s.cwd}/${path.replace("Audit", "Renamed")}`);
   await s.button("Save").click();
   await s.sees("Saved " + id);
   assert.deepEqual(s.tool("show", id).scope, ["auth/"]);

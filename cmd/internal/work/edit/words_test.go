@@ -19,8 +19,8 @@ func TestAWriteIsConditionalOnTheCopyThatItChanges(t *testing.T) {
 	r := boardRepo(t)
 	tree := take(r)
 	tree.Actor("agent:a").OK("note", "a", "My findings")
-	expecting := func(copy *testkit.Repo) Subject {
-		return Subject{Name: "a", Expect: board.Precondition{Match: []string{board.ETag([]byte(copy.Read("tasks/a.md")))}}}
+	expecting := func(checkout *testkit.Repo) Subject {
+		return Subject{Name: "a", Expect: board.Precondition{Match: []string{board.ETag([]byte(checkout.Read("tasks/a.md")))}}}
 	}
 	_, err := Revise(t.Context(), worktest.Open(t, r, "agent:a"), expecting(r), nil, new("Other text"))
 	worktest.Refused(t, err, api.ReasonPageChanged)

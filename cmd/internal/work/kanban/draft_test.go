@@ -26,12 +26,13 @@ func (s *scribe) change(v Values) Values {
 	fields := slices.Clone(v.Fields)
 	lines := strings.Fields(*v.Text)
 	for range s.IntN(3) {
-		switch at := s.IntN(len(lines) + 1); {
-		case s.IntN(3) == 0:
+		at := s.IntN(len(lines) + 1)
+		switch kind := s.IntN(6); {
+		case kind < 2:
 			fields[s.IntN(len(fields))].Value = s.word()
-		case at == len(lines) || s.IntN(3) == 0:
+		case at == len(lines) || kind == 2:
 			lines = slices.Insert(lines, at, s.word())
-		case s.IntN(3) == 0:
+		case kind == 3:
 			lines = slices.Delete(lines, at, at+1)
 		default:
 			lines[at] = s.word()
