@@ -24,7 +24,7 @@ export function isLive(claim) {
 }
 
 /** @param {number} milliseconds */
-function span(milliseconds) {
+export function span(milliseconds) {
   const seconds = Math.ceil(milliseconds / 1000);
   const minutes = Math.round(seconds / 60);
   if (seconds < 60) return `${seconds}s`;
@@ -55,6 +55,17 @@ export function ago(time) {
   const recent = age >= 0 && age < 24 * 3600_000;
   const text = recent ? date.toLocaleTimeString([], { timeStyle: "short" }) : date.toLocaleDateString([], { dateStyle: "medium" });
   return el("time", { datetime: time, title: date.toLocaleString() }, text);
+}
+
+/**
+ * A time of day, with its date if that is a day or more ago.
+ * @param {string} time
+ */
+export function moment(time) {
+  const date = new Date(time);
+  const recent = Math.abs(now() - date.getTime()) < 24 * 3600_000;
+  const day = recent ? "" : date.toLocaleDateString([], { month: "short", day: "numeric" }) + ", ";
+  return el("time", { datetime: time, title: date.toLocaleString() }, day + date.toLocaleTimeString([], { timeStyle: "short" }));
 }
 
 /**

@@ -47,6 +47,36 @@ export function show(parent, data, build) {
   keepingFocus(parent, () => parent.replaceChildren(...present(build())));
 }
 
+/** A list whose rows are built anew only when their own data changes, so that what is open in one stays open. */
+export function keptList() {
+  const element = el("div");
+  /** @type {Map<string, HTMLElement>} */
+  let rows = new Map();
+  return {
+    element,
+    /**
+     * @template T
+     * @param {T[]} entries
+     * @param {(entry: T) => HTMLElement} build
+     */
+    draw(entries, build) {
+      const earlier = rows;
+      rows = new Map();
+      for (const entry of entries) {
+        const signature = JSON.stringify(entry);
+        rows.set(signature, earlier.get(signature) ?? build(entry));
+      }
+      show(element, [...rows.keys()], () => [...rows.values()]);
+    },
+  };
+}
+
+/**
+ * Whether a click on a link asks the browser for another tab or window.
+ * @param {Event} event
+ */
+export const wantsNewTab = (event) => event instanceof MouseEvent && (event.ctrlKey || event.metaKey || event.shiftKey);
+
 /**
  * @param {HTMLElement} parent
  * @param {() => void} change

@@ -5,9 +5,10 @@ import { setServerTime } from "./clock.js";
 
 export const FILTERS = ["q", "priority", "label", "milestone", "stuck"];
 export const CARDS_AT_A_TIME = 40;
+export const LANDED_AT_A_TIME = 50;
 
 export const store = {
-  /** The filters, and the open card as `item` with its `tab`. */
+  /** The filters, the open card as `item` with its `tab`, and the night as `view` with its `since`. */
   view: new URLSearchParams(location.search),
   /** @type {Map<ColumnID, number>} how many cards to show, where more were asked for */
   limits: new Map(),
@@ -19,7 +20,14 @@ export const store = {
   sheet: undefined,
   /** @type {Set<string>} the items whose landing this page has asked for and awaits, and "" for all */
   landing: new Set(),
+  /** @type {Night | undefined} */
+  night: undefined,
+  /** @type {Error | undefined} why the night is missing or out of date */
+  nightFailure: undefined,
+  landedLimit: LANDED_AT_A_TIME,
 };
+
+export const isNight = () => store.view.get("view") === "night";
 
 /** @type {(() => void)[]} */
 const listeners = [];
@@ -42,6 +50,8 @@ export function setView(changes) {
   const address = store.view.size ? "?" + store.view : location.pathname;
   if ("item" in changes) {
     store.sheet = undefined;
+    history.pushState(null, "", address);
+  } else if ("view" in changes) {
     history.pushState(null, "", address);
   } else {
     if (FILTERS.some((key) => key in changes)) store.limits.clear();
@@ -104,6 +114,26 @@ async function load() {
   }
   // While the server is away, an open card stays as it was.
   if (item === store.view.get("item") && !(store.failure && store.sheet)) store.sheet = sheet;
+  notify();
+  await loadNight();
+}
+
+/** @type {number | undefined} how many items the board counted as landed when the night was last read */
+let landedThen;
+
+/** Behind the board, the night only gives a count, so there it is read only when more has landed. */
+async function loadNight() {
+  const landed = store.board?.landing.landed;
+  if (store.failure || (!isNight() && landed === landedThen)) return;
+  const query = { since: store.view.get("since") ?? "", limit: String(store.landedLimit) };
+  const night = await get("night", query).catch(asError);
+  if (night instanceof Error) {
+    store.nightFailure = night;
+  } else {
+    store.night = night;
+    store.nightFailure = undefined;
+    landedThen = landed;
+  }
   notify();
 }
 

@@ -1,0 +1,128 @@
+// One item that has landed: as a row of the night's list, or with its findings.
+
+import { itemLink } from "./card.js";
+import { changesView, tally } from "./changes.js";
+import { moment } from "./clock.js";
+import { counted, el, sentence } from "./dom.js";
+import { findingsView } from "./findings.js";
+import { undo } from "./undo.js";
+
+/** @typedef {import("./dom.js").Child} Child */
+
+export const landedHead = () =>
+  el("div", { class: "landed-row landed-head", "aria-hidden": "true" }, ...["When", "Item", "Change", "Verdict", "Attempts", "Model", "Cost"].map((name) => el("span", {}, name)));
+
+/**
+ * @param {LandedItem} item
+ * @param {boolean} byPull
+ */
+export function landedRow(item, byPull) {
+  const look = item.findings.length > 0 && el("span", { class: "badge stale" }, counted(item.findings.length, "finding"));
+  const what = el(
+    "span",
+    { class: "what" },
+    el("span", { class: "name" }, el("span", { class: "clip", dir: "auto" }, item.title || item.id), look),
+    el("span", { class: "clip muted", dir: "auto" }, item.summary || "Its agent left no summary."),
+  );
+  const figures = [size(item), verdict(item), attempts(item), item.model ?? "", item.cost ?? ""].map((figure) => el("span", { class: "figure" }, figure));
+  const row = el("summary", { class: "landed-row", "data-key": "landed " + item.id }, el("span", { class: "when muted" }, moment(item.at)), what, ...figures);
+  return unfolding(row, () => [...account(item), tools(item, byPull), ...diffs(item)]);
+}
+
+/**
+ * @param {LandedItem} item
+ * @param {boolean} byPull
+ */
+export function lookCard(item, byPull) {
+  const facts = el("p", { class: "muted" }, "Landed at ", moment(item.at), " · ", size(item), " · ", acceptance(item));
+  const title = el("h3", {}, itemLink(item.path, { dir: "auto", "data-key": "look " + item.id }, item.title || item.id));
+  const read = el("summary", { class: "link", "data-key": "read " + item.id }, "Read the changes");
+  return el(
+    "article",
+    { class: "case", "aria-label": item.id },
+    el("header", {}, el("div", {}, title, facts), undoButton(item, byPull)),
+    findingsView({ findings: item.findings, explanation: item.explanation }),
+    unfolding(read, () => [...account(item), ...diffs(item)]),
+  );
+}
+
+/**
+ * What is below a summary is built when it is first opened, so that no diff is read in vain.
+ * @param {HTMLElement} summary
+ * @param {() => Child[]} build
+ */
+function unfolding(summary, build) {
+  const toggle = () => {
+    if (details.children.length === 1) details.append(el("div", { class: "unfolded" }, ...build()));
+  };
+  const details = el("details", { toggle }, summary);
+  return details;
+}
+
+/** @param {LandedItem} item */
+const size = (item) => (item.commits.length ? el("span", {}, counted(item.files.length, "file"), " ", tally(item)) : "no commit");
+
+/** @param {LandedItem} item */
+const attempts = (item) => el("span", {}, String(item.attempts), el("span", { class: "unit" }, item.attempts === 1 ? " attempt" : " attempts"));
+
+/** @param {LandedItem} item */
+function verdict({ review, overridden_by }) {
+  if (overridden_by) return el("span", { class: "badge stale", title: overridden_by + " had it land" }, "overridden");
+  if (!review) return el("span", { class: "muted" }, "not reviewed");
+  return el("span", { class: "badge " + (review.verdict === "approved" ? "fresh" : "stale") }, review.verdict);
+}
+
+/**
+ * Who let it land with its findings.
+ * @param {LandedItem} item
+ */
+function acceptance({ review, overridden_by }) {
+  if (overridden_by) return overridden_by + " had it land";
+  return review ? `${review.verdict} by its reviewer` : "nobody reviewed it";
+}
+
+/**
+ * All that was said of it, and what it used.
+ * @param {LandedItem} item
+ */
+function account({ summary, review, overridden_by, used }) {
+  /**
+   * @param {string} who
+   * @param {string | undefined} text
+   */
+  const quote = (who, text) => el("div", {}, el("p", { class: "muted" }, who), text && el("p", { class: "said", dir: "auto" }, text));
+  return [
+    summary && quote("Its agent's summary", summary),
+    review && quote(`${sentence(review.verdict + " by")} ${review.by}` + (review.model ? ` (${review.model})` : ""), review.text),
+    overridden_by && quote(overridden_by + " had it land in spite of the gate.", ""),
+    used && quote(`Its attempts and reviews used ${used}.`, ""),
+  ];
+}
+
+/**
+ * @param {LandedItem} item
+ * @param {boolean} byPull
+ */
+function tools(item, byPull) {
+  const card = itemLink(item.path, { class: "link" }, "Open its card");
+  return el("div", { class: "buttons" }, undoButton(item, byPull), card);
+}
+
+/**
+ * @param {LandedItem} item
+ * @param {boolean} byPull
+ */
+function undoButton(item, byPull) {
+  if (byPull) return el("span", { class: "muted" }, "To take it back, revert its pull request on GitHub.");
+  const attributes = { class: "small", "aria-label": "Undo " + item.id, "data-key": "undo " + item.id, click: () => undo(item) };
+  return item.commits.length > 0 && el("button", attributes, "Undo…");
+}
+
+/** @param {LandedItem} item */
+function diffs({ commits, path }) {
+  return commits.map((commit) => {
+    const view = changesView({ item: path, commit }, path);
+    void view.update();
+    return view.element;
+  });
+}
