@@ -33,6 +33,28 @@ func LastWithTrailer(ctx context.Context, root, tip, trailer string) (Range, err
 	return r, err
 }
 
+// fullID matches the id of a commit, and no other way of naming one.
+var fullID = regexp.MustCompile(`^([0-9a-f]{40}|[0-9a-f]{64})$`)
+
+// OfCommit returns the range from a commit's first parent to it. Its Tip is empty unless commit
+// is the full id of one that has a parent, and is in tip's history.
+func OfCommit(ctx context.Context, root, tip, commit string) (Range, error) {
+	r := Range{Root: root}
+	if !fullID.MatchString(commit) || tip == "" {
+		return r, nil
+	}
+	beyond, err := r.git(nil, "rev-list", "--ignore-missing", "--max-count=1", commit, "^"+tip).Line(ctx)
+	if err != nil || beyond != "" {
+		return r, err
+	}
+	line, err := r.git(nil, "rev-list", "--ignore-missing", "--parents", "--max-count=1", commit).Line(ctx)
+	if commits := strings.Fields(line); len(commits) > 1 {
+		r.Tip = commits[0]
+		r.Base = commits[1]
+	}
+	return r, err
+}
+
 // git runs plumbing, which heeds no config that would change its output or run a
 // program. A file too large to compare quickly counts as binary.
 func (r Range) git(paths []string, args ...string) git.Cmd {

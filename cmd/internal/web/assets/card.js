@@ -2,7 +2,7 @@
 
 import { isMine } from "./actions.js";
 import { countdown, isLive } from "./clock.js";
-import { el, sentence } from "./dom.js";
+import { el, sentence, wantsNewTab } from "./dom.js";
 import { shortName } from "./identity.js";
 import { openCard } from "./store.js";
 
@@ -18,7 +18,7 @@ const NAME_END = 7;
 export function itemLink(item, attributes, ...children) {
   /** @param {Event} event */
   const click = (event) => {
-    if (event instanceof MouseEvent && (event.ctrlKey || event.metaKey || event.shiftKey)) return;
+    if (wantsNewTab(event)) return;
     event.preventDefault();
     openCard(item);
   };

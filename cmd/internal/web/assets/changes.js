@@ -76,7 +76,7 @@ function describe(changes, query, page) {
 }
 
 /** @param {{added: number, removed: number}} counts */
-const tally = ({ added, removed }) => el("span", { class: "tally" }, el("span", { class: "added" }, "+" + added.toLocaleString()), " ", el("span", { class: "removed" }, "−" + removed.toLocaleString()));
+export const tally = ({ added, removed }) => el("span", { class: "tally" }, el("span", { class: "added" }, "+" + added.toLocaleString()), " ", el("span", { class: "removed" }, "−" + removed.toLocaleString()));
 
 /**
  * @param {Changes["files"][number]} file

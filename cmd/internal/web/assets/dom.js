@@ -72,6 +72,19 @@ export function keptList() {
 }
 
 /**
+ * What is below a summary is built when it is first opened, so that nothing is fetched in vain.
+ * @param {HTMLElement} summary
+ * @param {() => Child[]} build
+ */
+export function unfolding(summary, build) {
+  const toggle = () => {
+    if (details.children.length === 1) details.append(el("div", { class: "unfolded" }, ...build()));
+  };
+  const details = el("details", { toggle }, summary);
+  return details;
+}
+
+/**
  * Whether a click on a link asks the browser for another tab or window.
  * @param {Event} event
  */

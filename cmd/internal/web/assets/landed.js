@@ -3,20 +3,15 @@
 import { itemLink } from "./card.js";
 import { changesView, tally } from "./changes.js";
 import { moment } from "./clock.js";
-import { counted, el, sentence } from "./dom.js";
+import { counted, el, unfolding } from "./dom.js";
 import { findingsView } from "./findings.js";
 import { undo } from "./undo.js";
-
-/** @typedef {import("./dom.js").Child} Child */
 
 export const landedHead = () =>
   el("div", { class: "landed-row landed-head", "aria-hidden": "true" }, ...["When", "Item", "Change", "Verdict", "Attempts", "Model", "Cost"].map((name) => el("span", {}, name)));
 
-/**
- * @param {LandedItem} item
- * @param {boolean} byPull
- */
-export function landedRow(item, byPull) {
+/** @param {LandedItem} item */
+export function landedRow(item) {
   const look = item.findings.length > 0 && el("span", { class: "badge stale" }, counted(item.findings.length, "finding"));
   const what = el(
     "span",
@@ -26,37 +21,21 @@ export function landedRow(item, byPull) {
   );
   const figures = [size(item), verdict(item), attempts(item), item.model ?? "", item.cost ?? ""].map((figure) => el("span", { class: "figure" }, figure));
   const row = el("summary", { class: "landed-row", "data-key": "landed " + item.id }, el("span", { class: "when muted" }, moment(item.at)), what, ...figures);
-  return unfolding(row, () => [...account(item), tools(item, byPull), ...diffs(item)]);
+  return unfolding(row, () => [findingsView(item), footnote(item), tools(item), ...diffs(item)]);
 }
 
-/**
- * @param {LandedItem} item
- * @param {boolean} byPull
- */
-export function lookCard(item, byPull) {
+/** @param {LandedItem} item */
+export function lookCard(item) {
   const facts = el("p", { class: "muted" }, "Landed at ", moment(item.at), " · ", size(item), " · ", acceptance(item));
   const title = el("h3", {}, itemLink(item.path, { dir: "auto", "data-key": "look " + item.id }, item.title || item.id));
   const read = el("summary", { class: "link", "data-key": "read " + item.id }, "Read the changes");
   return el(
     "article",
     { class: "case", "aria-label": item.id },
-    el("header", {}, el("div", {}, title, facts), undoButton(item, byPull)),
-    findingsView({ findings: item.findings, explanation: item.explanation }),
-    unfolding(read, () => [...account(item), ...diffs(item)]),
+    el("header", {}, el("div", {}, title, facts), undoButton(item)),
+    findingsView(item),
+    unfolding(read, () => diffs(item)),
   );
-}
-
-/**
- * What is below a summary is built when it is first opened, so that no diff is read in vain.
- * @param {HTMLElement} summary
- * @param {() => Child[]} build
- */
-function unfolding(summary, build) {
-  const toggle = () => {
-    if (details.children.length === 1) details.append(el("div", { class: "unfolded" }, ...build()));
-  };
-  const details = el("details", { toggle }, summary);
-  return details;
 }
 
 /** @param {LandedItem} item */
@@ -81,39 +60,24 @@ function acceptance({ review, overridden_by }) {
   return review ? `${review.verdict} by its reviewer` : "nobody reviewed it";
 }
 
-/**
- * All that was said of it, and what it used.
- * @param {LandedItem} item
- */
-function account({ summary, review, overridden_by, used }) {
-  /**
-   * @param {string} who
-   * @param {string | undefined} text
-   */
-  const quote = (who, text) => el("div", {}, el("p", { class: "muted" }, who), text && el("p", { class: "said", dir: "auto" }, text));
-  return [
-    summary && quote("Its agent's summary", summary),
-    review && quote(`${sentence(review.verdict + " by")} ${review.by}` + (review.model ? ` (${review.model})` : ""), review.text),
-    overridden_by && quote(overridden_by + " had it land in spite of the gate.", ""),
-    used && quote(`Its attempts and reviews used ${used}.`, ""),
+/** @param {LandedItem} item */
+function footnote({ review, overridden_by, used }) {
+  const sentences = [
+    overridden_by && `${overridden_by} had it land in spite of the gate.`,
+    review?.model && `Its reviewer's model was ${review.model}.`,
+    used && `Its attempts and reviews used ${used}.`,
   ];
+  return sentences.some(Boolean) && el("p", { class: "muted" }, sentences.filter(Boolean).join(" "));
 }
 
-/**
- * @param {LandedItem} item
- * @param {boolean} byPull
- */
-function tools(item, byPull) {
+/** @param {LandedItem} item */
+function tools(item) {
   const card = itemLink(item.path, { class: "link" }, "Open its card");
-  return el("div", { class: "buttons" }, undoButton(item, byPull), card);
+  return el("div", { class: "buttons" }, undoButton(item), card);
 }
 
-/**
- * @param {LandedItem} item
- * @param {boolean} byPull
- */
-function undoButton(item, byPull) {
-  if (byPull) return el("span", { class: "muted" }, "To take it back, revert its pull request on GitHub.");
+/** @param {LandedItem} item */
+function undoButton(item) {
   const attributes = { class: "small", "aria-label": "Undo " + item.id, "data-key": "undo " + item.id, click: () => undo(item) };
   return item.commits.length > 0 && el("button", attributes, "Undo…");
 }

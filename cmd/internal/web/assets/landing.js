@@ -7,7 +7,7 @@ import { counted, el, withCode } from "./dom.js";
 import { findingsView } from "./findings.js";
 import { actor } from "./identity.js";
 import { notify, openCard, store } from "./store.js";
-import { maySurprise, runsCommandOfRun, termsView } from "./terms.js";
+import { fieldsOf, maySurprise, runsCommandOfRun, termsView } from "./terms.js";
 
 const ITEMS_TOLD = 4;
 
@@ -29,19 +29,12 @@ export function landingOf(card) {
 }
 
 /**
- * @param {Terms} terms
- * @param {boolean} merges
- * @returns {AgreedTerms}
- */
-const fieldsOf = (terms, merges) => ({ terms_tag: terms.tag, no_check: merges && !terms.check });
-
-/**
  * Shows the person what will run, unless that is just the config's check, and gives the fields for
  * the request's body. It gives undefined if they decline.
- * @param {string} verb the label of the button that was pressed: Land, Undo, Propose or Ask GitHub
+ * @param {string} verb the label of the button that was pressed: Land, Propose or Ask GitHub
  * @returns {Promise<AgreedTerms | undefined>}
  */
-export async function agreedTerms(verb) {
+async function agreedTerms(verb) {
   // The board goes on loading behind a question, so these stay the terms that were shown.
   const terms = store.board?.landing.terms;
   if (!terms) return undefined;
@@ -50,7 +43,7 @@ export async function agreedTerms(verb) {
   const mustAsk = merges ? maySurprise(terms) : runsCommandOfRun(terms);
   if (!mustAsk) return fields;
   const accept = fields.no_check ? verb + " untested" : verb;
-  const agreed = await ask(`${verb} ${manner(terms, fields)}?`, termsView(terms, verb !== "Undo"), accept);
+  const agreed = await ask(`${verb} ${manner(terms, fields)}?`, termsView(terms, true), accept);
   return agreed ? fields : undefined;
 }
 

@@ -19,6 +19,7 @@ import { drawSheet, startSheet } from "./sheet.js";
 import { onChange, refresh, store } from "./store.js";
 import { askToken, startToken } from "./token.js";
 import { drawUnseen } from "./unseen.js";
+import { drawViews } from "./views.js";
 
 function draw() {
   const { board, failure } = store;
@@ -38,6 +39,7 @@ function draw() {
   byID("add").hidden = !board;
   drawFailure(failure);
   drawFilters();
+  drawViews();
   drawSheet();
 }
 

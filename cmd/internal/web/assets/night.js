@@ -42,16 +42,16 @@ export function drawNight() {
   show(headline, [night?.since, night?.target, night?.total, nightFailure?.message], () => heading(night, nightFailure));
   if (!night) return;
   const others = board ? countNeeds(board) - night.held.length : 0;
-  const { spending, caveat, stopped, by_pull_request: byPull } = night;
+  const { spending, caveat, stopped } = night;
   show(figures, [night.total, night.look_at.length, night.held.length, others, spending], () => figuresOf(night, others));
   show(notes, [caveat, stopped], () => [caveat && el("p", { class: "callout warning" }, caveat), stopped && stoppedNote(stopped)]);
 
   parts.looks.hidden = !night.look_at.length;
-  looks.draw(night.look_at, (item) => lookCard(item, byPull));
+  looks.draw(night.look_at, lookCard);
   parts.held.hidden = !night.held.length;
   held.draw(night.held, heldCard);
   parts.landed.hidden = !night.total;
-  landed.draw(night.landed, (item) => landedRow(item, byPull));
+  landed.draw(night.landed, landedRow);
   show(foot, night.total - night.landed.length, () => [moreButton(night.total - night.landed.length)]);
   parts.time.hidden = !night.charts.length;
   drawCharts(night.charts);

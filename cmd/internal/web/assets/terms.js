@@ -18,6 +18,14 @@ export const runsCommandOfRun = ({ from_run }) => from_run.some((name) => ["chec
 export const maySurprise = ({ check, from_run, left_out }) => !check || from_run.length > 0 || Boolean(left_out);
 
 /**
+ * The fields with which a request says which terms the person was shown.
+ * @param {Terms} terms
+ * @param {boolean} merges
+ * @returns {AgreedTerms}
+ */
+export const fieldsOf = (terms, merges) => ({ terms_tag: terms.tag, no_check: merges && !terms.check });
+
+/**
  * @param {Terms} terms
  * @param {boolean} judged whether the work is an agent's, so that a reviewer and a style apply
  */

@@ -13,7 +13,7 @@ interface LandedItem {
   removed: number;
   attempts: number;
   model?: string;
-  review: { verdict: string; by: string; text?: string; model?: string } | null;
+  review: (Verdict & { model?: string }) | null;
   overridden_by?: string;
   findings: Finding[];
   cost?: string;
@@ -25,8 +25,9 @@ interface HeldItem {
   path: string;
   title: string;
   message: string;
-  findings: Finding[];
-  explanation?: string;
+  hold?: Hold;
+  commit: string;
+  lease_tag: string;
 }
 
 interface Spending {
@@ -68,7 +69,6 @@ interface Night {
   look_at: LandedItem[];
   landed: LandedItem[];
   total: number;
-  by_pull_request: boolean;
   undone: { id: string; commit: string; at: string }[];
   held: HeldItem[];
   spending: Spending;
@@ -93,5 +93,5 @@ interface Reads {
 }
 
 interface Writes {
-  undo: { body: { items: string[]; feedback?: string; drop?: boolean; dependents?: boolean; dry_run?: boolean; no_check?: boolean }; answer: UndoAnswer };
+  undo: { body: AgreedTerms & { items: string[]; feedback: string; drop: boolean }; answer: UndoAnswer };
 }

@@ -28,6 +28,7 @@ const (
 type ChangesRequest struct {
 	Item      string `json:"item" jsonschema:"an id, a path or a ref"`
 	SincePlan bool   `json:"since_plan,omitempty" jsonschema:"what the target changed under the item's plan, in place of the work on it"`
+	Commit    string `json:"commit,omitempty" jsonschema:"the full id of a commit that landed its work, to show that one"`
 	Fetch     bool   `json:"fetch,omitempty" jsonschema:"first fetch a branch that is being worked on in another clone"`
 }
 
@@ -172,6 +173,9 @@ func (s span) command(paths ...string) string {
 }
 
 func findSpan(ctx context.Context, ws *workspace.Workspace, req ChangesRequest) (span, error) {
+	if req.Commit != "" {
+		return commitSpan(ctx, ws, req.Commit)
+	}
 	v, i, err := backlog.ReadItem(ctx, ws, req.Item)
 	if err != nil {
 		return span{}, err
@@ -187,6 +191,19 @@ func findSpan(ctx context.Context, ws *workspace.Workspace, req ChangesRequest) 
 		return workSpan(v, i, *h)
 	}
 	return landedSpan(v, i)
+}
+
+// commitSpan is what a commit of the target changed from its first parent.
+func commitSpan(ctx context.Context, ws *workspace.Workspace, commit string) (span, error) {
+	target, err := ws.Target(ctx)
+	if err != nil {
+		return span{}, err
+	}
+	found, err := patch.OfCommit(ctx, ws.Repo.Root, target.SHA, commit)
+	if err == nil && found.Tip == "" {
+		err = api.Fail(api.NotFound, api.ReasonNotFound, target.Ref+" has no commit "+plain.Clip(plain.Line(commit), 70)+" with a parent", "name one by its full id")
+	}
+	return span{Range: found, branch: target.Ref, landed: true}, err
 }
 
 // landedSpan is the commit that brought a finished item into the target.

@@ -22,8 +22,8 @@ type Hold struct {
 	ReviewOutdated bool              `json:"review_outdated,omitempty"`
 }
 
-// holdOn is nil unless the gate holds the work on item i as that now is.
-func holdOn(v *backlog.View, i int) *Hold {
+// HoldOn is nil unless the gate holds the work on item i as that now is.
+func HoldOn(v *backlog.View, i int) *Hold {
 	if !awaitsLanding(v, i) {
 		return nil
 	}

@@ -68,7 +68,7 @@ func (req LandRequest) addApproval(ctx context.Context, ws *workspace.Workspace,
 	if err != nil {
 		return err
 	}
-	hold := holdOn(v, i)
+	hold := HoldOn(v, i)
 	if hold == nil || hold.Tag != req.HoldTag {
 		return api.Fail(api.Refused, api.ReasonLeaseChanged, "the work on "+v.ID(i)+", or what it is held for, has changed meanwhile", "look at it again; nothing was landed")
 	}

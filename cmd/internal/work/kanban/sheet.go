@@ -109,7 +109,7 @@ func (s *Shared) openSheet(ctx context.Context, ws *workspace.Workspace, name st
 	only := func(other *pages.Page) bool { return other == page }
 	l := newLayout(v, surveyed, api.Filter{}, only, only)
 	sheet := &Sheet{
-		Card: l.card(i), Form: formOf(v, i), Check: lastCheck(v, i), Hold: holdOn(v, i),
+		Card: l.card(i), Form: formOf(v, i), Check: lastCheck(v, i), Hold: HoldOn(v, i),
 		HTML: markdown.HTML(content), WaitsFor: firstLinks(waitsFor(v, i)), Unblocks: firstLinks(unblocks(v, i)),
 	}
 	if h := workplace(v, i); h != nil {

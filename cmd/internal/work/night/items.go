@@ -2,6 +2,8 @@ package night
 
 import (
 	"pullwork/cmd/internal/work/api"
+	"pullwork/cmd/internal/work/backlog"
+	"pullwork/cmd/internal/work/kanban"
 	"pullwork/cmd/internal/work/report"
 	"pullwork/selection"
 )
@@ -32,20 +34,29 @@ func itemsOf(landed []report.Landed) []Item {
 
 // Held is finished work that lands only once a person has approved it.
 type Held struct {
-	ID          string              `json:"id"`
-	Path        string              `json:"path"`
-	Title       string              `json:"title"`
-	Message     string              `json:"message"`
-	Findings    []selection.Finding `json:"findings"`
-	Explanation string              `json:"explanation,omitempty"`
+	ID      string `json:"id"`
+	Path    string `json:"path"`
+	Title   string `json:"title"`
+	Message string `json:"message"`
+	// Hold is nil unless it is the gate that holds it.
+	Hold *kanban.Hold `json:"hold,omitempty"`
+	// A decision can be made conditional on these, as on a card's.
+	Commit   string `json:"commit"`
+	LeaseTag string `json:"lease_tag"`
 }
 
-func heldIn(r *report.Report) []Held {
+func heldIn(v *backlog.View, r *report.Report) []Held {
 	held := []Held{}
 	for _, need := range r.NeedsYou {
-		if need.Need == selection.NeedApproval {
-			held = append(held, Held{need.ID, need.Path, need.Title, need.Message, api.OrEmpty(need.Findings), need.Explanation})
+		i, listed := v.IndexOf(need.Path)
+		if need.Need != selection.NeedApproval || !listed {
+			continue
 		}
+		item := Held{ID: need.ID, Path: need.Path, Title: need.Title, Message: need.Message, Hold: kanban.HoldOn(v, i), LeaseTag: v.LeaseTag(i)}
+		if work := v.State(i).Unlanded; work != nil {
+			item.Commit = v.Inspector.Tip(work.Holder)
+		}
+		held = append(held, item)
 	}
 	return held
 }

@@ -7,7 +7,6 @@ import (
 	"slices"
 	"time"
 
-	"pullwork/cmd/internal/config"
 	"pullwork/cmd/internal/fleet/models"
 	"pullwork/cmd/internal/fleet/timeline"
 	"pullwork/cmd/internal/fleet/warnings"
@@ -35,8 +34,7 @@ type Night struct {
 	// Landed is the latest of Total items.
 	Landed []Item `json:"landed"`
 	Total  int    `json:"total"`
-	// ByPull is set if work lands by pull request, and so cannot be undone here.
-	ByPull bool            `json:"by_pull_request"`
+	// Undone are the latest first.
 	Undone []report.Undone `json:"undone"`
 	// Held is the work that waits for a person's decision.
 	Held []Held `json:"held"`
@@ -66,14 +64,13 @@ func Read(ctx context.Context, ws *workspace.Workspace, req Request) (*Night, er
 	if req.Since == "" {
 		since = backToTheRuns(since, spans)
 	}
-	r, err := report.Make(ctx, ws, since)
+	v, r, err := report.MakeWithView(ctx, ws, since)
 	if err != nil {
 		return nil, err
 	}
-	commands, _ := ws.Commands(ctx) // an undo says what is wrong with the config
 	n := &Night{
-		Now: now, Since: since, Target: r.Target, Caveat: r.Caveat(now), Total: len(r.Landed), ByPull: commands.Style == config.StylePR,
-		Undone: api.OrEmpty(r.Undone), Held: heldIn(r), Spending: spendingOf(r, spans), Charts: timeline.Charts(spans, since),
+		Now: now, Since: since, Target: r.Target, Caveat: r.Caveat(now), Total: len(r.Landed),
+		Undone: api.OrEmpty(r.Undone), Held: heldIn(v, r), Spending: spendingOf(r, spans), Charts: timeline.Charts(spans, since),
 		Stopped: r.Stopped, Warnings: r.Warnings, Created: r.Created, StepsUp: r.StepsUp, Denied: r.Denied,
 	}
 	n.LookAt = itemsOf(r.ToLookAt())

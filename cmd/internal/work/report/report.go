@@ -96,6 +96,12 @@ func ParseSince(text string, now time.Time) (time.Time, error) {
 // Make writes the report. What other items changed makes no plan stale in it, as for a run that lands.
 // If the board's server cannot be asked, the report is of the last copy, and carries that failure.
 func Make(ctx context.Context, ws *workspace.Workspace, since time.Time) (*Report, error) {
+	_, r, err := MakeWithView(ctx, ws, since)
+	return r, err
+}
+
+// MakeWithView is [Make], and also returns the board that the report is of.
+func MakeWithView(ctx context.Context, ws *workspace.Workspace, since time.Time) (*backlog.View, *Report, error) {
 	_, _ = strays.Recover(ctx, ws) // the gate holds the work of an attempt that cannot be judged, and says so
 	var v *backlog.View
 	r, outage, err := workspace.EvenInOutage(ws, func() (r *Report, err error) {
@@ -108,7 +114,7 @@ func Make(ctx context.Context, ws *workspace.Workspace, since time.Time) (*Repor
 	if outage != nil {
 		r.addOutage(v, outage)
 	}
-	return r, err
+	return v, r, err
 }
 
 // addDetails adds what [Of] leaves out.
