@@ -3,9 +3,9 @@
 import { explain } from "./ask.js";
 import { moment, span } from "./clock.js";
 import { byID, command, counted, el, keptList, sentence, show } from "./dom.js";
+import { drawFigures } from "./figures.js";
 import { heldCard } from "./held.js";
 import { landedHead, landedRow, lookCard } from "./landed.js";
-import { countNeeds } from "./needs.js";
 import { remarks } from "./remarks.js";
 import { LANDED_AT_A_TIME, refresh, setView, store } from "./store.js";
 import { chartView, lengthOf } from "./timeline.js";
@@ -13,8 +13,15 @@ import { chartView, lengthOf } from "./timeline.js";
 const SPANS = [["", "The last night"], ["24h", "24 hours"], ["3d", "3 days"], ["7d", "7 days"], ["30d", "30 days"]];
 
 const chooser = el("select", { "aria-label": "How far back", change: () => setView({ since: chooser.value }) });
-const [headline, figures, notes, foot, charts, rest] = [el("div"), el("div", { class: "figures" }), el("div", { class: "notes" }), el("div", { class: "foot" }), el("div"), el("div")];
-const [looks, held, landed] = [keptList(), keptList(), keptList()];
+const headline = el("div");
+const figures = el("div", { class: "figures" });
+const notes = el("div", { class: "notes" });
+const looks = keptList();
+const held = keptList();
+const landed = keptList();
+const foot = el("div", { class: "foot" });
+const charts = el("div");
+const rest = el("div");
 const parts = {
   looks: part("Deserves a look", looks.element),
   held: part("Held for you", held.element),
@@ -32,18 +39,17 @@ const drawnCharts = new Map();
  * @param {HTMLElement} content
  */
 function part(title, content) {
-  return el("section", { "aria-label": title }, el("h2", {}, title), content);
+  return el("section", { "aria-label": title, tabindex: "-1" }, el("h2", {}, title), content);
 }
 
 export function drawNight() {
-  const { night, nightFailure, board } = store;
+  const { night, nightFailure } = store;
   drawChooser();
   body.hidden = !night;
   show(headline, [night?.since, night?.target, night?.total, nightFailure?.message], () => heading(night, nightFailure));
   if (!night) return;
-  const others = board ? countNeeds(board) - night.held.length : 0;
   const { spending, caveat, stopped } = night;
-  show(figures, [night.total, night.look_at.length, night.held.length, others, spending], () => figuresOf(night, others));
+  drawFigures(figures, night, parts);
   show(notes, [caveat, stopped], () => [caveat && el("p", { class: "callout warning" }, caveat), stopped && stoppedNote(stopped)]);
 
   parts.looks.hidden = !night.look_at.length;
@@ -76,37 +82,6 @@ function heading(night, failure) {
   return [el("h2", {}, `${count} landed on ${night.target} since `, moment(night.since)), problem];
 }
 
-/**
- * @param {Night} night
- * @param {number} others how many needs are no held work
- */
-function figuresOf({ look_at, held, spending }, others) {
-  const toBoard = others > 0 && el("button", { class: "link", "data-key": "needs", click: () => setView({ view: "" }) }, `${others.toLocaleString()} on the board`);
-  const needs = held.length + Math.max(others, 0);
-  const split = el("p", { class: "muted" }, held.length > 0 && `${held.length.toLocaleString()} held below`, held.length > 0 && toBoard && ", ", toBoard);
-  return [
-    figure("To look at", look_at.length.toLocaleString(), el("p", { class: "muted" }, look_at.length ? "landed with findings" : "nothing landed with a finding")),
-    figure("Needs you", needs.toLocaleString(), needs ? split : el("p", { class: "muted" }, "nothing waits for you")),
-    figure("Cost", spending.cost ?? "not known", ...costNotes(spending)),
-  ];
-}
-
-/**
- * @param {string} name
- * @param {string} value
- * @param {import("./dom.js").Child[]} below
- */
-const figure = (name, value, ...below) => el("div", { role: "group", "aria-label": name }, el("h3", {}, name), el("strong", {}, value), ...below);
-
-/** @param {Spending} spending */
-function costNotes({ cost, used, budgets }) {
-  if (!budgets.length) return [el("p", { class: "muted", title: used }, cost ? "no budget was set" : "no agent here reported what it used")];
-  return budgets.map(({ began, spent, limit, share }) => {
-    const meter = el("meter", { value: String(Math.min(share, 1)), high: "0.9", optimum: "0", "aria-label": "Share of the budget" });
-    return el("p", { class: "muted budget", title: used }, meter, el("span", {}, `${spent} of ${limit} for the run of `, moment(began)));
-  });
-}
-
 /** @param {NonNullable<Night["stopped"]>} stopped */
 function stoppedNote({ message, hint }) {
   return el("div", { class: "callout warning" }, el("p", {}, sentence(message), ". To go on:"), command(hint));
@@ -134,12 +109,18 @@ function drawCharts(all) {
   const elements = all.map((chart) => {
     const drawn = drawnCharts.get(chart.from) ?? newChart(lengthOf(chart) === longest);
     drawnCharts.set(chart.from, drawn);
-    const jobs = new Set(chart.lanes.filter((lane) => lane.job).map((lane) => lane.name)).size;
-    show(drawn.summary, [chart.to, jobs], () => [moment(chart.from), " to ", moment(chart.to), el("span", { class: "muted" }, ` · ${span(lengthOf(chart))}`, jobs > 0 && ` · ${counted(jobs, "job")}`)]);
+    show(drawn.summary, chart.to, () => chartTitle(chart));
     drawn.view.draw(chart);
     return drawn.details;
   });
   show(charts, starts, () => elements);
+}
+
+/** @param {Chart} chart */
+function chartTitle(chart) {
+  const jobs = new Set(chart.lanes.filter((lane) => lane.job).map((lane) => lane.name)).size;
+  const size = el("span", { class: "muted" }, ` · ${span(lengthOf(chart))}`, jobs > 0 && ` · ${counted(jobs, "job")}`);
+  return [moment(chart.from), " to ", moment(chart.to), size];
 }
 
 /** @param {boolean} open */

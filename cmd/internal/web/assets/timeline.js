@@ -85,7 +85,7 @@ function axis(start, length, place) {
  */
 function tickText(date, every) {
   if (every >= 24 * HOUR) return date.toLocaleDateString([], { month: "short", day: "numeric" });
-  return date.toLocaleTimeString([], { timeStyle: every < MINUTE ? "medium" : "short", hourCycle: "h23" });
+  return date.toLocaleTimeString([], { timeStyle: every < MINUTE ? "medium" : "short" });
 }
 
 /**
