@@ -3,6 +3,8 @@ package rest
 import (
 	"fmt"
 	"net/http"
+	"slices"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"testing"
@@ -94,4 +96,47 @@ func contend(t *testing.T, attempts int) {
 		t.Error("there was no contention")
 	}
 	wantText(t, s.Do("GET /api/kiwi/claims", "").Body, `{"claims":[]}`)
+}
+
+// Under the race detector, this also finds a change to anything that the answers of one reading have in common.
+func TestActorsWhoShareReadingsEachSeeTheirOwnLatestChange(t *testing.T) {
+	const actors, rounds = 12, 3
+	r := twoItems(t)
+	for n := range actors {
+		r.Page(fmt.Sprint("item-", n), "planning_scope_refs: [src/]")
+	}
+	r.Commit("Plan more")
+	s := r.Serve()
+	var all sync.WaitGroup
+	for n := range actors {
+		all.Go(func() {
+			id := fmt.Sprint("item-", n)
+			actor := fmt.Sprint("X-Actor: agent:client-", n)
+			for turn := range 2 * rounds {
+				method := []string{"POST", "DELETE"}[turn%2]
+				if res := s.Do(method+" /api/kiwi/claim", `{"path":"tasks/`+id+`.md"}`, actor); res.Status != http.StatusOK {
+					t.Errorf("%s %s got %v", method, id, res)
+				}
+				for _, route := range []string{"board", "items", "status", "card?item=" + id, "item?item=" + id} {
+					res := s.Do("GET /api/work/"+route, "", actor)
+					if got, want := heldByCaller(res.Body), map[string]string{"POST": id}[method]; res.Status != http.StatusOK || got != want {
+						t.Errorf("after %s %s, %s says that its actor holds %q: %v", method, id, route, got, res)
+					}
+				}
+			}
+		})
+	}
+	all.Wait()
+}
+
+// heldByCaller names the items that an answer classes as the caller's own.
+func heldByCaller(answer string) string {
+	var ids []string
+	for _, rest := range strings.Split(answer, `{"id":"`) {
+		if strings.Contains(rest, `"class":"mine"`) {
+			id, _, _ := strings.Cut(rest, `"`)
+			ids = append(ids, id)
+		}
+	}
+	return strings.Join(slices.Compact(ids), " ")
 }

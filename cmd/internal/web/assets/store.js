@@ -92,7 +92,8 @@ export function refresh() {
 }
 
 async function load() {
-  const query = new URLSearchParams({ limit: String(CARDS_AT_A_TIME) });
+  // GitHub is asked by remote.js, so that a load neither waits for it nor fails with it.
+  const query = new URLSearchParams({ limit: String(CARDS_AT_A_TIME), as_fetched: "true" });
   for (const key of FILTERS) {
     const value = store.view.get(key);
     if (value) query.set(key, value);

@@ -1,6 +1,7 @@
 package backlog
 
 import (
+	"reflect"
 	"slices"
 	"strings"
 
@@ -12,6 +13,9 @@ import (
 
 // Matcher returns the filter, less its IDs, as a test of a page.
 func Matcher(ws *workspace.Workspace, f api.Filter) (func(*pages.Page) bool, error) {
+	if reflect.ValueOf(f).IsZero() {
+		return AnyPage, nil
+	}
 	var priorities []int
 	for _, word := range f.Priorities {
 		priority, ok := ws.Board.Priority(word)

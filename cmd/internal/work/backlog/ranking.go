@@ -25,12 +25,8 @@ func (v *View) Rank(items []int) []selection.Candidate {
 func (v *View) sorted(items []int) []selection.Candidate {
 	candidates := make([]selection.Candidate, len(items))
 	for at, i := range items {
-		item := &v.Page(i).Item
-		candidates[at] = selection.Candidate{
-			Index: i, Assigned: v.WS.Policy.Among(v.Caller, item.Assignees), Returned: v.Records[i].Returned() != nil,
-			FilerPriority: v.FollowUps[i],
-		}
-		candidates[at].Overlaps, candidates[at].OnlyUnlanded = overlaps(v, i)
+		candidates[at] = selection.Candidate{Index: i, Returned: v.Records[i].Returned() != nil, FilerPriority: v.FollowUps[i]}
+		v.personalize(&candidates[at])
 	}
 	var claimed []int
 	for i, record := range v.Records {
@@ -40,4 +36,11 @@ func (v *View) sorted(items []int) []selection.Candidate {
 	}
 	v.Graph.Rank(candidates, claimed)
 	return candidates
+}
+
+// personalize sets all of a candidate that depends on the caller.
+func (v *View) personalize(candidate *selection.Candidate) {
+	i := candidate.Index
+	candidate.Assigned = v.WS.Policy.Among(v.Caller, v.Page(i).Item.Assignees)
+	candidate.Overlaps, candidate.OnlyUnlanded = overlaps(v, i)
 }

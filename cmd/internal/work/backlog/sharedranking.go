@@ -66,9 +66,15 @@ func (o *others) soleHolder(entry string) string {
 func (r *commonRanking) orderFor(v *View) []selection.Candidate {
 	suspects := slices.Concat(r.personal, r.hindered[v.Caller], v.Concerning(v.Caller))
 	slices.Sort(suspects)
-	moved := slices.DeleteFunc(v.sorted(slices.Compact(suspects)), func(candidate selection.Candidate) bool {
-		return candidate == r.order[r.place[candidate.Index]]
-	})
+	var moved []selection.Candidate
+	for _, i := range slices.Compact(suspects) {
+		candidate := r.order[r.place[i]]
+		v.personalize(&candidate)
+		if candidate != r.order[r.place[i]] {
+			moved = append(moved, candidate)
+		}
+	}
+	slices.SortFunc(moved, v.Graph.Compare)
 	if len(moved) == 0 {
 		return r.order
 	}

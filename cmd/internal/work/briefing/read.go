@@ -26,6 +26,15 @@ func ReadHandoff(ctx context.Context, ws *workspace.Workspace, name string) (*Ha
 	if err != nil {
 		return nil, err
 	}
+	return readHandoff(ws, subject)
+}
+
+// HandoffOf is [ReadHandoff] for a caller that has read the board.
+func HandoffOf(v *backlog.View, i int) (*HandoffNote, error) {
+	return readHandoff(v.WS, v.Graph.Ref(i))
+}
+
+func readHandoff(ws *workspace.Workspace, subject string) (*HandoffNote, error) {
 	path := handoff.Path(ws.HandoffDir(), subject)
 	// A branch may put a link in a handoff_dir of its own, to any file at all.
 	dir, err := os.OpenRoot(ws.HandoffDir())

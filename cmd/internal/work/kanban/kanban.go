@@ -129,14 +129,14 @@ func (s *Shared) LayOut(ctx context.Context, ws *workspace.Workspace, req Reques
 	if req.narrows() {
 		l.narrowNext(shown)
 	}
+	around := l.surroundings()
 	k := &Overview{
-		Fleet: fleetOf(ws.Repo), Filtered: req.filters(),
+		Fleet: around.fleet, Filtered: req.filters(),
 		Now: v.Now, Actor: v.Caller, Name: filepath.Base(cmp.Or(ws.Repo.Main, ws.Repo.Root)), TargetRef: v.Target.Ref,
 		Working: l.cards(l.working, glanceCards), Stuck: l.byKind(troubleKinds, l.stuck),
-		NeedsYou: l.byKind(needKinds, l.needing), Alerts: l.alerts, Landing: l.landing(), Uncommitted: l.uncommitted.describe(v),
+		NeedsYou: l.byKind(needKinds, l.needing), Alerts: l.alerts, Landing: around.landing, Uncommitted: around.uncommitted,
 		Shared: isShared(ws), Unpushed: unpushed(v), CheckedAt: checkedAt(ws),
-		Priorities: edit.Priorities(ws.Board),
-		Labels:     l.labels(), Milestones: l.milestones(),
+		Priorities: around.priorities, Labels: around.labels, Milestones: around.milestones,
 	}
 	if l.outlook.Next >= 0 {
 		k.Next = new(l.card(l.outlook.Next))
@@ -146,9 +146,37 @@ func (s *Shared) LayOut(ctx context.Context, ws *workspace.Workspace, req Reques
 	for _, spec := range columnSpecs {
 		items := slices.DeleteFunc(l.columns[spec.id], func(i int) bool { return !shown(i) })
 		limit := cmp.Or(req.Limits[spec.id], req.Limit, len(items))
-		k.Columns = append(k.Columns, Column{spec.id, spec.title, ws.Board.HasStatus(spec.status), l.cards(items, limit)})
+		k.Columns = append(k.Columns, Column{spec.id, spec.title, around.accepts[spec.id], l.cards(items, limit)})
 	}
 	return k, nil
+}
+
+// surroundings are the parts of an [Overview] that neither the caller nor the request has a say in.
+type surroundings struct {
+	fleet              *Fleet
+	landing            Landing
+	uncommitted        *Uncommitted
+	priorities         []int
+	labels, milestones []string
+	accepts            map[ColumnID]bool
+}
+
+// surroundings works them out once for a survey.
+func (l *layout) surroundings() *surroundings {
+	if l.around != nil {
+		return l.around
+	}
+	v := l.view
+	l.around = &surroundings{
+		fleet: fleetOf(v.WS.Repo), landing: l.landing(), uncommitted: l.uncommitted.describe(v), priorities: edit.Priorities(v.WS.Board),
+		labels:     commonest(v, func(page *pages.Page) []string { return page.Item.Labels }),
+		milestones: commonest(v, func(page *pages.Page) []string { return []string{page.Item.Milestone} }),
+		accepts:    map[ColumnID]bool{},
+	}
+	for _, spec := range columnSpecs {
+		l.around.accepts[spec.id] = v.WS.Board.HasStatus(spec.status)
+	}
+	return l.around
 }
 
 func (req Request) validate() error {

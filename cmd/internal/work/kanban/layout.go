@@ -79,6 +79,11 @@ func (l *layout) place(ranked []selection.Candidate, passes func(*pages.Page) bo
 	for _, spec := range columnSpecs {
 		tiered[spec.id] = new([tiers][]int)
 	}
+	// The pages are visited in their own order, which on a large board is several times as fast as in that of their rank.
+	passing := make([]bool, len(v.Listing.Pages))
+	for i := range passing {
+		passing[i] = passes(v.Page(i))
+	}
 	for _, candidate := range ranked {
 		i := candidate.Index
 		at := l.spotOf(i)
@@ -96,7 +101,7 @@ func (l *layout) place(ranked []selection.Candidate, passes func(*pages.Page) bo
 		if i == l.outlook.Next {
 			at.tier = 0
 		}
-		if passes(v.Page(i)) {
+		if passing[i] {
 			tier := &tiered[at.column][at.tier]
 			*tier = append(*tier, i)
 		}

@@ -8,7 +8,6 @@ import (
 	"pullwork/cmd/internal/work/backlog"
 	"pullwork/cmd/internal/work/report"
 	"pullwork/cmd/internal/work/workspace"
-	"pullwork/gitstore/pages"
 	"pullwork/markdown"
 )
 
@@ -92,6 +91,8 @@ type survey struct {
 	// commonSpots and commonCards have the items that have been looked at, as a caller whom they do not concern sees them.
 	commonSpots []spot
 	commonCards map[int]*Card
+	// around is nil until a board has been laid out.
+	around *surroundings
 }
 
 func newSurvey(v *backlog.View, r *report.Report, facts *boardFacts) *survey {
@@ -100,25 +101,19 @@ func newSurvey(v *backlog.View, r *report.Report, facts *boardFacts) *survey {
 	return s
 }
 
-// boardFacts are what is known of a reading for every caller. The functions work on their first call.
+// boardFacts are what is known of a reading for every caller.
 type boardFacts struct {
-	uncommitted        changedPages
-	supervision        map[int]supervision
-	recency            func() []int
-	labels, milestones func() []string
+	uncommitted changedPages
+	supervision map[int]supervision
+	// recency is [recencyOf] the reading.
+	recency func() []int
 	// bodies has the texts that have been searched, in lower case.
 	bodies map[int]string
 }
 
 func newBoardFacts(v *backlog.View) *boardFacts {
 	facts := &boardFacts{
-		recency: sync.OnceValue(func() []int { return recencyOf(v) }),
-		labels: sync.OnceValue(func() []string {
-			return commonest(v, func(page *pages.Page) []string { return page.Item.Labels })
-		}),
-		milestones: sync.OnceValue(func() []string {
-			return commonest(v, func(page *pages.Page) []string { return []string{page.Item.Milestone} })
-		}),
+		recency:     sync.OnceValue(func() []int { return recencyOf(v) }),
 		supervision: supervisionOf(v), bodies: map[int]string{},
 	}
 	facts.uncommitted, _ = uncommittedPages(v) // the board is of use without the marks
