@@ -74,6 +74,11 @@ func boardRoutes() []route {
 			}),
 		send(http.MethodPost, "/api/work/commit", "Commit uncommitted pages to the target, and nothing else", kanban.Commit),
 		get("/api/work/fetch", "Fetch GitHub's issues, and the leases, the target and the branches of other clones", kanban.Fetch),
+		get("/api/work/form", "Read the fields and the text of the copy that an edit would write",
+			func(ctx context.Context, ws *workspace.Workspace, in itemQuery) (*kanban.Form, error) {
+				return kanban.OpenForm(ctx, ws, in.Item)
+			}),
+		send(http.MethodPost, "/api/work/rebase-draft", "Join an unsaved edit with what has changed since it began, and write nothing", kanban.RebaseDraft),
 		conditional("/api/work/edit", "Change an item's fields and its text in one write",
 			func(ctx context.Context, ws *workspace.Workspace, in editBody, expect board.Precondition) (*edit.Edited, error) {
 				return edit.Revise(ctx, ws, edit.Subject{Name: in.Item, Expect: expect}, in.Fields.edits(), in.Text)

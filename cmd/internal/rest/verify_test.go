@@ -31,8 +31,8 @@ func TestNoRequestChangesVerify(t *testing.T) {
 		{"POST /api/work/set", set("front", "verify", "")},
 		{"POST /api/work/edit", set("front", "verify", "true")},
 		{"POST /api/work/edit", `{"item":"sso","text":` + inJSON(verifyComment) + `}`},
-		{"POST /api/work/edit", `{"item":"comment","text":"# Gone"}`},
-		{"POST /api/work/edit", `{"item":"comment","text":` + inJSON("```\n"+verifyComment+"```\n") + `}`},
+		{"POST /api/work/edit", `{"item":"comment","text":` + inJSON("<!-- pull-work v1\nrisk: low\n-->\n# Gone") + `}`},
+		{"POST /api/work/correct", `{"path":"tasks/comment.md","text":"# Gone"}`},
 		{"POST /api/work/new", `{"title":"New","text":` + inJSON(verifyComment) + `}`},
 		{"POST /api/work/correct", `{"path":"tasks/sso.md","text":` + inJSON("---\nverify: touch x\n---\n") + `}`},
 		{"PUT " + ssoFile, "---\nVERIFY: touch x\n---\n"},
@@ -63,6 +63,10 @@ func TestEditsThatKeepVerifyWork(t *testing.T) {
 	s.Do("POST /api/work/correct", `{"path":"tasks/front.md","text":`+inJSON(mended)+`}`, asA).Want(t, 200)
 	s.Do("POST /api/work/note", `{"item":"front","text":`+inJSON(verifyComment)+`}`, asA).Want(t, 200)
 	s.Do("POST /api/work/edit", `{"item":"comment","text":`+inJSON(verifyComment+"# Better\n")+`}`, asA).Want(t, 200)
+	for _, text := range []string{"# Other", "```\n" + verifyComment + "```\n"} {
+		s.Do("POST /api/work/edit", `{"item":"comment","text":`+inJSON(text)+`}`, asA).Want(t, 200)
+		wantText(t, r.Read("tasks/comment.md"), "---\n"+verifyComment+text)
+	}
 	wantText(t, s.Do("POST /api/work/commit", "{}", asA).Want(t, 200).Body, "tasks/comment.md", "tasks/front.md")
 	wantText(t, s.Do("GET /api/work/item?item=front", "").Body, `"verify":["make a, b"]`)
 

@@ -126,11 +126,6 @@ func workRoutes() []route {
 				return edit.Done(ctx, ws, edit.Subject{Name: in.Item, Expect: expect}, selection.Account{Summary: in.Summary, Explanation: in.Explain})
 			}),
 		send(http.MethodPost, "/api/work/new", "Add an item, planned at the target's tip", create),
-		get("/api/work/form", "Read the fields and the text of the copy that an edit would write",
-			func(ctx context.Context, ws *workspace.Workspace, in itemQuery) (*kanban.Form, error) {
-				return kanban.OpenForm(ctx, ws, in.Item)
-			}),
-		send(http.MethodPost, "/api/work/rebase-draft", "Join an unsaved edit with what has changed since it began, and write nothing", kanban.RebaseDraft),
 		conditional("/api/work/set", "Change fields of an item's page",
 			func(ctx context.Context, ws *workspace.Workspace, in setBody, expect board.Precondition) (*edit.Edited, error) {
 				return edit.Set(ctx, ws, edit.Subject{Name: in.Item, Expect: expect}, in.Fields.edits())

@@ -6,9 +6,6 @@ import { attempt, inTurn, warningsOf } from "./attempt.js";
 import { byID, command, counted, el, show } from "./dom.js";
 import { actor } from "./identity.js";
 
-const deletedBanner = el("div", { id: "deleted", class: "unseen", hidden: true });
-byID("uncommitted").after(deletedBanner);
-
 /** @param {Kanban} board */
 export function drawUnseen({ uncommitted, unpushed }) {
   byID("uncommitted").hidden = !uncommitted;
@@ -19,8 +16,8 @@ export function drawUnseen({ uncommitted, unpushed }) {
     ]);
   }
   const deleted = uncommitted?.deleted;
-  deletedBanner.hidden = !deleted;
-  if (deleted) show(deletedBanner, deleted, () => deletion(deleted));
+  byID("deleted").hidden = !deleted;
+  if (deleted) show(byID("deleted"), deleted, () => deletion(deleted));
   byID("unpushed").hidden = !unpushed;
   if (unpushed) {
     show(byID("unpushed"), unpushed, () => [el("span", {}, el("strong", {}, "Not pushed. "), "Agents in other clones see a commit only once it is pushed."), command(unpushed)]);
