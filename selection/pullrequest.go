@@ -50,8 +50,13 @@ func (r *Record) pullMayHaveClosed(closedAs Status) bool {
 	return closedAs == Done && !r.Pull.Unwanted
 }
 
-// Propose puts a pull request on record, in place of any other.
-func (r *Record) Propose(pull PullRequest) { r.Pull = &pull }
+// Propose puts a pull request on record, in place of any other. Work that it has is past the gate, and so no longer held.
+func (r *Record) Propose(pull PullRequest) {
+	r.Pull = &pull
+	if r.Submission.HeldAt(pull.Tip) != nil {
+		r.Submission.Hold(nil)
+	}
+}
 
 // StoredAs gives a copy the revision of the stored record, once the same change has been made to both and no other.
 func (r *Record) StoredAs(revision string) { r.Revision = revision }

@@ -32,6 +32,8 @@ type Feedback struct {
 	// ByReviewer marks a rejection by the gate's reviewer, and Blameless a refusal for what others did.
 	ByReviewer bool `json:"by_reviewer,omitempty"`
 	Blameless  bool `json:"blameless,omitempty"`
+	// Unfinished marks work that is offered again though nobody had finished it. Its reason is [Uncommitted].
+	Unfinished bool `json:"unfinished,omitempty"`
 	// OnPull marks what was said on a pull request, where whoever said it can read an answer before the merge.
 	OnPull bool `json:"on_pull,omitempty"`
 }
@@ -105,6 +107,29 @@ func (r *Record) Returned() *Return {
 		return nil
 	}
 	return r.Return
+}
+
+// ReturnedByLanding is the feedback with which a landing last returned the work, until that is
+// finished again. It is nil if only people have returned it since it was finished. r may be nil.
+func (r *Record) ReturnedByLanding() *Feedback {
+	back := r.Returned()
+	if back == nil {
+		return nil
+	}
+	// Rejections stay on record after they are dealt with, so one from before a person's may be of earlier work.
+	mayBeDealtWith := false
+	for _, f := range slices.Backward(slices.Concat(back.Earlier, []Feedback{back.Feedback})) {
+		switch {
+		case f.Reason == Answered, f.Unfinished:
+		case f.Reason != Rejected:
+			return &f
+		case !f.ByReviewer && !f.OnPull:
+			mayBeDealtWith = true
+		case !mayBeDealtWith:
+			return &f
+		}
+	}
+	return nil
 }
 
 // Conflicted reports whether the work was last returned for a conflict. r may be nil.

@@ -28,7 +28,7 @@ func FailureIn(back selection.Feedback) string {
 	switch {
 	case back.Reason == selection.CheckFailed:
 		return "its check failed"
-	case back.Reason == selection.Uncommitted:
+	case back.Reason == selection.Uncommitted && !back.Unfinished:
 		return "its work was not committed"
 	case back.Reason == selection.Refused && !back.Blameless:
 		return "the gate refused it"

@@ -104,7 +104,7 @@ func (r *Round) checkOwnCommits(w *queue.Work) error {
 		return nil
 	}
 	message := "the branch of " + w.IDs()[0] + " also has commits that only your " + tip.Branch + " has"
-	if !w.Named {
+	if !w.Named || r.follower.KeepsUnpushed {
 		return pushFirst(tip, message)
 	}
 	r.results.Warn(api.ReasonUnpushed, message)

@@ -21,6 +21,8 @@ type Follower struct {
 	DryRun     bool
 	// Polls is set for the landings of a run, which come every few seconds.
 	Polls bool
+	// KeepsUnpushed is set if even work that was named may not publish commits that only the local target has.
+	KeepsUnpushed bool
 	// By is the actor that lands.
 	By      string
 	Results *queue.Results

@@ -54,13 +54,13 @@ export function troubleBadge(trouble) {
   return el("span", { class: "badge " + trouble.kind }, trouble.label);
 }
 
-/** @param {NonNullable<Card["returned"]>} returned */
+/** @param {{reason: string}} returned */
 export function returnedBadge({ reason }) {
   return el("span", { class: "badge returned" }, RETURNED[reason] ?? "returned");
 }
 
 /** @type {Record<string, string>} */
-const RETURNED = { conflict: "had a conflict", check_failed: "failed the check", uncommitted: "unfinished", rejected: "rejected", answered: "answered" };
+const RETURNED = { conflict: "had a conflict", check_failed: "failed the check", uncommitted: "unfinished", refused: "has findings", rejected: "rejected", answered: "answered" };
 
 /**
  * @param {Card} card

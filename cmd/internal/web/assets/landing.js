@@ -80,8 +80,10 @@ export async function approve(card, hold, commit) {
   if (!terms || store.landing.has(card.id)) return;
   const { merges } = landingOf(card);
   const fields = fieldsOf(terms, merges);
-  const overridden = hold.unreviewed ? "It lands with no review." : "You override the gate, and that is recorded under your name.";
-  const content = [el("p", {}, overridden), findingsView(hold), ...termsView({ ...terms, reviewer: "" }, true)];
+  const reviewed = hold.review && !hold.review_outdated;
+  const skipsReview = hold.unreviewed || (terms.reviewer && !reviewed);
+  const overridden = el("p", {}, !hold.unreviewed && "You override the gate, and that is recorded under your name. ", skipsReview && "It lands with no review.");
+  const content = [overridden, findingsView(hold), ...termsView({ ...terms, reviewer: "" }, true)];
   const accept = merges ? "Approve and land" : "Approve and propose";
   const agreed = await ask(`Approve ${card.id}?`, content, fields.no_check ? accept + " untested" : accept);
   if (agreed) await send({ ...asSeen(card, commit), ...fields, hold_tag: hold.tag }, card);
@@ -104,14 +106,25 @@ async function send(body, card) {
   await attempt(async () => {
     // A check takes as long as it takes.
     const call = { actor: actor(), signal: new AbortController().signal };
-    const result = await post("land", body, call).catch((error) => {
-      if (error instanceof Refusal && error.reason === "returned") return /** @type {Landed & Failure} */ (error.answer);
-      throw error;
-    });
+    const result = await post("land", body, call).catch(partialResult);
     tell(result, card !== undefined);
   });
   store.landing.delete(key);
   notify();
+}
+
+/**
+ * A landing that fails may still have landed or returned some work. Any other failure is thrown again.
+ * @param {unknown} error
+ * @returns {Landed}
+ */
+function partialResult(error) {
+  if (!(error instanceof Refusal)) throw error;
+  const answer = /** @type {Partial<Landed>} */ (error.answer);
+  const { items = [], warnings } = answer;
+  if (items.every(({ outcome }) => outcome === "waiting")) throw error;
+  const stop = error.reason === "returned" ? [] : [error.message, error.hint].filter(Boolean);
+  return { items, warnings, stop };
 }
 
 /**
@@ -128,8 +141,10 @@ function tell(result, named) {
   const rest = stayed.filter(({ outcome, reason }) => named || outcome !== "waiting" || reason === "findings");
   const details = rest.slice(0, ITEMS_TOLD).map(({ id, outcome, message }) => `${id} ${outcome === "waiting" ? "waits" : "went back to the agents"}: ${message}`);
   if (rest.length > ITEMS_TOLD) details.push(`${rest.length - ITEMS_TOLD} more did not land`);
+  const open = result.items.filter(({ outcome }) => outcome === "in_review");
+  const standing = named ? open.map(({ id, message }) => `${id}: ${message}`) : [];
   const headline = [landed && "Landed " + landed, proposed && "In review on GitHub: " + proposed].filter(Boolean).join(". ");
-  toast(headline || "Nothing landed", [...details, ...warningsOf(result)]);
+  toast(headline || "Nothing landed", [...standing, ...details, ...(result.stop ?? []), ...warningsOf(result)]);
 }
 
 /**

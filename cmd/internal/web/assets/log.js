@@ -12,15 +12,16 @@ const MOST_CHARACTERS = 300_000;
  * A view that follows the newest log, or the one chosen, for as long as it is on the page.
  * @param {string} item empty for the checks of landings
  * @param {string} [host] the machine of another clone that has worked on it
+ * @param {string} [first] the name of the log to start with
  */
-export function logView(item, host) {
+export function logView(item, host, first = "") {
   const chooser = el("select", { "aria-label": "Log", change: () => choose(chooser.value) });
   const note = el("div", { class: "log-note" });
   const lines = el("span");
   const unfinished = el("span");
   const output = el("pre", { class: "log", tabindex: "0", role: "log", "aria-live": "off", "aria-label": "Output" }, lines, unfinished);
   const element = el("div", { class: "log-view" }, chooser, note, output);
-  let [wanted, name, after, size, shortened] = ["", "", "", 0, false];
+  let [wanted, name, after, size, shortened] = [first, "", "", 0, false];
 
   /** @param {string} chosen */
   function choose(chosen) {
@@ -69,5 +70,12 @@ export function logView(item, host) {
   })();
   return element;
 }
+
+/**
+ * Shows one of an item's logs, such as that of the check that it failed.
+ * @param {{id: string, path: string}} item
+ * @param {string} name
+ */
+export const openLog = ({ id, path }, name) => ask("The logs of " + id, [logView(path, undefined, name)]);
 
 export const openLandingLog = () => ask("The landing's checks", [logView("")]);

@@ -6,7 +6,7 @@ import { notify } from "./store.js";
 
 /** @typedef {import("./dom.js").Child} Child */
 
-export const ROWS = { needs: 5, working: 8, landing: 3 };
+export const ROWS = { needs: 5, working: 8, landing: 3, returned: 2 };
 
 /** @type {Set<string>} the panels that show all their rows */
 const expanded = new Set();
@@ -38,7 +38,7 @@ export function rows(name, all, total, first = ROWS[name]) {
   return [
     el("ul", { class: "rows" }, ...(open ? all : all.slice(0, first))),
     open && total > all.length && el("p", { class: "muted" }, `and ${(total - all.length).toLocaleString()} more in the columns`),
-    long && el("button", { class: "link", "aria-expanded": String(open), "data-key": "all", click }, open ? "Show fewer" : `Show ${(total - first).toLocaleString()} more`),
+    long && el("button", { class: "link", "aria-expanded": String(open), "data-key": "all-" + name, click }, open ? "Show fewer" : `Show ${(total - first).toLocaleString()} more`),
   ];
 }
 

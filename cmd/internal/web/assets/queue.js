@@ -1,15 +1,15 @@
-// The panel of what waits to land.
+// The panel of what waits to land, and of what came back.
 
-import { itemLink } from "./card.js";
+import { itemLink, returnedBadge } from "./card.js";
 import { elapsed } from "./clock.js";
 import { counted, el, sentence } from "./dom.js";
 import { land } from "./landing.js";
-import { openLandingLog } from "./log.js";
+import { openLandingLog, openLog } from "./log.js";
 import { head, rows } from "./panel.js";
 import { store } from "./store.js";
 
 /** @param {Landing} landing */
-export function landingPanel({ queue, total, ready, running, landed, terms }) {
+export function landingPanel({ queue, total, ready, running, landed, terms, came_back, came_back_total }) {
   const byPull = terms.style === "pr";
   const asked = store.landing.size > 0;
   const all = queue.map(({ id, path, title, state, message }) => {
@@ -27,5 +27,17 @@ export function landingPanel({ queue, total, ready, running, landed, terms }) {
     head("Landing", total, landed > 0 && el("span", { class: "muted tally", title: "In the last 12 hours" }, `${landed.toLocaleString()} landed`), button),
     activity,
     ...(total ? rows("landing", all, total) : [!activity && el("p", { class: "muted" }, "Nothing waits to land.")]),
+    came_back_total > 0 && el("h3", { class: "came-back" }, "Came back ", el("span", { class: "count" }, came_back_total.toLocaleString())),
+    ...(came_back_total ? rows("returned", came_back.map(cameBackRow), came_back_total) : []),
   ];
+}
+
+/** @param {CameBack} item */
+function cameBackRow(item) {
+  const { id, path, title, why, log } = item;
+  const link = itemLink(path, { class: "clip", dir: "auto", title, "data-key": id }, title);
+  const reason = el("p", { class: "muted reason", dir: "auto", title: why }, returnedBadge(item), " ", why);
+  const attributes = { class: "small", "aria-label": "Read the log of " + id, "data-key": "log" + path };
+  const button = log && el("button", { ...attributes, click: () => openLog(item, log) }, "Log");
+  return el("li", { class: "came-back" }, el("div", {}, link, reason), button);
 }

@@ -172,7 +172,7 @@ function detailsPane({ card: { path } }) {
     /** @param {Sheet} sheet */
     draw(sheet) {
       const { card } = sheet;
-      show(top, [card, sheet.hold, actor(), landingOf(card)], () => situation(sheet));
+      show(top, [card, sheet.hold, sheet.check, actor(), landingOf(card)], () => situation(sheet));
       why.hidden = !card.actions.includes("replan") || !sheet.plan_changes;
       if (!why.hidden) void sincePlan.update();
       show(rest, { ...sheet, card: { ...card, claim: undefined } }, () => sections(sheet));
@@ -191,7 +191,7 @@ function changesPane({ card: { path } }) {
     draw(sheet) {
       const { card, check, hold } = sheet;
       const facts = [check, hold, card.actions, landingOf(card), card.open_pull_request, isLanding(card)];
-      show(top, facts, () => [hold && heldWork(hold), checkResult(sheet, () => setView({ tab: "log" }))]);
+      show(top, facts, () => [hold && heldWork(hold), checkResult(sheet)]);
       void changes.update();
     },
   };

@@ -5,6 +5,7 @@ import { ago, countdown, isLive } from "./clock.js";
 import { el, fullSentence, sentence, withCode } from "./dom.js";
 import { findingsView } from "./findings.js";
 import { landingOf } from "./landing.js";
+import { openLandingLog, openLog } from "./log.js";
 import { store } from "./store.js";
 import { committing } from "./unseen.js";
 
@@ -20,7 +21,8 @@ const callout = (tone, ...content) => el("div", { class: "callout " + tone }, ..
 const said = (text) => el("p", { class: "said", dir: "auto" }, text);
 
 /** @param {Sheet} sheet */
-export function situation({ card, hold }) {
+export function situation(sheet) {
+  const { card, hold } = sheet;
   const { claim, question, returned, note, uncommitted } = card;
   const trouble = card.need ?? card.stuck;
   const model = card.model && el("span", { class: "tag", title: "Its model" }, card.model);
@@ -31,7 +33,7 @@ export function situation({ card, hold }) {
     question && questionCallout(question),
     hold && heldWork(hold),
     !question && !hold && trouble && troubleCallout(card, trouble),
-    returned && callout("", el("p", {}, returnedBadge(returned), " It came back", returned.attempts > 1 ? ` ${returned.attempts} times, the last with:` : " with:"), said(returned.feedback)),
+    returned && returnCallout(sheet, returned),
     note && !trouble?.message.includes(note.text) && callout("", el("p", {}, el("strong", {}, note.by), " left a note at ", ago(note.at)), said(note.text)),
     uncommitted && callout("warning", el("p", {}, "Its page is uncommitted, so agents in other worktrees do not see the change."), committing(uncommitted, card.path)),
   ];
@@ -79,20 +81,33 @@ function advice(card, trouble) {
 /** @param {Card} card */
 const pullLink = ({ open_pull_request: href }) => href && /^https?:/.test(href) && el("a", { class: "out", href, target: "_blank", rel: "noopener noreferrer" }, href);
 
+/** @param {() => unknown} click */
+const readLog = (click) => el("button", { class: "link", "data-key": "read-log", click }, "Read the log");
+
+/**
+ * @param {Sheet} sheet
+ * @param {NonNullable<Card["returned"]>} returned
+ */
+function returnCallout({ card, check }, returned) {
+  const times = returned.attempts > 1 ? ` ${returned.attempts} times, the last with:` : " with:";
+  const failed = returned.reason === "check_failed" && check && !check.passed;
+  const log = failed && el("p", {}, readLog(() => openLog(card, check.log)));
+  return callout("", el("p", {}, returnedBadge(returned), " It came back", times), said(returned.feedback), log);
+}
+
 /**
  * How the last check of the item's work ended, or that there has been none.
  * @param {Sheet} sheet
- * @param {() => void} showLog
  */
-export function checkResult({ card, check, hold }, showLog) {
-  const read = el("button", { class: "link", "data-key": "read-log", click: showLog }, "Read the log");
-  if (store.board?.landing.running?.items.includes(card.id)) return callout("", el("p", {}, el("span", { class: "badge checking" }, "checking"), " It is being checked now. ", read));
+export function checkResult({ card, check, hold }) {
+  if (store.board?.landing.running?.items.includes(card.id)) {
+    return callout("", el("p", {}, el("span", { class: "badge checking" }, "checking"), " It is being checked now. ", readLog(openLandingLog)));
+  }
   const { merges, advice } = landingOf(card);
   const mayLand = card.actions.includes("land") && !hold;
   if (!merges && mayLand) return callout("", el("p", {}, advice, " ", pullLink(card)));
-  if (check) {
-    const badge = el("span", { class: "badge " + (check.passed ? "fresh" : "failed") }, check.passed ? "check passed" : "check failed");
-    return callout("", el("p", {}, badge, " ", check.outdated ? "That was before it was finished again. " : "", read), mayLand && el("p", { class: "muted" }, ...withCode(advice)));
-  }
-  return mayLand && callout("", el("p", {}, el("span", { class: "badge" }, "not checked yet"), " ", ...withCode(advice)));
+  if (!check) return mayLand && callout("", el("p", {}, el("span", { class: "badge" }, "not checked yet"), " ", ...withCode(advice)));
+  const badge = el("span", { class: "badge " + (check.passed ? "fresh" : "failed") }, check.passed ? "check passed" : "check failed");
+  const result = el("p", {}, badge, " ", check.outdated && "That was before it was finished again. ", readLog(() => openLog(card, check.log)));
+  return callout("", result, mayLand && el("p", { class: "muted" }, ...withCode(advice)));
 }

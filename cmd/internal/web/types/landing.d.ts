@@ -18,6 +18,15 @@ interface AgreedTerms {
   no_check: boolean;
 }
 
+interface CameBack {
+  id: string;
+  path: string;
+  title: string;
+  reason: string;
+  why: string;
+  log?: string;
+}
+
 interface Landing {
   terms: Terms;
   total: number;
@@ -25,11 +34,15 @@ interface Landing {
   tag: string;
   landed: number;
   queue: { id: string; path?: string; title: string; state: string; message: string }[];
+  came_back: CameBack[];
+  came_back_total: number;
   running?: { step: string; items: string[]; since: string };
 }
 
 interface Landed extends Warned {
   items: { id: string; outcome: string; reason?: string; message?: string }[];
+  /** Why it ended early, and the way out. */
+  stop?: string[];
 }
 
 interface Writes {

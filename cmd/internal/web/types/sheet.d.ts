@@ -41,7 +41,7 @@ interface Sheet {
   host?: string;
   notes_html: string;
   plan_changes: boolean;
-  check?: { passed: boolean; outdated: boolean };
+  check?: { passed: boolean; outdated: boolean; log: string };
   hold?: Hold;
   card: Card;
   html: string;

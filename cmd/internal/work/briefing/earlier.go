@@ -69,6 +69,8 @@ func (p prompt) sayFeedback(id string, f selection.Feedback) {
 		p.note.Say("The reviewer (" + f.By + ") rejected the work on " + id + ". Deal with each of its points, or ask if you disagree:")
 	case f.Reason == selection.Rejected:
 		p.note.Say(f.By + " rejected the work on " + id + ", with this feedback:")
+	case f.Unfinished:
+		p.note.Say("The work on " + id + " is not finished, and has been offered again:")
 	default:
 		p.note.Say("The work on " + id + " was finished, but could not be landed (" + string(f.Reason) + "):")
 	}
@@ -84,8 +86,8 @@ func (p prompt) writeEnding(chosen *backlog.Choice) {
 	if old := chosen.State.Started; old != nil {
 		why = old.Note
 	}
-	cameBack := p.view.Records[chosen.Index].Returned() != nil
-	if why != "" || !cameBack {
+	back := p.view.Records[chosen.Index].Returned()
+	if why != "" || back == nil || back.Unfinished {
 		output = logs.Of(p.view.WS.Repo, p.view.Key(chosen.Index).Item).LastLines("attempt", endingLines)
 	}
 	id := p.view.ID(chosen.Index)

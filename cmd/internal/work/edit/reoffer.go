@@ -30,6 +30,10 @@ func Reoffer(ctx context.Context, ws *workspace.Workspace, item Subject) (*Edite
 		return nil, api.Fail(api.Refused, api.ReasonNothingToResume, "nobody has abandoned "+v.ID(i), "see who has it with %s", api.Run("show", v.ID(i)))
 	}
 	back.Holder = *holder
+	back.Unfinished = true
+	if remark := v.Records[i].Remark; remark != nil && remark.Failure != "" {
+		back.Text += "\n\nWhy it stopped: " + remark.Failure
+	}
 	if v.Records[i].Returned() != nil {
 		back.Files = v.Records[i].Return.Files
 	}

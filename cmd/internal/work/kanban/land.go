@@ -44,6 +44,7 @@ func Land(ctx context.Context, ws *workspace.Workspace, req LandRequest) (*land.
 	request := land.Request{
 		Items: req.Items, KeepGate: req.KeepGate, Commit: req.Commit, NoCheck: req.NoCheck, DryRun: req.DryRun,
 		Push: run.Push, Squash: run.Squash, PR: run.PR, Checks: run.Checks,
+		KeepUnpushed: req.KeepGate || req.HoldTag != "",
 	}
 	request.Review, request.Worker = run.Reviewer()
 	if err := req.addApproval(ctx, ws, &request); err != nil {

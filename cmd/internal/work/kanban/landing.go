@@ -13,6 +13,7 @@ import (
 	"pullwork/cmd/internal/work/land"
 	"pullwork/cmd/internal/work/queue"
 	"pullwork/cmd/internal/work/report"
+	"pullwork/selection"
 )
 
 // Landing is the queue of finished work, and what is being done about it in this clone.
@@ -33,6 +34,9 @@ type Landing struct {
 	Tag string `json:"tag"`
 	// Landed counts the items that have landed in the span of a report.
 	Landed int `json:"landed"`
+	// CameBack is the first of CameBackTotal items that landings have returned, the latest first.
+	CameBack      []CameBack `json:"came_back"`
+	CameBackTotal int        `json:"came_back_total"`
 }
 
 // Queued is one item of the queue.
@@ -60,6 +64,7 @@ func (l *layout) landing() Landing {
 		Check: commands.Check, Terms: termsOf(v.Ctx, v.WS, commands), ByPull: commands.Style == config.StylePR, Running: l.report.Landing,
 		Queue: []Queued{}, Tag: queueTag(v, l.report.Queue), Landed: len(l.report.Landed),
 	}
+	landing.CameBack, landing.CameBackTotal = cameBack(v)
 	if command := backlog.LandCommand(v.Ctx, v.WS); len(command.Options) > 0 {
 		landing.Command = command.Line()
 	}
@@ -132,12 +137,28 @@ type Check struct {
 	Passed bool `json:"passed"`
 	// Outdated is set if the item has been finished again since.
 	Outdated bool `json:"outdated"`
+	// Log names the one of the item's logs that has the check's output.
+	Log string `json:"log"`
 }
 
 func lastCheck(v *backlog.View, i int) *Check {
-	passed, found := report.LastCheck(v.WS, v.Key(i).Item)
-	if !found {
+	log, passed := report.LastCheck(v.WS, v.Key(i).Item)
+	// What failed may be a set-up or a verify command. Names sort by time.
+	if failure := failedLog(v, i); failure > log {
+		log = failure
+		passed = false
+	}
+	if log == "" {
 		return nil
 	}
-	return &Check{passed, awaitsLanding(v, i)}
+	return &Check{Passed: passed, Outdated: awaitsLanding(v, i), Log: log}
+}
+
+// failedLog names the log of the command for whose failure item i is now returned, or is "".
+func failedLog(v *backlog.View, i int) string {
+	back := v.Records[i].ReturnedByLanding()
+	if back == nil || back.Reason != selection.CheckFailed {
+		return ""
+	}
+	return logName(v, i, back.Log)
 }

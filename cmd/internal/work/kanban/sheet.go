@@ -198,8 +198,9 @@ func happenings(v *backlog.View, i int) ([]Happening, error) {
 		if err != nil {
 			history = append(history, Happening{At: v.Now, Actor: "git", What: "cannot list the page's commits", Detail: err.Error()})
 		}
+		credited := creditsOf(v, i, log.Events)
 		for _, c := range commits {
-			history = append(history, Happening{At: c.At, Actor: c.Author, What: "committed", Detail: c.Subject, Commit: c.SHA})
+			history = append(history, credited.happening(c))
 		}
 	}
 	slices.SortStableFunc(history, func(a, b Happening) int { return b.At.Compare(a.At) })

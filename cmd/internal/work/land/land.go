@@ -20,10 +20,14 @@ import (
 	"pullwork/cmd/internal/work/workspace"
 	"pullwork/gitstore/landing"
 	"pullwork/gitstore/state"
+	"pullwork/selection"
 )
 
 // mostRaces bounds the rounds in a row that others' changes may overtake.
 const mostRaces = 20
+
+// fleetActor lands for a run that has no name of its own. Whoever started the run has not seen what it lands.
+const fleetActor = "fleet"
 
 // interrupted is a shell's status for Ctrl-C.
 const interrupted = 130
@@ -212,10 +216,13 @@ func (j *job) prepare(ctx context.Context, ws *workspace.Workspace) (err error) 
 	if who, err := ws.Identity(ctx); err == nil { // landing needs no name
 		j.by = who.Actor
 	}
+	if j.req.Fleet && (j.by == "" || selection.IsPerson(j.by)) {
+		j.by = fleetActor
+	}
 	j.intake = &queue.Intake{Names: j.req.Items, Only: j.req.Only, Commit: j.req.Commit, AvoidConflicts: j.req.Fleet, DryRun: j.req.DryRun, Results: j.results}
 	j.follower = &pulls.Follower{
 		OpensPulls: j.commands.Style == config.StylePR, DryRun: j.req.DryRun, Polls: j.req.Fleet,
-		By: j.by, Results: j.results, Retries: &j.memo.retries,
+		KeepsUnpushed: j.req.KeepUnpushed, By: j.by, Results: j.results, Retries: &j.memo.retries,
 	}
 	return nil
 }

@@ -187,3 +187,8 @@ func asLanding(left, body, id, style string) string {
 	}
 	return message + gitstore.LandingTrailer + ": " + style + "\n"
 }
+
+// IsLanding reports whether a landing wrote the message of a commit that has an item's trailer.
+func IsLanding(message string) bool {
+	return strings.HasPrefix(message, "Land ") || strings.Contains(message, "\n"+gitstore.LandingTrailer+": ")
+}

@@ -14,6 +14,8 @@ type Request struct {
 	Items []string
 	// KeepGate has the gate judge those items as if nobody had named them, so that naming approves no finding.
 	KeepGate bool
+	// KeepUnpushed keeps their pull requests from publishing commits that only the local target has, as naming would allow.
+	KeepUnpushed bool
 	// Commit, unless it is empty, keeps back a branch that is at any other. It may be abbreviated.
 	Commit  string
 	NoCheck bool

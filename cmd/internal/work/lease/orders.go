@@ -98,7 +98,8 @@ func obey(ctx context.Context, ws *workspace.Workspace, a slots.Attempt, order s
 			continue
 		}
 		text := order.By + " stopped its agent over " + order.ID + ", which is on the same branch. Continue from whatever it left."
-		if _, err := h.sendBack(other, selection.Feedback{Reason: selection.Uncommitted, Text: text, By: order.By, At: order.At}); err != nil {
+		back := selection.Feedback{Reason: selection.Uncommitted, Unfinished: true, Text: text, By: order.By, At: order.At}
+		if _, err := h.sendBack(other, back); err != nil {
 			return "", err
 		}
 	}

@@ -156,13 +156,17 @@ func titleOf(path string) string {
 	return plain.Line(strings.TrimSpace(strings.TrimPrefix(line, "==")))
 }
 
-// LastCheck says how the last check ended that had the work of the item with that key in it.
-func LastCheck(ws *workspace.Workspace, key string) (passed, found bool) {
+// LastCheck says how the last check ended that had the work of the item with that key in it,
+// and names its log. The name is empty if there has been none.
+func LastCheck(ws *workspace.Workspace, key string) (log string, passed bool) {
 	for _, path := range slices.Backward(logs.Of(ws.Repo, key).Paths()) {
 		if strings.HasSuffix(path, "-check.log") {
 			data, _, err := logs.Read(path, 0)
-			return bytes.HasSuffix(data, []byte("\n== the check passed\n")), err == nil
+			if err != nil {
+				break
+			}
+			return filepath.Base(path), bytes.HasSuffix(data, []byte("\n== the check passed\n"))
 		}
 	}
-	return false, false
+	return "", false
 }
