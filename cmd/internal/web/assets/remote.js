@@ -61,7 +61,7 @@ function draw() {
   issues.hidden = !checkedAt;
   if (checkedAt) {
     show(issues, [checkedAt, refreshing], () => [
-      el("span", { class: "muted", title: "GitHub last confirmed them at " + new Date(checkedAt).toLocaleString() }, "Issues ", elapsed(checkedAt), " old"),
+      el("span", { class: "muted", title: "GitHub last confirmed them at " + new Date(checkedAt).toLocaleString() }, "This copy of the issues is ", elapsed(checkedAt), " old"),
       el("button", { class: "small", "data-key": "refresh", "aria-busy": String(refreshing), click: refreshNow }, refreshing ? "Asking…" : "Refresh"),
     ]);
   }
