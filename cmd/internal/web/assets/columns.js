@@ -56,7 +56,7 @@ export function drawColumns(board) {
       const parts = frames.get(column.id) ?? frame(column);
       frames.set(column.id, parts);
       const elements = column.cards.map((card) => {
-        const next = card.path === board.next?.path;
+        const next = card.path === (board.in_filter ?? board).next?.path;
         const checking = board.landing.running?.items.includes(card.id) ?? false;
         const signature = JSON.stringify([card, next, checking, board.actor]);
         const old = before.get(card.path);

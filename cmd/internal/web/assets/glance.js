@@ -27,7 +27,9 @@ function section(title, name) {
 
 /** @param {Kanban} board */
 export function drawGlance(board) {
-  const { working, needs_you, landing, next, no_next, filtered, fleet, actor } = board;
+  const { working, needs_you, landing, fleet, actor } = board;
+  const { next, no_next } = board.in_filter ?? board;
+  const filtered = board.in_filter !== undefined;
   const roomy = wide.matches && !countNeeds(board);
   const state = [panelState(), actor, roomy];
   byID("glance").hidden = false;

@@ -99,7 +99,7 @@ interface Kanban {
   target_ref: string;
   working: Cards;
   fleet?: Fleet;
-  filtered: boolean;
+  in_filter?: { next: Card | null; no_next?: Failure };
   next: Card | null;
   no_next?: Failure;
   stuck: Stuck[];

@@ -73,11 +73,9 @@ func TestTheFleetIsStoppingOnlyOnceEveryRunIs(t *testing.T) {
 
 func TestWhatIsNextKeepsToTheSearchAndTheTrouble(t *testing.T) {
 	r := boardRepo(t)
-	testkit.Same(t, "filtered by nothing", layOut(t, r, Request{Search: " "}).Filtered, false)
-	testkit.Same(t, "next for a word", layOut(t, r, Request{Search: "web"}).Next.ID, "usual")
+	testkit.Same(t, "filtered by nothing", layOut(t, r, Request{Search: " "}).InFilter == nil, true)
+	testkit.Same(t, "next for a word", layOut(t, r, Request{Search: "web"}).InFilter.Next.ID, "usual")
 	for _, req := range []Request{{Search: "held"}, {Stuck: "any"}} {
-		overview := layOut(t, r, req)
-		testkit.Same(t, "filtered", overview.Filtered, true)
-		testkit.Same(t, "why nothing is next", overview.NoNext.Reason, api.ReasonNoEligibleItem)
+		testkit.Same(t, "why nothing is next", layOut(t, r, req).InFilter.NoNext.Reason, api.ReasonNoEligibleItem)
 	}
 }

@@ -26,7 +26,7 @@ const (
 // A Request asks for the board in columns.
 type Request struct {
 	api.Filter
-	// Search and Stuck narrow the columns and what is next. Every word of Search is in a
+	// Search and Stuck narrow only the columns and InFilter. Every word of Search is in a
 	// card's id, title, labels, milestone, assignees, holder or text. Stuck is a kind
 	// of trouble, or "any".
 	Search string
@@ -51,8 +51,8 @@ type Overview struct {
 	Working Cards `json:"working"`
 	// Fleet is nil if no run is alive in this clone.
 	Fleet *Fleet `json:"fleet,omitempty"`
-	// Filtered is set if the request narrows the columns, and so Next.
-	Filtered bool `json:"filtered"`
+	// InFilter is nil unless the request narrows the columns. Unlike Next, it keeps to Search and Stuck too.
+	InFilter *InFilter `json:"in_filter,omitempty"`
 	// Next is what selection would offer the caller, fetching nothing and
 	// whatever the caller holds. If there is nothing, NoNext says why.
 	Next    *Card      `json:"next"`
@@ -126,12 +126,9 @@ func (s *Shared) LayOut(ctx context.Context, ws *workspace.Workspace, req Reques
 	l := newLayout(v, surveyed, req.Filter, passes, backlog.AnyPage)
 	words := strings.Fields(strings.ToLower(req.Search))
 	shown := func(i int) bool { return l.stuckOn(i, req.Stuck) && l.mentions(i, words) }
-	if req.narrows() {
-		l.narrowNext(shown)
-	}
 	around := l.surroundings()
 	k := &Overview{
-		Fleet: around.fleet, Filtered: req.filters(),
+		Fleet: around.fleet,
 		Now: v.Now, Actor: v.Caller, Name: filepath.Base(cmp.Or(ws.Repo.Main, ws.Repo.Root)), TargetRef: v.Target.Ref,
 		Working: l.cards(l.working, glanceCards), Stuck: l.byKind(troubleKinds, l.stuck),
 		NeedsYou: l.byKind(needKinds, l.needing), Alerts: l.alerts, Landing: around.landing, Uncommitted: around.uncommitted,
@@ -142,6 +139,9 @@ func (s *Shared) LayOut(ctx context.Context, ws *workspace.Workspace, req Reques
 		k.Next = new(l.card(l.outlook.Next))
 	} else {
 		k.NoNext = l.outlook.Nothing
+	}
+	if req.filters() {
+		k.InFilter = l.nextAmong(shown)
 	}
 	for _, spec := range columnSpecs {
 		items := slices.DeleteFunc(l.columns[spec.id], func(i int) bool { return !shown(i) })

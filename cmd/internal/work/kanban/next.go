@@ -7,28 +7,29 @@ import (
 	"pullwork/cmd/internal/work/backlog"
 )
 
-// filters reports whether the request leaves some cards out of the columns.
-func (req Request) filters() bool {
-	return req.String() != "" || req.narrows()
+// InFilter is what selection would offer of the cards that the columns show. If there is nothing, NoNext says why.
+type InFilter struct {
+	Next   *Card      `json:"next"`
+	NoNext *api.Error `json:"no_next,omitempty"`
 }
 
-// narrows reports whether it does so in a way that a pass knows nothing of.
-func (req Request) narrows() bool { return strings.TrimSpace(req.Search) != "" || req.Stuck != "" }
+// filters reports whether the request leaves some cards out of the columns.
+func (req Request) filters() bool {
+	return req.String() != "" || strings.TrimSpace(req.Search) != "" || req.Stuck != ""
+}
 
-// narrowNext makes the best of the shown items the next one.
-func (l *layout) narrowNext(shown func(i int) bool) {
+// nextAmong finds the best of the outlook's candidates that are shown.
+func (l *layout) nextAmong(shown func(i int) bool) *InFilter {
 	if l.outlook.Next < 0 {
-		return // the reason holds for these items too
+		return &InFilter{NoNext: l.outlook.Nothing} // the reason holds for these items too
 	}
-	l.outlook.Next = -1
 	for _, candidate := range l.outlook.Ranked {
 		if !shown(candidate.Index) {
 			continue
 		}
 		if _, skip := backlog.Consider(l.view, candidate, &api.NextRequest{}); skip == nil {
-			l.outlook.Next = candidate.Index
-			return
+			return &InFilter{Next: new(l.card(candidate.Index))}
 		}
 	}
-	l.outlook.Nothing = api.Fail(api.NotFound, api.ReasonNoEligibleItem, "nothing in this filter can be taken", "widen the filter")
+	return &InFilter{NoNext: api.Fail(api.NotFound, api.ReasonNoEligibleItem, "nothing in this filter can be taken", "widen the filter")}
 }
