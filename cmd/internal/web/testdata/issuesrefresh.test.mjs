@@ -64,6 +64,7 @@ test("refreshes from GitHub when asked and by itself, and shows the last copy wh
   await restartAt("11:03:00");
   await s.open("?item=" + first);
   await s.sees("Add SSO", s.page.locator("#sheet"));
+  await s.sees("as it was last fetched", s.page.locator("#sheet"));
   await s.page.keyboard.press("Escape");
   await s.sees("GitHub cannot be read");
   await s.sees("Add SCIM");

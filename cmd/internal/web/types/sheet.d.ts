@@ -37,6 +37,8 @@ interface Happening {
 }
 
 interface Sheet {
+  /** Why GitHub could not be asked, if the card is from the copy. */
+  outage?: Failure;
   form: Form | null;
   host?: string;
   notes_html: string;

@@ -123,7 +123,7 @@ func (s *Shared) openSheet(ctx context.Context, ws *workspace.Workspace, name st
 		sheet.Drift = new(backlog.DriftOf(v, i, plan, content))
 		sheet.PlanChanges = len(plan.Intersections)+len(plan.Contracts) > 0
 	}
-	if note, err := briefing.ReadHandoff(ctx, ws, page.Path); err == nil {
+	if note, err := briefing.HandoffOf(v, i); err == nil {
 		sheet.HandoffHTML = markdown.HTML([]byte(note.Markdown))
 	} else if failure := api.AsError(err); failure.Kind != api.NotFound {
 		sheet.HandoffHTML = "<p>It cannot be read: " + html.EscapeString(failure.Error()) + "</p>\n"
