@@ -18,7 +18,7 @@ import (
 type boardQuery struct {
 	api.Filter
 	Search  string   `json:"q,omitempty" jsonschema:"words that a card has in its id, title, labels, milestone, assignees, holder or text"`
-	Stuck   string   `json:"stuck,omitempty" jsonschema:"only cards that are stuck: any, unreadable, lapsed, awaiting_merge, stale, invalid, question, failed or review"`
+	Stuck   string   `json:"stuck,omitempty" jsonschema:"only cards that are stuck: any, unreadable, lapsed, awaiting_merge, stale, invalid, question, stopped, failed or review"`
 	Limit   int      `json:"limit,omitempty" jsonschema:"the most cards in a column"`
 	Columns []string `json:"column_limit,omitempty" jsonschema:"another limit for one column, such as ready:100"`
 
