@@ -129,7 +129,7 @@ func (s *Shared) LayOut(ctx context.Context, ws *workspace.Workspace, req Reques
 	around := l.surroundings()
 	k := &Overview{
 		Fleet: around.fleet,
-		Now: v.Now, Actor: v.Caller, Name: filepath.Base(cmp.Or(ws.Repo.Main, ws.Repo.Root)), TargetRef: v.Target.Ref,
+		Now:   v.Now, Actor: v.Caller, Name: filepath.Base(cmp.Or(ws.Repo.Main, ws.Repo.Root)), TargetRef: v.Target.Ref,
 		Working: l.cards(l.working, glanceCards), Stuck: l.byKind(troubleKinds, l.stuck),
 		NeedsYou: l.byKind(needKinds, l.needing), Alerts: l.alerts, Landing: around.landing, Uncommitted: around.uncommitted,
 		Shared: isShared(ws), Unpushed: unpushed(v), CheckedAt: checkedAt(ws),
