@@ -66,12 +66,12 @@ test("refreshes from GitHub when asked and by itself, and shows the last copy wh
   await s.sees("Add SSO", s.page.locator("#sheet"));
   await s.sees("as it was last fetched", s.page.locator("#sheet"));
   await s.page.keyboard.press("Escape");
-  await s.sees("GitHub cannot be read");
+  await s.sees("GitHub cannot be read", s.page.locator("#remote"));
   await s.sees("Add SCIM");
   await s.sees("2h old", s.page.locator("#issues"));
 
   gate.down = false;
   await s.button("Refresh").click();
-  await s.page.getByText("GitHub cannot be read").waitFor({ state: "hidden" });
+  await s.page.locator("#remote").waitFor({ state: "hidden" });
   await s.sees(/ \d+s old/, s.page.locator("#issues"));
 });
