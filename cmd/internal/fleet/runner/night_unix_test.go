@@ -12,9 +12,12 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+	"time"
 
 	"pullwork/cmd/internal/dev/workload"
+	"pullwork/cmd/internal/fleet/timeline"
 	"pullwork/cmd/internal/testkit"
+	"pullwork/cmd/internal/testkit/worktest"
 	"pullwork/cmd/internal/work/report"
 )
 
@@ -84,6 +87,14 @@ func TestANightWithEveryKindOfTrouble(t *testing.T) {
 	}
 	if trees := r.Git("worktree", "list"); strings.Contains(trees, "\n") {
 		t.Errorf("a usage limit left worktrees:\n%s", trees)
+	}
+
+	spans := timeline.Read(worktest.Open(t, r, testkit.Person).Repo, time.Time{})
+	isThePause := func(span timeline.Span) bool {
+		return span.Kind == timeline.Pause && strings.Contains(span.Outcome, "usage limit") && !span.Open
+	}
+	if !slices.ContainsFunc(spans, isThePause) {
+		t.Errorf("the timeline has no pause that ended with its run: %+v", spans)
 	}
 
 	second := r.Tool(run...)
