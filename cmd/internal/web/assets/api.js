@@ -100,9 +100,10 @@ function asBytes(text) {
  * @template {keyof Reads} Route
  * @param {Route} route below /api/work
  * @param {URLSearchParams | Record<string, string>} query
+ * @param {Call} [call]
  * @returns {Promise<Reads[Route]>}
  */
-export const get = async (route, query) => (await send(`api/work/${route}?${new URLSearchParams(query)}`)).json();
+export const get = async (route, query, call) => (await send(`api/work/${route}?${new URLSearchParams(query)}`, call)).json();
 
 /**
  * @template {keyof Writes} Route

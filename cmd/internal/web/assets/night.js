@@ -48,9 +48,9 @@ export function drawNight() {
   body.hidden = !night;
   show(headline, [night?.since, night?.target, night?.total, nightFailure?.message], () => heading(night, nightFailure));
   if (!night) return;
-  const { spending, caveat, stopped } = night;
+  const { spending, stopped } = night;
   drawFigures(figures, night, parts);
-  show(notes, [caveat, stopped], () => [caveat && el("p", { class: "callout warning" }, caveat), stopped && stoppedNote(stopped)]);
+  show(notes, stopped ?? "", () => [stopped && stoppedNote(stopped)]);
 
   parts.looks.hidden = !night.look_at.length;
   looks.draw(night.look_at, lookCard);

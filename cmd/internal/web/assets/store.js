@@ -74,22 +74,25 @@ addEventListener("popstate", () => {
   void refresh();
 });
 
-/** @type {Promise<void>} */
-let running = Promise.resolve();
-/** @type {Promise<void> | undefined} */
-let waiting;
-
 /**
- * Reloads the view. One load runs at a time, and all who ask meanwhile share the
- * next, so answers never arrive out of order and a burst of events costs two.
+ * Has one load run at a time. All who ask meanwhile share the next, so answers
+ * never arrive out of order and a burst of events costs two.
+ * @param {() => Promise<void>} task
  */
-export function refresh() {
+function oneAtATime(task) {
+  let running = Promise.resolve();
+  /** @type {Promise<void> | undefined} */
+  let waiting;
   const start = () => {
     waiting = undefined;
-    return (running = load());
+    return (running = task());
   };
-  return (waiting ??= running.then(start, start));
+  return () => (waiting ??= running.then(start, start));
 }
+
+/** Reloads the view. */
+export const refresh = oneAtATime(load);
+const refreshNight = oneAtATime(loadNight);
 
 async function load() {
   // GitHub is asked by remote.js, so that a load neither waits for it nor fails with it.
@@ -116,7 +119,7 @@ async function load() {
   // While the server is away, an open card stays as it was.
   if (item === store.view.get("item") && !(store.failure && store.sheet)) store.sheet = sheet;
   notify();
-  await loadNight();
+  void refreshNight();
 }
 
 /** @type {number | undefined} how many items the board counted as landed when the night was last read */
@@ -126,8 +129,9 @@ let landedThen;
 async function loadNight() {
   const landed = store.board?.landing.landed;
   if (store.failure || (!isNight() && landed === landedThen)) return;
-  const query = { since: store.view.get("since") ?? "", limit: String(store.landedLimit) };
-  const night = await get("night", query).catch(asError);
+  const query = { since: store.view.get("since") ?? "", limit: String(store.landedLimit), as_fetched: "true" };
+  // The night is the same for everybody, and requests with no actor share one reading.
+  const night = await get("night", query, { actor: "" }).catch(asError);
   if (night instanceof Error) {
     store.nightFailure = night;
   } else {

@@ -65,7 +65,6 @@ interface Chart {
 interface Night {
   since: string;
   target: string;
-  caveat?: string;
   look_at: LandedItem[];
   landed: LandedItem[];
   total: number;

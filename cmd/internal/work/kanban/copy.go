@@ -18,8 +18,8 @@ func checkedAt(ws *workspace.Workspace) time.Time {
 	return time.Time{}
 }
 
-// useCopy has a board on a server answer from the clone's copy, if there is one, until resume is called.
-func useCopy(ws *workspace.Workspace) (resume func()) {
+// UseCopy has a board on a server answer from the clone's copy, if there is one, until resume is called.
+func UseCopy(ws *workspace.Workspace) (resume func()) {
 	fetched, onServer := ws.Board.(board.Fetched)
 	if !onServer || !fetched.HasCopy() {
 		return func() {}

@@ -117,7 +117,7 @@ func (s *Shared) LayOut(ctx context.Context, ws *workspace.Workspace, req Reques
 		return nil, err
 	}
 	if req.AsFetched {
-		defer useCopy(ws)()
+		defer UseCopy(ws)()
 	}
 	v, surveyed, err := s.survey(ctx, ws)
 	if err != nil {

@@ -32,7 +32,7 @@ func Fetch(ctx context.Context, ws *workspace.Workspace, req FetchRequest) (*Fet
 	if !isShared(ws) {
 		return fetched, nil
 	}
-	defer useCopy(ws)()
+	defer UseCopy(ws)()
 	if err := ws.LearnLeases(ctx); err != nil {
 		fetched.Warnings.Add(api.ReasonClaimsNotVerified, "these are the last known leases: "+api.AsError(err).Error())
 		return fetched, nil

@@ -11,6 +11,7 @@ import (
 	"pullwork/cmd/internal/fleet/timeline"
 	"pullwork/cmd/internal/fleet/warnings"
 	"pullwork/cmd/internal/work/api"
+	"pullwork/cmd/internal/work/kanban"
 	"pullwork/cmd/internal/work/report"
 	"pullwork/cmd/internal/work/workspace"
 )
@@ -19,6 +20,8 @@ import (
 type Request struct {
 	Since string `json:"since,omitempty" jsonschema:"a duration, a date or a time; by default 12 hours ago, or when the last run began if that is earlier"`
 	Limit int    `json:"limit,omitempty" jsonschema:"the most items in landed"`
+
+	AsFetched bool `json:"as_fetched,omitempty" jsonschema:"on a GitHub board, use the clone's copy of the issues however old it is"`
 }
 
 // A Night is what has happened since some time.
@@ -63,6 +66,9 @@ func Read(ctx context.Context, ws *workspace.Workspace, req Request) (*Night, er
 	spans := timeline.Read(ws.Repo, ws.Clock()())
 	if req.Since == "" {
 		since = backToTheRuns(since, spans)
+	}
+	if req.AsFetched {
+		defer kanban.UseCopy(ws)()
 	}
 	v, r, err := report.MakeWithView(ctx, ws, since)
 	if err != nil {
