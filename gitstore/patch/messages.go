@@ -4,6 +4,7 @@ import (
 	"context"
 	"strconv"
 	"strings"
+	"time"
 
 	"pullwork/gitstore/internal/git"
 )
@@ -22,9 +23,10 @@ func LatestMessages(ctx context.Context, root, tip string, limit int) ([]Message
 	return messages, err
 }
 
-// A Description is a commit's message, and the files in which it differs from its first parent.
+// A Description is a commit's message and date, and the files in which it differs from its first parent.
 type Description struct {
 	Message string
+	At      time.Time
 	Files   []File
 }
 
@@ -36,7 +38,7 @@ func Describe(ctx context.Context, root string, commits []string) (map[string]*D
 	}
 	cmd := git.Cmd{Dir: root, Stdin: strings.NewReader(strings.Join(commits, "\n") + "\n"), Args: []string{
 		"-c", "core.bigFileThreshold=4m", "log", "-z", "--no-walk", "--ignore-missing", "--stdin", "--no-show-signature", "--no-renames",
-		"--no-ext-diff", "--no-textconv", "--diff-merges=first-parent", "--numstat", "--format=commit %H%n%B",
+		"--no-ext-diff", "--no-textconv", "--diff-merges=first-parent", "--numstat", "--format=commit %H %ct%n%B",
 	}}
 	fields, err := cmd.Fields(ctx)
 	last := &Description{}
@@ -47,8 +49,10 @@ func Describe(ctx context.Context, root string, commits []string) (map[string]*D
 			last.Files = append(last.Files, readNumstat(field))
 			continue
 		}
-		commit, message, _ := strings.Cut(rest, "\n")
-		last = &Description{Message: message}
+		head, message, _ := strings.Cut(rest, "\n")
+		commit, stamp, _ := strings.Cut(head, " ")
+		seconds, _ := strconv.ParseInt(stamp, 10, 64) // git prints none for a commit whose date is damaged
+		last = &Description{Message: message, At: time.Unix(seconds, 0).UTC()}
 		described[commit] = last
 	}
 	return described, err

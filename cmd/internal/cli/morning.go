@@ -110,15 +110,12 @@ func printCommand(p *tty.Printer, line string) {
 // printLooks shows each item's findings together, with the agent's reason and who accepted it.
 func printLooks(p *tty.Printer, r *report.Report) {
 	for _, landed := range r.ToLookAt() {
-		id := landed.ID
 		explained := false
 		label := "look"
-		for _, look := range r.LookAt {
-			if look.ID == id {
-				p.Field(label, id+": "+look.Message+" ("+string(look.Kind)+")")
-				label = ""
-				explained = explained || look.Explanation != ""
-			}
+		for _, look := range landed.Looks() {
+			p.Field(label, look.ID+": "+look.Message+" ("+string(look.Kind)+")")
+			label = ""
+			explained = explained || look.Explanation != ""
 		}
 		if explained {
 			p.Field("", strings.TrimSpace(quote(landed.Explanation)+" "+acceptance(landed)))

@@ -17,8 +17,8 @@ import (
 	"pullwork/cmd/internal/dev/workload"
 	"pullwork/cmd/internal/fleet/timeline"
 	"pullwork/cmd/internal/testkit"
-	"pullwork/cmd/internal/testkit/worktest"
 	"pullwork/cmd/internal/work/report"
+	"pullwork/gitstore"
 )
 
 // nightAgent misbehaves as its item's id says. $NIGHT is a folder that all attempts share.
@@ -89,7 +89,9 @@ func TestANightWithEveryKindOfTrouble(t *testing.T) {
 		t.Errorf("a usage limit left worktrees:\n%s", trees)
 	}
 
-	spans := timeline.Read(worktest.Open(t, r, testkit.Person).Repo, time.Time{})
+	repo, err := gitstore.Open(r.Dir)
+	check(t, err)
+	spans := timeline.Read(repo, time.Time{})
 	isThePause := func(span timeline.Span) bool {
 		return span.Kind == timeline.Pause && strings.Contains(span.Outcome, "usage limit") && !span.Open
 	}

@@ -66,9 +66,11 @@ func TestALullBeginsAnotherChartAndNoneIsCutInTwo(t *testing.T) {
 
 func TestAnOpenSpanLastsWhileItsProcessShowsLife(t *testing.T) {
 	open := Span{Kind: Agent, From: minute(0), To: minute(30), Open: true}
-	living, dead := open, open
-	living.settle(minute(30).Add(beatEvery))
-	dead.settle(minute(500))
+	living, dead, ofDeadRun := open, open, open
+	living.settle(minute(30).Add(beatEvery), false)
+	dead.settle(minute(500), false)
+	ofDeadRun.settle(minute(30).Add(beatEvery), true)
+	testkit.Same(t, "that of a run which was just killed", ofDeadRun, dead)
 	if !living.Open || living.Failed || !living.To.Equal(minute(30).Add(beatEvery)) {
 		t.Errorf("a living span is %+v", living)
 	}

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"time"
 
+	"pullwork/cmd/internal/fleet/slots"
 	"pullwork/gitstore"
 	"pullwork/gitstore/state"
 )
@@ -62,18 +63,23 @@ func spans(repo *gitstore.Repo) state.Table[Span] {
 
 // Read returns the clone's spans as they stand now, in the order in which they began.
 func Read(repo *gitstore.Repo, now time.Time) []Span {
+	// A run may begin or end while its spans are read.
+	living := slots.LiveRuns(repo)
 	all := slices.SortedFunc(maps.Values(spans(repo).All()), func(a, b Span) int {
 		return cmp.Or(a.From.Compare(b.From), a.To.Compare(b.To), slices.Compare(a.Items, b.Items), cmp.Compare(a.Kind, b.Kind))
 	})
-	for at := range all {
-		all[at].settle(now)
+	living = append(living, slots.LiveRuns(repo)...)
+	for at, span := range all {
+		runLives := slices.ContainsFunc(living, func(run slots.LiveRun) bool { return run.ID == span.RunID })
+		all[at].settle(now, span.RunID != "" && !runLives)
 	}
 	return all
 }
 
 // settle carries an open span on to now, or ends it where its process fell silent.
-func (s *Span) settle(now time.Time) {
-	if s.Open && now.Sub(s.To) > longestSilence {
+func (s *Span) settle(now time.Time, runDied bool) {
+	died := runDied || now.Sub(s.To) > longestSilence
+	if s.Open && died {
 		s.Open = false
 		s.Failed = true
 		s.Outcome = "cut short: its process was killed or suspended"

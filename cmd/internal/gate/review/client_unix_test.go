@@ -63,7 +63,7 @@ func TestAReviewIsCountedForItsFirstItem(t *testing.T) {
 	_, ws, c := finished(t)
 	Run(t.Context(), ws, standInFor(t, "gemini", "say Unreadable; end"), c, 0)
 	testkit.Same(t, "usage", usage.Read(ws.Repo).ByItem(), map[string]usage.ItemTotal{
-		"greet": {ID: "greet", Reviews: 1, Amount: usage.Amount{InputTokens: 7, OutputTokens: 2}},
+		"greet": {ID: "greet", Reviews: 1, Amount: usage.Amount{InputTokens: 7, OutputTokens: 2, Unpriced: true}},
 	})
 }
 

@@ -14,7 +14,7 @@ import { lengthOf } from "./timeline.js";
  * @param {Record<"looks" | "held" | "landed" | "time", HTMLElement>} parts
  */
 export function drawFigures(parent, night, parts) {
-  const { total, spending, charts } = night;
+  const { items: total, spending, charts } = night;
   const looks = night.look_at.length;
   const held = night.held.length;
   const others = Math.max(0, (store.board ? countNeeds(store.board) : 0) - held);

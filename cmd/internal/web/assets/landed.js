@@ -7,6 +7,8 @@ import { counted, el, unfolding } from "./dom.js";
 import { findingsView } from "./findings.js";
 import { undo } from "./undo.js";
 
+const FATES = { page_gone: "page gone", reopened: "opened again", landed_again: "landed again later" };
+
 export const landedHead = () =>
   el("div", { class: "landed-row landed-head", "aria-hidden": "true" }, ...["When", "Item", "Change", "Verdict", "Attempts", "Model", "Cost"].map((name) => el("span", {}, name)));
 
@@ -16,18 +18,19 @@ export function landedRow(item) {
   const what = el(
     "span",
     { class: "what" },
-    el("span", { class: "name" }, el("span", { class: "clip", dir: "auto" }, item.title || item.id), look),
-    el("span", { class: "clip muted", dir: "auto" }, item.summary || "Its agent left no summary."),
+    el("span", { class: "name" }, el("span", { class: "clip", dir: "auto" }, item.title || item.id), look, fate(item)),
+    el("span", { class: "clip muted", dir: "auto" }, item.summary || "No summary is on record."),
   );
   const figures = [size(item), verdict(item), attempts(item), item.model ?? "", item.cost ?? ""].map((figure) => el("span", { class: "figure" }, figure));
-  const row = el("summary", { class: "landed-row", "data-key": "landed " + item.id }, el("span", { class: "when muted" }, moment(item.at)), what, ...figures);
+  const row = el("summary", { class: "landed-row", "data-key": `landed ${item.id} ${item.commits}` }, el("span", { class: "when muted" }, moment(item.at)), what, ...figures);
   return unfolding(row, () => [findingsView(item), footnote(item), tools(item), ...diffs(item)]);
 }
 
 /** @param {LandedItem} item */
 export function lookCard(item) {
   const facts = el("p", { class: "muted" }, "Landed at ", moment(item.at), " · ", size(item), " · ", acceptance(item));
-  const title = el("h3", {}, itemLink(item.path, { dir: "auto", "data-key": "look " + item.id }, item.title || item.id));
+  const name = item.title || item.id;
+  const title = el("h3", { dir: "auto" }, item.path ? itemLink(item.path, { "data-key": "look " + item.id }, name) : name, " ", fate(item));
   const read = el("summary", { class: "link", "data-key": "read " + item.id }, "Read the changes");
   return el(
     "article",
@@ -39,7 +42,10 @@ export function lookCard(item) {
 }
 
 /** @param {LandedItem} item */
-const size = (item) => (item.commits.length ? el("span", {}, counted(item.files.length, "file"), " ", tally(item)) : "no commit");
+const fate = (item) => item.fate && el("span", { class: "badge", title: "Its code is still on the target" }, FATES[item.fate]);
+
+/** @param {LandedItem} item */
+const size = (item) => (item.commits.length ? el("span", {}, counted(item.files.length, "file"), " ", tally(item)) : "commit not known");
 
 /** @param {LandedItem} item */
 const attempts = (item) => el("span", {}, String(item.attempts), el("span", { class: "unit" }, item.attempts === 1 ? " attempt" : " attempts"));
@@ -72,20 +78,21 @@ function footnote({ review, overridden_by, used }) {
 
 /** @param {LandedItem} item */
 function tools(item) {
-  const card = itemLink(item.path, { class: "link" }, "Open its card");
+  const card = item.path && itemLink(item.path, { class: "link" }, "Open its card");
   return el("div", { class: "buttons" }, undoButton(item), card);
 }
 
 /** @param {LandedItem} item */
 function undoButton(item) {
+  if (!item.path) return el("span", { class: "muted" }, "With no page, only git can revert it.");
   const attributes = { class: "small", "aria-label": "Undo " + item.id, "data-key": "undo " + item.id, click: () => undo(item) };
   return item.commits.length > 0 && el("button", attributes, "Undo…");
 }
 
 /** @param {LandedItem} item */
-function diffs({ commits, path }) {
+function diffs({ id, commits, path }) {
   return commits.map((commit) => {
-    const view = changesView({ item: path, commit }, path);
+    const view = changesView({ item: id, commit }, path);
     void view.update();
     return view.element;
   });

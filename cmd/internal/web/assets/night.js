@@ -46,7 +46,7 @@ export function drawNight() {
   const { night, nightFailure } = store;
   drawChooser();
   body.hidden = !night;
-  show(headline, [night?.since, night?.target, night?.total, nightFailure?.message], () => heading(night, nightFailure));
+  show(headline, [night?.since, night?.target, night?.items, nightFailure?.message], () => heading(night, nightFailure));
   if (!night) return;
   const { spending, stopped } = night;
   drawFigures(figures, night, parts);
@@ -61,7 +61,7 @@ export function drawNight() {
   show(foot, night.total - night.landed.length, () => [moreButton(night.total - night.landed.length)]);
   parts.time.hidden = !night.charts.length;
   drawCharts(night.charts);
-  show(rest, [night.undone, spending.unlanded, night.warnings, night.created, night.steps_up, night.denied], () => remarks(night));
+  show(rest, [night.queued, night.undone, spending.unlanded, night.warnings, night.created, night.steps_up, night.denied], () => remarks(night));
 }
 
 function drawChooser() {
@@ -78,7 +78,7 @@ function drawChooser() {
 function heading(night, failure) {
   const problem = failure && !store.failure && el("p", { class: "problem", role: "alert" }, sentence(explain(failure).message), night && ". What you see may be out of date.");
   if (!night) return [problem || el("p", { class: "muted" }, "Loading…")];
-  const count = night.total ? counted(night.total, "item") : "Nothing";
+  const count = night.items ? counted(night.items, "item") : "Nothing";
   return [el("h2", {}, `${count} landed on ${night.target} since `, moment(night.since)), problem];
 }
 

@@ -9,10 +9,11 @@ import { command, counted, el, sentence } from "./dom.js";
 const ROWS_SHOWN = 8;
 
 /** @param {Night} night */
-export function remarks({ warnings, undone, spending, created, steps_up, denied }) {
+export function remarks({ warnings, queued, undone, spending, created, steps_up, denied }) {
   const allow = denied?.config_line && el("div", {}, el("p", { class: "muted" }, "To allow them, commit this in .kiwi/config.yaml:"), command(denied.config_line));
   const lists = [
     list("Warnings", warnings, ({ message, at }) => [muted(moment(at)), sentence(message)]),
+    list("Waiting to land", queued, ({ id, message }) => [link(id), muted(message)]),
     list("Undone", undone, ({ id, at }) => [link(id), muted("at ", moment(at))]),
     list("Spent on work that has not landed", spending.unlanded, ({ id, attempts, cost }) => [link(id), muted(cost, attempts > 0 && " in " + counted(attempts, "attempt"))]),
     list("Moved up to another model", steps_up, ({ id, from, to, why }) => [link(id), muted(`${from} to ${to}, since ${why}`)]),

@@ -2,7 +2,7 @@
 
 import { post, Refusal } from "./api.js";
 import { explain, fillIn, toast } from "./ask.js";
-import { isNamed, warningsOf } from "./attempt.js";
+import { attempt, isNamed, warningsOf } from "./attempt.js";
 import { el, present } from "./dom.js";
 import { actor } from "./identity.js";
 import { openLandingLog } from "./log.js";
@@ -13,13 +13,14 @@ import { fieldsOf, termsView } from "./terms.js";
 export async function undo(item) {
   let terms = store.board?.landing.terms;
   if (!terms || !(await isNamed())) return;
+  if (terms.style === "pr") return askWhyNot(item, terms);
   const feedback = el("textarea", { rows: "4", dir: "auto", autofocus: true });
   const drop = el("input", { type: "checkbox" });
   const others = otherItems();
   const shownTerms = el("div", {}, ...termsView(terms, false));
   const status = el("div", { role: "status" });
   const content = [
-    el("p", { class: "muted", dir: "auto" }, `One new commit takes “${item.title || item.id}” back out of ${store.night?.target}, and the item is offered again.`),
+    el("p", { class: "muted", dir: "auto" }, `One new commit takes all that has landed for “${item.title || item.id}” back out of ${store.night?.target}, and the item is offered again.`),
     el("label", {}, "What was wrong, for the next agent", feedback),
     el("label", { class: "choice" }, drop, "Cancel the item instead"),
     others.element,
@@ -55,6 +56,16 @@ export async function undo(item) {
     toast(body.drop ? `Undid and cancelled ${ids}` : `Undid ${ids}, for an agent to do again`, warningsOf(answer));
     void refresh();
   });
+}
+
+/**
+ * Where work lands by pull request the server refuses, and says what to do instead.
+ * @param {LandedItem} item
+ * @param {Terms} terms
+ */
+function askWhyNot(item, terms) {
+  const body = { items: [item.path], feedback: "", drop: false, dry_run: true, ...fieldsOf(terms, false) };
+  return attempt(async () => void (await post("undo", body, { actor: actor() })));
 }
 
 /** The boxes with which a person agrees to take back what a refusal has named. None is ticked for them. */

@@ -91,6 +91,33 @@ test("the night says what landed, what that cost and where the time went", async
   await s.card("done", "plain").waitFor();
 });
 
+test("no edit of a page hides a landing or its findings", async (t) => {
+  const s = await afterANight(t, { large: page("A large one"), plain: page("A plain one") });
+  s.tool("reopen", "large");
+  s.git("mv", "tasks/plain.md", "tasks/renamed.md");
+  s.commit("Open one again, and rename the other");
+  await s.sees("opened again", s.panel("Deserves a look"));
+  await s.sees("page gone", s.row("A plain one"));
+  await s.sees("2 items landed on main");
+  await s.row("A plain one").locator("summary").first().click();
+  await s.sees("+the work on plain");
+
+  s.agent("large").finish({ "more.txt": "more\n" });
+  await s.sees("large", s.panel("Waiting to land"));
+  s.tool("land", "--check", "true");
+  await s.sees("landed again later", s.panel("Deserves a look"));
+  assert.equal(await s.panel("Landed").locator("summary", { hasText: "A large one" }).count(), 2);
+  const report = s.tool("report");
+  assert.deepEqual(report.look_at.map(({ id, kind }) => id + " " + kind), ["large too_large"]);
+  assert.deepEqual(report.landed.map(({ id, fate }) => [id, fate]), [["large", undefined], ["plain", "page_gone"]]);
+
+  const landing = s.git("log", "-1", "--first-parent", "--format=%H", "--grep=Land plain");
+  s.git("mv", "tasks/renamed.md", "tasks/plain.md");
+  s.commit("Rename it back");
+  s.git("revert", "--no-edit", "-m1", landing);
+  await s.sees("1 item landed on main");
+});
+
 test("a night that is long past is still the last night, and fits a phone", async (t) => {
   const s = await afterANight(t, { large: page("A" + "long".repeat(60)) }, { viewport: { width: 360, height: 740 } });
   const { now } = s.tool("board");

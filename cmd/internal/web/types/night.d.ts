@@ -5,6 +5,7 @@ interface LandedItem {
   path: string;
   title: string;
   at: string;
+  fate?: "page_gone" | "reopened" | "landed_again";
   commits: string[];
   summary: string;
   explanation?: string;
@@ -68,6 +69,8 @@ interface Night {
   look_at: LandedItem[];
   landed: LandedItem[];
   total: number;
+  items: number;
+  queued: { id: string; message: string }[];
   undone: { id: string; commit: string; at: string }[];
   held: HeldItem[];
   spending: Spending;
@@ -92,5 +95,5 @@ interface Reads {
 }
 
 interface Writes {
-  undo: { body: AgreedTerms & { items: string[]; feedback: string; drop: boolean }; answer: UndoAnswer };
+  undo: { body: AgreedTerms & { items: string[]; feedback: string; drop: boolean; dry_run?: boolean }; answer: UndoAnswer };
 }

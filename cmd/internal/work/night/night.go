@@ -34,13 +34,16 @@ type Night struct {
 
 	// LookAt is all that landed with findings, the most serious first.
 	LookAt []Item `json:"look_at"`
-	// Landed is the latest of Total items.
+	// Landed is the latest of Total landings, which were of Items different items.
 	Landed []Item `json:"landed"`
 	Total  int    `json:"total"`
+	Items  int    `json:"items"`
 	// Undone are the latest first.
 	Undone []report.Undone `json:"undone"`
 	// Held is the work that waits for a person's decision.
 	Held []Held `json:"held"`
+	// Queued is the rest of the finished work that has not landed.
+	Queued []Queued `json:"queued"`
 
 	Spending Spending         `json:"spending"`
 	Charts   []timeline.Chart `json:"charts"`
@@ -75,12 +78,15 @@ func Read(ctx context.Context, ws *workspace.Workspace, req Request) (*Night, er
 		return nil, err
 	}
 	n := &Night{
-		Now: now, Since: since, Target: r.Target, Caveat: r.Caveat(now), Total: len(r.Landed),
+		Now: now, Since: since, Target: r.Target, Caveat: r.Caveat(now),
 		Undone: api.OrEmpty(r.Undone), Held: heldIn(v, r), Spending: spendingOf(r, spans), Charts: timeline.Charts(spans, since),
 		Stopped: r.Stopped, Warnings: r.Warnings, Created: r.Created, StepsUp: r.StepsUp, Denied: r.Denied,
 	}
 	n.LookAt = itemsOf(r.ToLookAt())
-	shown := r.Landed
+	n.Queued = queuedIn(r, n.Held)
+	shown := r.Landings()
+	n.Total = len(shown)
+	n.Items = len(idsOf(shown))
 	if req.Limit > 0 {
 		shown = shown[:min(len(shown), req.Limit)]
 	}
@@ -103,4 +109,32 @@ func backToTheRuns(since time.Time, spans []timeline.Span) time.Time {
 		isLast = false
 	}
 	return since
+}
+
+func idsOf(landings []report.Landed) map[string]bool {
+	ids := map[string]bool{}
+	for _, landed := range landings {
+		ids[landed.ID] = true
+	}
+	return ids
+}
+
+// Queued is finished work that waits to land, and why.
+type Queued struct {
+	ID      string `json:"id"`
+	Message string `json:"message"`
+}
+
+func queuedIn(r *report.Report, held []Held) []Queued {
+	isHeld := map[string]bool{}
+	for _, item := range held {
+		isHeld[item.ID] = true
+	}
+	queued := []Queued{}
+	for _, e := range r.Queue {
+		if !isHeld[e.ID] {
+			queued = append(queued, Queued{e.ID, e.Message})
+		}
+	}
+	return queued
 }

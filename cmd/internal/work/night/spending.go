@@ -47,10 +47,7 @@ func spendingOf(r *report.Report, spans []timeline.Span) Spending {
 	}
 	s.Cost = r.Usage.InBrief()
 	s.Used = r.Usage.InFull()
-	landed := map[string]bool{}
-	for _, item := range r.Landed {
-		landed[item.ID] = true
-	}
+	landed := idsOf(r.Landings())
 	for _, item := range r.Usage.Items {
 		if !landed[item.ID] {
 			s.Unlanded = append(s.Unlanded, Expense{item.ID, item.Attempts, item.InBrief()})

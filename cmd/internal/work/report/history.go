@@ -46,15 +46,14 @@ func presentID(v *backlog.View, id string, commit landing.Commit) string {
 
 // addHistory adds what has landed, been filed and been undone since the report's time.
 func (r *Report) addHistory(v *backlog.View) (err error) {
-	var commits []landing.Commit
 	if v.Target.SHA != "" {
-		commits, err = landing.Worktree(v.WS.Repo.Root).Log(v.Ctx, "", v.Target.SHA, r.Since, mostCommits)
+		r.commits, err = landing.Worktree(v.WS.Repo.Root).Log(v.Ctx, "", v.Target.SHA, r.Since, mostCommits)
 		if err != nil {
 			return err
 		}
 	}
-	r.Landed, r.Created = history(v, commits, r.Since)
-	for _, commit := range commits {
+	r.Landed, r.Created = history(v, r.commits, r.Since)
+	for _, commit := range r.commits {
 		for _, id := range commit.Undone {
 			r.Undone = append(r.Undone, Undone{ID: id, Commit: commit.SHA, At: commit.At})
 		}
@@ -124,7 +123,7 @@ func history(v *backlog.View, commits []landing.Commit, since time.Time) (landed
 			}
 		}
 	}
-	slices.SortStableFunc(landed, func(a, b Landed) int { return b.At.Compare(a.At) })
+	slices.SortStableFunc(landed, latestFirst)
 	slices.Reverse(created)
 	return landed, created
 }

@@ -43,6 +43,8 @@ type Landed struct {
 	// Undo is the command line that takes it back. Only an item with findings has it.
 	Undo string `json:"-"`
 
+	// Fate is empty unless the item has gone, or been opened again, since.
+	Fate Fate `json:"fate,omitempty"`
 	// Path is its page's, Commits are all that it put on the target, and Findings those that it landed with.
 	Path     string              `json:"-"`
 	Commits  []string            `json:"-"`
@@ -66,59 +68,73 @@ type Look struct {
 	Hint string `json:"hint"`
 }
 
-// describeLanded fills in what was said of each landed item and how large it is, and lists its findings.
+// describeLanded fills in what was said of each landing and how large it is, and lists its findings.
 func (r *Report) describeLanded(v *backlog.View, histories map[string]models.History) error {
-	if len(r.Landed) == 0 {
+	unlisted := r.unlisted(v)
+	if len(r.Landed)+len(unlisted) == 0 {
 		return nil
 	}
 	var commits []string
 	deeds := strays.Deeds(v.WS.Repo)
-	for _, landed := range r.Landed {
+	for _, landed := range slices.Concat(r.Landed, unlisted) {
 		commits = append(commits, landed.commits(deeds)...)
 	}
 	described, err := patch.Describe(v.Ctx, v.WS.Repo.Root, commits)
 	if err != nil {
 		return err
 	}
+	r.addUnlisted(unlisted, described)
 	used := usage.Read(v.WS.Repo).ByItem()
-	for at := range r.Landed {
-		landed := &r.Landed[at]
-		var said testimony.Testimony
-		if commit := described[landed.Commit]; commit != nil {
-			said = testimony.OfCommit(v.WS.Repo, landed.Commit, commit.Message)
-		}
-		landed.Commits = landed.commits(deeds)
-		for _, sha := range landed.Commits {
-			if commit := described[sha]; commit != nil {
-				landed.measure(v, commit.Files)
+	for _, list := range [][]Landed{r.Landed, r.Earlier} {
+		for at := range list {
+			landed := &list[at]
+			landed.Commits = landed.commits(deeds)
+			landed.describe(v, described)
+			if landed.Fate != LandedAgain { // these are kept by item, and stand with its last landing
+				key := v.WS.Board.Key(landed.ID)
+				landed.addClientFacts(histories[key], used[key])
 			}
 		}
-		landed.hear(said, histories[v.WS.Board.Key(landed.ID)])
-		if total, known := used[v.WS.Board.Key(landed.ID)]; known {
-			landed.Usage = &total.Amount
-		}
-		if len(said.Findings) > 0 {
-			landed.Undo = backlog.UndoCommand(v.Ctx, v.WS, landed.ID).Line()
-		}
-		r.LookAt = append(r.LookAt, landed.looks(said.Findings)...)
+	}
+	slices.SortStableFunc(r.Landed, latestFirst)
+	for _, landed := range r.Landings() {
+		r.LookAt = append(r.LookAt, landed.Looks()...)
 	}
 	slices.SortStableFunc(r.LookAt, func(a, b Look) int { return a.Kind.Rank() - b.Kind.Rank() })
 	return nil
 }
 
-// ToLookAt returns the landed items that have findings, the most serious first.
-func (r *Report) ToLookAt() (items []Landed) {
-	unlisted := map[string]Landed{}
-	for _, landed := range r.Landed {
-		unlisted[landed.ID] = landed
+// ToLookAt returns the landings that have findings, the most serious first.
+func (r *Report) ToLookAt() []Landed {
+	worst := func(l Landed) int {
+		return slices.MinFunc(l.Findings, func(a, b selection.Finding) int { return a.Kind.Rank() - b.Kind.Rank() }).Kind.Rank()
 	}
-	for _, look := range r.LookAt {
-		if landed, found := unlisted[look.ID]; found {
-			items = append(items, landed)
-			delete(unlisted, look.ID)
+	landings := slices.DeleteFunc(r.Landings(), func(l Landed) bool { return len(l.Findings) == 0 })
+	slices.SortStableFunc(landings, func(a, b Landed) int { return worst(a) - worst(b) })
+	return landings
+}
+
+// describe takes in what its commits say and have changed.
+func (l *Landed) describe(v *backlog.View, described map[string]*patch.Description) {
+	var said testimony.Testimony
+	if commit := described[l.Commit]; commit != nil {
+		said = testimony.OfCommit(v.WS.Repo, l.Commit, commit.Message)
+		l.At = commit.At // a landing may have learnt of a pull request's merge only hours later
+	}
+	for _, sha := range l.Commits {
+		if commit := described[sha]; commit != nil {
+			l.measure(v, commit.Files)
 		}
 	}
-	return items
+	l.hear(said)
+	i, listed := v.IndexOf(l.Path)
+	if listed && l.Fate == "" && len(said.Items) == 0 && v.Records[i] != nil { // as after a merge by hand
+		l.Summary = v.Records[i].Submission.Summary
+		l.Explanation = v.Records[i].Submission.Explanation
+	}
+	if listed && len(l.Findings) > 0 {
+		l.Undo = backlog.UndoCommand(v.Ctx, v.WS, l.ID).Line()
+	}
 }
 
 func (l *Landed) measure(v *backlog.View, files []patch.File) {
@@ -134,21 +150,32 @@ func (l *Landed) measure(v *backlog.View, files []patch.File) {
 	}
 }
 
-func (l *Landed) hear(said testimony.Testimony, history models.History) {
+func (l *Landed) hear(said testimony.Testimony) {
 	own := said.About(l.ID)
 	l.Summary = own.Summary
 	l.Explanation = own.Explanation
 	l.Attempts = own.Attempts
-	l.Model = history.Worker()
 	if said.Review != nil {
-		l.Review = &Verdict{Review: *said.Review, Model: history.Reviewer}
+		l.Review = &Verdict{Review: *said.Review}
 	}
 	l.OverriddenBy = said.OverriddenBy
 	l.Findings = said.Findings
 }
 
-func (l *Landed) looks(findings []selection.Finding) (looks []Look) {
-	for _, finding := range findings {
+// addClientFacts takes in the models and the usage that this clone has on record. Each may be zero.
+func (l *Landed) addClientFacts(history models.History, used usage.ItemTotal) {
+	l.Model = history.Worker()
+	if l.Review != nil {
+		l.Review.Model = history.Reviewer
+	}
+	if used != (usage.ItemTotal{}) {
+		l.Usage = &used.Amount
+	}
+}
+
+// Looks are its findings, as the report lists them.
+func (l *Landed) Looks() (looks []Look) {
+	for _, finding := range l.Findings {
 		look := Look{ID: l.ID, Kind: finding.Kind, Message: finding.Message, Hint: l.ShowCommand()}
 		if finding.Treatment() != selection.Mention {
 			look.Explanation = l.Explanation

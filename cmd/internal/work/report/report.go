@@ -18,6 +18,7 @@ import (
 	"pullwork/cmd/internal/work/land"
 	"pullwork/cmd/internal/work/queue"
 	"pullwork/cmd/internal/work/workspace"
+	"pullwork/gitstore/landing"
 )
 
 // A Report is the board's state, and what has happened since some time.
@@ -32,6 +33,8 @@ type Report struct {
 	Waiting []Waiting `json:"waiting"`
 	// Created are the items that agents have filed.
 	Created []Created `json:"created"`
+	// Earlier are landings whose code the target still has, though their items have been opened again since.
+	Earlier []Landed `json:"-"`
 	// Undone are the undos, the latest first.
 	Undone []Undone `json:"-"`
 	// Warnings are those that runs and landings in this clone gave, the latest first.
@@ -57,6 +60,8 @@ type Report struct {
 	AsOf time.Time `json:"as_of,omitzero"`
 
 	help help
+	// commits are the target's since then, newest first.
+	commits []landing.Commit
 }
 
 // Working is an item under a live lease.
