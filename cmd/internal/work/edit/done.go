@@ -26,6 +26,7 @@ import (
 //
 // A finish is kept with the lease, so it does not wait for a board's server that cannot be asked.
 func Done(ctx context.Context, ws *workspace.Workspace, item Subject, said selection.Account) (*Edited, error) {
+	item.losesNothing = true
 	return recordEvenInOutage(ws, "the finish", func() (*Edited, error) { return markDone(ctx, ws, item, said) })
 }
 

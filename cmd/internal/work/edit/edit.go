@@ -38,6 +38,8 @@ type Subject struct {
 	Expect board.Precondition
 	// LeaseTag, unless it is empty, is the [backlog.View.LeaseTag] that the item has to have.
 	LeaseTag string
+	// losesNothing is set for a change that replaces none of anybody's words.
+	losesNothing bool
 }
 
 // Named is the subject of a change that is made whatever the item now says.
@@ -204,6 +206,7 @@ func Note(ctx context.Context, ws *workspace.Workspace, item Subject, text, auth
 	if strings.TrimSpace(text) == "" {
 		return nil, api.Usage("the note is empty", "give its text after the item")
 	}
+	item.losesNothing = true
 	e, err := begin(ctx, ws, item)
 	if err != nil {
 		return nil, err
@@ -247,12 +250,21 @@ func beginIn(v *backlog.View, item Subject) (*editing, error) {
 		return e, err
 	}
 	heldThere := "you hold " + there.ID(i) + " in " + there.Listing.Root
+	if item.losesNothing && e.expectsCopyIn(v) {
+		e.expect = board.Precondition{}
+	}
 	if e.checkExpected() != nil {
 		return nil, api.Fail(api.Refused, api.ReasonPageChanged, heldThere+", where its page is not as you last read it",
-			"read that worktree's copy and repeat your change; nothing was written")
+			"read that worktree's copy, as with GET /api/work/form, and repeat your change; nothing was written")
 	}
 	e.warnings.Add(api.ReasonOtherWorktree, heldThere+", so its page was changed there")
 	return e, nil
+}
+
+// expectsCopyIn reports whether the caller's precondition is about the copy that it sees in another view.
+func (e *editing) expectsCopyIn(v *backlog.View) bool {
+	seen, err := v.WS.Board.Get(v.Ctx, e.view.Page(e.index).Path)
+	return err == nil && e.expect.Check(seen.Page.Path, seen.Revision) == nil
 }
 
 // checkExpected refuses early what the write would refuse for its precondition.
