@@ -92,7 +92,7 @@ func (r *Round) finish(clone Clone, seen *selection.Record, pull *github.Pull) e
 			return queue.ErrRaced
 		}
 		record.PullMerged(whole, r.v.WS.Now())
-		ledger.Log(state.Event{At: r.v.WS.Now(), Event: "landed", Actor: r.follower.By, Path: key.Path, ID: key.ID, Branch: e.Branch, Reason: e.Commit})
+		ledger.Log(state.Event{At: r.v.WS.Now(), Event: "landed", Actor: queue.GitHubActor, Path: key.Path, ID: key.ID, Branch: e.Branch, Reason: e.Commit})
 		return nil
 	})
 	if err != nil {

@@ -112,15 +112,15 @@ func (r *Round) returnObjected(w *queue.Work, pull *github.Pull, objections, opt
 		}
 	}
 	e.Message = plain.Some(plain.Distinct(summaries), 3)
-	first, err := r.catchUpAdvice(w, pull)
+	advice, err := r.catchUpAdvice(w, pull)
 	if err != nil {
 		return err
 	}
 	if reviewer != "" {
-		first += noReplies
+		advice += noReplies
 	}
-	first += titleAdvice(strings.Join(texts, "\n"))
-	first += optionalAdvice(optional)
+	advice += titleAdvice(strings.Join(texts, "\n"))
+	advice += optionalAdvice(optional)
 	for _, o := range optional {
 		text, err := o.Text(r.v.Ctx)
 		if err != nil {
@@ -129,11 +129,11 @@ func (r *Round) returnObjected(w *queue.Work, pull *github.Pull, objections, opt
 		texts = append(texts, text)
 	}
 	var fitted string
-	fitted, e.Log = feedback.Fit(r.v.WS, w.Items[0].Record.Item, string(e.Outcome), first+strings.Join(texts, "\n\n"))
+	fitted, e.Log = feedback.FitWithAdvice(r.v.WS, w.Items[0].Record.Item, string(e.Outcome), strings.Join(texts, "\n\n"), advice)
 	return r.back.SendBackObjected(w, e, fitted, reviewer, known)
 }
 
-// optionalAdvice names the optional failures ahead of all logs, since a long text is cut.
+// optionalAdvice names the optional failures apart from their logs, since a long text is cut.
 func optionalAdvice(optional []github.Objection) string {
 	if len(optional) == 0 {
 		return ""

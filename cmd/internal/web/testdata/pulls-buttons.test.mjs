@@ -69,10 +69,17 @@ test("Propose and Ask GitHub, after a run with --pr", async (t) => {
     await gitHub("POST", "check-runs", { head_sha: head.sha, name: "unit-tests", conclusion: "failure", output: { summary: "<b>2</b> failed" } });
     await press("red", "Ask GitHub");
     await cameBack("red", "unit-tests");
+    await s.open("?item=red");
+    await s.sees("GitHub returned", s.panel("History"));
 
     await gitHub("POST", `pulls/${(await pullOf("reviewed")).number}/reviews`, { event: "COMMENT", body: "Rename the <i>flag</i>." });
     await press("reviewed", "Ask GitHub");
     await cameBack("reviewed", "Rename the <i>flag</i>.");
+    assert.doesNotMatch(await s.panel("Landing").innerText(), /Post nothing/);
+    await s.open("?item=reviewed");
+    await s.sees("Rename the <i>flag</i>.", s.panel("History"));
+    assert.doesNotMatch(await s.panel("History").innerText(), /Post nothing/);
+    assert.match(s.tool("show", "reviewed").returned.feedback, /^On the pull request.*flag<\/i>\.\s+For the agent: Post nothing/s);
   });
 
   await t.test("tells of a pull request that was closed, and opens another only when asked again", async () => {
@@ -100,6 +107,7 @@ test("Propose and Ask GitHub, after a run with --pr", async (t) => {
     await gitHub("PUT", `pulls/${(await pullOf("held")).number}/merge`, {});
     await press("held", "Ask GitHub");
     await s.sees("Landed held", toast);
+    await s.sees("GitHub landed", s.panel("History"));
     const { landing } = await (await fetch(s.url + "/api/work/board")).json();
     const body = JSON.stringify({ items: ["held"], terms_tag: landing.terms.tag, no_check: true });
     const undo = await fetch(s.url + "/api/work/undo", { method: "POST", body, headers: { "Content-Type": "application/json", "X-Actor": "human:pat" } });

@@ -14,6 +14,7 @@ import (
 	"pullwork/cmd/internal/gate/secrets"
 	"pullwork/cmd/internal/plain"
 	"pullwork/cmd/internal/work/workspace"
+	"pullwork/selection"
 )
 
 // longestText bounds each text in a record, as JSON encodes it, so that all of them
@@ -23,15 +24,40 @@ const longestText = 3000
 // Fit makes somebody's text fit a record, which may be pushed, and so has no secret. If it
 // has to cut the text, it keeps the whole in one of the item's logs, and returns that too.
 func Fit(ws *workspace.Workspace, item, kind, text string) (fitted, log string) {
-	text = strings.TrimSpace(secrets.Hide(context.Background(), ws, plain.Text(text)))
-	end := fitting(slices.All([]rune(text)))
-	if end < 0 {
-		return text, ""
+	return FitWithAdvice(ws, item, kind, text, "")
+}
+
+// adviceHeading parts what was said on a pull request from what the tool tells the agent.
+const adviceHeading = "\n\nFor the agent: "
+
+// FitWithAdvice is [Fit] for a text that the tool's own advice follows. The text is cut before the advice is.
+func FitWithAdvice(ws *workspace.Workspace, item, kind, text, advice string) (fitted, log string) {
+	clean := func(s string) string {
+		return strings.TrimSpace(secrets.Hide(context.Background(), ws, plain.Text(s)))
 	}
+	text = clean(text)
+	if advice != "" {
+		advice = adviceHeading + clean(advice)
+	}
+	runes := []rune(advice + text)
+	end := fitting(slices.All(runes))
+	if end < 0 {
+		return text + advice, ""
+	}
+	start := min(utf8.RuneCountInString(advice), end)
 	whole := logs.Of(ws.Repo, item).Start(kind, kind, ws.Now())
-	fmt.Fprintln(whole, text)
+	fmt.Fprintln(whole, text+advice)
 	whole.Close("")
-	return string([]rune(text)[:end]) + "… (cut; the whole is in the item's logs)", whole.Path
+	return string(runes[start:end]) + "… (cut; the whole is in the item's logs)" + string(runes[:start]), whole.Path
+}
+
+// WithoutAdvice is the text of some feedback, less what [FitWithAdvice] added for the agent.
+func WithoutAdvice(f selection.Feedback) string {
+	at := strings.LastIndex(f.Text, adviceHeading)
+	if !f.OnPull || at < 0 {
+		return f.Text
+	}
+	return f.Text[:at]
 }
 
 // FitEnd is [Fit] for output, of which the end says most. The caller has the log.

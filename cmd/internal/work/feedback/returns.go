@@ -21,6 +21,9 @@ func ReturnIn(ledger *gitstore.Ledger, record *selection.Record, back selection.
 // LogReturn journals a return.
 func LogReturn(ledger *gitstore.Ledger, record *selection.Record, back selection.Return) {
 	first, _, _ := strings.Cut(back.Text, "\n")
+	if back.OnPull { // its first line only says who objects
+		first = strings.Join(strings.Fields(WithoutAdvice(back.Feedback)), " ")
+	}
 	ledger.Log(state.Event{
 		At: back.At, Event: "returned", Actor: back.By, Path: record.Path, ID: record.ID,
 		Outcome: string(back.Reason), Reason: plain.Clip(first, 300), Branch: back.Holder.Branch, Worktree: back.Holder.Worktree,

@@ -9,6 +9,7 @@ import (
 	"pullwork/cmd/internal/fleet/logs"
 	"pullwork/cmd/internal/plain"
 	"pullwork/cmd/internal/work/backlog"
+	"pullwork/cmd/internal/work/feedback"
 	"pullwork/selection"
 )
 
@@ -48,20 +49,20 @@ func cameBack(v *backlog.View) (first []CameBack, total int) {
 		page := v.Page(back.item)
 		first = append(first, CameBack{
 			ID: v.ID(back.item), Path: page.Path, Title: page.Item.Title, Reason: back.Reason, At: back.At,
-			Why: inOneLine(back.Text), Log: logName(v, back.item, back.Log),
+			Why: inOneLine(feedback.WithoutAdvice(back.Feedback)), Log: logName(v, back.item, back.Log),
 		})
 	}
 	return first, len(all)
 }
 
 // inOneLine is the start of some feedback, less a first line that only introduces the rest.
-func inOneLine(feedback string) string {
-	first, rest, _ := strings.Cut(feedback, "\n")
+func inOneLine(text string) string {
+	first, rest, _ := strings.Cut(text, "\n")
 	rest = strings.TrimSpace(rest)
 	if strings.HasSuffix(first, ":") && strings.HasPrefix(rest, "- ") {
-		feedback = strings.TrimPrefix(rest, "- ")
+		text = strings.TrimPrefix(rest, "- ")
 	}
-	return plain.Clip(strings.Join(strings.Fields(feedback), " "), whyBytes)
+	return plain.Clip(strings.Join(strings.Fields(text), " "), whyBytes)
 }
 
 // logName is the name of one of item i's logs, or "" if this clone does not have it.

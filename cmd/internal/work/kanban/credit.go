@@ -12,24 +12,27 @@ import (
 	"pullwork/selection"
 )
 
-// credits say whose work the commits were that landings brought in, by commit. Git cannot, since
-// agents and landings commit under the identity of the clone's owner. An empty name is unknown.
-type credits map[string]string
+// credits say whose work the commits were that landings brought in. Git cannot, since
+// agents and landings commit under the identity of the clone's owner.
+type credits struct {
+	tenures tenures
+	// landings has the commit of each landing, with the only actor whose work it has, or "".
+	landings map[string]string
+	// merged has the other commits that they brought in.
+	merged map[string]bool
+}
 
 // creditsOf reads an item's landings from its events, which are oldest first, and the last one from the target too.
 func creditsOf(v *backlog.View, i int, events []api.Event) credits {
-	found := credits{}
+	found := credits{tenures: tenuresOf(events), landings: map[string]string{}, merged: map[string]bool{}}
 	if commit := lastLanding(v, i); commit != "" {
 		found.add(v, commit, "")
 	}
-	worker := ""
-	for _, event := range events {
-		switch event.Event {
-		case "done":
-			worker = event.Actor
-		case "landed":
-			found.add(v, event.Reason, worker)
-			worker = ""
+	since := 0
+	for at, event := range events {
+		if event.Event == "landed" {
+			found.add(v, event.Reason, tenuresOf(events[since:at]).soleActor())
+			since = at
 		}
 	}
 	return found
@@ -53,16 +56,16 @@ func lastLanding(v *backlog.View, i int) string {
 	return last.Tip
 }
 
-// add credits a worker with a landing's commit, and with those that it merged.
+// add credits a worker with a landing's commit, and notes those that it merged.
 func (c credits) add(v *backlog.View, landing, worker string) {
 	const most = 1000
 	if !commitID.MatchString(landing) {
 		return
 	}
-	c[landing] = worker
+	c.landings[landing] = worker
 	merged, _, _ := patch.Range{Root: v.WS.Repo.Root, Base: landing + "^", Tip: landing}.Commits(v.Ctx, most) // git may have pruned it
 	for _, commit := range merged {
-		c[commit.SHA] = worker
+		c.merged[commit.SHA] = true
 	}
 }
 
@@ -71,7 +74,11 @@ var commitID = regexp.MustCompile(`^[0-9a-f]{40,64}$`)
 // happening words a commit of an item's page.
 func (c credits) happening(commit pages.PageCommit) Happening {
 	h := Happening{At: commit.At, Actor: commit.Author, What: "committed", Detail: commit.Subject, Commit: commit.SHA}
-	worker, landed := c[commit.SHA]
+	worker, landed := c.landings[commit.SHA]
+	if !landed && c.merged[commit.SHA] {
+		worker = c.tenures.during(commit.At).soleActor()
+		landed = true
+	}
 	switch {
 	case !landed, selection.IsPerson(worker):
 	case worker == "":

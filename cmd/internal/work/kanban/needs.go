@@ -89,6 +89,7 @@ func (l *layout) needOf(i int) *Trouble {
 	switch work := l.view.State(i).Awaiting; {
 	case need.Need == selection.NeedPullMerge && l.openPull(i) != "":
 		need.Message = strings.Replace(need.Message, l.openPull(i), "its pull request", 1)
+		need.Message = strings.Replace(need.Message, "land again", "press Ask GitHub", 1)
 	case need.Need == selection.NeedApproval && trouble != nil && work.Status.InReview():
 		need.Message = trouble.Message // who finished it says more than that it is in review
 	}

@@ -182,8 +182,15 @@ func happenings(v *backlog.View, i int) ([]Happening, error) {
 		return nil, err
 	}
 	history := []Happening{}
-	for _, event := range slices.Backward(log.Events) {
+	for at, event := range slices.Backward(log.Events) {
+		if event.Event == "merged" && byLanding(log.Events, at) {
+			continue
+		}
 		h := Happening{At: event.At, Actor: event.Actor, What: strings.ReplaceAll(event.Event, "_", " "), Detail: event.Reason}
+		if event.Event == "merged" { // its actor is whose work it was
+			h.Actor = cmp.Or(v.Target.Branch, "the target")
+			h.What = "got the work of " + event.Actor
+		}
 		if takeover := event.Takeover; takeover != nil {
 			h.Detail = takeover.Reason + "; " + takeover.Consequence
 		}
@@ -205,4 +212,17 @@ func happenings(v *backlog.View, i int) ([]Happening, error) {
 	}
 	slices.SortStableFunc(history, func(a, b Happening) int { return b.At.Compare(a.At) })
 	return history[:min(len(history), sheetHistory)], nil
+}
+
+// byLanding reports whether the merge that a sweep noticed in events[at] was a landing's, which has its own event.
+func byLanding(events []api.Event, at int) bool {
+	for _, event := range slices.Backward(events[:at]) {
+		switch event.Event {
+		case "landed":
+			return true
+		case "claimed", "superseded", "merged":
+			return false
+		}
+	}
+	return false
 }

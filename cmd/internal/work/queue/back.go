@@ -21,6 +21,9 @@ import (
 // mostFiles bounds the files that a record keeps of a conflict.
 const mostFiles = 50
 
+// GitHubActor is on record for a pull request's merge and failed checks, of which a landing only learns.
+const GitHubActor = "GitHub"
+
 // A Returner sends work back to whoever resumes it. It lasts as long as its view.
 type Returner struct {
 	View    *backlog.View
@@ -47,7 +50,8 @@ func (r *Returner) SendBackWith(w *Work, e Entry, feedback selection.Feedback) e
 // SendBackObjected is SendBack for what stands against a pull request. reviewer is empty if no
 // person objected. objections are the keys of all that the work has been returned for so far.
 func (r *Returner) SendBackObjected(w *Work, e Entry, feedback, reviewer string, objections []string) error {
-	return r.sendBack(w, e, selection.Return{Feedback: selection.Feedback{Text: feedback, By: reviewer, OnPull: true}, Objections: objections})
+	said := selection.Feedback{Text: feedback, By: cmp.Or(reviewer, GitHubActor), OnPull: true}
+	return r.sendBack(w, e, selection.Return{Feedback: said, Objections: objections})
 }
 
 // sendBack completes a return for each item.
