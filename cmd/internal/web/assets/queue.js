@@ -18,13 +18,17 @@ export function landingPanel({ queue, total, ready, running, landed, terms, came
     const attributes = { class: "clip", dir: "auto", "data-key": id };
     return el("li", {}, path ? itemLink(path, attributes, title) : el("span", attributes, title || id), badge);
   });
-  const button = ready > 0 && !running && !asked && el("button", { class: "small primary", "data-key": "land", click: () => land() }, `${byPull ? "Propose" : "Land"} ${ready.toLocaleString()}`);
+  const idle = !running && !asked;
+  // Any landing follows the open pull requests. With no work ready, that is all it does.
+  const onlyFollows = ready === 0 && queue.some(({ state }) => state === "pull request" || state === "needs you");
+  const askAll = onlyFollows && idle && el("button", { class: "small", "aria-label": "Ask GitHub about all pull requests", "data-key": "ask", click: () => land() }, "Ask GitHub");
+  const button = ready > 0 && idle && el("button", { class: "small primary", "data-key": "land", click: () => land() }, `${byPull ? "Propose" : "Land"} ${ready.toLocaleString()}`);
   const step = running && (running.step === "check" ? "Checking " : "Setting up for ") + (running.items.length ? counted(running.items.length, "item") : "the target alone");
   const activity = running
     ? el("p", { class: "activity" }, el("span", {}, step, " · ", elapsed(running.since)), el("button", { class: "link", "data-key": "log", click: openLandingLog }, "Follow"))
     : asked && el("p", { class: "activity" }, el("span", {}, byPull ? "Asking GitHub" : "Merging"));
   return [
-    head("Landing", total, landed > 0 && el("span", { class: "muted tally", title: "In the last 12 hours" }, `${landed.toLocaleString()} landed`), button),
+    head("Landing", total, landed > 0 && el("span", { class: "muted tally", title: "In the last 12 hours" }, `${landed.toLocaleString()} landed`), button, askAll),
     activity,
     ...(total ? rows("landing", all, total) : [!activity && el("p", { class: "muted" }, "Nothing waits to land.")]),
     came_back_total > 0 && el("h3", { class: "came-back" }, "Came back ", el("span", { class: "count" }, came_back_total.toLocaleString())),

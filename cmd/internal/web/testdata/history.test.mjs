@@ -15,9 +15,9 @@ test("does not say that an agent merged what a person merged by hand", async (t)
 
 test("does not credit the agent that finished with a commit from before its claim", async (t) => {
   const s = await stage(t, { sso: [] }, { config: "check: 'true'\n" });
-  const first = "echo Half. >>tasks/sso.md; GIT_COMMITTER_DATE=2001-01-01T00:00:00Z git commit -qam Half; exit 1";
-  await once(s.spawn("run", "--worktree", "--", "sh", "-c", first), "exit");
-  s.tool("reopen", "sso");
+  const { worktree } = s.tool("next", "sso", "--worktree", "--actor", "agent:first");
+  s.shell(`cd '${worktree}' && echo Half. >>tasks/sso.md && GIT_COMMITTER_DATE=2001-01-01T00:00:00Z git commit -qam Half`);
+  s.tool("-C", worktree, "release", "sso", "--actor", "agent:first");
   const second = "echo all >sso.txt; git pull-work done && git add -A && git commit -qm Work";
   await once(s.spawn("run", "--land", "--", "sh", "-c", second), "exit");
   await s.open("?item=sso");

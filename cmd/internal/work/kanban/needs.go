@@ -75,6 +75,9 @@ func (l *layout) kindOf(i int, need report.Need) TroubleKind {
 // needLabels are the labels that differ from their kind.
 var needLabels = map[TroubleKind]string{ToReview: "to review", Stale: "plan to confirm", Lapsed: "abandoned", Awaited: "holds up work"}
 
+// inButtonsWords names the button that follows an open pull request, where the report speaks of a landing.
+var inButtonsWords = strings.NewReplacer("land again", "press Ask GitHub", "the next landing goes on", "Ask GitHub goes on")
+
 // needOf puts the report's need of item i into a card's words. It is nil if there is none.
 func (l *layout) needOf(i int) *Trouble {
 	need, needed := l.reported[i]
@@ -89,7 +92,7 @@ func (l *layout) needOf(i int) *Trouble {
 	switch work := l.view.State(i).Awaiting; {
 	case need.Need == selection.NeedPullMerge && l.openPull(i) != "":
 		need.Message = strings.Replace(need.Message, l.openPull(i), "its pull request", 1)
-		need.Message = strings.Replace(need.Message, "land again", "press Ask GitHub", 1)
+		need.Message = inButtonsWords.Replace(need.Message)
 	case need.Need == selection.NeedApproval && trouble != nil && work.Status.InReview():
 		need.Message = trouble.Message // who finished it says more than that it is in review
 	}
