@@ -17,9 +17,8 @@ test("proposes finished work, links to its pull request, and finds it merged", a
   const number = (await link.getAttribute("href")).split("/").at(-1);
   const merge = await fetch(`${GITHUB_API_URL}/repos/acme/widgets/pulls/${number}/merge`, { method: "PUT", body: "{}", headers: { Authorization: "Bearer " + GH_TOKEN } });
   assert.equal(merge.status, 200);
-  console.log("DBG", JSON.stringify(await s.page.locator("#sheet").innerText()));
-  assert.doesNotMatch(await s.page.locator("#sheet").innerText(), /land again|next landing/);
   await s.page.keyboard.press("Escape");
+  await s.sees("once that is done, press Ask GitHub", s.panel("Needs you"));
   await s.button("Ask GitHub about all pull requests", s.panel("Landing")).click();
   await s.sees("Landed sso");
   assert.equal(s.git("show", "HEAD:sso.txt"), "sso");
