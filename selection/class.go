@@ -54,7 +54,7 @@ func (p Policy) classify(st *State, past *history, now time.Time) {
 		is(Reclaimable, "finished by "+past.awaiting.Actor+", and the merge is overdue")
 	case past.abandoned != nil:
 		old := past.abandoned
-		is(Reclaimable, old.Actor+" left it: "+past.work)
+		is(Reclaimable, old.whoLeft()+": "+past.work)
 		st.Started = old
 		// A person whose lapsed lease a direct claim replaced never agreed to leave.
 		if IsPerson(old.Actor) && !old.GivenUp && old.Actor != st.caller {

@@ -34,6 +34,8 @@ type Lease struct {
 	// GivenUp marks a lease that its holder ended with work left behind.
 	GivenUp bool   `json:"given_up,omitempty"`
 	Note    string `json:"note,omitempty"`
+	// RunEnded is set if it was given up because the holder's run ended, and not by the holder's choice or failure.
+	RunEnded RunEnd `json:"run_ended,omitempty"`
 	// Swept means that the lease's expiry has been reported. No rule reads it.
 	Swept bool `json:"swept,omitempty"`
 	// Advisory marks a lease taken offline, which yields to one taken online.
@@ -41,6 +43,28 @@ type Lease struct {
 	// Problem is set on a stand-in for a lease that a claims remote holds in a
 	// form that cannot be read. It says what is wrong.
 	Problem string `json:"problem,omitempty"`
+}
+
+// A RunEnd is how a run ended while its agents were at work.
+type RunEnd string
+
+// The ways in which a run ends early.
+const (
+	RunStopped RunEnd = "stopped"
+	RunKilled  RunEnd = "killed"
+)
+
+// EndedWithRun reports whether l, which may be nil, was given up because its run was stopped or killed.
+func (l *Lease) EndedWithRun() bool {
+	return l != nil && (l.RunEnded == RunStopped || l.RunEnded == RunKilled)
+}
+
+// whoLeft says how a lease came to be given up.
+func (l *Lease) whoLeft() string {
+	if l.EndedWithRun() {
+		return "the work of " + l.Actor + " ended when its run was " + string(l.RunEnded)
+	}
+	return l.Actor + " left it"
 }
 
 // Live reports whether l, which may be nil, excludes other actors at now.

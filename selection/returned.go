@@ -34,6 +34,8 @@ type Feedback struct {
 	Blameless  bool `json:"blameless,omitempty"`
 	// Unfinished marks work that is offered again though nobody had finished it. Its reason is [Uncommitted].
 	Unfinished bool `json:"unfinished,omitempty"`
+	// Redirected marks a rejection that went to an agent at work, and so judged nothing finished.
+	Redirected bool `json:"redirected,omitempty"`
 	// OnPull marks what was said on a pull request, where whoever said it can read an answer before the merge.
 	OnPull bool `json:"on_pull,omitempty"`
 }

@@ -9,6 +9,7 @@ import (
 	"pullwork/cmd/internal/work/progress"
 	"pullwork/cmd/internal/work/workspace"
 	"pullwork/cmd/internal/work/worktree"
+	"pullwork/selection"
 )
 
 // release ends each lease that the command left standing, fills in the results, and
@@ -107,7 +108,11 @@ func (a *attempt) endLease(ws *workspace.Workspace, keeper *lease.Keeper, result
 	}
 	ws.ChooseLeases() // a provider asks its remote only once
 	worked := a.code == 0 && a.failure == nil && a.before.head != a.after.head
-	ended, err := keeper.Conclude(a.ctx, ws, a.note(false), worked)
+	exit := lease.Exit{Note: a.note(false), Worked: worked}
+	if a.fleet.interrupted() != nil {
+		exit.RunEnded = selection.RunStopped
+	}
+	ended, err := keeper.Conclude(a.ctx, ws, exit)
 	result.Outcome = ended.Outcome
 	if err == nil && ended.Outcome == lease.AwaitingMerge && a.code == 0 && a.transcript != nil {
 		err = lease.SuggestSummary(a.ctx, ws, keeper.Key(), a.transcript.LastMessage())

@@ -62,9 +62,17 @@ export async function ask(title, content, accept, other) {
  * @property {string} accept
  * @property {boolean} [wide]
  * @property {() => Promise<void>} [resume] brings the draft up to date when it is continued. What it throws is shown
+ * @property {Words} [words] for a form whose subject can be replaced while its draft waits
  */
 
-/** @typedef {{dialog: HTMLDialogElement, resume(): Promise<void>}} OpenForm */
+/**
+ * A draft about another subject gives only its text to the form, which shows and acts on the present one.
+ * @typedef {object} Words
+ * @property {HTMLTextAreaElement} text
+ * @property {string} subject tells the agent, work or question that the form shows from the item's others
+ */
+
+/** @typedef {{dialog: HTMLDialogElement, words?: Words, isWaiting(): boolean, resume(): Promise<void>}} OpenForm */
 
 /** @type {Map<string, OpenForm>} forms that were typed in, and neither sent nor cancelled. Esc and Back keep them */
 const drafts = new Map();
@@ -82,6 +90,7 @@ addEventListener("beforeunload", (event) => drafts.size && event.preventDefault(
  * @param {() => Promise<void>} submit
  */
 export async function fillIn(about, content, submit) {
+  moveDraft(about, content, submit);
   const draft = drafts.get(about.key);
   const { dialog } = draft ?? newForm(about, content, submit);
   const closed = untilClosed(dialog);
@@ -90,12 +99,26 @@ export async function fillIn(about, content, submit) {
 }
 
 /**
+ * Moves a draft's text to a new form if its subject has been replaced. One that is being sent stays, to show how that ends.
+ * @param {About} about
+ * @param {Child[]} content
+ * @param {() => Promise<void>} submit
+ */
+function moveDraft(about, content, submit) {
+  const draft = drafts.get(about.key);
+  if (!draft?.words || !about.words) return;
+  if (draft.words.subject === about.words.subject || draft.isWaiting()) return;
+  about.words.text.value = draft.words.text.value;
+  drafts.set(about.key, newForm(about, content, submit));
+}
+
+/**
  * @param {About} about
  * @param {Child[]} content
  * @param {() => Promise<void>} submit
  * @returns {OpenForm}
  */
-function newForm({ key, title, accept, wide, resume }, content, submit) {
+function newForm({ key, title, accept, wide, resume, words }, content, submit) {
   const problem = el("div", { class: "problem", role: "alert" });
   const button = el("button", { class: "primary" }, accept);
   const dialog = modal(title, [...content, problem], [button]);
@@ -129,7 +152,7 @@ function newForm({ key, title, accept, wide, resume }, content, submit) {
     dialog.close();
   }
 
-  const form = { dialog, resume: async () => resume && waitFor(resume) };
+  const form = { dialog, words, isWaiting: () => button.disabled, resume: async () => resume && waitFor(resume) };
   dialog.addEventListener("input", () => drafts.set(key, form));
   // What is typed while the form waits would be neither sent nor kept.
   dialog.addEventListener("beforeinput", (event) => button.disabled && event.preventDefault());

@@ -54,9 +54,10 @@ export function troubleBadge(trouble) {
   return el("span", { class: "badge " + trouble.kind }, trouble.label);
 }
 
-/** @param {{reason: string}} returned */
-export function returnedBadge({ reason }) {
-  return el("span", { class: "badge returned" }, RETURNED[reason] ?? "returned");
+/** @param {{reason: string, redirected?: boolean}} returned */
+export function returnedBadge({ reason, redirected }) {
+  const label = redirected ? "has feedback" : RETURNED[reason];
+  return el("span", { class: "badge returned" }, label ?? "returned");
 }
 
 /** @type {Record<string, string>} */

@@ -30,11 +30,11 @@ export function drawGlance(board) {
   const { working, needs_you, landing, fleet, actor } = board;
   const { next, no_next } = board.in_filter ?? board;
   const filtered = board.in_filter !== undefined;
-  const roomy = wide.matches && !countNeeds(board);
+  const roomy = wide.matches && !countNeeds(board) && !board.stopped;
   const state = [panelState(), actor, roomy];
   byID("glance").hidden = false;
   byID("glance").classList.toggle("roomy", roomy);
-  show(panels.needs, [needs_you, board.alerts, store.view.get("stuck"), state], () => needsPanel(board));
+  show(panels.needs, [needs_you, board.alerts, board.stopped, store.view.get("stuck"), state], () => needsPanel(board));
   show(panels.working, [working, fleet, state], () => workingPanel(working, fleet, roomy ? ROOMY_ROWS : ROWS.working));
   show(panels.landing, [landing, [...store.landing], state], () => landingPanel(landing));
   show(panels.next, [next, no_next, filtered, state], () => nextPanel(next, no_next, filtered));

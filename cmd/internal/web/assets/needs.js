@@ -16,7 +16,8 @@ export const countNeeds = ({ needs_you, alerts }) => needs_you.reduce((sum, kind
 export function needsPanel(board) {
   const { needs_you, alerts } = board;
   const total = countNeeds(board);
-  if (!total) return [head("Needs you", 0), el("p", { class: "muted" }, "Nothing needs you.")];
+  const stopped = board.stopped && stoppedNote(board.stopped);
+  if (!total) return [head("Needs you", 0), stopped ?? el("p", { class: "muted" }, "Nothing needs you.")];
   const only = store.view.get("stuck");
   const chips = needs_you.map(({ kind, total, noun }) => {
     const click = () => setView({ stuck: only === kind ? "" : kind });
@@ -26,7 +27,15 @@ export function needsPanel(board) {
   const listed = chosen.length ? chosen : needs_you;
   const all = listed.flatMap(({ cards }) => cards.map(needRow));
   const count = listed.reduce((sum, kind) => sum + kind.total, alerts.length);
-  return [head("Needs you", total, ...chips), ...rows("needs", [...alerts.map(alertRow), ...all], count)];
+  return [head("Needs you", total, ...chips), stopped, ...rows("needs", [...alerts.map(alertRow), ...all], count)];
+}
+
+/**
+ * Says why a run left work, and how to go on.
+ * @param {{message: string, hint: string}} stopped
+ */
+export function stoppedNote({ message, hint }) {
+  return el("div", { class: "callout warning" }, el("p", {}, sentence(message), ". To go on:"), command(hint));
 }
 
 /** @param {Kanban["alerts"][number]} alert */

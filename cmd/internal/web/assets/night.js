@@ -2,10 +2,11 @@
 
 import { explain } from "./ask.js";
 import { moment, span } from "./clock.js";
-import { byID, command, counted, el, keptList, sentence, show } from "./dom.js";
+import { byID, counted, el, keptList, sentence, show } from "./dom.js";
 import { drawFigures } from "./figures.js";
 import { heldCard } from "./held.js";
 import { landedHead, landedRow, lookCard } from "./landed.js";
+import { stoppedNote } from "./needs.js";
 import { remarks } from "./remarks.js";
 import { LANDED_AT_A_TIME, refresh, setView, store } from "./store.js";
 import { chartView, lengthOf } from "./timeline.js";
@@ -80,11 +81,6 @@ function heading(night, failure) {
   if (!night) return [problem || el("p", { class: "muted" }, "Loading…")];
   const count = night.items ? counted(night.items, "item") : "Nothing";
   return [el("h2", {}, `${count} landed on ${night.target} since `, moment(night.since)), problem];
-}
-
-/** @param {NonNullable<Night["stopped"]>} stopped */
-function stoppedNote({ message, hint }) {
-  return el("div", { class: "callout warning" }, el("p", {}, sentence(message), ". To go on:"), command(hint));
 }
 
 /** @param {number} left */

@@ -44,7 +44,8 @@ export async function undo(item) {
     return new Refusal(error.status, { error: error.message, hint });
   }
 
-  await fillIn({ key: `undo ${item.path} ${item.commits}`, title: "Undo " + item.id, accept: terms.check ? "Undo" : "Undo untested", wide: true }, content, async () => {
+  const words = { text: feedback, subject: String(item.commits) };
+  await fillIn({ key: "undo " + item.path, title: "Undo " + item.id, accept: terms.check ? "Undo" : "Undo untested", wide: true, words }, content, async () => {
     status.replaceChildren(el("p", { class: "activity" }, "Undoing. It waits for a landing that is under way, and for the check."));
     const body = { items: [item.path, ...others.named()], feedback: feedback.value, drop: drop.checked };
     // A check takes as long as it takes.

@@ -122,6 +122,8 @@ for (const flags of [[], ["--land"]]) {
     await s.sees("Nobody holds an item");
     assert.equal(await s.page.locator("time.countdown, time.elapsed").count(), 0);
     await s.sees("run killed", s.card("in_progress", "sso"));
+    await s.sees(flags.length ? /start the run again$/ : /start the run again with --reclaim$/, s.card("in_progress", "sso"));
+    await s.sees("(2 left by a killed run)", s.panel("Next up"));
 
     if (flags.length) {
       await s.sees("The run was killed", s.panel("Needs you"));

@@ -78,6 +78,8 @@ type Returned struct {
 	Branch   string                 `json:"branch"`
 	// Attempts counts the times that it has come back.
 	Attempts int `json:"attempts"`
+	// Redirected is set if the feedback went to an agent at work.
+	Redirected bool `json:"redirected,omitempty"`
 }
 
 // A Question holds an item back until it is answered.

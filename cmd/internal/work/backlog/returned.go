@@ -32,7 +32,7 @@ func (v *View) stackedOn(record, below *selection.Record) bool {
 // describeRecord adds to an open item what came back with it.
 func describeRecord(item *api.Item, record *selection.Record) {
 	if back := record.Returned(); back != nil {
-		item.Returned = &api.Returned{Reason: back.Reason, Feedback: back.Text, Branch: back.Holder.Branch, Attempts: back.Attempts}
+		item.Returned = &api.Returned{Reason: back.Reason, Feedback: back.Text, Branch: back.Holder.Branch, Attempts: back.Attempts, Redirected: back.Redirected}
 	}
 	if q := record.Question; q != nil {
 		item.Question = &api.Question{Text: q.Text, AskedBy: q.Asker(), AskedAt: q.At, Stopped: q.StoppedBy != "", Tag: QuestionTag(q)}

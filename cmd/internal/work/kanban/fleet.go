@@ -6,7 +6,9 @@ import (
 	"pullwork/cmd/internal/work/api"
 	"pullwork/cmd/internal/work/backlog"
 	"pullwork/cmd/internal/work/lease"
+	"pullwork/cmd/internal/work/report"
 	"pullwork/gitstore"
+	"pullwork/selection"
 )
 
 // A Fleet is the runs that are alive in this clone.
@@ -68,10 +70,13 @@ func supervisionOf(v *backlog.View) map[int]supervision {
 	return found
 }
 
-// killedTrouble is that of item i, whose lease has outlived its run.
-func killedTrouble(v *backlog.View, i int) *Trouble {
-	message := "the work of " + v.Records[i].Lease.Actor + " ended with its run"
-	return &Trouble{Lapsed, "run killed", message, api.Advise("start the run again, with --reclaim if it has no --land")}
+// runEndedTrouble is that of item i, whose agent ended with its run.
+func (l *layout) runEndedTrouble(i int, end selection.RunEnd) *Trouble {
+	advice := "start the run again"
+	if l.reported[i].Kind == report.Abandoned { // no run takes it up unasked
+		advice += " with --reclaim"
+	}
+	return &Trouble{Lapsed, "run " + string(end), "its work is kept; " + advice, api.Advise("%s", api.Text(advice))}
 }
 
 // modelOf is that of the agent which a run has on item i, or "" if it is not known.

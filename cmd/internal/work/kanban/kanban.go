@@ -12,6 +12,7 @@ import (
 	"pullwork/cmd/internal/work/api"
 	"pullwork/cmd/internal/work/backlog"
 	"pullwork/cmd/internal/work/edit"
+	"pullwork/cmd/internal/work/report"
 	"pullwork/cmd/internal/work/workspace"
 	"pullwork/gitstore/pages"
 )
@@ -51,6 +52,8 @@ type Overview struct {
 	Working Cards `json:"working"`
 	// Fleet is nil if no run is alive in this clone.
 	Fleet *Fleet `json:"fleet,omitempty"`
+	// Stopped is the report's account of a run that ended with work left. It is nil while any run is alive.
+	Stopped *report.Stopped `json:"stopped,omitempty"`
 	// InFilter is nil unless the request narrows the columns. Unlike Next, it keeps to Search and Stuck too.
 	InFilter *InFilter `json:"in_filter,omitempty"`
 	// Next is what selection would offer the caller, fetching nothing and
@@ -134,6 +137,9 @@ func (s *Shared) LayOut(ctx context.Context, ws *workspace.Workspace, req Reques
 		NeedsYou: l.byKind(needKinds, l.needing), Alerts: l.alerts, Landing: around.landing, Uncommitted: around.uncommitted,
 		Shared: isShared(ws), Unpushed: unpushed(v), CheckedAt: checkedAt(ws),
 		Priorities: around.priorities, Labels: around.labels, Milestones: around.milestones,
+	}
+	if k.Fleet == nil {
+		k.Stopped = l.report.Stopped
 	}
 	if l.outlook.Next >= 0 {
 		k.Next = new(l.card(l.outlook.Next))

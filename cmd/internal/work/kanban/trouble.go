@@ -52,7 +52,7 @@ func (l *layout) troubleOf(i int, st selection.State) *Trouble {
 	case v.Graph.Obstacles(i).Has(selection.Unreadable):
 		return &Trouble{Unreadable, "unreadable", backlog.ExplainOne(v, i, selection.Unreadable), api.Advise("correct the page by hand")}
 	case l.supervision[i] == runKilled:
-		return killedTrouble(v, i)
+		return l.runEndedTrouble(i, selection.RunKilled)
 	case finishedHere && l.isUncommitted(i):
 		return nil // it only needs a commit
 	case st.Awaiting != nil && !st.Leased(), st.Phase == selection.PhaseStranded:
@@ -67,7 +67,7 @@ func (l *layout) troubleOf(i int, st selection.State) *Trouble {
 	}
 	leftBehind := st.Class == selection.Reclaimable || st.Lapsed != nil
 	if leftBehind && st.Reason != selection.AwaitsBlocker {
-		return lapseTrouble(v, i, st)
+		return l.lapseTrouble(i, st)
 	}
 	if v.Graph.Ready(i) && !st.Leased() {
 		if plan := v.Judge(i); plan.Classification == selection.Stale {
@@ -77,7 +77,11 @@ func (l *layout) troubleOf(i int, st selection.State) *Trouble {
 	return nil
 }
 
-func lapseTrouble(v *backlog.View, i int, st selection.State) *Trouble {
+func (l *layout) lapseTrouble(i int, st selection.State) *Trouble {
+	v := l.view
+	if record := v.Records[i]; record != nil && record.Lease.EndedWithRun() {
+		return l.runEndedTrouble(i, record.Lease.RunEnded)
+	}
 	message, command := backlog.Takeover(v, i)
 	trouble := &Trouble{Kind: Lapsed, Label: "lease lapsed", Message: message}
 	if st.Reason == selection.GivenUp {

@@ -23,11 +23,20 @@ type Conclusion struct {
 	Lacks string
 }
 
+// An Exit is how a supervised process ended.
+type Exit struct {
+	// Note is what an unfinished item is given up with.
+	Note string
+	// Worked says that the process made commits and succeeded.
+	Worked bool
+	// RunEnded is set if the process ended with its run.
+	RunEnded selection.RunEnd
+}
+
 // Conclude ends the lease of a process that has ended, unless the process did so
-// itself, and says what became of the item. An unfinished item is given up with
-// note. worked says that the process made commits and succeeded. Call it after a last Check.
-func (k *Keeper) Conclude(ctx context.Context, ws *workspace.Workspace, note string, worked bool) (Conclusion, error) {
-	released, err := k.release(ctx, ws, note, worked)
+// itself, and says what became of the item. Call it after a last Check.
+func (k *Keeper) Conclude(ctx context.Context, ws *workspace.Workspace, exit Exit) (Conclusion, error) {
+	released, err := k.release(ctx, ws, exit)
 	if err != nil {
 		return Conclusion{}, err
 	}
@@ -89,7 +98,7 @@ func ConcludeAll(ctx context.Context, ws *workspace.Workspace, actor string, sin
 			continue
 		}
 		keeper := Keep(ws, api.ClaimOf(record))
-		_, err := keeper.release(ctx, ws, note, false)
+		_, err := keeper.release(ctx, ws, Exit{Note: note})
 		keeper.Close()
 		if err != nil {
 			return err
@@ -99,7 +108,7 @@ func ConcludeAll(ctx context.Context, ws *workspace.Workspace, actor string, sin
 }
 
 // release ends the lease if it still stands, and says how. Otherwise it returns "".
-func (k *Keeper) release(ctx context.Context, ws *workspace.Workspace, note string, worked bool) (Outcome, error) {
+func (k *Keeper) release(ctx context.Context, ws *workspace.Workspace, exit Exit) (Outcome, error) {
 	ledger, err := ws.Leases.Read(ctx, k.key.Query())
 	if err != nil {
 		return "", err
@@ -108,13 +117,13 @@ func (k *Keeper) release(ctx context.Context, ws *workspace.Workspace, note stri
 	if !seen.HeldBy(k.actor) {
 		return "", nil
 	}
-	end, err := examine(ctx, ws, seen, seen.Lease.Holder, stop{interrupted: true, worked: worked})
+	end, err := examine(ctx, ws, seen, seen.Lease.Holder, stop{interrupted: true, worked: exit.Worked})
 	if err != nil {
 		return "", err
 	}
 	end.supervised = true
 	if end.outcome == AwaitingMerge {
-		note = ""
+		exit.Note = ""
 	}
 	if end.outcome == Freed {
 		unstart(ctx, ws, seen)
@@ -124,7 +133,13 @@ func (k *Keeper) release(ctx context.Context, ws *workspace.Workspace, note stri
 		if !record.HeldBy(k.actor) {
 			return nil
 		}
-		return end.apply(ledger, record, note, ws)
+		if err := end.apply(ledger, record, exit.Note, ws); err != nil {
+			return err
+		}
+		if end.outcome == GivenUp {
+			record.Lease.RunEnded = exit.RunEnded
+		}
+		return nil
 	})
 }
 

@@ -71,7 +71,7 @@ func recoverAttempt(ctx context.Context, ws *workspace.Workspace, a slots.Attemp
 			return err
 		}
 		keeper := Keep(ws, api.ClaimOf(record))
-		conclusion, err := keeper.Conclude(ctx, ws, "its run was killed", false)
+		conclusion, err := keeper.Conclude(ctx, ws, Exit{Note: "its run was killed", RunEnded: selection.RunKilled})
 		keeper.Close()
 		if err != nil {
 			return err

@@ -106,7 +106,8 @@ func obey(ctx context.Context, ws *workspace.Workspace, a slots.Attempt, order s
 	if order.Kind == slots.Hold {
 		return h.holdBack(named, order)
 	}
-	return h.sendBack(named, selection.Feedback{Reason: selection.Rejected, Text: order.Text, Log: order.Log, By: order.By, At: order.At})
+	said := selection.Feedback{Reason: selection.Rejected, Text: order.Text, Log: order.Log, By: order.By, At: order.At, Redirected: true}
+	return h.sendBack(named, said)
 }
 
 // A halt puts aside the work of an attempt that a person has stopped.

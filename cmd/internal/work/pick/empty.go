@@ -7,10 +7,12 @@ import (
 	"slices"
 	"strings"
 
+	"pullwork/cmd/internal/fleet/slots"
 	"pullwork/cmd/internal/plain"
 	"pullwork/cmd/internal/work/api"
 	"pullwork/cmd/internal/work/backlog"
 	"pullwork/cmd/internal/work/board"
+	"pullwork/cmd/internal/work/lease"
 	"pullwork/selection"
 )
 
@@ -96,15 +98,33 @@ func (e emptyPass) whySkipped() map[string]int {
 	for _, i := range e.view.Unmerged() {
 		awaiting[e.view.ID(i)] = true
 	}
+	killed := e.leftByKilledRuns()
 	reasons := map[string]int{}
 	for _, skip := range e.skips {
-		if skip.Reason == api.Reason(selection.Held) && awaiting[skip.ID] {
+		held := skip.Reason == api.Reason(selection.Held)
+		switch {
+		case held && awaiting[skip.ID]:
 			reasons["awaiting merge"]++
-		} else {
+		case held && killed[skip.ID]:
+			reasons["left by a killed run"]++
+		default:
 			reasons[string(skip.Reason)]++
 		}
 	}
 	return reasons
+}
+
+// leftByKilledRuns has the ids of the items whose leases have outlived their runs.
+func (e emptyPass) leftByKilledRuns() map[string]bool {
+	v := e.view
+	attempts := slots.Attempts(v.WS.Repo)
+	killed := map[string]bool{}
+	for _, i := range v.Recorded() {
+		if v.State(i).Leased() && lease.LeftByKilledRun(v.WS, v.Records[i], attempts) != nil {
+			killed[v.ID(i)] = true
+		}
+	}
+	return killed
 }
 
 // firstFixable returns the first skip that the caller can do something about, or nil.
