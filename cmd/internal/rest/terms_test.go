@@ -2,6 +2,7 @@ package rest
 
 import (
 	"encoding/json"
+	"slices"
 	"strings"
 	"testing"
 
@@ -9,9 +10,11 @@ import (
 	"pullwork/cmd/internal/work/kanban"
 )
 
+const finish = "git pull-work done && git add -A && git commit -qm Work"
+
 // runNight has a run do an item with a script, and land it.
 func runNight(r *testkit.Repo, id, script string, flags ...string) {
-	agent := script + " && git pull-work done && git add -A && git commit -qm Work"
+	agent := script + " && " + finish
 	r.OK(append(append([]string{"run", id, "--land"}, flags...), "--", "sh", "-c", agent)...)
 }
 
@@ -75,15 +78,56 @@ func TestNoAgentAndNoUntestedLandingChoosesTheBoardsCheck(t *testing.T) {
 	testkit.Same(t, "the flags of the last landing", after.LeftOut, "")
 }
 
+func TestOnlyAUsersRunThatDoesSomethingSetsTheTerms(t *testing.T) {
+	r := twoItems(t)
+	for _, id := range []string{"a", "b", "c", "d", "e"} {
+		r.Page(id)
+	}
+	r.Commit("More")
+	s := r.Serve()
+	runNight(r.Actor("agent:shell"), "sso", "echo code >sso.txt", "--check", "test -e sso.txt", "--review", "echo Sound work.")
+	want := func(when, check string) {
+		t.Helper()
+		terms := termsAt(t, s)
+		testkit.Same(t, "the terms "+when, []string{terms.Check, terms.Reviewer}, []string{check, "echo Sound work."})
+	}
+	want("of a night that began in an agent's shell", "test -e sso.txt")
+	wantText(t, s.Do("GET /api/work/board", "").Body, `"run":{"by":"agent:shell","at":"20`)
+
+	r.Run("run", "sso", "--land", "--check", "true", "--", "true")
+	want("after a run that did nothing", "test -e sso.txt")
+
+	agent := r.Actor("agent:loose")
+	worktree := testkit.Decode[struct{ Worktree string }](t, agent.OK("next", "audit", "--worktree", "--json")).Worktree
+	runNight(r.Actor("agent:other").In(worktree), "a", "echo code >a.txt", "--check", "true")
+	want("after a run in an item's worktree", "test -e sso.txt")
+	runNight(agent, "b", "echo code >b.txt", "--check", "true")
+	want("after the run of an agent that holds an item", "test -e sso.txt")
+	finishFile(t, r, "c", "c.txt")
+	r.Actor("agent:c").OK("run", "c", "--land", "--check", "true", "--", "true")
+	want("after an agent's run has landed its own work", "test -e sso.txt")
+
+	runNight(r, "d", "echo code >d.txt", "--check", "test -e d.txt", "--no-review")
+	want("after --no-review", "test -e d.txt")
+	finishFile(t, r, "e", "e.txt")
+	r.OK("run", "e", "--land", "--check", "test -e e.txt", "--no-review", "--", "true")
+	want("after a run that only landed", "test -e e.txt")
+}
+
 func TestARunsCheckWithASecretIsNeitherKeptNorRun(t *testing.T) {
 	const token = "Zq81mVw0pLk3sTt7"
 	r := twoItems(t).With("API_TOKEN=" + token)
-	runNight(r, "sso", "echo code >sso.txt", "--check", "test -n "+token)
+	r.Page("scim")
+	r.Commit("More")
+	flags := []string{"--check", "test -n " + token + " -a ! -e bad", "--setup", "test -n " + token, "--review", "cat >/dev/null; test -n " + token}
+	r.Run(slices.Concat([]string{"run", "scim", "--land", "--attempts", "1"}, flags, []string{"--", "sh", "-c", "touch bad && " + finish})...)
+	runNight(r, "sso", `cp "$KIWI_PROMPT" `+r.Path(".git/prompt")+" && echo code >sso.txt", flags...)
+	wantText(t, r.Read(".git/prompt"), "test -n [token] -a ! -e bad", "$API_TOKEN")
 	finishFile(t, r, "audit", "audit.txt")
 	s := r.Serve()
 	terms := termsAt(t, s)
 	wantText(t, s.Do("POST /api/work/land", `{"terms_tag":"`+terms.Tag+`"}`, asB).Body, "had a secret in it")
-	testkit.Same(t, "the landing's files with the secret", strings.TrimSpace(r.Exec("grep", "-rl", token, ".git/kiwi/landing").Stdout), "")
+	testkit.Same(t, "the files with the secret", strings.TrimSpace(r.Exec("grep", "-rl", token, ".git/kiwi").Stdout), "")
 }
 
 func TestAnApprovalIsOfTheHoldThatWasSeen(t *testing.T) {

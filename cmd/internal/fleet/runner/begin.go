@@ -35,9 +35,6 @@ func (f *fleet) begin(ctx context.Context, ws *workspace.Workspace) error {
 		return err
 	}
 	if f.Land != nil {
-		if err := f.Land.BeginRun(ctx, ws); err != nil {
-			return err
-		}
 		slots.ForgetEndedRuns(ws.Repo)
 		run, item := f.limits().Sentences()
 		f.Observer.Note("limits", run+"; "+item)
@@ -60,6 +57,11 @@ func (f *fleet) begin(ctx context.Context, ws *workspace.Workspace) error {
 		f.recoverDead(ctx, ws)
 	}
 	f.recoverStrays(ctx, ws)
+	if f.Land != nil { // only now, since a killed run's leases are no items that its starter holds
+		if err := f.Land.BeginRun(ctx, ws); err != nil {
+			return err
+		}
+	}
 	if err := f.makeJobs(ctx, ws); err != nil {
 		return err
 	}

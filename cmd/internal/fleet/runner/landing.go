@@ -75,6 +75,16 @@ func (f *fleet) endLanding(ctx context.Context, end landingEnd) {
 	f.tell(ctx, event, details{failure: f.landingStop, entries: result.Items})
 }
 
+// keepFlags has the board land as this run does.
+func (f *fleet) keepFlags() {
+	if f.Land == nil || !f.Land.HasFlagsToKeep() {
+		return
+	}
+	if err := f.with(f.Land.KeepFlags); err != nil {
+		f.Observer.Note("warning", "the board will not land with this run's flags, which could not be kept: "+err.Error())
+	}
+}
+
 // tellHeld says, once, that the gate has left an item for a person.
 func (f *fleet) tellHeld(e queue.Entry) {
 	text := e.ID + ": " + e.Message
@@ -86,6 +96,9 @@ func (f *fleet) tellHeld(e queue.Entry) {
 
 // decided takes in an item that has landed, been returned or gone into review.
 func (f *fleet) decided(ctx context.Context, e queue.Entry) {
+	if !e.Outcome.Returned() {
+		f.keepFlags()
+	}
 	f.Observer.Decided(e)
 	f.report.Landings = append(f.report.Landings, e)
 	event := policy.Decided{ID: e.ID, Message: e.Message, Onto: e.Onto, Files: e.Files}

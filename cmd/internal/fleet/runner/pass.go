@@ -118,6 +118,7 @@ func (f *fleet) startAttempt(ctx context.Context, start policy.Start, taken *api
 	}
 	f.tell(ctx, took, details{})
 	f.notifier.Took(first.ID)
+	f.keepFlags()
 
 	a := &attempt{fleet: f, job: f.jobs[start.Job], taken: taken, began: time.Now(), number: f.policy.Starts(first.ID), gauge: &gauge{allowance: start.Allowance}}
 	if f.lineage != nil {

@@ -46,9 +46,9 @@ export async function reject(card) {
   if (!(await isNamed())) return;
   const text = el("textarea", { rows: "6", required: true, dir: "auto" });
   const content = [el("p", { class: "muted" }, "The work stays on its branch, and the next agent starts from what you write here."), el("label", {}, "Feedback", text)];
-  await fillIn({ key: `reject ${card.path} ${card.lease_tag}`, title: "Reject " + card.id, accept: "Send it back", wide: true }, content, async () => {
+  await fillIn({ key: `reject ${card.path} ${card.lease_tag}`, title: "Reject " + card.id, accept: "Reject", wide: true }, content, async () => {
     await post("reject", { item: card.path, feedback: text.value, lease_tag: card.lease_tag }, { actor: actor() });
-    toast(`Sent ${card.id} back`);
+    toast(`Rejected ${card.id}`);
     void refresh();
   });
 }

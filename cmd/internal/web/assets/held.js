@@ -8,25 +8,27 @@ import { reject } from "./decide.js";
 import { el, sentence, unfolding, withCode } from "./dom.js";
 import { findingsView } from "./findings.js";
 import { approve, land } from "./landing.js";
+import { mustWait, stackView } from "./stack.js";
 
 /** @param {HeldItem} item */
 export function heldCard(item) {
-  const { id, path, title, message, hold, commit, lease_tag } = item;
+  const { id, path, title, message, hold, commit, lease_tag, stack } = item;
   /**
    * A decision is about the work that is shown here, whatever the card has come to since.
    * @param {string} text
    * @param {(card: Card) => Promise<unknown>} decide
    */
   const button = (text, decide) => {
-    const click = () => attempt(async () => void decide({ ...(await get("card", { item: path })).card, commit, lease_tag }));
+    const click = () => attempt(async () => void decide({ ...(await get("card", { item: path })).card, commit, lease_tag, stack }));
     return el("button", { class: "small", "aria-label": `${text} ${id}`, "data-key": text + id, click }, text + "…");
   };
+  const mayLand = !mustWait(stack);
   const buttons = el(
     "div",
     { class: "buttons" },
-    hold?.unreviewed && button("Review again", (card) => land(card)),
-    button("Approve", (card) => (hold ? approve(card, hold) : land(card))),
-    button("Send back", reject),
+    mayLand && hold?.unreviewed && button("Review again", (card) => land(card)),
+    mayLand && button("Approve", (card) => (hold ? approve(card, hold) : land(card))),
+    button("Reject", reject),
   );
   const why = !hold?.findings.length || hold.unreviewed ? sentence(hold?.message ?? message) : "";
   const heading = el("div", {}, el("h3", {}, itemLink(path, { dir: "auto", "data-key": "held " + id }, title || id)), el("p", { class: "muted" }, ...withCode(why)));
@@ -36,5 +38,5 @@ export function heldCard(item) {
     return [view.element];
   };
   const read = unfolding(el("summary", { class: "link", "data-key": "read " + id }, "Read the changes"), diff);
-  return el("article", { class: "case", "aria-label": id }, el("header", {}, heading, buttons), hold && findingsView(hold), read);
+  return el("article", { class: "case", "aria-label": id }, el("header", {}, heading, buttons), hold && findingsView(hold), stackView(stack), read);
 }

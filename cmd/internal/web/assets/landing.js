@@ -6,6 +6,7 @@ import { attempt, warningsOf } from "./attempt.js";
 import { counted, el, withCode } from "./dom.js";
 import { findingsView } from "./findings.js";
 import { actor } from "./identity.js";
+import { bringsOthers, mustWait, stackView } from "./stack.js";
 import { notify, openCard, store } from "./store.js";
 import { fieldsOf, maySurprise, runsCommandOfRun, termsView } from "./terms.js";
 
@@ -29,21 +30,23 @@ export function landingOf(card) {
 }
 
 /**
- * Shows the person what will run, unless that is just the config's check, and gives the fields for
- * the request's body. It gives undefined if they decline.
+ * Shows the person what will run and what else will land, unless that is just the config's check and
+ * nothing, and gives the fields for the request's body. It gives undefined if they decline.
  * @param {string} verb the label of the button that was pressed: Land, Propose or Ask GitHub
+ * @param {Card} [card]
  * @returns {Promise<AgreedTerms | undefined>}
  */
-async function agreedTerms(verb) {
+async function agreedTerms(verb, card) {
   // The board goes on loading behind a question, so these stay the terms that were shown.
   const terms = store.board?.landing.terms;
   if (!terms) return undefined;
   const merges = terms.style !== "pr" && verb !== "Ask GitHub";
   const fields = fieldsOf(terms, merges);
   const mustAsk = merges ? maySurprise(terms) : runsCommandOfRun(terms);
-  if (!mustAsk) return fields;
+  if (!mustAsk && !bringsOthers(card?.stack)) return fields;
   const accept = fields.no_check ? verb + " untested" : verb;
-  const agreed = await ask(`${verb} ${manner(terms, fields)}?`, termsView(terms, true), accept);
+  const title = mustAsk ? `${verb} ${manner(terms, fields)}?` : `${verb} ${card?.id} with other work?`;
+  const agreed = await ask(title, [stackView(card?.stack), ...termsView(terms, true)], accept);
   return agreed ? fields : undefined;
 }
 
@@ -65,7 +68,7 @@ export async function land(card, commit) {
   if (store.landing.has(card?.id ?? "")) return;
   // The board goes on loading behind a question, so this is taken before one is asked.
   const seen = card ? { ...asSeen(card, commit), keep_gate: true } : { queue_tag: store.board?.landing.tag };
-  const agreed = await agreedTerms(landingOf(card).label);
+  const agreed = await agreedTerms(landingOf(card).label, card);
   if (agreed) await send({ ...seen, ...agreed }, card);
 }
 
@@ -82,8 +85,9 @@ export async function approve(card, hold, commit) {
   const fields = fieldsOf(terms, merges);
   const reviewed = hold.review && !hold.review_outdated;
   const skipsReview = hold.unreviewed || (terms.reviewer && !reviewed);
-  const overridden = el("p", {}, !hold.unreviewed && "You override the gate, and that is recorded under your name. ", skipsReview && "It lands with no review.");
-  const content = [overridden, findingsView(hold), ...termsView({ ...terms, reviewer: "" }, true)];
+  const unreviewed = hold.unreviewed && bringsOthers(card.stack) ? "It lands with no review, and so does the work that lands with it." : "It lands with no review.";
+  const overridden = el("p", {}, !hold.unreviewed && "You override the gate, and that is recorded under your name. ", skipsReview && unreviewed);
+  const content = [overridden, findingsView(hold), stackView(card.stack), ...termsView({ ...terms, reviewer: "" }, true)];
   const accept = merges ? "Approve and land" : "Approve and propose";
   const agreed = await ask(`Approve ${card.id}?`, content, fields.no_check ? accept + " untested" : accept);
   if (agreed) await send({ ...asSeen(card, commit), ...fields, hold_tag: hold.tag }, card);
@@ -93,7 +97,7 @@ export async function approve(card, hold, commit) {
  * @param {Card} card
  * @param {string} [commit]
  */
-const asSeen = (card, commit) => ({ items: [card.path], commit: commit || card.commit, lease_tag: card.lease_tag });
+const asSeen = (card, commit) => ({ items: [card.path], commit: commit || card.commit, lease_tag: card.lease_tag, stack_tag: card.stack?.tag });
 
 /**
  * @param {Writes["land"]["body"]} body
@@ -152,6 +156,7 @@ function tell(result, named) {
  * @param {Card} card
  */
 export async function offerLanding(card) {
+  if (mustWait(card.stack)) return void ask(`${card.id} cannot land yet`, [stackView(card.stack)]);
   const { label, advice } = landingOf(card);
   const note = `Its code is on \`${card.awaiting_merge?.branch}\`, and the item is done once that has landed. ${advice}`;
   const choice = await ask(`Land ${card.id}?`, [el("p", {}, ...withCode(note))], label, "Read the changes");

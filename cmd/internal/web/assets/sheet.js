@@ -14,7 +14,8 @@ import { approve, land, landingOf } from "./landing.js";
 import { linksPicture } from "./links.js";
 import { logView } from "./log.js";
 import { prose, webLink } from "./prose.js";
-import { checkResult, heldWork, situation } from "./situation.js";
+import { checkResult, heldWork, situation, stackCallout } from "./situation.js";
+import { mustWait } from "./stack.js";
 import { redirect, stopAgent } from "./steer.js";
 import { setView, store } from "./store.js";
 import { askToken } from "./token.js";
@@ -150,14 +151,16 @@ function buttons(sheet) {
   };
   const lengths = card.actions.includes("renew") ? [["", "as before"], ...LEASES] : LEASES;
   show(term, [lengths, card.path], () => lengths.map(([value, text]) => el("option", { value }, text)));
+  const mayLand = !mustWait(card.stack);
+  const actions = card.actions.filter((action) => mayLand || action !== "land");
   return [
-    ...card.actions.map((action, at) => {
+    ...actions.map((action, at) => {
       const [text, click] = known[action];
       const attributes = { class: at === 0 && action !== "reject" && "primary", disabled: action === "land" && isLanding(card), "data-key": click === claims ? "claim" : action, click };
       const button = el("button", attributes, text);
       return click === claims ? el("span", { class: "joined" }, button, term) : button;
     }),
-    hold?.unreviewed && !isLanding(card) && el("button", { "data-key": "review", click: () => land(card, commitRead(card)) }, "Review again"),
+    mayLand && hold?.unreviewed && !isLanding(card) && el("button", { "data-key": "review", click: () => land(card, commitRead(card)) }, "Review again"),
     (card.etag || card.stuck?.kind === "unreadable") && el("button", { "data-key": "edit", click: () => editCard(card) }, "Edit…"),
     card.etag && el("button", { "data-key": "move", click: () => chooseColumn(card) }, "Move to…"),
   ];
@@ -191,8 +194,8 @@ function changesPane({ card: { path } }) {
     /** @param {Sheet} sheet */
     draw(sheet) {
       const { card, check, hold } = sheet;
-      const facts = [check, hold, card.actions, landingOf(card), card.open_pull_request, isLanding(card)];
-      show(top, facts, () => [hold && heldWork(hold), checkResult(sheet)]);
+      const facts = [check, hold, card.stack, card.actions, landingOf(card), card.open_pull_request, isLanding(card)];
+      show(top, facts, () => [hold && heldWork(hold, card), stackCallout(card), checkResult(sheet)]);
       void changes.update();
     },
   };

@@ -6,6 +6,7 @@ import { el, fullSentence, sentence, withCode } from "./dom.js";
 import { findingsView } from "./findings.js";
 import { landingOf } from "./landing.js";
 import { openLandingLog, openLog } from "./log.js";
+import { mustWait, stackView } from "./stack.js";
 import { store } from "./store.js";
 import { committing } from "./unseen.js";
 
@@ -31,8 +32,9 @@ export function situation(sheet) {
       callout("lease", holder(card, claim), model, el("span", { class: "clip muted" }, "since ", ago(claim.claimed_at), claim.branch && " on " + claim.branch, claim.host && " at " + claim.host), countdown(claim.expires_at)),
     isLive(claim) && card.caution && callout("warning", sentence(card.caution)),
     question && questionCallout(question),
-    hold && heldWork(hold),
+    hold && heldWork(hold, card),
     !question && !hold && trouble && troubleCallout(card, trouble),
+    stackCallout(card),
     returned && returnCallout(sheet, returned),
     note && !trouble?.message.includes(note.text) && callout("", el("p", {}, el("strong", {}, note.by), " left a note at ", ago(note.at)), said(note.text)),
     uncommitted && callout("warning", el("p", {}, "Its page is uncommitted, so agents in other worktrees do not see the change."), committing(uncommitted, card.path)),
@@ -55,10 +57,20 @@ function troubleCallout(card, trouble) {
   return callout(trouble.kind, what, el("p", { class: "muted" }, ...withCode(advice(card, trouble))));
 }
 
-/** @param {Hold} hold */
-export function heldWork(hold) {
+/** @param {Card} card */
+export function stackCallout({ stack }) {
+  const view = stackView(stack);
+  return view && callout("", view);
+}
+
+/**
+ * @param {Hold} hold
+ * @param {Card} card
+ */
+export function heldWork(hold, card) {
   const why = hold.unreviewed ? fullSentence(hold.message) : "The gate has left it for you.";
-  const ways = el("span", { class: "muted" }, "Approve it, or reject it with feedback for the next agent.");
+  const approve = mustWait(card.stack) ? "Approve it once what it waits for can land" : "Approve it";
+  const ways = el("span", { class: "muted" }, approve + ", or reject it with feedback for the next agent.");
   const headline = el("p", {}, el("span", { class: "badge review" }, "held"), " ", why, " ", ways);
   return el("section", { class: "callout held", "aria-label": "Findings" }, headline, findingsView(hold));
 }
@@ -71,6 +83,7 @@ export function heldWork(hold) {
 function advice(card, trouble) {
   const { actions } = card;
   if (actions.includes("vouch")) return "Its text is withheld from agents. Vouch links to the issue, and marks it ready once you have read it.";
+  if (mustWait(card.stack)) return "It cannot land before the work that it is built on.";
   if (actions.includes("land")) return landingOf(card).advice;
   if (actions.includes("replan")) return "Read what changed below, and edit the page if it no longer fits. Agents can take it once you replan it and commit that.";
   if (actions.includes("reoffer")) return "Offered again, it goes to the next agent, with whatever is on its branch.";
@@ -104,7 +117,7 @@ export function checkResult({ card, check, hold }) {
     return callout("", el("p", {}, el("span", { class: "badge checking" }, "checking"), " It is being checked now. ", readLog(openLandingLog)));
   }
   const { merges, advice } = landingOf(card);
-  const mayLand = card.actions.includes("land") && !hold;
+  const mayLand = card.actions.includes("land") && !hold && !mustWait(card.stack);
   if (!merges && mayLand) return callout("", el("p", {}, advice, " ", pullLink(card)));
   if (!check) return mayLand && callout("", el("p", {}, el("span", { class: "badge" }, "not checked yet"), " ", ...withCode(advice)));
   const badge = el("span", { class: "badge " + (check.passed ? "fresh" : "failed") }, check.passed ? "check passed" : "check failed");

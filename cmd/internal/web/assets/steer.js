@@ -70,7 +70,7 @@ export async function redirect(card) {
 
   await fillIn({ key: `redirect ${card.path} ${card.lease_tag}`, title: "Feedback on " + card.id, accept: "Send it", wide: true }, content, async () => {
     const answer = await post("reject", { item: card.path, feedback: text.value, lease_tag: seen.lease_tag }, { actor: actor() }).catch(changedHands);
-    toast(answer.interrupted ? `${card.id} ${restart()} with your feedback` : `Sent ${card.id} back`, warningsOf(answer));
+    toast(answer.interrupted ? `${card.id} ${restart()} with your feedback` : `Rejected ${card.id}`, warningsOf(answer));
     void refresh();
   });
 }

@@ -1,5 +1,6 @@
 // The terms on which the board lands and undoes, as a person sees them before anything runs.
 
+import { moment } from "./clock.js";
 import { command, el, withCode } from "./dom.js";
 
 /** @type {Record<Terms["style"], string>} */
@@ -30,7 +31,7 @@ export const fieldsOf = (terms, merges) => ({ terms_tag: terms.tag, no_check: me
  * @param {boolean} judged whether the work is an agent's, so that a reviewer and a style apply
  */
 export function termsView(terms, judged) {
-  const { check, setup, reviewer, sandbox, push, style, from_run, left_out } = terms;
+  const { check, setup, reviewer, sandbox, push, style, from_run, run, left_out } = terms;
   /**
    * @param {string} name
    * @param {string} title
@@ -53,6 +54,7 @@ export function termsView(terms, judged) {
   return [
     untested && el("p", {}, ...withCode("No check is set, so nothing tests the result. To set one, add `check: COMMAND` to .kiwi/config.yaml.")),
     rows.length > 0 && el("dl", { class: "facts terms" }, ...rows),
+    run && el("p", { class: "muted" }, "That run was started ", run.by && `by ${run.by} `, "at ", moment(run.at), "."),
     left_out && el("div", {}, el("p", { class: "muted" }, "The last landing here had flags that the board does not use:"), command(left_out)),
   ];
 }

@@ -43,8 +43,8 @@ test("reads a diff as text, rejects the work, and lands it once it is mended", a
 
   await s.button("Reject…").click();
   await s.page.getByLabel("Feedback").fill("Escape it");
-  await s.button("Send it back").click();
-  await s.sees("Sent sso back");
+  await s.button("Reject").click();
+  await s.sees("Rejected sso");
   assert.deepEqual([s.tool("show", "sso").returned.reason, s.tool("show", "sso").returned.feedback], ["rejected", "Escape it"]);
 
   s.agent("sso").finish({ "sso.html": "&lt;img&gt;\n" });

@@ -56,7 +56,7 @@ test("lands and rejects only the work that was seen", async (t) => {
   await s.button("Reject…").click();
   await s.page.getByLabel("Feedback").fill("About the old work");
   rework("third\n");
-  await s.button("Send it back").click();
+  await s.button("Reject").click();
   await s.sees("meanwhile", s.page.getByRole("dialog", { name: "Reject sso" }));
   assert.equal(s.tool("show", "sso").awaiting_merge.actor, "agent:sso");
 });

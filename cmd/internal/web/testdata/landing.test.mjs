@@ -64,7 +64,7 @@ test("shows the verdict of a reviewer that keeps returning work, and sends that 
   await s.sees("It logs <i>tokens</i>.", s.panel("Findings"));
   await s.button("Reject…").click();
   await s.page.getByLabel("Feedback").fill("The reviewer is right");
-  await s.button("Send it back").click();
+  await s.button("Reject").click();
   await s.panel("Findings").waitFor({ state: "detached" });
   assert.equal(s.tool("show", "sso").returned.feedback, "The reviewer is right");
 });

@@ -169,20 +169,21 @@ test("undo runs the run's check, and takes other items only when they are ticked
   assert.match(s.read("lone"), /status: cancelled/);
 });
 
-test("held work shows its findings, and is approved or sent back", async (t) => {
+test("held work shows its findings, and is approved or rejected", async (t) => {
   const s = await afterANight(t, { "ci-good": page("A good change"), "ci-bad": page("A bad change") });
   const held = s.panel("Held for you");
   await s.sees("2 held", s.figure("Needs you"));
   await s.sees(".github/workflows/ci-good.yml", held);
   await s.sees("The page needs it", held);
 
-  await s.button("Send back ci-bad").click();
+  await s.button("Reject ci-bad").click();
   await s.page.getByRole("dialog").getByRole("textbox").fill("Leave the workflows alone");
   await s.page.keyboard.press("Control+Enter");
   await s.sees("1 held", s.figure("Needs you"));
   assert.match(s.tool("show", "ci-bad").returned.feedback, /Leave the workflows alone/);
 
   await s.button("Approve ci-good").click();
+  await s.sees(/That run was started by human:\S+ at \d/, s.page.getByRole("dialog"));
   await s.button("Approve and land").click();
   await s.sees("overridden", s.row("A good change"));
   await s.sees("had it land", s.panel("Deserves a look"));

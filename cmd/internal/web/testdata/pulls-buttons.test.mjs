@@ -15,9 +15,9 @@ const pullOf = async (id) => (await gitHub("GET", "pulls")).find(({ head }) => h
 
 // The stand-in has one repository, so the steps share a stage.
 test("Propose and Ask GitHub, after a run with --pr", async (t) => {
-  const pages = { red: [], reviewed: [], closed: [], held: [], late: [] };
+  const pages = { red: [], reviewed: [], closed: [], held: [], late: [], asks: [] };
   const s = await stage(t, pages, { origin: ORIGIN, config: "protect: [deploy.sh]\n" });
-  await once(s.spawn("run", "--land", "--pr", "--label", "none", "--", "true"), "exit");
+  await once(s.spawn("run", "asks", "--land", "--pr", "--", "git", "pull-work", "ask", "Which one?"), "exit");
   const sheet = s.page.locator("#sheet");
   const toast = s.page.locator("#toasts");
   const press = async (id, button) => {

@@ -60,8 +60,8 @@ test("follows another clone's agent through its notes, its question, a rejection
   await s.sees("+wrong", sheet);
   await s.button("Reject…").click();
   await s.page.getByLabel("Feedback").fill("Make it right");
-  await s.button("Send it back").click();
-  await s.sees("Sent sso back");
+  await s.button("Reject").click();
+  await s.sees("Rejected sso");
 
   agent = s.agent("sso", "-C", s.far);
   agent.finish({ "sso.txt": "right\n" });

@@ -148,7 +148,7 @@ test("a save, a correction, an answer and a rejection can each be sent again aft
     ["sso", "Edit…", "Text", "edit", "Save", "Saved sso"],
     ["broken", "Edit…", "tasks/broken.md", "correct", "Save", "Saved broken"],
     ["asks", "Answer…", "Your answer", "answer", "Send the answer", "Answered."],
-    ["done", "Reject…", "Feedback", "reject", "Send it back", "Sent done back"],
+    ["done", "Reject…", "Feedback", "reject", "Reject", "Rejected done"],
   ]) {
     await s.open("?item=" + item);
     await s.button(opens, s.page.locator("#sheet header")).click();

@@ -56,6 +56,7 @@ interface Card {
   open_pull_request?: string;
   uncommitted?: Uncommitted;
   commit?: string;
+  stack?: Stack;
   lease_tag: string;
   reopens_in?: string[];
   etag?: string;

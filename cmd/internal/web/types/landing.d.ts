@@ -9,7 +9,22 @@ interface Terms {
   push: boolean;
   style: "merge" | "squash" | "pr";
   from_run: string[];
+  /** Who started the run that some terms are from, and when. */
+  run?: { by: string; at: string };
   left_out?: string;
+}
+
+interface Companion {
+  id: string;
+  path?: string;
+  title: string;
+}
+
+/** The other work that lands with an item, or that it has to wait for. */
+interface Stack {
+  tag: string;
+  with: Companion[];
+  waits_for: Companion[];
 }
 
 /** The fields with which a request to land or to undo says what the person was shown. */
@@ -47,7 +62,7 @@ interface Landed extends Warned {
 
 interface Writes {
   land: {
-    body: AgreedTerms & { items?: string[]; commit?: string; lease_tag?: string; queue_tag?: string; keep_gate?: boolean; hold_tag?: string };
+    body: AgreedTerms & { items?: string[]; commit?: string; lease_tag?: string; queue_tag?: string; keep_gate?: boolean; hold_tag?: string; stack_tag?: string };
     answer: Landed;
   };
 }

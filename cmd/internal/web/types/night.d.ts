@@ -27,6 +27,7 @@ interface HeldItem {
   title: string;
   message: string;
   hold?: Hold;
+  stack?: Stack;
   commit: string;
   lease_tag: string;
 }

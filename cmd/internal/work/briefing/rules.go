@@ -1,8 +1,12 @@
 package briefing
 
 import (
+	"os"
+	"slices"
 	"strings"
 
+	"pullwork/cmd/internal/gate/secrets"
+	"pullwork/cmd/internal/secret"
 	"pullwork/cmd/internal/work/api"
 	"pullwork/cmd/internal/work/workspace"
 )
@@ -38,6 +42,34 @@ func (p prompt) writeRules() {
 		api.Run("new", "TITLE").String() + ", and do not do it now.")
 }
 
+// writeCheck quotes the commands less their secrets, and says where the agent has those.
+func (p prompt) writeCheck(commands string) {
+	shown := secrets.Hide(p.view.Ctx, p.view.WS, commands)
+	p.note.Say("Your work lands only if this check passes, so run it first:")
+	p.note.Quote(shown)
+	if shown == commands {
+		return
+	}
+	advice := "Run as much of the check as you can without it."
+	if names := hiddenVariables(commands, shown); len(names) > 0 {
+		advice = "Put " + strings.Join(names, " or ") + " in its place if that is set, and do not print it."
+	}
+	p.note.Say("`" + secret.Mark + "` stands for a secret. " + advice)
+}
+
+// hiddenVariables names the variables whose values are secrets that were taken out of a text.
+func hiddenVariables(text, shown string) (names []string) {
+	for _, variable := range os.Environ() {
+		name, value, _ := strings.Cut(variable, "=")
+		takenOut := strings.Contains(text, value) && !strings.Contains(shown, value)
+		if takenOut && secrets.HideKeys(value) == secret.Mark {
+			names = append(names, "`$"+name+"`")
+		}
+	}
+	slices.Sort(names)
+	return names
+}
+
 func (p prompt) writeHowToFinish() {
 	id := p.result.Items[0].ID
 	p.note.Section("How to finish")
@@ -49,8 +81,7 @@ func (p prompt) writeHowToFinish() {
 		lines = append(lines, p.view.Page(chosen.Index).Item.Verify...)
 	}
 	if len(lines) > 0 {
-		p.note.Say("Your work lands only if this check passes, so run it first:")
-		p.note.Quote(strings.Join(lines, "\n"))
+		p.writeCheck(strings.Join(lines, "\n"))
 	}
 	p.note.Say("When the acceptance criteria are met, run " + api.Run("done", id).Set("summary", "TEXT").String() +
 		". In a few sentences, say what you did, and anything that you did not do or could not test.")

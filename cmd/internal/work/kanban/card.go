@@ -36,6 +36,8 @@ type Card struct {
 	OpenPull string `json:"open_pull_request,omitempty"`
 	// Commit is the last of its finished work. A landing can be made conditional on it.
 	Commit string `json:"commit,omitempty"`
+	// Stack is set where Commit is.
+	Stack *Stack `json:"stack,omitempty"`
 	// Uncommitted is set if the page was changed in this worktree, and not committed.
 	Uncommitted *Uncommitted `json:"uncommitted,omitempty"`
 }
@@ -131,6 +133,7 @@ func (l *layout) describe(i int) Card {
 	}
 	if card.OpenPull == "" && slices.Contains(card.Actions, selection.Land) {
 		card.Commit = l.view.Inspector.Tip(st.Awaiting.Holder)
+		card.Stack = StackOf(l.report.Queue, l.view.ID(i))
 	}
 	if l.isUncommitted(i) {
 		card.Uncommitted = l.uncommitted.only(card.Path).describe(l.view)

@@ -24,6 +24,7 @@ type LandRequest struct {
 	TermsTag string `json:"terms_tag,omitempty" jsonschema:"the tag of the board's landing.terms, to land on those terms; without it only the config counts"`
 	KeepGate bool   `json:"keep_gate,omitempty" jsonschema:"have the gate judge the items as if they were not named, so that no finding is approved"`
 	HoldTag  string `json:"hold_tag,omitempty" jsonschema:"the tag of the one item's hold, to approve that hold and no other"`
+	StackTag string `json:"stack_tag,omitempty" jsonschema:"the tag of the one item's stack, to land that work with it and no other"`
 }
 
 // Land is [land.Land] with the configured commands or the board's [Terms], which the request cannot get around.
@@ -48,6 +49,10 @@ func Land(ctx context.Context, ws *workspace.Workspace, req LandRequest) (*land.
 	}
 	request.Review, request.Worker = run.Reviewer()
 	if err := req.addApproval(ctx, ws, &request); err != nil {
+		return nil, err
+	}
+	request.Company, err = req.shownCompany(ctx, ws)
+	if err != nil {
 		return nil, err
 	}
 	result, err := land.Land(ctx, ws, request)

@@ -30,6 +30,8 @@ type Terms struct {
 	Style string `json:"style"`
 	// FromRun names the fields above that are the run's.
 	FromRun []string `json:"from_run"`
+	// Run is who started that run, and when. It is zero if nothing is the run's, and does not count in Tag.
+	Run land.Start `json:"run,omitzero"`
 	// LeftOut is the command of the last landing here, if it had a flag that these terms lack.
 	LeftOut string `json:"left_out,omitempty"`
 
@@ -67,6 +69,7 @@ func unsaid(configured workspace.Commands, run land.RunFlags) land.RunFlags {
 
 func joinTerms(configured workspace.Commands, run land.RunFlags) Terms {
 	taken := unsaid(configured, run)
+	taken.Started = land.Start{}
 	asked, worker := taken.Reviewer()
 	reviewer := reviewerName(asked, configured.Review, worker)
 	style := configured.Style
@@ -97,6 +100,9 @@ func joinTerms(configured workspace.Commands, run land.RunFlags) Terms {
 	fromRun("push", taken.Push)
 	fromRun("style", taken.PR || taken.Squash)
 	t.Tag = tagOf(t)
+	if len(t.FromRun) > 0 {
+		t.Run = run.Started
+	}
 	return t
 }
 

@@ -219,7 +219,10 @@ func (j *job) prepare(ctx context.Context, ws *workspace.Workspace) (err error) 
 	if j.req.Fleet && (j.by == "" || selection.IsPerson(j.by)) {
 		j.by = fleetActor
 	}
-	j.intake = &queue.Intake{Names: j.req.Items, Only: j.req.Only, Commit: j.req.Commit, AvoidConflicts: j.req.Fleet, DryRun: j.req.DryRun, Results: j.results}
+	j.intake = &queue.Intake{
+		Names: j.req.Items, Only: j.req.Only, Commit: j.req.Commit, Company: j.req.Company,
+		AvoidConflicts: j.req.Fleet, DryRun: j.req.DryRun, Results: j.results,
+	}
 	j.follower = &pulls.Follower{
 		OpensPulls: j.commands.Style == config.StylePR, DryRun: j.req.DryRun, Polls: j.req.Fleet,
 		KeepsUnpushed: j.req.KeepUnpushed, By: j.by, Results: j.results, Retries: &j.memo.retries,

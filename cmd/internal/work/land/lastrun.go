@@ -4,12 +4,12 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"time"
 
 	"pullwork/cmd/internal/config"
 	"pullwork/cmd/internal/fleet/agents"
 	"pullwork/cmd/internal/gate/judge"
 	"pullwork/cmd/internal/gate/secrets"
-	"pullwork/cmd/internal/work/lease"
 	"pullwork/cmd/internal/work/workspace"
 	"pullwork/gitstore/state"
 )
@@ -30,6 +30,13 @@ type RunFlags struct {
 	Push       bool     `json:"push,omitempty"`
 	Squash     bool     `json:"squash,omitempty"`
 	PR         bool     `json:"pr,omitempty"`
+	Started    Start    `json:"started,omitzero"`
+}
+
+// A Start is who started a run, and when. By is empty if they had no name.
+type Start struct {
+	By string    `json:"by"`
+	At time.Time `json:"at"`
 }
 
 // A Line is a command for the shell, as it is stored.
@@ -54,20 +61,22 @@ func runFlags(ws *workspace.Workspace) state.Table[RunFlags] {
 	return state.Table[RunFlags]{Folder: ws.Repo.State().Folder("landing/run")}
 }
 
-// LastRun returns the flags of the last run in this clone that landed work. They are zero if there was none.
+// LastRun returns the flags of the last run in this clone that was to land work, and did anything. They are zero if there was none.
 func LastRun(ws *workspace.Workspace) RunFlags {
 	flags, _ := runFlags(ws).Get(current)
 	return flags
 }
 
-// BeginRun keeps the request's flags for [LastRun]. A run calls it before it has agents of its own.
-// One that another run's agent started leaves no flags, and one with no check leaves the last check in place.
-func (req *Request) BeginRun(ctx context.Context, ws *workspace.Workspace) error {
-	req.agentsRun = lease.Supervision(ctx, ws) != nil
-	if req.agentsRun {
-		return nil
+// BeginRun works out the flags that [Request.KeepFlags] keeps. A run calls it before it has agents of its own.
+// One that was started from an item's work has none. One with no check or no review leaves the last in place.
+func (req *Request) BeginRun(ctx context.Context, ws *workspace.Workspace) (err error) {
+	req.agentsRun, err = startedFromAnItem(ctx, ws)
+	if req.agentsRun || err != nil {
+		return err
 	}
+	who, _ := ws.Identity(ctx) // a run needs no name
 	flags := RunFlags{
+		Started:     Start{By: who.Actor, At: ws.Now().UTC().Truncate(time.Second)},
 		Check:       storableLine(ctx, ws, ws.Options.Check),
 		Setup:       storableLine(ctx, ws, ws.Options.Setup),
 		Review:      storableLine(ctx, ws, req.Review.Command),
@@ -78,15 +87,34 @@ func (req *Request) BeginRun(ctx context.Context, ws *workspace.Workspace) error
 		Squash:      req.Squash,
 		PR:          req.PR,
 	}
+	last := LastRun(ws)
 	if req.NoCheck {
-		last := LastRun(ws)
 		flags.Check = last.Check
 		flags.Setup = cmp.Or(flags.Setup, last.Setup)
 	}
-	if worker := req.Worker.Agent; worker != nil && !req.Review.Off {
+	if req.Review.Off {
+		flags.Review = last.Review
+		flags.ReviewAgent = last.ReviewAgent
+		flags.Worker = last.Worker
+		flags.WorkerArgs = last.WorkerArgs
+	} else if worker := req.Worker.Agent; worker != nil {
 		hasSecret := func(arg string) bool { return storableLine(ctx, ws, arg).Redacted }
 		flags.Worker = worker.Name
 		flags.WorkerArgs = slices.DeleteFunc(worker.ReviewerArgs(req.Worker.Args), hasSecret)
 	}
-	return runFlags(ws).Put(current, flags)
+	req.unkept = &flags
+	return nil
+}
+
+// HasFlagsToKeep reports whether [Request.KeepFlags] would do anything.
+func (req *Request) HasFlagsToKeep() bool { return req.unkept != nil }
+
+// KeepFlags makes this the [LastRun]. A run calls it once it has started or landed something.
+func (req *Request) KeepFlags(ws *workspace.Workspace) error {
+	flags := req.unkept
+	if flags == nil {
+		return nil
+	}
+	req.unkept = nil
+	return runFlags(ws).Put(current, *flags)
 }

@@ -17,7 +17,9 @@ type Request struct {
 	// KeepUnpushed keeps their pull requests from publishing commits that only the local target has, as naming would allow.
 	KeepUnpushed bool
 	// Commit, unless it is empty, keeps back a branch that is at any other. It may be abbreviated.
-	Commit  string
+	Commit string
+	// Company, unless it is nil, has the only work that may come along with Items, and its commits.
+	Company *queue.Company
 	NoCheck bool
 	// Push, Squash and PR add to what the config says.
 	Push, Squash, PR bool
@@ -44,8 +46,10 @@ type Request struct {
 	// WantsReview, if it is set, is told of each review that work waits for, and the landing makes none.
 	WantsReview func(*judge.Review)
 
-	// agentsRun is set for a run that another run's agent started.
+	// agentsRun is set for a run that was started from an item's work.
 	agentsRun bool
+	// unkept are the flags of a run that has yet to do anything.
+	unkept *RunFlags
 }
 
 // inTheWay is the failure of a landing whose work waits for something in this clone.

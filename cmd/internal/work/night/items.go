@@ -41,8 +41,9 @@ type Held struct {
 	// Hold is nil unless it is the gate that holds it.
 	Hold *kanban.Hold `json:"hold,omitempty"`
 	// A decision can be made conditional on these, as on a card's.
-	Commit   string `json:"commit"`
-	LeaseTag string `json:"lease_tag"`
+	Commit   string        `json:"commit"`
+	LeaseTag string        `json:"lease_tag"`
+	Stack    *kanban.Stack `json:"stack,omitempty"`
 }
 
 func heldIn(v *backlog.View, r *report.Report) []Held {
@@ -53,6 +54,7 @@ func heldIn(v *backlog.View, r *report.Report) []Held {
 			continue
 		}
 		item := Held{ID: need.ID, Path: need.Path, Title: need.Title, Message: need.Message, Hold: kanban.HoldOn(v, i), LeaseTag: v.LeaseTag(i)}
+		item.Stack = kanban.StackOf(r.Queue, need.ID)
 		if work := v.State(i).Unlanded; work != nil {
 			item.Commit = v.Inspector.Tip(work.Holder)
 		}

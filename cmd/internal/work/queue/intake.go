@@ -19,6 +19,8 @@ type Intake struct {
 	Only []string
 	// Commit, unless it is empty, keeps back a branch that is at any other. It may be abbreviated.
 	Commit string
+	// Company, unless it is nil, has the only work that may come along with a named item, and its commits.
+	Company *Company
 	// AvoidConflicts keeps back work that shares a file with a conflict which is being resolved.
 	AvoidConflicts bool
 	// DryRun fetches no branch.
@@ -107,7 +109,7 @@ func (in *Intake) examine(v *backlog.View, w *Work) (*Entry, error) {
 		return nil, readErr // some obstacles are known only by its files
 	}
 	if in.atOtherCommit(w) {
-		return Waits(api.ReasonConflict, "its branch is at "+w.Tip+", not at "+in.Commit, "read it again"), nil
+		return Waits(api.ReasonConflict, "its branch is at "+w.Tip+", not at "+in.wantedCommit(w), "read it again"), nil
 	}
 	if obstacle == nil && in.AvoidConflicts {
 		return w.overlapsConflict(v), nil
@@ -130,20 +132,45 @@ func (in *Intake) sweep(v *backlog.View, w *Work) error {
 	for _, warning := range warnings {
 		in.Results.Warn(warning.Reason, warning.Message)
 	}
-	askedFor := in.Commit != "" && w.Named
-	if askedFor && tip != "" && tip != w.Tip {
-		in.Commit = tip // it is still the work that was read
+	if tip != "" && tip != w.Tip {
+		in.follow(w, tip)
 	}
 	return err
 }
 
+// follow takes in that work which was asked for by its commit is at another, and is still the work that was read.
+func (in *Intake) follow(w *Work, tip string) {
+	if in.Commit != "" && w.Named {
+		in.Commit = tip
+	}
+	if in.Company == nil {
+		return
+	}
+	for at, other := range in.Company.With {
+		if slices.Contains(w.IDs(), other.ID) {
+			in.Company.With[at].Commit = tip
+		}
+	}
+}
+
+// wantedCommit is the commit that the work has to be at, or "" if any will do.
+func (in *Intake) wantedCommit(w *Work) string {
+	cameAlong := len(in.Names) > 0 && !w.Named
+	switch {
+	case !cameAlong:
+		return in.Commit
+	case in.Company != nil:
+		return in.Company.commitOf(w)
+	}
+	return ""
+}
+
 // atOtherCommit reports whether the work is not the one that was asked for by its commit.
 func (in *Intake) atOtherCommit(w *Work) bool {
-	cameAlong := len(in.Names) > 0 && !w.Named
-	if w.Tip == "" || cameAlong {
+	wanted := strings.ToLower(in.wantedCommit(w))
+	if w.Tip == "" || wanted == "" {
 		return false
 	}
-	wanted := strings.ToLower(in.Commit)
 	return !strings.HasPrefix(w.Tip, wanted) && !strings.HasPrefix(w.Original(), wanted)
 }
 
@@ -227,7 +254,9 @@ func (in *Intake) chooseNamed(v *backlog.View, works []*Work, name string) error
 			in.named = append(in.named, key)
 			in.chosen = append(in.chosen, key)
 			for _, other := range stackOf(w, works) {
-				in.chosen = append(in.chosen, other.Items[0].Record.Item)
+				if in.Company == nil || in.Company.commitOf(other) != "" {
+					in.chosen = append(in.chosen, other.Items[0].Record.Item)
+				}
 			}
 			return nil
 		}

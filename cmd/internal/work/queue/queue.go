@@ -21,15 +21,21 @@ func List(v *backlog.View) []Entry {
 	works := finished(v)
 	obstacles := make([]*Entry, len(works))
 	stuck := map[*Work]bool{}
+	kept := map[*Work]bool{}
 	for at, w := range works {
 		_ = w.readBranch(v) // this is only a forecast
-		obstacles[at] = cmp.Or(w.obstacle(v), w.heldEntry(v), w.snagEntry(), w.PullEntry())
+		lasting := cmp.Or(w.obstacle(v), w.heldEntry(v))
+		kept[w] = lasting != nil
+		obstacles[at] = cmp.Or(lasting, w.snagEntry(), w.PullEntry())
 		stuck[w] = obstacles[at] != nil
 	}
 	for at, w := range works {
 		e := *cmp.Or(obstacles[at], w.waitsForAny(stuck), &queued)
 		e.Above = idsAbove(w, works, stuck)
-		entries = append(entries, w.Entries(e)...)
+		for _, entry := range w.Entries(e) {
+			entry.Company = new(companyOf(w, entry.ID, works, kept))
+			entries = append(entries, entry)
+		}
 	}
 	return append(entries, unwantedPulls(v)...)
 }
