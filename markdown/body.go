@@ -2,9 +2,11 @@ package markdown
 
 import (
 	"errors"
+	"regexp"
 	"strings"
 	"unicode/utf8"
 
+	"pullwork/markdown/internal/outline"
 	"pullwork/markdown/internal/page"
 	"pullwork/markdown/internal/render"
 	"pullwork/markdown/internal/source"
@@ -33,7 +35,8 @@ func HTML(data []byte) string { return render.HTML(Body(data)) }
 // own encoding and line ends. It is the inverse of both [Body] and [Prose]: the comment that
 // holds keys stays, unless the text has one of its own. A page that cannot be read
 // is refused with its *Problem, and so is, with another error, a text that would make
-// it unreadable or no item.
+// it unreadable or no item. On a board whose pages have sections, a changed text that
+// lacks a description gets what stands before its first section as one.
 func (d *Dialect) SetBody(path string, data []byte, body string) ([]byte, error) {
 	before, err := d.Parse(path, data)
 	if err != nil {
@@ -45,6 +48,9 @@ func (d *Dialect) SetBody(path string, data []byte, body string) ([]byte, error)
 	body = strings.ReplaceAll(body, "\r\n", "\n")
 	if body != "" && !strings.HasSuffix(body, "\n") {
 		body += "\n"
+	}
+	if d.spec.Sections && body != Prose(data) && body != Body(data) {
+		body = withDescription(body)
 	}
 	p, _ := page.Open(data, d.keys) // it has just been read
 	if p.Body > 0 && p.Text[p.Body-1] != '\n' {
@@ -60,4 +66,30 @@ func (d *Dialect) SetBody(path string, data []byte, body string) ([]byte, error)
 		return nil, leftOutError(after)
 	}
 	return out, nil
+}
+
+var (
+	descriptionStart = regexp.MustCompile(`(?mi)^(## Description[ \t]*$|<!-- SECTION:DESCRIPTION:BEGIN)`)
+	// sectionStart also matches the comment that holds keys, which belongs in no section.
+	sectionStart = regexp.MustCompile(`(?mi)^(## (Acceptance Criteria|Definition of Done|Implementation (Plan|Notes)|Final Summary|Progress)[ \t]*$|(## .*\n+)?<!-- [A-Z:_]+:BEGIN|<!-- pull-work )`)
+)
+
+// withDescription puts bare text where Backlog.md shows it.
+func withDescription(body string) string {
+	if descriptionStart.MatchString(body) {
+		return body
+	}
+	bare, rest := body, ""
+	if at := sectionStart.FindStringIndex(body); at != nil {
+		bare, rest = body[:at[0]], "\n"+body[at[0]:]
+	}
+	if strings.TrimSpace(bare) == "" {
+		return body
+	}
+	bare = strings.Trim(bare, "\n") + "\n"
+	return "\n" + description(bare+outline.CloseFence(bare)) + rest
+}
+
+func description(text string) string {
+	return "## Description\n\n<!-- SECTION:DESCRIPTION:BEGIN -->\n" + text + "<!-- SECTION:DESCRIPTION:END -->\n"
 }

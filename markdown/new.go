@@ -61,7 +61,7 @@ func (d *Dialect) newBody(draft Draft) string {
 		body += "\n"
 		body += outline.CloseFence(body)
 		if d.spec.Sections {
-			body = "## Description\n\n<!-- SECTION:DESCRIPTION:BEGIN -->\n" + body + "<!-- SECTION:DESCRIPTION:END -->\n"
+			body = description(body)
 		}
 		out.WriteString("\n" + body)
 	}

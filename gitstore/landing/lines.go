@@ -15,6 +15,54 @@ import (
 // MergeLines merges two changes to a text. Lines that both add at one place are
 // all kept, ours first. It returns nil if both changed the same lines, or git fails.
 func (w Worktree) MergeLines(ctx context.Context, base, ours, theirs []byte) []byte {
+	return w.mergeLines(ctx, base, ours, theirs, func(c Overlap) ([]string, bool) {
+		return bothAdded(c.Ours, c.Theirs), len(c.Base) == 0
+	})
+}
+
+// An Overlap is a run of lines that two changes both touch, as each text has it.
+type Overlap struct{ Ours, Base, Theirs []string }
+
+// MergeOver is MergeLines, but ours wins where both changed the same lines. Those places are returned.
+func (w Worktree) MergeOver(ctx context.Context, base, ours, theirs []byte) (merged []byte, clashes []Overlap) {
+	merged = w.mergeLines(ctx, base, ours, theirs, func(c Overlap) ([]string, bool) {
+		if len(c.Base) == 0 && holdsRun(c.Theirs, c.Ours) {
+			return c.Theirs, true
+		}
+		before, changed, after := c.splitTheirs()
+		if !slices.Equal(changed, c.Base) {
+			clashes = append(clashes, Overlap{c.Ours, c.Base, changed})
+		}
+		return bothAdded(bothAdded(before, c.Ours), after), true
+	})
+	return merged, clashes
+}
+
+// splitTheirs parts what they made of the base's lines from what they only added next to them.
+func (c Overlap) splitTheirs() (before, changed, after []string) {
+	size := len(c.Base)
+	if at := indexOfRun(c.Theirs, c.Base); at >= 0 {
+		return c.Theirs[:at], c.Base, c.Theirs[at+size:]
+	}
+	if len(c.Theirs) > size && strings.TrimSpace(c.Theirs[size]) == "" { // a further paragraph
+		return nil, c.Theirs[:size], c.Theirs[size:]
+	}
+	return nil, c.Theirs, nil
+}
+
+func holdsRun(lines, run []string) bool { return indexOfRun(lines, run) >= 0 }
+
+func indexOfRun(lines, run []string) int {
+	for at := 0; at+len(run) <= len(lines); at++ {
+		if slices.Equal(lines[at:at+len(run)], run) {
+			return at
+		}
+	}
+	return -1
+}
+
+// mergeLines returns nil if settle gives up on an overlap, or git fails.
+func (w Worktree) mergeLines(ctx context.Context, base, ours, theirs []byte, settle func(Overlap) ([]string, bool)) []byte {
 	folder, err := os.MkdirTemp("", "pull-work-merge-")
 	if err != nil {
 		return nil
@@ -48,10 +96,12 @@ func (w Worktree) MergeLines(ctx context.Context, base, ours, theirs []byte) []b
 			}
 		case marker < len(sides):
 			part = marker
-		case len(sides[1]) > 0:
-			return nil
 		default:
-			merged = append(merged, strings.Join(bothAdded(sides[0], sides[2]), "")...)
+			lines, settled := settle(Overlap{sides[0], sides[1], sides[2]})
+			if !settled {
+				return nil
+			}
+			merged = append(merged, strings.Join(lines, "")...)
 			part = -1
 			sides = [3][]string{}
 		}

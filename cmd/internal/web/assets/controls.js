@@ -54,18 +54,17 @@ export function fill(input, value) {
 }
 
 /**
- * Shows a value that a save would replace, with the lines marked that the person's own lacks.
+ * Shows a value that a save would replace.
  * @param {string} name
  * @param {string} theirs
- * @param {string} mine
  */
-export function theirVersion(name, theirs, mine) {
-  const kept = new Set(mine.split("\n"));
-  const lines = theirs.split("\n").flatMap((line) => [kept.has(line) ? line : el("mark", {}, line), "\n"]);
-  const value = el("p", { class: "said", dir: "auto", tabindex: "0" }, ...(theirs.trim() ? lines : ["(empty)"]));
-  requestAnimationFrame(() => {
-    const first = value.querySelector("mark");
-    if (first) value.scrollTop += first.getBoundingClientRect().top - value.getBoundingClientRect().top;
-  });
+export function theirVersion(name, theirs) {
+  const value = el("p", { class: "said", dir: "auto", tabindex: "0" }, theirs.trim() ? el("mark", {}, theirs) : "(empty)");
   return el("div", { class: "theirs" }, el("p", { class: "muted" }, `Their ${name}`), value);
+}
+
+/** @param {string[]} lines those that a save would replace. There are none if they only took lines out */
+export function theirLines(lines) {
+  if (!lines.some((line) => line.trim())) return el("p", { class: "muted" }, "They took out lines that you have changed or kept.");
+  return theirVersion("lines that yours would replace", lines.join("\n") + "\n");
 }

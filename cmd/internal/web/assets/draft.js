@@ -2,7 +2,8 @@
 // The server joins the two. This only shows the result.
 
 import { post, Refusal } from "./api.js";
-import { controls, fill, nameOf, theirVersion } from "./controls.js";
+import { changedMeanwhile, Clashes } from "./clashes.js";
+import { controls, fill, nameOf, theirLines, theirVersion } from "./controls.js";
 import { el } from "./dom.js";
 import { actor } from "./identity.js";
 
@@ -18,13 +19,11 @@ function byKey({ fields, text }) {
   return text === null ? values : { ...values, text };
 }
 
-export const changedMeanwhile = () => new Refusal(412, { error: "somebody else changed this meanwhile", hint: "theirs is shown above. The next save replaces it with yours" });
-
 const textMerged = () => new Refusal(412, { error: "somebody else changed the text meanwhile", hint: "it now has their lines as well as yours. Read it, and save again" });
 
 export class Draft {
   #id;
-  /** The page's path, or its id once it has another. */
+  /** The page's path. */
   #item;
   #base;
   #inputs;
@@ -34,8 +33,10 @@ export class Draft {
   #sent = new Set();
   /** @type {Set<string>} the keys whose other value is on show */
   #clashes = new Set();
+  /** @type {string[]} the lines of the base's text that clash */
+  #theirLines = [];
   #place = el("div", { class: "muted" });
-  #theirs = el("div", { class: "clashes" });
+  #theirs = new Clashes();
 
   /**
    * @param {Card} card
@@ -47,7 +48,7 @@ export class Draft {
     this.#item = card.path;
     this.#base = form;
     this.#inputs = inputs;
-    this.content = [this.#place, ...content, this.#theirs];
+    this.content = [this.#place, ...content, this.#theirs.element];
     this.#show(form, {});
   }
 
@@ -70,6 +71,8 @@ export class Draft {
    * @returns {Promise<Warned>}
    */
   async save() {
+    const changed = Object.keys(byKey(this.#changes()));
+    if (changed.some((key) => this.#clashes.has(key))) this.#theirs.requireConsent();
     for (let tries = 1; this.hasChanges(); tries++) {
       const changes = this.#changes();
       try {
@@ -87,12 +90,12 @@ export class Draft {
   /** Starts from the item as it is now. It throws if that leaves something for the person to read before a save. */
   async catchUp() {
     const { fields, text } = this.#base;
-    const rebase = () => post("rebase-draft", { item: this.#item, base: { fields, text }, changes: this.#changes() }, { actor: actor() });
-    const rebased = await rebase().catch((error) => {
-      if (!(error instanceof Refusal) || error.status !== 404) throw error;
-      this.#item = this.#id;
-      return rebase();
-    });
+    const draft = { item: this.#item, id: this.#id, base: { fields, text }, changes: this.#changes() };
+    const rebased = await post("rebase-draft", draft, { actor: actor() });
+    this.#item = rebased.path;
+    const lines = rebased.form.text?.split("\n") ?? [];
+    const earlier = this.#theirLines.filter((line) => lines.includes(line) && !rebased.their_lines.includes(line));
+    this.#theirLines = [...earlier, ...rebased.their_lines];
     for (const key of rebased.clashes) this.#clashes.add(key);
     this.#show(rebased.form, byKey(rebased.changes));
     if (rebased.clashes.length) throw changedMeanwhile();
@@ -113,7 +116,12 @@ export class Draft {
       if (key in changes) fill(input, changes[key]);
       else this.#clashes.delete(key);
     }
-    this.#theirs.replaceChildren(...[...this.#clashes].map((key) => theirVersion(nameOf(key), values[key] ?? "", changes[key])));
+    if (!this.#clashes.has("text")) this.#theirLines = [];
+    const versionOf = (/** @type {string} */ key) => {
+      if (key === "text") return theirLines(this.#theirLines);
+      return theirVersion(nameOf(key), values[key] ?? "");
+    };
+    this.#theirs.show([...this.#clashes].map(versionOf));
     this.#place.replaceChildren();
     if (form.worktree) this.#place.append("You hold it in ", el("code", {}, form.worktree), ", so this is the copy there.");
   }

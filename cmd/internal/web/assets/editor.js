@@ -4,10 +4,11 @@ import { isMine } from "./actions.js";
 import { get, post, Refusal } from "./api.js";
 import { ask, fillIn, hasDraft, toast } from "./ask.js";
 import { attempt, isNamed, warningsOf } from "./attempt.js";
+import { changedMeanwhile, Clashes } from "./clashes.js";
 import { countdown, isLive } from "./clock.js";
-import { controls, theirVersion } from "./controls.js";
+import { controls, theirLines } from "./controls.js";
 import { el } from "./dom.js";
-import { changedMeanwhile, Draft } from "./draft.js";
+import { Draft } from "./draft.js";
 import { actor } from "./identity.js";
 import { refresh, store } from "./store.js";
 
@@ -110,17 +111,21 @@ async function editFile(card) {
   const read = () => get("source", { path: card.path });
   let file = await read();
   const text = el("textarea", { class: "page", rows: "18", spellcheck: "false" }, file.text);
-  const theirs = el("div");
-  const content = [card.stuck && el("p", {}, card.stuck.message), el("label", {}, card.path, text), theirs];
+  const theirs = new Clashes();
+  let clashed = false;
+  const content = [card.stuck && el("p", {}, card.stuck.message), el("label", {}, card.path, text), theirs.element];
   const catchUp = async () => {
     const before = file;
     file = await read();
     if (file.text === before.text || file.text === text.value) return;
-    theirs.replaceChildren(theirVersion("page", file.text, text.value));
+    const mine = new Set(text.value.split("\n"));
+    theirs.show([theirLines(file.text.split(/\r?\n/).filter((line) => !mine.has(line)))]);
+    clashed = true;
     throw changedMeanwhile();
   };
   const save = () => post("correct", { path: card.path, text: text.value }, { actor: actor(), ifMatch: file.etag });
   await fillIn({ key: correctionOf(card), title: "Correct " + card.id, accept: "Save", wide: true, resume: catchUp }, content, async () => {
+    if (clashed) theirs.requireConsent();
     const saved = await save().catch(async (error) => {
       if (!(error instanceof Refusal) || error.status !== 412) throw error;
       await catchUp();

@@ -35,7 +35,7 @@ test("edits only what was changed, and never overwrites another's edit in silenc
   await s.button("Save").click();
   await s.sees("Their text.", form);
   assert.match(s.read("sso"), /Their text/);
-  await s.button("Save").click();
+  await s.button("Replace theirs").click();
   await s.sees("Saved sso");
   assert.equal(s.read("sso"), "---\ntitle: SSO # kept\nlabels:\n  - auth\nrisk: low\nmilestone: v2\n---\nMy text.\n");
 

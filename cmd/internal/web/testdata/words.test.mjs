@@ -62,9 +62,9 @@ test("keeps or shows all that changed elsewhere, through several clashes and in 
 
   await text.fill("One, first.\n\nTwo, with care.\n");
   s.write("sso", "title: Their last title\nlabels: [auth]", "One.\n\nTwo, with care.\n\nThree.");
-  await s.button("Save").click();
+  await s.button("Replace theirs").click();
   await s.sees("Their last title", form);
-  await s.button("Save").click();
+  await s.button("Replace theirs").click();
   await s.sees("Saved sso");
   assert.equal(s.read("sso"), "---\ntitle: My title\nlabels: [auth]\n---\nOne, first.\n\nTwo, with care.\n\nThree.\n");
 

@@ -41,9 +41,12 @@ interface Form extends Values {
   etag: string;
   priorities: number[];
   worktree?: string;
+  differs?: boolean;
 }
 
 interface RebasedDraft {
+  path: string;
+  their_lines: string[];
   form: Form;
   changes: Values;
   clashes: string[];
@@ -70,7 +73,7 @@ interface Reads {
 
 interface Writes {
   commit: { body: { item?: string; tag: string }; answer: Warned & { paths: string[] } };
-  "rebase-draft": { body: { item: string; base: Values; changes: Values }; answer: RebasedDraft };
+  "rebase-draft": { body: { item: string; id: string; base: Values; changes: Values }; answer: RebasedDraft };
   correct: { body: { path: string; text: string }; answer: Warned };
   new: { body: NewTask; answer: Warned & { id: string } };
   edit: { body: { item: string; fields: Field[]; text?: string }; answer: Warned };

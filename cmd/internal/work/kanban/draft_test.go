@@ -86,6 +86,30 @@ func honours(result, before, after []string) bool {
 	return true
 }
 
+// added returns the words of after that before lacks.
+func added(before, after []string) []string {
+	return slices.DeleteFunc(slices.Clone(after), func(word string) bool { return slices.Contains(before, word) })
+}
+
+func withLine(v Values, line string) Values {
+	return Values{v.Fields, new(wholeLines(v.Text) + line + "\n")}
+}
+
+func TestWhatTheyAddedNextToMyLinesIsKept(t *testing.T) {
+	for _, c := range []struct{ base, mine, theirs, want, shown string }{
+		{"a\n", "mine\n", "a\nnote\n", "mine\nnote\n", ""},
+		{"a\n", "mine\n", "note\na\n", "note\nmine\n", ""},
+		{"a\n", "mine\n", "theirs\n\nnote\n", "mine\n\nnote\n", "theirs"},
+		{"", "mine\n", "begin\nmine\nend\n", "", ""}, // a save has arrived, and the board has wrapped it
+	} {
+		draft := Draft{Base: Values{Text: &c.base}, Changes: Values{Text: &c.mine}}
+		r := draft.rebase(t.Context(), landing.Worktree(t.TempDir()), &Form{Values: Values{Text: &c.theirs}})
+		if got := wholeLines(r.Changes.Text); got != c.want || strings.Join(r.TheirLines, "\n") != c.shown {
+			t.Errorf("over %q: got %q, and showed %q", c.theirs, got, r.TheirLines)
+		}
+	}
+}
+
 func TestADraftLosesNothingOfItsOwnAndKeepsOrShowsAllElse(t *testing.T) {
 	git := landing.Worktree(t.TempDir())
 	clashes, merges := 0, 0
@@ -96,8 +120,15 @@ func TestADraftLosesNothingOfItsOwnAndKeepsOrShowsAllElse(t *testing.T) {
 		for round := range 5 {
 			typed = s.change(typed)
 			page := s.change(base)
-			if s.IntN(6) == 0 {
+			arrived := s.IntN(6) == 0
+			if arrived {
 				page = typed // a save arrived, and its answer did not
+			}
+			// Each round's texts end in a line that neither side touches, and theirs in a note after it.
+			end, note := s.word(), s.word()
+			base, typed, page = withLine(base, end), withLine(typed, end), withLine(page, end)
+			if !arrived {
+				page = withLine(page, note)
 			}
 			r := Draft{Base: base, Changes: changesOf(base, typed)}.rebase(t.Context(), git, &Form{Values: page})
 			saved := withChanges(page, r.Changes)
@@ -111,6 +142,12 @@ func TestADraftLosesNothingOfItsOwnAndKeepsOrShowsAllElse(t *testing.T) {
 					fault = "my change is lost"
 				case !shown && !honours(result, was, theirs):
 					fault = "their change is neither kept nor shown"
+				case key == textKey && !honours(slices.Concat(result, r.TheirLines), nil, added(was, theirs)):
+					fault = "a line of theirs is neither kept nor shown"
+				case key == textKey && len(added(theirs, r.TheirLines)) > 0:
+					fault = "a line is shown that is not theirs"
+				case key == textKey && slices.Contains(theirs, note) && !slices.Contains(result, note):
+					fault = "their note is replaced, though it is far from the clash"
 				case shown && !bothChanged:
 					fault = "the clash is needless"
 				case !slices.Equal(result, mine) && !slices.Equal(result, theirs) && !r.TextMerged:

@@ -30,6 +30,8 @@ type Form struct {
 	Priorities []int `json:"priorities"`
 	// Worktree is set if the copy is in another worktree, since the caller holds the item there.
 	Worktree string `json:"worktree,omitempty"`
+	// Differs is set if that copy has other values than the page that the card shows.
+	Differs bool `json:"differs,omitempty"`
 }
 
 // OpenForm returns an item's form.
@@ -65,6 +67,10 @@ func readForm(v *backlog.View, i int) (*Form, error) {
 	form := newForm(v.WS, &now.Page.Item, now.Body)
 	form.ETag = now.Revision
 	form.Worktree = elsewhere
+	if elsewhere != "" {
+		shown := newForm(v.WS, &v.Page(i).Item, new(markdown.Prose(v.Content(i))))
+		form.Differs = !slices.Equal(form.Fields, shown.Fields) || markdown.Prose(now.Text) != *shown.Text
+	}
 	return form, nil
 }
 

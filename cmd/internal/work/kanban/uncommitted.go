@@ -1,6 +1,7 @@
 package kanban
 
 import (
+	"bytes"
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
@@ -51,7 +52,7 @@ type UncommittedPage struct {
 	StagedDiffers bool `json:"staged_differs,omitempty"`
 	// HeldBy is the other actor whose lease keeps the page out of a commit.
 	HeldBy string `json:"held_by,omitempty"`
-	// deleted is set if the page is removed, and no other has its id.
+	// deleted is set if the page is removed, and no other has its id or has taken its place.
 	deleted bool
 }
 
@@ -128,8 +129,23 @@ func (c changedPages) markDeleted(v *backlog.View) {
 		if err != nil || !found || was.Item.LeftOut != "" {
 			continue
 		}
-		c.pages[at].deleted = len(v.Graph.WithID(was.Item.ID)) == 0
+		c.pages[at].deleted = len(v.Graph.WithID(was.Item.ID)) == 0 && !c.addsAgain(v, &was)
 	}
+}
+
+// addsAgain reports whether an added page has the title or the text of one that is removed.
+func (c changedPages) addsAgain(v *backlog.View, was *pages.Page) bool {
+	text, _, _ := v.WS.History.File(v.Ctx, v.Target.SHA, was.Path) // without it, the title decides
+	return slices.ContainsFunc(c.pages, func(page UncommittedPage) bool {
+		if page.Change != "added" {
+			return false
+		}
+		i, listed := v.IndexOf(page.Path)
+		if !listed {
+			return false
+		}
+		return v.Page(i).Item.Title == was.Item.Title || len(text) > 0 && bytes.Equal(v.Content(i), text)
+	})
 }
 
 // where returns the pages that pass.
