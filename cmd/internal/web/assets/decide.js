@@ -1,4 +1,4 @@
-// What a person decides for the fleet: answers, rejections, plans and second tries.
+// What a person decides for the fleet: answers, plans and second tries.
 
 import { get, post, Refusal } from "./api.js";
 import { ask, fillIn, toast } from "./ask.js";
@@ -29,7 +29,8 @@ export async function answer(card) {
   ];
   const shown = el("div", {}, ...wording(question));
   const content = [shown, el("label", {}, words.label, text)];
-  await fillIn({ key: `answer ${card.path} ${question.tag}`, title: words.title, accept: words.accept, wide: true }, content, async () => {
+  const about = { key: "answer " + card.path, title: words.title, accept: words.accept, wide: true, words: { text, subject: question.tag } };
+  await fillIn(about, content, async () => {
     await post("answer", { item: card.path, text: text.value, question_tag: question?.tag }, { actor: actor() }).catch(async (error) => {
       const next = error instanceof Refusal && error.status === 412 && (await get("card", { item: card.path })).card.question;
       if (!next) throw error;
@@ -37,18 +38,6 @@ export async function answer(card) {
       throw new Refusal(412, { error: "not sent: the question has changed", hint: "the new one is shown above. Send again to answer that one" });
     });
     toast(`${words.done}The next agent continues ${card.id}`);
-    void refresh();
-  });
-}
-
-/** @param {Card} card */
-export async function reject(card) {
-  if (!(await isNamed())) return;
-  const text = el("textarea", { rows: "6", required: true, dir: "auto" });
-  const content = [el("p", { class: "muted" }, "The work stays on its branch, and the next agent starts from what you write here."), el("label", {}, "Feedback", text)];
-  await fillIn({ key: `reject ${card.path} ${card.lease_tag}`, title: "Reject " + card.id, accept: "Reject", wide: true }, content, async () => {
-    await post("reject", { item: card.path, feedback: text.value, lease_tag: card.lease_tag }, { actor: actor() });
-    toast(`Rejected ${card.id}`);
     void refresh();
   });
 }

@@ -109,6 +109,80 @@ test("an order for an agent or a run that has ended does not hit the next one", 
   assert.equal(s.tool("status").stopping, undefined);
 });
 
+test("keeps typed feedback when the item changes hands, and says what a stopped run has left", async (t) => {
+  const s = await stage(t, { sso: [] }, { config: "check: 'true'\n" });
+  await s.open();
+  const { ended } = await fleet(t, s, ["sso"], "--land");
+  const form = s.page.getByRole("dialog");
+  const box = s.page.getByLabel("Feedback", { exact: true });
+  const openForm = async () => {
+    await s.button("Steer sso").click();
+    await s.button("Send feedback…").click();
+  };
+
+  await openForm();
+  await box.fill("Mind the cache");
+  await s.page.keyboard.press("Escape");
+  s.tool("reject", "sso", "--feedback", "Again");
+  await loads(s, ({ working: { cards: [card] } }) => card?.actions.includes("stop") && card.returned?.feedback === "Again");
+  await s.sees("has feedback", s.card("in_progress", "sso"));
+  await openForm();
+  assert.equal(await box.inputValue(), "Mind the cache");
+  await s.button("Send it").click();
+  await s.sees("when the run has room for it");
+  await loads(s, ({ working: { cards: [card] } }) => card?.actions.includes("stop") && card.returned?.feedback === "Mind the cache");
+
+  await openForm();
+  await box.fill("Too late");
+  s.tool("stop", "--now");
+  await ended;
+  await s.sees("run stopped", s.card("in_progress", "sso"));
+  assert.doesNotMatch(await s.card("in_progress", "sso").textContent(), /left it|given up/);
+  await s.button("Send it").click();
+  await s.sees("Send again to", form);
+  assert.doesNotMatch(await form.textContent(), /is working|It is stopped/);
+  await s.button("Cancel").click();
+  const needs = s.panel("Needs you");
+  await s.sees("stopped the run at once", needs);
+  await s.sees(s.tool("report").stopped.hint.split("\n")[0], needs);
+  assert.doesNotMatch(await needs.textContent(), /Nothing needs you/);
+});
+
+test("keeps a typed answer or rejection for the item's next question or work", async (t) => {
+  const s = await stage(t, { sso: [], scim: [] });
+  s.agent("sso").tool("ask", "Keep the old table?");
+  s.agent("scim").finish();
+  await s.open();
+  await s.button("Answer sso").click();
+  await s.page.getByLabel("Your answer").fill("Yes");
+  await s.page.keyboard.press("Escape");
+  s.tool("answer", "sso", "No");
+  s.agent("sso").tool("ask", "Keep the index?");
+  await s.sees("Keep the index?", s.panel("Needs you"));
+  await s.button("Answer sso").click();
+  await s.sees("Keep the index?", s.page.getByRole("dialog"));
+  assert.equal(await s.page.getByLabel("Your answer").inputValue(), "Yes");
+  await s.button("Send the answer").click();
+  await s.sees("Answered.");
+
+  await s.card("review", "scim").click();
+  await s.button("Reject…").click();
+  const form = s.page.getByRole("dialog", { name: "Reject scim" });
+  const send = form.locator("button.primary");
+  await form.getByRole("textbox").fill("Mind the cache");
+  s.tool("reject", "scim", "--feedback", "Again");
+  s.agent("scim").finish({ "scim.txt": "second\n" });
+  await send.click();
+  await s.sees("Send again to reject", form);
+  assert.equal(s.tool("show", "scim").phase, "awaiting_merge");
+  await s.page.keyboard.press("Escape");
+  await s.button("Reject…").click();
+  assert.equal(await form.getByRole("textbox").inputValue(), "Mind the cache");
+  await send.click();
+  await form.waitFor({ state: "detached" });
+  assert.equal(s.tool("show", "scim").returned.feedback, "Mind the cache");
+});
+
 for (const flags of [[], ["--land"]]) {
   test(`the agents of a killed ${["run", ...flags].join(" ")} are not at work, and can be offered again`, async (t) => {
     const s = await stage(t, { sso: [], scim: [] }, { config: "check: 'true'\n" });

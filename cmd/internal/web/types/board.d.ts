@@ -46,7 +46,7 @@ interface Card {
   stuck?: Trouble;
   need?: Trouble;
   awaiting_merge?: { branch: string };
-  returned?: { reason: string; feedback: string; attempts: number };
+  returned?: { reason: string; feedback: string; attempts: number; redirected?: boolean };
   question?: Question;
   note?: { text: string; by: string; at: string };
   actions: Action[];
@@ -100,6 +100,8 @@ interface Kanban {
   target_ref: string;
   working: Cards;
   fleet?: Fleet;
+  /** Why the last run left work, and the command that goes on. */
+  stopped?: { message: string; hint: string };
   in_filter?: { next: Card | null; no_next?: Failure };
   next: Card | null;
   no_next?: Failure;
