@@ -116,7 +116,7 @@ test("says when the last landing had flags that the board leaves out, and lands 
   await s.sees("git pull-work land --squash", question);
   agent.commit({ "unread.txt": "unread\n" });
   await s.button("Land", question).click();
-  await s.sees("waits: its branch is at");
+  await s.sees(/waits: its branch is at \w{7} and not at \w{7}, so it has changed since you read it/);
   assert.equal(s.git("ls-files", "*.txt"), "first.txt");
 });
 

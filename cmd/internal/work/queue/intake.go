@@ -2,6 +2,7 @@ package queue
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -109,7 +110,8 @@ func (in *Intake) examine(v *backlog.View, w *Work) (*Entry, error) {
 		return nil, readErr // some obstacles are known only by its files
 	}
 	if in.atOtherCommit(w) {
-		return Waits(api.ReasonConflict, "its branch is at "+w.Tip+", not at "+in.wantedCommit(w), "read it again"), nil
+		message := fmt.Sprintf("its branch is at %.7s and not at %.7s, so it has changed since you read it", w.Tip, in.wantedCommit(w))
+		return Waits(api.ReasonConflict, message, "read its changes again, and then land it"), nil
 	}
 	if obstacle == nil && in.AvoidConflicts {
 		return w.overlapsConflict(v), nil
