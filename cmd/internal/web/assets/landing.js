@@ -72,6 +72,14 @@ export async function land(card, commit) {
   if (agreed) await send({ ...seen, ...agreed }, card);
 }
 
+/** Follows every open pull request. It is for when no work is ready, and the server refuses it if some has become so. */
+export async function askAboutPulls() {
+  if (store.landing.has("")) return;
+  const seen = { queue_tag: store.board?.landing.tag };
+  const agreed = await agreedTerms("Ask GitHub");
+  if (agreed) await send({ ...seen, ...agreed });
+}
+
 /**
  * Lands held work in spite of what it is held for, once the person has seen that.
  * @param {Card} card

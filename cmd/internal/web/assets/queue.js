@@ -3,7 +3,7 @@
 import { itemLink, returnedBadge } from "./card.js";
 import { elapsed } from "./clock.js";
 import { counted, el, sentence } from "./dom.js";
-import { land } from "./landing.js";
+import { askAboutPulls, land } from "./landing.js";
 import { openLandingLog, openLog } from "./log.js";
 import { head, rows } from "./panel.js";
 import { store } from "./store.js";
@@ -21,7 +21,7 @@ export function landingPanel({ queue, total, ready, running, landed, terms, came
   const idle = !running && !asked;
   // Any landing follows the open pull requests. With no work ready, that is all it does.
   const onlyFollows = ready === 0 && queue.some(({ state }) => state === "pull request" || state === "needs you");
-  const askAll = onlyFollows && idle && el("button", { class: "small", "aria-label": "Ask GitHub about all pull requests", "data-key": "ask", click: () => land() }, "Ask GitHub");
+  const askAll = onlyFollows && idle && el("button", { class: "small", "aria-label": "Ask GitHub about all pull requests", "data-key": "ask", click: askAboutPulls }, "Ask GitHub");
   const button = ready > 0 && idle && el("button", { class: "small primary", "data-key": "land", click: () => land() }, `${byPull ? "Propose" : "Land"} ${ready.toLocaleString()}`);
   const step = running && (running.step === "check" ? "Checking " : "Setting up for ") + (running.items.length ? counted(running.items.length, "item") : "the target alone");
   const activity = running
