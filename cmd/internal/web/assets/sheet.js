@@ -84,7 +84,7 @@ export function drawSheet() {
     clear(lacksToken(sheet) ? tokenRequest : el("p", { class: "muted" }, sheet ? sentence(explain(sheet).message) : "Loading…"));
   } else {
     const tab = TABS.find(([name]) => name === store.view.get("tab"))?.[0] ?? "";
-    show(head, [sheet.card, sheet.outage, sheet.hold, landingOf(sheet.card).label, tab, actor(), isLanding(sheet.card)], () => heading(sheet, tab));
+    show(head, [sheet.card, sheet.form?.differs, sheet.outage, sheet.hold, landingOf(sheet.card).label, tab, actor(), isLanding(sheet.card)], () => heading(sheet, tab));
     const key = tab + " " + sheet.card.path;
     if (pane?.key !== key) {
       clear();
@@ -113,6 +113,7 @@ function heading(sheet, current) {
     el("h2", { id: "sheet-title", dir: "auto" }, card.title),
     el("div", { class: "buttons" }, ...buttons(sheet)),
     sheet.outage && el("p", { class: "muted" }, "GitHub cannot be read, so this is the issue as it was last fetched, without its comments."),
+    sheet.form?.differs && el("p", { class: "muted" }, "Your copy in ", el("code", {}, sheet.form.worktree), " differs from the page shown here. Edit shows that copy."),
     el("nav", { "aria-label": "Parts of the card" }, ...tabs),
   ];
 }

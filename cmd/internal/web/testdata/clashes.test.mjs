@@ -47,3 +47,14 @@ test("a renamed page is not called deleted", async (t) => {
   await s.open();
   assert.equal(await s.page.locator("#deleted .command code").textContent(), "git checkout HEAD -- tasks/gone.md");
 });
+
+test("the open card says that the copy in the person's worktree differs", async (t) => {
+  const s = await stage(t, { sso: ["title: SSO", "Plan."] });
+  s.tool("next", "sso", "--worktree");
+  await s.open("?item=sso");
+  await s.button("Edit…").click();
+  assert.equal(await s.page.getByText("Your copy in").count(), 0);
+  await s.page.getByLabel("Title").fill("New name");
+  await s.button("Save").click();
+  await s.sees("Your copy in", s.page.locator("#sheet"));
+});
