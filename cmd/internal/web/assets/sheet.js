@@ -126,7 +126,7 @@ const commitRead = (card) => (read?.path === card.path ? read.changes.commit : u
  * @returns {[string, () => unknown]}
  */
 function landButton({ card, hold }) {
-  if (isLanding(card)) return ["Landing…", () => {}];
+  if (isLanding(card)) return [landingOf(card).merges ? "Landing…" : "Asking GitHub…", () => {}];
   if (hold) return ["Approve…", () => approve(card, hold, commitRead(card))];
   return [landingOf(card).label, () => land(card, commitRead(card))];
 }
@@ -230,8 +230,16 @@ function sections(sheet) {
     section("Dependencies", linksPicture(sheet)),
     drift && section("Drift", ...driftReport(drift)),
     section("Handoff", handoff_html ? handoff(handoff_html) : el("p", { class: "muted" }, "None yet. One is written when ", el("code", {}, "git pull-work"), " selects the item.")),
-    section("History", history.length ? el("ol", { class: "history" }, ...history.map(happening)) : el("p", { class: "muted" }, "It has not been claimed or committed.")),
+    section("History", ...historyView(history)),
   ];
+}
+
+/** @param {Sheet["history"]} history */
+function historyView(history) {
+  if (!history.length) return [el("p", { class: "muted" }, "It has not been claimed or committed.")];
+  const hasCommits = history.some(({ commit }) => commit);
+  const note = hasCommits && el("p", { class: "muted" }, "Only commits that changed its page are listed.");
+  return [el("ol", { class: "history" }, ...history.map(happening)), note];
 }
 
 /**

@@ -22,6 +22,7 @@ test("does not credit the agent that finished with a commit from before its clai
   await once(s.spawn("run", "--land", "--", "sh", "-c", second), "exit");
   await s.open("?item=sso");
   await s.sees("fleet landed", s.panel("History"));
+  await s.sees("Only commits that changed its page", s.panel("History"));
   const half = s.panel("History").getByRole("listitem").filter({ hasText: /Half$/ });
   assert.match(await half.innerText(), /a landing brought in/);
   assert.doesNotMatch(await s.panel("History").innerText(), /\bmerged\b|got the work/);

@@ -136,9 +136,7 @@ func (k *Keeper) release(ctx context.Context, ws *workspace.Workspace, exit Exit
 		if err := end.apply(ledger, record, exit.Note, ws); err != nil {
 			return err
 		}
-		if end.outcome == GivenUp {
-			record.Lease.RunEnded = exit.RunEnded
-		}
+		record.PutDownToRun(exit.RunEnded)
 		return nil
 	})
 }
