@@ -177,6 +177,9 @@ func (r *Record) Release(actor string, now time.Time, workLeft bool, note string
 	return nil
 }
 
+// PutDownToRun notes how the holder's run ended, on a lease that has just been given up with work left.
+func (r *Record) PutDownToRun(end RunEnd) { r.Lease.RunEnded = end }
+
 // Finish ends the item's lease, whoever's lapsed one it is. merge is the work
 // that now awaits its merge, or nil where none is needed.
 func (r *Record) Finish(actor string, now time.Time, merge *Merge) error {

@@ -136,7 +136,9 @@ func (k *Keeper) release(ctx context.Context, ws *workspace.Workspace, exit Exit
 		if err := end.apply(ledger, record, exit.Note, ws); err != nil {
 			return err
 		}
-		record.PutDownToRun(exit.RunEnded)
+		if end.outcome == GivenUp {
+			record.PutDownToRun(exit.RunEnded)
+		}
 		return nil
 	})
 }
