@@ -93,7 +93,7 @@ func TestANightWithEveryKindOfTrouble(t *testing.T) {
 	check(t, err)
 	spans := timeline.Read(repo, time.Time{})
 	isThePause := func(span timeline.Span) bool {
-		return span.Kind == timeline.Pause && strings.Contains(span.Outcome, "usage limit") && !span.Open
+		return span.Kind == timeline.Pause && span.Outcome == "agents fail without changing anything" && !span.Open
 	}
 	if !slices.ContainsFunc(spans, isThePause) {
 		t.Errorf("the timeline has no pause that ended with its run: %+v", spans)

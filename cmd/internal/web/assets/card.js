@@ -2,28 +2,12 @@
 
 import { isMine } from "./actions.js";
 import { countdown, isLive } from "./clock.js";
-import { el, sentence, wantsNewTab } from "./dom.js";
+import { el, sentence } from "./dom.js";
 import { shortName } from "./identity.js";
-import { openCard } from "./store.js";
+import { itemLink } from "./itemlink.js";
 
 const LABELS_SHOWN = 3;
 const NAME_END = 7;
-
-/**
- * A real link, so that a card opens in a new tab too.
- * @param {string} item
- * @param {import("./dom.js").Attributes} attributes
- * @param {import("./dom.js").Child[]} children
- */
-export function itemLink(item, attributes, ...children) {
-  /** @param {Event} event */
-  const click = (event) => {
-    if (wantsNewTab(event)) return;
-    event.preventDefault();
-    openCard(item);
-  };
-  return el("a", { href: "?" + new URLSearchParams({ item }), click, ...attributes }, ...children);
-}
 
 /**
  * @param {Card} card

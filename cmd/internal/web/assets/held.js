@@ -2,11 +2,11 @@
 
 import { get } from "./api.js";
 import { attempt } from "./attempt.js";
-import { itemLink } from "./card.js";
 import { changesView } from "./changes.js";
 import { el, sentence, unfolding, withCode } from "./dom.js";
 import { reject } from "./feedback.js";
 import { findingsView } from "./findings.js";
+import { itemLink } from "./itemlink.js";
 import { approve, land } from "./landing.js";
 import { mustWait, stackView } from "./stack.js";
 

@@ -1,10 +1,10 @@
 // One item that has landed: as a row of the night's list, or with its findings.
 
-import { itemLink } from "./card.js";
 import { changesView, tally } from "./changes.js";
 import { moment } from "./clock.js";
 import { counted, el, unfolding } from "./dom.js";
 import { findingsView } from "./findings.js";
+import { itemLink } from "./itemlink.js";
 import { undo } from "./undo.js";
 
 const FATES = { page_gone: "page gone", reopened: "opened again", landed_again: "landed again later" };

@@ -1,7 +1,7 @@
 // The picture of what an item waits for and what it unblocks.
 
-import { itemLink } from "./card.js";
 import { el } from "./dom.js";
+import { itemLink } from "./itemlink.js";
 
 const SVG = "http://www.w3.org/2000/svg";
 

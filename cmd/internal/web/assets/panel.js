@@ -1,7 +1,7 @@
 // What the panels above the columns are made of.
 
-import { itemLink } from "./card.js";
 import { el } from "./dom.js";
+import { itemLink } from "./itemlink.js";
 import { notify } from "./store.js";
 
 /** @typedef {import("./dom.js").Child} Child */

@@ -1,8 +1,8 @@
 // The only place where markup is parsed: pages that the server has rendered, with
 // their raw HTML already turned into text.
 
-import { itemLink } from "./card.js";
 import { el } from "./dom.js";
+import { itemLink } from "./itemlink.js";
 
 const rules = { createHTML: (/** @type {string} */ html) => html };
 const policy = globalThis.trustedTypes?.createPolicy("rendered-page", rules) ?? rules;

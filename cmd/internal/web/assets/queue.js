@@ -1,8 +1,9 @@
 // The panel of what waits to land, and of what came back.
 
-import { itemLink, returnedBadge } from "./card.js";
+import { returnedBadge } from "./card.js";
 import { elapsed } from "./clock.js";
 import { counted, el, sentence } from "./dom.js";
+import { itemLink } from "./itemlink.js";
 import { askAboutPulls, land } from "./landing.js";
 import { openLandingLog, openLog } from "./log.js";
 import { head, rows } from "./panel.js";

@@ -1,8 +1,8 @@
 // The rest of the night's report, in short lists.
 
-import { itemLink } from "./card.js";
 import { moment } from "./clock.js";
 import { command, counted, el, sentence } from "./dom.js";
+import { itemLink } from "./itemlink.js";
 
 /** @typedef {import("./dom.js").Child} Child */
 

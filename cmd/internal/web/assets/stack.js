@@ -1,7 +1,7 @@
 // The other work that lands with an item, or that it has to wait for.
 
-import { itemLink } from "./card.js";
 import { el, wantsNewTab } from "./dom.js";
+import { itemLink } from "./itemlink.js";
 
 /** @param {Stack | undefined} stack */
 export const mustWait = (stack) => Boolean(stack?.waits_for.length);

@@ -1,9 +1,9 @@
 // Where the time went: a lane for each job, and lanes for the reviews and the checks.
 
-import { itemLink } from "./card.js";
 import { moment, span } from "./clock.js";
 import { el, present, show } from "./dom.js";
 import { shortName } from "./identity.js";
+import { itemLink } from "./itemlink.js";
 
 /** @type {Record<SpanKind, {one: string, all: string}>} */
 const NAMES = {
