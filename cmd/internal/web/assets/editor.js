@@ -96,8 +96,18 @@ function editFields(card, form) {
   return fillIn(about, draft.content, async () => {
     if (!draft.hasChanges()) return toast("Nothing changed");
     const saved = await draft.save();
-    toast("Saved " + card.id, warningsOf(saved));
+    await tellSaved(card, saved);
   });
+}
+
+/**
+ * The board is loaded first, or the person's next move would be refused for their own edit.
+ * @param {Card} card
+ * @param {Warned} saved
+ */
+async function tellSaved(card, saved) {
+  await refresh();
+  toast("Saved " + card.id, warningsOf(saved));
 }
 
 /** @param {Card} card */
@@ -131,6 +141,6 @@ async function editFile(card) {
       await catchUp();
       return save();
     });
-    toast("Saved " + card.id, warningsOf(saved));
+    await tellSaved(card, saved);
   });
 }
