@@ -23,9 +23,14 @@ type Range struct {
 // LastWithTrailer returns the range of the last commit on tip's first-parent line that has
 // the line trailer in its message. Its Tip is empty if there is none.
 func LastWithTrailer(ctx context.Context, root, tip, trailer string) (Range, error) {
+	return firstListed(ctx, root, "--first-parent", "--extended-regexp", "--grep=^"+regexp.QuoteMeta(trailer)+"$", "--end-of-options", tip)
+}
+
+// firstListed returns the range from its first parent to the first commit that rev-list finds.
+// Its Tip is empty if there is none, or that has no parent.
+func firstListed(ctx context.Context, root string, args ...string) (Range, error) {
 	r := Range{Root: root}
-	line, err := r.git(nil, "rev-list", "--first-parent", "--parents", "--max-count=1", "--extended-regexp",
-		"--grep=^"+regexp.QuoteMeta(trailer)+"$", "--end-of-options", tip).Line(ctx)
+	line, err := r.git(nil, append([]string{"rev-list", "--parents", "--max-count=1"}, args...)...).Line(ctx)
 	if commits := strings.Fields(line); len(commits) > 1 {
 		r.Tip = commits[0]
 		r.Base = commits[1]
@@ -33,26 +38,23 @@ func LastWithTrailer(ctx context.Context, root, tip, trailer string) (Range, err
 	return r, err
 }
 
-// fullID matches the id of a commit, and no other way of naming one.
 var fullID = regexp.MustCompile(`^([0-9a-f]{40}|[0-9a-f]{64})$`)
+
+// IsFullID reports whether name is the id of a commit, and no other way of naming one.
+func IsFullID(name string) bool { return fullID.MatchString(name) }
 
 // OfCommit returns the range from a commit's first parent to it. Its Tip is empty unless commit
 // is the full id of one that has a parent, and is in tip's history.
 func OfCommit(ctx context.Context, root, tip, commit string) (Range, error) {
 	r := Range{Root: root}
-	if !fullID.MatchString(commit) || tip == "" {
+	if !IsFullID(commit) || tip == "" {
 		return r, nil
 	}
 	beyond, err := r.git(nil, "rev-list", "--ignore-missing", "--max-count=1", commit, "^"+tip).Line(ctx)
 	if err != nil || beyond != "" {
 		return r, err
 	}
-	line, err := r.git(nil, "rev-list", "--ignore-missing", "--parents", "--max-count=1", commit).Line(ctx)
-	if commits := strings.Fields(line); len(commits) > 1 {
-		r.Tip = commits[0]
-		r.Base = commits[1]
-	}
-	return r, err
+	return firstListed(ctx, root, "--ignore-missing", commit)
 }
 
 // git runs plumbing, which heeds no config that would change its output or run a

@@ -1,8 +1,6 @@
 package kanban
 
 import (
-	"regexp"
-
 	"pullwork/cmd/internal/work/api"
 	"pullwork/cmd/internal/work/backlog"
 	"pullwork/cmd/internal/work/land"
@@ -59,7 +57,7 @@ func lastLanding(v *backlog.View, i int) string {
 // add credits a worker with a landing's commit, and notes those that it merged.
 func (c credits) add(v *backlog.View, landing, worker string) {
 	const most = 1000
-	if !commitID.MatchString(landing) {
+	if !patch.IsFullID(landing) {
 		return
 	}
 	c.landings[landing] = worker
@@ -68,8 +66,6 @@ func (c credits) add(v *backlog.View, landing, worker string) {
 		c.merged[commit.SHA] = true
 	}
 }
-
-var commitID = regexp.MustCompile(`^[0-9a-f]{40,64}$`)
 
 // happening words a commit of an item's page.
 func (c credits) happening(commit pages.PageCommit) Happening {

@@ -2,8 +2,6 @@ package kanban
 
 import (
 	"cmp"
-	"crypto/sha256"
-	"encoding/hex"
 	"fmt"
 	"slices"
 
@@ -112,8 +110,7 @@ func queueTag(v *backlog.View, entries []queue.Entry) string {
 		}
 	}
 	slices.Sort(works)
-	digest := sha256.Sum256(fmt.Append(nil, works))
-	return hex.EncodeToString(digest[:8])
+	return tagOf(works)
 }
 
 // openPull is the address of the pull request that item i waits in, or "".

@@ -3,9 +3,6 @@ package kanban
 import (
 	"cmp"
 	"context"
-	"crypto/sha256"
-	"encoding/hex"
-	"fmt"
 
 	"pullwork/cmd/internal/config"
 	"pullwork/cmd/internal/gate/judge"
@@ -113,12 +110,6 @@ func reviewerName(asked, configured config.Review, worker judge.Worker) string {
 		return ""
 	}
 	return cmp.Or(reviewer.Client(), reviewer.Command)
-}
-
-// tagOf is a short digest of a value that has no pointers.
-func tagOf[T any](value T) string {
-	digest := sha256.Sum256(fmt.Appendf(nil, "%#v", value))
-	return hex.EncodeToString(digest[:16])
 }
 
 // lack reports whether a landing had a flag that the terms do not have.

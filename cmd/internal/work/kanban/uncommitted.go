@@ -2,9 +2,6 @@ package kanban
 
 import (
 	"bytes"
-	"crypto/sha256"
-	"encoding/hex"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -181,10 +178,9 @@ func (c changedPages) describe(v *backlog.View) *Uncommitted {
 	if total == 0 {
 		return nil
 	}
-	digest := sha256.Sum256(fmt.Append(nil, c.pages))
 	free := c.where(isFree)
 	described := &Uncommitted{
-		Total: total, Pages: c.pages[:min(total, listed)], Tag: hex.EncodeToString(digest[:8]), OnTarget: onTarget(v),
+		Total: total, Pages: c.pages[:min(total, listed)], Tag: tagOf(c.pages), OnTarget: onTarget(v),
 		Held: total - len(free.pages), Command: free.commitCommand(v),
 	}
 	if deleted := c.where(isDeleted).paths(); len(deleted) > 0 {

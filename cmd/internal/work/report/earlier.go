@@ -27,18 +27,12 @@ func (r *Report) unlisted(v *backlog.View) (found []Landed) {
 	for _, landed := range r.Landed {
 		latest[v.WS.Board.Key(landed.ID)] = landed.Commit
 	}
-	undone := map[string]bool{}
-	for at, commit := range r.commits {
-		for _, id := range commit.Undone {
-			undone[v.WS.Board.Key(id)] = true
-		}
-		for _, named := range commit.Items {
-			id := presentID(v, named, commit)
-			listedAs, listed := latest[v.WS.Board.Key(id)]
-			if undone[v.WS.Board.Key(named)] || listedAs == commit.SHA || isReverted(commit, r.commits[:at]) {
-				continue
-			}
-			found = append(found, earlierLanding(v, id, commit, listed))
+	standing, _ := namings(v, r.commits)
+	for _, named := range standing {
+		commit := r.commits[named.at]
+		listedAs, listed := latest[v.WS.Board.Key(named.id)]
+		if listedAs != commit.SHA && !isReverted(commit, r.commits[:named.at]) {
+			found = append(found, earlierLanding(v, named.id, commit, listed))
 		}
 	}
 	return found

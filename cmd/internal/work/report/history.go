@@ -44,6 +44,29 @@ func presentID(v *backlog.View, id string, commit landing.Commit) string {
 	return id
 }
 
+// A naming is the present id of an item, and the place in a list of a commit that names it.
+type naming struct {
+	id string
+	at int
+}
+
+// namings returns those in some commits, which are newest first, that no later one has undone.
+// undone has the keys of all items that they undo.
+func namings(v *backlog.View, commits []landing.Commit) (standing []naming, undone map[string]bool) {
+	undone = map[string]bool{}
+	for at, commit := range commits {
+		for _, id := range commit.Undone {
+			undone[v.WS.Board.Key(id)] = true
+		}
+		for _, id := range commit.Items {
+			if !undone[v.WS.Board.Key(id)] {
+				standing = append(standing, naming{presentID(v, id, commit), at})
+			}
+		}
+	}
+	return standing, undone
+}
+
 // addHistory adds what has landed, been filed and been undone since the report's time.
 func (r *Report) addHistory(v *backlog.View) (err error) {
 	if v.Target.SHA != "" {
@@ -88,16 +111,9 @@ func history(v *backlog.View, commits []landing.Commit, since time.Time) (landed
 			created = append(created, entry)
 		}
 	}
-	undone := map[string]bool{}
-	for _, commit := range commits {
-		for _, id := range commit.Undone {
-			undone[v.WS.Board.Key(id)] = true
-		}
-		for _, id := range commit.Items {
-			if !undone[v.WS.Board.Key(id)] {
-				add(presentID(v, id, commit), commit.SHA, commit.At)
-			}
-		}
+	standing, undone := namings(v, commits)
+	for _, named := range standing {
+		add(named.id, commits[named.at].SHA, commits[named.at].At)
 	}
 	_ = v.WS.Repo.State().Journal().Read(func(e state.Event) bool { // it only adds to the commits
 		switch {
