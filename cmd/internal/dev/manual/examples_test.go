@@ -137,11 +137,17 @@ const tutorial = "docs/tutorial.md"
 
 func TestTheTutorialRunsFromTopToBottom(t *testing.T) {
 	t.Parallel()
+	followTutorial(t, testkit.NewDir(t), testkit.Root(t))
+}
+
+// followTutorial starts in an empty folder, and takes the page and its example from
+// top, which is the source's top or a package's copy of the manual.
+func followTutorial(t *testing.T, r *testkit.Repo, top string) {
+	t.Helper()
 	testkit.NeedProgram(t, "bash")
-	r := testkit.NewDir(t)
-	r.Exec("cp", "-R", filepath.Join(testkit.Root(t), "docs", "example", "site"), "site").Want(t, 0)
+	r.Exec("cp", "-R", filepath.Join(top, "docs", "example", "site"), "site").Want(t, 0)
 	r = r.In("site")
-	for _, block := range readManual(t)[tutorial].code {
+	for _, block := range readPage(t, filepath.Join(top, tutorial)).code {
 		if block.language == "console" {
 			replay(t, r, block.text)
 		}

@@ -43,13 +43,18 @@ func readManual(t *testing.T) map[string]page {
 	}
 	pages := map[string]page{}
 	for _, name := range names {
-		source, err := os.ReadFile(filepath.Join(root, name))
-		if err != nil {
-			t.Fatal(err)
-		}
-		pages[name] = parse([]byte(strings.ReplaceAll(string(source), "\r\n", "\n")))
+		pages[name] = readPage(t, filepath.Join(root, name))
 	}
 	return pages
+}
+
+func readPage(t *testing.T, file string) page {
+	t.Helper()
+	source, err := os.ReadFile(file)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return parse([]byte(strings.ReplaceAll(string(source), "\r\n", "\n")))
 }
 
 func parse(source []byte) (p page) {
