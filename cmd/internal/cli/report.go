@@ -29,7 +29,7 @@ func (a *app) reportCommand() *cobra.Command {
 		Args:    cmdline.Arguments(0, 0),
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			made, err := respond(a.out, a.options, cmd, func(ctx context.Context, ws *workspace.Workspace) (*report.Report, error) {
-				from, err := report.ParseSince(since, ws.Now())
+				from, err := report.Since(ws, since)
 				if err != nil {
 					return nil, err
 				}
@@ -41,7 +41,7 @@ func (a *app) reportCommand() *cobra.Command {
 			return a.out.exitWith(made.Error)
 		},
 	}
-	cmd.Flags().StringVar(&since, "since", "", "list what landed or was filed since `WHEN`, a duration or a date (default 12h)")
+	cmd.Flags().StringVar(&since, "since", "", "list what landed or was filed since `WHEN`, a duration or a date (default: 12h, or the last run's start if that is earlier)")
 	return cmd
 }
 

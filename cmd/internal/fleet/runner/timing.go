@@ -30,6 +30,9 @@ func (f *fleet) startTiming(ws *workspace.Workspace) {
 func (f *fleet) stopTiming() {
 	f.timing.endPause(timeline.Agent)
 	f.timing.endPause(timeline.Review)
+	if len(f.report.Items) == 0 && len(f.report.Landings) == 0 {
+		f.timing.run.MarkIdle()
+	}
 	_, why := f.whyStopped()
 	f.timing.run.Stop(why, f.report.Error != nil)
 }

@@ -1,5 +1,5 @@
 // Package timeline keeps where the time of runs and landings went, and lays that out in lanes.
-// It only explains: no rule reads it, so a span that cannot be stored is left out.
+// It decides nothing about an item, so a span that cannot be stored is left out.
 package timeline
 
 import (
@@ -49,6 +49,8 @@ type Span struct {
 	// Budget is a run's, and Spent what it has counted against that.
 	Budget Spend `json:"budget,omitzero"`
 	Spent  Spend `json:"spent,omitzero"`
+	// Idle is set for a run that ended having found nothing to do.
+	Idle bool `json:"idle,omitempty"`
 }
 
 // A Spend is an amount in each unit that a budget may have. As a limit, zero is none.
@@ -57,15 +59,40 @@ type Spend struct {
 	Tokens int64   `json:"tokens,omitzero"`
 }
 
-func spans(repo *gitstore.Repo) state.Table[Span] {
+// runSpans are kept apart from the many others, since every report reads them.
+func runSpans(repo *gitstore.Repo) state.Table[Span] {
+	return state.Table[Span]{Folder: repo.State().Folder("timeline-runs")}
+}
+
+func otherSpans(repo *gitstore.Repo) state.Table[Span] {
 	return state.Table[Span]{Folder: repo.State().Folder("timeline")}
+}
+
+func tableOf(repo *gitstore.Repo, kind Kind) state.Table[Span] {
+	if kind == Run {
+		return runSpans(repo)
+	}
+	return otherSpans(repo)
 }
 
 // Read returns the clone's spans as they stand now, in the order in which they began.
 func Read(repo *gitstore.Repo, now time.Time) []Span {
+	return read(repo, now, runSpans(repo), otherSpans(repo))
+}
+
+// Runs is [Read] for the spans of whole runs only.
+func Runs(repo *gitstore.Repo, now time.Time) []Span {
+	return read(repo, now, runSpans(repo))
+}
+
+func read(repo *gitstore.Repo, now time.Time, tables ...state.Table[Span]) []Span {
 	// A run may begin or end while its spans are read.
 	living := slots.LiveRuns(repo)
-	all := slices.SortedFunc(maps.Values(spans(repo).All()), func(a, b Span) int {
+	var all []Span
+	for _, table := range tables {
+		all = slices.AppendSeq(all, maps.Values(table.All()))
+	}
+	slices.SortFunc(all, func(a, b Span) int {
 		return cmp.Or(a.From.Compare(b.From), a.To.Compare(b.To), slices.Compare(a.Items, b.Items), cmp.Compare(a.Kind, b.Kind))
 	})
 	living = append(living, slots.LiveRuns(repo)...)
@@ -93,4 +120,7 @@ func (s *Span) settle(now time.Time, runDied bool) {
 }
 
 // Trim forgets the old spans.
-func Trim(repo *gitstore.Repo) { spans(repo).Trim(keptFor) }
+func Trim(repo *gitstore.Repo) {
+	runSpans(repo).Trim(keptFor)
+	otherSpans(repo).Trim(keptFor)
+}

@@ -31,7 +31,7 @@ type Stopwatch struct {
 func Start(repo *gitstore.Repo, clock func() time.Time, span Span) *Stopwatch {
 	span.From = clock()
 	span.Open = true
-	w := &Stopwatch{table: spans(repo), key: rand.Text(), clock: clock, span: span}
+	w := &Stopwatch{table: tableOf(repo, span.Kind), key: rand.Text(), clock: clock, span: span}
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	w.store()
@@ -53,6 +53,13 @@ func (w *Stopwatch) Count(spent Spend) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	w.span.Spent = spent
+}
+
+// MarkIdle notes that a run found nothing to do. That is stored when it stops.
+func (w *Stopwatch) MarkIdle() {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.span.Idle = true
 }
 
 // Stop ends the span, unless it has ended or w is nil. An empty outcome leaves the one that it began with.

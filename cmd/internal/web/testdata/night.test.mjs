@@ -133,7 +133,7 @@ test("a night that is long past is still the last night, and fits a phone", asyn
   await s.page.getByLabel("How far back").selectOption("24h");
   await s.sees("Nothing landed on main");
   await s.open("?view=night&since=soon");
-  await s.sees("is no duration and no date");
+  await s.sees("is not a duration or a date");
 });
 
 test("undo runs the run's check, and takes other items only when they are ticked", async (t) => {

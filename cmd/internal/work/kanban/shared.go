@@ -67,8 +67,7 @@ func (s *Shared) anotherSurvey(ctx context.Context, v *backlog.View) (*backlog.V
 }
 
 func (s *Shared) firstSurvey(ctx context.Context, ws *workspace.Workspace) (*backlog.View, *survey, error) {
-	since, _ := report.ParseSince("", ws.Now()) // the default always parses
-	v, r, err := report.Steadily(since, func() (*backlog.View, error) {
+	v, r, err := report.Steadily(report.LastNight(ws), func() (*backlog.View, error) {
 		s.Reading = backlog.Shared{}
 		return s.Reading.Read(ctx, ws)
 	})

@@ -4,7 +4,6 @@ package night
 
 import (
 	"context"
-	"slices"
 	"time"
 
 	"pullwork/cmd/internal/fleet/models"
@@ -62,14 +61,11 @@ func Read(ctx context.Context, ws *workspace.Workspace, req Request) (*Night, er
 		return nil, api.Usage("the limit is negative", "give a number of items, or 0 for all")
 	}
 	now := ws.Now()
-	since, err := report.ParseSince(req.Since, now)
+	since, err := report.Since(ws, req.Since)
 	if err != nil {
 		return nil, err
 	}
 	spans := timeline.Read(ws.Repo, ws.Clock()())
-	if req.Since == "" {
-		since = backToTheRuns(since, spans)
-	}
 	if req.AsFetched {
 		defer kanban.UseCopy(ws)()
 	}
@@ -92,23 +88,6 @@ func Read(ctx context.Context, ws *workspace.Workspace, req Request) (*Night, er
 	}
 	n.Landed = itemsOf(shown)
 	return n, nil
-}
-
-// backToTheRuns moves since back, so that it cuts no run in two, and has the last run after it.
-// A run often starts more than a report's 12 hours before somebody looks at it.
-func backToTheRuns(since time.Time, spans []timeline.Span) time.Time {
-	isLast := true
-	for _, span := range slices.Backward(spans) {
-		if span.Kind != timeline.Run {
-			continue
-		}
-		counts := isLast || !span.To.Before(since)
-		if counts && span.From.Before(since) {
-			since = span.From.Truncate(time.Second)
-		}
-		isLast = false
-	}
-	return since
 }
 
 func idsOf(landings []report.Landed) map[string]bool {

@@ -19,23 +19,6 @@ func runOf(from, to int) timeline.Span {
 	return timeline.Span{Kind: timeline.Run, From: hoursAgo(from), To: hoursAgo(to)}
 }
 
-func TestTheNightHasTheLastRunAndCutsNoneInTwo(t *testing.T) {
-	check := timeline.Span{Kind: timeline.Check, From: hoursAgo(1), To: hoursAgo(1)}
-	for name, c := range map[string]struct {
-		spans []timeline.Span
-		want  int
-	}{
-		"no run":                          {nil, 12},
-		"a run within the hours":          {[]timeline.Span{runOf(40, 30), runOf(8, 2)}, 12},
-		"a run that began before them":    {[]timeline.Span{runOf(40, 30), runOf(15, 2)}, 15},
-		"and one beside it":               {[]timeline.Span{runOf(18, 14), runOf(15, 2), runOf(1, 0)}, 18},
-		"a run before the weekend":        {[]timeline.Span{runOf(90, 85), runOf(63, 60), check}, 63},
-		"a long run before a shorter one": {[]timeline.Span{runOf(20, 1), runOf(19, 18)}, 20},
-	} {
-		testkit.Same(t, name, backToTheRuns(hoursAgo(12), c.spans), hoursAgo(c.want))
-	}
-}
-
 func TestSpendingHasEachBudgetAndWhatDidNotLand(t *testing.T) {
 	old, bounded := runOf(40, 30), runOf(8, 2)
 	old.Budget = timeline.Spend{Cost: 99}

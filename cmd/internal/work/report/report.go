@@ -7,7 +7,6 @@ import (
 	"slices"
 	"time"
 
-	"pullwork/cmd/internal/config"
 	"pullwork/cmd/internal/fleet/models"
 	"pullwork/cmd/internal/fleet/slots"
 	"pullwork/cmd/internal/fleet/usage"
@@ -78,24 +77,6 @@ type Waiting struct {
 	Title   string     `json:"title"`
 	Reason  api.Reason `json:"reason"`
 	Message string     `json:"message"`
-}
-
-// defaultSpan is a night.
-const defaultSpan = 12 * time.Hour
-
-// ParseSince reads how far back a report goes: a duration, a date, a time, or "" for a night.
-func ParseSince(text string, now time.Time) (time.Time, error) {
-	if text == "" {
-		return now.Add(-defaultSpan), nil
-	} else if span, err := config.ParseDuration(text); err == nil && span >= 0 {
-		return now.Add(-span), nil
-	}
-	for _, layout := range []string{time.RFC3339, time.DateOnly} {
-		if at, err := time.ParseInLocation(layout, text, time.Local); err == nil {
-			return at, nil
-		}
-	}
-	return now, api.Usage("--since "+text+" is no duration and no date", "write it as 12h, 2d, 2026-10-19 or 2026-10-19T18:00:00Z")
 }
 
 // Make writes the report. What other items changed makes no plan stale in it, as for a run that lands.

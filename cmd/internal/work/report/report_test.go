@@ -21,24 +21,6 @@ func lastHour(t *testing.T, ws *workspace.Workspace) *Report {
 	return made
 }
 
-func TestSinceIsADurationADateOrATime(t *testing.T) {
-	for text, want := range map[string]time.Time{
-		"":                          now.Add(-12 * time.Hour),
-		"90m":                       now.Add(-90 * time.Minute),
-		"2d":                        now.Add(-48 * time.Hour),
-		"2026-10-01":                time.Date(2026, 10, 1, 0, 0, 0, 0, time.Local),
-		"2026-10-18T20:00:00+02:00": now.Add(-15 * time.Hour),
-	} {
-		got, err := ParseSince(text, now)
-		testkit.Must(t, err)
-		testkit.Same(t, "since "+text, got, want)
-	}
-	for _, text := range []string{"yesterday", "-1h", "2026-13-01"} {
-		_, err := ParseSince(text, now)
-		worktest.Refused(t, err, api.ReasonBadUsage)
-	}
-}
-
 func TestEachWantedItemIsFiledOnce(t *testing.T) {
 	r := worktest.Planned(t, "asked", "held", "ready")
 	r.Page("after", "blocked_by: [ready]")
