@@ -22,12 +22,12 @@ const cardsForPeople = 10
 func (a *app) boardCommand() *cobra.Command {
 	var req kanban.Request
 	cmd := &cobra.Command{
-		Use:     "board [WORD...]",
-		GroupID: groupBoard,
-		Short:   "Print the board's columns, what is next and what is stuck",
-		Long: "Print the board's columns, what is next and what is stuck.\n\n" +
-			"The columns are those of the web board under `git pull-work serve`. With words, only the cards\n" +
-			"that have them all in their id, title, labels, milestone, assignees, holder or text are shown.",
+		Use:   "board [WORD...]",
+		Short: "Show the board's columns, what is next and what is stuck",
+		Long: "Show the board's columns, what is next and what is stuck. These are the same\n" +
+			"columns that `git pull-work serve` shows in a browser.\n\n" +
+			"To search, give words. A card is shown if it has all of them in its id, title,\n" +
+			"labels, milestone, assignees, holder or text.",
 		Example: "  git pull-work board\n  git pull-work board --stuck\n  git pull-work board builder-1 --label auth",
 		Args:    cmdline.Arguments(0, -1),
 		RunE: func(cmd *cobra.Command, args []string) error {
@@ -41,7 +41,7 @@ func (a *app) boardCommand() *cobra.Command {
 		},
 	}
 	filterFlags(cmd.Flags(), &req.Filter)
-	cmd.Flags().StringVar((*string)(&req.Stuck), "stuck", "", "only stuck cards, or with =`KIND` those that are unreadable, lapsed, awaiting_merge, stale, invalid, question, stopped, failed or review")
+	cmd.Flags().StringVar((*string)(&req.Stuck), "stuck", "", "show only stuck cards; with =`KIND`, only those that are unreadable, lapsed, awaiting_merge, stale, invalid, question, stopped, failed or review")
 	cmd.Flags().Lookup("stuck").NoOptDefVal = "any"
 	cmd.Flags().IntVar(&req.Limit, "limit", 0, "show `N` cards of each column, or all for 0 (default 10, and all with --json)")
 	return cmd

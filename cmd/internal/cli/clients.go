@@ -13,9 +13,11 @@ import (
 func (c *hookCommands) agentCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   "agent CLIENT",
-		Short: "Answer a coding agent's hook, as set up by init --agent",
-		Long: "Read a client's hook event from standard input, and print the answer as JSON. As a\n" +
-			"session starts it names the actor. Before an edit it refuses a file that another holds.",
+		Short: "Answer a hook of a coding agent's client, as set up by init --agent",
+		Long: "Read a hook event from standard input, and print the answer as JSON. The agent's\n" +
+			"client calls this command, so you do not need to. When a session starts, it\n" +
+			"tells the agent its name. Before an edit, it refuses a file that somebody else\n" +
+			"has claimed.",
 		Example:   "  git pull-work hooks agent claude < event.json",
 		Args:      cmdline.Arguments(1, 1),
 		ValidArgs: client.Names(),

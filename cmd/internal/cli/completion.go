@@ -15,13 +15,12 @@ import (
 	"pullwork/cmd/internal/work/workspace"
 )
 
-func (a *app) addCompletion(root *cobra.Command) {
-	root.AddCommand(&cobra.Command{
-		Use:     "completion bash|zsh|fish",
-		GroupID: groupSetup,
-		Short:   "Print a shell's script for completing commands, flags and items",
-		Long: "Print a shell's script for completing commands, flags and item ids, after both\n" +
-			"`git pull-work` and `git-pull-work`. `make install` installs all three.",
+func (a *app) completionCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "completion bash|zsh|fish",
+		Short: "Print a shell's tab completion script",
+		Long: "Print a script that completes commands, flags and item ids, after both\n" +
+			"`git pull-work` and `git-pull-work`.",
 		Example:   "  source <(git pull-work completion bash)\n  git pull-work completion fish | source",
 		Args:      cmdline.Arguments(1, 1),
 		ValidArgs: []cobra.Completion{"bash", "zsh", "fish"},
@@ -38,7 +37,7 @@ func (a *app) addCompletion(root *cobra.Command) {
 			_, err = io.WriteString(a.out.stdout, script)
 			return err
 		},
-	})
+	}
 }
 
 // completeItems offers ids, with their titles, where the command's usage line

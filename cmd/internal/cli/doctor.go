@@ -13,12 +13,11 @@ import (
 func (a *app) doctorCommand() *cobra.Command {
 	var repair bool
 	cmd := &cobra.Command{
-		Use:     "doctor",
-		GroupID: groupSetup,
-		Short:   "Check the config, the board, the leases and the hooks",
-		Long: "Check the config, the shared state, the board, the leases, the hooks and the\n" +
-			"repository, and give the fix for each finding. It exits 3 while an error remains,\n" +
-			"and 0 if there are only warnings.",
+		Use:   "doctor",
+		Short: "Look for problems in the set-up, and say how to fix them",
+		Long: "Check the config, the tool's stored state, the board, the leases, the hooks and\n" +
+			"the repository, and say how to fix each problem. It exits 3 if there is an\n" +
+			"error, and 0 if there are only warnings.",
 		Example: "  git pull-work doctor\n  git pull-work doctor --repair",
 		Args:    cmdline.Arguments(0, 0),
 		RunE: func(cmd *cobra.Command, _ []string) error {
@@ -41,7 +40,7 @@ func (a *app) doctorCommand() *cobra.Command {
 			return a.out.exitWith(result.Error)
 		},
 	}
-	cmd.Flags().BoolVar(&repair, "repair", false, "set damaged files aside, restore links, and drop orphaned leases that left no work")
+	cmd.Flags().BoolVar(&repair, "repair", false, "apply the safe fixes: move damaged files aside, restore links, and drop leftover leases that have no work")
 	return cmd
 }
 
@@ -64,6 +63,6 @@ func printDiagnosis(p *tty.Printer, r *doctor.Diagnosis) {
 	}
 	p.Hanging(tty.Dim(tty.Pad("checked", 12)), strings.Join(r.Checked, ", "))
 	if len(r.Skipped) > 0 {
-		p.Hanging(tty.Dim(tty.Pad("not checked", 12)), strings.Join(r.Skipped, ", ")+", until the errors above are put right")
+		p.Hanging(tty.Dim(tty.Pad("not checked", 12)), strings.Join(r.Skipped, ", ")+", until the errors above are fixed")
 	}
 }

@@ -21,9 +21,12 @@ func (a *app) newCommand() *cobra.Command {
 	var req edit.NewRequest
 	var bodyFile string
 	cmd := &cobra.Command{
-		Use:     "new TITLE",
-		GroupID: groupBoard,
-		Short:   "Add a page, planned at the target's tip",
+		Use:   "new TITLE",
+		Short: "Add one item to the backlog",
+		Long: "Add one item to the backlog. On a board of pages this writes a markdown file,\n" +
+			"which you commit so that agents can see it. The item records the target branch's\n" +
+			"current commit, so that the tool can tell later whether the code has changed\n" +
+			"under its plan.",
 		Example: "  git pull-work new \"Add SSO\" --priority 1 --scope auth/ --blocked-by user-model",
 		Args:    cmdline.Arguments(1, -1),
 		RunE: func(cmd *cobra.Command, args []string) (err error) {
@@ -48,7 +51,7 @@ func (a *app) newCommand() *cobra.Command {
 	flags.StringVar(&req.Priority, "priority", "", "`PRIORITY` from 1 (highest) to 5, or a word (default 3)")
 	flags.StringVar(&req.Status, "status", "", "start in `STATUS` (default todo)")
 	flags.StringSliceVar(&req.BlockedBy, "blocked-by", nil, "the `ITEMS` that must be finished first")
-	flags.StringVar(&req.Parent, "parent", "", "the `ITEM` that this is part of")
+	flags.StringVar(&req.Parent, "parent", "", "the larger `ITEM` that this one is part of")
 	flags.StringArrayVar(&req.Scope, "scope", nil, "the files, folders or globs (`PATHS`) that the plan relies on")
 	flags.StringArrayVar(&req.ExpectedFiles, "expected-files", nil, "the `PATHS` that the work will change (default: the scope)")
 	flags.StringSliceVar(&req.Labels, "label", nil, "its `LABELS`")
@@ -57,7 +60,7 @@ func (a *app) newCommand() *cobra.Command {
 	flags.StringVar(&req.Risk, "risk", "", "its `RISK`: low, medium or high")
 	flags.StringVar(&req.Body, "body", "", "the page's `TEXT`")
 	flags.StringVar(&bodyFile, "body-file", "", "read the page's text from `FILE`, or - for standard input")
-	flags.StringVar(&req.ID, "id", "", "give it the `ID`, in place of the board's next")
+	flags.StringVar(&req.ID, "id", "", "give it the `ID`, instead of the one that the board would choose")
 	flags.StringArrayVar(&req.Criteria, "criterion", nil, "add `TEXT` as an acceptance criterion; repeat for more")
 	flags.StringArrayVar(&req.Verify, "verify", nil, "run `COMMAND` on the merged work before it lands; repeat for more")
 	flags.BoolVar(&req.Claim, "claim", false, "claim it in the same step")
@@ -68,15 +71,19 @@ func (a *app) newCommand() *cobra.Command {
 func (a *app) doneCommand() *cobra.Command {
 	var said selection.Account
 	cmd := &cobra.Command{
-		Use:     "done [ITEM]",
-		GroupID: groupWork,
-		Short:   "Mark an item done and end its lease",
-		Long: "Set the page's status in its worktree, and end the lease. Until the target shows\n" +
-			"that status the item awaits merge, and no worktree is offered it. With no ITEM,\n" +
-			"it is the one that you hold. Commit the page with the work.\n\n" +
-			"An agent's work needs --explain if the target's tests fail with it, or if it has no\n" +
-			"code, leaves a criterion open, takes out another item's work or adds a large file.\n" +
-			"Run done again to add or change either text.",
+		Use:   "done [ITEM]",
+		Short: "Mark your item as done",
+		Long: "Set the item's status to done in your worktree, and end your lease. With no\n" +
+			"ITEM, it is the item that you hold. Commit the item's page together with the\n" +
+			"work. Until that commit reaches the target branch, the item is awaiting merge,\n" +
+			"and nobody else is offered it.\n\n" +
+			"An agent has to give a reason with --explain if its work:\n" +
+			"  - fails the tests as they are on the target branch\n" +
+			"  - changes no code\n" +
+			"  - ticks some acceptance criteria and leaves others open\n" +
+			"  - removes another item's work\n" +
+			"  - adds a large file\n\n" +
+			"To add or change the summary or the reason, run done again.",
 		Example: "  git pull-work done --summary \"Adds OIDC login. SAML is not covered.\"\n" +
 			"  git pull-work done add-sso --explain \"Sessions now last 8 hours, so their test changed.\"",
 		Args:              cmdline.Arguments(0, 1),
@@ -90,8 +97,8 @@ func (a *app) doneCommand() *cobra.Command {
 			}, printEdited("Finished"))
 		},
 	}
-	cmd.Flags().StringVar(&said.Summary, "summary", "", "say in `TEXT` what was done, with any caveat")
-	cmd.Flags().StringVar(&said.Explanation, "explain", "", "give the reason, as `TEXT`, for what inspection will question")
+	cmd.Flags().StringVar(&said.Summary, "summary", "", "`TEXT` that says what was done, and what was not")
+	cmd.Flags().StringVar(&said.Explanation, "explain", "", "`TEXT` that gives your reason, if the work is one of the cases above")
 	return cmd
 }
 
@@ -99,8 +106,7 @@ func (a *app) reopenCommand() *cobra.Command {
 	var reason string
 	cmd := &cobra.Command{
 		Use:               "reopen ITEM",
-		GroupID:           groupWork,
-		Short:             "Offer a finished item again, after its change was rejected",
+		Short:             "Offer a finished item again, to be done anew",
 		Example:           "  git pull-work reopen add-sso --reason \"the review found a flaw\"",
 		Args:              cmdline.Arguments(1, 1),
 		ValidArgsFunction: a.completeItems,
@@ -110,18 +116,19 @@ func (a *app) reopenCommand() *cobra.Command {
 			}, printEdited("Reopened"))
 		},
 	}
-	cmd.Flags().StringVar(&reason, "reason", "", "keep `TEXT` in the journal")
+	cmd.Flags().StringVar(&reason, "reason", "", "record `TEXT` as the reason")
 	return cmd
 }
 
 func (a *app) setCommand() *cobra.Command {
 	return &cobra.Command{
-		Use:     "set ITEM KEY=VALUE...",
-		GroupID: groupBoard,
-		Short:   "Change fields of a page, and no other byte",
-		Long: "Change fields of a page, and no other byte. A list is written a,b and an empty\n" +
-			"value removes the key. Setting a finished status is the same as done.\n" +
-			"Each verify=COMMAND is one command, commas and all, and together they are the list.",
+		Use:   "set ITEM KEY=VALUE...",
+		Short: "Change an item's status, priority or other fields",
+		Long: "Change fields of an item, and leave the rest of its page as it is. Write a list\n" +
+			"as a,b. An empty value removes the key. Setting a finished status is the same as\n" +
+			"running done.\n\n" +
+			"verify is an exception: each verify=COMMAND is one command, even if it has\n" +
+			"commas. Repeat it to give several.",
 		Example:           "  git pull-work set add-sso status=review labels=auth,security\n  git pull-work set add-sso assignee=",
 		Args:              cmdline.Arguments(2, -1),
 		ValidArgsFunction: a.completeItems,
@@ -144,8 +151,7 @@ func (a *app) setCommand() *cobra.Command {
 func (a *app) noteCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:               "note ITEM TEXT",
-		GroupID:           groupWork,
-		Short:             "Add a note under the page's Progress heading",
+		Short:             "Add a progress note to an item",
 		Example:           "  git pull-work note add-sso \"The callback works; tokens are next.\"",
 		Args:              cmdline.Arguments(2, -1),
 		ValidArgsFunction: a.completeItems,
@@ -168,7 +174,7 @@ func printEdited(verb string) func(*tty.Printer, *edit.Edited) {
 		case e.URL != "":
 			printNextForIssue(p, e)
 		case e.Status == selection.Cancelled:
-			p.Next("commit " + plain.Arg(e.Path) + "; until the target has that, only this worktree knows")
+			p.Next("commit " + plain.Arg(e.Path) + "; other worktrees see the change once it is on the target branch")
 		case e.Status.Finished():
 			p.Next("commit " + plain.Arg(e.Path) + " with the work; then it can land")
 		}

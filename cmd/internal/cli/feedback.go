@@ -35,12 +35,12 @@ func (a *app) giveText(
 
 func (a *app) askCommand() *cobra.Command {
 	return &cobra.Command{
-		Use:     "ask [ITEM] TEXT",
-		GroupID: groupWork,
-		Short:   "Put your item aside until a person answers a question",
-		Long: "End your lease, keep your branch and worktree, and hold the item back until the\n" +
-			"question is answered. Whoever continues reads the answer first. TEXT may be -\n" +
-			"for standard input.",
+		Use:   "ask [ITEM] TEXT",
+		Short: "Ask a person a question, and put your item aside",
+		Long: "Ask a person a question about your item. Your lease ends, your branch and\n" +
+			"worktree are kept, and nobody is offered the item until the question is\n" +
+			"answered. Whoever continues the work reads the answer first. Give - as TEXT to\n" +
+			"read standard input.",
 		Example:           "  git pull-work ask \"Which provider do we support first?\"",
 		Args:              cmdline.Arguments(1, 2),
 		ValidArgsFunction: a.completeItems,
@@ -58,10 +58,11 @@ func (a *app) askCommand() *cobra.Command {
 
 func (a *app) answerCommand() *cobra.Command {
 	return &cobra.Command{
-		Use:               "answer ITEM TEXT",
-		GroupID:           groupWork,
-		Short:             "Answer an item's question, so that its work goes on",
-		Long:              "Answer an item's question. The item is ready again, on its own branch and before\nnew work. TEXT may be - for standard input.",
+		Use:   "answer ITEM TEXT",
+		Short: "Answer an agent's question, so that its work can continue",
+		Long: "Answer the question that an agent asked about an item. `git pull-work report`\n" +
+			"lists the open questions. The next run continues the item on its existing\n" +
+			"branch, before it starts new work. Give - as TEXT to read standard input.",
 		Example:           "  git pull-work answer add-sso \"Start with OIDC; SAML can wait.\"",
 		Args:              cmdline.Arguments(2, -1),
 		ValidArgsFunction: a.completeItems,
@@ -77,13 +78,13 @@ func (a *app) answerCommand() *cobra.Command {
 func (a *app) rejectCommand() *cobra.Command {
 	var feedback string
 	cmd := &cobra.Command{
-		Use:     "reject ITEM --feedback TEXT",
-		GroupID: groupWork,
-		Short:   "Return finished or running work, with feedback",
-		Long: "Return finished work that has not landed. It keeps its branch and worktree, and\n" +
-			"is offered before new work. The next agent reads the feedback first.\n\n" +
-			"If a run has an agent on the item, that agent is stopped, and the run starts it\n" +
-			"again in the same worktree with the feedback. That uses no attempt.",
+		Use:   "reject ITEM --feedback TEXT",
+		Short: "Send work that has not landed back to an agent, with feedback",
+		Long: "Send finished work back before it lands. The item keeps its branch and worktree,\n" +
+			"and is offered before new work. The next agent reads your feedback first. For\n" +
+			"work that has already landed, use undo.\n\n" +
+			"If an agent is still working on the item, its run stops it and starts it again\n" +
+			"in the same worktree, with your feedback. That does not count as an attempt.",
 		Example:           "  git pull-work reject add-sso --feedback \"Tokens must not be logged.\"",
 		Args:              cmdline.Arguments(1, 1),
 		ValidArgsFunction: a.completeItems,
@@ -97,7 +98,7 @@ func (a *app) rejectCommand() *cobra.Command {
 			return a.giveText(cmd, args[0], feedback, reject, printReturned("Rejected"))
 		},
 	}
-	cmd.Flags().StringVar(&feedback, "feedback", "", "tell the next agent `TEXT`, or - for standard input")
+	cmd.Flags().StringVar(&feedback, "feedback", "", "`TEXT` that tells the next agent what to change, or - for standard input")
 	return cmd
 }
 
@@ -111,11 +112,11 @@ func printReturned(verb string) func(*tty.Printer, *edit.Edited) {
 		case e.Question != nil:
 			p.Next("it still waits for an answer: " + api.Run("answer", e.ID, "TEXT").Line())
 		case slices.Contains(e.WhyNot, selection.Unvouched):
-			p.Next("no agent resumes it while it is unvouched")
+			p.Next("no agent resumes it until a person with write access marks the issue ready")
 		case e.Interrupted != "":
 			p.Next("its run stops " + e.Interrupted + ", and the next agent reads the feedback first")
 		default:
-			p.Next("a running fleet resumes it, and so does git pull-work next")
+			p.Next("the current or the next run continues it; to do so yourself, run git pull-work next")
 		}
 	}
 }

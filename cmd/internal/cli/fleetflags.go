@@ -12,19 +12,19 @@ import (
 
 // fleetFlags adds run's flags that replace config keys of the same names. Each that is given appends to changes.
 func fleetFlags(flags *pflag.FlagSet, changes *[]func(*config.Fleet)) {
-	flags.Func("max-cost", "start nothing once the run's agents and reviews have cost `DOLLARS`",
+	flags.Func("max-cost", "start no more work once the agents and reviews have cost `DOLLARS`",
 		replaces(changes, config.ParseCost, func(f *config.Fleet) *float64 { return &f.MaxCost }))
-	flags.Func("max-tokens", "start nothing once they have used `N` tokens, such as 20M",
+	flags.Func("max-tokens", "start no more work once the agents and reviews have used `N` tokens, such as 20M",
 		replaces(changes, config.ParseTokens, func(f *config.Fleet) *int64 { return &f.MaxTokens }))
-	flags.Func("until", "start no attempt after `TIME`, such as 07:00 or 8h",
+	flags.Func("until", "start no more work after `TIME`, such as 07:00 or 8h",
 		replaces(changes, config.ParseDeadline, func(f *config.Fleet) *config.Deadline { return &f.Until }))
-	flags.Func("follow-ups", "start at most `N` items that the run's own agents filed (default "+strconv.Itoa(config.UsualFollowUps)+")",
+	flags.Func("follow-ups", "start at most `N` of the items that agents add during this run (default "+strconv.Itoa(config.UsualFollowUps)+")",
 		replaces(changes, parseFollowUps, func(f *config.Fleet) *int { return &f.FollowUps }))
-	flags.Func("models", "start each item with the first model of `A,B`, and go one up each time that it fails",
+	flags.Func("models", "start each item with the first model in the list `A,B`, and use the next after each failure",
 		replaces(changes, parseModels, func(f *config.Fleet) *[]string { return &f.Models }))
-	flags.Func("notify", "run the shell line `CMD` for each new need and at the end, with JSON on its input",
+	flags.Func("notify", "run the shell command `CMD` whenever something needs you, and at the end; it gets JSON on standard input",
 		replaces(changes, func(line string) (string, error) { return line, nil }, func(f *config.Fleet) *string { return &f.Notify }))
-	flags.BoolFunc("sandbox", "confine agents, set-ups and checks to their worktrees, with bubblewrap",
+	flags.BoolFunc("sandbox", "keep agents, set-ups and checks from writing outside their worktrees; needs bubblewrap",
 		replaces(changes, strconv.ParseBool, func(f *config.Fleet) *bool { return &f.Sandbox }))
 }
 

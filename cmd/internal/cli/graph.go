@@ -16,12 +16,11 @@ func (a *app) graphCommand() *cobra.Command {
 	var req kanban.BlockersRequest
 	var mermaid bool
 	cmd := &cobra.Command{
-		Use:     "graph [ITEM]",
-		GroupID: groupBoard,
-		Short:   "Print what waits on what, as a tree or as Mermaid",
-		Long: "Print what waits on what, as a tree or as Mermaid.\n\n" +
-			"In the tree an item stands above its blockers and its open children. With ITEM, only what it\n" +
-			"waits on and what waits on it is shown.",
+		Use:   "graph [ITEM]",
+		Short: "Show which items wait for which",
+		Long: "Show which items wait for which, as a tree or as a Mermaid flowchart. In the\n" +
+			"tree, each item is printed above its blockers and its open children. With ITEM,\n" +
+			"it shows only what that item waits for, and what waits for it.",
 		Example:           "  git pull-work graph\n  git pull-work graph add-sso --mermaid > blockers.mmd",
 		Args:              cmdline.Arguments(0, 1),
 		ValidArgsFunction: a.completeItems,

@@ -15,8 +15,7 @@ var playbook string
 func (a *app) guideCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:     "guide",
-		GroupID: groupSetup,
-		Short:   "Print a short playbook for agents, to paste into AGENTS.md",
+		Short:   "Print short instructions for agents, to paste into AGENTS.md",
 		Example: "  git pull-work guide >> AGENTS.md",
 		Args:    cmdline.Arguments(0, 0),
 		RunE: func(*cobra.Command, []string) error {

@@ -16,9 +16,8 @@ func (a *app) addHelp(root *cobra.Command) {
 		return err
 	})
 	root.SetHelpCommand(&cobra.Command{
-		Use:     "help [COMMAND]",
-		Short:   "Show a command's flags and examples",
-		GroupID: groupSetup,
+		Use:   "help [COMMAND]",
+		Short: "Show a command's flags and examples",
 		RunE: func(_ *cobra.Command, args []string) error {
 			topic, rest, err := root.Find(args)
 			if err != nil {

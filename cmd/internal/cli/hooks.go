@@ -26,16 +26,16 @@ type hookCommands struct {
 func (c *hookCommands) command() *cobra.Command {
 	status := c.setupCommand((*guard.Hooks).Status, printHooks, &cobra.Command{
 		Use:     "status",
-		Short:   "Say whether each guard fires in this worktree, and if not, why",
+		Short:   "Show whether each hook runs in this worktree, and if not, why",
 		Example: "  git pull-work hooks status",
 	})
 	group := &cobra.Command{
-		Use:     "hooks",
-		GroupID: groupSetup,
-		Short:   "Install the git hooks that enforce claims",
-		Long: "Install the git hooks that enforce claims. They refuse a commit or a push that edits\n" +
-			"a path under another actor's live lease, extend the committer's leases, and add a\n" +
-			"Work-Item trailer. KIWI_OVERRIDE=\"reason\" lets one command through.",
+		Use:   "hooks",
+		Short: "Install git hooks that protect claimed files",
+		Long: "Manage the git hooks that protect claimed files. The hooks refuse a commit or a\n" +
+			"push that changes a file on which somebody else has a lease. They also extend\n" +
+			"your own leases when you commit, and add a Work-Item trailer to the message. To\n" +
+			"let one command through, set KIWI_OVERRIDE=\"reason\" for it.",
 		Example: "  git pull-work hooks\n  git pull-work hooks install",
 		Args:    cmdline.NoSuchCommand,
 		RunE:    status.RunE,
@@ -43,15 +43,16 @@ func (c *hookCommands) command() *cobra.Command {
 	group.AddCommand(
 		c.setupCommand((*guard.Hooks).Install, printHooks, &cobra.Command{
 			Use:   "install",
-			Short: "Put the guards where git runs hooks",
-			Long: "Put the guards where git runs hooks. Existing hooks keep running, core.hooksPath is\n" +
-				"never changed, and husky, lefthook and pre-commit are joined in their own way. With\n" +
-				"git 2.54 or later the guards also go in git's config, and fire whatever that path is.",
+			Short: "Install the hooks",
+			Long: "Install the hooks in the folder where git looks for them. Your existing hooks\n" +
+				"keep running, and core.hooksPath is never changed. If you use husky, lefthook or\n" +
+				"pre-commit, the hooks are added in the way that tool expects. With git 2.54 or\n" +
+				"later they also go into git's config, so they run whatever core.hooksPath says.",
 			Example: "  git pull-work hooks install\n  git pull-work hooks install --dir .githooks",
 		}),
 		c.setupCommand((*guard.Hooks).Uninstall, printUninstalled, &cobra.Command{
 			Use:     "uninstall",
-			Short:   "Take the guards out, and put earlier hooks back",
+			Short:   "Remove the hooks, and put your earlier hooks back",
 			Example: "  git pull-work hooks uninstall",
 		}),
 		status, c.checkCommand(), c.runCommand(), c.agentCommand(),
@@ -77,7 +78,7 @@ func (c *hookCommands) setupCommand(
 func (c *hookCommands) checkCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:     "check BASE..HEAD",
-		Short:   "Apply the push guard to a range of commits, for CI",
+		Short:   "Check that a range of commits changes no claimed file, for CI",
 		Example: "  git pull-work hooks check origin/main..HEAD",
 		Args:    cmdline.Arguments(1, 1),
 		RunE: func(cmd *cobra.Command, args []string) error {
@@ -91,7 +92,7 @@ func (c *hookCommands) checkCommand() *cobra.Command {
 func (c *hookCommands) runCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:       "run HOOK [-- ARG...]",
-		Short:     "Run one guard, as an installed hook does",
+		Short:     "Run one hook's check, as the installed hook does",
 		Example:   "  git pull-work hooks run pre-push -- \"$@\"",
 		Args:      cmdline.Arguments(1, -1),
 		ValidArgs: guard.Names(),

@@ -21,15 +21,19 @@ func (a *app) importCommand() *cobra.Command {
 	var req importer.Request
 	var inOrder, parallel bool
 	cmd := &cobra.Command{
-		Use:     "import FILE|-",
-		GroupID: groupBoard,
-		Short:   "Turn a plan into items of the board",
-		Long: "Make an item of each task in a markdown plan with checkboxes or numbered headings,\n" +
-			"in a plan of Kiro, spec-kit, OpenSpec, Conductor, GSD, superpowers, ralphex, Cursor,\n" +
-			"Ralph or Taskmaster, in a beads export, or in the output of gh issue list --json.\n" +
-			"Numbered tasks and phases run in order. For any other document, use plan.\n\n" +
-			"It writes all or none, and prints the order in waves. A repeat adds what is new,\n" +
-			"and closes the items of ticked tasks that nobody has begun.",
+		Use:   "import FILE|-",
+		Short: "Turn a written plan into backlog items",
+		Long: "Make one backlog item of each task in a plan. Numbered tasks and phases run in\n" +
+			"order. It reads:\n" +
+			"  - markdown with checkboxes or numbered headings\n" +
+			"  - plans of Kiro, spec-kit, OpenSpec, Conductor, GSD, superpowers, ralphex,\n" +
+			"    Cursor, Ralph and Taskmaster\n" +
+			"  - a beads export, and the output of gh issue list --json\n\n" +
+			"For any other document, use `git pull-work plan`.\n\n" +
+			"It creates all of the items or none. Then it prints their order as waves: the\n" +
+			"items of one wave can be worked on at the same time. If you import the plan\n" +
+			"again, it adds the new tasks, and closes the items that you ticked and nobody\n" +
+			"has begun.",
 		Example: "  git pull-work import specs/001-albums/tasks.md --dry-run\n" +
 			"  git pull-work import - --prefix auth < plan.md",
 		Args: cmdline.Arguments(1, 1),
@@ -55,10 +59,10 @@ func (a *app) importCommand() *cobra.Command {
 	}
 	flags := cmd.Flags()
 	flags.BoolVar(&req.DryRun, "dry-run", false, "print what would be created, and change nothing")
-	flags.StringVar(&req.Prefix, "prefix", "", "start the ids with `TEXT`, which tells this plan from others")
+	flags.StringVar(&req.Prefix, "prefix", "", "start the ids with `TEXT`, to tell this plan's items from those of other plans")
 	flags.StringVar(&req.Tag, "tag", "", "read Taskmaster's tag `NAME` (default: its current tag)")
 	flags.BoolVar(&inOrder, "in-order", false, "make each task wait on the one before it, even in a flat checklist")
-	flags.BoolVar(&parallel, "parallel", false, "take no order from numbers and phases, only from stated blockers")
+	flags.BoolVar(&parallel, "parallel", false, "do not order tasks by their numbers or phases, only by the blockers that the plan states")
 	return cmd
 }
 
@@ -121,7 +125,7 @@ func printOrder(p *tty.Printer, r *importer.Imported) {
 	p.Field("backlog", plain.Some(r.Apart.Backlog, shownInWave))
 	p.Field("held", plain.Some(r.Apart.Held, shownInWave))
 	if len(r.Apart.Behind) > 0 {
-		p.Field("later", plain.Some(r.Apart.Behind, shownInWave)+", behind what is held or in the backlog")
+		p.Field("later", plain.Some(r.Apart.Behind, shownInWave)+", which wait for items that are held or in the backlog")
 	}
 }
 

@@ -25,13 +25,15 @@ func (a *app) initCommand() *cobra.Command {
 	req := doctor.InitRequest{Playbook: playbook}
 	var repo string
 	cmd := &cobra.Command{
-		Use:     "init",
-		GroupID: groupSetup,
-		Short:   "Write a config for the board that is here, or start one",
-		Long: "Write a commented .kiwi/config.yaml for the board that is here, or make tasks/.\n" +
-			"In a monorepo, run it in the project's folder. It says what it assumed, and left out.\n" +
-			"It writes the check and the set-up that the project's files call for, unless the config has a check.\n" +
-			"It overwrites nothing, so it is safe to repeat.",
+		Use:   "init",
+		Short: "Set up this repository",
+		Long: "Write .kiwi/config.yaml, with comments. If the repository already has a board of\n" +
+			"tasks, init uses it. Otherwise it creates the folder tasks/. In a monorepo, run\n" +
+			"it in the project's folder.\n\n" +
+			"Unless the config already has a check, init works out from the project's files\n" +
+			"which command runs the tests (the check), and which prepares a new worktree (the\n" +
+			"set-up). It prints what it assumed and what it left out. It overwrites nothing,\n" +
+			"so you can safely run it again.",
 		Example: "  git pull-work init --hooks --agent claude\n  git pull-work init --board backlog",
 		Args: func(cmd *cobra.Command, args []string) error {
 			if repo == repoOfRemote {
@@ -54,12 +56,12 @@ func (a *app) initCommand() *cobra.Command {
 			}, printInitialized)
 		},
 	}
-	cmd.Flags().BoolVar(&req.Hooks, "hooks", false, "also install the git hooks that enforce claims")
-	cmd.Flags().StringSliceVar(&req.Agents, "agent", nil, "also give the client `NAME` the MCP server, the playbook and hooks: "+strings.Join(client.Names(), ", "))
+	cmd.Flags().BoolVar(&req.Hooks, "hooks", false, "also install the git hooks that protect claimed files")
+	cmd.Flags().StringSliceVar(&req.Agents, "agent", nil, "also set up the MCP server, instructions and hooks for the coding agent `NAME`: "+strings.Join(client.Names(), ", "))
 	cmd.Flags().StringVar(&a.options.Board, "board", "", "use the board in `FOLDER`, if there are several or it is not in the usual place")
 	cmd.Flags().StringVar(&req.ClaimsRemote, "claims-remote", "", "share leases with other clones through `REMOTE`, a remote's name or a URL")
-	cmd.Flags().StringVar(&req.Target, "target", "", "have work start from and land on `BRANCH`, such as the one that has the plan")
-	cmd.Flags().StringVar(&repo, "github", "", "use the issues of `OWNER/NAME` as the board; with no name, those of the target's remote")
+	cmd.Flags().StringVar(&req.Target, "target", "", "start work from `BRANCH`, and merge it there")
+	cmd.Flags().StringVar(&repo, "github", "", "use the issues of `OWNER/NAME` as the board; with no name, use the repository that the target branch tracks")
 	cmd.Flags().Lookup("github").NoOptDefVal = repoOfRemote
 	return cmd
 }
@@ -71,13 +73,13 @@ func printInitialized(p *tty.Printer, r *doctor.Initialized) {
 	case len(r.Created) > 0:
 		p.Out.Line(tty.Bold("Created "), tty.Plain(strings.Join(r.Created, " and ")))
 	case slices.ContainsFunc(r.Agents, func(c client.Result) bool { return c.Incomplete }):
-		p.Out.Line(tty.Bold("Set up in part"))
+		p.Out.Line(tty.Bold("Partly set up"))
 	case slices.ContainsFunc(r.Agents, func(c client.Result) bool { return len(c.Changed) > 0 }):
 		p.Out.Line(tty.Bold("Set up"))
 	default:
 		p.Out.Line(tty.Bold("Already set up"))
 	}
-	hooksDo := "stop commits to pages that others hold"
+	hooksDo := "refuse commits that change a page somebody else has claimed"
 	if r.Dialect == "github" {
 		hooksDo = "have commits name their issue and renew its lease"
 		p.Field("board", fmt.Sprintf("%s on GitHub: %s, %d ready", r.Board, plain.Count(r.Pages, "issue"), r.Ready))
@@ -120,10 +122,10 @@ func printInitialized(p *tty.Printer, r *doctor.Initialized) {
 
 func printCommands(p *tty.Printer, r *doctor.Initialized) {
 	if r.NoCheck {
-		p.Field("check", "none found; before work can land, set `check: COMMAND` in "+config.Path+" to what runs the tests")
+		p.Field("check", "none found; before work can land, set `check: COMMAND` in "+config.Path+" to the command that runs your tests")
 	}
 	if r.Suggested.Check != "" {
-		p.Field("check", "wrote `"+r.Suggested.Check+"`, which work has to pass to land")
+		p.Field("check", "wrote `"+r.Suggested.Check+"`; work is merged only if it passes this command")
 	}
 	if r.Suggested.Setup != "" {
 		p.Field("setup", "wrote `"+r.Suggested.Setup+"`, which prepares each new worktree")

@@ -26,15 +26,16 @@ import (
 func (a *app) landCommand() *cobra.Command {
 	var req land.Request
 	cmd := &cobra.Command{
-		Use:     "land [ITEM...]",
-		GroupID: groupWork,
-		Short:   "Merge finished work into the target, if the result passes the check",
-		Long: "Merge each item that an agent finished on a branch of its own into the target,\n" +
-			"once it has been inspected and the merged result has passed the check. Work that\n" +
-			"conflicts, fails or has findings to mend is returned, with the reason, for the next\n" +
-			"agent. It exits 3 if it returned any.\n\n" +
-			"Work in review, a person's, and work that the gate holds land only when named.\n" +
-			"Naming an item approves its findings, which are printed and recorded.",
+		Use:   "land [ITEM...]",
+		Short: "Test finished work, and merge it if it passes",
+		Long: "Merge the items that agents have finished into the target branch. `run --land`\n" +
+			"does this by itself. Each item is inspected first, and the merged result has to\n" +
+			"pass the check, which is your test command. Work that conflicts, fails the check\n" +
+			"or has faults to fix is returned to an agent, with the reason. If any is\n" +
+			"returned, land exits 3.\n\n" +
+			"Some work lands only if you name it as ITEM: a person's work, work that is in\n" +
+			"review, and work that is held for your approval. By naming an item you approve\n" +
+			"what the inspection found in it. Those findings are printed and recorded.",
 		Example:           "  git pull-work land add-sso --dry-run\n  git pull-work land --check 'make test' --squash --push",
 		ValidArgsFunction: a.completeItems,
 		RunE: func(cmd *cobra.Command, args []string) error {
@@ -60,21 +61,21 @@ func (a *app) landCommand() *cobra.Command {
 	landFlags(cmd.Flags(), &a.options, &req)
 	setupFlag(cmd.Flags(), &a.options)
 	sandboxFlag(cmd.Flags(), &a.options)
-	cmd.Flags().BoolVar(&req.DryRun, "dry-run", false, "say what would merge, with no check, and change nothing")
+	cmd.Flags().BoolVar(&req.DryRun, "dry-run", false, "show what would be merged, without running the check or changing anything")
 	return cmd
 }
 
 // landFlags are the flags of every command that lands.
 func landFlags(flags *pflag.FlagSet, options *workspace.Options, req *land.Request) {
-	flags.StringVar(&options.Check, "check", "", "land only what passes the shell line `CMD` (default: config check)")
-	flags.BoolVar(&req.NoCheck, "no-check", false, "land with no check")
-	flags.IntVar(&req.Checks, "checks", 0, "run up to `N` checks at once, each in a checkout of its own (default: config land.checks, or 1)")
-	flags.BoolVar(&req.Push, "push", false, "land on the target's upstream, by a push")
-	flags.BoolVar(&req.Squash, "squash", false, "make each item one commit, in place of a merge")
-	flags.BoolVar(&req.PR, "pr", false, "push each branch and open a pull request on GitHub, in place of a check and a merge")
-	flags.StringVar(&req.Review.Command, "review", "", "have the shell line `CMD` review each item: exit 0 approves, and 1 returns it (default: config review)")
-	flags.StringVar(&req.Review.Agent, "review-agent", "", "have the client `NAME` review each item, read-only")
-	flags.BoolVar(&req.Review.Off, "no-review", false, "land with no review")
+	flags.StringVar(&options.Check, "check", "", "test the work with the shell command `CMD`, and land it only if that passes (default: check in the config)")
+	flags.BoolVar(&req.NoCheck, "no-check", false, "land work without testing it")
+	flags.IntVar(&req.Checks, "checks", 0, "run up to `N` checks at once, each in a checkout of its own (default: land.checks in the config, or 1)")
+	flags.BoolVar(&req.Push, "push", false, "land by pushing to the target branch's upstream")
+	flags.BoolVar(&req.Squash, "squash", false, "land each item as one commit, instead of a merge")
+	flags.BoolVar(&req.PR, "pr", false, "push each branch and open a pull request on GitHub, instead of testing and merging here")
+	flags.StringVar(&req.Review.Command, "review", "", "review each item with the shell command `CMD`: exit 0 approves, and exit 1 sends the work back (default: review in the config)")
+	flags.StringVar(&req.Review.Agent, "review-agent", "", "have the coding agent `NAME` review each item, in a read-only session")
+	flags.BoolVar(&req.Review.Off, "no-review", false, "land work without a review")
 }
 
 // reviewFlags are those that each choose a reviewer.
@@ -82,7 +83,7 @@ var reviewFlags = []string{"review", "review-agent", "no-review"}
 
 func checkLandFlags(cmd *cobra.Command, req *land.Request) error {
 	if cmd.Flags().Changed("checks") && (req.Checks < 1 || req.Checks > config.MostChecks) {
-		return api.Usage(fmt.Sprintf("--checks must be from 1 to %d", config.MostChecks), "it is how many run at once; to give the check itself, use --check CMD")
+		return api.Usage(fmt.Sprintf("--checks must be from 1 to %d", config.MostChecks), "--checks is how many checks run at once; to give the test command, use --check CMD")
 	}
 	given := slices.DeleteFunc(slices.Clone(reviewFlags), func(name string) bool { return !cmd.Flags().Changed(name) })
 	if len(given) > 1 {
@@ -92,11 +93,11 @@ func checkLandFlags(cmd *cobra.Command, req *land.Request) error {
 }
 
 func setupFlag(flags *pflag.FlagSet, options *workspace.Options) {
-	flags.StringVar(&options.Setup, "setup", "", "prepare each new worktree with the shell line `CMD` (default: config setup)")
+	flags.StringVar(&options.Setup, "setup", "", "prepare each new worktree with the shell command `CMD` (default: setup in the config)")
 }
 
 func sandboxFlag(flags *pflag.FlagSet, options *workspace.Options) {
-	flags.BoolFunc("sandbox", "confine what it runs to its own checkout, with bubblewrap (default: config sandbox)", func(text string) error {
+	flags.BoolFunc("sandbox", "keep the commands that it runs from writing outside their checkout; needs bubblewrap (default: sandbox in the config)", func(text string) error {
 		on, err := strconv.ParseBool(text)
 		options.Sandbox = &on
 		return err
@@ -151,7 +152,7 @@ func printFindings(p *tty.Printer, e queue.Entry) {
 		p.Field("finding", finding.Message+" ("+string(finding.Kind)+")")
 	}
 	if e.OverriddenBy != "" {
-		p.Field("approved", "by "+e.OverriddenBy+", who named it")
+		p.Field("approved", "by "+e.OverriddenBy+", who landed it by name")
 	}
 }
 

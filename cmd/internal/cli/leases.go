@@ -17,11 +17,11 @@ import (
 func (a *app) claimCommand() *cobra.Command {
 	var term string
 	cmd := &cobra.Command{
-		Use:     "claim PATH|ITEM",
-		GroupID: groupLeases,
-		Short:   "Lease one file or item, or renew your lease on it",
-		Long: "Lease one file or item, or renew your lease on it. This is only the lease: it\n" +
-			"checks neither readiness nor the plan, and an expired lease is no obstacle.",
+		Use:   "claim PATH|ITEM",
+		Short: "Take or renew a lease on one item or file",
+		Long: "Take a lease on one item or file, or renew yours. Unlike next, it does not check\n" +
+			"that the item is ready or that its plan still fits the code. It also replaces\n" +
+			"somebody else's expired lease.",
 		Example:           "  git pull-work claim add-sso --lease 45m\n  git pull-work claim docs/login.md",
 		Args:              cmdline.Arguments(1, 1),
 		ValidArgsFunction: a.completeItems,
@@ -52,12 +52,13 @@ func printClaimed(p *tty.Printer, c *lease.Claimed) {
 func (a *app) releaseCommand() *cobra.Command {
 	var req lease.ReleaseRequest
 	cmd := &cobra.Command{
-		Use:     "release PATH|ITEM",
-		GroupID: groupLeases,
-		Short:   "End your lease",
-		Long: "End your lease. The item is then free, unless your copy of its page is finished\n" +
-			"or in review (it awaits merge), or your branch or linked worktree has work on it\n" +
-			"(it is given up, and can be reclaimed).",
+		Use:   "release PATH|ITEM",
+		Short: "Give an item back without finishing it",
+		Long: "End your lease on an item or a file. The item is then free for others, with two\n" +
+			"exceptions:\n" +
+			"  - If your copy of its page is finished or in review, it is awaiting merge.\n" +
+			"  - If your branch or linked worktree has work on it, it is abandoned, and\n" +
+			"    next --reclaim continues that work.",
 		Example:           "  git pull-work release add-sso --note \"needs a decision on the provider\"",
 		Args:              cmdline.Arguments(1, 1),
 		ValidArgsFunction: a.completeItems,
@@ -68,7 +69,7 @@ func (a *app) releaseCommand() *cobra.Command {
 			}, printReleased)
 		},
 	}
-	cmd.Flags().StringVar(&req.Note, "note", "", "keep `TEXT` in the journal, and for whoever resumes the work")
+	cmd.Flags().StringVar(&req.Note, "note", "", "leave `TEXT` for whoever continues the work, and in the journal")
 	return cmd
 }
 
@@ -87,9 +88,8 @@ func (a *app) renewCommand() *cobra.Command {
 	var term string
 	cmd := &cobra.Command{
 		Use:     "renew",
-		GroupID: groupLeases,
 		Short:   "Extend all of your leases",
-		Long:    "Extend all of your leases. It exits 6 if another actor has taken one of them.",
+		Long:    "Extend all of your leases. It exits 6 if somebody else has taken one of them.",
 		Example: "  git pull-work renew\n  git pull-work renew --lease 2h",
 		Args:    cmdline.Arguments(0, 0),
 		RunE: func(cmd *cobra.Command, _ []string) error {
@@ -116,8 +116,7 @@ func (a *app) renewCommand() *cobra.Command {
 func (a *app) claimsCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:     "claims",
-		GroupID: groupLeases,
-		Short:   "List the leases that have not expired",
+		Short:   "List who holds what, and until when",
 		Example: "  git pull-work claims --json",
 		Args:    cmdline.Arguments(0, 0),
 		RunE: func(cmd *cobra.Command, _ []string) error {
@@ -141,11 +140,10 @@ func printClaims(p *tty.Printer, list *lease.ClaimList) {
 
 func (a *app) sweepCommand() *cobra.Command {
 	return &cobra.Command{
-		Use:     "sweep",
-		GroupID: groupLeases,
-		Short:   "Journal expired leases, and drop records that are no longer needed",
-		Long: "Journal expired leases, and drop records that are no longer needed. No item's\n" +
-			"class depends on whether a sweep has run.",
+		Use:   "sweep",
+		Short: "Tidy up expired leases and old records",
+		Long: "Note expired leases in the journal, and delete the records that are no longer\n" +
+			"needed. This only tidies up: which items are offered does not depend on it.",
 		Example: "  git pull-work sweep",
 		Args:    cmdline.Arguments(0, 0),
 		RunE: func(cmd *cobra.Command, _ []string) error {

@@ -25,8 +25,7 @@ func (a *app) listCommand() *cobra.Command {
 	var req backlog.ListRequest
 	cmd := &cobra.Command{
 		Use:     "list",
-		GroupID: groupBoard,
-		Short:   "List the open items, ready ones first in rank order",
+		Short:   "List the open items, with the best ready item first",
 		Example: "  git pull-work list\n  git pull-work list --ready --label auth --json",
 		Args:    cmdline.Arguments(0, 0),
 		RunE: func(cmd *cobra.Command, _ []string) error {
@@ -148,8 +147,7 @@ func statusLine(p *tty.Printer, item api.Item) string {
 func (a *app) showCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:               "show ITEM",
-		GroupID:           groupBoard,
-		Short:             "Show one item, and why it is not offered",
+		Short:             "Show one item, and what keeps it from starting",
 		Example:           "  git pull-work show add-sso",
 		Args:              cmdline.Arguments(1, 1),
 		ValidArgsFunction: a.completeItems,

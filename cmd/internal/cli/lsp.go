@@ -10,12 +10,12 @@ import (
 
 func (a *app) lspCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:     "lsp",
-		GroupID: groupServe,
-		Short:   "Run the language server for pages, on standard input and output",
-		Long: "Run the language server that an editor starts. It shows who holds a page and what\n" +
-			"is wrong with it, completes keys, statuses and ids, jumps to blockers, and offers\n" +
-			"claim, release and done as code actions.",
+		Use:   "lsp",
+		Short: "Run the language server, for an editor",
+		Long: "Run the language server on standard input and output. Your editor starts it. It\n" +
+			"shows who holds a page and what is wrong with the page, completes keys, statuses\n" +
+			"and ids, and jumps to blockers. It offers claim, release and done as code\n" +
+			"actions.",
 		Example: "  git pull-work lsp\n  git pull-work lsp --stdio --actor human:owner@example.com",
 		Args:    cmdline.Arguments(0, 0),
 		RunE: func(cmd *cobra.Command, _ []string) error {

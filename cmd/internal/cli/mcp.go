@@ -10,11 +10,11 @@ import (
 
 func (a *app) mcpCommand() *cobra.Command {
 	return &cobra.Command{
-		Use:     "mcp",
-		GroupID: groupServe,
-		Short:   "Serve the Model Context Protocol on stdio, for a coding agent",
-		Long: "Serve the Model Context Protocol on stdio, for a coding agent. A tool that names\n" +
-			"no actor acts as the command line would. Leases taken here are renewed until\n" +
+		Use:   "mcp",
+		Short: "Run the MCP server, for a coding agent",
+		Long: "Serve the Model Context Protocol on standard input and output. A coding agent's\n" +
+			"client starts it. A tool call that gives no actor uses the same name as the\n" +
+			"command line would. Leases that are taken through the server are renewed until\n" +
 			"the client disconnects.",
 		Example: "  claude mcp add pull-work -- git pull-work mcp\n  codex mcp add pull-work -- git pull-work mcp",
 		Args:    cmdline.Arguments(0, 0),

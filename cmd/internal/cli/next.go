@@ -23,13 +23,14 @@ import (
 
 func (a *app) nextCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:     "next [ITEM...]",
-		GroupID: groupWork,
-		Short:   "Claim the best ready item and write its handoff",
-		Long: "Claim the best ready item that nobody else has and whose plan still fits the\n" +
-			"code, and write a handoff that says why. With ITEM, run the same checks on that\n" +
-			"item. With several, take all of them or none. It exits 0 exactly when it took\n" +
-			"something, or on a dry run would have.",
+		Use:   "next [ITEM...]",
+		Short: "Claim the best ready item, to work on it yourself",
+		Long: "Claim the best item that is ready, that nobody else holds, and whose plan still\n" +
+			"fits the code. It writes a handoff: a file that says what to do, and why this\n" +
+			"item was chosen. `git pull-work` with no command does the same.\n\n" +
+			"With ITEM, it claims that item if it passes the same checks. With several, it\n" +
+			"claims all of them or none. It exits 0 only if it claimed something, or with\n" +
+			"--dry-run if it would have.",
 		Example: "  git pull-work next --worktree --actor agent:builder-1\n" +
 			"  git pull-work next --wait=10m\n" +
 			"  git pull-work next add-sso --reclaim\n" +
@@ -98,25 +99,25 @@ func (n *nextAction) sayWaiting(why *api.Selection) {
 func nextFlags(flags *pflag.FlagSet, req *api.NextRequest) {
 	filterFlags(flags, &req.Filter)
 	leaseFlag(flags, &req.Lease)
-	flags.IntVar(&req.WIP, "wip", 0, "allow `N` items in progress (default: config wip_limit)")
-	flags.BoolVar(&req.Worktree, "worktree", false, "make a worktree and a branch for the item, from the target's tip")
-	flags.StringVar(&req.AcceptGap, "accept-gap", "", "accept a drifted or unverified plan, for this `REASON`")
+	flags.IntVar(&req.WIP, "wip", 0, "let one worker hold `N` items at once (default: wip_limit in the config)")
+	flags.BoolVar(&req.Worktree, "worktree", false, "make a worktree and a branch for the item, starting from the target branch")
+	flags.StringVar(&req.AcceptGap, "accept-gap", "", "take an item although the code has drifted from its plan, or the plan cannot be checked; `REASON` is recorded")
 	flags.BoolVar(&req.Replan, "replan", false, "also take an item whose plan is stale, to correct the plan first")
 	flags.BoolVar(&req.NoOverlap, "no-overlap", false, "skip items that share files with work that has not landed")
-	flags.StringVar(&req.BypassBoard, "bypass-board", "", "ignore the status column, for this `REASON`")
-	flags.BoolVar(&req.Offline, "offline", false, "go on without the network")
+	flags.StringVar(&req.BypassBoard, "bypass-board", "", "take an item although its status does not say that it is ready; `REASON` is recorded")
+	flags.BoolVar(&req.Offline, "offline", false, "work without the network")
 	flags.BoolVar(&req.Reclaim, "reclaim", false, "also take items that an agent left unfinished, and resume their branch")
 	flags.BoolVar(&req.Force, "force", false, "take ITEM from the agent that holds it; needs --reason")
-	flags.BoolVar(&req.Resume, "resume", false, "take over this worktree's lease, after a restart under a new name")
-	flags.StringVar(&req.AuthorizedBy, "authorized-by", "", "take ITEM from the `PERSON` who has it and agreed; needs --reason")
-	flags.StringVar(&req.Reason, "reason", "", "record `TEXT` as the reason for a takeover")
-	flags.StringVar(&req.Rationale, "rationale", "", "record `TEXT` as the reason why several items belong together")
+	flags.BoolVar(&req.Resume, "resume", false, "take back this worktree's lease, after restarting under a new name")
+	flags.StringVar(&req.AuthorizedBy, "authorized-by", "", "take ITEM from the `PERSON` who has it, with their agreement; needs --reason")
+	flags.StringVar(&req.Reason, "reason", "", "record `TEXT` as the reason for --force or --authorized-by")
+	flags.StringVar(&req.Rationale, "rationale", "", "record `TEXT` as the reason for taking several items together")
 }
 
 // paceFlags are the flags that say whether, and when, a pass takes anything.
 func paceFlags(flags *pflag.FlagSet, req *api.NextRequest, wait *cmdline.Patience) {
-	flags.BoolVar(&req.DryRun, "dry-run", false, "say what would be taken, and change nothing")
-	flags.Var(wait, "wait", "block until an item can be taken, for at most `DURATION`")
+	flags.BoolVar(&req.DryRun, "dry-run", false, "show what would be done, and change nothing")
+	flags.Var(wait, "wait", "wait until an item can be taken, for at most `DURATION`")
 	flags.Lookup("wait").NoOptDefVal = cmdline.NoLimit
 }
 

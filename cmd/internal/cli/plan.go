@@ -23,14 +23,16 @@ func (a *app) planCommand() *cobra.Command {
 	var req planner.Request
 	var client string
 	cmd := &cobra.Command{
-		Use:     "plan FILE|ITEM|GOAL|- [flags] (--agent NAME | -- CMD [ARG...])",
-		GroupID: groupBoard,
-		Short:   "Have an agent turn a document, a goal or a large item into items",
-		Long: "Have an agent read the source and the code in a throwaway checkout, and write\n" +
-			"items with criteria, scopes, blockers and verify commands. An ITEM is split into\n" +
-			"children. CMD gets KIWI_PROMPT, and writes its plan to the path in KIWI_PLAN.\n" +
-			"A plan with faults goes back to the agent, at most twice. A good one is created\n" +
-			"as by import, and left uncommitted for you to read.",
+		Use:   "plan FILE|ITEM|GOAL|- [flags] (--agent NAME | -- CMD [ARG...])",
+		Short: "Have an agent turn a document, a goal or a large item into items",
+		Long: "Have an agent read your document or goal, and the code, in a temporary checkout.\n" +
+			"It proposes items with acceptance criteria, scopes, blockers and verify\n" +
+			"commands. Given an ITEM, it splits that item into smaller ones.\n\n" +
+			"If the plan has faults, it goes back to the agent, at most twice. The items of a\n" +
+			"good plan are created as import would create them, and left uncommitted for you\n" +
+			"to read.\n\n" +
+			"To use your own CMD, have it read the file named in KIWI_PROMPT, and write its\n" +
+			"plan to the file named in KIWI_PLAN.",
 		Example: "  git pull-work plan docs/design.md --agent claude\n" +
 			"  git pull-work plan \"Let users export their data as CSV\" --agent codex\n" +
 			"  git pull-work plan add-sso -- ./planner.sh",
@@ -48,14 +50,14 @@ func (a *app) planCommand() *cobra.Command {
 		},
 	}
 	flags := cmd.Flags()
-	flags.StringVar(&client, "agent", "", "have the client `NAME` plan, in a session that can only read: "+strings.Join(agents.Names(), ", "))
+	flags.StringVar(&client, "agent", "", "have the coding agent `NAME` write the plan, in a read-only session: "+strings.Join(agents.Names(), ", "))
 	flags.StringVar(&req.Agent.Model, "model", "", "plan with the model `NAME`; CMD gets it as KIWI_MODEL")
 	flags.BoolVar(&req.DryRun, "dry-run", false, "ask the agent and print its plan, but create nothing")
-	flags.StringVar(&req.Prefix, "prefix", "", "start the ids with `TEXT`, which tells this plan from others")
-	flags.Var((*cmdline.Limit)(&req.Agent.Timeout), "timeout", "stop a try after `DURATION`, or off (default "+api.Span(planner.UsualTimeout)+")")
-	flags.Func("max-cost", "stop the client once it has cost `DOLLARS`, or off (default "+strconv.Itoa(planner.UsualCost)+")",
+	flags.StringVar(&req.Prefix, "prefix", "", "start the ids with `TEXT`, to tell this plan's items from those of other plans")
+	flags.Var((*cmdline.Limit)(&req.Agent.Timeout), "timeout", "stop each try after `DURATION`, or never with off (default "+api.Span(planner.UsualTimeout)+")")
+	flags.Func("max-cost", "stop the agent once it has cost `DOLLARS`, or never with off (default "+strconv.Itoa(planner.UsualCost)+")",
 		replaces(&req.Agent.Budget, config.ParseCost, func(f *config.Fleet) *float64 { return &f.MaxCost }))
-	flags.Func("max-tokens", "stop the client once it has used `N` tokens, or off (default "+strconv.Itoa(planner.UsualTokens/1e6)+"M)",
+	flags.Func("max-tokens", "stop the agent once it has used `N` tokens, or never with off (default "+strconv.Itoa(planner.UsualTokens/1e6)+"M)",
 		replaces(&req.Agent.Budget, config.ParseTokens, func(f *config.Fleet) *int64 { return &f.MaxTokens }))
 	sandboxFlag(flags, &a.options)
 	return cmd

@@ -17,11 +17,11 @@ import (
 
 func (a *app) driftCommand() *cobra.Command {
 	return &cobra.Command{
-		Use:     "drift ITEM",
-		GroupID: groupBoard,
-		Short:   "Show what changed on the target since an item was planned",
-		Long: "Show what changed on the target since an item was planned. The plan is fresh,\n" +
-			"drifted, stale or not_verified. It exits 4 for not_verified, and otherwise 0.",
+		Use:   "drift ITEM",
+		Short: "Show how the code has changed since an item was planned",
+		Long: "Show what has changed on the target branch since an item was planned, and\n" +
+			"whether its plan is fresh, drifted, stale or not_verified. It exits 4 for\n" +
+			"not_verified, and otherwise 0.",
 		Example:           "  git pull-work drift add-sso",
 		Args:              cmdline.Arguments(1, 1),
 		ValidArgsFunction: a.completeItems,
@@ -72,11 +72,11 @@ func printChanges(p *tty.Printer, d *backlog.DriftReport) {
 func (a *app) replanCommand() *cobra.Command {
 	var stale bool
 	cmd := &cobra.Command{
-		Use:     "replan {ITEM... | --stale}",
-		GroupID: groupBoard,
-		Short:   "Show what changed, and stamp a new planned base",
-		Long: "Show what changed since each item was planned, and stamp its page with the\n" +
-			"target's tip. The stamp says that the plan fits today's code, so check that it does.",
+		Use:   "replan {ITEM... | --stale}",
+		Short: "Confirm that an item's plan still fits the code",
+		Long: "Show what has changed since each item was planned, and record the target\n" +
+			"branch's current commit on its page. That tells agents that the plan fits\n" +
+			"today's code, so check that it does.",
 		Example:           "  git pull-work replan audit-log\n  git pull-work replan --stale",
 		ValidArgsFunction: a.completeItems,
 		RunE: func(cmd *cobra.Command, args []string) error {
@@ -95,6 +95,6 @@ func (a *app) replanCommand() *cobra.Command {
 			})
 		},
 	}
-	cmd.Flags().BoolVar(&stale, "stale", false, "stamp every open item whose plan is stale")
+	cmd.Flags().BoolVar(&stale, "stale", false, "confirm the plan of every open item whose plan is stale")
 	return cmd
 }

@@ -17,12 +17,12 @@ import (
 func (a *app) pruneCommand() *cobra.Command {
 	var dryRun bool
 	cmd := &cobra.Command{
-		Use:     "prune",
-		GroupID: groupSetup,
-		Short:   "Remove the worktrees and branches of merged items",
-		Long: "Remove the worktrees and branches that --worktree made, once the target has all\n" +
-			"of their work, by a merge, a rebase or a squash. It keeps any that is in use or\n" +
-			"holds the only copy of some work, in a submodule or a clone too, and says why.",
+		Use:   "prune",
+		Short: "Remove the worktrees and branches of merged items",
+		Long: "Remove the worktrees and branches that the tool made, once the target branch has\n" +
+			"all of their work, whether by a merge, a rebase or a squash.\n\n" +
+			"It keeps a worktree that is in use, or that has the only copy of some work,\n" +
+			"including work in a submodule or a nested clone. It says why it kept each one.",
 		Example: "  git pull-work prune --dry-run\n  git pull && git pull-work prune",
 		Args:    cmdline.Arguments(0, 0),
 		RunE: func(cmd *cobra.Command, _ []string) error {

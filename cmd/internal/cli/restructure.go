@@ -18,17 +18,18 @@ func (a *app) restructureCommands() []*cobra.Command {
 	return []*cobra.Command{
 		a.restructureCommand(restructure.Move, &cobra.Command{
 			Use:   "mv FROM TO",
-			Short: "Move or rename a page or a folder, and rewrite the links to it",
-			Long: "Move a page or a folder of the board. Blockers, parents, markdown links and wiki\n" +
-				"links follow it, and so does your claim. TO is a path, a folder, or a new name\n" +
-				"beside FROM. Nothing is overwritten, and a page that another actor holds stays.",
+			Short: "Move or rename a page or a folder, and update the links to it",
+			Long: "Move or rename a page or a folder of the board. TO is a path, a folder, or a new\n" +
+				"name in the same folder. Blockers, parents, markdown links and wiki links are\n" +
+				"updated, and your claim moves with the page. It overwrites nothing, and does not\n" +
+				"move a page that somebody else holds.",
 			Example: "  git pull-work mv add-sso single-sign-on\n  git pull-work mv tasks/auth tasks/accounts --dry-run\n  git pull-work mv --continue",
 		}),
 		a.restructureCommand(restructure.Merge, &cobra.Command{
 			Use:   "merge FROM INTO",
-			Short: "Join one page to another, and point its links there",
-			Long: "Add the text and the blockers of FROM to INTO, remove FROM, and rewrite the links\n" +
-				"to it. No text is lost, and a page that another actor holds is not merged.",
+			Short: "Combine two items into one",
+			Long: "Add the text and the blockers of FROM to INTO, remove FROM, and point its links\n" +
+				"at INTO. No text is lost. It does not merge a page that somebody else holds.",
 			Example: "  git pull-work merge oidc-login add-sso --dry-run\n  git pull-work merge oidc-login add-sso",
 		}),
 	}
@@ -38,7 +39,6 @@ type restructureCall = func(context.Context, *workspace.Workspace, restructure.R
 
 func (a *app) restructureCommand(call restructureCall, cmd *cobra.Command) *cobra.Command {
 	var dryRun, finish, undo bool
-	cmd.GroupID = groupBoard
 	cmd.ValidArgsFunction = a.completeItems
 	cmd.Args = func(cmd *cobra.Command, args []string) error {
 		switch {

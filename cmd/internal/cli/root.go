@@ -15,14 +15,7 @@ import (
 	"pullwork/cmd/internal/work/workspace"
 )
 
-// The groups of commands in the help.
-const (
-	groupWork   = "work"
-	groupBoard  = "board"
-	groupLeases = "leases"
-	groupServe  = "serve"
-	groupSetup  = "setup"
-)
+const groupWork = "work"
 
 // An app is one run of the program. Its options have the flags that every command takes.
 type app struct {
@@ -72,11 +65,18 @@ func Root() *cobra.Command { return newApp().root() }
 func (a *app) root() *cobra.Command {
 	root := &cobra.Command{
 		Use:   "git-pull-work",
-		Short: "Pull the best ready item from a markdown backlog, under a lease",
-		Long: "Pull the best ready item from a markdown backlog, under a lease.\n\n" +
-			"With no command it is `git pull-work next`: it claims the best item that nobody\n" +
-			"else has and whose plan still fits the code, and writes a handoff.",
-		Example:       "  git pull-work init\n  git pull-work new \"Add SSO\" --priority 1\n  git pull-work\n  git pull-work done",
+		Short: "Give coding agents a plan in the evening, and read a report in the morning",
+		Long: "Give coding agents a plan in the evening, and read a report in the morning.\n\n" +
+			"Each task of the plan becomes an item on the board, which is your backlog:\n" +
+			"markdown pages in this repository, or its GitHub issues. Agents work on the\n" +
+			"items, each in its own git worktree. Work that passes review and your tests\n" +
+			"lands: it is merged into the target branch, usually main.\n\n" +
+			"With no command, `git pull-work` claims the next item for you, as `next` does.",
+		Example: "  git pull-work init\n" +
+			"  git pull-work import plan.md\n" +
+			"  git add -A && git commit -m Plan\n" +
+			"  git pull-work run --agent claude --jobs 4 --land --max-cost 50\n" +
+			"  git pull-work report",
 		Annotations:   map[string]string{cobra.CommandDisplayNameAnnotation: "git pull-work"},
 		Args:          cmdline.NoSuchCommand,
 		SilenceErrors: true,
@@ -97,38 +97,38 @@ func (a *app) root() *cobra.Command {
 	next.attach(root)
 	root.Flags().VisitAll(func(flag *pflag.Flag) { flag.Hidden = true }) // they are listed under next
 	flags := root.PersistentFlags()
-	flags.BoolVar(&a.out.json, "json", false, "print one JSON object, on failure too")
-	flags.StringVar(&a.options.Actor, "actor", "", "act as `NAME`, such as agent:builder-1 (default: KIWI_ACTOR, else inferred)")
-	flags.BoolVar(&a.options.Offline, "offline", false, "go on without the network; with a claims remote, claims are advisory until sync")
+	flags.BoolVar(&a.out.json, "json", false, "print the result, or the error, as one JSON object")
+	flags.StringVar(&a.options.Actor, "actor", "", "act as `NAME`, such as agent:builder-1 (default: KIWI_ACTOR, or else a name from your client or git config)")
+	flags.BoolVar(&a.options.Offline, "offline", false, "work without the network; until you run sync, another clone may claim the same item")
 	flags.StringVarP(&a.options.Dir, "directory", "C", "", "work in `DIR` instead of the current folder")
 	root.SetFlagErrorFunc(cmdline.FlagError)
 	root.SetIn(a.stdin)
 	root.SetOut(a.out.stdout)
 	root.SetErr(a.out.stderr)
 
-	root.AddGroup(
-		&cobra.Group{ID: groupWork, Title: "Take and finish work:"},
-		&cobra.Group{ID: groupBoard, Title: "Read and change the board:"},
-		&cobra.Group{ID: groupLeases, Title: "Leases:"},
-		&cobra.Group{ID: groupServe, Title: "Servers:"},
-		&cobra.Group{ID: groupSetup, Title: "Set up and maintain:"},
-	)
+	a.addCommands(root)
+	a.addVersion(root)
+	a.addHelp(root)
+	return root
+}
+
+// addCommands adds every command, in the order that the help lists them.
+func (a *app) addCommands(root *cobra.Command) {
 	run := &runAction{out: a.out, options: &a.options}
 	serve := &serveAction{out: a.out, options: &a.options}
 	hooks := &hookCommands{stdin: a.stdin, out: a.out, options: &a.options}
-	root.AddCommand(
-		a.nextCommand(), a.doneCommand(), a.statusCommand(), a.noteCommand(), a.reopenCommand(),
-		a.askCommand(), a.answerCommand(), a.rejectCommand(), run.command(), a.stopCommand(), a.landCommand(), a.undoCommand(), a.reportCommand(), a.logsCommand(),
-		a.newCommand(), a.importCommand(), a.planCommand(), a.listCommand(), a.showCommand(), a.setCommand(), a.driftCommand(), a.replanCommand(),
-		a.boardCommand(), a.graphCommand(),
-		a.claimCommand(), a.releaseCommand(), a.renewCommand(), a.claimsCommand(), a.logCommand(), a.sweepCommand(), a.syncCommand(), a.watchCommand(),
-		serve.command(), a.mcpCommand(), a.lspCommand(),
-		a.initCommand(), hooks.command(), a.doctorCommand(), a.pruneCommand(), a.guideCommand(),
-	)
-	root.AddCommand(a.restructureCommands()...)
-	a.addVersion(root)
-	a.addHelp(root)
-	a.addCompletion(root)
-	root.SetHelpCommandGroupID(groupSetup)
-	return root
+	cmdline.AddGroup(root, "Your first night, in the order of use:",
+		a.initCommand(), a.importCommand(), a.newCommand(), run.command(), a.reportCommand(), a.answerCommand(), a.undoCommand())
+	cmdline.AddGroup(root, "Watch and steer the agents:",
+		serve.command(), a.logsCommand(), a.stopCommand(), a.rejectCommand(), a.landCommand())
+	cmdline.AddGroup(root, "Read the backlog:",
+		a.listCommand(), a.showCommand(), a.boardCommand(), a.graphCommand(), a.driftCommand())
+	changes := []*cobra.Command{a.planCommand(), a.setCommand(), a.reopenCommand(), a.replanCommand()}
+	cmdline.AddGroup(root, "Change the backlog:", append(changes, a.restructureCommands()...)...)
+	cmdline.AddGroup(root, "Work on an item, as a person or an agent:",
+		a.nextCommand(), a.statusCommand(), a.noteCommand(), a.askCommand(), a.doneCommand(), a.releaseCommand())
+	cmdline.AddGroup(root, "Leases (a lease reserves an item for one worker, for a limited time):",
+		a.claimsCommand(), a.claimCommand(), a.renewCommand(), a.logCommand(), a.watchCommand(), a.syncCommand(), a.sweepCommand())
+	cmdline.AddGroup(root, "Set up and maintain:",
+		a.doctorCommand(), a.pruneCommand(), hooks.command(), a.guideCommand(), a.mcpCommand(), a.lspCommand(), a.completionCommand())
 }

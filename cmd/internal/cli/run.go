@@ -43,41 +43,45 @@ type runAction struct {
 func (r *runAction) command() *cobra.Command {
 	plan := &r.plan
 	cmd := &cobra.Command{
-		Use:     "run [ITEM...] [flags] -- CMD [ARG...]",
-		GroupID: groupWork,
-		Short:   "Pull an item and run a command for it, keeping the lease while it lives",
-		Long: "Pull an item and run CMD for it, in the item's worktree if it has one, with\n" +
-			"KIWI_ACTOR, KIWI_ITEM, KIWI_PAGE and KIWI_PROMPT set. The lease is renewed while\n" +
-			"CMD lives, and CMD is stopped if the lease is lost. An item that CMD finished\n" +
-			"awaits its merge; any other is given up with a note. It exits as CMD did, or with\n" +
-			"--loop, 0 if every item was finished.\n\n" +
-			"With --agent it runs a coding agent's client headless, with that prompt, allowed\n" +
-			"to edit, to run the check and to commit.\n\n" +
-			"With --land it takes the backlog to merged, tested work with nobody watching: it\n" +
-			"lands what is finished, resumes what is returned or was left by a dead agent, and\n" +
-			"ends with the report when nothing can move. With --agent too, that client also\n" +
-			"reviews each item in a fresh, read-only session. With ITEMs it works on just those,\n" +
-			"and --dry-run previews its waves, its limits and what it would leave.",
-		Example: "  git pull-work run --agent claude --jobs 4 --land --max-cost 50 --models sonnet,opus\n" +
-			"  git pull-work run --jobs 8 --land --check 'make test' --timeout 1h -- ./agent.sh\n" +
-			"  git pull-work run --worktree -- ./agent.sh\n" +
+		Use:   "run [ITEM...] [flags] (--agent NAME | -- CMD [ARG...])",
+		Short: "Have agents work through the backlog, and merge what passes",
+		Long: "Have coding agents work through the backlog. For a first night:\n\n" +
+			"  git pull-work run --agent claude --jobs 4 --land --max-cost 50\n\n" +
+			"This runs four agents at once, each on its own item in its own worktree. A\n" +
+			"fresh, read-only session of the same agent reviews each finished item. The work\n" +
+			"lands (is merged into the target branch) if the merged result passes the check,\n" +
+			"which is your test command. Work that fails or conflicts goes back to an agent.\n" +
+			"The run ends with the report when nothing more can be done, or when $50 is\n" +
+			"spent.\n\n" +
+			"Add --dry-run to see first what it would do. Name ITEMs to work on only those.\n\n" +
+			"To use your own agent, give its command after -- instead of --agent. CMD runs in\n" +
+			"the item's worktree, if there is one, with KIWI_ACTOR, KIWI_ITEM, KIWI_PAGE and\n" +
+			"KIWI_PROMPT set. It has to run `git pull-work done` and commit. The run renews\n" +
+			"the item's lease while CMD works, and stops CMD if the lease is lost.\n\n" +
+			"Without --land, finished work stays on its branch, and an unfinished item is\n" +
+			"given back with a note. Without --land, --jobs or --loop, run takes one item and\n" +
+			"exits as CMD did. With --loop it exits 0 if every item was finished.",
+		Example: "  git pull-work run --agent claude --jobs 4 --land --dry-run\n" +
+			"  git pull-work run --agent codex --jobs 4 --land --check 'make test' --until 07:00\n" +
+			"  git pull-work run --jobs 8 --land --timeout 1h -- ./agent.sh\n" +
 			"  git pull-work run --jobs 4 -- sh -c 'my-agent < \"$KIWI_PROMPT\"'",
 		RunE: r.execute,
 	}
 	nextFlags(cmd.Flags(), &plan.Request)
 	paceFlags(cmd.Flags(), &plan.Request, &r.wait)
-	cmd.Flags().StringVar(&r.agent, "agent", "", "run the client `NAME` in the place of CMD, with the flags that follow --: "+strings.Join(agents.Names(), ", "))
-	cmd.Flags().BoolVar(&plan.Loop, "loop", false, "go on until no work is left, trying each item once")
-	cmd.Flags().IntVar(&plan.Jobs, "jobs", 0, "run `N` loops at once, each with its own actor, and a worktree for each item")
-	cmd.Flags().BoolVar(&r.lands, "land", false, "land work as it is finished, and resume what is returned, until nothing can move")
+	cmd.Flags().StringVar(&r.agent, "agent", "", "use the coding agent `NAME` ("+strings.Join(agents.Names(), ", ")+"); flags after -- are passed to it")
+	cmd.Flags().BoolVar(&plan.Loop, "loop", false, "take one item after another until none is left, trying each once")
+	cmd.Flags().IntVar(&plan.Jobs, "jobs", 0, "run `N` agents at once, with a worktree for each item")
+	cmd.Flags().BoolVar(&r.lands, "land", false, "test and merge finished work, retry what fails, and go on until nothing more can be done")
 	landFlags(cmd.Flags(), r.options, &r.landing)
-	cmd.Flags().IntVar(&plan.Stack, "stack", usualStack, "with --land, start an item on up to `N` levels of finished work that has not landed; 0 waits for each landing")
+	cmd.Flags().IntVar(&plan.Stack, "stack", usualStack, "start an item on top of its blockers' finished work before that lands, up to `N` levels deep; 0 waits for each landing")
 	setupFlag(cmd.Flags(), r.options)
-	cmd.Flags().Var((*cmdline.Limit)(&plan.Timeout), "timeout", "stop a command after `DURATION`, or off (2h with --land)")
-	cmd.Flags().Var((*cmdline.Limit)(&plan.Idle), "idle", "stop a command after `DURATION` with no output and no file changed, or off (30m with --land)")
-	cmd.Flags().IntVar(&plan.Attempts, "attempts", 0, "give an item `N` attempts; a conflict or an outage uses none (default 1; 3 with --land)")
-	cmd.Flags().IntVar(&plan.MaxFailures, "max-failures", 0, "end the run after `N` failures in a row (10 with --land)")
+	cmd.Flags().Var((*cmdline.Limit)(&plan.Timeout), "timeout", "stop an agent after `DURATION`, or never with off (default with --land: 2h)")
+	cmd.Flags().Var((*cmdline.Limit)(&plan.Idle), "idle", "stop an agent that prints nothing and changes no file for `DURATION`, or never with off (default with --land: 30m)")
+	cmd.Flags().IntVar(&plan.Attempts, "attempts", 0, "try each item up to `N` times; a merge conflict or an outage does not count (default 1; with --land: 3)")
+	cmd.Flags().IntVar(&plan.MaxFailures, "max-failures", 0, "end the run after `N` failures in a row (default with --land: 10)")
 	fleetFlags(cmd.Flags(), &plan.Flags)
+	cmdline.GroupFlags(cmd.Flags(), runFlagGroups)
 	return cmd
 }
 
@@ -140,7 +144,7 @@ func clientNamed(name string, flags []string) (*agents.Preset, error) {
 	}
 	if len(flags) > 0 && !strings.HasPrefix(flags[0], "-") {
 		// The client would take it for its prompt, or for one more value of the preset's last flag.
-		return nil, api.Usage("with --agent, what follows -- are flags for "+client.Name+", and "+plain.Arg(flags[0])+" is no flag", "to run a command of your own, leave --agent out")
+		return nil, api.Usage("with --agent, the words after -- are passed to "+client.Name+" as flags, and "+plain.Arg(flags[0])+" is not a flag", "to run a command of your own, leave --agent out")
 	}
 	return client, nil
 }
@@ -171,7 +175,7 @@ func checkRunFlags(cmd *cobra.Command, plan *runner.Plan) error {
 	loops := plan.Loop || plan.Jobs > 0 || plan.Land != nil
 	takesOver := plan.Request.Resume || plan.Request.Force || plan.Request.AuthorizedBy != ""
 	if loops && takesOver {
-		return api.Usage("--resume, --force and --authorized-by are for one item, and do not go with a loop", "run that item without --loop, --jobs and --land")
+		return api.Usage("--resume, --force and --authorized-by are for one item, so they cannot be used with --loop, --jobs or --land", "run that item without --loop, --jobs and --land")
 	}
 	return checkNextFlags(cmd, &plan.Request)
 }

@@ -36,12 +36,12 @@ type serveAction struct {
 
 func (s *serveAction) command() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:     "serve",
-		GroupID: groupServe,
-		Short:   "Serve the board, the REST API and MCP over HTTP",
-		Long: "Serve the board at /, the REST API under /api and MCP at /mcp, and watch and sweep,\n" +
-			"until interrupted. Any address but a loopback one needs a bearer token, from\n" +
-			"KIWI_TOKEN or --token-file.",
+		Use:   "serve",
+		Short: "Show the board in a browser, and serve the REST API and MCP",
+		Long: "Serve the web board at /, the REST API under /api, and MCP at /mcp, until you\n" +
+			"interrupt it. It also tidies up expired leases, as watch does.\n\n" +
+			"To listen on any address other than a loopback one, it needs a bearer token,\n" +
+			"from KIWI_TOKEN or --token-file.",
 		Example: "  git pull-work serve\n  git pull-work serve --addr 127.0.0.1:0 --json\n  git pull-work serve --addr :3333 --token-file ~/.config/pull-work-token",
 		Args:    cmdline.Arguments(0, 0),
 		RunE: func(cmd *cobra.Command, _ []string) (err error) {

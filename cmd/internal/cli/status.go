@@ -22,8 +22,7 @@ import (
 func (a *app) statusCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:     "status",
-		GroupID: groupWork,
-		Short:   "Say who you are, what you hold and what is next",
+		Short:   "Show who you are, what you hold and what is next",
 		Example: "  git pull-work status",
 		Args:    cmdline.Arguments(0, 0),
 		RunE: func(cmd *cobra.Command, _ []string) error {
@@ -92,7 +91,6 @@ func (a *app) logCommand() *cobra.Command {
 	var req backlog.JournalRequest
 	cmd := &cobra.Command{
 		Use:               "log [PATH|ITEM]",
-		GroupID:           groupLeases,
 		Short:             "Show the journal: who did what, when and why",
 		Example:           "  git pull-work log\n  git pull-work log add-sso --limit 0",
 		Args:              cmdline.Arguments(0, 1),

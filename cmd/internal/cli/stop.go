@@ -18,13 +18,14 @@ import (
 func (a *app) stopCommand() *cobra.Command {
 	var req steer.Request
 	cmd := &cobra.Command{
-		Use:     "stop [ITEM]",
-		GroupID: groupWork,
-		Short:   "Have this clone's runs end, or stop one item's agent",
-		Long: "Have every run in this clone finish what it has begun, land what is finished,\n" +
-			"and end. It does not wait for that. With --now they end as at Ctrl-C.\n\n" +
-			"With ITEM it ends only that item's agent, at once. The work stays in its\n" +
-			"worktree, and the item waits for `answer`, whose text the next agent reads.",
+		Use:   "stop [ITEM]",
+		Short: "Stop the runs in this clone, or one item's agent",
+		Long: "Tell every run in this clone to start nothing new. Each finishes what it has\n" +
+			"begun, lands what is finished, and ends. This command does not wait for that.\n" +
+			"With --now, the runs end at once, as if you had pressed Ctrl-C.\n\n" +
+			"With ITEM, it stops only that item's agent, at once. The work stays in its\n" +
+			"worktree. The item then waits until you run `git pull-work answer`, whose text\n" +
+			"the next agent reads.",
 		Example:           "  git pull-work stop\n  git pull-work stop --now\n  git pull-work stop add-sso",
 		Args:              cmdline.Arguments(0, 1),
 		ValidArgsFunction: a.completeItems,

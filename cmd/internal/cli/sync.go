@@ -11,13 +11,15 @@ import (
 
 func (a *app) syncCommand() *cobra.Command {
 	return &cobra.Command{
-		Use:     "sync",
-		GroupID: groupLeases,
-		Short:   "Exchange leases with the claims remote",
-		Long: "Exchange leases with the claims remote: publish what was done with --offline,\n" +
-			"settle an item that two clones hold, restore this clone's leases if their refs\n" +
-			"have vanished, and remove the refs of merged work. With GitHub's issues as the\n" +
-			"board, it also fetches them at once.",
+		Use:   "sync",
+		Short: "Exchange leases with other clones, through the claims remote",
+		Long: "Exchange leases with the claims remote, the git remote through which clones\n" +
+			"share them. It:\n" +
+			"  - publishes what you did with --offline\n" +
+			"  - decides who keeps an item that two clones hold\n" +
+			"  - restores this clone's leases if the remote has lost them\n" +
+			"  - removes the remote's records of merged work\n\n" +
+			"If the board is GitHub's issues, it also fetches them.",
 		Example: "  git pull-work next --offline\n  git pull-work sync",
 		Args:    cmdline.Arguments(0, 0),
 		RunE: func(cmd *cobra.Command, _ []string) error {

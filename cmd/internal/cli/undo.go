@@ -20,12 +20,13 @@ import (
 func (a *app) undoCommand() *cobra.Command {
 	var req undo.Request
 	cmd := &cobra.Command{
-		Use:     "undo ITEM...",
-		GroupID: groupWork,
-		Short:   "Take landed work back, and offer it again with feedback",
-		Long: "Revert the items' commits in one new commit on the target, once that has passed the\n" +
-			"check, and open their pages again. It changes nothing, and exits 3, if later work\n" +
-			"conflicts, if the check fails, or if landed items depend on them.",
+		Use:   "undo ITEM...",
+		Short: "Revert landed work, and offer the item again with your feedback",
+		Long: "Revert the work of the items in one new commit on the target branch, and reopen\n" +
+			"them. The revert has to pass the check first. The next run does the items again,\n" +
+			"and the agent reads your --feedback.\n\n" +
+			"It changes nothing, and exits 3, if the revert conflicts with later work, if the\n" +
+			"check fails, or if other landed items depend on these.",
 		Example:           "  git pull-work undo add-sso --feedback \"Tokens must not be logged.\" --dependents",
 		Args:              cmdline.Arguments(1, -1),
 		ValidArgsFunction: a.completeItems,
@@ -47,13 +48,13 @@ func (a *app) undoCommand() *cobra.Command {
 		},
 	}
 	flags := cmd.Flags()
-	flags.StringVar(&req.Feedback, "feedback", "", "tell whoever does it again what was wrong, in `TEXT`")
-	flags.BoolVar(&req.Drop, "drop", false, "cancel the items, in place of offering them again")
-	flags.BoolVar(&req.Dependents, "dependents", false, "also take back the landed items that depend on them")
-	flags.StringVar(&a.options.Check, "check", "", "undo only if the result passes the shell line `CMD` (default: config check)")
-	flags.BoolVar(&req.NoCheck, "no-check", false, "undo with no check")
-	flags.BoolVar(&req.Push, "push", false, "undo on the target's upstream, by a push")
-	flags.BoolVar(&req.DryRun, "dry-run", false, "say what would be reverted, with no check, and change nothing")
+	flags.StringVar(&req.Feedback, "feedback", "", "`TEXT` that tells the next agent what was wrong")
+	flags.BoolVar(&req.Drop, "drop", false, "cancel the items, instead of offering them again")
+	flags.BoolVar(&req.Dependents, "dependents", false, "also undo the landed items that depend on them")
+	flags.StringVar(&a.options.Check, "check", "", "undo only if the result passes the shell command `CMD` (default: check in the config)")
+	flags.BoolVar(&req.NoCheck, "no-check", false, "undo without testing the result")
+	flags.BoolVar(&req.Push, "push", false, "undo by pushing to the target branch's upstream")
+	flags.BoolVar(&req.DryRun, "dry-run", false, "show what would be reverted, without running the check or changing anything")
 	setupFlag(flags, &a.options)
 	sandboxFlag(flags, &a.options)
 	return cmd
@@ -94,7 +95,7 @@ func printUndone(p *tty.Printer, r *undo.Result) {
 		p.Field(label, strings.Join(words, "  "))
 	}
 	for _, id := range r.Returned {
-		p.Field("returned", id+": it was built on that, and had not landed")
+		p.Field("returned", id+": it was built on the undone work, and had not landed")
 	}
 	p.Warn(r.Warnings)
 }

@@ -16,12 +16,12 @@ import (
 
 func (a *app) watchCommand() *cobra.Command {
 	return &cobra.Command{
-		Use:     "watch",
-		GroupID: groupLeases,
-		Short:   "Print each change to the board and the leases, and sweep expired ones",
+		Use:   "watch",
+		Short: "Print each change to the board and the leases as it happens",
 		Long: "Print each change to the board and the leases as it happens, whichever process\n" +
-			"or worktree made it, and sweep expired leases every 30 seconds. With --json each\n" +
-			"event is one line. Set KIWI_POLL=1 on a file system that gives no notifications.",
+			"or worktree made it. Every 30 seconds it also tidies up expired leases. With\n" +
+			"--json, each event is one line. If your file system does not report changes, set\n" +
+			"KIWI_POLL=1.",
 		Example: "  git pull-work watch\n  git pull-work watch --json | jq 'select(.event == \"ready\")'",
 		Args:    cmdline.Arguments(0, 0),
 		RunE: func(cmd *cobra.Command, _ []string) error {

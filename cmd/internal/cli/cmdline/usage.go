@@ -1,6 +1,7 @@
 package cmdline
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -31,14 +32,21 @@ func Usage(cmd *cobra.Command, width int) string {
 	add("Examples:", cmd.Example)
 	for _, group := range slices.Concat(cmd.Groups(), []*cobra.Group{{Title: "Commands:"}}) {
 		var list strings.Builder
-		for _, sub := range cmd.Commands() {
-			if sub.GroupID == group.ID && sub.IsAvailableCommand() {
+		for _, sub := range Subcommands(cmd) {
+			if sub.GroupID == group.ID {
 				fmt.Fprintf(&list, "  %s %s\n", tty.Pad(sub.Name(), sub.NamePadding()), sub.Short)
 			}
 		}
 		add(group.Title, list.String())
 	}
-	add("Flags:", flagUsages(cmd.LocalFlags(), width))
+	flagSections := FlagSections(cmd.LocalFlags())
+	ungrouped := "Flags"
+	if len(flagSections) > 1 {
+		ungrouped = "Other flags"
+	}
+	for _, section := range flagSections {
+		add(cmp.Or(section.Title, ungrouped)+":", flagUsages(section.Flags, width))
+	}
 	add("Flags of every command:", flagUsages(cmd.InheritedFlags(), width))
 	if cmd.HasAvailableSubCommands() {
 		sections = append(sections, "For a command's flags and examples, run `"+cmd.CommandPath()+" COMMAND -h`.\n")
@@ -48,7 +56,7 @@ func Usage(cmd *cobra.Command, width int) string {
 
 func flagUsages(flags *pflag.FlagSet, width int) string {
 	var shown pflag.FlagSet
-	shown.SortFlags = true
+	shown.SortFlags = flags.SortFlags
 	flags.VisitAll(func(flag *pflag.Flag) {
 		plain := *flag
 		if flag.Value.Type() == "bool" {

@@ -9,6 +9,8 @@ import (
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
+
+	"pullwork/cmd/internal/cli/cmdline"
 )
 
 // reference is docs/commands.md.
@@ -19,7 +21,9 @@ func reference(root *cobra.Command) string {
 	described := map[option]string{}
 	for cmd := range commands(root) {
 		fmt.Fprintf(&b, "\n## %s\n\n```\n%s\n```\n\n%s\n", title(cmd), cmd.UseLine(), markdown(cmp.Or(cmd.Long, cmd.Short+".")))
-		writeFlags(&b, "Flag", title(cmd), cmd.LocalNonPersistentFlags(), described)
+		for _, section := range cmdline.FlagSections(cmd.LocalNonPersistentFlags()) {
+			writeFlags(&b, cmp.Or(section.Title, "Flag"), title(cmd), section.Flags, described)
+		}
 		writeFlags(&b, "Flag of every command", title(cmd), cmd.PersistentFlags(), described)
 		fmt.Fprintf(&b, "\n```sh\n%s\n```\n", dedent(cmd.Example))
 	}

@@ -13,6 +13,7 @@ import (
 	"github.com/spf13/cobra/doc"
 	"github.com/spf13/pflag"
 
+	"pullwork/cmd/internal/cli/cmdline"
 	"pullwork/cmd/internal/completion"
 )
 
@@ -67,13 +68,15 @@ func description(cmd *cobra.Command) string {
 	if cmd.HasAvailableSubCommands() {
 		b.WriteString("\n\n# COMMANDS")
 	}
-	for _, sub := range cmd.Commands() {
-		if sub.IsAvailableCommand() {
-			fmt.Fprintf(&b, "\n\n**%s**\n: %s", sub.Name(), escape(sub.Short))
-		}
+	for _, sub := range cmdline.Subcommands(cmd) {
+		fmt.Fprintf(&b, "\n\n**%s**\n: %s", sub.Name(), escape(sub.Short))
 	}
 	b.WriteString("\n\n# OPTIONS")
-	for _, o := range slices.Concat(options(cmd.LocalFlags()), options(cmd.InheritedFlags())) {
+	var own []option
+	for _, section := range cmdline.FlagSections(cmd.LocalFlags()) {
+		own = append(own, options(section.Flags)...)
+	}
+	for _, o := range slices.Concat(own, options(cmd.InheritedFlags())) {
 		fmt.Fprintf(&b, "\n\n**%s**\n: %s", escape(o.name), escape(o.usage))
 	}
 	return b.String() + "\n"
