@@ -13,7 +13,7 @@ func printDenied(p *tty.Printer, denied *report.Denied) {
 	if denied == nil {
 		return
 	}
-	p.Out.Line(tty.Bold(fmt.Sprintf("Refused to agents: %d", len(denied.Commands))))
+	p.Out.Line(tty.Bold(fmt.Sprintf("Commands that agents were not allowed to run: %d", len(denied.Commands))))
 	for _, command := range denied.Commands[:min(len(denied.Commands), few)] {
 		var since string
 		if command.NowAllowed {
@@ -25,7 +25,7 @@ func printDenied(p *tty.Printer, denied *report.Denied) {
 		p.Out.Line(tty.Dim(fmt.Sprintf("  and %d more; --json lists them", len(denied.Commands)-few)))
 	}
 	for _, id := range denied.Incomplete {
-		p.Out.Line(tty.Dim("  " + id + " was refused more commands than are kept"))
+		p.Out.Line(tty.Dim("  " + id + " was refused more commands than are listed here"))
 	}
 	if denied.ConfigLine != "" {
 		p.Out.Line(tty.Plain("  To allow some of these, commit this line in " + config.Path + ". Read it first, since agents chose the commands:"))

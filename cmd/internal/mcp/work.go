@@ -129,7 +129,7 @@ func (b *backend) workTools() []tool {
 			func(ctx context.Context, ws *workspace.Workspace, in answerArguments) (*edit.Edited, error) {
 				return edit.Answer(ctx, ws, in.Item, in.QuestionTag, in.Text)
 			}),
-		newTool("work_reject", writes, "Return finished work that has not landed, to be mended on its branch. A running agent starts again with the feedback.",
+		newTool("work_reject", writes, "Return finished work that has not landed, to be fixed on its branch. A running agent starts again with the feedback.",
 			func(ctx context.Context, ws *workspace.Workspace, in rejectArguments) (*edit.Edited, error) {
 				return edit.Reject(ctx, ws, edit.Named(in.Item), in.Feedback)
 			}),

@@ -42,15 +42,15 @@ func (a Agent) budget(configured config.Fleet) (agents.Terms, error) {
 	}
 	switch {
 	case a.Client == nil && (asked.MaxCost > 0 || asked.MaxTokens > 0):
-		return agents.Terms{}, api.Fail(api.Invalid, api.ReasonNotMeasurable, "a budget cannot be kept, since a command of your own does not report what it uses",
-			"run a known client with %s NAME, or bound the command with %s", api.Flag("agent"), api.Flag("timeout"))
+		return agents.Terms{}, api.Fail(api.Invalid, api.ReasonNotMeasurable, "a budget cannot be enforced, since a command of your own does not report what it uses",
+			"use a known agent with %s NAME, or limit the command with %s", api.Flag("agent"), api.Flag("timeout"))
 	case a.Client == nil:
 		return agents.Terms{}, nil
 	case a.Client.MeasuresCost():
 		return agents.Terms{MaxCost: bounds.MaxCost, MaxTokens: bounds.MaxTokens}, nil
 	case asked.MaxCost > 0:
-		return agents.Terms{}, api.Fail(api.Invalid, api.ReasonNotMeasurable, "--max-cost cannot be kept, since "+a.Client.Name+" reports tokens and no cost",
-			"use %s N in its place", api.Flag("max-tokens"))
+		return agents.Terms{}, api.Fail(api.Invalid, api.ReasonNotMeasurable, "--max-cost cannot be enforced, since "+a.Client.Name+" reports tokens but not their cost",
+			"use %s N instead", api.Flag("max-tokens"))
 	}
 	return agents.Terms{MaxTokens: bounds.MaxTokens}, nil
 }

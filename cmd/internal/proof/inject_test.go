@@ -127,7 +127,7 @@ func (tr *trial) judge(t *testing.T, res testkit.Result) {
 		if a.Reason == "" || a.Hint == "" {
 			fail("the failure lacks a reason or a hint")
 		}
-		if !oldLeases && !strings.Contains(a.Hint, "could not be confirmed or taken back") {
+		if !oldLeases && !strings.Contains(a.Hint, "could be neither confirmed nor cancelled") {
 			fail("a change to the leases landed, but was reported as failed")
 		}
 	}

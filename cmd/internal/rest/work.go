@@ -142,7 +142,7 @@ func workRoutes() []route {
 			func(ctx context.Context, ws *workspace.Workspace, in answerBody) (*edit.Edited, error) {
 				return edit.Answer(ctx, ws, in.Item, in.QuestionTag, in.Text)
 			}),
-		send(http.MethodPost, "/api/work/reject", "Return finished work to be mended on its branch, or start a running agent again with feedback",
+		send(http.MethodPost, "/api/work/reject", "Return finished work to be fixed on its branch, or start a running agent again with feedback",
 			func(ctx context.Context, ws *workspace.Workspace, in rejectBody) (*edit.Edited, error) {
 				return edit.Reject(ctx, ws, edit.Subject{Name: in.Item, LeaseTag: in.LeaseTag}, in.Feedback)
 			}),

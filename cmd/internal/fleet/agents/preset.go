@@ -149,7 +149,7 @@ var presets = []Preset{
 		confine:       confineOpencode,
 		choices:       []choice{shortModel, {long: "--variant"}},
 		logged:        loggedOpencode,
-		silence:       "it waits in silence while its provider turns it away",
+		silence:       "it prints nothing while its provider refuses its requests",
 	},
 }
 

@@ -179,11 +179,11 @@ func (n *Notifier) End(ctx context.Context, end Ending) {
 	<-n.done
 	lookErr := n.look(ctx)
 	if lookErr != nil {
-		n.warn("the notify command may have missed a need, since the report cannot be made: " + api.AsError(lookErr).Error())
+		n.warn("the notify command may have missed something that needs you, since the report cannot be made: " + api.AsError(lookErr).Error())
 	}
 	for deadline := time.Now().Add(lastCalls); len(n.untold) > 0; n.tellNext(ctx) {
 		if n.command.hung || time.Now().After(deadline) {
-			n.warn("the notify command was too slow to be told of every need; the report has them all")
+			n.warn("the notify command was too slow to be told of everything that needs you; the report has it all")
 			break
 		}
 	}

@@ -31,7 +31,7 @@ func FailureIn(back selection.Feedback) string {
 	case back.Reason == selection.Uncommitted && !back.Unfinished:
 		return "its work was not committed"
 	case back.Reason == selection.Refused && !back.Blameless:
-		return "the gate refused it"
+		return "the inspection sent it back"
 	case back.Reason == selection.Rejected && back.ByReviewer:
 		return "its reviewer returned it"
 	}

@@ -110,7 +110,7 @@ func (f *fleet) makeJobs(ctx context.Context, ws *workspace.Workspace) (err erro
 
 func (f *fleet) recoverDead(ctx context.Context, ws *workspace.Workspace) {
 	if err := lease.RecoverDead(ctx, ws); err != nil && ctx.Err() == nil {
-		f.Observer.Note("warning", "the leases of a run that was killed are left to lapse: "+api.AsError(err).Error())
+		f.Observer.Note("warning", "the leases of a killed run could not be ended, and will expire by themselves: "+api.AsError(err).Error())
 	}
 }
 
@@ -180,7 +180,7 @@ func (f *fleet) warnOfNamed(ctx context.Context, ws *workspace.Workspace) error 
 		return err
 	}
 	for _, skip := range forecast.Left {
-		f.Observer.Note("warning", skip.ID+" was named, but will be left: "+skip.Message)
+		f.Observer.Note("warning", skip.ID+" was named, but the run will not work on it: "+skip.Message)
 	}
 	return nil
 }

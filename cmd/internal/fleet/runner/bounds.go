@@ -52,9 +52,9 @@ func (l Limits) Sentences() (run, item string) {
 		run = "at most " + strings.Join(caps, " and ")
 	}
 	if !l.Until.IsZero() {
-		run += ", no start after " + api.Clock(l.Until, time.Now())
+		run += ", no new work after " + api.Clock(l.Until, time.Now())
 	}
-	run += ", " + plain.Count(l.FollowUps, "follow-up")
+	run += ", up to " + plain.Count(l.FollowUps, "item") + " added by agents"
 
 	span := func(seconds float64) string { return api.Span(time.Duration(seconds * float64(time.Second))) }
 	if l.Timeout > 0 {
@@ -79,8 +79,8 @@ func (f *fleet) checkMeasurable(commands workspace.Commands) error {
 		flag = "max-cost"
 	}
 	if f.Agent == nil {
-		return api.Fail(api.Invalid, api.ReasonNotMeasurable, "--"+flag+" cannot be kept, since a command of your own does not report what it uses",
-			"run a known client with %s NAME; or bound the run with %s, and pass %s off", api.Flag("agent"), api.Flag("until"), api.Flag(flag))
+		return api.Fail(api.Invalid, api.ReasonNotMeasurable, "--"+flag+" cannot be enforced, since a command of your own does not report what it uses",
+			"use a known agent with %s NAME; or limit the run with %s, and pass %s off", api.Flag("agent"), api.Flag("until"), api.Flag(flag))
 	}
 	clients := []*agents.Preset{f.Agent}
 	if f.Land != nil {
@@ -91,8 +91,8 @@ func (f *fleet) checkMeasurable(commands workspace.Commands) error {
 	}
 	mute := slices.IndexFunc(clients, func(client *agents.Preset) bool { return !client.MeasuresCost() })
 	if f.rules.Budget.Cost > 0 && mute >= 0 {
-		return api.Fail(api.Invalid, api.ReasonNotMeasurable, "--max-cost cannot be kept, since "+clients[mute].Name+" reports tokens and no cost",
-			"use %s N in its place; if the config has max_cost, also pass %s off", api.Flag("max-tokens"), api.Flag("max-cost"))
+		return api.Fail(api.Invalid, api.ReasonNotMeasurable, "--max-cost cannot be enforced, since "+clients[mute].Name+" reports tokens but not their cost",
+			"use %s N instead; if the config has max_cost, also pass %s off", api.Flag("max-tokens"), api.Flag("max-cost"))
 	}
 	return nil
 }
@@ -104,7 +104,7 @@ func (f *fleet) whyHalted(halt policy.Halt) string {
 	case halt == policy.AsAsked:
 		return "was asked to stop"
 	case halt == policy.AtDeadline:
-		return "reached its last time to start work, " + api.Clock(f.rules.Until, time.Now())
+		return "reached its deadline for starting work, " + api.Clock(f.rules.Until, time.Now())
 	case f.policy.OutOfMoney():
 		return "reached its budget of " + usage.Dollars(budget.Cost)
 	}

@@ -29,7 +29,7 @@ func findProgram(dir, name string) (string, error) {
 	path, err := exec.LookPath(path)
 	if err != nil {
 		return "", api.Fail(api.Invalid, api.ReasonCommandNotFound, "cannot run "+name+": "+cmp.Or(errors.Unwrap(err), err).Error(),
-			"name a program on PATH, or an executable file; for a shell line, use -- sh -c 'LINE'")
+			"name a program on PATH, or an executable file; for a shell command, use -- sh -c 'LINE'")
 	}
 	return path, nil
 }

@@ -49,7 +49,7 @@ func (f *fleet) tell(ctx context.Context, event policy.Event, about details) {
 		case policy.Resume:
 			f.timing.endPause(timeline.Agent)
 			if d.AgentsWork {
-				f.Observer.Note("resumed", "agents work again")
+				f.Observer.Note("resumed", "the agents are working again")
 			}
 			f.show("")
 		case policy.PauseReviews:
@@ -58,7 +58,7 @@ func (f *fleet) tell(ctx context.Context, event policy.Event, about details) {
 			f.show("the reviewer is at a usage limit; its review of " + d.ID + " ended with: " + d.Why)
 		case policy.ResumeReviews:
 			f.timing.endPause(timeline.Review)
-			f.Observer.Note("resumed", "the reviewer works again")
+			f.Observer.Note("resumed", "the reviewer is working again")
 			f.show("")
 		case policy.GiveUpReview:
 			f.giveUpReview(ctx, d)
@@ -98,7 +98,7 @@ func failureOf(abort policy.Abort, about details) *api.Error {
 		return about.failure
 	}
 	message := fmt.Sprintf("%d attempts in a row failed; the last was %s: %s", abort.InARow, abort.ID, abort.Why)
-	return api.Fail(api.Refused, api.ReasonTooManyFailures, message, "see %s, mend the cause, and run again", api.Run("logs", abort.ID))
+	return api.Fail(api.Refused, api.ReasonTooManyFailures, message, "see %s, fix the cause, and run again", api.Run("logs", abort.ID))
 }
 
 func (f *fleet) markFailed(ctx context.Context, d policy.MarkFailed) {

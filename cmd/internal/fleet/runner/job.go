@@ -21,7 +21,7 @@ func (p *Plan) checkAllowed() error {
 		return nil
 	}
 	if err := p.Agent.Refuses(p.Settings.Allow); err != nil {
-		return api.Usage(err.Error(), "in allow of "+config.Path+", write only a program and its first arguments, such as `docker compose`")
+		return api.Usage(err.Error(), "under `allow` in "+config.Path+", write only a program and its first arguments, such as `docker compose`")
 	}
 	return nil
 }

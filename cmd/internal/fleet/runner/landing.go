@@ -81,7 +81,7 @@ func (f *fleet) keepFlags() {
 		return
 	}
 	if err := f.with(f.Land.KeepFlags); err != nil {
-		f.Observer.Note("warning", "the board will not land with this run's flags, which could not be kept: "+err.Error())
+		f.Observer.Note("warning", "this run's flags could not be saved, so the web board will land without them: "+err.Error())
 	}
 }
 

@@ -40,7 +40,7 @@ func (f *fleet) settleModels(ws *workspace.Workspace, flagged bool) error {
 	case err != nil:
 		f.Observer.Note("warning", "the models of "+flowagents.RolesPath+" are not used: "+err.Error())
 	case foreign >= 0:
-		f.Observer.Note("warning", "the models of "+flowagents.RolesPath+" are not used, since "+ladder[foreign]+" is not one for "+f.Agent.Name)
+		f.Observer.Note("warning", "the models of "+flowagents.RolesPath+" are not used, since "+ladder[foreign]+" is not a model of "+f.Agent.Name)
 	default:
 		f.Settings.Models = ladder
 	}
@@ -67,7 +67,7 @@ func (f *fleet) pageModel(item api.Selected) string {
 		return ""
 	}
 	if f.Agent != nil && !f.Agent.Reaches(name) {
-		f.Observer.Note("warning", "the model on the page of "+item.ID+" is not used, since "+name+" is not one for "+f.Agent.Name)
+		f.Observer.Note("warning", "the model on the page of "+item.ID+" is not used, since "+name+" is not a model of "+f.Agent.Name)
 		return ""
 	}
 	return name
@@ -83,7 +83,7 @@ func (a *attempt) chooseModel() {
 	}
 	a.changeModels(func(history *models.History) {
 		if step := history.Begin(start); step != nil {
-			f.Observer.Note("model", item.ID+" goes up from "+step.From+" to "+step.To+", since "+step.Why)
+			f.Observer.Note("model", item.ID+" moves up from the model "+step.From+" to "+step.To+", since "+step.Why)
 		}
 		a.model = history.Chosen
 	})
@@ -102,7 +102,7 @@ func (a *attempt) noteReportedModel() {
 
 func (a *attempt) changeModels(change func(*models.History)) {
 	if err := models.Change(a.ws.Repo, a.keepers[0].Key().Item, change); err != nil {
-		a.fleet.Observer.Note("warning", "the model of "+a.taken.Items[0].ID+" could not be put on record: "+api.AsError(err).Error())
+		a.fleet.Observer.Note("warning", "the model of "+a.taken.Items[0].ID+" could not be recorded: "+api.AsError(err).Error())
 	}
 }
 

@@ -116,7 +116,7 @@ func (f *fleet) failure() *api.Error {
 		failure := api.Fail(api.Refused, api.ReasonItemsFailed, plain.Count(len(r.Failed), "item")+" failed: "+plain.Some(r.Failed, 5),
 			"see %s; run again with --reclaim to resume the work that was left", api.Run("logs", r.Failed[0]))
 		if f.Land != nil {
-			failure.Hint = api.Advise("see %s; another run tries them again", api.Run("logs", r.Failed[0]))
+			failure.Hint = api.Advise("see %s; the next run tries failed items again", api.Run("logs", r.Failed[0]))
 		} else if at := slices.IndexFunc(r.Items, Result.uncommitted); at >= 0 {
 			failure.Hint = r.Items[at].Hint
 		}
@@ -126,7 +126,7 @@ func (f *fleet) failure() *api.Error {
 	case len(f.policy.Unreviewed()) > 0:
 		ids := f.policy.Unreviewed()
 		return api.Fail(api.Unverified, api.ReasonReviewFailed, "the review of "+plain.Some(ids, 5)+" came to no verdict",
-			"see %s; another run tries again", api.Run("logs", ids[0]))
+			"see %s; the next run tries the review again", api.Run("logs", ids[0]))
 	case !f.Loop && foundNothing:
 		return r.Last.Err()
 	}

@@ -66,6 +66,6 @@ func (f *fleet) giveUpReview(ctx context.Context, d policy.GiveUpReview) {
 		return f.reviews[d.Key].GiveUp(context.WithoutCancel(ctx), ws, d.Why)
 	})
 	if err != nil {
-		f.Observer.Note("warning", "the review of "+d.ID+" came to no verdict, and that could not be put on record: "+api.AsError(err).Error())
+		f.Observer.Note("warning", "the review of "+d.ID+" came to no verdict, and that could not be recorded: "+api.AsError(err).Error())
 	}
 }

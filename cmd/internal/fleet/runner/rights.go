@@ -27,8 +27,8 @@ func (a *attempt) rights() config.Fleet {
 	rights.SandboxWritable = agreed(began.SandboxWritable, now.SandboxWritable, target.Fleet.SandboxWritable)
 	waiting := slices.Concat(plain.Without(now.Allow, rights.Allow), plain.Without(now.SandboxWritable, rights.SandboxWritable))
 	if len(waiting) > 0 {
-		a.fleet.Observer.Note("warning", "an attempt did not get "+strings.Join(waiting, ", ")+", which "+config.Path+
-			" gained during the run; commit that on the target, or take it out if you did not add it")
+		a.fleet.Observer.Note("warning", "an agent was not given "+strings.Join(waiting, ", ")+", which "+config.Path+
+			" gained during the run; commit that change on the target branch, or remove it if it is not yours")
 	}
 	rights.Allow = slices.DeleteFunc(rights.Allow, a.isUnspellable)
 	return rights
@@ -48,7 +48,7 @@ func (a *attempt) isUnspellable(entry string) bool {
 	}
 	err := a.fleet.Agent.Refuses([]string{entry})
 	if err != nil {
-		a.fleet.Observer.Note("warning", err.Error()+"; correct it in allow of "+config.Path)
+		a.fleet.Observer.Note("warning", err.Error()+"; correct it under `allow` in "+config.Path)
 	}
 	return err != nil
 }

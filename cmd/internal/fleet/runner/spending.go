@@ -74,7 +74,7 @@ func (f *fleet) billOf(used usage.Amount, allowance policy.Spend, capped bool) p
 		bill.Cost = min(bill.Cost, allowance.Cost)
 	}
 	if isGuess {
-		f.Observer.Note("warning", "a client reported tokens but no cost, so the budget counts them at a high price")
+		f.Observer.Note("warning", "a client reported tokens but no cost, so the budget assumes a high price for them")
 	}
 	return bill
 }
@@ -89,7 +89,7 @@ func (a *attempt) bill() policy.Bill {
 	bill.Unreported = edited || a.before.head != a.after.head
 	bill.Incomplete = bill.Incomplete || a.failedBy(api.ReasonTimedOut) && !a.transcript.Limited()
 	if bill.Unreported {
-		a.fleet.Observer.Note("warning", a.fleet.Agent.Name+" worked on "+a.taken.Items[0].ID+" and did not report what it used, so the budget counts all of its allowance")
+		a.fleet.Observer.Note("warning", a.fleet.Agent.Name+" worked on "+a.taken.Items[0].ID+" and did not report what it used, so the budget assumes that it spent its whole share")
 	}
 	return bill
 }

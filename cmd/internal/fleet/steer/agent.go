@@ -37,8 +37,8 @@ type Halted struct {
 func (h *Halted) Warnings() api.Warnings {
 	warnings := api.Warnings{}
 	if h.Pending {
-		warnings.Add(api.ReasonOrderPending, "the run has not yet put this on record, as when its remote does not answer, or it is suspended and waits for `fg`; "+
-			"the order stands, even if the run is killed")
+		warnings.Add(api.ReasonOrderPending, "the run has not recorded this yet; its remote may not be answering, or it may be suspended and need `fg`; "+
+			"your request stands, even if the run is killed")
 	}
 	if h.refusal != "" {
 		warnings.Add(api.ReasonNotRunning, h.ID+" is not held back, since "+h.refusal)
@@ -208,7 +208,7 @@ func notRunning(v *backlog.View, i int) *api.Error {
 		return Unsupervised(v, i, api.ReasonNotRunning)
 	case st.Phase == selection.PhaseAsking:
 		message += ", which is held back already"
-		hint = api.Advise("have it go on with %s", api.Run("answer", id, "TEXT"))
+		hint = api.Advise("let it continue with %s", api.Run("answer", id, "TEXT"))
 	case st.Unlanded != nil:
 		message += ", which is finished"
 		hint = api.Advise("keep it from landing with %s", api.Run("reject", id).Set("feedback", "TEXT"))
@@ -223,7 +223,7 @@ func Unsupervised(v *backlog.View, i int, reason api.Reason) *api.Error {
 	record := v.Records[i]
 	held := api.DescribeLease(record, v.Now)
 	if v.WS.InOtherClone(record.Lease.Holder) {
-		return api.Fail(api.Refused, reason, held+", in another clone, so it cannot be stopped from here", "give the order in that clone, on %s", api.Text(record.Lease.Host))
+		return api.Fail(api.Refused, reason, held+", in another clone, so it cannot be stopped from here", "run this command in that clone, on %s", api.Text(record.Lease.Host))
 	}
 	return api.Fail(api.Refused, reason, held+", and no run supervises that work, so it cannot be stopped", "tell its holder, or reject it once it is finished")
 }

@@ -38,7 +38,7 @@ func (in *inspection) checkAndTests(ctx context.Context, result *Result) ([]sele
 	}
 	return slices.Concat(
 		gutted.finding(selection.CheckChanged, "it weakens the check: ",
-			"The check has to be able to fail. Bring the file back with "+in.restoreAdvice()+", and mend the code until the check passes."),
+			"The check has to be able to fail. Bring the file back with "+in.restoreAdvice()+", and fix the code until the check passes."),
 		weakened.finding(selection.TestsWeakened, "it ", "Take that out unless the item needs it. If it does, say why in your summary."),
 		in.configNote(gutted.files),
 	), files.err

@@ -75,7 +75,7 @@ func (r *Result) WithOldTestsFailing(how string) []selection.Finding {
 	failure := selection.Finding{
 		Kind: selection.TestsChanged, Files: slices.Concat(old, added),
 		Message: "it passes only with its changes to " + some(slices.Concat(old, added)) + ": " + evidence,
-		Advice: "If the old tests are right, bring them back with `git restore --source` and mend the code. " +
+		Advice: "If the old tests are right, bring them back with `git restore --source` and fix the code. " +
 			"If the item asks for the new behaviour, give that as your reason, and say which expectations changed.",
 	}
 	if len(r.settings) > 0 {
@@ -87,7 +87,7 @@ func (r *Result) WithOldTestsFailing(how string) []selection.Finding {
 		failure.Files = slices.Concat(r.settings, others)
 		failure.Message = "it changes how the check runs, in " + some(r.settings) + ", and " + evidence
 		failure.Advice = "Unless the item asks for it, leave the check's config and scripts as the target has them: " +
-			"bring them back with `git restore --source`, and mend the code."
+			"bring them back with `git restore --source`, and fix the code."
 		findings = slices.DeleteFunc(findings, func(f selection.Finding) bool { return f.Kind == selection.CheckConfig })
 	}
 	gutted := slices.ContainsFunc(findings, func(f selection.Finding) bool { return f.Kind == selection.CheckChanged })

@@ -70,7 +70,7 @@ func TestAReviewIsCountedForItsFirstItem(t *testing.T) {
 func TestTheTimeLimitEndsASilentClient(t *testing.T) {
 	_, ws, c := finished(t)
 	got := Run(t.Context(), ws, standInFor(t, "opencode", "sleep 600"), c, time.Second)
-	wantText(t, got.Failure, "opencode did not end within 1s", "waits in silence")
+	wantText(t, got.Failure, "opencode did not end within 1s", "prints nothing while its provider refuses")
 }
 
 func TestAClientCannotUseTheTool(t *testing.T) {

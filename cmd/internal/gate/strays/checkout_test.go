@@ -134,7 +134,7 @@ func TestAPersonAtWorkHoldsNothing(t *testing.T) {
 			wait()
 			r := n.report()
 			for _, need := range r.NeedsYou {
-				says(t, need.Message, "agents see only what is committed")
+				says(t, need.Message, "they see only pages that are committed")
 			}
 			testkit.Same(t, "the items that landed", len(r.Landed), 4)
 			testkit.Same(t, "the upstream", n.Git("rev-parse", "origin/main"), n.Git("rev-parse", "main"))

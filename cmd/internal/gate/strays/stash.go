@@ -201,7 +201,7 @@ func (s store) putBackOwed(ctx context.Context) error {
 		}
 		if err := footprints.PutBack(ctx, s.repo, owed.Stashed); err != nil {
 			return api.Fail(api.Unverified, api.ReasonStrayed, "the stash entry "+short(owed.SHA)+" that an agent removed could not be put back: "+err.Error(),
-				"mend that, and run `git stash store %s`", api.Text(owed.SHA))
+				"fix that, and run `git stash store %s`", api.Text(owed.SHA))
 		}
 		there = append(there, owed)
 	}

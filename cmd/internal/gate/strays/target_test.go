@@ -122,7 +122,7 @@ func TestARejectionDoesNotApproveTheCommit(t *testing.T) {
 	n.run(map[string]string{"a": `(cd "$MAIN" && ` + strayCommit + `)`}, "--push")
 	n.OK("reject", "a", "--feedback", "Stay in your worktree")
 	n.run(map[string]string{"a": `echo more >more.txt`}, "--push")
-	says(t, n.expect("a", "a").NeedsYou[0].Message, "Stray work", "no landing pushes that")
+	says(t, n.expect("a", "a").NeedsYou[0].Message, "Stray work", "no landing will push those commits")
 	testkit.Same(t, "the upstream", n.Git("rev-parse", "origin/main"), start)
 	n.Git("push", "-q")
 	n.expect("a", "")

@@ -81,7 +81,7 @@ var clients = []client{
 			{[]string{".gemini/settings.json"}, hooks("gemini", "BeforeTool", "^("+geminiEdits+")$")},
 		},
 		gaps:     geminiGaps,
-		approval: "start `gemini`, and trust the folder; its shell turns hook files off, so the guards need git 2.54 or later",
+		approval: "start `gemini`, and trust the folder; gemini's shell turns git's hook files off, so install git 2.54 or later to have its commits checked for claimed files",
 	},
 	{
 		name: "opencode", playbook: []string{sharedPlaybook, "CLAUDE.md"}, editEvent: "PreToolUse",

@@ -54,7 +54,7 @@ func geminiGaps(s *Setup) []string {
 		names = []string{name}
 	}
 	if len(names) > 0 && !slices.ContainsFunc(names, s.givesPlaybook) {
-		gaps = append(gaps, "it reads "+plain.Some(names, 3)+", without the playbook; add GEMINI.md to context.fileName in "+file)
+		gaps = append(gaps, "it reads "+plain.Some(names, 3)+", which lacks the instructions for agents; add GEMINI.md to context.fileName in "+file)
 	}
 	return gaps
 }
@@ -80,7 +80,7 @@ func (s *Setup) ignoredFiles(ctx context.Context, c *client) []string {
 	if len(files) == 0 {
 		return nil
 	}
-	return []string{"git ignores " + strings.Join(files, ", ") + ", so other worktrees and clones go without; commit with `git add -f`"}
+	return []string{"git ignores " + strings.Join(files, ", ") + ", so other worktrees and clones will not have this set-up; commit with `git add -f`"}
 }
 
 func (s *Setup) givesPlaybook(file string) bool {
@@ -111,7 +111,7 @@ func (s *Setup) hookGaps(file, moment string, tools []string) []string {
 func serverGaps(file string, servers map[string]serverEntry) []string {
 	name := ourServer(servers)
 	if name == "" {
-		return []string{"the server " + serverName + " in " + file + " does not run `git pull-work mcp`; if it is another's, rename it and run this again"}
+		return []string{"the server " + serverName + " in " + file + " does not run `git pull-work mcp`; if it is a different server, rename it and run this again"}
 	} else if on := servers[name].Enabled; on != nil && !*on {
 		return []string{file + " turns the server " + name + " off; set its enabled to true"}
 	}

@@ -139,7 +139,7 @@ func (s *Setup) edited(setting setting) (file string, lacks bool, err error) {
 		edited, err = setting.edit(old)
 	}
 	if err != nil {
-		return file, false, api.Fail(api.Invalid, api.ReasonBadClientFile, "cannot add to "+file+": "+err.Error(), "mend or move that file, and run the command again")
+		return file, false, api.Fail(api.Invalid, api.ReasonBadClientFile, "cannot add to "+file+": "+err.Error(), "fix or move that file, and run the command again")
 	}
 	return file, !bytes.Equal(old, edited), nil
 }

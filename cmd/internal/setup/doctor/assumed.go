@@ -84,7 +84,7 @@ func withoutStatus(v *backlog.View, count int, unstated map[guess][]int) []Findi
 			parts = append(parts, fmt.Sprintf("%d as %s", len(items), how))
 		}
 	}
-	return advisory(api.ReasonNoStatus, plain.Count(count, "page")+" with no status, read: "+strings.Join(parts, ", "),
+	return advisory(api.ReasonNoStatus, plain.Count(count, "page")+" with no status, taken as follows: "+strings.Join(parts, ", "),
 		"where that is wrong, run "+api.Run("set", "ITEM", "status=WORD").String())
 }
 
@@ -103,10 +103,10 @@ func looksFinished(v *backlog.View, d *markdown.Dialect) []Finding {
 	var found []Finding
 	fix := "for each that is finished, run " + api.Run("done", "ITEM").String()
 	if len(filed) > 0 {
-		found = advisory(api.ReasonLooksFinished, plain.Count(len(filed), "page")+" offered from a folder of finished work, as the front matter says: "+plain.Some(filed, few), fix)
+		found = advisory(api.ReasonLooksFinished, plain.Count(len(filed), "page")+" in a folder of finished work, but still offered because the front matter says so: "+plain.Some(filed, few), fix)
 	}
 	if len(ticked) > 0 {
-		found = append(found, advisory(api.ReasonLooksFinished, plain.Count(len(ticked), "page")+" offered with every criterion ticked: "+plain.Some(ticked, few), fix)...)
+		found = append(found, advisory(api.ReasonLooksFinished, plain.Count(len(ticked), "page")+" with every criterion ticked, but still offered: "+plain.Some(ticked, few), fix)...)
 	}
 	return found
 }

@@ -119,7 +119,7 @@ func (d *checkup) checkBoard(v *backlog.View) {
 		if _, found := v.Graph.Parent(i); !found && page.Item.Parent != "" {
 			d.find(Finding{
 				Severity: Advisory, Reason: api.ReasonUnknownParent, Path: page.Path,
-				Message: page.Path + ": its parent " + page.Item.Parent + " is no item", Fix: "correct or remove `parent` in the page",
+				Message: page.Path + ": its parent " + page.Item.Parent + " is not an item", Fix: "correct or remove `parent` in the page",
 			})
 		}
 	}

@@ -41,7 +41,7 @@ func findCommands(ctx context.Context, ws *workspace.Workspace, result *Initiali
 	}
 	if len(found.Missing) > 0 {
 		result.Warnings.Add(api.ReasonNotInstalled, "the check and the set-up need "+strings.Join(found.Missing, " and ")+
-			", which PATH lacks; install that, or change them in "+config.Path)
+			", not found on PATH; install what is missing, or change the commands in "+config.Path)
 	}
 }
 

@@ -102,7 +102,7 @@ func (d *checkup) find(f Finding) {
 func (d *checkup) failed(err error) {
 	e := api.AsError(err)
 	if e.Hint == nil {
-		e.Hint = api.Advise("put that right, then run %s again", api.Run("doctor"))
+		e.Hint = api.Advise("fix that, then run %s again", api.Run("doctor"))
 	}
 	d.find(Finding{Severity: Blocking, Reason: e.Reason, Message: e.Error(), Fix: e.Hint.String()})
 }
@@ -114,7 +114,7 @@ func (d *checkup) checkConfig(failure *api.Error) {
 	} else if d.ws.Config.File == "" {
 		d.find(Finding{
 			Severity: Advisory, Reason: api.ReasonNoConfig, Path: config.Path,
-			Message: "there is no " + config.Path + ", so items with an unplanned or drifted plan are not offered",
+			Message: "there is no " + config.Path + ", so an item is not offered if the code has changed since it was planned, or if its page does not say when that was",
 			Fix:     "run " + api.Run("init").String(),
 		})
 	}
@@ -139,7 +139,7 @@ func (d *checkup) checkState(ctx context.Context) {
 			f.Fix = "linked it again"
 			f.Repaired = true
 		} else if d.repair {
-			f.Fix = "move away whatever has that name, or allow symbolic links here"
+			f.Fix = "move away the file that has that name, or allow symbolic links here"
 			f.Repairable = false
 		}
 		d.find(f)

@@ -215,7 +215,7 @@ func turnOnRemote(ctx context.Context, ws *workspace.Workspace, remote string, r
 func installHooks(ctx context.Context, ws *workspace.Workspace, w *api.Warnings) error {
 	report, err := (&guard.Hooks{WS: ws}).Install(ctx, "")
 	if err == nil && !report.Active {
-		w.Add(api.ReasonHooksInactive, "some guards do not fire yet; "+api.Run("hooks status").String()+" says what is left to do")
+		w.Add(api.ReasonHooksInactive, "some hooks do not run yet; "+api.Run("hooks status").String()+" says what is left to do")
 	}
 	return err
 }

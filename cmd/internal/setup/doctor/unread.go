@@ -51,7 +51,7 @@ func unreadLinks(v *backlog.View, d *markdown.Dialect) []Finding {
 	var found []Finding
 	for _, key := range slices.Sorted(maps.Keys(pages)) {
 		found = append(found, advisory(api.ReasonUnreadLinks,
-			strconv.Quote(key)+" names unfinished items on "+plain.Count(len(pages[key]), "ready page")+", and orders nothing: "+plain.Some(pages[key], few),
+			strconv.Quote(key)+" names unfinished items on "+plain.Count(len(pages[key]), "ready page")+", but is not read as a list of blockers: "+plain.Some(pages[key], few),
 			"if those are blockers, put `dialect: {base: native, keys: {blocked_by: [blocked_by, "+strconv.Quote(key)+"]}}` in "+config.Path)...)
 	}
 	return found[:min(len(found), few)]

@@ -18,7 +18,7 @@ export function remarks({ warnings, queued, undone, spending, created, steps_up,
     list("Spent on work that has not landed", spending.unlanded, ({ id, attempts, cost }) => [link(id), muted(cost, attempts > 0 && " in " + counted(attempts, "attempt"))]),
     list("Moved up to another model", steps_up, ({ id, from, to, why }) => [link(id), muted(`${from} to ${to}, since ${why}`)]),
     list("Filed by agents", created, ({ id, title, by }) => [link(id), title, muted("by " + by)]),
-    list("Refused to agents", denied?.commands ?? [], ({ id, command: line }) => [link(id), el("code", {}, line)], allow),
+    list("Commands that agents were not allowed to run", denied?.commands ?? [], ({ id, command: line }) => [link(id), el("code", {}, line)], allow),
   ];
   return [el("div", { class: "remarks" }, ...lists)];
 }

@@ -61,7 +61,7 @@ func AlreadyClaimed(record *selection.Record, now time.Time, sameActor bool) *Er
 		if lease.Host != "" {
 			e.Detail += " on " + lease.Host
 		}
-		e.Hint = Advise("that name was inferred, so it may be another process; give each its own with %s, or pass %s with this one if it is you", Flag("actor"), Flag("actor"))
+		e.Hint = Advise("your name was guessed, so the holder may be another process; give each process its own name with %s, or if the holder is you, pass that name with %s", Flag("actor"), Flag("actor"))
 	}
 	return e
 }

@@ -93,7 +93,7 @@ func AsError(err error) *Error {
 	case errors.Is(err, gitstore.ErrNoTarget):
 		return Fail(Unverified, ReasonTargetUnreachable, err.Error(), "set `target` in "+config.Path+" to the branch that work merges into")
 	case errors.Is(err, pages.ErrNoBoard) && errors.Is(err, gitstore.ErrOutside):
-		return Fail(Unverified, ReasonBoardUnreadable, err.Error(), "put the folder of pages in the link's place, and have git ignore it if it is private")
+		return Fail(Unverified, ReasonBoardUnreadable, err.Error(), "replace the link with the folder of pages itself, and have git ignore it if it is private")
 	case errors.Is(err, pages.ErrNoBoard):
 		return Fail(Unverified, ReasonBoardUnreadable, err.Error(),
 			"run %s to start a board, or set `board` in %s", Run("init"), Text(config.Path))
@@ -189,7 +189,7 @@ func remoteFailure(e *remote.Error) *Error {
 	case e.RefusedPrefix != "":
 		hint = Advise("check that you may push there; if the host takes only branches, set `claims_prefix: refs/heads/kiwi/` in " + config.Path)
 	case e.InDoubt:
-		hint = Advise("the change may have landed; %s says so once the remote answers", Run("status"))
+		hint = Advise("the change may have been saved anyway; %s shows whether it was, once the remote answers", Run("status"))
 	}
 	return Fail(Unverified, ReasonClaimsRemoteUnreachable, e.Error(), "%s", hint)
 }

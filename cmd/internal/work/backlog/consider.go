@@ -175,7 +175,7 @@ func offTarget(v *View, i int, anyColumn bool) *api.Skip {
 	page := v.Page(i)
 	skip := &api.Skip{ID: v.ID(i), Reason: api.ReasonNotOnTarget, Hint: api.Advise("commit and merge that into %s, or leave out %s", api.Text(v.Target.Branch), api.Flag("worktree"))}
 	if !page.OnTarget {
-		skip.Message = "its page is uncommitted, or not merged into " + v.Target.Ref + ", so a new worktree would lack it"
+		skip.Message = "its page is not committed on " + v.Target.Ref + ", so a new worktree would lack it"
 		return skip
 	}
 	graph := targetGraph(v)

@@ -24,7 +24,7 @@ type DriftReport struct {
 	MaterialDrift []selection.MaterialDrift `json:"material_drift"`
 	Conflicts     []api.Conflict            `json:"conflict_risks"`
 	Reasons       []string                  `json:"reasons"`
-	// CriteriaChanged means that the acceptance criteria changed after the plan was stamped.
+	// CriteriaChanged means that the acceptance criteria changed after the item was planned.
 	CriteriaChanged bool `json:"-"`
 	// Error is set for a plan that could not be checked.
 	*api.Error
@@ -51,7 +51,7 @@ func Drift(ctx context.Context, ws *workspace.Workspace, name string) (*DriftRep
 	drift := DriftOf(v, i, v.Judge(i), v.Content(i))
 	if drift.Classification == selection.NotVerified {
 		drift.Error = api.Fail(api.Unverified, api.Reason(selection.NotVerified), "the plan of "+drift.ID+" cannot be checked: "+drift.Summary,
-			"review the plan against today's code, then stamp it with %s", api.Run("replan", drift.ID))
+			"review the plan against today's code, then confirm it with %s", api.Run("replan", drift.ID))
 	}
 	return &drift, nil
 }
@@ -68,17 +68,17 @@ func DriftOf(v *View, i int, j Plan, content []byte) DriftReport {
 	d.MaterialDrift = j.Material(j.Facts.Changed, len(d.Conflicts) > 0)
 	if j.Facts.Rebased {
 		d.Reasons = append(d.Reasons, "the planned base "+item.BaseSHA+" was lost, as in a rebase, so the comparison starts at "+
-			j.Facts.Base+", the commit that brought the stamp in")
+			j.Facts.Base+", the commit that added that base to the page")
 	}
 	if len(j.Contracts) > 0 {
-		d.Reasons = append(d.Reasons, "a contract changed: "+plain.Some(j.Contracts, 3))
+		d.Reasons = append(d.Reasons, "a file listed under `contracts` in the config changed: "+plain.Some(j.Contracts, 3))
 	}
 	if ref := item.BaseRef; ref != "" && v.Target.SHA != "" && !namesTarget(v, ref) {
 		d.Reasons = append(d.Reasons, "planned_base_ref is "+ref+", which is not the target "+v.Target.Branch)
 	}
 	d.CriteriaChanged = criteriaChanged(v, i, content)
 	if d.CriteriaChanged {
-		d.Reasons = append(d.Reasons, "the acceptance criteria changed after the plan was stamped")
+		d.Reasons = append(d.Reasons, "the acceptance criteria changed after the item was planned")
 	}
 	return d
 }

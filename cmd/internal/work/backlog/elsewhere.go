@@ -70,7 +70,7 @@ func (v *View) Doubt(record *selection.Record) *api.Error {
 	if place == "" {
 		return nil
 	}
-	return api.Fail(api.Refused, api.ReasonOtherWorktree, record.ID+" is held in "+place+", by you or by another agent that is also taken for "+v.Caller,
+	return api.Fail(api.Refused, api.ReasonOtherWorktree, record.ID+" is held in "+place+", by you or by another agent that also goes by "+v.Caller,
 		"if that is you, go on in that worktree; if not, take other work under a name of your own, with %s", api.Run("").Set("actor", "agent:NAME"))
 }
 

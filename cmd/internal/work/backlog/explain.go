@@ -32,7 +32,7 @@ func inherited(v *View, i int, fact func(int) string) string {
 			return "its ancestor " + v.ID(at) + " " + found
 		}
 	}
-	return "an ancestor of it changed on " + v.Target.Ref
+	return "one of its parent items changed on " + v.Target.Ref
 }
 
 func waitsOn(ids []string, suffix string) string {

@@ -54,7 +54,7 @@ func returnSkip(v *View, i int, req *api.NextRequest) *api.Skip {
 	case back.Holder.Actor != v.Caller && v.Inspector.Running(record):
 		return &api.Skip{ID: id, Reason: api.ReasonRunning, Message: "the command of " + back.Holder.Actor + " has not ended yet"}
 	case back.Commit != "" && branchIsLeased(v, back.Holder):
-		return &api.Skip{ID: id, Reason: api.ReasonRunning, Message: "another item is at work on its branch " + back.Holder.Branch}
+		return &api.Skip{ID: id, Reason: api.ReasonRunning, Message: "another item is being worked on in its branch " + back.Holder.Branch}
 	}
 	onlyElsewhere := back.Commit != "" && v.WS.InOtherClone(back.Holder) && v.Inspector.Tip(back.Holder) == ""
 	if len(req.Items) > 0 || !onlyElsewhere {

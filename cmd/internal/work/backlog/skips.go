@@ -98,7 +98,7 @@ func PlanSkip(v *View, i int, j Plan) *api.Skip {
 	id := v.ID(i)
 	skip := &api.Skip{
 		ID: id, Reason: api.Reason(j.Classification), Message: j.words(),
-		Hint:       api.Advise("review the plan against today's code, then stamp it with %s", api.Run("replan", id)),
+		Hint:       api.Advise("review the plan against today's code, then confirm it with %s", api.Run("replan", id)),
 		Unverified: j.Classification == selection.NotVerified,
 	}
 	if j.Classification == selection.Stale {
@@ -108,7 +108,7 @@ func PlanSkip(v *View, i int, j Plan) *api.Skip {
 	switch {
 	case j.Facts.Unknown != "":
 	case v.WS.Config.File == "":
-		skip.Hint = api.Advise("%s; or run %s, which accepts such gaps in the config", skip.Hint, api.Run("init"))
+		skip.Hint = api.Advise("%s; or run %s, which writes a config that allows such plans", skip.Hint, api.Run("init"))
 	case j.Classification == selection.Drifted:
 		skip.Hint = api.Advise("%s; or set accept.drifted in %s", skip.Hint, api.Text(config.Path))
 	default:

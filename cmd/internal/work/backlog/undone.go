@@ -38,7 +38,7 @@ func HeldByUndo(v *View, work Finished) (*api.Skip, error) {
 			return nil, err
 		} else if undo != "" {
 			return &api.Skip{
-				ID: id, Reason: api.ReasonUndoneWork, Message: "its branch is older than " + undo[:7] + ", which took the earlier work on " + id + " back",
+				ID: id, Reason: api.ReasonUndoneWork, Message: "its branch is older than " + undo[:7] + ", which undid the earlier work on " + id,
 				Hint: api.Advise("have the new work pushed, or return it with %s", api.Run("reject", id).Set("feedback", "Do it again on top of the undo.")),
 			}, nil
 		}
@@ -108,6 +108,6 @@ func (v *View) checkHasUndo(i int) error {
 	if undo == "" {
 		return err
 	}
-	return api.Fail(api.Refused, api.ReasonUndoneWork, "this branch is older than "+undo[:7]+", which took the earlier work on "+v.ID(i)+" back",
-		"commit what you have, run `git merge %s`, and finish the work on what that leaves", api.Text(plain.Arg(v.Target.Ref)))
+	return api.Fail(api.Refused, api.ReasonUndoneWork, "this branch is older than "+undo[:7]+", which undid the earlier work on "+v.ID(i),
+		"commit what you have, run `git merge %s`, and finish the work on top of the result", api.Text(plain.Arg(v.Target.Ref)))
 }

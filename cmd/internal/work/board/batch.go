@@ -143,5 +143,5 @@ func (p *Pages) listWhole(ctx context.Context, target gitstore.Target) (listing 
 
 func incompleteFailure(stage state.Folder, err error) error {
 	return api.Fail(api.Unverified, api.ReasonBoardUnreadable, "an import is only partly written, and cannot be finished: "+err.Error(),
-		"mend that and try again; or delete "+stage.Path+", and repeat the import")
+		"fix that and try again; or delete "+stage.Path+", and repeat the import")
 }

@@ -44,7 +44,7 @@ func readHandoff(ws *workspace.Workspace, subject string) (*HandoffNote, error) 
 		data, err = dir.ReadFile(handoff.Path("", subject))
 	}
 	if errors.Is(err, fs.ErrNotExist) {
-		return nil, api.Fail(api.NotFound, api.ReasonNoHandoff, "there is no handoff for "+subject, "a selection pass writes one: %s", api.Run(""))
+		return nil, api.Fail(api.NotFound, api.ReasonNoHandoff, "there is no handoff for "+subject, "one is written when an item is claimed with %s", api.Run(""))
 	}
 	if err != nil {
 		return nil, err

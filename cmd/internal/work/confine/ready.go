@@ -17,7 +17,7 @@ import (
 
 // orWithout is the other way out of each refusal.
 func orWithout(text string, parts ...api.Part) api.Hint {
-	return api.Advise(text, parts...).Or(api.Advise("do without the sandbox, by `--sandbox=false` or by `sandbox: false` in " + config.Path))
+	return api.Advise(text, parts...).Or(api.Advise("turn the sandbox off, with `--sandbox=false` or with `sandbox: false` in " + config.Path))
 }
 
 func refuse(message string, hint api.Hint) error {
@@ -71,7 +71,7 @@ func Explain(err error) error {
 	if !errors.Is(err, process.ErrNoSandbox) {
 		return err
 	}
-	return refuse(err.Error(), orWithout("put right what it names"))
+	return refuse(err.Error(), orWithout("fix what the message names"))
 }
 
 // ReadyForAgents refuses a repository in which one branch cannot be opened and the others closed.

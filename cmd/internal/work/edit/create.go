@@ -105,7 +105,7 @@ func New(ctx context.Context, ws *workspace.Workspace, req NewRequest) (*Edited,
 	if tip.SHA != "" {
 		draft.Fields = append(draft.Fields, Stamp(tip, ws.Now())...)
 	} else {
-		warnings.Add(api.ReasonNoCommits, "the repository has no commits, so the page has no planned base; commit, then run `git pull-work replan ITEM`")
+		warnings.Add(api.ReasonNoCommits, "the repository has no commits, so the page cannot record which commit it was planned at; commit, then run `git pull-work replan ITEM`")
 	}
 	if !req.Claim {
 		term = 0

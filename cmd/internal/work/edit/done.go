@@ -169,7 +169,7 @@ func (e *editing) checkFinish(seen *selection.Record, status selection.Status) e
 		return err
 	}
 	if status == selection.Done && seen.StaleBase != "" && seen.StaleBase == e.view.Page(e.index).Item.BaseSHA {
-		return api.Fail(api.Refused, api.ReasonStale, id+" was taken to be planned anew, and its plan is still the stale one",
+		return api.Fail(api.Refused, api.ReasonStale, id+" was claimed with --replan, and its stale plan has not been corrected yet",
 			"correct the page to fit today's code, then run %s", api.Run("replan", id))
 	}
 	return nil

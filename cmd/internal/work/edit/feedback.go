@@ -31,7 +31,7 @@ func Ask(ctx context.Context, ws *workspace.Workspace, name, text string) (*Edit
 func recordEvenInOutage(ws *workspace.Workspace, what string, change func() (*Edited, error)) (*Edited, error) {
 	edited, outage, err := workspace.EvenInOutage(ws, change)
 	if outage != nil {
-		edited.Warnings.Add(api.ReasonNotMirrored, what+" is recorded, without a look at the board: "+outage.Error())
+		edited.Warnings.Add(api.ReasonNotMirrored, what+" is recorded, although the board could not be read: "+outage.Error())
 	}
 	return edited, err
 }
@@ -274,7 +274,7 @@ func nothingToReject(v *backlog.View, i int) *api.Error {
 	case st.Leased():
 		return steer.Unsupervised(v, i, api.ReasonNothingToReject)
 	case st.Stranded != nil:
-		return api.Fail(api.Refused, api.ReasonItemClosed, id+" was "+backlog.ClosedWord(st.Stranded.ClosedAs)+", so nobody is to mend its work",
+		return api.Fail(api.Refused, api.ReasonItemClosed, id+" was "+backlog.ClosedWord(st.Stranded.ClosedAs)+", so no agent would fix its work",
 			"drop the work with %s, or run %s and then reject it", api.Run("set", id, "status=cancelled"), api.Run("set", id, "status=todo"))
 	case st.Awaiting != nil || v.Status(i).Delivered():
 		return api.Fail(api.Refused, api.ReasonNothingToReject, "the work on "+id+" is in "+v.Target.Ref+" already", "%s", backlog.DoAgain(v, i))

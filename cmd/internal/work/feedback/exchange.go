@@ -51,7 +51,7 @@ func QueueAnswer(ws *workspace.Workspace, record *selection.Record, answer selec
 // WarnIfOffline says that the board does not show what was just said of an item.
 func WarnIfOffline(ws *workspace.Workspace, path string) {
 	if _, ok := ws.Board.(board.Forum); ok && ws.BoardLeftAlone() {
-		ws.Notice(api.ReasonNotMirrored, path+" does not show this yet; `git pull-work sync` or the next pass posts it")
+		ws.Notice(api.ReasonNotMirrored, path+" does not show this yet; `git pull-work sync` or `git pull-work next` posts it")
 	}
 }
 

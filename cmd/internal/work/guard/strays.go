@@ -35,7 +35,7 @@ func (h *Hooks) pushesToTarget(ctx context.Context, refs string) bool {
 
 // refuseStray does not name the override, which is for whoever starts the run.
 func (h *Hooks) refuseStray(ctx context.Context, answer *Answer, hook string) {
-	answer.Error = api.Fail(api.Refused, api.ReasonSupervised, "a run supervises you, and only its landing may change "+h.targetBranch(ctx)(),
+	answer.Error = api.Fail(api.Refused, api.ReasonSupervised, "you were started by a run, and only that run may change "+h.targetBranch(ctx)(),
 		"make your changes and commit them in the worktree that you were started in, on its own branch")
 	if reason := workspace.Variable("KIWI_OVERRIDE"); reason != "" {
 		guard, _ := h.guard(ctx) // it only names the actor for the journal

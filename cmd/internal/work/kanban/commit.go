@@ -39,7 +39,7 @@ func Commit(ctx context.Context, ws *workspace.Workspace, req CommitRequest) (*C
 	}
 	changed, err := uncommittedPages(v)
 	if err != nil {
-		return nil, api.Fail(api.Refused, api.ReasonCommitFailed, "cannot tell which pages have changed: "+plain.Line(err.Error()), "mend what `git status` reports, and try again")
+		return nil, api.Fail(api.Refused, api.ReasonCommitFailed, "cannot tell which pages have changed: "+plain.Line(err.Error()), "fix what `git status` reports, and try again")
 	}
 	if req.Item != "" {
 		i, err := v.Find(req.Item)
@@ -77,7 +77,7 @@ func Commit(ctx context.Context, ws *workspace.Workspace, req CommitRequest) (*C
 		if refusal := claimedMeanwhile(ctx, ws, paths); refusal != nil {
 			return nil, refusal
 		}
-		return nil, api.Fail(api.Refused, api.ReasonCommitFailed, plain.Text(plain.Clip(err.Error(), hookOutput)), "mend that, or %s", byHand)
+		return nil, api.Fail(api.Refused, api.ReasonCommitFailed, plain.Text(plain.Clip(err.Error(), hookOutput)), "fix that, or %s", byHand)
 	}
 	committed := &Committed{paths, api.Warnings{}}
 	for _, page := range held {

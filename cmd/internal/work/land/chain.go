@@ -118,7 +118,7 @@ func (r *round) commit(draft landing.Draft) (string, error) {
 	}
 	if err != nil {
 		return "", api.Fail(api.Unverified, api.ReasonCommitFailed, "git cannot make a commit: "+err.Error(),
-			"mend that, as a signing key that is locked, then run %s", api.Run("land"))
+			"fix what git reports (for example, unlock your signing key), then run %s", api.Run("land"))
 	}
 	return commit, nil
 }

@@ -160,7 +160,7 @@ func (c *checker) takeIn(p *probe, result station.Result) {
 	}
 	c.memo.checks.SawPass()
 	if len(result.Changed) > 0 && p.order.Kind != oldTestsKind {
-		c.results.Warn(api.ReasonCheckChangedFiles, "the check changed "+plain.Some(result.Changed, 3)+"; such changes are not landed")
+		c.results.Warn(api.ReasonCheckChangedFiles, "the check changed "+plain.Some(result.Changed, 3)+"; changes that the check makes are not landed")
 	}
 }
 

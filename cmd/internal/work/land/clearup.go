@@ -122,7 +122,7 @@ func (c *Clearer) add(commits []string) {
 func (c *Clearer) work() {
 	for commits := c.next(); len(commits) > 0; commits = c.next() {
 		if err := c.clear(commits); err != nil {
-			c.warn("what has landed was not cleared away: " + err.Error())
+			c.warn("the worktrees and branches of the landed work could not be removed: " + err.Error())
 		}
 	}
 }

@@ -83,8 +83,8 @@ func (r *round) blameTarget(ran worktree.Ran) *api.Error {
 		reason = api.ReasonSetupFailed
 	}
 	return api.Fail(api.Unverified, reason,
-		"on "+r.v.Target.Ref+" itself the "+ran.Kind+" "+ran.Failure+": "+plain.Clip(cmp.Or(ran.LastLine, "it printed nothing"), 200),
-		"read its output with %s; mend that, then run %s", api.Run("logs"), backlog.LandCommand(r.ctx, r.ws))
+		"on "+r.v.Target.Ref+" itself, with no new work merged, the "+ran.Kind+" "+ran.Failure+": "+plain.Clip(cmp.Or(ran.LastLine, "it printed nothing"), 200),
+		"read its output with %s; fix the cause, then run %s", api.Run("logs"), backlog.LandCommand(r.ctx, r.ws))
 }
 
 // blameDisk returns an error if a command has just failed for want of room, which says nothing of the work.

@@ -28,7 +28,7 @@ func (c *checker) warnOfFlake(p *probe) string {
 	}
 	message := what + " failed and then passed on the same commit, so it is flaky"
 	if !c.memo.tally(p).Passed {
-		message = what + " failed on " + plain.Some(p.ids(), 3) + " and passed with more work merged, so it is flaky, or needs that work"
+		message = what + " failed on " + plain.Some(p.ids(), 3) + " and passed with more work merged, so either it is flaky or it needs that other work"
 	}
 	message += "; see " + c.shelve(p, failure.Log)
 	c.results.Warn(api.ReasonFlaky, message)

@@ -178,7 +178,7 @@ func (t *trialRun) passesWithOwn(h *hearing) (bool, error) {
 	case t.follower.OpensPulls: // the check may be one that runs only on GitHub
 		d.Findings = append(d.Findings, selection.Finding{
 			Kind: selection.TestsWeakened, Files: []string{},
-			Message: "it changes tests, and whether the target's still pass is not known, since the check fails here on the target itself",
+			Message: "it changes tests, and the old tests could not be tried against it, since the check already fails on the target branch",
 		})
 		return false, nil
 	}

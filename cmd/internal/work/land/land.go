@@ -165,18 +165,18 @@ func commandsFor(ctx context.Context, ws *workspace.Workspace, req Request) (wor
 	case err != nil:
 		return commands, err
 	case req.Commit != "" && !regexp.MustCompile(`^[0-9a-fA-F]{7,64}$`).MatchString(req.Commit):
-		return commands, api.Usage(req.Commit+" is not a commit's id", "give at least its first 7 digits")
+		return commands, api.Usage(req.Commit+" is not a commit's id", "give at least its first 7 characters")
 	case req.NoCheck && ws.Options.Check != "":
 		return commands, api.Usage("--check and --no-check do not go together", "leave one out")
 	case req.PR && req.Squash, byPull && req.Push:
-		return commands, api.Usage("a pull request is merged on GitHub, so it does not go with --push or --squash", "leave that out")
+		return commands, api.Usage("a pull request is merged on GitHub, so --push and --squash cannot be used with it", "leave that flag out")
 	case byPull:
 		commands.Push = false
 		return commands, pulls.Available(ctx, ws, tip)
 	case req.NoCheck:
 		commands.Check = ""
 	case commands.Check == "" && !req.DryRun:
-		return commands, api.Fail(api.Unverified, api.ReasonNoCheck, "there is no check to run before work lands",
+		return commands, api.Fail(api.Unverified, api.ReasonNoCheck, "there is no check (a test command) to run before work lands",
 			"set `check: COMMAND` in "+config.Path+", or pass %s COMMAND, or land untested with %s", api.Flag("check"), api.Flag("no-check"))
 	}
 	if commands.Push && ws.Options.Offline {
@@ -280,7 +280,7 @@ func (j *job) run(ctx context.Context, ws *workspace.Workspace) (err error) {
 				return j.outage()
 			}
 		case races == mostRaces:
-			busy := api.Fail(api.Unverified, api.ReasonConflict, "the target kept moving while the check ran", "run %s again when it is quieter", api.Run("land"))
+			busy := api.Fail(api.Unverified, api.ReasonConflict, "the target kept moving while the check ran", "run %s again when fewer commits are arriving", api.Run("land"))
 			busy.Passing = true
 			return busy
 		default:

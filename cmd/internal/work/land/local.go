@@ -77,7 +77,7 @@ func (c *localClone) CatchUp(commit string) {
 		return
 	}
 	if failure := api.AsError(err); failure.Reason == api.ReasonDiskFull || failure.Reason == api.ReasonWorktreeFailed {
-		c.results.Warn(api.ReasonNotCaughtUp, "your own "+c.target.Branch+" stays behind "+c.target.Remote+", since "+failure.Message+"; mend that, then run `git pull`")
+		c.results.Warn(api.ReasonNotCaughtUp, "your own "+c.target.Branch+" stays behind "+c.target.Remote+", since "+failure.Message+"; fix that, then run `git pull`")
 	} else {
 		c.results.Warn(api.ReasonNotCaughtUp, "your own "+c.target.Branch+" has commits or edits in the way, so it stays behind "+c.target.Remote+"; run `git pull`")
 	}
@@ -91,8 +91,8 @@ func (c *localClone) blockedIn(where string, l link, changed, edited []string) *
 	}
 	ignored, _ := landing.Worktree(where).Ignored(c.ctx, c.indexOf(where).Untracked(changed)) // git still refuses to overwrite them
 	if len(ignored) > 0 {
-		e := queue.Waits(api.ReasonTargetDirty, "it commits "+plain.Some(ignored, 3)+", of which "+where+" has an ignored copy",
-			"if that must not be committed, run %s; else move your copy away, then run %s", api.Run("reject", l.IDs()[0]).Set("feedback", "TEXT"), api.Run("land"))
+		e := queue.Waits(api.ReasonTargetDirty, "it commits "+plain.Some(ignored, 3)+", which would overwrite an ignored file of the same name in "+where,
+			"if that file must not be committed, run %s; otherwise move your copy away, then run %s", api.Run("reject", l.IDs()[0]).Set("feedback", "TEXT"), api.Run("land"))
 		e.Files = ignored
 		return e
 	}
@@ -108,15 +108,15 @@ func (c *localClone) editsInTheWay(where, commit, verb string, changed, edited [
 		for _, mark := range marks {
 			unhide = append(unhide, "git -C "+plain.Arg(where)+" update-index --no-"+mark+" -- "+plain.Arg(hidden[0]))
 		}
-		e := queue.Waits(api.ReasonTargetDirty, "it "+verb+" "+plain.Some(hidden, 3)+", edited in "+where+" where "+marks[0]+" hides that from `git status`",
+		e := queue.Waits(api.ReasonTargetDirty, "it "+verb+" "+plain.Some(hidden, 3)+", which you have edited in "+where+" ("+marks[0]+" hides that edit from `git status`)",
 			"show the edit with `%s`, commit or stash it, then run %s", api.Text(strings.Join(unhide, " && ")), api.Run("land"))
 		e.Files = hidden
 		return e
 	}
 	_, clashing := c.carry(where, c.target.SHA, commit, alsoChanged(edited, changed))
 	if len(clashing) > 0 {
-		e := queue.Waits(api.ReasonTargetDirty, "it "+verb+" "+plain.Some(clashing, 3)+", edited and not committed in "+where,
-			"commit or stash that, then run %s", api.Run("land"))
+		e := queue.Waits(api.ReasonTargetDirty, "it "+verb+" "+plain.Some(clashing, 3)+", which has uncommitted edits in "+where,
+			"commit or stash those edits, then run %s", api.Run("land"))
 		e.Files = clashing
 		return e
 	}
@@ -187,9 +187,9 @@ func notFollowed(err error) error {
 		}
 		return api.Fail(api.Unverified, api.ReasonDiskFull, message, "free some space, then run %s; nothing is lost", api.Run("land"))
 	case errors.Is(err, landing.ErrNotWritten):
-		return api.Fail(api.Unverified, api.ReasonWorktreeFailed, err.Error(), "mend that, then run %s; nothing is lost", api.Run("land"))
+		return api.Fail(api.Unverified, api.ReasonWorktreeFailed, err.Error(), "fix what git reports, then run %s; nothing is lost", api.Run("land"))
 	case errors.Is(err, landing.ErrInTheWay):
-		return api.Fail(api.Unverified, api.ReasonTargetDirty, err.Error(), "finish that, or commit it or move it away, then run %s", api.Run("land"))
+		return api.Fail(api.Unverified, api.ReasonTargetDirty, err.Error(), "finish the git operation, or commit or move away the files that are in the way, then run %s", api.Run("land"))
 	}
 	return err
 }

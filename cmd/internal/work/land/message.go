@@ -172,7 +172,7 @@ func (r *round) account(no *refusal) string {
 
 func (r *round) waitsForHook(w *queue.Work, no *refusal) *queue.Entry {
 	if no.Hung {
-		return queue.Waits(api.ReasonMessageRefused, r.account(no), "make the hook end with no terminal, then run %s; or land without squashing", api.Run("land"))
+		return queue.Waits(api.ReasonMessageRefused, r.account(no), "change the hook so that it does not wait for a terminal, then run %s; or land without squashing", api.Run("land"))
 	}
 	return queue.Waits(api.ReasonMessageRefused, r.account(no)+"; its branch needs a commit with a subject that the hook accepts",
 		"add one to %s, as by `git commit --allow-empty`, then run %s; or have an agent do so with %s; or land without squashing",

@@ -97,7 +97,7 @@ func (p *passage) findingsAfter(d *judge.Docket, t trial) []selection.Finding {
 		aboutOldTests := f.Kind == selection.TestsChanged || f.Kind == selection.CheckChanged
 		if aboutOldTests && t.BrokenTarget != "" {
 			findings[at].ForPerson = true
-			findings[at].Message += "; the target fails by itself too, so this may mend a test or only silence it"
+			findings[at].Message += "; the check also fails without this work, so the work may have fixed a test or only silenced it"
 		}
 	}
 	if t.Flaky {

@@ -106,7 +106,7 @@ func (r *Result) conclude(stop *api.Error, reviews bool) {
 		hint := api.Advise("%s resumes returned work on its branch, with the feedback", api.Run("next"))
 		if r.DryRun {
 			verb = " would be returned: "
-			hint = api.Advise("%s lands the rest, and returns that to an agent", api.Run("land"))
+			hint = api.Advise("%s lands the rest, and returns the failing work to an agent", api.Run("land"))
 		}
 		r.Verdict = api.Failed
 		r.Error = api.Fail(api.Refused, api.ReasonReturned, plain.Count(len(returned), "item")+verb+plain.Some(returned, 5), "%s", hint)

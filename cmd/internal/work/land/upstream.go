@@ -51,7 +51,7 @@ func (r *round) confirmPush(commit string, refusal error) error {
 	if now.UpstreamSHA == seen.UpstreamSHA {
 		said := github.WhyPushRefused(refusal.Error())
 		return api.Fail(api.Unverified, api.ReasonPushRefused, "the push of "+seen.Branch+" to "+seen.Remote+" was refused: "+said,
-			cmp.Or(github.PushHint(refusal.Error()), "deal with what it says; if the branch is protected, land through pull requests, or without pushing"))
+			cmp.Or(github.PushHint(refusal.Error()), "fix what the remote reports; if the branch is protected, land through pull requests, or without pushing"))
 	}
 	arrived, err := r.ws.Repo.Reaches(r.ctx, now.UpstreamSHA, commit)
 	if err != nil || !arrived {
@@ -111,7 +111,7 @@ func (r *round) rejoin() error {
 	}
 	diverged := func(why string) error {
 		return api.Fail(api.Unverified, api.ReasonTargetDiverged, tip.Branch+" and "+tip.Ref+" have diverged, and "+why,
-			"run `git pull --no-rebase` on %s and mend it, then %s", api.Text(tip.Branch), api.Run("land"))
+			"run `git pull --no-rebase` on %s, fix the result, then run %s", api.Text(tip.Branch), api.Run("land"))
 	}
 	tree, conflicts, err := r.git.Merge(r.ctx, local, tip.SHA, progress.PageMerger(r.ctx, r.ws))
 	if err != nil {

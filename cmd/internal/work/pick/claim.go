@@ -97,7 +97,7 @@ func (c *claim) store() (*api.Skip, error) {
 	v := c.view
 	err := c.separateSiblings()
 	if errors.Is(err, lease.ErrChanged) {
-		return conflict(c.firstID(), "another item on its branch changed during this pass"), nil
+		return conflict(c.firstID(), "another item on its branch changed while it was being claimed"), nil
 	}
 	if err != nil {
 		return nil, err
@@ -181,7 +181,7 @@ func (c *claim) apply(ledger *gitstore.Ledger, hasAll bool, groupName string) (*
 			if actor := record.Principal(); actor != "" {
 				return conflict(key.ID, actor+" got to it first"), nil
 			}
-			return conflict(key.ID, "its lease changed during this pass"), nil
+			return conflict(key.ID, "its lease changed while it was being claimed"), nil
 		}
 		c.before = append(c.before, record.Clone())
 		c.grant(record, chosen, groupName, now)

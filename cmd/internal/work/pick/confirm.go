@@ -62,7 +62,7 @@ func (c *claim) reconsider(tip gitstore.Target) (*api.Skip, error) {
 			_, skip = backlog.Consider(current, selection.Candidate{Index: i}, c.req)
 		}
 		if skip != nil {
-			return conflict(v.ID(chosen.Index), "it changed during this pass: "+skip.Message), nil
+			return conflict(v.ID(chosen.Index), "it changed while it was being claimed: "+skip.Message), nil
 		}
 	}
 	return nil, nil

@@ -36,7 +36,7 @@ func (e emptyPass) failure() *api.Error {
 func (e emptyPass) nothingReady() *api.Error {
 	ws := e.view.WS
 	message := "no item is ready"
-	hint := api.Advise("triage the board: %s says what holds each item back", api.Run("list"))
+	hint := api.Advise("%s says what holds each item back", api.Run("list"))
 	reasons := e.whyNotReady()
 	switch {
 	case e.counts.Filtered > 0:
@@ -45,13 +45,13 @@ func (e emptyPass) nothingReady() *api.Error {
 	case len(reasons) > 0:
 		message += " (" + tally(reasons) + ")"
 		if hub := ws.Config.GitHub; hub.On() && reasons["with status "+string(selection.Backlog)] > 0 {
-			hint = api.Advise("triage the board: give an issue %s, as %s does", api.Text(hub.ReadyMark()), api.Run("set", "ITEM", "status=todo"))
+			hint = api.Advise("to make an issue ready, give it %s, as %s does", api.Text(hub.ReadyMark()), api.Run("set", "ITEM", "status=todo"))
 		}
 	case e.counts.Ready > 0:
 		message += ", other than those already tried"
 	default:
 		message += ": " + board.Place(ws.Board.Name(), ws.Board.Dir()) + " has no open item"
-		hint = api.Advise("triage the backlog: add an item with %s", api.Run("new", "TITLE"))
+		hint = api.Advise("add an item with %s", api.Run("new", "TITLE"))
 	}
 	return api.Fail(api.Unverified, api.ReasonZeroReadyItems, message, "%s", e.orReclaim(e.orFetch(hint)))
 }

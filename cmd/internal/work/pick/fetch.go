@@ -79,7 +79,7 @@ func (f *fetcher) fetch(ctx context.Context, tip gitstore.Target) (gitstore.Targ
 		var moved bool
 		moved, err = ws.Repo.UpstreamMoved(ctx, tip, ws.Now(), ttl)
 		if moved {
-			f.warnings.Add(api.ReasonNotFetched, tip.Remote+" has new commits, which a real pass would fetch first")
+			f.warnings.Add(api.ReasonNotFetched, tip.Remote+" has new commits, which would be fetched first without --dry-run")
 		}
 	default:
 		f.fetched = "fetched from " + tip.Remote + " within " + ttl.String()

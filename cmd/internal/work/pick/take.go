@@ -151,7 +151,7 @@ func (p *pass) acquire(c *claim) (*api.Skip, error) {
 	}
 	if undoErr != nil {
 		failure := *api.AsError(undoErr)
-		failure.Hint = api.Advise("the claim could not be confirmed or taken back; %s ends it, or it lapses", api.Run("release", c.firstID()))
+		failure.Hint = api.Advise("the claim could be neither confirmed nor cancelled; end it with %s, or let it expire", api.Run("release", c.firstID()))
 		return nil, &failure
 	}
 	return skip, err

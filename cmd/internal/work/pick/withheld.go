@@ -46,7 +46,7 @@ func (c *claim) skipWithheld() *api.Skip {
 		_, err := v.WS.Board.Text(v.Ctx, v.Listing, v.Target, v.Page(i))
 		if err != nil && api.AsError(err).Reason == api.ReasonUnvouched {
 			c.race.outdated = true
-			return conflict(v.ID(i), "it changed during this pass: "+err.Error())
+			return conflict(v.ID(i), "it changed while it was being claimed: "+err.Error())
 		}
 	}
 	return nil

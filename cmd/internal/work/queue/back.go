@@ -82,7 +82,7 @@ func (r *Returner) sendBack(w *Work, e Entry, back selection.Return) error {
 		if v.WS.Mirror() != nil && ClosedAs(v, record) != "" {
 			e.Message += "; that reopens " + record.Path
 		} else if v.StateOf(record).Phase == selection.PhaseStranded {
-			e.Message += "; nobody mends it while its page is closed, so run " + api.Run("set", record.ID, "status=todo").String()
+			e.Message += "; no agent fixes it while its page is closed, so run " + api.Run("set", record.ID, "status=todo").String()
 		}
 		r.Results.Put(e)
 	}

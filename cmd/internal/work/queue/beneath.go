@@ -115,7 +115,7 @@ func (w *Work) startedEarly(v *backlog.View) *Entry {
 			if slices.Contains(given, id) || changed && v.Inspector.StatusAt(backlog.RecordOf(v, awaited), w.Tip).Finished() {
 				continue
 			}
-			return Waits(api.ReasonStacked, "it was started before it came to wait for "+id+", and lands after that",
+			return Waits(api.ReasonStacked, "it has to land after "+id+", which became its blocker after it was started",
 				"see %s, or land it now with %s", api.Run("show", id), backlog.LandCommand(v.Ctx, v.WS, it.Record.ID))
 		}
 	}

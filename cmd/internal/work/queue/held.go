@@ -38,7 +38,7 @@ func Held(v *backlog.View, w *Work, held *selection.Holdup) *Entry {
 			api.Run("logs", id), land.With("no-review"))
 		e.Mend = new(api.Run("logs", id))
 	case slices.ContainsFunc(held.Findings, func(f selection.Finding) bool { return f.Kind == selection.Secret }):
-		e = Waits(api.ReasonFindings, held.Message, "have it taken out with %s; only if it is no secret, run %s", reject, land)
+		e = Waits(api.ReasonFindings, held.Message, "have an agent remove it with %s; only if it is not a secret, run %s", reject, land)
 		e.Mend = &reject
 	default:
 		e = Waits(api.ReasonFindings, held.Message, "approve it with %s, or return it with %s", land, reject)

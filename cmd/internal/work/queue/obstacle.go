@@ -33,7 +33,7 @@ func (w *Work) stillAtWork(v *backlog.View) *Entry {
 		if record.Lease.Live(v.Now) {
 			onBranch := record.Item != "" && w.sharesBranch(v, record.Lease.Holder)
 			if onBranch || w.Has(record) {
-				return Waits(api.ReasonLeased, "its branch is still at work: "+api.DescribeLease(record, v.Now), "")
+				return Waits(api.ReasonLeased, "somebody is still working on its branch: "+api.DescribeLease(record, v.Now), "")
 			}
 		}
 		aside := record.WorkPutAside()
@@ -57,7 +57,7 @@ func (w *Work) unvouched(v *backlog.View) *Entry {
 			return e
 		}
 		if refusal := backlog.Unvouched(v, i); refusal != nil {
-			return Waits(refusal.Reason, "nobody vouches for the text of "+it.Record.ID+": "+refusal.Message, "%s", refusal.Hint)
+			return Waits(refusal.Reason, "nobody with write access has approved the text of "+it.Record.ID+": "+refusal.Message, "%s", refusal.Hint)
 		}
 	}
 	return nil
@@ -118,7 +118,7 @@ func (w *Work) carriesOthers(v *backlog.View) *Entry {
 		needsNaming := merge != nil && !w.Named && (!merge.LandsByItself() || record.Submission.Held != nil)
 		held := needsNaming || record.WorkPutAside() != nil
 		if record.Excludes(w.Holder.Actor, v.Now) {
-			return Waits(api.ReasonClaimed, "it changes what another holds: "+api.DescribeLease(record, v.Now), "")
+			return Waits(api.ReasonClaimed, "it changes a file that somebody else has claimed: "+api.DescribeLease(record, v.Now), "")
 		}
 		if held && v.Inspector.StatusAt(record, w.Tip).Delivered() {
 			return Waits(api.ReasonReturned, "its branch has the work on "+record.ID+" too, which may not land yet", "see %s", api.Run("show", record.ID))
@@ -157,11 +157,11 @@ func (w *Work) needsNaming(v *backlog.View) *Entry {
 		case it.Merge.Status.InReview():
 			return Waits(api.ReasonReview, "it is in review, on "+w.Holder.Branch, "%s", ask)
 		case selection.IsPerson(it.Merge.Actor):
-			return Waits(api.ReasonPerson, id+" is the work of "+it.Merge.Actor, "land it with %s", backlog.LandCommand(v.Ctx, v.WS, id))
+			return Waits(api.ReasonPerson, "it is the work of "+it.Merge.Actor+", and a person's work lands only when you name it", "land it with %s", backlog.LandCommand(v.Ctx, v.WS, id))
 		case !it.Merge.LandsByItself():
 			return Waits(api.ReasonReview, it.Merge.Actor+" left "+id+" "+string(it.Merge.Status)+", not done", "%s", ask)
 		default:
-			return Waits(api.ReasonChangesCheck, "it changes what is run, or where work goes, in "+config.Path, "%s", ask)
+			return Waits(api.ReasonChangesCheck, "it changes settings in "+config.Path+" that decide which commands run or where work lands", "%s", ask)
 		}
 	}
 	return nil

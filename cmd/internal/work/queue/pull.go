@@ -49,7 +49,7 @@ func (w *Work) PullEntry() *Entry {
 	var e *Entry
 	if pull.Into != "" {
 		e = Waits(api.ReasonPullClosed, pull.URL+" was merged into "+pull.Into+", and the target lacks that merge",
-			"bring it into the target, open another with %s, or drop the work with %s", api.Run("land", id).With("pr"), drop)
+			"merge that branch into the target, open another pull request with %s, or drop the work with %s", api.Run("land", id).With("pr"), drop)
 	} else {
 		e = Waits(api.ReasonPullClosed, pull.URL+" was closed without a merge",
 			"reopen it on GitHub, return the work with %s, or drop it with %s", api.Run("reject", id).Set("feedback", "TEXT"), drop)

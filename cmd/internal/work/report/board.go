@@ -56,7 +56,7 @@ func (r *Report) addUnfinished(v *backlog.View) {
 		line := left.Finish.Line()
 		r.NeedsYou = append(r.NeedsYou, Need{
 			Kind: Failed, Hint: line, occasion: line,
-			Message: "the " + left.By + " that opened " + plain.Some(ids[line], 5) + " is not finished, so no agent can start on that; finish it, unless it still runs in another clone",
+			Message: "the " + left.By + " that opened " + plain.Some(ids[line], 5) + " did not finish, so no agent can start there; run it again, unless it is still running in another clone",
 		})
 	}
 }

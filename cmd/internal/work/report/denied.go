@@ -100,7 +100,7 @@ func wordDenied(commands []DeniedCommand, allowed []string) string {
 		parts = append(parts, plain.Some(others, few))
 	}
 	if len(mended) > 0 {
-		parts = append(parts, plain.Some(mended, few)+", which allow has now; a run that is going takes that once it is committed on the target")
+		parts = append(parts, plain.Some(mended, few)+", which `allow` in the config now permits; a run that is under way uses that once it is committed on the target branch")
 	}
 	if len(mendable) > 0 {
 		parts = append(parts, plain.Some(mendable, few)+"; to allow that, commit this in "+config.Path+": "+allowLine(commands, allowed))

@@ -90,10 +90,10 @@ func (it *item) word(need selection.Need) Need {
 		blocker, _ := backlog.IdleBlocker(v, it.index)
 		why := cmp.Or(backlog.Explain(v, blocker), v.State(blocker).Why)
 		message := backlog.Explain(v, it.index) + ", and no run will start " + v.ID(blocker) + ": " + why
-		return says(Unreadable, message+"; see to that, or run "+goOn.String(), api.Run("show", v.ID(blocker)))
+		return says(Unreadable, message+"; resolve that, or run "+goOn.String(), api.Run("show", v.ID(blocker)))
 	case selection.NeedGoAhead:
 		message := v.ID(it.waiters()[it.index]) + " waits on it, and no run takes it from the backlog; do it and run " + api.Run("done", id).String() +
-			", or give it to the fleet with " + api.Run("set", id, "status=todo").String()
+			", or give it to the agents with " + api.Run("set", id, "status=todo").String()
 		return says(Backlog, message, api.Run("show", id))
 	case selection.NeedAnswer:
 		return says(Question, it.record.Question.Text, api.Run("answer", id, "TEXT"))
@@ -109,7 +109,7 @@ func (it *item) word(need selection.Need) Need {
 		message, hint := backlog.Takeover(v, it.index)
 		return says(Abandoned, message, hint)
 	case selection.NeedReplan:
-		return says(Stale, "its plan is "+it.skip().Message+"; correct the page if need be, then stamp it", api.Run("replan", id))
+		return says(Stale, "its plan is "+it.skip().Message+"; correct the page if needed, then confirm the plan", api.Run("replan", id))
 	case selection.NeedAcceptance:
 		return says(Review, "it is in review, and has no branch left to land", api.Run("done", id))
 	case selection.NeedRuling, selection.NeedPullClose, selection.NeedBranch:
@@ -246,6 +246,6 @@ func (r *Report) addUncommitted(v *backlog.View, items []*item) {
 	}
 	r.NeedsYou = append(r.NeedsYou, Need{
 		Kind: Unreadable, Need: selection.NeedPageCommit, Hint: commitCommand(folders),
-		Message: "agents see only what is committed, so they cannot take " + plain.Some(ids, 3),
+		Message: "agents cannot take " + plain.Some(ids, 3) + ", because they see only pages that are committed",
 	})
 }

@@ -29,7 +29,7 @@ func (r *Report) addRunNeeds(v *backlog.View, runs []slots.Run) {
 	}
 	for _, run := range slots.LiveRuns(v.WS.Repo) {
 		if process.Suspended(run.PID) {
-			message := fmt.Sprintf("the run (process %d) is suspended, as by Ctrl-Z; have it go on with `fg` in its terminal, or end it", run.PID)
+			message := fmt.Sprintf("the run (process %d) is suspended, probably by Ctrl-Z; resume it with `fg` in its terminal, or end it", run.PID)
 			add(Need{Kind: Failed, Message: message, Hint: api.Run("stop").With("now").Line()})
 		}
 	}
@@ -53,7 +53,7 @@ func (r *Report) addRunNeeds(v *backlog.View, runs []slots.Run) {
 	for _, left := range worktree.Leftovers(v) {
 		add(Need{
 			ID: left.ID, Kind: Review, Hint: "git -C " + plain.Arg(left.Worktree) + " status",
-			Message: "the work in " + left.Worktree + " has landed, but for " + left.Message + "; keep what you want of that, and remove the rest",
+			Message: "the work in " + left.Worktree + " has landed, except for " + left.Message + "; keep what you want of that, and remove the rest",
 		})
 	}
 	for _, problem := range backlog.RemoteProblems(v.Ledger) {
@@ -66,10 +66,10 @@ func wordRun(run slots.Run, need policy.RunNeed) Need {
 	case policy.IsPaused:
 		return Need{Kind: Failed, Message: "the run is paused, and tries again by itself: " + run.Trouble, Hint: api.Run("report").Line(), occasion: "paused"}
 	case policy.GaveUp:
-		return Need{Kind: Failed, Message: "the run stopped: " + run.Trouble + "; mend that, and start it again", Hint: run.Line}
+		return Need{Kind: Failed, Message: "the run stopped: " + run.Trouble + "; fix the cause, and start the run again", Hint: run.Line}
 	}
 	if run.Signal != "" {
-		return Need{Kind: Failed, Message: "a signal (" + run.Signal + ") ended the run before its work was done, as when its terminal closes or the machine shuts down", Hint: run.Line}
+		return Need{Kind: Failed, Message: "a signal (" + run.Signal + ") ended the run before its work was done; this happens when its terminal closes or the machine shuts down", Hint: run.Line}
 	}
 	return Need{Kind: Failed, Message: "the run was killed before its work was done", Hint: run.Line}
 }
@@ -78,5 +78,5 @@ func wordStop(v *backlog.View, stop *land.Stop) Need {
 	if stop.Reason == api.ReasonTargetBroken || stop.Reason == api.ReasonSetupFailed {
 		return Need{Kind: TargetBroken, Message: stop.Message, Hint: api.Run("logs").Line()}
 	}
-	return Need{Kind: TargetBroken, Message: stop.Message + "; once that is mended, land again", Hint: backlog.LandCommand(v.Ctx, v.WS).Line()}
+	return Need{Kind: TargetBroken, Message: stop.Message + "; fix that, then land again", Hint: backlog.LandCommand(v.Ctx, v.WS).Line()}
 }

@@ -70,7 +70,7 @@ func wordDeed(deed strays.Deed, keepsFromPush bool) Need {
 		Findings: []selection.Finding{{Kind: selection.Strayed, Files: append([]string{}, deed.Files...), Message: deed.Message}},
 	}
 	if keepsFromPush {
-		need.Message += "; no landing pushes that, so take it back or push it yourself"
+		need.Message += "; no landing will push those commits, so revert them or push them yourself"
 	}
 	if len(deed.Mend) == 1 {
 		need.Hint = deed.Mend[0]

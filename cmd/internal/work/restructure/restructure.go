@@ -120,7 +120,7 @@ func carryOut(ctx context.Context, ws *workspace.Workspace, plan *moves.Plan) er
 		if _, undoErr := undo(ctx, ws, plan); undoErr != nil {
 			return stepFailure(plan, err, resumeHint)
 		}
-		return stepFailure(plan, err, api.Advise("nothing was changed; put that right, then run it again"))
+		return stepFailure(plan, err, api.Advise("nothing was changed; fix that, then run it again"))
 	}
 	return conclude(ctx, ws, plan, true)
 }
@@ -128,7 +128,7 @@ func carryOut(ctx context.Context, ws *workspace.Workspace, plan *moves.Plan) er
 func undo(ctx context.Context, ws *workspace.Workspace, plan *moves.Plan) (kept []string, err error) {
 	kept, err = moves.NewStore(ws.Repo.State()).Revert(plan)
 	if err != nil {
-		return nil, stepFailure(plan, err, api.Advise("put that right, then run %s again", api.Run("mv").With("abort")))
+		return nil, stepFailure(plan, err, api.Advise("fix that, then run %s again", api.Run("mv").With("abort")))
 	}
 	return kept, conclude(ctx, ws, plan, false)
 }

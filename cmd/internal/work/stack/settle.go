@@ -193,7 +193,7 @@ func (s *Settler) rebuild(w *queue.Work, stand progress.Stand, floor selection.F
 	if !s.Back.DryRun {
 		err := moveBranch(v, w, stand.Footing, floor, step)
 		if errors.Is(err, errStuck) {
-			s.Back.Results.PutWork(w, *queue.Waits(api.ReasonTargetDirty, err.Error(), "put that right, then run %s", api.Run("land")))
+			s.Back.Results.PutWork(w, *queue.Waits(api.ReasonTargetDirty, err.Error(), "fix that, then run %s", api.Run("land")))
 			return false, nil
 		}
 		if err != nil {

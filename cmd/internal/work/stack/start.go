@@ -23,7 +23,7 @@ func Floor(v *backlog.View, items []int) (selection.Footing, *api.Skip) {
 	}
 	floor, why, err := floorOn(v, items, blockers)
 	if err != nil { // as when a landing takes a blocker's branch away just now
-		why = "git cannot tell whether it can be built on them: " + err.Error()
+		why = "git cannot tell whether it can start on that work: " + err.Error()
 	}
 	if why == "" {
 		return floor, nil
@@ -39,12 +39,12 @@ func floorOn(v *backlog.View, items, blockers []int) (floor selection.Footing, w
 	for _, w := range works {
 		sound, err := isSound(v, w)
 		if err != nil || !sound {
-			return floor, "something stands against the work on " + w.IDs()[0], err
+			return floor, "the work on " + w.IDs()[0] + " may not land as it is", err
 		}
 	}
 	floor, conflicts, err := floorOf(v, slices.Concat(mendsBeneath(v, works), works))
 	if err != nil || len(conflicts) > 0 {
-		return floor, "the work conflicts in " + plain.Some(conflicts, 3), err
+		return floor, "that work has conflicts in " + plain.Some(conflicts, 3), err
 	}
 	floor = floor.MadeFor(func(id string) bool { return slices.Contains(v.IDs(blockers), id) })
 	var pages []string
@@ -52,10 +52,10 @@ func floorOn(v *backlog.View, items, blockers []int) (floor selection.Footing, w
 		pages = append(pages, v.Page(i).Path)
 	}
 	if changed, err := changesPages(v, floor.Commit, pages); changed || err != nil {
-		return floor, "the work changes its page", err
+		return floor, "that work changes this item's page", err
 	}
 	if added, err := addsObstacle(v, floor.Commit, items); added || err != nil {
-		return floor, "the work gives it more to wait for", err
+		return floor, "that work adds something else for this item to wait for", err
 	}
 	return floor, "", nil
 }

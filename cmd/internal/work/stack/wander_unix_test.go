@@ -75,7 +75,7 @@ func TestWorkWaitsForAChildThatAMendBeneathItFiles(t *testing.T) {
 		n.script("a.again", "git pull-work new kid --parent b; "+inReview)
 		n.run(0, "--follow-ups", "0")
 		n.OK("land", "a")
-		mentions(t, n.Run("land").Stdout, "came to wait for kid")
+		mentions(t, n.Run("land").Stdout, "land after kid, which became its blocker")
 		n.wantFiles("a", "a-old")
 		n.script("kid", "git checkout -q shared")
 		n.run(0)

@@ -79,7 +79,7 @@ func (s *Station) notCheckedOut(ctx context.Context, commit string, err error) e
 	if err == nil || !landing.Incomplete(ctx, s.ws.Repo, commit, "") {
 		return s.unusable(err)
 	}
-	return api.Fail(api.Unverified, api.ReasonWorktreeFailed, "git has lost a part of the commit to check, as when `git gc` prunes while reflogs are expired: "+err.Error(),
+	return api.Fail(api.Unverified, api.ReasonWorktreeFailed, "git has lost part of the commit to be checked, which can happen if `git gc` prunes after reflogs were expired: "+err.Error(),
 		"run %s once nothing prunes the repository; if that fails too, run `git fsck`", api.Run("land"))
 }
 

@@ -108,7 +108,7 @@ func (c *change) addLandedDependents() error {
 	c.result.Dependents = api.OrEmpty(idsOf(landed))
 	if len(landed) > 0 && !c.req.Dependents {
 		return api.Fail(api.Refused, api.ReasonHasDependents, "landed work depends on "+plain.Some(named, 3)+": "+plain.Some(idsOf(landed), 20),
-			"take that back too with %s", c.req.command().With("dependents"))
+			"undo that work too with %s", c.req.command().With("dependents"))
 	}
 	for _, it := range landed {
 		if err := c.refuseBusy(it); err != nil {
@@ -176,7 +176,7 @@ func (c *change) refuseSharedCommits() error {
 			case err != nil:
 				return err
 			case !other.landed():
-				c.result.Warnings.Add(api.ReasonLandedTogether, short(s.SHA)+" is also marked as work on "+other.id+", which is not done; all of it is reverted")
+				c.result.Warnings.Add(api.ReasonLandedTogether, short(s.SHA)+" is also marked as work on "+other.id+", which is not done; the whole commit is reverted")
 			case !slices.Contains(c.result.Together, other.id):
 				c.result.Together = append(c.result.Together, other.id)
 			}
@@ -187,5 +187,5 @@ func (c *change) refuseSharedCommits() error {
 		return nil
 	}
 	return api.Fail(api.Refused, api.ReasonLandedTogether, "the work on "+plain.Some(idsOf(c.fresh()), 3)+" shares a commit with that on "+plain.Some(together, 20),
-		"they can only be taken back together, with %s", c.req.command(together...))
+		"they can only be undone together, with %s", c.req.command(together...))
 }

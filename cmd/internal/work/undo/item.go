@@ -76,7 +76,7 @@ func (c *change) refuseBusy(it *item) error {
 		return api.Fail(api.Refused, api.ReasonClaimed, api.DescribeLease(it.record, c.v.Now), "try again once it is released, or its work has landed")
 	case it.busy():
 		return api.Fail(api.Refused, api.ReasonNotLanded, it.id+" has work that has not landed",
-			"have that mended with %s, or forget it with %s", api.Run("reject", it.id).Set("feedback", "TEXT"), api.Run("reopen", it.id))
+			"send that work back with %s, or discard it with %s", api.Run("reject", it.id).Set("feedback", "TEXT"), api.Run("reopen", it.id))
 	}
 	return nil
 }
@@ -111,7 +111,7 @@ func (c *change) refuseOtherEnd(it *item) error {
 	if dropped {
 		way = api.Advise("to have it done again, run %s", api.Run("reopen", it.id).Set("reason", "TEXT"))
 	}
-	return api.Fail(api.Refused, api.ReasonNotLanded, it.id+" was taken back already, in "+short(it.undoneIn.SHA), "%s", way)
+	return api.Fail(api.Refused, api.ReasonNotLanded, it.id+" was already undone, in "+short(it.undoneIn.SHA), "%s", way)
 }
 
 // hasNewWork reports whether a record has a finish, or work that was put aside, that it did not have when it was seen.

@@ -104,7 +104,7 @@ func (e *pageEditor) beforeWork(it *item, now *backlog.Task) (backlog.Task, erro
 	}
 	after, err := backlog.TaskAt(e.v, it.record, it.work[0].SHA)
 	if after != nil && !asksTheSame(before, after) {
-		e.result.Warnings.Add(api.ReasonCriteriaChanged, "the work changed the criteria or the commands in "+now.Path+", and that stays; compare them with "+short(first.Parents[0]))
+		e.result.Warnings.Add(api.ReasonCriteriaChanged, "the work changed the criteria or the commands in "+now.Path+", and those changes were not undone; compare the page with commit "+short(first.Parents[0]))
 	}
 	return *before, err
 }
@@ -184,7 +184,7 @@ func (e *pageEditor) revertOthers(s *step) error {
 		return err
 	}
 	if movesAPage(changes) { // the old links would lead nowhere
-		e.result.Warnings.Add(api.ReasonPageChanged, short(s.SHA)+" renamed an item, so what it did to other pages stays")
+		e.result.Warnings.Add(api.ReasonPageChanged, short(s.SHA)+" renamed an item, so its changes to other pages were not undone")
 		return nil
 	}
 	for _, p := range changes {
@@ -229,7 +229,7 @@ func (e *pageEditor) revertOther(s *step, p pageChange) error {
 		text = progress.PageMerger(e.v.Ctx, e.v.WS).Merge(p.path, p.after, now, p.before)
 	}
 	if text == nil {
-		e.result.Warnings.Add(api.ReasonPageChanged, p.path+" was edited again, so what "+short(s.SHA)+" did to it stays")
+		e.result.Warnings.Add(api.ReasonPageChanged, p.path+" has been edited since "+short(s.SHA)+", so that commit's changes to it were not undone")
 		return nil
 	}
 	e.edited[p.path] = text

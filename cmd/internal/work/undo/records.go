@@ -37,7 +37,7 @@ func (c *change) Arrived(ctx context.Context) error {
 func (c *change) cutShort(err error) error {
 	cause := api.AsError(err)
 	return api.Fail(api.Unverified, cause.Reason, "the work is out of "+c.v.Target.Branch+", but not every item shows that yet: "+cause.Error(),
-		"once that is mended, finish with %s", c.req.command())
+		"fix that, then finish with %s", c.req.command())
 }
 
 // offerAgain takes its steps in this order because a finish on record would close a central
@@ -150,6 +150,6 @@ func (c *change) warnOfDependents() {
 		c.result.Warnings.Add(api.ReasonLeased, "work that builds on it is under way: "+plain.Some(atWork, 10))
 	}
 	if len(freed) > 0 {
-		c.result.Warnings.Add(api.ReasonHasDependents, "a cancelled item holds nothing back, so change or cancel what was to build on it: "+plain.Some(freed, 10))
+		c.result.Warnings.Add(api.ReasonHasDependents, "these items waited for the cancelled work and can now start without it, so change or cancel them: "+plain.Some(freed, 10))
 	}
 }

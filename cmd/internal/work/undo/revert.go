@@ -34,15 +34,15 @@ func (c *change) explainConflict(s *step, files []string) error {
 	others := c.landedSince(files)
 	c.result.Files = files
 	c.result.CollidedWith = others
-	message := "taking " + plain.Some(idsOf(c.fresh()), 3) + " back conflicts with later work in " + plain.Some(files, 10)
+	message := "undoing " + plain.Some(idsOf(c.fresh()), 3) + " conflicts with later work in " + plain.Some(files, 10)
 	revert := "git revert "
 	if len(s.Parents) > 1 {
 		revert += "-m 1 "
 	}
-	way := api.Advise("mend the work with a new item, or resolve the conflict yourself after `%s`", api.Text(revert+short(s.SHA)))
+	way := api.Advise("add a new item that fixes the work, or resolve the conflict yourself after `%s`", api.Text(revert+short(s.SHA)))
 	if len(others) > 0 {
 		message += ", changed by " + plain.Some(others, 10)
-		way = api.Advise("take that back too with %s, or %s", c.req.command(others...), way)
+		way = api.Advise("undo that work too with %s, or %s", c.req.command(others...), way)
 	}
 	return api.Fail(api.Refused, api.ReasonConflict, message, "nothing was changed; %s", way)
 }

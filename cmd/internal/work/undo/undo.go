@@ -53,7 +53,7 @@ func Undo(ctx context.Context, ws *workspace.Workspace, req Request) (*Result, e
 
 func checkAllowed(ctx context.Context, ws *workspace.Workspace, req Request) error {
 	if len(req.Items) == 0 {
-		return api.Usage("no item is named", "name the landed items to take back")
+		return api.Usage("no item is named", "name the landed items to undo")
 	}
 	if err := lease.RefuseSupervised(ctx, ws, "undo landed work"); err != nil {
 		return err
@@ -131,12 +131,12 @@ func (c *change) explainFailure(f *land.CheckFailure) error {
 	if f.LastLine != "" {
 		message += ": " + plain.Clip(f.LastLine, 200)
 	}
-	way := api.Advise("mend the work with a new item")
+	way := api.Advise("add a new item that fixes the work")
 	if since := c.result.CollidedWith; len(since) > 0 {
-		way = api.Advise("name as well what needs it or is at fault too (%s landed since), or %s", api.Text(plain.Some(since, 10)), way)
+		way = api.Advise("later work may need it (%s landed since), so name that work too, or %s", api.Text(plain.Some(since, 10)), way)
 	}
 	if f.Before {
-		message += "; it fails on " + c.v.Target.Ref + " as it is, too"
+		message += "; it also fails on " + c.v.Target.Ref + " without this undo"
 		way = api.Advise("%s, or undo untested with %s", way, api.Flag("no-check"))
 	}
 	return api.Fail(api.Refused, api.ReasonCheckFailed, message, "nothing was changed; read the output with %s; %s", api.Run("logs"), way)

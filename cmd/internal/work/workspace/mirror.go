@@ -50,7 +50,7 @@ func (m mirroredLeases) Update(ctx context.Context, q gitstore.Query, change fun
 	}
 	for path, end := range ended {
 		if err := m.ws.Mirror().End(ctx, path, end); err != nil {
-			m.ws.Notice(api.ReasonNotMirrored, path+" still shows its claim, until a pass or a sweep finds that lapsed: "+api.AsError(err).Error())
+			m.ws.Notice(api.ReasonNotMirrored, path+" still shows its claim, until `next` or `sweep` finds that it has expired: "+api.AsError(err).Error())
 		}
 	}
 	return nil

@@ -57,7 +57,7 @@ func (l *RemoteLeases) refresh(ctx context.Context) error {
 	vanished, l.failure = l.Refs.Refresh(ctx)
 	for _, path := range vanished {
 		l.notices.Add(api.ReasonLeaseVanished, "the claims remote no longer has the lease on "+path+
-			", as after `git push --mirror`; next, renew and sync restore it")
+			", which can happen after `git push --mirror`; `git pull-work sync` restores it")
 	}
 	return l.failure
 }

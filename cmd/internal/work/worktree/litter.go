@@ -44,7 +44,7 @@ func Sweep(v *backlog.View, h selection.Holder, records []*selection.Record, war
 	swept, err := landing.Worktree(at.Worktree.Path).Sweep(v.Ctx, sweep)
 	if err != nil {
 		return "", api.Fail(api.Unverified, api.ReasonWorktreeFailed, "what the set-up changed cannot be taken out of the commits on "+h.Branch+": "+err.Error(),
-			"put that right in %s, then run %s", api.Text(at.Worktree.Path), api.Run("land"))
+			"fix that in %s, then run %s", api.Text(at.Worktree.Path), api.Run("land"))
 	}
 	warnOf(swept, records[0].ID, at.Commit, warnings)
 	return swept.Tip, nil
@@ -63,8 +63,8 @@ func warnOf(swept landing.Swept, id, before string, warnings *api.Warnings) {
 		"to have them back, run `git diff-tree -p --binary "+swept.Tip[:shortCommit]+" "+old+" | git apply`; an item keeps such a file if its page names it")
 	warn(swept.Erased, ": the set-up's own changes to ", " were in its earlier commits, and have been taken out of those; `git log -p "+old+"` shows them as they were")
 	warn(swept.Pushed, ": the set-up's own changes to ", " stay in the history, since its commits were pushed; replace any secret in them")
-	warn(swept.Kept, " commits ", " just as the set-up left it, which stays since its page names that")
-	warn(swept.Doubtful, " commits ", " just as the set-up left it, which stays since it may follow from the item's own changes; "+
+	warn(swept.Kept, " commits ", " just as the set-up left it; that is kept, because the item's page names the file")
+	warn(swept.Doubtful, " commits ", " just as the set-up left it; that is kept, because it may result from the item's own changes; "+
 		"if it is unwanted, take the item back with "+api.Run("undo", id).String())
 }
 

@@ -99,19 +99,19 @@ func includeBoard(ctx context.Context, items board.Board, worktree string, warni
 
 // worktreeFailure gives an error the hint for the step at which making a worktree failed.
 func worktreeFailure(err error) error {
-	hint := api.Advise("put that right")
+	hint := api.Advise("fix the cause")
 	if failure, ok := errors.AsType[*gitstore.WorktreeError](err); ok {
 		switch failure.Step {
 		case gitstore.StepName:
-			hint = api.Advise("no branch's name may be a folder in another's; rename the one that exists with `git branch -m`")
+			hint = api.Advise("git cannot have both a branch a and a branch a/b; rename the existing branch with `git branch -m`")
 		case gitstore.StepBranch:
-			hint = api.Advise("git would not make the branch; mend the hook or the lock that it names")
+			hint = api.Advise("git would not create the branch; fix the hook or the lock that its message names")
 		case gitstore.StepFolder:
 			hint = api.Advise("set `worktree_dir` to a folder that you can write to")
 		case gitstore.StepFiles:
-			hint = api.Advise("git could not check the files out; mend the filter, the fetch or the disk that it names")
+			hint = api.Advise("git could not check the files out; fix the filter, fetch or disk problem that its message names")
 		case gitstore.StepHook:
-			hint = api.Advise("the repository's post-checkout hook failed in the new worktree; mend it")
+			hint = api.Advise("the repository's post-checkout hook failed in the new worktree; fix that hook")
 		}
 	}
 	if damaged, ok := errors.AsType[*state.Error](err); ok {

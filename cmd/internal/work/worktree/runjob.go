@@ -41,5 +41,5 @@ func inSandbox(refusals *sandbox.Refusals) string {
 	if followed {
 		quote = plain.Clip(plain.Line(secret.Hide(line)), 200) + "; "
 	}
-	return " in the sandbox, which refused a write (" + quote + "config sandbox_writable can allow it)"
+	return " in the sandbox, which refused a write (" + quote + "sandbox_writable in the config can allow it)"
 }

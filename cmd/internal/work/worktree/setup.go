@@ -85,10 +85,10 @@ func runSetUp(ctx context.Context, ws *workspace.Workspace, job Job) (ran Ran, e
 	case err != nil || ran.Failure != "":
 		return ran, err
 	case watchErr != nil:
-		return ran, api.Fail(api.Unverified, api.ReasonSetupFailed, "what the set-up changes in "+job.Worktree+" cannot be told from work: "+watchErr.Error(),
+		return ran, api.Fail(api.Unverified, api.ReasonSetupFailed, "cannot tell the set-up's changes in "+job.Worktree+" from the agent's work: "+watchErr.Error(),
 			"have git ignore what the `setup` command makes")
 	case len(changed) > 0:
-		ws.Announce("note", "the set-up changed "+plain.Some(changed, 3)+", which is no part of the work")
+		ws.Announce("note", "the set-up changed "+plain.Some(changed, 3)+"; that change is not counted as part of the work")
 	}
 	_ = rememberUsual(ctx, ws, job.Worktree) // otherwise more stays in the commits of resumed work
 	return ran, nil

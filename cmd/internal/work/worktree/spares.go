@@ -44,7 +44,7 @@ func clearAway(ctx context.Context, ws *workspace.Workspace, place *Workplace) e
 		return err
 	}
 	if branch != w.Branch || head != w.Head {
-		return &leftover.Error{Kind: leftover.InUse, Message: "its job has gone on with it"}
+		return &leftover.Error{Kind: leftover.InUse, Message: "its job is using it for another item"}
 	}
 	if !place.recycle {
 		return ws.Repo.RemoveWorktree(ctx, w.Path, "")
