@@ -130,16 +130,18 @@ git config user.email owner@example.com
 git add -A
 git commit -qm 'Start the site'
 git pull-work init >/dev/null
+echo 'check: sh test.sh' >>.kiwi/config.yaml
 show git pull-work import site.md
 git add -A
 git commit -qm 'Plan the site'
 
-say 'Three scripted agents take it. One conflict and one failed check are sent back, and one agent asks a question.'
-night() { show git pull-work run --jobs 3 --land --check '! grep TODO *.txt' -- ./agent.sh 2>&1; }
+say 'Three scripted agents take it. A conflict, a failed check and a rewritten test are sent back, and one agent asks a question.'
+night() { show git pull-work run --jobs 3 --land -- ./agent.sh 2>&1; }
 night
 
-say 'In the morning you answer, and the rest lands.'
+say 'In the morning you answer, and take back the change that deserved a look. Then the rest lands.'
 show git pull-work answer site-publish 'Use example.com'
+show git pull-work undo site-add-a-logo --feedback 'Keep the name in the header.' 2>&1
 night
 show git --no-pager log --oneline --first-parent
 

@@ -14,7 +14,7 @@ func TestTheDemoTellsItsStory(t *testing.T) {
 	r := testkit.NewDir(t)
 	res := r.Exec("sh", filepath.Join(testkit.Root(t), "docs", "demo.sh"), "kept").Want(t, 0)
 	for _, want := range []string{"add-sso", "rate-limits", "invoice-pdf", "stale", "Reword rate-limits", "Start on OIDC",
-		"it conflicts with main in NEWS", "the check exited 1", "Land site-publish"} {
+		"it conflicts with main in NEWS", "the check exited 1", "Land site-publish", "tests_changed", "Undo site-add-a-logo"} {
 		if !strings.Contains(res.Stdout, want) {
 			t.Errorf("no %q in %s", want, res)
 		}

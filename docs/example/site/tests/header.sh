@@ -1,0 +1,1 @@
+grep -q 'My site' header.txt
