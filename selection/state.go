@@ -6,7 +6,7 @@ import (
 	"time"
 )
 
-// A Phase is where an item is in its life. docs/concepts.md has the table of phases,
+// A Phase is where an item is in its life. docs/phases.md has the table of phases,
 // and of the events that lead from one to another.
 type Phase string
 

@@ -2,7 +2,7 @@
 // and git in a random order, beside a model of who holds and who finished what.
 //
 // Each change of an item's phase, and what a pass may take, is held to the tables in
-// docs/concepts.md. Where the tool and those differ, the manual decides.
+// docs/phases.md. Where the tool and those differ, the manual decides.
 //
 // No item may have two holders, no finished item may be offered, a dead agent's
 // commits must come back with its item, and at the end a newcomer must be able

@@ -104,7 +104,7 @@ type world struct {
 }
 
 func newWorld(t *testing.T, seen map[string]int) *world {
-	table, err := life.Read(filepath.Join(testkit.Root(t), "docs", "concepts.md"))
+	table, err := life.Read(filepath.Join(testkit.Root(t), "docs", "phases.md"))
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -11,7 +11,7 @@ import (
 
 func readTable(t *testing.T) Table {
 	t.Helper()
-	table, err := Read("../../../../docs/concepts.md")
+	table, err := Read("../../../../docs/phases.md")
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -52,7 +52,7 @@ type Table struct {
 
 var quoted = regexp.MustCompile("`([a-z_]+)`")
 
-// Read reads the tables from docs/concepts.md, which lies at path.
+// Read reads the tables from docs/phases.md, which lies at path.
 func Read(path string) (Table, error) {
 	text, err := os.ReadFile(path)
 	if err != nil {

@@ -43,6 +43,7 @@ var scenes = []struct {
 	bare   bool
 	script string
 }{
+	{"pull-work import plan.md\ngit add", true, `git pull-work init; echo '- [ ] Add SSO' > plan.md`},
 	{"pull-work init\ngit pull-work new", true, ""},
 	{"$ git pull-work init", true, ""},
 	{"--blocked-by user-model", true, `git pull-work init; git pull-work new "User model"`},
@@ -152,8 +153,8 @@ func followTutorial(t *testing.T, r *testkit.Repo, top string) {
 			replay(t, r, block.text)
 		}
 	}
-	if landed := r.Git("log", "--first-parent", "--format=%(trailers:key=Work-Item,valueonly)"); len(strings.Fields(landed)) != 5 {
-		t.Errorf("main has the items %q, want five", landed)
+	if landed := r.Git("log", "--first-parent", "--format=%(trailers:key=Work-Item,valueonly)"); len(strings.Fields(landed)) != 6 {
+		t.Errorf("main has the landings %q, want five items, one of them twice", landed)
 	}
 	if branches := r.Git("branch", "--format=%(refname:short)"); branches != "main" {
 		t.Errorf("branches are left: %q", branches)
