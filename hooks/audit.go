@@ -49,6 +49,9 @@ func (a audit) violations(ctx context.Context, commits []githooks.Outgoing) ([]V
 	barred := a.barredAmong(touched)
 	a.heads = headsOf(commits)
 	for _, commit := range commits {
+		if (committer{commit.CommitterName, commit.CommitterEmail}).isKiwiFS() {
+			delete(touched, commit.SHA) // the commit guard let it through, and nobody can take it back
+		}
 		touched[commit.SHA] = slices.DeleteFunc(touched[commit.SHA], func(path string) bool {
 			return barred[path] == nil || commit.Committed.Before(barred[path].Lease.ClaimedAt) || a.madeByHolder(commit, barred[path])
 		})

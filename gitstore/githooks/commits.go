@@ -29,6 +29,8 @@ type Outgoing struct {
 	Parents      []string
 	// Authored survives a rebase, an amendment and a cherry-pick. Committed does not.
 	Authored, Committed time.Time
+	// CommitterName and CommitterEmail say who committed it.
+	CommitterName, CommitterEmail string
 	// Items are the values of its [gitstore.ItemTrailer] trailers.
 	Items []string
 }
@@ -69,7 +71,7 @@ func (c Commits) Rewritten(ctx context.Context) ([]Outgoing, error) {
 }
 
 func (c Commits) outgoing(ctx context.Context, args ...string) ([]Outgoing, error) {
-	const format = "--format=%H %at %ct %P%x00%s%x00%(trailers:key=" + gitstore.ItemTrailer + ",valueonly,unfold,separator=%x00)"
+	const format = "--format=%H %at %ct %P%x00%s%x00%cn%x00%ce%x00%(trailers:key=" + gitstore.ItemTrailer + ",valueonly,unfold,separator=%x00)"
 	cmd := c.repo.Git(slices.Concat([]string{"rev-list", "--no-commit-header", format}, args, []string{"--"})...)
 	out, err := cmd.Line(ctx)
 	if err != nil {
@@ -79,12 +81,13 @@ func (c Commits) outgoing(ctx context.Context, args ...string) ([]Outgoing, erro
 	for line := range strings.Lines(out) {
 		fields := strings.Split(strings.TrimSuffix(line, "\n"), "\x00")
 		head := strings.Fields(fields[0])
-		if len(fields) < 3 || len(head) < 3 {
+		if len(fields) < 5 || len(head) < 3 {
 			return nil, fmt.Errorf("git rev-list printed %q", line)
 		}
 		commits = append(commits, Outgoing{
 			SHA: head[0], Authored: unixTime(head[1]), Committed: unixTime(head[2]), Parents: head[3:],
-			Subject: fields[1], Items: slices.DeleteFunc(fields[2:], func(id string) bool { return id == "" }),
+			Subject: fields[1], CommitterName: fields[2], CommitterEmail: fields[3],
+			Items: slices.DeleteFunc(fields[4:], func(id string) bool { return id == "" }),
 		})
 	}
 	return commits, nil

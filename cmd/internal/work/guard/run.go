@@ -69,7 +69,11 @@ func (h *Hooks) decide(ctx context.Context, answer *Answer, hook string, ask fun
 		verdict, err = ask(guard)
 	}
 	h.judge(answer, hook, verdict.Violations, err)
-	if reason := workspace.Variable("KIWI_OVERRIDE"); answer.Error != nil && reason != "" {
+	reason := workspace.Variable("KIWI_OVERRIDE")
+	if reason == "" && hooks.CalledByKiwiFS() {
+		reason = "edited in KiwiFS"
+	}
+	if answer.Error != nil && reason != "" {
 		h.override(ctx, answer, guard, hook+": "+reason)
 	}
 	if verdict.NotExtended != nil {
