@@ -1,6 +1,7 @@
 package rest
 
 import (
+	"context"
 	"crypto/sha256"
 	"crypto/subtle"
 	"net"
@@ -10,6 +11,7 @@ import (
 	"slices"
 	"strings"
 
+	"pullwork/cmd/internal/rest/peer"
 	"pullwork/cmd/internal/work/api"
 )
 
@@ -58,6 +60,20 @@ func foreignOrigin(r *http.Request) bool {
 	})
 }
 
+// otherUser is the key of a context value that is true for a connection of another of the machine's users.
+type otherUser struct{}
+
+// markOtherUsers returns a ConnContext that sets [otherUser], or nil if a token decides who may connect.
+func (s *Server) markOtherUsers() func(context.Context, net.Conn) context.Context {
+	judge := peer.NewJudge(s.listener)
+	if judge == nil || s.config.Token != "" {
+		return nil
+	}
+	return func(ctx context.Context, conn net.Conn) context.Context {
+		return context.WithValue(ctx, otherUser{}, !judge.Trusts(conn))
+	}
+}
+
 // private guards all that reads or changes the repository.
 func (s *Server) private(next http.Handler) http.Handler {
 	want := sha256.Sum256([]byte(s.config.Token))
@@ -70,6 +86,9 @@ func (s *Server) private(next http.Handler) http.Handler {
 		switch site := r.Header.Get("Sec-Fetch-Site"); {
 		case site != "" && site != "same-origin" && site != "none":
 			writeFailure(w, crossOrigin())
+		case r.Context().Value(otherUser{}) == true:
+			writeFailure(w, refuse(http.StatusForbidden, api.ReasonOtherUser, "another user of this machine started this server",
+				"to share it, have them start it with --token-file, and give you the token"))
 		case s.config.Token != "" && (!strings.EqualFold(scheme, "Bearer") || subtle.ConstantTimeCompare(got[:], want[:]) != 1):
 			w.Header().Set("WWW-Authenticate", "Bearer")
 			writeFailure(w, refuse(http.StatusUnauthorized, api.ReasonUnauthorized, "this server needs its token", "send `Authorization: Bearer TOKEN`"))

@@ -54,7 +54,7 @@ type Config struct {
 type Server struct {
 	host     *workspace.Host
 	config   Config
-	listener net.Listener
+	listener *net.TCPListener
 	// names are the host names it answers to, besides localhost and its own addresses.
 	names    []string
 	events   *hub
@@ -102,7 +102,7 @@ func (s *Server) URL() string {
 // the event streams and lets the requests under way finish.
 func (s *Server) Serve(ctx context.Context) error {
 	server := &http.Server{
-		Handler: s.handler(), MaxHeaderBytes: largestHeader,
+		Handler: s.handler(), ConnContext: s.markOtherUsers(), MaxHeaderBytes: largestHeader,
 		ReadHeaderTimeout: headerTimeout, ReadTimeout: readTimeout, WriteTimeout: answerTimeout, IdleTimeout: idleTimeout,
 	}
 	running, ctx := errgroup.WithContext(ctx)

@@ -141,6 +141,7 @@ const (
 	ReasonOtherBoard              Reason = "other_board"
 	ReasonOtherColumn             Reason = "other_column"
 	ReasonOtherBranch             Reason = "other_branch"
+	ReasonOtherUser               Reason = "other_user"
 	ReasonOtherWorktree           Reason = "other_worktree"
 	ReasonOverBudget              Reason = "over_budget"
 	ReasonOverlap                 Reason = "overlap"
