@@ -1,6 +1,7 @@
 package state
 
 import (
+	"crypto/rand"
 	"os"
 	"path/filepath"
 )
@@ -77,7 +78,7 @@ func hideFolder(folder string) bool {
 }
 
 // BrokenLinks lists this worktree's links that do not lead to the shared state,
-// from its root. [Worktree.Relink] restores those that it can.
+// from its root. [Worktree.Relink] restores those that it can. Where no link can be made, none is missed.
 func (w Worktree) BrokenLinks() []string {
 	var broken []string
 	for _, name := range []string{ClaimsFolder, HandoffsFolder} {
@@ -89,5 +90,19 @@ func (w Worktree) BrokenLinks() []string {
 			broken = append(broken, LinksFolder+"/"+name)
 		}
 	}
+	if len(broken) > 0 && !w.allowsLinks() {
+		return nil
+	}
 	return broken
+}
+
+// allowsLinks makes a link to find out, since it depends on the file system, and on Windows on the user's rights.
+func (w Worktree) allowsLinks() bool {
+	folder := filepath.Join(w.root, filepath.FromSlash(LinksFolder))
+	if info, err := os.Lstat(folder); err != nil || !info.IsDir() {
+		folder = w.gitDir // git must not see the link
+	}
+	link := filepath.Join(folder, "link-"+rand.Text())
+	_ = os.Symlink("nowhere", link) // Wine reports success and makes nothing
+	return os.Remove(link) == nil
 }

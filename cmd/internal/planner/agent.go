@@ -1,8 +1,6 @@
 package planner
 
 import (
-	"cmp"
-	"errors"
 	"path/filepath"
 	"time"
 
@@ -60,10 +58,9 @@ func (a Agent) program() (string, error) {
 	if a.Client != nil {
 		return consult.Planner.Program(a.Client)
 	}
-	path, err := process.Find(a.Args[0])
+	path, err := process.Find(a.Args[0], a.Args[1:]...)
 	if err != nil {
-		return "", api.Fail(api.Invalid, api.ReasonCommandNotFound, "cannot run "+a.Args[0]+": "+cmp.Or(errors.Unwrap(err), err).Error(),
-			"name a program on PATH, or give its path")
+		return "", api.CannotRun(a.Args[0], err, api.Advise("name a program on PATH, or give its path"))
 	}
 	return filepath.Abs(path)
 }

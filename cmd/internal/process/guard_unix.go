@@ -7,7 +7,6 @@ import (
 	"io"
 	"os"
 	"slices"
-	"time"
 
 	"github.com/gofrs/flock"
 	"golang.org/x/sys/unix"
@@ -45,7 +44,7 @@ func Guard(args []string) (status int, isGuard bool) {
 	leash := os.NewFile(leashFile, "leash")
 	news := os.NewFile(newsFile, "news")
 	CatchSignals(make(chan os.Signal, 1)) // they reach the command too, which decides
-	adoptOrphans()
+	below := watchBelow()
 	if args[1] != "" {
 		lock := flock.New(args[1])
 		_ = lock.RLock() // without it, a successor only starts sooner
@@ -79,7 +78,7 @@ func Guard(args []string) (status int, isGuard bool) {
 			grace = urgentGrace
 		}
 	}
-	endAll(childless, grace)
+	below.end(childless, grace)
 	return <-exited, true
 }
 
@@ -106,26 +105,5 @@ func reap(command int, exited chan<- int, childless chan<- struct{}) {
 		case pid == command:
 			exited <- status.ExitStatus()
 		}
-	}
-}
-
-// endAll asks all that is below the guard to end, and then makes it. It gives up on
-// what it may not signal, such as another user's process.
-func endAll(childless <-chan struct{}, grace time.Duration) {
-	ended := func(patience time.Duration) bool {
-		select {
-		case <-childless:
-			return true
-		case <-time.After(patience):
-			return false
-		}
-	}
-	if ended(5 * time.Millisecond) {
-		return
-	}
-	signalBelow(unix.SIGTERM)
-	signalBelow(unix.SIGCONT)
-	for patience, tries := grace, 0; !ended(patience) && tries < 100; patience, tries = 50*time.Millisecond, tries+1 {
-		signalBelow(unix.SIGKILL)
 	}
 }

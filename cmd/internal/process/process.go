@@ -4,8 +4,8 @@
 // On Unix a command runs under a guard: this program again, as its parent and in
 // its process group. The guard ends all that the command left once the command has
 // ended, or once the pipe from this program closes, as it does at any death. On
-// Linux it also adopts processes that leave the group. On Windows a job object
-// does the same work.
+// Linux it also adopts processes that leave the group. On macOS, which allows no
+// such thing, it looks for them. On Windows a job object does the same work.
 package process
 
 import (
@@ -13,8 +13,6 @@ import (
 	"errors"
 	"io"
 	"os"
-	"os/exec"
-	"runtime"
 	"slices"
 	"strings"
 	"syscall"
@@ -63,21 +61,18 @@ type Spec struct {
 	// Wrapper, if it is set, is the file and the arguments of a program that prepares a sandbox and then runs
 	// the arguments that follow in a child. It is ended before the command starts. Only Linux has such programs.
 	Wrapper []string
+
+	// refusal, if it is set, is why a line for the shell cannot run.
+	refusal error
 }
 
 // Shell is the spec of a line for the system's shell, in a worktree.
 func Shell(line, worktree string) Spec {
-	spec := Spec{Args: []string{"sh", "-c", line}, Dir: worktree, Env: WithoutGit(os.Environ())}
-	spec.Path, _ = exec.LookPath("sh")
-	if spec.Path == "" && runtime.GOOS == "windows" {
-		spec.Path = os.Getenv("ComSpec")
-		spec.Args = []string{"cmd", "/c", line}
-	}
+	spec := shellSpec(line)
+	spec.Dir = worktree
+	spec.Env = WithoutGit(os.Environ())
 	return spec
 }
-
-// Find returns the file of a program on PATH.
-func Find(name string) (string, error) { return exec.LookPath(name) }
 
 // WithoutGit drops the variables that would point a command's git at another
 // worktree than the one that it runs in.

@@ -22,7 +22,8 @@ import (
 
 // A Process is a command, in the process group that its guard leads.
 type Process struct {
-	pid int
+	pid  int
+	mark string
 	// leash is closed to have the guard end the command.
 	leash *os.File
 
@@ -77,7 +78,7 @@ func Start(spec Spec) (*Process, error) {
 		cmd.Env = append(cmd.Env, "PWD="+dir)
 	}
 	s.attach(cmd)
-	p := &Process{leash: leash, ended: make(chan struct{})}
+	p := &Process{mark: mark, leash: leash, ended: make(chan struct{})}
 	var tty *terminal
 	if spec.Alone {
 		tty = openTerminal()
@@ -96,7 +97,7 @@ func Start(spec Spec) (*Process, error) {
 		_ = cmd.Process.Release() // wait reaps it, since os/exec does not report a stop
 	}
 	closeAll(held, told)
-	go p.watch(tty, s, mark)
+	go p.watch(tty, s)
 	// The guard says nothing if the command has started.
 	if failure, _ := io.ReadAll(news); len(failure) > 0 {
 		err = startFailure(string(failure))
@@ -116,13 +117,13 @@ func startFailure(text string) error {
 	return errors.New(text)
 }
 
-func (p *Process) watch(tty *terminal, s *streams, mark string) {
+func (p *Process) watch(tty *terminal, s *streams) {
 	defer close(p.ended)
 	if p.pid != 0 {
 		killed := p.wait(tty)
 		started.Delete(p)
 		if killed {
-			KillMarked(mark) // it had no time to do its work
+			KillMarked(p.mark) // it had no time to do its work
 		}
 		endGroup(p.pid)
 	}

@@ -2,15 +2,12 @@ package process
 
 import (
 	"cmp"
+	"context"
 	"crypto/rand"
 	"os"
-	"os/exec"
 	"os/signal"
 	"slices"
 	"syscall"
-	"unsafe"
-
-	"golang.org/x/sys/windows"
 )
 
 // A Process is a command, and the job object that holds whatever it starts.
@@ -46,28 +43,26 @@ func Wake(int) error { return nil }
 
 // Start returns once the command is running.
 func Start(spec Spec) (*Process, error) {
+	spec.Env = append(slices.Clip(spec.Env), markVariable+"="+cmp.Or(spec.Mark, rand.Text()))
+	cmd, err := command(context.Background(), spec)
+	if err != nil {
+		return nil, err
+	}
 	s, err := connect(spec)
 	if err != nil {
 		return nil, err
 	}
-	cmd := &exec.Cmd{Path: spec.Path, Args: spec.Args, Dir: spec.Dir}
-	cmd.Env = append(slices.Clip(spec.Env), markVariable+"="+cmp.Or(spec.Mark, rand.Text()))
 	s.attach(cmd)
-	if err := cmd.Start(); err != nil {
+	j, err := startInJob(cmd)
+	if err != nil {
 		s.drain()
 		return nil, err
 	}
 	p := &Process{ended: make(chan struct{}), leader: cmd.Process}
-	// Where any of this fails, only the command itself can be stopped.
-	job, _ := windows.CreateJobObject(nil, nil)
-	var limits windows.JOBOBJECT_EXTENDED_LIMIT_INFORMATION
-	limits.BasicLimitInformation.LimitFlags = windows.JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE
-	_, _ = windows.SetInformationJobObject(job, windows.JobObjectExtendedLimitInformation, uintptr(unsafe.Pointer(&limits)), uint32(unsafe.Sizeof(limits)))
-	_ = cmd.Process.WithHandle(func(handle uintptr) { _ = windows.AssignProcessToJobObject(job, windows.Handle(handle)) })
 	go func() {
 		defer close(p.ended)
 		_ = cmd.Wait() // the status says it all
-		_ = windows.CloseHandle(job)
+		j.end()
 		p.status = cmd.ProcessState.ExitCode()
 		s.drain()
 	}()

@@ -71,7 +71,7 @@ func suspendAll(signals <-chan os.Signal) {
 // suspend leaves the guard awake, so that it still ends the command if this program is killed.
 func (p *Process) suspend() {
 	p.Signal(unix.SIGSTOP)
-	signalDescendants(p.pid, unix.SIGSTOP)
+	p.signalDetached(unix.SIGSTOP)
 	_ = unix.Kill(p.pid, unix.SIGCONT) // it may have just ended
 }
 
@@ -79,7 +79,7 @@ func (p *Process) resume() {
 	select {
 	case <-p.ended:
 	default:
-		signalDescendants(p.pid, unix.SIGCONT)
+		p.signalDetached(unix.SIGCONT)
 		p.Signal(unix.SIGCONT)
 	}
 }

@@ -11,7 +11,7 @@ import (
 // Attached runs git as a hook of the user's would: with the caller's environment
 // and terminal. All that it prints goes to the caller's stderr.
 func Attached(ctx context.Context, dir string, stdin io.Reader, args ...string) error {
-	cmd := exec.CommandContext(ctx, "git", args...)
+	cmd := exec.CommandContext(ctx, programName, args...)
 	cmd.Dir = dir
 	cmd.Stdin = stdin
 	cmd.Stdout = os.Stderr

@@ -7,6 +7,8 @@ import (
 	"syscall"
 )
 
+const programName = "git"
+
 // detach puts git in a session of its own. That leaves ssh no /dev/tty to
 // prompt on, and makes git and its children one group to signal.
 func detach(cmd *exec.Cmd) {

@@ -79,7 +79,7 @@ const pipeGrace = time.Second
 // short.
 func (c Cmd) Output(ctx context.Context) ([]byte, error) {
 	var stdout, stderr bytes.Buffer
-	cmd := exec.CommandContext(ctx, "git", c.Args...)
+	cmd := exec.CommandContext(ctx, programName, c.Args...)
 	cmd.Dir = c.Dir
 	cmd.Env = c.environ()
 	cmd.Stdin = c.Stdin
@@ -154,7 +154,7 @@ func (c Cmd) Fields(ctx context.Context) ([]string, error) {
 
 // Program returns the file that a [Cmd] would run, or "" if git is not on PATH.
 func Program() string {
-	path, err := exec.LookPath("git")
+	path, err := exec.LookPath(programName)
 	if err != nil {
 		return ""
 	}

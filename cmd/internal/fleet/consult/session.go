@@ -4,7 +4,6 @@
 package consult
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -42,10 +41,10 @@ var (
 
 // Program returns the file of a client, and refuses one that is not installed.
 func (r Role) Program(client *agents.Preset) (string, error) {
-	path, err := process.Find(client.Name)
+	path, err := process.FindClient(client.Name)
 	if err != nil {
-		return "", api.Fail(api.Invalid, api.ReasonCommandNotFound, "cannot run the "+r.Title+" "+client.Name+": "+cmp.Or(errors.Unwrap(err), err).Error(),
-			"install it, as with `npm install -g %s`, and log in; or choose another "+r.Title, api.Text(client.Package))
+		return "", api.CannotRun("the "+r.Title+" "+client.Name, err,
+			api.Advise("install it, as with `npm install -g %s`, and log in; or choose another "+r.Title, api.Text(client.Package)))
 	}
 	return path, nil
 }

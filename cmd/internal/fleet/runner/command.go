@@ -2,9 +2,7 @@ package runner
 
 import (
 	"cmp"
-	"errors"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -15,9 +13,9 @@ import (
 	"pullwork/cmd/internal/work/api"
 )
 
-// findProgram resolves a command's name as a shell in dir would, so that a typo
-// claims nothing.
-func findProgram(dir, name string) (string, error) {
+// findProgram resolves a command as a shell in dir would, so that one which cannot start claims nothing.
+func findProgram(dir string, command []string) (string, error) {
+	name := command[0]
 	path := name
 	if isRelativePath(name) {
 		here, err := filepath.Abs(dir)
@@ -26,23 +24,23 @@ func findProgram(dir, name string) (string, error) {
 		}
 		path = filepath.Join(here, name)
 	}
-	path, err := exec.LookPath(path)
+	path, err := process.Find(path, command[1:]...)
 	if err != nil {
-		return "", api.Fail(api.Invalid, api.ReasonCommandNotFound, "cannot run "+name+": "+cmp.Or(errors.Unwrap(err), err).Error(),
-			"name a program on PATH, or an executable file; for a shell command, use -- sh -c 'LINE'")
+		return "", api.CannotRun(name, err, api.Advise("name a program on PATH, or an executable file; for a shell command, use -- sh -c 'LINE'"))
 	}
 	return path, nil
 }
 
 // findProgram resolves the plan's command.
 func (p *Plan) findProgram() (string, error) {
-	path, err := findProgram(p.Options.Dir, p.Command[0])
-	if err != nil && p.Agent != nil {
-		failure := api.AsError(err)
-		failure.Hint = api.Advise("install it, as with `npm install -g %s`, and log in", api.Text(p.Agent.Package))
-		return "", failure
+	if p.Agent == nil {
+		return findProgram(p.Options.Dir, p.Command)
 	}
-	return path, err
+	path, err := process.FindClient(p.Command[0])
+	if err != nil {
+		return "", api.CannotRun(p.Command[0], err, api.Advise("install it, as with `npm install -g %s`, and log in", api.Text(p.Agent.Package)))
+	}
+	return path, nil
 }
 
 func isRelativePath(name string) bool { return !filepath.IsAbs(name) && filepath.Base(name) != name }
@@ -62,7 +60,7 @@ func (a *attempt) command() (spec process.Spec, line string, err error) {
 	}
 	if isRelativePath(f.Command[0]) {
 		// A script that finds its project from its own path must find the worktree.
-		if own, err := findProgram(spec.Dir, f.Command[0]); err == nil {
+		if own, err := findProgram(spec.Dir, f.Command); err == nil {
 			spec.Path = own
 		}
 	}

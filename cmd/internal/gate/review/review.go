@@ -56,7 +56,7 @@ func (r Reviewer) Check() error {
 	if strings.TrimSpace(r.Command) == "" {
 		return api.Usage("the reviewer's command is empty", "give a line for the shell that exits 0 to approve, and 1 to return the work")
 	}
-	return nil
+	return api.CheckLine("the reviewer's command", r.Command)
 }
 
 // An Item is what was asked for, as the target has it.

@@ -186,7 +186,7 @@ func commandsFor(ctx context.Context, ws *workspace.Workspace, req Request) (wor
 		return commands, api.Fail(api.Unverified, api.ReasonPushRefused, tip.Branch+" has no upstream to push to",
 			"give it one with `git push -u REMOTE %s`, or land without pushing", api.Text(tip.Branch))
 	}
-	return commands, nil
+	return commands, api.CheckLine("the check", commands.Check)
 }
 
 // prepare works out what the job is to run, and as whom.

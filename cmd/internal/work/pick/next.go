@@ -110,6 +110,11 @@ func newPass(ctx context.Context, ws *workspace.Workspace, req *api.NextRequest)
 	if err := req.Validate(); err != nil {
 		return nil, err
 	}
+	if req.Worktree {
+		if err := worktree.CheckSetUp(ctx, ws); err != nil {
+			return nil, err
+		}
+	}
 	for _, text := range req.Texts() {
 		*text = secrets.Hide(ctx, ws, *text)
 	}

@@ -1,0 +1,3 @@
+// Package winetest runs the Windows build under Wine: the tests of starting and ending commands
+// and of locks, and the real binary.
+package winetest
