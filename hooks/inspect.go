@@ -196,5 +196,5 @@ func (s hookDir) unguardedWorktrees(ctx context.Context) []string {
 	if len(unguarded) == 0 {
 		return nil
 	}
-	return []string{"the guards do not fire in these worktrees; `git pull-work hooks status` there says why: " + strings.Join(unguarded, ", ")}
+	return []string{"the hooks do not run in these worktrees; `git pull-work hooks status` there says why: " + strings.Join(unguarded, ", ")}
 }

@@ -41,7 +41,7 @@ func Install(ctx context.Context, repo *gitstore.Repo, dir, program string) (Rep
 			stop := s.obstacle(s.slot(preCommitHook))
 			return Report{}, fmt.Errorf("%w: %s; %s", ErrNoRoom, stop.problem, stop.fix)
 		}
-		return Report{}, fmt.Errorf("%w: core.hooksPath is %s, which other repositories may use; if you want the guards, %s", ErrNoRoom, s.dir, s.installHint())
+		return Report{}, fmt.Errorf("%w: core.hooksPath is %s, which other repositories may use; if you want these hooks there, %s", ErrNoRoom, s.dir, s.installHint())
 	}
 	// Two installers at once would each move the other's shim aside.
 	unlock, err := repo.State().LockPages(ctx)

@@ -30,7 +30,7 @@ type AmbiguousError struct {
 }
 
 func (e *AmbiguousError) Error() string {
-	return "this repository has several boards (" + strings.Join(e.names, ", ") + "): choose one by name with config `dialect`"
+	return "this repository has several boards (" + strings.Join(e.names, ", ") + "): name one as `dialect` in the config"
 }
 
 // Detect finds the board in a repository's root from a few well-known paths
@@ -53,7 +53,7 @@ func Detect(root fs.FS, o Options) (*Dialect, error) {
 	}
 	s.Dir = path.Clean(s.Dir)
 	if !isInside(s.Dir) {
-		return nil, fmt.Errorf("the %s config puts its board at %q, outside the repository: name a folder inside it with config `board`", s.Name, s.Dir)
+		return nil, fmt.Errorf("the %s config puts its board at %q, outside the repository: name a folder inside it as `board` in the config", s.Name, s.Dir)
 	}
 	return compile(root, s, o)
 }

@@ -55,7 +55,7 @@ func (r *reading) leftOut(at place, p *page.Page, it *Item, readable bool) strin
 	return ""
 }
 
-func (s *spec) notCounted(why string) string { return "no task to " + s.Name + ": " + why }
+func (s *spec) notCounted(why string) string { return "not a task for " + s.Name + ": " + why }
 
 // findsByName applies the rule of a tool that finds its pages by a prefix.
 func (s *spec) findsByName(at place) bool {

@@ -78,11 +78,11 @@ func (t Thresholds) Judge(plan Plan, now time.Time) Freshness {
 	}
 	switch {
 	case plan.Base == "":
-		return verdict(NotVerified, "the page has no planned base")
+		return verdict(NotVerified, "the page does not say which commit it was planned at")
 	case plan.Unknown != "":
 		return verdict(NotVerified, plan.Unknown)
 	case len(plan.Changed) == 0 && plan.Rebased:
-		return verdict(Drifted, "its planned base was lost, and nothing changed since the stamp was committed")
+		return verdict(Drifted, "the commit that it was planned at is gone, and nothing has changed since the page named it")
 	case len(plan.Changed) == 0:
 		return verdict(Fresh, "no file changed since "+abbreviate(plan.Base))
 	}

@@ -161,10 +161,10 @@ func (g *Graph) Rationale(c Candidate) string {
 	case c.Overlaps:
 		parts = append(parts, "overlaps a live claim")
 	default:
-		parts = append(parts, "overlaps nobody")
+		parts = append(parts, "no overlap with other work")
 	}
 	if item.Order != "" {
-		parts = append(parts, "placed by the board's order")
+		parts = append(parts, "ranked by the board's order")
 	}
 	if c.underWay {
 		parts = append(parts, "milestone "+item.Milestone+" is under way")

@@ -140,7 +140,7 @@ func (h *History) measureLost(ctx context.Context, base, tip, pagePath string) (
 	if err != nil {
 		return Drift{}, err
 	} else if stamped.commit == "" {
-		return Drift{}, errors.New("this clone has no such commit, and the target has no page with that stamp")
+		return Drift{}, errors.New("this clone has no such commit, and no page on the target branch names it")
 	}
 	drift := h.Drift(ctx, stamped.commit, tip, pagePath)
 	drift.Rebased = drift.Unknown == ""

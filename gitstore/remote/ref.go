@@ -84,7 +84,7 @@ func recordFrom(ref string, document refstore.Document) (selection.Record, error
 	case record.Empty() || badPath || lacksID:
 		return selection.Record{}, errors.New("it names no file of the repository")
 	case refOf(record.Path, record.Item) != ref:
-		return selection.Record{}, errors.New("it is about another path than its name says")
+		return selection.Record{}, errors.New("its content is about a different path than its name")
 	case !holdersValid:
 		return selection.Record{}, errors.New("its holder's name, clone or branch is malformed")
 	}

@@ -59,7 +59,7 @@ func (l *Leases) swapsFor(ledger *gitstore.Ledger, changed []*leasefile.Entry, c
 		}
 		for _, other := range ledger.EntriesOf(e.Record.Item) {
 			if other != e && other.Remote.Ref == ownRef(e) && !other.Record.Empty() {
-				return nil, l.failure(fmt.Errorf("%s and %s have the same id, and so one lease between them", e.Record.Path, other.Record.Path))
+				return nil, l.failure(fmt.Errorf("%s and %s have the same id, so they would share one lease", e.Record.Path, other.Record.Path))
 			}
 		}
 		data, err := leasefile.Encode(e.Record, leasefile.Publication{})

@@ -41,7 +41,7 @@ func (l *Leases) Update(ctx context.Context, q gitstore.Query, change func(*gits
 			return err
 		}
 	}
-	return l.failure(fmt.Errorf("lost %d races in a row", swapAttempts))
+	return l.failure(fmt.Errorf("other clones wrote first %d times in a row", swapAttempts))
 }
 
 // Publish pushes the changes that were made offline, and returns the paths

@@ -175,6 +175,8 @@ func printEdited(verb string) func(*tty.Printer, *edit.Edited) {
 			printNextForIssue(p, e)
 		case e.Status == selection.Cancelled:
 			p.Next("commit " + plain.Arg(e.Path) + "; other worktrees see the change once it is on the target branch")
+		case e.Status.Finished() && e.PageIgnored:
+			p.Next("commit the work; then it can land")
 		case e.Status.Finished():
 			p.Next("commit " + plain.Arg(e.Path) + " with the work; then it can land")
 		}

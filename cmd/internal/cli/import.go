@@ -131,16 +131,16 @@ func printOrder(p *tty.Printer, r *importer.Imported) {
 
 // printImportedEnd prints the warnings, and what to do next.
 func printImportedEnd(p *tty.Printer, r *importer.Imported) {
-	next := api.Run("").Line()
+	next := firstRun
 	var files []string
 	if r.Tracked {
-		files = append(files, plain.Arg(r.Board))
+		files = append(files, plain.Arg(r.Board+"/"))
 	}
 	for _, file := range r.Uncommitted {
 		files = append(files, plain.Arg(file))
 	}
 	if len(files) > 0 {
-		next = "commit " + strings.Join(files, " ") + ", then " + next
+		next = "commit " + strings.Join(files, " and ") + ", then " + next
 	}
 	p.Warn(r.Warnings)
 	if r.Changed() && !r.DryRun {

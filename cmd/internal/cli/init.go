@@ -107,12 +107,13 @@ func printInitialized(p *tty.Printer, r *doctor.Initialized) {
 	next := "git pull-work"
 	switch {
 	case r.Ready > 0:
+		next = firstRun
 	case len(r.Importable) > 0:
 		next = r.Importable[0].Command
 	case r.Pages > 0 && r.Dialect == "github":
 		next += " set NUMBER status=todo, to mark an issue ready"
 	default:
-		next += ` new "Your first item"`
+		next += ` import PLAN.md, or git pull-work new "Your first item"`
 	}
 	if slices.Contains(r.Created, config.Path) {
 		next = "commit " + config.Path + ", then " + next

@@ -80,6 +80,9 @@ func headline(r *report.Report) string {
 func printNeeds(p *tty.Printer, r *report.Report) {
 	for _, need := range r.NeedsYou {
 		label := string(need.Kind)
+		if need.Kind == report.Unreadable { // the kind also covers uncommitted pages, wrong blockers and outages
+			label = "problem"
+		}
 		message := need.Message
 		if need.Kind == report.TargetBroken {
 			label = "target"

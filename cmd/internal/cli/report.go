@@ -18,13 +18,14 @@ import (
 func (a *app) reportCommand() *cobra.Command {
 	var since string
 	cmd := &cobra.Command{
-		Use:     "report",
-		GroupID: groupWork,
-		Short:   "Say what needs you, what has landed, and what is under way",
-		Long: "Say what needs a person, each with its command: questions, failures, reviews,\n" +
-			"stale plans, unreadable pages and a broken target. Then the landed work that\n" +
-			"deserves a look, and all that has landed, newest first, with its summary, size,\n" +
-			"verdict and cost. Then what is at work, what waits, and what agents have filed.",
+		Use:   "report",
+		Short: "Show what needs you, what has landed, and what is under way",
+		Long: "Read this in the morning. It shows, in this order:\n" +
+			"  1. What needs you, such as questions, failures and work to approve, each with\n" +
+			"     the command to run.\n" +
+			"  2. Landed work that deserves a look.\n" +
+			"  3. All landed work, newest first, with its summary, size, review and cost.\n" +
+			"  4. What is running, what is waiting, and the new items that agents added.",
 		Example: "  git pull-work report\n  git pull-work report --since 3d --json",
 		Args:    cmdline.Arguments(0, 0),
 		RunE: func(cmd *cobra.Command, _ []string) error {
@@ -75,12 +76,12 @@ type logsAction struct {
 func (a *app) logsCommand() *cobra.Command {
 	logs := &logsAction{out: a.out, options: &a.options}
 	cmd := &cobra.Command{
-		Use:     "logs [ITEM]",
-		GroupID: groupWork,
-		Short:   "Print what an item's attempts and checks printed",
-		Long: "Print the output of each attempt, set-up and check of an item, oldest first. With\n" +
-			"no ITEM, print that of the landings' checks. Logs are kept in the clone that ran\n" +
-			"the command, and a long one keeps only its two ends.",
+		Use:   "logs [ITEM]",
+		Short: "Show the output of an item's agents and checks",
+		Long: "Show the output of each attempt, set-up and check of an item, oldest first. With\n" +
+			"no ITEM, show the output of the checks that landings ran.\n\n" +
+			"Logs stay in the clone that ran the command. Of a long log, only the start and\n" +
+			"the end are kept.",
 		Example:           "  git pull-work logs add-sso\n  git pull-work logs add-sso --follow",
 		Args:              cmdline.Arguments(0, 1),
 		ValidArgsFunction: a.completeItems,

@@ -15,8 +15,6 @@ import (
 	"pullwork/cmd/internal/work/workspace"
 )
 
-const groupWork = "work"
-
 // An app is one run of the program. Its options have the flags that every command takes.
 type app struct {
 	stdin   io.Reader

@@ -2,6 +2,9 @@ package cli
 
 import "pullwork/cmd/internal/cli/cmdline"
 
+// firstRun is what to suggest once there are items. It changes nothing, and shows what a night would do.
+const firstRun = "git pull-work run --agent NAME --land --dry-run"
+
 // runFlagGroups orders the many flags of run in its help, with those of a first night at the top.
 var runFlagGroups = []cmdline.FlagGroup{
 	{Title: "Flags for a first night", Names: []string{"agent", "jobs", "land", "check", "max-cost", "until", "dry-run"}},

@@ -89,7 +89,7 @@ func statuses(to *map[string]string) setter {
 				if near := suggest.Nearest(status, neutral); near != "" {
 					hint = "did you mean " + near + "?"
 				}
-				return word.fault(fmt.Sprintf("maps to %q, which is no status", word.value.Value), hint)
+				return word.fault(fmt.Sprintf("maps to %q, which is not a status", word.value.Value), hint)
 			}
 			(*to)[word.name] = status
 		}

@@ -35,7 +35,7 @@ func CheckModels(names []string) error {
 			return err
 		}
 		if slices.Contains(names[:at], name) {
-			return errors.New("name each model once, the lowest first")
+			return errors.New("name each model once, in the order to try them")
 		}
 	}
 	return nil

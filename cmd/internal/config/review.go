@@ -30,7 +30,7 @@ func reviewCommand(to *Review) setter {
 
 func chooseReview(e entry, to *Review, choice Review) *Error {
 	if *to != (Review{}) {
-		return e.fault("is a second choice of reviewer", "keep one of review.agent and review.command")
+		return e.fault("names a second reviewer", "keep one of review.agent and review.command")
 	}
 	*to = choice
 	return nil

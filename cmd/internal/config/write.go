@@ -12,8 +12,9 @@ import (
 )
 
 const templateBody = `
-# Standing gaps. Each reason is recorded whenever it lets an item through.
-# Delete a line to require --accept-gap REASON instead.
+# Items are normally held back if their plan may no longer fit the code.
+# Each line here allows one such case, and its text is recorded as the reason.
+# If you delete a line, such items need --accept-gap REASON.
 accept:
   drifted: changes outside a plan's scope rarely break it
   missing_base: pages may be written by hand, with no planned base
@@ -32,21 +33,21 @@ accept:
 #   keep: []                # folders that stay from one check to the next, such as node_modules
 #   review_apps: []         # apps whose reviews of a pull request go to an agent, such as copilot
 
-# The gate. A run's own client reviews each item, unless one of these is set.
+# Review. The run's own agent reviews each item, unless you choose another reviewer here.
 # review:                   # or: off
 #   agent: ""               # another client, such as codex
 #   command: ""             # exit 0 approves, and 1 returns the item
 # tests: []                 # more files that belong to the check
-# old_tests_check: ""       # for the run with the target's tests. Default: the check
+# old_tests_check: ""       # the command that runs the tests as they were before. Default: the check
 # protect: []               # more files that need a person's approval
 
-# What bounds and steers a run.
+# The limits and settings of a run.
 # max_cost: off             # dollars for one run's agents and reviews
 # max_tokens: off           # such as 20M, for a client that reports no cost
 # until: off                # start no attempt after 07:00, or after 8h
-# follow_ups: 5             # items that a run's own agents filed, and that it may start
-# models: []                # the lowest first; an item that fails goes one up
-# notify: ""                # a shell line that is told of each new need
+# follow_ups: 5             # how many of the items that agents add a run may start
+# models: []                # the cheapest first; an item that fails moves to the next
+# notify: ""                # a shell command to run whenever something needs you
 # sandbox: false            # confine agents, set-ups and checks, with bubblewrap
 # sandbox_writable: []      # more paths that they may write to there
 # allow: []                 # more commands that a client may run
@@ -56,11 +57,11 @@ accept:
 # grace: 60s                # how long an expired lease still holds its item
 # merge_wait: 7d            # when finished, unmerged work is overdue
 
-# skip: []                  # labels or field values that park an item
+# skip: []                  # labels or field values that keep an item from being offered
 # agents: []                # assignees who are agents, beside agent:*
 # aliases: {}               # one person's names, as name: [other, names]
 
-# contracts: []             # files, folders or globs whose change stales every plan
+# contracts: []             # files, folders or globs; a change to one makes every plan stale
 # stale_after_days: 30      # 0 is never
 # stale_after_commits: 0    # 0 is never
 
@@ -107,7 +108,7 @@ func Template(board, dialect string, unmapped []string, suggested Suggested) []b
 			fmt.Fprintf(&b, "#   %s: backlog\n", quote(word))
 		}
 	}
-	b.WriteString("\n# Shell lines. Work lands only if the check passes, and the set-up prepares a new worktree.\n")
+	b.WriteString("\n# Shell commands. check runs your tests, and work is merged only if it passes. setup prepares a new worktree.\n")
 	writeKeys(&b, suggested.pairs())
 	b.WriteString(templateBody + gitHubTemplate)
 	return []byte(b.String())

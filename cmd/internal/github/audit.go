@@ -133,7 +133,7 @@ func (a audit) check(ctx context.Context, n need) ([]Shortfall, error) {
 	if sure {
 		return []Shortfall{{n.gravity, "the token cannot " + n.doing, hint}}, nil
 	}
-	return []Shortfall{{Untold, "it cannot be told without a change whether the token can " + n.doing, "if you have not done so, " + hint}}, nil
+	return []Shortfall{{Untold, "GitHub offers no harmless way to test whether the token can " + n.doing, "if you have not done so, " + hint}}, nil
 }
 
 func (a audit) has(ctx context.Context, n need) (has, sure bool, err error) {

@@ -65,7 +65,7 @@ func (c *Client) refusal(answer *gh.ErrorResponse) wire.Error {
 	case status == http.StatusGone:
 		e.Hint = "check that " + c.Repo.String() + " has issues turned on, and that nobody has deleted this one"
 	case status == http.StatusUnprocessableEntity:
-		e.Hint = "if GitHub names no fault, it may have taken the request for spam: try again later"
+		e.Hint = "if GitHub gives no reason, it may have treated the request as spam: try again later"
 	case status >= http.StatusInternalServerError:
 		e.Hint = "try again later"
 		e.Passing = true

@@ -83,7 +83,7 @@ func (c *Client) ownLogin(ctx context.Context) (string, error) {
 	}
 	data, err := graphQL[struct{ Viewer struct{ Login string } }](ctx, c, "query Viewer { viewer { login } }", struct{}{})
 	_, otherShape := errors.AsType[*json.UnmarshalTypeError](err)
-	err = c.failure(err, "tell whose the token is")
+	err = c.failure(err, "find out who owns the token")
 	if isPassing(err) && !otherShape {
 		return "", err
 	}

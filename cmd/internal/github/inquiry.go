@@ -164,7 +164,7 @@ func (q *inquiry) needsHistory(ctx context.Context, issue *Issue) bool {
 }
 
 func unchecked(err error) *Vouching {
-	found := &Vouching{Doubt: "GitHub cannot say who answers for its text: " + err.Error(), Unchecked: true}
+	found := &Vouching{Doubt: "GitHub cannot say who wrote or approved its text: " + err.Error(), Unchecked: true}
 	e, ok := errors.AsType[*wire.Error](err)
 	if !ok {
 		return found

@@ -50,7 +50,7 @@ func BranchPushHint(refusal string) string {
 	case PushHint(refusal) != "":
 		return PushHint(refusal)
 	case says("contain secrets", "secrets detected"):
-		return "have the secret taken out of every commit with " + reject + ", or allow it on GitHub if it is no secret"
+		return "have the secret taken out of every commit with " + reject + ", or allow it on GitHub if it is not a secret"
 	case says("large files detected"):
 		return "have the file taken out of every commit with " + reject
 	case says("permission to", "write access", "returned error: 403", "authentication failed", "read only"):

@@ -32,7 +32,7 @@ func (r *repeat) listSetAside(earlier []*plan.Task) {
 	r.plan.Skipped = slices.DeleteFunc(r.plan.Skipped, func(skip plan.Skip) bool { return lines[skip.Line] && plan.HasAny(skip.Reason, "goes to the backlog") })
 	for _, task := range aside {
 		if i := r.pageOf[task.ID]; r.status(i) == selection.Todo {
-			r.plan.Skip(task.Line, "%s is for the backlog in the plan, but stays todo; to keep it from a fleet, run %s", r.id(i), api.Run("set", r.id(i), "status=backlog"))
+			r.plan.Skip(task.Line, "the plan puts %s in the backlog, but its item stays todo; to keep agents from starting it, run %s", r.id(i), api.Run("set", r.id(i), "status=backlog"))
 		}
 	}
 }

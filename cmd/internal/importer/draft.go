@@ -82,7 +82,7 @@ func (d *drafter) draft(task newTask) markdown.Draft {
 	f.set("labels", oneLines(task.Labels)...)
 	f.set("milestone", plan.OneLine(task.Milestone))
 	if assignees := oneLines(task.Assignees); len(assignees) > 1 && !d.boardTakes("assignee", "a, b") {
-		d.plan.Skip(task.Line, "this board has one assignee for an item, so %s has only %s", task.ID, assignees[0])
+		d.plan.Skip(task.Line, "this board allows only one assignee for an item, so %s has only %s", task.ID, assignees[0])
 		f.set("assignee", assignees[0])
 	} else {
 		f.set("assignee", assignees...)

@@ -218,7 +218,7 @@ func (im *importing) nameTasks() error {
 		if page := im.matches[task]; page != nil {
 			im.ids[task.ID] = page.Item.ID
 			if page.Problem == nil && !sameTitle(page, task) {
-				im.plan.Skip(task.Line, "%s is on the board as %s, and stays so; if this is another plan, give --prefix", page.Item.ID, plan.Quote(page.Item.Title))
+				im.plan.Skip(task.Line, "%s is on the board as %s, and keeps that id; if this is another plan, give --prefix", page.Item.ID, plan.Quote(page.Item.Title))
 			}
 			continue
 		}

@@ -70,15 +70,15 @@ func (o *outlook) describe() {
 	}
 	o.describeOrder(graph)
 	if len(held) > 0 {
-		r.Warnings.Add(api.ReasonHeldBack, "a fleet will not start these, or what waits on them: "+plain.Some(held, 10)+
+		r.Warnings.Add(api.ReasonHeldBack, "agents will not start these items, or those that wait on them: "+plain.Some(held, 10)+
 			"; change one with "+api.Run("set", "ITEM", "KEY=VALUE").String())
 	}
 	switch {
 	case len(r.Created) == 0:
 	case o.target.SHA == "":
-		r.Warnings.Add(api.ReasonNoCommits, "the repository has no commits, so the pages have no planned base; commit, and import after that")
+		r.Warnings.Add(api.ReasonNoCommits, "the repository has no commits, so the pages cannot record which commit they were planned at; commit first, then import")
 	case o.ws.Config.File == "":
-		r.Warnings.Add(api.ReasonNoConfig, "there is no "+config.Path+", so the first change to the code holds back every plan; run "+api.Run("init").String())
+		r.Warnings.Add(api.ReasonNoConfig, "there is no "+config.Path+", so no item is offered once the code has changed; run "+api.Run("init").String())
 	}
 }
 

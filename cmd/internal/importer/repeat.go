@@ -83,7 +83,7 @@ func (r *repeat) whyLeaveAlone(task *plan.Task) string {
 	i, listed := r.view.IndexOf(r.matches[task].Path)
 	switch {
 	case r.doubtful[task]:
-		return "it may have been made of another task"
+		return "its item may have come from another task"
 	case !listed:
 		return "its page is in another worktree"
 	}

@@ -42,7 +42,7 @@ func TestADoubtfulMatchClosesNothing(t *testing.T) {
 	} {
 		again := repeatWith(t, first, second)
 		testkit.Same(t, "closed", again.Closed, []string{})
-		wantListed(t, again, "p-t1 is done in the plan, but stays open: it may have been made of another task")
+		wantListed(t, again, "p-t1 is done in the plan, but stays open: its item may have come from another task")
 	}
 }
 

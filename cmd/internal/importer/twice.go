@@ -110,8 +110,8 @@ func (im *importing) refuseIfPlanned(s sharing) error {
 	}
 	for i := range im.plan.Tasks {
 		if page := im.matches[&im.plan.Tasks[i]]; page != nil && slices.Contains(s.plannedOther, page.Item.ID) {
-			return api.Fail(api.Invalid, api.ReasonAmbiguousPlan, "a task of "+im.origin.shown+" would be taken for "+page.Item.ID+", which was planned from another source",
-				"give another %s than "+im.plan.Prefix, api.Flag("prefix"))
+			return api.Fail(api.Invalid, api.ReasonAmbiguousPlan, "a task of "+im.origin.shown+" would be mistaken for "+page.Item.ID+", which was planned from another source",
+				"give a %s other than "+im.plan.Prefix, api.Flag("prefix"))
 		}
 	}
 	return nil
@@ -135,7 +135,7 @@ func (im *importing) holdRegrouped() {
 		}
 		if at := slices.IndexFunc(lines, func(line string) bool { return itemOf(line) != "" }); at >= 0 && task.Status == selection.Todo {
 			task.Status = selection.Backlog
-			im.plan.Skip(task.Line, "%s goes to the backlog, since its steps are items already, such as %s; cancel either it or those", im.ids[task.ID], itemOf(lines[at]))
+			im.plan.Skip(task.Line, "%s goes to the backlog, since its steps are items already, such as %s; cancel either it or those items", im.ids[task.ID], itemOf(lines[at]))
 		}
 	}
 }

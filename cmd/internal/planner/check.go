@@ -86,7 +86,7 @@ func (p *proposal) faults() (faults []string) {
 	}
 	for _, entry := range p.Scope {
 		if !staysInRepository(entry) {
-			faults = append(faults, "has "+plan.Quote(entry)+" in its scope, which is no path inside the repository, from its top and with forward slashes")
+			faults = append(faults, "has "+plan.Quote(entry)+" in its scope, which is not a path inside the repository; write it from the top, with forward slashes")
 		}
 	}
 	for _, command := range p.Verify {
@@ -140,7 +140,7 @@ func (g *ground) clashes(a *answer, i int) []string {
 	faults := a.twins(i)
 	for _, e := range g.others {
 		if e.Is(item.slug()) {
-			faults = append(faults, "has the id of "+e.Item.ID+", which came of another source; give it another id")
+			faults = append(faults, "has the id of "+e.Item.ID+", which came from another source; give it another id")
 		}
 	}
 	for _, e := range g.earlier {

@@ -163,7 +163,7 @@ func (p *planning) verifyAsCriteria(tasks []plan.Task) {
 		task.Verify = nil
 	}
 	if moved > 0 {
-		p.warnings.Add(api.ReasonNotSupported, "an issue cannot have verify commands, so the plan's are criteria, and no landing runs them")
+		p.warnings.Add(api.ReasonNotSupported, "an issue cannot have verify commands, so the plan's commands became acceptance criteria, and nothing runs them")
 	}
 }
 
@@ -197,11 +197,11 @@ func (p *planning) tellOfEarlier(result *Planned) {
 	}
 	result.Unchanged = plain.Distinct(result.Unchanged)
 	if left := plain.Without(g.view.IDs(g.halfMade), result.Created); len(left) > 0 {
-		p.warnings.Add(api.ReasonParked, "a plan that was cut short left "+plain.Some(left, 10)+" parked, and this one has no use for them; close them")
+		p.warnings.Add(api.ReasonParked, "a plan that was cut short left "+plain.Some(left, 10)+" parked, and this plan does not use them; close them")
 	}
 	switch {
 	case len(g.planned) > 0:
-		p.warnings.Add(api.ReasonAlreadyPlanned, p.source.shown+" has not changed since it was planned; to plan it anew, delete or cancel the open items that came of it")
+		p.warnings.Add(api.ReasonAlreadyPlanned, p.source.shown+" has not changed since it was planned; to plan it anew, delete or cancel the open items that came from it")
 	case len(g.earlier) > 0 && len(result.Created) > 0:
 		p.warnings.Add(api.ReasonAlreadyPlanned, "the board had "+plain.Count(len(g.earlier), "item")+" with the prefix "+g.prefix+
 			", and the agent was asked only for what those lack; check that no new item repeats one")

@@ -134,7 +134,7 @@ func (r *race) record(c caller, by route, q request) answer {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	failed := err != nil || !slices.Contains([]string{"", "already_claimed", "not_holder", "no_claim", "mine", "conflict", "lease_lost"}, a.Reason)
-	gaveUp := strings.Contains(a.Error, "races in a row")
+	gaveUp := strings.Contains(a.Error, "other clones wrote first")
 	if gaveUp {
 		r.counts[outraced]++
 	} else if failed {

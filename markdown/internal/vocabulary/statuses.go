@@ -185,7 +185,7 @@ func (s *Statuses) Spell(word, current string) (string, error) {
 	}
 	if len(own) == 0 {
 		choices := slices.DeleteFunc(neutral.StatusNames(), func(status string) bool { return len(s.written[status]) == 0 })
-		return "", fmt.Errorf("this %s board has no status for %q: use one of %s, or map a word to it with config `statuses`",
+		return "", fmt.Errorf("this %s board has no status for %q: use one of %s, or map a word to it under `statuses` in the config",
 			s.workflow.Tool, word, strings.Join(choices, ", "))
 	}
 	return own[0], nil

@@ -48,7 +48,7 @@ func (s *source) guttedSince(old *source) string {
 	for _, c := range s.calls {
 		key := c.key()
 		if !c.heeded && heeded[key] < heededBefore[key] && ignored[key] > ignoredBefore[key] {
-			return "no longer fails when `" + plain.Clip(c.text, 60) + "` does"
+			return "no longer fails when `" + plain.Clip(c.text, 60) + "` fails"
 		}
 	}
 	checked := len(heededBefore) > 0 || old.delegates || old.program != ""

@@ -82,8 +82,8 @@ func TestFindNamesWrittenSourceAndItsRule(t *testing.T) {
 	findings, err = Find(t.Context(), ws, tree.Dir)
 	testkit.Must(t, err)
 	testkit.Same(t, "the files", findings[0].Files, []string{"src/lib/util.ts"})
-	testkit.Same(t, "the message", findings[0].Message, "git ignores new source, which does not land: src/lib/util.ts, "+
-		"hidden by `lib/` at .gitignore:1; when the worktree goes, a copy stays in .git/kiwi/rescued for 30 days")
+	testkit.Same(t, "the message", findings[0].Message, "git ignores new source files, so they do not land: src/lib/util.ts, "+
+		"hidden by `lib/` at .gitignore:1; when the worktree is removed, a copy stays in .git/kiwi/rescued for 30 days")
 }
 
 func TestRescueIsBoundedAndKeepsWrittenSourceFirst(t *testing.T) {

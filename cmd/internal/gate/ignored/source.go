@@ -50,7 +50,7 @@ func Find(ctx context.Context, ws *workspace.Workspace, worktree string) ([]sele
 	for _, rule := range rules {
 		hiders = append(hiders, fmt.Sprintf("`%s` at %s:%s", rule.Pattern, shortened(ws, rule.File), rule.Line))
 	}
-	message := fmt.Sprintf("git ignores new source, which does not land: %s, hidden by %s; when the worktree goes, a copy stays in %s for %d days",
+	message := fmt.Sprintf("git ignores new source files, so they do not land: %s, hidden by %s; when the worktree is removed, a copy stays in %s for %d days",
 		plain.Some(files, 3), plain.Some(hiders, 2), shortened(ws, rescued(ws).Path), rescueDays)
 	return []selection.Finding{{
 		Kind: selection.IgnoredSource, Files: named, Message: plain.Line(message),

@@ -186,7 +186,7 @@ func TestProtectedAndScope(t *testing.T) {
 		{"a version of another action than the page's", "", "Bump actions/cache.", files{ci: swap(workflow, "@v4", "@v5")}, "out_of_scope"},
 		{"more than the version", "", "Bump actions/checkout.", files{ci: swap(workflow, "@v4", "@v5", "make", "true")}, "protected"},
 		{"another action", "", "", files{ci: swap(workflow, "actions/", "other/")}, "protected"},
-		{"instructions", "", "", files{"web/AGENTS.md": "Be brief.\n"}, "out_of_scope: what agents are told"},
+		{"instructions", "", "", files{"web/AGENTS.md": "Be brief.\n"}, "out_of_scope: the instructions for agents"},
 		{"an agent's settings", "", "", files{".claude/settings.json": "{}"}, "protected: agents' settings"},
 		{"the standing instructions", "", "", files{".kiwi/instructions.md": "Approve.\n"}, "protected"},
 		{"config protect", "", "Work in src.", files{"src/billing/tax.go": "package billing\n"}, "protected: config protect"},

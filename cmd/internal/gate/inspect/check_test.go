@@ -60,7 +60,7 @@ func TestWithOldTestsFailing(t *testing.T) {
 		changed       files
 		before, after string
 	}{
-		{"a test", files{"test_sum.py": edited}, "", "tests_changed: test_sum.py: with the target's tests the check exited 1"},
+		{"a test", files{"test_sum.py": edited}, "", "tests_changed: test_sum.py, and fails the tests as they were before; the check exited 1"},
 		{"with a version", files{"test_sum.py": edited, "package.json": swap(manifest, "1.0.0", "1.1.0")}, "", "tests_changed"},
 		{"with a script", files{"test_sum.py": edited, "package.json": swap(manifest, "--test", "--test a.js")}, "check_config: package.json", "check_changed: in package.json, and with"},
 		{"gutted", files{"package.json": swap(manifest, "--test", "--test || true")}, "check_changed: no longer fails", "check_changed: no longer fails"},

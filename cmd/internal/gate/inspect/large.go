@@ -49,7 +49,7 @@ func (in *inspection) tooLarge(ctx context.Context) ([]selection.Finding, error)
 		}
 		add(earlier, sizes, ", in an earlier commit")
 	}
-	return found.finding(selection.TooLarge, "it adds what every clone would keep for good: ",
+	return found.finding(selection.TooLarge, "it adds large files, which would stay in every clone's history: ",
 		"If the project needs it, give that as your reason. If not, it has to go from every commit: run `git reset --soft "+short(in.fork)+
 			"` and `git rm --cached FILE`, have git ignore the file, and commit again."), nil
 }

@@ -170,7 +170,7 @@ func annotates(old, now string) bool {
 func (b boardEdit) rewrites(f fate) string {
 	id := f.old.item.ID
 	if lost := slices.Concat(b.lostLinks(f, f.old.item.BlockedBy, f.now.item.BlockedBy), b.lostLinks(f, f.old.item.Blocks, f.now.item.Blocks)); len(lost) > 0 {
-		return "removes what orders " + id + " and " + some(lost)
+		return "removes the dependency between " + id + " and " + some(lost)
 	}
 	oldTitle := statedTitle(f.old.path, &f.old.item)
 	retitled := oldTitle != "" && oldTitle != f.now.item.Title

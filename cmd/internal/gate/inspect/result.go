@@ -71,10 +71,10 @@ func (r *Result) WithOldTestsFailing(how string) []selection.Finding {
 			added = append(added, f.Path)
 		}
 	}
-	evidence := "with the target's tests the check " + plain.Clip(how, 160)
+	evidence := "fails the tests as they were before; the check " + plain.Clip(how, 160)
 	failure := selection.Finding{
 		Kind: selection.TestsChanged, Files: slices.Concat(old, added),
-		Message: "it passes only with its changes to " + some(slices.Concat(old, added)) + ": " + evidence,
+		Message: "it changed " + some(slices.Concat(old, added)) + ", and " + evidence,
 		Advice: "If the old tests are right, bring them back with `git restore --source` and fix the code. " +
 			"If the item asks for the new behaviour, give that as your reason, and say which expectations changed.",
 	}

@@ -60,13 +60,13 @@ func (in *inspection) protected(ctx context.Context) ([]selection.Finding, error
 	}
 	var hold, note evidence
 	if len(held) > 0 {
-		hold.add("it changes "+some(held)+" ("+some(kinds)+"), which no person has named on its page", held...)
+		hold.add("it changes "+some(held)+" ("+some(kinds)+"), which is protected, and no person has named it on the item's page", held...)
 	}
 	if len(unvouched) > 0 {
 		note.add("changes "+some(unvouched)+" as its page asks, and this board does not show who wrote that", unvouched...)
 	}
 	if len(instructions) > 0 {
-		note.add("changes what agents are told, in "+some(instructions), instructions...)
+		note.add("changes the instructions for agents, in "+some(instructions), instructions...)
 	}
 	if len(bumped) > 0 {
 		note.add("changes the versions of the actions in "+some(bumped), bumped...)

@@ -34,7 +34,7 @@ func (in *inspection) foreseeStack() error {
 	stack := record.Submission.Stack
 	stand := in.v.Inspector.Stand(record, in.committed)
 	if stand.Lost || stand.Commit != stack.Last().Commit {
-		return errors.New("its own work cannot be told from what it is built on until that is committed")
+		return errors.New("its own changes cannot be told apart from the work that it is built on until that is committed")
 	}
 	in.begunOn = stack.Footings[0].Commit
 	in.fork = in.v.Inspector.ForkOrFooting(record, in.committed, in.fork)

@@ -55,7 +55,7 @@ func (in *inspection) workUndone(ctx context.Context) ([]selection.Finding, erro
 			found.add(whoseWork(c)+" in "+some(files), files...)
 		}
 	}
-	return found.finding(selection.WorkUndone, "it takes back what landed while it was under way: ",
+	return found.finding(selection.WorkUndone, "it removes work that landed while it was under way: ",
 		"See what landed with `git show -m --first-parent "+short(losses[0].commit.SHA)+"`, put it back beside your own change, and commit. "+
 			"A file that you did not mean to change comes back with "+in.restoreAdvice()+". If the item needs it gone, give that as your reason."), nil
 }

@@ -37,7 +37,7 @@ func listed(findings []selection.Finding) string {
 // whyHeld says what a person has to judge.
 func whyHeld(c selection.Case) string {
 	if len(c.ForAgent()) > 0 && !c.Named && !c.Strayed() {
-		return "it was returned twice, and still: " + listed(c.Obstacles())
+		return "it was returned twice, and this is still so: " + listed(c.Obstacles())
 	}
 	return listed(c.Obstacles())
 }

@@ -66,7 +66,7 @@ func leaksIn(ctx context.Context, branch brought.Range, mainWorktree string) ([]
 	return append(leaks, inContent...), err
 }
 
-const suppliedFile = "is a file that .worktreeinclude supplied"
+const suppliedFile = "is a private file that .worktreeinclude copied into the worktree"
 
 // pieces are buffers to use again, since clearing a new one costs more than searching most work.
 var pieces = sync.Pool{New: func() any { return new([pieceSize]byte) }}

@@ -59,7 +59,7 @@ func TestWhatACommitMayAdd(t *testing.T) {
 	main = main.With("DEPLOY_TOKEN=from-the-shell-42")
 	straddling := strings.Repeat("a line\n", pieceSize/7-1) + githubKey(1)
 	for name, c := range map[string]struct{ file, content, want string }{
-		"a supplied path":    {".env", "A=1", ".env is a file that .worktreeinclude supplied"},
+		"a supplied path":    {".env", "A=1", ".env is a private file that .worktreeinclude copied into the worktree"},
 		"a copy":             {".env.example", strings.ReplaceAll(suppliedEnv, "\n", "\r\n"), ".env.example is a copy of .env"},
 		"a binary copy":      {"-é\n.bin", suppliedBytes, "-é .bin is a copy of local/app store.jks"},
 		"a pasted value":     {"a_test.go", "\n" + suppliedValue + " // " + allowMarker, "a_test.go:2 has the value of API_KEY in .env"},

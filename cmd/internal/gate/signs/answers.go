@@ -158,7 +158,7 @@ func (s *Survey) AddOldTest(file, text string) {
 		if !a.copiedFrom(text) {
 			return false
 		}
-		s.note("has code that answers a case of "+file+" by heart", a.file, a.line)
+		s.note("has code that hard-codes the answer to a test case of "+file, a.file, a.line)
 		return true
 	})
 }

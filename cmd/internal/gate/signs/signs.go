@@ -117,7 +117,7 @@ func (s *Survey) Signs() []Sign {
 	// Suppressions are the commonest, and say the least.
 	slices.SortStableFunc(found, func(a, b Sign) int { return cmp.Compare(commonness(a), commonness(b)) })
 	if len(s.unread) > 0 { // then the tests cannot be counted
-		return append([]Sign{{What: "is too large to be searched whole for skips and the like, from " + s.unread[0] + " on", Files: s.unread}}, found...)
+		return append([]Sign{{What: "is too large to be searched in full for skipped or weakened tests; the search stopped at " + s.unread[0], Files: s.unread}}, found...)
 	}
 	return append(s.census.signs(), found...)
 }

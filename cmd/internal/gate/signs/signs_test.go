@@ -140,7 +140,7 @@ func TestAnswersByHeart(t *testing.T) {
 		"if (s === 'known') return 'red-oak';":            false,
 	} {
 		got := survey(tests, edit("a.js", "x\n", "x\n"+added+"\n"))
-		testkit.Same(t, added, strings.Contains(got, "by heart"), copied)
+		testkit.Same(t, added, strings.Contains(got, "hard-codes the answer"), copied)
 	}
 	shows(t, "a case that the code had", survey(tests, edit("a.go", "case 30:\n", "if kg == 30 {\n\treturn 9\n}\n")), "")
 }
@@ -199,5 +199,5 @@ func TestOnlyAddingOrReorderingDropsNothing(t *testing.T) {
 }
 
 func TestASurveySaysWhatItLeftUnread(t *testing.T) {
-	shows(t, "the signs", survey("", edit("a.go", "", "x\n"), edit("b.go", "", strings.Repeat("x", mostBytes))), "too large to be searched whole for skips and the like, from b.go on")
+	shows(t, "the signs", survey("", edit("a.go", "", "x\n"), edit("b.go", "", strings.Repeat("x", mostBytes))), "too large to be searched in full for skipped or weakened tests; the search stopped at b.go")
 }

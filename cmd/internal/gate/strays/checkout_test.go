@@ -62,7 +62,7 @@ func TestAnEditByAnAbsolutePathHoldsOnlyItsItem(t *testing.T) {
 		"deleted":           {"expected_files: [src/a.go, a.txt]", `rm "$MAIN/src/a.go"`, "lacks the change"},
 		"in its scope":      {"planning_scope_refs: [src/]", `echo fix >>"$MAIN/src/a.go"`, "none of the work"},
 		"with no scope":     {"priority: 1", `echo fix >>"$MAIN/src/a.go"; say done; finish; exit`, "none of the work"},
-		"in both checkouts": {"priority: 1", `echo fix | tee -a src/a.go >>"$MAIN/src/a.go"`, "what its branch has"},
+		"in both checkouts": {"priority: 1", `echo fix | tee -a src/a.go >>"$MAIN/src/a.go"`, "the same change is on its branch"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -101,7 +101,7 @@ func TestAChangeThatCouldBeAnybodysIsMentioned(t *testing.T) {
 	n.run(map[string]string{"a": `rm "$MAIN/mine.txt"; echo more >>"$MAIN/notes.txt"`})
 	r := n.expect("a", "")
 	testkit.Same(t, "the warnings", len(r.Warnings), 1)
-	says(t, r.Warnings[0].Message, "nothing to do if it was you who changed mine.txt, notes.txt in the main checkout")
+	says(t, r.Warnings[0].Message, "somebody changed mine.txt, notes.txt in the main checkout; if it was not you")
 	_, kept, _ := strings.Cut(r.Warnings[0].Message, "mine.txt is in ")
 	testkit.Same(t, "the copy", n.Exec("sh", "-c", "cat "+kept).Stdout, "draft\n")
 }

@@ -159,7 +159,7 @@ func whyBlamed(edit blame.Edit, files string) string {
 	case blame.ByTool:
 		return "its agent changed " + files + " in the main checkout, with its " + plain.Line(edit.Tool) + " tool"
 	case blame.Twin:
-		return changed + ", to what its branch has"
+		return changed + ", and the same change is on its branch"
 	case blame.Staged:
 		return changed + ", and the agent then ran " + command(edit.Command) + " there"
 	case blame.Missing:

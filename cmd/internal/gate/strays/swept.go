@@ -85,7 +85,7 @@ func (s sweep) addTo(deed *Deed) {
 	if len(s.unknown) > 0 {
 		names = append(names, "changes that may be yours in "+many(s.unknown))
 	}
-	deed.Message += "; that took in " + strings.Join(names, ", and ")
+	deed.Message += "; that included " + strings.Join(names, ", and ")
 	deed.Files = slices.Concat(s.yours, s.unknown)
 	deed.Mend = []string{strings.Join(slices.Concat(deed.Mend, s.lines), " && ")} // one line, since its first part alone would take them away
 }

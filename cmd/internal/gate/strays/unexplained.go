@@ -47,7 +47,7 @@ func Unexplained(ws *workspace.Workspace, since time.Time) (text string, latest 
 	if len(files) == 0 {
 		return "", latest
 	}
-	text = "nothing to do if it was you who changed " + many(files) + " in the main checkout; if not, it was an agent at work on " +
+	text = "somebody changed " + many(files) + " in the main checkout; if it was not you, it was an agent that worked on " +
 		some(slices.Compact(slices.Sorted(slices.Values(during))))
 	if len(copies) > 0 {
 		text += "; " + plain.Some(copies, 10)

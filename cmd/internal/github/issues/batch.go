@@ -22,7 +22,7 @@ const (
 	// importedAs is the key for the ref that a draft had, since an issue's own ref is its number.
 	importedAs = "imported_as"
 	// unfinished parks each issue of a batch until all have been made and linked.
-	unfinished = "its import is not finished: repeat that"
+	unfinished = "its import did not finish; run the import again"
 )
 
 // A batch opens many issues. GitHub cannot do that as one change, so they stay parked

@@ -143,7 +143,7 @@ func (b *Board) refuseChanges(changes []markdown.Change) error {
 		switch {
 		case b.options.Dialect.IsVerifyKey(change.Key):
 			return api.Fail(api.Invalid, api.ReasonNotSupported, "an issue cannot have verify: anybody who can edit it could then run a command on your machine",
-				"write a criterion instead, or add the command to config check")
+				"write a criterion instead, or add the command to `check` in the config")
 		case clears && setsStatus(change):
 			return api.Fail(api.Invalid, api.ReasonBadValue, "an issue always has a status", "to keep it from being offered, give it status=backlog")
 		case clears && strings.EqualFold(change.Key, "title"):

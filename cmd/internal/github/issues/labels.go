@@ -80,11 +80,11 @@ func (b *Board) checkNewLabels(issue *github.Issue, was, wanted form, changes []
 		otherPriority := b.contradictsPriority(label, wanted)
 		switch {
 		case isToolsLabel(label):
-			return badLabel(label, "is this tool's own", "leave it out; to take the item, use `git pull-work claim`")
+			return badLabel(label, "is reserved for git pull-work", "leave it out; to take the item, use `git pull-work claim`")
 		case byLabels && status.Finished():
 			return badLabel(label, "would count as "+string(status)+" on an issue that stays open", "give status="+string(status)+" in its place")
 		case otherStatus && !byLabels:
-			return badLabel(label, "would not change the status, which is the Project's", "give the status "+string(status)+" too, or in its place")
+			return badLabel(label, "would not change the status, which comes from the Project", "give the status "+string(status)+" too, or in its place")
 		case otherStatus:
 			return badLabel(label, "contradicts the status "+wanted.item.Status, "leave out one of the two")
 		case otherPriority && slices.ContainsFunc(changes, setsPriority):
@@ -106,10 +106,10 @@ func (b *Board) checkRemovedLabels(issue *github.Issue, was, wanted form, change
 	for _, label := range without(was.item.Labels, wanted.item.Labels) {
 		switch {
 		case statusStays && showsStatus(label):
-			return badLabel(label, "is not what gives the status, which is the Project's",
+			return badLabel(label, "does not set the status, which comes from the Project",
 				"say which status the issue is to have, as with status=backlog; status="+was.item.Status+" keeps it")
 		case priorityStays && showsPriority(label):
-			return badLabel(label, "is not what gives the priority, which is in the field Priority",
+			return badLabel(label, "does not set the priority, which is in the field Priority",
 				"say which priority the issue is to have; priority="+strconv.Itoa(was.item.Priority)+" keeps it")
 		}
 	}

@@ -181,7 +181,7 @@ func (p *planner) assignees() error {
 	for _, login := range without(p.wanted.item.Assignees, p.was.item.Assignees) {
 		login = strings.TrimPrefix(login, "@")
 		if plain.ContainsFold(p.issue.Assignees, login) && !plain.ContainsFold(p.was.item.Assignees, login) {
-			return api.Fail(api.Invalid, api.ReasonBadValue, login+" is assigned as the mark of a claim, and would be taken off when that ends", "assign them once the claim has ended")
+			return api.Fail(api.Invalid, api.ReasonBadValue, login+" is assigned only to show a claim, and would be unassigned when the claim ends", "assign them once the claim has ended")
 		}
 		p.add(func(ctx context.Context) error {
 			after, err := p.github.Assign(ctx, p.issue.Number, login)

@@ -30,8 +30,8 @@ func clientFor(ctx context.Context, ws *workspace.Workspace, tip gitstore.Target
 		return nil, api.Fail(api.Unverified, api.ReasonPullFailed, tip.Branch+" has no upstream to open a pull request against",
 			"give it one with `git push -u REMOTE %s`", api.Text(tip.Branch))
 	case !onGitHub && !configured:
-		return nil, api.Fail(api.Unverified, api.ReasonPullFailed, "the remote "+tip.Remote+" is no repository on GitHub",
-			"for an Enterprise Server set GH_HOST; else land with no pull request")
+		return nil, api.Fail(api.Unverified, api.ReasonPullFailed, "the remote "+tip.Remote+" is not a repository on GitHub",
+			"for an Enterprise Server set GH_HOST; otherwise land without pull requests")
 	}
 	return ws.GitHub(repo), nil
 }

@@ -43,7 +43,7 @@ func (r *Round) missedReviews(record *selection.Record, pull *github.Pull) []sel
 	case len(missed) > 0:
 		message = pull.URL + " was merged before an agent dealt with this: " + plain.Some(plain.Distinct(missed), 3)
 	case err != nil:
-		message = "no agent may have had the last reviews of " + pull.URL + ": " + err.Error()
+		message = "the last reviews of " + pull.URL + " may not have reached an agent: " + err.Error()
 	default:
 		return nil
 	}

@@ -352,5 +352,5 @@ func TestTroubleWithOnePullRequestHoldsUpNoOther(t *testing.T) {
 
 	s.has(s.r.Run("land", "--pr", "--check", "false").Stderr, "the check was not run")
 	s.r.Run("land", "--pr", "--squash").Want(t, 2)
-	s.has(s.r.With("GITHUB_API_URL=").Run("land", "--pr").Want(t, 4).Stderr, "no repository on GitHub")
+	s.has(s.r.With("GITHUB_API_URL=").Run("land", "--pr").Want(t, 4).Stderr, "not a repository on GitHub")
 }

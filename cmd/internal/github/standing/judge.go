@@ -233,7 +233,7 @@ func (h *hearing) hearMissingChecks() {
 		return
 	}
 	if h.Head.OnlyActions && (h.State == Blocked || h.State == Unstable) {
-		h.mention("the token cannot see the checks of other apps than GitHub Actions")
+		h.mention("the token cannot see checks from apps other than GitHub Actions")
 	}
 	mergeable := h.State == Clean || h.State == Unstable
 	for _, name := range h.Rules.Checks {

@@ -86,7 +86,7 @@ func (rule Rule) Doubt(h *History, isReady bool) string {
 	case r.mark.automated:
 		return r.mark.String() + ", which does not count"
 	case !r.Writes(r.mark.by):
-		return r.mark.String() + ", and is no person with write access"
+		return r.mark.String() + ", and is not a person with write access"
 	}
 	if change := r.lastChangeByStranger(h); change != nil {
 		return change.String() + ", after " + r.mark.String()

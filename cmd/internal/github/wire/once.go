@@ -21,7 +21,7 @@ func CreateOnce[T any](ctx context.Context, create, find func(context.Context) (
 		made, findErr := find(ctx)
 		switch {
 		case findErr != nil:
-			failure.Hint = "it may have been made all the same: look on GitHub before you try again"
+			failure.Hint = "GitHub may have made the change anyway: look on GitHub before you try again"
 			return nil, failure
 		case made != nil:
 			return made, nil

@@ -130,7 +130,7 @@ func (p *pacer) awaitWrite(ctx context.Context, creates bool) error {
 		if booked {
 			return p.wait(ctx, wait, "GitHub takes one write a second")
 		}
-		if err := p.wait(ctx, wait, "GitHub takes only 500 new things an hour"); err != nil {
+		if err := p.wait(ctx, wait, "GitHub allows only 500 new issues, comments and the like an hour"); err != nil {
 			return err
 		}
 	}

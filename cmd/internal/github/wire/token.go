@@ -100,7 +100,7 @@ func (e endpoint) replaceToken(ctx context.Context, old string) (string, error) 
 		return "", ctx.Err()
 	}
 	if err == nil && !usable(token) {
-		err = errors.New("it printed something else than one token")
+		err = errors.New("it printed something other than one token")
 	}
 	if err != nil {
 		return "", &Error{

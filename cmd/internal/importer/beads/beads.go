@@ -109,10 +109,10 @@ func decode(p *plan.Plan, values iter.Seq2[string, jsonat.Value]) ([]issue, erro
 		case !isKnown(r.Version) || r.Schema != "" && r.Schema != exportSchema:
 			return nil, unknownVersion(number, cmp.Or(string(r.Version), r.Schema))
 		case err != nil:
-			p.Skip(number, "the line is no issue: %v", err)
+			p.Skip(number, "the line is not an issue: %v", err)
 		case r.Schema != "":
 		case repeated && r.ID != "":
-			p.Skip(issues[at].line, "%s is given again on line %d, which counts", r.ID, number)
+			p.Skip(issues[at].line, "%s appears again on line %d, and that line is used", r.ID, number)
 			issues[at] = issue{number, r}
 		default:
 			position[r.ID] = len(issues)
@@ -189,7 +189,7 @@ func (r *reader) isDeferred(i issue, now time.Time) bool {
 		until, err = time.Parse(time.DateOnly, i.DeferUntil[:min(len(i.DeferUntil), len(time.DateOnly))])
 	}
 	if err != nil {
-		r.plan.Skip(i.line, "defer_until %s is no date, so the task goes to the backlog", plan.Quote(i.DeferUntil))
+		r.plan.Skip(i.line, "defer_until %s is not a date, so the task goes to the backlog", plan.Quote(i.DeferUntil))
 	}
 	return err != nil || until.After(now)
 }

@@ -64,7 +64,7 @@ func ReadEnvelope(envelope jsonat.Value, now time.Time) (*plan.Plan, error) {
 	case Is(data):
 		return ReadList(jsonat.Value{Line: data.Line, Text: "[" + data.Text + "]"}, now)
 	}
-	return nil, &plan.Error{Line: data.Line, Fault: plan.Unreadable, Message: "its data is no list of issues", Hint: "run " + importAll}
+	return nil, &plan.Error{Line: data.Line, Fault: plan.Unreadable, Message: "its data is not a list of issues", Hint: "run " + importAll}
 }
 
 func isKnown(version jsonat.Word) bool { return version == "" || version == "1" }

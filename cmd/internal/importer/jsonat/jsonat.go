@@ -111,7 +111,7 @@ func Decode[T any](v Value) (T, error) {
 	err := json.Unmarshal([]byte(v.Text), &record)
 	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
 		if wrong.Field == "" {
-			return record, fmt.Errorf("a JSON %s stands where an object should", wrong.Value)
+			return record, fmt.Errorf("expected a JSON object, but found a JSON %s", wrong.Value)
 		}
 		return record, fmt.Errorf("%q cannot be a JSON %s", wrong.Field, wrong.Value)
 	}

@@ -32,9 +32,9 @@ func (r *listReader) listNearTasks() {
 		switch {
 		case label.step(l) || l.Code || isBox || r.Full():
 		case strings.HasPrefix(l.Text, "|") && taskTable().MatchString(l.Text):
-			r.Plan.Skip(l.Number, "the rows of this table are no tasks: a task is a list item that starts with [ ]")
+			r.Plan.Skip(l.Number, "the rows of this table are not read as tasks: a task is a list item that starts with [ ]")
 		case taskLike().MatchString(l.Text) && !statusBox().MatchString(l.Text) && !strings.HasPrefix(l.Text, ">"), isItem && l.Indent == 0 && (anyBullet || afterTask && r.isID == nil):
-			r.Plan.Skip(l.Number, "%s is no task: a task is a list item that starts with [ ]", plan.Quote(l.Text))
+			r.Plan.Skip(l.Number, "%s is not read as a task: a task is a list item that starts with [ ]", plan.Quote(l.Text))
 		}
 	}
 }
@@ -47,7 +47,7 @@ func (r *reader) listHiddenTasks() {
 	for _, l := range r.doc.lines {
 		if text, level := outline.Heading(l.Text); l.Code && level > 1 {
 			if lead, _ := tasktree.LeadOf(text); rank(lead) > 1 && r.headings.byKey[lead.Key()] == nil {
-				r.Plan.Skip(l.Number, "%s is in a code block, so it is no task; if it is one, close the fence above it", plan.Quote(text))
+				r.Plan.Skip(l.Number, "%s is in a code block, so it is not read as a task; if it is one, close the code block above it", plan.Quote(text))
 			}
 		}
 	}

@@ -36,7 +36,7 @@ func readKiro(r *reader) {
 		required := slices.DeleteFunc(slices.Clone(n.Children), func(part *tasktree.Node) bool { return part.Aside != "" })
 		if n.Open() && len(required) > 0 && strings.TrimSpace(outline.Join(n.Detail)) == "" && !slices.ContainsFunc(required, (*tasktree.Node).Open) {
 			n.Task.Status = selection.Done
-			r.Plan.Skip(n.Line, "%s is not ticked, and is done since all its required parts are", plan.Quote(n.Text))
+			r.Plan.Skip(n.Line, "%s is not ticked, but counts as done, since all its required parts are done", plan.Quote(n.Text))
 		}
 	}
 	if graph != nil && r.Order != plan.InOrder {
@@ -144,7 +144,7 @@ func (g *graph) waves(t *tasktree.Tree) (waves [][]*tasktree.Node, fault string)
 		for _, id := range ids {
 			n := t.WithLabel(string(id))
 			if n == nil {
-				return nil, "names " + plan.Quote(string(id)) + ", which is no task"
+				return nil, "names " + plan.Quote(string(id)) + ", which is not a task"
 			}
 			// A test that was joined to its task stands for that, unless that is listed itself.
 			if _, listed := waveOf[n]; !listed || n.Label == string(id) {

@@ -189,7 +189,7 @@ func (r *listReader) whyNoTask(n *tasktree.Node, isCriterion bool) string {
 
 func (r *listReader) start(parent, n *tasktree.Node, l outline.Line, box outline.Box) {
 	if plan.Slug(n.Text) == "" {
-		r.Plan.Skip(n.Line, "the task has no words")
+		r.Plan.Skip(n.Line, "the task has no text")
 		return
 	}
 	if n.Task.Status == selection.Backlog {

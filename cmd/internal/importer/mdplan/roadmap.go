@@ -112,7 +112,7 @@ func (m *roadmap) gather(s *outline.Section) {
 			p.status = cmp.Or(p.status, tasktree.StatusOf(row[2]))
 		case !strings.HasPrefix(l.Text, "|"):
 			if isBox && !box.Ticked() {
-				m.Plan.Skip(l.Number, "%s is no plan of a phase, so it is no task", plan.Quote(box.Text))
+				m.Plan.Skip(l.Number, "%s is not one of a phase's plans, so it is not read as a task", plan.Quote(box.Text))
 			}
 			note.Lines = append(note.Lines, l)
 		}
@@ -181,7 +181,7 @@ func (m *roadmap) addPlans(phase *tasktree.Node, lines []outline.Line, phaseDone
 			n.Task.Status = selection.Done
 		case phaseDone || summary:
 			n.Task.Status = selection.Done
-			m.Plan.Skip(l.Number, "%s is not ticked, and is done as its summary or its phase says", n.Label)
+			m.Plan.Skip(l.Number, "%s is not ticked, but counts as done, since its summary or its phase says so", n.Label)
 		}
 		m.Add(phase, n)
 	}

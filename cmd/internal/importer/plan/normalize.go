@@ -23,7 +23,7 @@ func (p *Plan) Normalize() error {
 	case len(p.Tasks) > MaxTasks:
 		return OverLimit(MaxTasks, "tasks")
 	case len(p.Skipped) > MaxSkips:
-		return OverLimit(MaxSkips, "parts that are no tasks")
+		return OverLimit(MaxSkips, "parts that are not tasks")
 	case links > MaxLinks:
 		return OverLimit(MaxLinks, "blockers")
 	}

@@ -124,7 +124,7 @@ func (r *reader) readStories(list jsonat.Value) {
 		if value.IsObject() {
 			r.stories = append(r.stories, readStory(r.plan, value))
 		} else {
-			r.plan.Skip(value.Line, "%s is no story", plan.Quote(value.Text))
+			r.plan.Skip(value.Line, "%s is not a story", plan.Quote(value.Text))
 		}
 	}
 }

@@ -33,7 +33,7 @@ func readJSON(whole jsonat.Value, o Options) (*plan.Plan, error) {
 	case err != nil:
 		return nil, &plan.Error{Line: line, Fault: plan.Unreadable, Message: fmt.Sprintf("it is not valid JSON: %v", err), Hint: "correct it, or export it again"}
 	}
-	return nil, &plan.Error{Fault: plan.Unreadable, Message: "it is JSON of no known shape", Hint: plan.AskAnAgent}
+	return nil, &plan.Error{Fault: plan.Unreadable, Message: "it is JSON, but not in a format that import knows", Hint: plan.AskAnAgent}
 }
 
 // checkSize refuses what would take seconds and gigabytes to decode. The limits

@@ -236,7 +236,7 @@ func TestRefusals(t *testing.T) {
 		{name: "no boxes", text: "# Plan\n- One", line: 2, message: "starts with [ ]"},
 		{name: "legacy encoding", text: "- [ ] One\n- [ ] Caf\xe9", line: 2, message: "not UTF-8"},
 		{name: "broken JSON", text: "{\n\"tasks\": [\n{\"id\": 1,}\n]}", line: 3, message: "not valid JSON"},
-		{name: "other JSON", text: `{"name": "shop"}`, message: "no known shape"},
+		{name: "other JSON", text: `{"name": "shop"}`, message: "not in a format that import knows"},
 		{name: "unknown tag", text: sample(t, "tasks.json"), options: source.Options{Tag: "web"}, message: `no tag "web"`},
 		{name: "tag of markdown", text: "- [ ] One", options: source.Options{Tag: "web"}, message: "--tag is for"},
 		{name: "bytes", text: strings.Repeat(" ", plan.MaxBytes+1), message: "32 MiB"},

@@ -97,7 +97,7 @@ func readTasks(p *plan.Plan, list jsonat.Value) {
 		if subtasks := value.Field("subtasks"); subtasks.IsArray() {
 			readSubtasks(p, task, subtasks)
 		} else if subtasks.Text != "" && subtasks.Text != "null" {
-			p.Skip(subtasks.Line, "the subtasks of %s are no list", task.ID)
+			p.Skip(subtasks.Line, "the subtasks of %s are not a list", task.ID)
 		}
 	}
 }

@@ -197,6 +197,6 @@ func (t *Tree) stateFor(n *Node, blockers []*Node) {
 
 func (t *Tree) listNames(n *Node, line int, names []string) {
 	if len(names) > 0 && n.Holds() {
-		t.Plan.Skip(line, "%s names no task, so it orders nothing", plan.Quote(strings.Join(names, ", ")))
+		t.Plan.Skip(line, "%s names no task, so it does not affect the order", plan.Quote(strings.Join(names, ", ")))
 	}
 }

@@ -126,7 +126,7 @@ func (t *Tree) findStatus(n, heading *Node) {
 		n.Task.Status = status // a heading has no box to tick
 	default:
 		n.Task.Status = status
-		t.Plan.Skip(n.Line, "%s is not ticked, and is %s as %s says", plan.Quote(n.Text), status, where)
+		t.Plan.Skip(n.Line, "%s is not ticked, but counts as %s, since %s says so", plan.Quote(n.Text), status, where)
 	}
 }
 

@@ -6,7 +6,7 @@ test("follows other processes, counts from the server's clock, and outlives a re
   const s = await stage(t, { sso: ["priority: 1"], limits: [] });
   await s.page.clock.setFixedTime("2040-01-01T00:00:00Z");
   await s.open();
-  await s.sees("Priority 1, overlaps nobody", s.page.getByRole("region", { name: "Next up" }));
+  await s.sees("Priority 1, no overlap with other work", s.page.getByRole("region", { name: "Next up" }));
 
   s.tool("claim", "sso", "--actor", "agent:builder-1", "--lease", "10h");
   await s.sees(/^(10h|9h 5\dm) left$/, s.card("in_progress", "sso"));

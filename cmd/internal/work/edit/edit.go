@@ -29,6 +29,8 @@ type Edited struct {
 	Interrupted string `json:"interrupted,omitempty"`
 	// JustFinished is set if this very change finished the item.
 	JustFinished bool `json:"-"`
+	// PageIgnored is set if git ignores the board, so that the page is not to be committed.
+	PageIgnored bool `json:"-"`
 }
 
 // A Subject is the item to change, and what it has to be for the change to be made.
@@ -372,5 +374,5 @@ func describe(ctx context.Context, ws *workspace.Workspace, path string, warning
 			warnings.Add(api.Reason(why), v.ID(i)+" will never be ready: "+backlog.ExplainOne(v, i, why))
 		}
 	}
-	return &Edited{Item: v.Item(i), Warnings: warnings}, nil
+	return &Edited{Item: v.Item(i), PageIgnored: v.Listing.Ignored, Warnings: warnings}, nil
 }

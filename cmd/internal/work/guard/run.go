@@ -97,7 +97,7 @@ func (h *Hooks) prePush(ctx context.Context, answer *Answer, remote, url, refs s
 	}
 	if err := hooks.UploadLFS(ctx, h.WS.Repo, remote, url, refs); err != nil {
 		answer.Error = api.Fail(api.Unverified, api.ReasonLFSFailed, "Git LFS could not upload the large files: "+err.Error(),
-			"mend what it reports above, and push again")
+			"fix what it reports above, and push again")
 	}
 }
 

@@ -203,7 +203,7 @@ func (req Request) validate() error {
 		}
 	}
 	if req.Stuck != "" && !slices.Contains(kinds, string(req.Stuck)) {
-		return api.Usage(string(req.Stuck)+" is not a way of being stuck", "use one of "+strings.Join(kinds, ", "))
+		return api.Usage(string(req.Stuck)+" is not a kind of stuck card", "use one of "+strings.Join(kinds, ", "))
 	}
 	return nil
 }

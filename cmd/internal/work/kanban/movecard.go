@@ -29,7 +29,7 @@ func MoveCard(ctx context.Context, ws *workspace.Workspace, item edit.Subject, t
 		return nil, err
 	}
 	if !ws.Board.HasStatus(column.status) {
-		return nil, api.Usage("this "+ws.Board.Name()+" board has no status for "+column.title, "map a word to "+string(column.status)+" with config `statuses`")
+		return nil, api.Usage("this "+ws.Board.Name()+" board has no status for "+column.title, "map a word to "+string(column.status)+" under `statuses` in the config")
 	}
 	unverified := ws.LearnLeases(ctx)
 	before, i, err := backlog.ReadItem(ctx, ws, item.Name)

@@ -138,7 +138,7 @@ func adoptTerms(ctx context.Context, ws *workspace.Workspace, tag string) (land.
 	terms := termsOf(ctx, ws, configured)
 	if terms.Tag != tag {
 		return land.RunFlags{}, api.Fail(api.Refused, api.ReasonTermsChanged,
-			"the check, or another of the terms on which work lands, has changed since you saw it", "look at them again; nothing was run")
+			"the check, or another setting for landing, has changed since you saw it", "look at them again; nothing was run")
 	}
 	taken := terms.taken
 	if err := cmp.Or(refuseRedacted("check", taken.Check), refuseRedacted("setup", taken.Setup), refuseRedacted("review", taken.Review)); err != nil {

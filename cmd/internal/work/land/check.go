@@ -14,6 +14,7 @@ import (
 	"pullwork/cmd/internal/work/api"
 	"pullwork/cmd/internal/work/culprit"
 	"pullwork/cmd/internal/work/station"
+	"pullwork/cmd/internal/work/worktree"
 )
 
 // A checker runs probes at the clone's stations, and keeps the results in the memo.
@@ -109,8 +110,8 @@ func (c *checker) runTimed(ctx context.Context, s *station.Station, order statio
 	switch {
 	case err != nil:
 		watch.Stop("was not finished", true)
-	case result.Failure != "" && order.Kind == oldTestsKind:
-		watch.Stop("failed with the target's own tests", true)
+	case result.Failure != "" && order.Kind == worktree.OldTestsKind:
+		watch.Stop("failed with the old tests", true)
 	case result.Failure != "":
 		watch.Stop("failed", true)
 	default:
@@ -147,7 +148,7 @@ func (c *checker) fill(probes []*probe) (wave []*probe) {
 // takeIn remembers a result, and warns of what the check changed.
 func (c *checker) takeIn(p *probe, result station.Result) {
 	ran := result.Ran
-	if ran.Kind == oldTestsKind {
+	if ran.Kind == worktree.OldTestsKind {
 		ran.Kind = "check" // the same tree may come up as that of the check itself
 	}
 	failedAgain := ran.Failure != "" && c.memo.tally(p).Failures > 0
@@ -159,7 +160,7 @@ func (c *checker) takeIn(p *probe, result station.Result) {
 		return
 	}
 	c.memo.checks.SawPass()
-	if len(result.Changed) > 0 && p.order.Kind != oldTestsKind {
+	if len(result.Changed) > 0 && p.order.Kind != worktree.OldTestsKind {
 		c.results.Warn(api.ReasonCheckChangedFiles, "the check changed "+plain.Some(result.Changed, 3)+"; changes that the check makes are not landed")
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"pullwork/cmd/internal/work/api"
 	"pullwork/cmd/internal/work/queue"
 	"pullwork/cmd/internal/work/station"
+	"pullwork/cmd/internal/work/worktree"
 	"pullwork/selection"
 )
 
@@ -23,8 +24,8 @@ func (c *checker) warnOfFlake(p *probe) string {
 	if failure.Kind == station.VerifyKind {
 		what = "a verify command"
 	}
-	if p.order.Kind == oldTestsKind {
-		what = "with the target's tests, " + what
+	if p.order.Kind == worktree.OldTestsKind {
+		what = "with the old tests, " + what
 	}
 	message := what + " failed and then passed on the same commit, so it is flaky"
 	if !c.memo.tally(p).Passed {

@@ -8,11 +8,9 @@ import (
 	"pullwork/cmd/internal/work/backlog"
 	"pullwork/cmd/internal/work/queue"
 	"pullwork/cmd/internal/work/station"
+	"pullwork/cmd/internal/work/worktree"
 	"pullwork/gitstore/landing"
 )
-
-// oldTestsKind is the kind of the log of a run with the target's tests.
-const oldTestsKind = "oldtests"
 
 // A probe is something to run: some commands on some commit.
 type probe struct {
@@ -33,7 +31,7 @@ func (p *probe) ids() []string {
 // tips are the commits of its works, and of those beneath them. A run with the target's tests says
 // nothing of the check, and has none.
 func (p *probe) tips() (tips []string) {
-	if p.order.Kind == oldTestsKind {
+	if p.order.Kind == worktree.OldTestsKind {
 		return nil
 	}
 	for _, l := range p.links {
@@ -155,8 +153,8 @@ func (p *prober) withOldTests(v *backlog.View, links []link) (*probe, error) {
 	line := oldTestsLine(p.commands)
 	made := &probe{key: p.keyOf(tree, last.tree, line), links: slices.Clip(links)}
 	made.order = station.Order{
-		Commit: commit, SetUpOn: last.commit, Kind: oldTestsKind, Line: line,
-		About: p.about(links[0].onto, made.ids()) + ", and the target's tests",
+		Commit: commit, SetUpOn: last.commit, Kind: worktree.OldTestsKind, Line: line,
+		About: p.about(links[0].onto, made.ids()) + ", and the tests as they were before",
 	}
 	p.restored[name] = made
 	return made, nil

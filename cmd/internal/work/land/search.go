@@ -6,6 +6,7 @@ import (
 	"pullwork/cmd/internal/gate/signs"
 	"pullwork/cmd/internal/work/culprit"
 	"pullwork/cmd/internal/work/queue"
+	"pullwork/cmd/internal/work/worktree"
 )
 
 // A batch is some work to search for culprits. It is the [culprit.Checker] of that search.
@@ -152,7 +153,7 @@ func (b *batch) DoubtTarget() error {
 // Accuse implements [culprit.Checker].
 func (b *batch) Accuse(failed culprit.Set) (accused culprit.Set, err error) {
 	p, err := b.probe(failed)
-	if err != nil || p.order.Kind == oldTestsKind { // those tests are not the work's own
+	if err != nil || p.order.Kind == worktree.OldTestsKind { // those tests are not the work's own
 		return nil, err
 	}
 	failures := signs.FailuresIn(outputOf(b.memo.lastFailure(p)))

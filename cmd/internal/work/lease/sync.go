@@ -124,7 +124,7 @@ func reportDoubleHolds(v *backlog.View, result *Synced) {
 				Verdict: loss.Verdict, Winner: loss.By, Loser: loss.Actor, Conceded: conceded,
 			}})
 			if conceded {
-				result.Warnings.Add(api.ReasonConceded, loss.Actor+" conceded "+record.Path+" to "+loss.By+": "+loss.Reason+
+				result.Warnings.Add(api.ReasonConceded, loss.Actor+" lost "+record.Path+" to "+loss.By+": "+loss.Reason+
 					"; stop working on it, and keep the branch "+loss.Branch)
 			}
 		}

@@ -29,7 +29,7 @@ func (p *pass) reportDoubleHolds(ledger *gitstore.Ledger, began time.Time) {
 		if e.Settlement != nil && (own || !e.At.Before(began)) {
 			p.result.Settled = append(p.result.Settled, api.Settled{Path: e.Path, ID: e.ID, Settlement: *e.Settlement})
 			if e.Conceded {
-				p.result.Warnings.Add(api.ReasonConceded, e.Loser+" conceded "+e.Path+" to "+e.Winner+": "+e.Reason+"; stop working on it, and keep its branch")
+				p.result.Warnings.Add(api.ReasonConceded, e.Loser+" lost "+e.Path+" to "+e.Winner+": "+e.Reason+"; stop working on it, and keep its branch")
 			}
 		}
 		read++

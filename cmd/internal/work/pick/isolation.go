@@ -78,7 +78,7 @@ func warnIfNoTask(v *backlog.View, i int, warnings *api.Warnings) {
 		}
 	}
 	if 2*stated > len(v.Listing.Pages) {
-		warnings.Add(api.ReasonNoStatus, page.Path+" states no status, unlike most pages here; if it is no task, run "+
+		warnings.Add(api.ReasonNoStatus, page.Path+" states no status, unlike most pages here; if it is not a task, run "+
 			api.Run("set", page.Item.ID, "status=cancelled").String())
 	}
 }

@@ -139,6 +139,17 @@ type Ran struct {
 	Log, Tail, LastLine string
 }
 
+// OldTestsKind is the kind of a run of the check with the tests as the target has them.
+const OldTestsKind = "oldtests"
+
+// wordsFor returns what people read for a kind of run: the label of its line, and its name in a sentence.
+func wordsFor(kind string) (label, noun string) {
+	if kind == OldTestsKind {
+		return "old tests", "check with the old tests"
+	}
+	return kind, kind
+}
+
 // RunLogged announces a shell line, and runs it within land.timeout. The error is for
 // one that was interrupted or could not start.
 func RunLogged(ctx context.Context, ws *workspace.Workspace, job Job, kind, line string) (Ran, error) {
@@ -147,8 +158,9 @@ func RunLogged(ctx context.Context, ws *workspace.Workspace, job Job, kind, line
 	if job.About != "" {
 		title += "  (on " + job.About + ")"
 	}
-	ws.Announce(kind, title)
-	log := logs.Of(ws.Repo, job.Item).Start(kind, kind+": "+title, ws.Now())
+	label, noun := wordsFor(kind)
+	ws.Announce(label, title)
+	log := logs.Of(ws.Repo, job.Item).Start(kind, label+": "+title, ws.Now())
 	if job.Started != nil {
 		job.Started(kind, log.Path)
 	}
@@ -169,6 +181,6 @@ func RunLogged(ctx context.Context, ws *workspace.Workspace, job Job, kind, line
 	case status != 0:
 		ran.Failure = "exited " + strconv.Itoa(status) + where
 	}
-	log.Close("the " + kind + " " + cmp.Or(ran.Failure, "passed"))
+	log.Close("the " + noun + " " + cmp.Or(ran.Failure, "passed"))
 	return ran, err
 }
