@@ -112,9 +112,9 @@ func (c lefthookConfig) obstacle(hook string) obstacle {
 	case !listed && len(c.settings) < len(c.files):
 		return obstacle{"lefthook's config is not YAML or JSON, so it was not read", "make sure that " + c.file() + " has the equivalent of these lines", lines}
 	case !listed || hook == PrePush && !guard.UseStdin:
-		return obstacle{"lefthook's config does not run the guard", "add these lines to " + c.file(), lines}
+		return obstacle{"lefthook's config does not run git pull-work's hook", "add these lines to " + c.file(), lines}
 	case conditional:
-		return obstacle{problem: "lefthook runs the guard only sometimes", fix: "remove `skip` and `only` from the guard and its hook in " + c.file()}
+		return obstacle{problem: "lefthook runs git pull-work's hook only sometimes", fix: "remove `skip` and `only` from that script and its hook in " + c.file()}
 	}
 	return obstacle{}
 }

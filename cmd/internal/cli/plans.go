@@ -89,7 +89,7 @@ func (a *app) replanCommand() *cobra.Command {
 					printChanges(p, &d)
 				}
 				if len(r.Items) == 0 {
-					p.Say("No plan was stamped: none here is stale.")
+					p.Say("No plan here is stale, so nothing was changed.")
 				}
 				p.Warn(r.Warnings)
 			})

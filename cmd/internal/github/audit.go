@@ -80,8 +80,8 @@ func (u Uses) needs(kind tokenKind) []need {
 	}
 	if u.Pushes {
 		needs = append(needs,
-			need{permission{contentsKey, true}, "push, which matters if git uses it", Hampers, "git/refs"},
-			need{permission{workflowsKey, true}, "push a change under .github/workflows, which matters if git uses it", Hampers, ""},
+			need{permission{contentsKey, true}, "push, which matters if git uses this token", Hampers, "git/refs"},
+			need{permission{workflowsKey, true}, "push a change under .github/workflows, which matters if git uses this token", Hampers, ""},
 		)
 	}
 	return needs

@@ -56,11 +56,11 @@ func (i interpreter) check() error {
 	case err == nil:
 		return nil
 	case strings.HasSuffix(i.name, "\r"):
-		return &Refusal{Cause: "it has Windows line ends, which spoil its #! line", Remedy: "save it with Unix line ends"}
+		return &Refusal{Cause: "it has Windows line ends, which break its #! line", Remedy: "save it with Unix line ends"}
 	case i.onPath:
 		return missingInterpreter(i.name)
 	}
-	return &Refusal{Cause: "its #! line names " + i.name + ", which is no program here", Remedy: "install that, or change the line"}
+	return &Refusal{Cause: "its #! line names " + i.name + ", which is not a program on this machine", Remedy: "install that, or change the line"}
 }
 
 // dependsOnFolder reports whether the interpreter may be in the folder where the script will run, which need not exist yet.

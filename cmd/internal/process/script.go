@@ -31,11 +31,11 @@ func (h head) isText() bool { return h != nil && bytes.IndexByte(h, 0) < 0 }
 func (h head) refusal() *Refusal {
 	if h.isText() {
 		return &Refusal{
-			Cause:  "it is no program, and has no #! line that names its interpreter",
+			Cause:  "it is not a program, and has no #! line that names its interpreter",
 			Remedy: "start it with a line such as #!/bin/sh, or name its interpreter first, as in `-- sh SCRIPT`",
 		}
 	}
-	return &Refusal{Cause: "it is no program for this system", Remedy: "install or build one that is"}
+	return &Refusal{Cause: "it is not a program for this system", Remedy: "install or build one that is"}
 }
 
 // An interpreter is what a script's #! line names.

@@ -23,7 +23,7 @@ func TestAFileThatCannotStartIsRefused(t *testing.T) {
 		"#!/usr/bin/env -S no-such-shell -x \n": "no-such-shell",
 		"#!/bin/sh\r\n":                         "Windows line ends",
 		"#!/usr/bin/env sh\r\n":                 "Windows line ends",
-		"\x7fELF\x00 for no machine":            "no program for this system",
+		"\x7fELF\x00 for no machine":            "not a program for this system",
 	} {
 		_, err := process.Find(write(t, filepath.Join(t.TempDir(), "agent.sh"), content))
 		if err == nil || !strings.Contains(err.Error(), want) {

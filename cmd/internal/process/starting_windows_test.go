@@ -168,7 +168,7 @@ func TestAFileThatCannotStartIsRefused(t *testing.T) {
 		"agent.sh":  {"#!/bin/sh\n", "Git for Windows"},
 		"agent.py":  {"#!/usr/bin/env python3\n", "python3"},
 		"agent.ps1": {"Write-Host hello\n", "no #! line"},
-		"agent.exe": {"\x7fELF\x00", "no program for this system"},
+		"agent.exe": {"\x7fELF\x00", "not a program for this system"},
 	} {
 		_, err := process.Find(write(t, filepath.Join(dir, file), c.content))
 		wantRefused(t, err, c.want)

@@ -48,7 +48,7 @@ func (h *Halted) Warnings() api.Warnings {
 
 func stopAgent(ctx context.Context, ws *workspace.Workspace, name, leaseTag string) (*Stopped, error) {
 	if strings.TrimSpace(name) == "" {
-		return nil, api.Usage("the item is empty", "name one, or leave it out to stop the runs")
+		return nil, api.Usage("the item's name is empty", "name one, or leave it out to stop the runs")
 	}
 	if err := lease.RefuseSteering(ctx, ws, "stop an agent"); err != nil {
 		return nil, err

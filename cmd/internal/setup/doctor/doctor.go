@@ -214,7 +214,7 @@ func (d *checkup) checkHooks(ctx context.Context, h *guard.Hooks) {
 	for _, c := range causes {
 		d.find(Finding{
 			Severity: Advisory, Reason: api.ReasonHooksInactive, Path: report.Dir,
-			Message: "claims are not enforced in " + plain.Some(names[c], len(names[c])) + ": " + c.problem, Fix: c.fix,
+			Message: "some git hooks do not protect claimed files (" + plain.Some(names[c], len(names[c])) + "): " + c.problem, Fix: c.fix,
 		})
 	}
 }

@@ -53,7 +53,7 @@ func Consider(v *View, c selection.Candidate, req *api.NextRequest) (*Choice, *a
 		return nil, skip
 	}
 	if !v.Graph.Ready(i) {
-		ch.Warnings.Add(api.ReasonStatus, id+" is taken though "+Explain(v, i))
+		ch.Warnings.Add(api.ReasonStatus, id+" was claimed, although "+Explain(v, i))
 	}
 	if ch.State.Class != selection.Free && ch.State.Class != selection.Mine {
 		ch.Takeover = takeoverOf(v, id, ch.State, req)
@@ -143,7 +143,7 @@ func reasonsAgainst(v *View, i int, st selection.State, continues bool, req *api
 func takeoverOf(v *View, id string, st selection.State, req *api.NextRequest) *api.Takeover {
 	t := &api.Takeover{
 		Requester: v.Caller, Class: string(st.Class), Reclaimable: st.Class == selection.Reclaimable,
-		Reason: cmp.Or(req.Reason, st.Why), Consequence: "the item is taken though it is " + st.Why,
+		Reason: cmp.Or(req.Reason, st.Why), Consequence: "the item was claimed, although it is " + st.Why,
 	}
 	switch {
 	case len(st.Owners) > 0:

@@ -82,7 +82,7 @@ func ReadyForAgents(ctx context.Context, ws *workspace.Workspace) error {
 	}
 	target, err := ws.Target(ctx)
 	if err == nil && isAgents(target.Branch) {
-		return refuse("the target, "+target.Branch+", lies among agents' branches, where the sandbox cannot protect it", orWithout("give it another name"))
+		return refuse("the target, "+target.Branch+", is named like the agents' branches, so the sandbox cannot protect it", orWithout("give it another name"))
 	}
 	return err
 }

@@ -33,5 +33,5 @@ func (p *pass) checkHooks() {
 	if repo.Root != p.ws.Repo.Root {
 		fix = "in " + repo.Root + ", " + fix
 	}
-	p.result.Warnings.Add(api.ReasonHooksInactive, "claims are not enforced in "+hook.Name+": "+hook.Problem+"; "+fix)
+	p.result.Warnings.Add(api.ReasonHooksInactive, "the "+hook.Name+" hook does not protect claimed files: "+hook.Problem+"; "+fix)
 }
