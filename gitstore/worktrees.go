@@ -14,8 +14,10 @@ type Worktree struct {
 	// Branch is "" when HEAD is detached, and Head is "" before the first commit.
 	Path, Branch, Head string
 	Main               bool
-	// Missing is set when git still lists the worktree but its folder is gone.
+	// Missing is set when git still lists the worktree but its folder is gone, or was moved out of sight.
 	Missing bool
+	// Moved is set when its folder was found at Path, though git lists it at another.
+	Moved bool
 }
 
 // Worktrees lists the worktrees, the main one first if [Repo.Main] is known.
@@ -36,6 +38,7 @@ func (r *Repo) Worktrees(ctx context.Context) ([]Worktree, error) {
 	if err != nil && !disk.IsAbsent(err) {
 		return nil, err
 	}
+	search := moveSearch{repo: r, below: map[string]map[string]string{}}
 	for _, entry := range entries {
 		gitDir := filepath.Join(records, entry.Name())
 		dotGit, err := disk.ReadLine(filepath.Join(gitDir, "gitdir"))
@@ -49,7 +52,13 @@ func (r *Repo) Worktrees(ctx context.Context) ([]Worktree, error) {
 			dotGit = filepath.Join(gitDir, dotGit)
 		}
 		_, err = os.Lstat(dotGit) // another user's folder may be closed, and is not gone
-		linked, err := describeWorktree(ctx, r.refs(), Worktree{Path: resolveExisting(filepath.Dir(dotGit)), Missing: disk.IsAbsent(err)}, gitDir)
+		linked := Worktree{Path: resolveExisting(filepath.Dir(dotGit)), Missing: disk.IsAbsent(err)}
+		if linked.Missing {
+			if path := search.find(gitDir, linked.Path); path != "" {
+				linked = Worktree{Path: path, Moved: true}
+			}
+		}
+		linked, err = describeWorktree(ctx, r.refs(), linked, gitDir)
 		if err == nil {
 			list = append(list, linked)
 		} else if !unfinishedWorktree(gitDir) {

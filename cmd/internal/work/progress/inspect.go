@@ -117,6 +117,9 @@ func (in *Inspector) Trace(r *selection.Record, lease selection.Lease) selection
 		return selection.Trace{Unsure: true, Work: "it worked on " + lease.Branch + " itself, so there is no telling what it left"}
 	}
 	work := in.WorkAt(at)
+	if path := in.MissingWorktree(lease.Holder); work == "" && path != "" {
+		return selection.Trace{Unsure: true, Work: MissingWorktreeAdvice(path)}
+	}
 	return selection.Trace{Work: work, Unsure: work == unknownWork}
 }
 

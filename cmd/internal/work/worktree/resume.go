@@ -62,6 +62,10 @@ func (p *planner) resumeAt(chosen *backlog.Choice, at progress.Place) (bool, err
 		err = p.nameNew(chosen)
 		chosen.Warnings.Add(api.ReasonWorktreeInUse, tenant+" now works in "+w.Path+", so you get a new branch from "+at.Branch)
 	default: // no worktree has the branch, so a new one can check it out
+		if path := p.view.Inspector.MissingWorktree(*old); path != "" {
+			chosen.Warnings.Add(api.ReasonNothingToResume, "the worktree "+path+" was moved or deleted, so you get only what is committed on "+at.Branch+
+				"; if it was moved, copy its uncommitted files from the new place")
+		}
 		err = p.nameNew(chosen)
 		plan.Holder.Branch = at.Branch
 		if at.Pushed {
