@@ -201,6 +201,9 @@ func (c *claim) grant(record *selection.Record, chosen *backlog.Choice, groupNam
 	if chosen.State.Class == selection.Mine {
 		extended = record.Touch(c.place.Holder, now)
 	}
+	if extended && c.req.Lease != "" {
+		record.Renew(c.place.Holder.Actor, now, c.term)
+	}
 	if !extended {
 		key := v.Key(chosen.Index)
 		record.Supersede(c.place.Holder, now, c.term, lossReason(chosen))
