@@ -99,6 +99,9 @@ func (r *runAction) execute(cmd *cobra.Command, args []string) error {
 	plan.Options = *r.options
 	plan.Options.Offline = plan.Options.Offline || plan.Request.Offline
 	plan.Complete()
+	if err := plan.NameLoneAgent(cmd.Context()); err != nil {
+		return err
+	}
 	plan.Stdin = os.Stdin
 	plan.Stdout = os.Stdout
 	plan.Stderr = os.Stderr
@@ -132,6 +135,9 @@ func readCommand(cmd *cobra.Command, plan *runner.Plan, args []string, agent str
 		return err
 	}
 	plan.Agent = client
+	if !cmd.Flags().Changed("worktree") {
+		plan.Request.Worktree = !plan.Request.Resume // an unattended agent stays out of the caller's checkout
+	}
 	plan.Command = append([]string{client.Name}, plan.Command...)
 	return nil
 }
