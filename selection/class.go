@@ -40,6 +40,8 @@ func (p Policy) classify(st *State, past *history, now time.Time) {
 	switch {
 	case lease != nil && lease.Actor == st.caller:
 		is(Mine, "you hold it")
+	case lease.Live(now) && !IsPerson(lease.Actor) && st.facts.RunKilled:
+		is(Held, "held by "+lease.Actor+", whose run was killed")
 	case lease != nil && !IsPerson(lease.Actor) && p.stillHolds(lease, now):
 		is(Held, "held by "+lease.Actor)
 	case page.BoardClaim != "" && !p.Same(page.BoardClaim, st.caller):

@@ -5,6 +5,8 @@ type Facts struct {
 	Page PageFacts
 	// Record is nil when nothing is remembered.
 	Record *Record
+	// RunKilled is set if the record's lease has outlived the run that took it.
+	RunKilled bool
 	// Repo is asked only about the few records that need it.
 	Repo Inspector
 }

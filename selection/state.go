@@ -42,7 +42,7 @@ type Reason int
 // The reasons.
 const (
 	NoReason Reason = iota
-	// Leased is held under a live lease.
+	// Leased is held under a live lease, or abandoned under one whose run was killed.
 	Leased
 	// LeaseLapsed is held or abandoned under a lease that ran out.
 	LeaseLapsed
@@ -116,6 +116,8 @@ func (p Policy) State(facts Facts, caller string, now time.Time) State {
 func (p Policy) phaseOf(facts *Facts, past *history, now time.Time) (Phase, Reason) {
 	page, lease := &facts.Page, past.standing
 	switch {
+	case lease.Live(now) && facts.RunKilled:
+		return PhaseAbandoned, Leased
 	case lease.Live(now):
 		return PhaseHeld, Leased
 	case past.stranded != nil && !facts.Record.pullMayHaveClosed(past.stranded.ClosedAs):

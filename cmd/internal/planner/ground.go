@@ -83,10 +83,12 @@ func splittable(v *backlog.View, id string) (int, error) {
 	if problem := v.ProblemOf(i); problem != nil {
 		return none, api.Fail(api.Invalid, api.ReasonPageUnreadable, "the page of "+id+" cannot be read", "see why with %s", api.Run("show", id))
 	}
-	switch state := v.State(i); state.Phase {
-	case selection.PhaseHeld:
+	state := v.State(i)
+	if state.Leased() || state.Phase == selection.PhaseHeld {
 		return none, api.Fail(api.Refused, api.ReasonLeased, id+" cannot be split while somebody works on it: "+state.Why,
 			"have its holder give it up with %s, or end its attempt with %s", api.Run("release", id), api.Run("stop", id))
+	}
+	switch state.Phase {
 	case selection.PhaseClosed, selection.PhaseStranded, selection.PhaseFinished, selection.PhaseInReview:
 		return none, api.Fail(api.Refused, api.ReasonFinished, id+" is finished or cancelled, so there is nothing to split",
 			"if it has to be done again, run %s first", api.Run("reopen", id))

@@ -73,7 +73,9 @@ func (v *View) stateOf(i int, record *selection.Record) selection.State {
 	} else if page.Storage == selection.OnServer {
 		page.LapsedClaim = item.ClaimedBy
 	}
-	return v.WS.Policy.State(selection.Facts{Page: page, Record: record, Repo: v.Inspector}, v.Caller, v.Now)
+	facts := selection.Facts{Page: page, Record: record, Repo: v.Inspector}
+	facts.RunKilled = record != nil && record.Lease.Live(v.Now) && v.Inspector.RunKilled(record)
+	return v.WS.Policy.State(facts, v.Caller, v.Now)
 }
 
 // closed reports whether item i's page is done or cancelled, here or on the target.

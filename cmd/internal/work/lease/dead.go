@@ -100,23 +100,9 @@ func HeldForLiveRun(ws *workspace.Workspace, record *selection.Record, attempts 
 	})
 }
 
-// longestClaim bounds the time between a job's word that it will claim an item, and the claim.
-const longestClaim = time.Minute
-
-// heldFor reports whether a record has the very lease that an attempt was given, and not
-// one that its actor took later by hand. A lease that is in doubt is left to lapse.
+// heldFor reports whether a record has the very lease that an attempt was given. One that is in doubt is left to lapse.
 func heldFor(ws *workspace.Workspace, a slots.Attempt, record *selection.Record) bool {
-	if !record.HeldBy(a.Actor) || ws.InOtherClone(record.Lease.Holder) {
-		return false
-	}
-	delay := record.Lease.ClaimedAt.Sub(a.Since)
-	if !a.Begun() {
-		return slices.Contains(a.Items, record.Item) && delay >= 0 && delay < longestClaim
-	}
-	return delay == 0 && slices.ContainsFunc(a.Items, func(item string) bool {
-		told, _ := keptLeases(ws).Get(keeperName(a.Mark, item))
-		return !told.Ended && (item == record.Item || told.Path == record.Path)
-	})
+	return a.WasGiven(ws.Repo, record) && !ws.InOtherClone(record.Lease.Holder)
 }
 
 // leaveUnfinished deals with a worktree that the job had not finished making. It is removed

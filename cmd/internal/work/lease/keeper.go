@@ -5,6 +5,7 @@ import (
 	"crypto/rand"
 	"time"
 
+	"pullwork/cmd/internal/fleet/slots"
 	"pullwork/cmd/internal/work/api"
 	"pullwork/cmd/internal/work/workspace"
 	"pullwork/gitstore"
@@ -20,7 +21,7 @@ type Keeper struct {
 	actor     string
 	key       gitstore.Key
 	claimedAt time.Time
-	table     state.Table[kept]
+	table     state.Table[slots.Kept]
 	name      string
 
 	// until is the last expiry that is known to be stored.
@@ -48,16 +49,13 @@ func Keep(ws *workspace.Workspace, claim *api.Claim) *Keeper { return keepAs(ws,
 // KeepForAttempt is [Keep] for a run's attempt, which has the given mark. It keeps the same
 // actor's later leases on the item too, as when the command releases it and claims it again.
 func KeepForAttempt(ws *workspace.Workspace, claim *api.Claim, mark string) *Keeper {
-	k := keepAs(ws, claim, keeperName(mark, ws.Board.Key(claim.ID)))
+	k := keepAs(ws, claim, slots.KeeperName(mark, ws.Board.Key(claim.ID)))
 	k.regrants = true
 	return k
 }
 
-// keeperName lets whoever finds an attempt dead read what its keeper was told.
-func keeperName(mark, item string) string { return mark + " " + item }
-
 func keepAs(ws *workspace.Workspace, claim *api.Claim, name string) *Keeper {
-	k := &Keeper{actor: claim.ClaimedBy, claimedAt: claim.ClaimedAt, until: claim.ExpiresAt, table: keptLeases(ws), name: name}
+	k := &Keeper{actor: claim.ClaimedBy, claimedAt: claim.ClaimedAt, until: claim.ExpiresAt, table: slots.KeptLeases(ws.Repo), name: name}
 	k.shown = claim.ExpiresAt
 	k.term = claim.ExpiresAt.Sub(claim.ClaimedAt)
 	k.key = keyOf(ws, claim.Path, claim.ID)
@@ -74,7 +72,7 @@ func keyOf(ws *workspace.Workspace, path, id string) gitstore.Key {
 
 // listen makes the entry in which the holder's commands tell the keeper of a move or an end.
 func (k *Keeper) listen() {
-	_ = k.table.Put(k.name, kept{Actor: k.actor, Path: k.key.Path, ID: k.key.ID}) // without it the keeper takes its lease for lost, which is safe
+	_ = k.table.Put(k.name, slots.Kept{Actor: k.actor, Path: k.key.Path, ID: k.key.ID}) // without it the keeper takes its lease for lost, which is safe
 }
 
 // Close leaves the lease to lapse, if it still stands.

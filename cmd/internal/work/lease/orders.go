@@ -119,7 +119,7 @@ type halt struct {
 // recordOf returns the record of one of the attempt's items, wherever the agent has moved its page. It may be nil.
 func (h halt) recordOf(item string) *selection.Record {
 	v := h.view
-	if told, ok := keptLeases(v.WS).Get(keeperName(h.attempt.Mark, item)); ok {
+	if told, ok := slots.KeptLeases(v.WS.Repo).Get(slots.KeeperName(h.attempt.Mark, item)); ok {
 		item = cmp.Or(keyOf(v.WS, told.Path, told.ID).Item, item)
 	}
 	records := v.Ledger.Records()

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"pullwork/cmd/internal/fleet/slots"
 	"pullwork/cmd/internal/handoff"
 	"pullwork/cmd/internal/work/api"
 	"pullwork/cmd/internal/work/backlog"
@@ -51,7 +52,7 @@ func Sweep(ctx context.Context, ws *workspace.Workspace) (*Swept, error) {
 	}
 	SortClaims(result.Expired)
 	trimHandoffs(v)
-	keptLeases(ws).Trim(keptFor)
+	slots.KeptLeases(ws.Repo).Trim(keptFor)
 	return result, nil
 }
 

@@ -25,10 +25,22 @@ func (in *Inspector) RunningIn(r *selection.Record, worktree string) bool {
 	return in.anyRunning(func(a slots.Attempt) bool { return a.Worktree == worktree && slices.Contains(a.Items, r.Item) })
 }
 
+// RunKilled reports whether a record's lease has outlived the run of this clone that took it.
+func (in *Inspector) RunKilled(r *selection.Record) bool {
+	repo := in.ws.Repo
+	return slices.ContainsFunc(in.allAttempts(), func(a slots.Attempt) bool {
+		return a.WasGiven(repo, r) && !in.ws.InOtherClone(r.Lease.Holder) && !a.RunLives(repo)
+	})
+}
+
 // anyRunning reports whether some attempt that fits has a job that lives.
 func (in *Inspector) anyRunning(fits func(slots.Attempt) bool) bool {
+	return slices.ContainsFunc(in.allAttempts(), func(a slots.Attempt) bool { return a.Begun() && fits(a) && slots.Held(in.ws.Repo, a.Slot) })
+}
+
+func (in *Inspector) allAttempts() []slots.Attempt {
 	if in.attempts == nil {
 		in.attempts = slots.Attempts(in.ws.Repo)
 	}
-	return slices.ContainsFunc(in.attempts, func(a slots.Attempt) bool { return a.Begun() && fits(a) && slots.Held(in.ws.Repo, a.Slot) })
+	return in.attempts
 }
