@@ -40,6 +40,9 @@ type Feedback struct {
 	OnPull bool `json:"on_pull,omitempty"`
 }
 
+// ByHand reports whether somebody wrote the feedback, as an answer or a rejection. The rest is the gate's or a landing's.
+func (f Feedback) ByHand() bool { return f.Reason == Answered || f.Reason == Rejected && !f.ByReviewer }
+
 // A Return is work that was sent back to be continued where it is. It stays on
 // record while the work awaits its merge again, and goes when that is merged.
 type Return struct {

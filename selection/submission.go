@@ -3,6 +3,7 @@ package selection
 import (
 	"slices"
 	"time"
+	"unicode/utf8"
 )
 
 // A Submission is what has been said of an item's work, by its agents and by the gate. It
@@ -25,7 +26,7 @@ type Submission struct {
 	Review *Appraisal `json:"review,omitempty"`
 	// Held is set while the work waits for a person.
 	Held *Holdup `json:"held,omitempty"`
-	// OldAnswers are those that [Return.Earlier] has no more room for, shortened, oldest first.
+	// OldAnswers are the answers, and the feedback of people, that [Return.Earlier] has no more room for, oldest first.
 	OldAnswers []Feedback `json:"old_answers,omitempty"`
 	// Stack is replaced whole, and never changed in place.
 	Stack Stack `json:"stack,omitzero"`
@@ -69,10 +70,12 @@ type Holdup struct {
 	Unreviewed bool `json:"unreviewed,omitempty"`
 }
 
-// Bounds on the old answers of one record.
+// Bounds on the old answers of one record, in characters. With them it still fits a claims remote.
 const (
-	oldAnswersKept   = 8
-	longestOldAnswer = 300
+	roomForOldAnswers = 5000
+	shortenedAnswer   = 300
+	// answerOverhead stands for the keys and the time of each.
+	answerOverhead = 20
 )
 
 func (s Submission) clone() Submission {
@@ -146,22 +149,40 @@ func (s *Submission) countReturn(back Feedback) {
 	}
 }
 
-// keepAnswers keeps the start of each answer among some feedback that is being dropped.
+// keepAnswers keeps what people said among some feedback that is being dropped. When the room
+// is used up, it shortens the oldest, and drops one only if that is not enough.
 func (s *Submission) keepAnswers(dropped []Feedback) {
-	shortened := func(text string) string {
-		if runes := []rune(text); len(runes) > longestOldAnswer {
-			return string(runes[:longestOldAnswer]) + "…"
-		}
-		return text
-	}
 	for _, old := range dropped {
-		if old.Reason == Answered {
-			old.Question = shortened(old.Question)
-			old.Text = shortened(old.Text)
+		if old.ByHand() {
 			s.OldAnswers = append(s.OldAnswers, old)
 		}
 	}
-	s.OldAnswers = s.OldAnswers[max(0, len(s.OldAnswers)-oldAnswersKept):]
+	for at := range s.OldAnswers {
+		if s.oldAnswersFit() {
+			return
+		}
+		old := &s.OldAnswers[at]
+		old.Question = shortened(old.Question)
+		old.Text = shortened(old.Text)
+	}
+	for !s.oldAnswersFit() {
+		s.OldAnswers = s.OldAnswers[1:]
+	}
+}
+
+func (s *Submission) oldAnswersFit() bool {
+	size := 0
+	for _, old := range s.OldAnswers {
+		size += answerOverhead + utf8.RuneCountInString(old.Question+old.Text+old.By+old.Log)
+	}
+	return size <= roomForOldAnswers
+}
+
+func shortened(text string) string {
+	if runes := []rune(text); len(runes) > shortenedAnswer {
+		return string(runes[:shortenedAnswer]) + "…"
+	}
+	return text
 }
 
 // FeedbackOf returns what people, landings and reviewers have said of a record's work, oldest first.

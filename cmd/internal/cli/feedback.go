@@ -126,7 +126,9 @@ func printFeedback(p *tty.Printer, item api.Item) {
 	if q := item.Question; q != nil {
 		p.Paragraph("question", q.AskedBy+" asks: "+q.Text)
 	}
-	if back := item.Returned; back != nil {
+	if back := item.Returned; back != nil && back.Redirected {
+		p.Paragraph("feedback", back.Feedback)
+	} else if back != nil {
 		p.Paragraph("returned", string(back.Reason)+": "+back.Feedback)
 	}
 	if note := item.Note; note != nil {

@@ -100,6 +100,8 @@ func stateOf(p *tty.Printer, item api.Item) tty.Span {
 		return tty.Span{}
 	case item.Class != selection.Free && item.Class != selection.Reclaimable:
 		return tty.Yellow(item.ClassReason + timeLeft(p, item.Claim))
+	case item.Ready && item.Returned != nil && item.Returned.Redirected:
+		return tty.Green("ready, with feedback")
 	case item.Ready && item.Returned != nil:
 		return tty.Green("ready, returned: " + strings.ReplaceAll(string(item.Returned.Reason), "_", " "))
 	case item.Ready && item.Freshness.Classification == selection.Stale:

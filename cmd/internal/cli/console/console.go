@@ -227,7 +227,7 @@ func (c *Console) Ended(r runner.Result) {
 		lease.TimedOut:      "timed out",
 		lease.SetupFailed:   "was not started",
 		lease.Stopped:       "was stopped, and waits for an answer",
-		lease.Redirected:    "was rejected, and goes on with the feedback",
+		lease.Redirected:    "was sent feedback, and goes on with it",
 		"":                  "is still leased",
 	}[r.Outcome]
 	if r.Bystander {

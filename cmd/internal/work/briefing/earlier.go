@@ -48,9 +48,8 @@ const longestUncut = 32 << 10
 
 // uncut gives somebody's words their whole text back, since an agent may not follow a pointer to the rest.
 func uncut(f selection.Feedback) selection.Feedback {
-	byHand := f.Reason == selection.Rejected && !f.ByReviewer || f.Reason == selection.Answered
 	data, err := os.ReadFile(f.Log)
-	if !byHand || err != nil || len(data) > longestUncut {
+	if !f.ByHand() || err != nil || len(data) > longestUncut {
 		return f
 	}
 	_, text, _ := strings.Cut(string(data), "\n") // the log's heading
@@ -67,6 +66,8 @@ func (p prompt) sayFeedback(id string, f selection.Feedback) {
 		p.note.Say(f.By + " answered:")
 	case f.ByReviewer:
 		p.note.Say("The reviewer (" + f.By + ") rejected the work on " + id + ". Deal with each of its points, or ask if you disagree:")
+	case f.Redirected:
+		p.note.Say(f.By + " interrupted the work on " + id + " before it was finished, to give this feedback:")
 	case f.Reason == selection.Rejected:
 		p.note.Say(f.By + " rejected the work on " + id + ", with this feedback:")
 	case f.Unfinished:

@@ -224,7 +224,10 @@ func (it *item) waiting() Waiting {
 	if skip := it.skip(); skip != nil {
 		waiting.Reason = skip.Reason
 		waiting.Message = skip.Message
-	} else if back := it.record.Returned(); back != nil {
+	} else if back := it.record.Returned(); back != nil && back.Redirected {
+		waiting.Reason = api.ReasonReturned
+		waiting.Message = "it was sent feedback, and is ready"
+	} else if back != nil {
 		waiting.Reason = api.ReasonReturned
 		waiting.Message = "it was returned (" + strings.ReplaceAll(string(back.Reason), "_", " ") + "), and is ready"
 	} else if it.state.Class == selection.Reclaimable {
