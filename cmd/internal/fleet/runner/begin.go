@@ -46,7 +46,7 @@ func (f *fleet) begin(ctx context.Context, ws *workspace.Workspace) error {
 		return err
 	}
 	if f.Loop {
-		f.lineage = &lineage.Tracker{InWorktrees: f.Request.Worktree}
+		f.lineage = &lineage.Tracker{InWorktrees: f.Request.Worktree, Named: f.Request.IDs}
 		slots.ForgetRemainders(ws.Repo)
 		f.Line = secrets.Hide(ctx, ws, f.Line)
 	}

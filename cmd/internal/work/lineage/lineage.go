@@ -1,6 +1,6 @@
 // Package lineage tells the follow-ups that agents file during a run from the work that people planned.
 //
-// What was on the board as the run began is planned. A later item is a follow-up if an agent made it with
+// What was on the board as the run began is planned, but for the follow-ups that an earlier run left. A later item is a follow-up if an agent made it with
 // `new`, or if an item's work brought its page to the target. Where agents write the board in place, a page
 // of unknown origin that appears while they run is taken for theirs.
 package lineage
@@ -21,6 +21,8 @@ const mostCommits = 10000
 type Tracker struct {
 	// InWorktrees is set if each agent has a worktree of its own.
 	InWorktrees bool
+	// Named are the ids of the items that the run was asked for. They are planned, whoever filed them.
+	Named []string
 
 	// trespassed is set once an agent has committed on the target, so that a commit there no longer shows a person.
 	trespassed bool
@@ -56,6 +58,7 @@ func (t *Tracker) Mark(v *backlog.View) error {
 		for i := range v.Listing.Pages {
 			t.floors[strings.Clone(v.ID(i))] = 0
 		}
+		t.inherit(v)
 	}
 	var fresh []int
 	for i := range v.Listing.Pages {
@@ -74,6 +77,34 @@ func (t *Tracker) Mark(v *backlog.View) error {
 		}
 	}
 	return nil
+}
+
+// inherit takes in the follow-ups of earlier runs on which nobody has begun.
+func (t *Tracker) inherit(v *backlog.View) {
+	born := births(v.WS.Repo).All()
+	if len(born) == 0 {
+		return
+	}
+	named := v.WithDescendants(t.Named)
+	for i := range v.Listing.Pages {
+		untouched := v.Records[i] == nil && !v.Status(i).Finished()
+		if !untouched || slices.Contains(named, i) {
+			continue
+		}
+		if filers := born[v.Key(i).Item].Filers; len(filers) > 0 {
+			t.note(v, i, filers)
+		}
+	}
+}
+
+// note records who filed item i. With no filers it is planned work.
+func (t *Tracker) note(v *backlog.View, i int, filers []string) {
+	id := strings.Clone(v.ID(i))
+	t.floors[id] = t.floorOf(v, filers)
+	if len(filers) > 0 {
+		t.followUps = append(t.followUps, id)
+		_ = births(v.WS.Repo).Put(v.Key(i).Item, birth{Filers: filers}) // without it only this run knows
+	}
 }
 
 // onBranches reports whether the agents' pages reach the board only through the target.
@@ -102,11 +133,7 @@ func (t *Tracker) trace(v *backlog.View, fresh []int) error {
 		case (t.trespassed || !t.onBranches(v)) && v.WS.Mirror() == nil:
 			filers = t.recent
 		}
-		id := strings.Clone(v.ID(i))
-		t.floors[id] = t.floorOf(v, filers)
-		if len(filers) > 0 {
-			t.followUps = append(t.followUps, id)
-		}
+		t.note(v, i, filers)
 	}
 	return nil
 }

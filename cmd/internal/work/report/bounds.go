@@ -36,7 +36,7 @@ func (r *Report) addRemainders(remainders []slots.Remainder) {
 	for at := range r.Waiting {
 		if waiting := &r.Waiting[at]; waiting.Reason == api.ReasonReady && followUps[waiting.ID] {
 			waiting.Reason = api.ReasonFollowUp
-			waiting.Message = "an agent added it after the run had reached its --follow-ups limit; the next run takes it"
+			waiting.Message = "an agent added it after the run had reached its --follow-ups limit; the next run takes it within that limit, or if you name it"
 		}
 	}
 }
