@@ -238,6 +238,9 @@ func Reopen(ctx context.Context, ws *workspace.Workspace, item Subject, reason s
 	if record := e.view.Records[e.index]; record != nil && record.Question != nil {
 		said += "\n\nThis question was left unanswered: " + record.Question.Text
 	}
+	if said == "" && e.view.Inspector.Storage() == selection.SharedFolder {
+		said = "It was reopened." // the page has no past that would tell an import so
+	}
 	remark, _ := feedback.Fit(ws, key.Item, "reopened", said)
 	err = ws.Leases.Update(ctx, key.Query(), func(ledger *gitstore.Ledger) error {
 		if item.LeaseTag != "" && backlog.TagOf(ledger.Find(key)) != backlog.TagOf(e.view.Records[e.index]) {
