@@ -18,7 +18,7 @@ import (
 )
 
 // readerVersion counts in every fingerprint. Raise it when Parse changes its answer for some page.
-const readerVersion = 7
+const readerVersion = 8
 
 // compile checks a spec with its adjustments, and builds the tables that Parse reads.
 func compile(root fs.FS, s *spec, o Options) (*Dialect, error) {

@@ -67,7 +67,8 @@ var phasesDialect = sync.OnceValue(func() *Dialect {
 func (r *reading) phasePlan(path, body string) {
 	it := &r.item
 	it.BlockedBy = gsd.Blockers(path, it.BlockedBy)
-	if !r.has[neutral.KeyStatus] && gsd.IsForLater(gsd.Phase(path)) {
+	needsPerson := r.says("autonomous", "false")
+	if !r.has[neutral.KeyStatus] && (needsPerson || gsd.IsForLater(gsd.Phase(path))) {
 		it.Status = neutral.Backlog
 	}
 	if it.Title == "" {
