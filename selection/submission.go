@@ -73,7 +73,7 @@ type Holdup struct {
 // Bounds on the old answers of one record, in characters. With them it still fits a claims remote.
 const (
 	roomForOldAnswers = 5000
-	shortenedAnswer   = 300
+	longestOldAnswer  = 300
 	// answerOverhead stands for the keys and the time of each.
 	answerOverhead = 20
 )
@@ -179,8 +179,8 @@ func (s *Submission) oldAnswersFit() bool {
 }
 
 func shortened(text string) string {
-	if runes := []rune(text); len(runes) > shortenedAnswer {
-		return string(runes[:shortenedAnswer]) + "…"
+	if runes := []rune(text); len(runes) > longestOldAnswer {
+		return string(runes[:longestOldAnswer]) + "…"
 	}
 	return text
 }
