@@ -209,6 +209,24 @@ func TestALineKeepsItsQuotesWithNoSh(t *testing.T) {
 	}
 }
 
+func TestAnUnguardedCommandGetsItsArguments(t *testing.T) {
+	dir := folderOnPath(t)
+	npmShim(t, dir, "cli.exe")
+	standIn(t, filepath.Join(dir, `node_modules\tool\cli.exe`))
+	standIn(t, filepath.Join(dir, "token.exe"))
+	for _, spec := range []process.Spec{{Args: []string{"tool", "a&b"}}, process.Shell(`token "a&b"`, "")} {
+		cmd, err := process.Unguarded(t.Context(), spec)
+		succeeds(t, err)
+		out, err := cmd.Output()
+		succeeds(t, err)
+		var args []string
+		succeeds(t, json.Unmarshal(out, &args))
+		if !slices.Equal(args[1:], []string{"a&b"}) {
+			t.Errorf("%q got %q", spec.Args, args)
+		}
+	}
+}
+
 func TestALineForShIsRefusedWithNoSh(t *testing.T) {
 	folderOnPath(t)
 	for _, line := range []string{"echo one\nexit 1", "echo one; exit 1", "echo 'a b'"} {

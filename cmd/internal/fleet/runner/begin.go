@@ -72,6 +72,7 @@ func (f *fleet) begin(ctx context.Context, ws *workspace.Workspace) error {
 // refusals are all the reasons for which the run cannot begin. It changes nothing on disk.
 func (f *fleet) refusals(ctx context.Context, ws *workspace.Workspace, commands workspace.Commands) []*api.Error {
 	errs := []error{f.checkSandbox(ctx, ws), f.checkMeasurable(commands), f.checkAllowed()}
+	errs = append(errs, api.CheckLine("the notify command", f.Settings.Notify))
 	if f.Land != nil {
 		byPull, err := land.Ready(ctx, ws, *f.Land)
 		errs = append(errs, err)

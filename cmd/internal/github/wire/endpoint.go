@@ -12,6 +12,7 @@ import (
 	"strings"
 	"time"
 
+	"pullwork/cmd/internal/process"
 	"pullwork/cmd/internal/secret"
 )
 
@@ -84,11 +85,13 @@ func (e endpoint) serves(address *url.URL) bool {
 func (e endpoint) tokenVariables() []string { return secret.TokenVariables(!hosted(e.host)) }
 
 // outputOf runs a program that prints a token. Its error has the last line that the program complained with.
-func outputOf(ctx context.Context, env []string, argv ...string) (string, error) {
+func outputOf(ctx context.Context, spec process.Spec) (string, error) {
 	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
 	defer cancel()
-	program := exec.CommandContext(ctx, argv[0], argv[1:]...)
-	program.Env = env
+	program, err := process.Unguarded(ctx, spec)
+	if err != nil {
+		return "", err
+	}
 	program.WaitDelay = time.Second
 	out, err := program.Output()
 	if exit, ok := errors.AsType[*exec.ExitError](err); ok && len(exit.Stderr) > 0 {

@@ -70,7 +70,7 @@ func (c *credential) renew(ctx context.Context, old string) (string, error) {
 	if c.ofGh != old {
 		return c.ofGh, nil
 	}
-	token, err := outputOf(ctx, nil, "gh", "auth", "token", "--hostname="+c.endpoint.host)
+	token, err := outputOf(ctx, process.Spec{Args: []string{"gh", "auth", "token", "--hostname=" + c.endpoint.host}})
 	if err == nil && usable(token) {
 		secret.Used(token)
 		c.ofGh = token
@@ -91,11 +91,11 @@ func (e endpoint) replaceToken(ctx context.Context, old string) (string, error) 
 	}
 	// A command that calls gh must not be handed the old token back, and one that calls this tool must not recur.
 	shell := process.Shell(secret.TokenCommand(), "")
-	env := slices.DeleteFunc(shell.Env, func(pair string) bool {
+	shell.Env = slices.DeleteFunc(shell.Env, func(pair string) bool {
 		name, _, _ := strings.Cut(pair, "=")
 		return name == secret.CommandVariable || slices.Contains(holders, name)
 	})
-	token, err := outputOf(ctx, env, shell.Args...)
+	token, err := outputOf(ctx, shell)
 	if ctx.Err() != nil {
 		return "", ctx.Err()
 	}
