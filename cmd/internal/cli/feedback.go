@@ -116,7 +116,7 @@ func printReturned(verb string) func(*tty.Printer, *edit.Edited) {
 		case e.Interrupted != "":
 			p.Next("its run stops " + e.Interrupted + ", and the next agent reads the feedback first")
 		default:
-			p.Next("the current or the next run continues it; to do so yourself, run git pull-work next")
+			p.Next("start the run again, unless one is still going; or take the item yourself with git pull-work next")
 		}
 	}
 }

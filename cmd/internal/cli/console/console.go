@@ -157,7 +157,7 @@ func (c *Console) Began(status func() runner.Status) {
 // Note implements [runner.Observer].
 func (c *Console) Note(label, text string) {
 	style := tty.Yellow
-	if slices.Contains([]string{"check", "setup", "push", "waiting", "again", "agent", "review", "verify", "oldtests", "limits", "models"}, label) {
+	if slices.Contains([]string{"check", "setup", "push", "waiting", "again", "agent", "review", "verify", "old tests", "limits", "models"}, label) {
 		style = tty.Dim
 	}
 	c.say(func(p *tty.Printer) { c.remark(p, style, label, text) })
