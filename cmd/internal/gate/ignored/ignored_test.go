@@ -109,3 +109,18 @@ func TestRescueIsBoundedAndKeepsWrittenSourceFirst(t *testing.T) {
 		testkit.Same(t, "the entries of "+folder, len(entries), want)
 	}
 }
+
+func TestRescueKeepsSmallFilesThatAreNoSource(t *testing.T) {
+	ws, main, tree := project(t)
+	write(tree, ".env")
+	testkit.Must(t, Remember(t.Context(), ws, tree.Dir))
+	write(tree, "notes.local.md", "node_modules/a/index.js")
+	tree.Write("program.local.bin", strings.Repeat("x", largestSource+1))
+	told, err := Rescue(t.Context(), ws, tree.Dir, "notes")
+	testkit.Must(t, err)
+	testkit.Same(t, "what is told", told, "")
+	entries, err := os.ReadDir(main.Path(".git/kiwi/rescued/notes"))
+	testkit.Must(t, err)
+	testkit.Same(t, "the number of copies", len(entries), 1)
+	testkit.Same(t, "the copy", main.Read(".git/kiwi/rescued/notes/notes.local.md"), "x = 1\n")
+}

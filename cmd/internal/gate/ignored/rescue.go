@@ -24,25 +24,31 @@ const (
 // rescued has a folder of plain copies for each worktree that had any. The tool never reads them.
 func rescued(ws *workspace.Workspace) state.Folder { return ws.Repo.State().Folder("rescued") }
 
-// Rescue copies the new ignored source of a worktree that is about to go, to a folder
-// of the clone's state with the given name. It returns a sentence that says so, or "" if there
-// is nothing to tell. It also keeps, in silence, what only seems to be a compiler's output.
+// Rescue copies the new ignored files of a worktree that is about to go, to a folder of the clone's
+// state with the given name. It returns a sentence that says so if some of them are written source, and
+// otherwise "". The rest are usually of no value, but may be somebody's notes or local settings.
 func Rescue(ctx context.Context, ws *workspace.Workspace, worktree, name string) (string, error) {
 	trim(rescued(ws))
-	files, err := sources(ctx, ws, worktree)
-	if err != nil || len(files) == 0 {
+	files, err := newFiles(ctx, ws, worktree)
+	if err != nil {
 		return "", err
 	}
-	written, err := notCompiled(ctx, worktree, files)
+	written, err := writtenSource(ctx, worktree, files)
 	if err != nil {
 		return "", err
 	}
 	isWritten := setOf(written)
-	compiled := slices.DeleteFunc(slices.Clone(files), func(file string) bool { return isWritten[file] })
+	others := slices.DeleteFunc(files, func(file string) bool {
+		return isWritten[file] || !isSmallAndReadable(filepath.Join(worktree, file))
+	})
+	files = slices.Concat(written, others)
+	if len(files) == 0 {
+		return "", nil
+	}
 	folder := filepath.Join("rescued", name)
-	copied, err := copyFiles(ws.Repo.State(), worktree, slices.Concat(written, compiled), folder)
+	copied, err := copyFiles(ws.Repo.State(), worktree, files, folder)
 	if err != nil {
-		return "", fmt.Errorf("cannot keep a copy of the ignored source %s: %w", plain.Some(files, 2), err)
+		return "", fmt.Errorf("cannot keep a copy of the ignored files %s: %w", plain.Some(files, 2), err)
 	}
 	if len(written) == 0 {
 		return "", nil
@@ -53,6 +59,19 @@ func Rescue(ctx context.Context, ws *workspace.Workspace, worktree, name string)
 		told += fmt.Sprintf(", but only of the first %d", copied)
 	}
 	return plain.Line(told), nil
+}
+
+// isSmallAndReadable leaves out links, pipes, built programs, and what a container's root has locked.
+func isSmallAndReadable(file string) bool {
+	info, err := os.Lstat(file)
+	if err != nil || !info.Mode().IsRegular() || info.Size() > largestSource {
+		return false
+	}
+	opened, err := os.Open(file)
+	if err != nil {
+		return false
+	}
+	return opened.Close() == nil
 }
 
 // copyFiles copies files, with their permissions, until it reaches a bound.

@@ -34,9 +34,9 @@ const (
 
 // Find notes the files of [New] that look like source that was written by hand.
 func Find(ctx context.Context, ws *workspace.Workspace, worktree string) ([]selection.Finding, error) {
-	files, err := sources(ctx, ws, worktree)
+	files, err := newFiles(ctx, ws, worktree)
 	if err == nil {
-		files, err = notCompiled(ctx, worktree, files)
+		files, err = writtenSource(ctx, worktree, files)
 	}
 	if err != nil || len(files) == 0 {
 		return nil, err
@@ -66,17 +66,24 @@ func shortened(ws *workspace.Workspace, file string) string {
 	return file
 }
 
-// sources returns the new ignored files that are source, and do not say that they were generated.
-func sources(ctx context.Context, ws *workspace.Workspace, worktree string) (files []string, err error) {
+// newFiles is [New], with each file named by itself.
+func newFiles(ctx context.Context, ws *workspace.Workspace, worktree string) (files []string, err error) {
 	entries, err := appeared(ctx, ws, worktree)
 	for _, e := range entries {
-		for _, file := range e.files {
-			if among(strings.ToLower(path.Ext(file)), sourceEndings) && looksWritten(filepath.Join(worktree, file)) {
-				files = append(files, file)
-			}
-		}
+		files = append(files, e.files...)
 	}
 	return files, err
+}
+
+// writtenSource returns those of some files that are source, and that no generator or compiler seems to have made.
+func writtenSource(ctx context.Context, worktree string, files []string) ([]string, error) {
+	var sources []string
+	for _, file := range files {
+		if among(strings.ToLower(path.Ext(file)), sourceEndings) && looksWritten(filepath.Join(worktree, file)) {
+			sources = append(sources, file)
+		}
+	}
+	return notCompiled(ctx, worktree, sources)
 }
 
 func looksWritten(file string) bool {
