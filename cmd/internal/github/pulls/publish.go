@@ -84,11 +84,14 @@ func CheckPushed(ctx context.Context, ws *workspace.Workspace) error {
 	if err != nil || tip.SHA == tip.UpstreamSHA {
 		return err
 	}
+	if err := refuseStrayCommits(ctx, ws, tip, tip.SHA, nil); err != nil {
+		return err
+	}
 	return pushFirst(tip, tip.Branch+" has commits that "+tip.Remote+" lacks, and every pull request would have them too")
 }
 
 // checkOwnCommits keeps a pull request from publishing the commits of the clone's own
-// target. Naming the work overrules that.
+// target. Naming the work overrules that, except for a commit that another item's agent put there.
 func (r *Round) checkOwnCommits(w *queue.Work) error {
 	tip := r.v.Target
 	local, err := r.v.WS.Repo.BranchTip(r.v.Ctx, tip.Branch)
@@ -102,6 +105,9 @@ func (r *Round) checkOwnCommits(w *queue.Work) error {
 	published := r.branches.reaches(tip.UpstreamSHA, fork) || w.Pull() != nil && r.branches.reaches(w.Pull().Tip, fork)
 	if published {
 		return nil
+	}
+	if err := refuseStrayCommits(r.v.Ctx, r.v.WS, tip, local, namedKeys(w)); err != nil {
+		return err
 	}
 	message := "the branch of " + w.IDs()[0] + " also has commits that only your " + tip.Branch + " has"
 	if !w.Named || r.follower.KeepsUnpushed {
