@@ -49,5 +49,9 @@ func (s *Proxy) answerGraphQL(c call) (answer, bool) {
 	q.Facts.Pulls = s.pullFacts()
 	q.Facts.Issues = s.issueFacts()
 	q.Facts.Priorities = s.projectPriorities()
-	return s.forward(c.login, c.method, c.uri, []byte(encode(q))), true
+	a := s.forward(c.login, c.method, c.uri, []byte(encode(q)))
+	if isMutation(c) && !strings.Contains(string(a.body), `"errors"`) {
+		s.stopMerging(q)
+	}
+	return a, true
 }

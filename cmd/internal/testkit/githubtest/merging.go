@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	gh "github.com/google/go-github/v93/github"
 )
@@ -25,7 +26,8 @@ type Merging struct {
 	QueueCommit string `json:"queue_commit"`
 
 	// head is the pull request's when this was set.
-	head string
+	head   string
+	branch string
 }
 
 // SetMerging replaces what was set for a pull request before.
@@ -55,6 +57,7 @@ func (s *Proxy) setMerging(c call, number int) answer {
 	defer s.mu.Unlock()
 	m := decode[Merging](c.body)
 	m.head = head.GetSHA()
+	m.branch = head.GetRef()
 	s.pulls.merging[number] = m
 	if !m.Queued {
 		s.git("update-ref", "-d", "refs/queued/"+head.GetRef())
@@ -67,6 +70,29 @@ func (s *Proxy) setMerging(c call, number int) answer {
 	}
 	return reply(http.StatusOK, "{}")
 }
+
+// stopMerging carries out a mutation that takes the pull request $id out of the queue, or turns its auto-merge off.
+func (s *Proxy) stopMerging(q query) {
+	id := decode[struct{ ID string }](q.Variables).ID
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for number, m := range s.pulls.merging {
+		if pullID(number) != id {
+			continue
+		}
+		if strings.Contains(q.Query, "disablePullRequestAutoMerge(") {
+			m.AutoMerge = false
+		}
+		if strings.Contains(q.Query, "dequeuePullRequest(") {
+			m.Queued = false
+			m.RemovedFor = "manual"
+			s.git("update-ref", "-d", "refs/queued/"+m.branch)
+		}
+		s.pulls.merging[number] = m
+	}
+}
+
+func pullID(number int) string { return fmt.Sprint("pull-", number) }
 
 // mergeableState is that of an open pull request with no conflict. The caller holds the lock.
 func (s *Proxy) mergeableState(number int, base string) string {
@@ -117,6 +143,8 @@ func (s *Proxy) reviewDecision(number int) string {
 
 // A pullNode is a pull request as GraphQL shows one.
 type pullNode struct {
+	ID             string         `json:"id"`
+	AutoMerge      *struct{}      `json:"autoMergeRequest"`
 	ReviewDecision string         `json:"reviewDecision,omitempty"`
 	InMergeQueue   bool           `json:"isInMergeQueue"`
 	Threads        []threadNode   `json:"reviewThreads"`
@@ -157,10 +185,14 @@ func (s *Proxy) pullFacts() map[int]json.RawMessage {
 	for number, head := range s.pulls.heads {
 		m := s.pulls.merging[number]
 		commit := timelineNode{Type: "PullRequestCommit", Commit: s.commitNode(head)}
-		facts[number] = json.RawMessage(encode(pullNode{
-			ReviewDecision: s.reviewDecision(number), InMergeQueue: m.Queued, Threads: make([]threadNode, m.Unresolved),
+		node := pullNode{
+			ID: pullID(number), ReviewDecision: s.reviewDecision(number), InMergeQueue: m.Queued, Threads: make([]threadNode, m.Unresolved),
 			Timeline: m.timeline(commit), Commits: []timelineNode{commit},
-		}))
+		}
+		if m.AutoMerge {
+			node.AutoMerge = &struct{}{}
+		}
+		facts[number] = json.RawMessage(encode(node))
 	}
 	return facts
 }

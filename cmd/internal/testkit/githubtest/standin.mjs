@@ -53,6 +53,13 @@ const rootValue = {
     return project && { ...project.owner, projectV2 };
   },
   node: ({ id }) => ({ __typename: "Issue", id, projectItems: { nodes: cardsOf(id) } }),
+  // The proxy keeps what these two change.
+  dequeuePullRequest: () => ({}),
+  disablePullRequestAutoMerge({ input }, facts) {
+    const pull = Object.values(facts.pulls).find((pull) => pull.id === input.pullRequestId);
+    if (pull.isInMergeQueue) throw Object.assign(new Error("Can't disable auto-merge for this pull request."), { type: "UNPROCESSABLE" });
+    return {};
+  },
   addProjectV2ItemById({ input }) {
     const project = projects.find((p) => p.id === input.projectId);
     let item = cardsOf(input.contentId).find((card) => card.project === project);

@@ -230,9 +230,7 @@ func reject(ctx context.Context, ws *workspace.Workspace, item Subject, text str
 	if ws.Mirror() != nil && selection.Status(v.Page(i).Item.Status).Finished() {
 		warnings.Add(api.ReasonItemClosed, id+" was closed, and has been reopened")
 	}
-	if pull := record.Pull; pull != nil && pull.Declined == "" {
-		warnings.Add(api.ReasonReview, pull.URL+" does not show this, and can still be merged; to prevent that, close it")
-	}
+	keepFromMerging(ctx, ws, record, &warnings)
 	return describe(ctx, ws, v.Page(i).Path, warnings)
 }
 
@@ -264,7 +262,9 @@ func redirect(ctx context.Context, ws *workspace.Workspace, item Subject, text s
 	if err != nil {
 		return nil, err
 	}
-	return &Edited{Item: v.Item(i), Warnings: halted.Warnings(), Interrupted: halted.Actor}, nil
+	warnings := halted.Warnings()
+	keepFromMerging(ctx, ws, v.Records[i], &warnings)
+	return &Edited{Item: v.Item(i), Warnings: warnings, Interrupted: halted.Actor}, nil
 }
 
 // nothingToReject says why item i has no work to send back.
