@@ -62,10 +62,11 @@ bench: build
 docs:
 	$(GO) run ./cmd/internal/dev/docs -reference docs/commands.md
 
-# Man pages and completions, laid out as they are below PREFIX.
+# Man pages and completions, laid out as they are below PREFIX. The flags are those of
+# build, so that Go compiles each package once.
 share:
 	rm -rf bin/share
-	$(GO) run ./cmd/internal/dev/docs -share bin/share
+	CGO_ENABLED=0 $(GO) run -trimpath ./cmd/internal/dev/docs -share bin/share
 
 install: build share
 	mkdir -p "$(DEST)/bin"
@@ -84,8 +85,8 @@ uninstall:
 		"$(DEST)/share/fish/vendor_completions.d/git-pull-work.fish" \
 		"$(DEST)/share/fish/vendor_conf.d/git-pull-work.fish"
 
-dist: share
-	$(GO) run ./cmd/internal/dev/dist -version '$(VERSION)' -ldflags '$(LDFLAGS)' -share bin/share -out dist $(PLATFORMS)
+dist:
+	@GO='$(GO)' MAKE='$(MAKE_COMMAND)' PROGRAM_LDFLAGS='$(LDFLAGS)' sh packaging/dist.sh
 
 clean:
 	rm -rf bin dist

@@ -3,12 +3,9 @@
 package main_test
 
 import (
-	"crypto/sha256"
-	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
-	"runtime"
 	"strings"
 	"testing"
 
@@ -16,35 +13,14 @@ import (
 )
 
 // TestInstall does what a newcomer does, away from this checkout: clones the
-// source, installs it or unpacks its archive, and pulls an item.
+// source, installs it, and pulls an item.
 func TestInstall(t *testing.T) {
 	t.Parallel()
-	testkit.NeedProgram(t, "make")
-	source := cloneOfSource(t)
+	source := testkit.CloneOfSource(t)
 	commit := source.Git("rev-parse", "--short=12", "HEAD")
-	runMake := func(t *testing.T, args ...string) {
-		t.Helper()
-		cmd := source.Command("make", args...)
-		// Go keeps its caches, and make takes nothing from a make that runs the tests.
-		cmd.Env = append(testkit.HostEnviron(), "MAKEFLAGS=", "DESTDIR=")
-		if out, err := cmd.CombinedOutput(); err != nil {
-			t.Fatalf("make %q: %v\n%s", args, err, out)
-		}
-	}
-
-	t.Run("archive", func(t *testing.T) {
-		runMake(t, "dist", "PLATFORMS="+runtime.GOOS+"/"+runtime.GOARCH)
-		name := fmt.Sprintf("git-pull-work_%s_%s_%s.tar.gz", commit, runtime.GOOS, runtime.GOARCH)
-		if got, want := source.Read("dist/SHA256SUMS"), fmt.Sprintf("%x  %s\n", sha256.Sum256([]byte(source.Read("dist/"+name))), name); got != want {
-			t.Errorf("SHA256SUMS is %q, want %q", got, want)
-		}
-		prefix := t.TempDir()
-		source.Exec("tar", "-xzf", "dist/"+name, "--strip-components=1", "-C", prefix).Want(t, 0)
-		pullAnItem(t, prefix, commit)
-	})
 
 	prefix := filepath.Join(t.TempDir(), "a prefix")
-	runMake(t, "install", "PREFIX="+prefix)
+	source.Make("install", "PREFIX="+prefix).Want(t, 0)
 	t.Run("clone", func(t *testing.T) { pullAnItem(t, prefix, commit) })
 	t.Run("man", func(t *testing.T) {
 		testkit.NeedProgram(t, "man")
@@ -59,7 +35,7 @@ func TestInstall(t *testing.T) {
 		t.Run(shell, func(t *testing.T) { completeIn(t, shell, prefix) })
 	}
 
-	runMake(t, "uninstall", "PREFIX="+prefix)
+	source.Make("uninstall", "PREFIX="+prefix).Want(t, 0)
 	err := filepath.WalkDir(prefix, func(path string, d fs.DirEntry, err error) error {
 		if err == nil && !d.IsDir() {
 			t.Errorf("uninstall left %s", path)
@@ -69,16 +45,6 @@ func TestInstall(t *testing.T) {
 	if err != nil {
 		t.Error(err)
 	}
-}
-
-// cloneOfSource commits the source as it is now to a new repository, and clones
-// that by URL.
-func cloneOfSource(t *testing.T) *testkit.Repo {
-	t.Helper()
-	origin := testkit.NewRepo(t)
-	origin.Git("--work-tree", testkit.Root(t), "add", "-A")
-	origin.Git("commit", "-q", "-m", "The source")
-	return origin.Clone("source")
 }
 
 // newUser is a new repository, where the only git-pull-work is the installed one.

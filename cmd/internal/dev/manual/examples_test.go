@@ -12,7 +12,7 @@ import (
 
 // cannotRun gives the reason why a block that matches is only read.
 var cannotRun = map[string]string{
-	`(?m)^(\$ )?(make|go|sha256sum) `:             "it builds, installs or tests the tool",
+	`(?m)^(\$ )?(make|go|sha256sum|sudo|tar) `:    "it builds, installs or tests the tool",
 	`pull-work (serve|watch|lsp|mcp)\b`:           "it runs until it is stopped",
 	`\b(claude|codex|curl|fish|kiwifs|npm|npx)\b`: "it needs another program",
 	`--github\b|--pr\b`:                           "it needs GitHub",

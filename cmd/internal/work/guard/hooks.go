@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"io/fs"
-	"os"
 
 	"pullwork/cmd/internal/work/api"
 	"pullwork/cmd/internal/work/workspace"
@@ -43,7 +42,7 @@ func Names() []string { return hooks.Names() }
 // Install puts the guards where git runs hooks, or in dir, a path from the
 // worktree's root.
 func (h *Hooks) Install(ctx context.Context, dir string) (Report, error) {
-	program, err := os.Executable()
+	program, err := lastingPath()
 	if err != nil {
 		return Report{}, err
 	}
