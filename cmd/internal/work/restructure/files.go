@@ -155,6 +155,9 @@ func (p *planner) relinkMerged(r *retargeter, merge Moved) error {
 	if err == nil {
 		joined, err = r.keepEdges(merge, joined)
 	}
+	if err == nil {
+		joined, err = p.keepParked(merge, joined)
+	}
 	if err != nil {
 		return api.Fail(api.Refused, api.ReasonCannotMerge, "cannot merge "+from.Path+" into "+into.Path+": "+err.Error(), "")
 	}
@@ -164,6 +167,18 @@ func (p *planner) relinkMerged(r *retargeter, merge Moved) error {
 		moves.FileEdit{Path: from.Path, Before: from.Data, Remove: true},
 	)
 	return p.checkNoNewCycle(merge)
+}
+
+// keepParked parks the joined page if it gains open work that was parked, so that no agent gets that work.
+func (p *planner) keepParked(merge Moved, joined []byte) ([]byte, error) {
+	from, _ := p.view.IndexOf(merge.From)
+	into, _ := p.view.IndexOf(merge.To)
+	reason := p.view.Page(from).Item.Parked
+	if reason == "" || p.view.Status(from).Finished() || p.view.Page(into).Item.Parked != "" {
+		return joined, nil
+	}
+	p.warnings.Add(api.ReasonParked, merge.FromID+" was parked ("+reason+"), so "+merge.ToID+" is parked now")
+	return p.dialect.Set(merge.To, joined, markdown.Change{Key: "blocked", Values: []string{reason}})
 }
 
 // checkNoNewCycle refuses a merge of two items that a third stands between.

@@ -246,10 +246,9 @@ func (p *planner) chooseMerge(fromText, intoText string) error {
 		return err
 	}
 	if p.view.Status(into).Finished() && !p.view.Status(from).Finished() {
-		p.warnings.Add(api.ReasonFinished, move.ToID+" is "+string(p.view.Status(into))+", so the work of "+move.FromID+" will count as finished too")
-	}
-	if lost := p.view.Page(from).Item.Parked; lost != "" && p.view.Page(into).Item.Parked == "" {
-		p.warnings.Add(api.ReasonParked, move.FromID+" was parked ("+lost+"), and "+move.ToID+" is not")
+		return api.Fail(api.Refused, api.ReasonFinished,
+			move.ToID+" is "+string(p.view.Status(into))+", so nobody would do the work of "+move.FromID+" after the merge",
+			"to keep the work, first run %s; to drop it, first run %s", api.Run("reopen", move.ToID), api.Run("set", move.FromID, "status=cancelled"))
 	}
 	assignees := func(i int) []string { return p.view.Page(i).Item.Assignees }
 	if slices.ContainsFunc(assignees(from), func(name string) bool { return !p.view.WS.Policy.Among(name, assignees(into)) }) {
