@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"pullwork/cmd/internal/gate/checkfiles"
 	"pullwork/cmd/internal/importer"
 	"pullwork/cmd/internal/importer/plan"
 	"pullwork/cmd/internal/plain"
@@ -122,6 +121,7 @@ func (p *planning) create(ctx context.Context, a *answer) (*Planned, error) {
 	if _, hasFiles := p.ws.Board.(board.Files); !hasFiles {
 		p.verifyAsCriteria(tasks)
 	}
+	unread := p.holdUnread(ctx, tasks, a.Shared)
 	ready := &plan.Plan{Format: Format, Prefix: p.ground.prefix, Shared: a.Shared, Tasks: slices.Clone(tasks)}
 	p.ground.restate(a, ready)
 	imported, err := importer.Create(ctx, p.ws, ready, p.source.shown, p.req.DryRun)
@@ -141,7 +141,7 @@ func (p *planning) create(ctx context.Context, a *answer) (*Planned, error) {
 		if len(task.Verify) > 0 {
 			result.Verify = append(result.Verify, Commands{id, task.Verify})
 		}
-		if reason := p.ground.holdOf(&a.Items[task.Line-1]); reason != "" {
+		if reason := cmp.Or(p.ground.holdOf(&a.Items[task.Line-1]), unread[task.Line]); reason != "" {
 			result.Held = append(result.Held, Held{id, reason})
 		}
 	}
@@ -170,17 +170,8 @@ func (p *planning) verifyAsCriteria(tasks []plan.Task) {
 // warnOfProtected tells a person what the gate will take them to have allowed, since a page names it.
 func (p *planning) warnOfProtected(tasks []plan.Task, shared string) {
 	var named []string
-	for _, task := range tasks {
-		for _, entry := range task.Scope {
-			if checkfiles.ReachesProtected(entry, p.protect) {
-				named = append(named, entry)
-			}
-		}
-		for _, path := range checkfiles.PathsIn(plan.Paragraphs(task.Title, task.Body, shared, strings.Join(task.Criteria, "\n"))) {
-			if _, protected := checkfiles.ProtectionOf(path, p.protect); protected {
-				named = append(named, path)
-			}
-		}
+	for i := range tasks {
+		named = append(named, p.protectedIn(&tasks[i], shared)...)
 	}
 	if len(named) > 0 {
 		p.warnings.Add(api.ReasonProtectedScope, "the plan names "+plain.Some(plain.Distinct(named), 10)+
