@@ -112,7 +112,7 @@ func TestAStatusThatTheToolLacksIsNotWritten(t *testing.T) {
 	d := detect(t, Options{}, "backlog/config.yml", "statuses: [Next, Shipped]")
 	equal(t, set(t, d, matter("status: Next"), change("status", "done")), matter("status: Shipped"))
 	for _, status := range []string{"blocked", "review", "backlog", "cancelled", "in_progress"} {
-		if _, err := d.Set(pagePath, nil, change("status", status)); err == nil || !strings.Contains(err.Error(), "config `statuses`") {
+		if _, err := d.Set(pagePath, nil, change("status", status)); err == nil || !strings.Contains(err.Error(), "`statuses` in the config") {
 			t.Errorf("%s: got %v", status, err)
 		}
 	}

@@ -68,7 +68,7 @@ func TestATokenWithoutCheckRunsReadsWorkflows(t *testing.T) {
 	s.needsNobody("checks are running")
 	s.job(s.head(), "success")
 	s.hub.Check(s.head(), "scan", "failure", "")
-	s.needs("cannot see the checks of other apps")
+	s.needs("cannot see checks from apps other than GitHub Actions")
 	s.hub.FailJob(s.head(), "test", "want 2, got 3\n")
 	s.land(3, "check_failed")
 	s.has(s.finish("parser", "code", "two\n"), "want 2, got 3")

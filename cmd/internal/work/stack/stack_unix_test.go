@@ -259,7 +259,7 @@ func TestRebuildingDoesNotHideAChangeToThePage(t *testing.T) {
 
 func TestRebuildingDoesNotRepeatTheRunWithTheTargetsTests(t *testing.T) {
 	t.Parallel()
-	const trial = "and the target's tests"
+	const trial = "and the tests as they were before"
 	n := newNight(t, "a b:a", "squash", false)
 	n.script("a", "mkdir tests; echo true >tests/a.sh; "+inReview)
 	n.script("b", "echo true >tests/b.sh")
