@@ -2,6 +2,7 @@ package blame
 
 import (
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -78,7 +79,7 @@ func (a Attempt) Named(c footprints.Command) (paths []string) {
 			return nil
 		}
 		if name != footprints.Head {
-			paths = append(paths, path.Clean(strings.TrimPrefix(name, a.Checkout+"/")))
+			paths = append(paths, path.Clean(strings.TrimPrefix(filepath.ToSlash(name), a.Checkout+"/")))
 		}
 	}
 	return paths

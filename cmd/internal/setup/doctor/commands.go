@@ -4,6 +4,7 @@ import (
 	"context"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 
 	"pullwork/cmd/internal/config"
@@ -21,7 +22,8 @@ func findCommands(ctx context.Context, ws *workspace.Workspace, result *Initiali
 		return
 	}
 	found := toolchain.Project{
-		Files: os.DirFS(ws.Repo.Root),
+		Files:   os.DirFS(ws.Repo.Root),
+		Windows: runtime.GOOS == "windows",
 		Ignored: func(path string) bool {
 			ignored, _ := ws.Repo.Ignores(ctx, path) // most files are not
 			return ignored

@@ -103,7 +103,7 @@ func python(f folder) recipe {
 	case !p.hasDependencies() && p.unittest() != "":
 		return p.bare()
 	case !declared && f.Installed("pytest"):
-		return recipe{check: "python3 -m pytest", needs: "python3"}
+		return recipe{check: p.python() + " -m pytest", needs: p.python()}
 	case tox:
 		return p.inVenv("tox", "tox -e py")
 	}
@@ -155,7 +155,7 @@ func asModule(runner string) string {
 
 // bare runs tests that need nothing but Python.
 func (p pythonProject) bare() recipe {
-	r := recipe{check: "python3 -m " + p.unittest(), needs: "python3"}
+	r := recipe{check: p.python() + " -m " + p.unittest(), needs: p.python()}
 	if p.has("src") {
 		r.check = "PYTHONPATH=src " + r.check
 	}
@@ -164,14 +164,26 @@ func (p pythonProject) bare() recipe {
 
 // inVenv installs into an environment of the worktree's own, so that no test imports another checkout's code.
 func (p pythonProject) inVenv(packages, runner string) recipe {
-	setup := "python3 -m venv .venv"
+	setup := p.python() + " -m venv .venv"
 	if !p.Ignored(path.Join(p.dir, ".venv") + "/") {
 		setup += ` && echo "*" >.venv/.gitignore`
 	}
-	return recipe{
-		setup: setup + " && .venv/bin/pip install -q " + packages, check: ".venv/bin/python " + asModule(runner),
-		needs: "python3", within: `PATH="$PWD/.venv/bin:$PATH" `,
+	programs := ".venv/bin"
+	if p.Windows {
+		programs = ".venv/Scripts"
 	}
+	return recipe{
+		setup: setup + " && " + programs + "/pip install -q " + packages, check: programs + "/python " + asModule(runner),
+		needs: p.python(), within: `PATH="$PWD/` + programs + `:$PATH" `,
+	}
+}
+
+// python is the interpreter's name. Its installer for Windows makes no python3.
+func (p pythonProject) python() string {
+	if p.Windows {
+		return "python"
+	}
+	return "python3"
 }
 
 // requirements are pip's arguments for the project and its tests.

@@ -16,6 +16,8 @@ type Project struct {
 	Ignored func(path string) bool
 	// Installed reports whether a program is on this machine's PATH.
 	Installed func(program string) bool
+	// Windows is set if this machine runs that.
+	Windows bool
 }
 
 // Commands are shell lines for the top of a worktree. Either may be empty.
