@@ -173,9 +173,11 @@ func (h *history) load(r repo, write func(*history)) error {
 	return errors.Join(w.Flush(), stdin.Close(), cmd.Wait())
 }
 
-func (h *history) commit() {
+func (h *history) commit() { h.commitSaying("Change\n") }
+
+func (h *history) commitSaying(message string) {
 	h.when += 10
-	fmt.Fprintf(h, "commit refs/heads/main\ncommitter Bench <bench@example.com> %d +0000\ndata 7\nChange\n", h.when)
+	fmt.Fprintf(h, "commit refs/heads/main\ncommitter Bench <bench@example.com> %d +0000\ndata %d\n%s", h.when, len(message), message)
 }
 
 func (h *history) file(path, content string) {

@@ -38,6 +38,8 @@ type options struct {
 	runs, pages int
 	keep        bool
 	night       nightOptions
+	// operations has the names that the case "every" is limited to, with commas between them.
+	operations string
 }
 
 func main() {
@@ -50,7 +52,8 @@ func main() {
 	flag.BoolVar(&o.keep, "keep", false, "keep the repositories, for profiling")
 	flag.StringVar(&o.night.plan, "plan", "", "only the nights of this `plan`: deep18, deep11, deep23 or wide93")
 	flag.StringVar(&o.night.gate, "gate", "", "only the nights with this `load` on the gate: plain, review, tests or both")
-	flag.Uint64Var(&o.night.seed, "seed", 1, "the seed of the nights' plans")
+	flag.Uint64Var(&o.night.seed, "seed", 1, "the seed of the nights' plans, and of the boards of the case every")
+	flag.StringVar(&o.operations, "operations", "", "only the operations of these `names` in the case every, such as report,land")
 	flag.DurationVar(&o.night.mean, "mean", 2*time.Second, "the mean time of a night's agents; a check and a review take half as long")
 	flag.StringVar(&o.night.flags, "run-flags", "", "more `flags` for a night's run, such as '--stack 0'")
 	flag.BoolVar(&o.night.timeline, "timeline", false, "print each night's plan, and when its agents, checks, reviews and landings ran")

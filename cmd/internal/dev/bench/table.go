@@ -17,6 +17,8 @@ type row struct {
 	// goal is the highest ratio allowed; zero sets none.
 	goal float64
 	peak int64
+	// cpu is the processor time of what was measured and its children, or zero if that is unknown.
+	cpu time.Duration
 }
 
 func timeRow(s sample, goal float64, baseline sample) row {
@@ -38,8 +40,8 @@ func memoryRows(s sample, goal float64, baseline sample) []row {
 // printTable writes markdown that also lines up in a terminal.
 func printTable(out io.Writer, rows []row) error {
 	w := tabwriter.NewWriter(out, 0, 0, 1, ' ', 0)
-	fmt.Fprintln(w, "| Case\t| Measured\t| Against\t| Baseline\t| Ratio\t| Goal\t| Peak memory\t|")
-	fmt.Fprintln(w, "| ---\t| ---\t| ---\t| ---\t| ---\t| ---\t| ---\t|")
+	fmt.Fprintln(w, "| Case\t| Measured\t| Against\t| Baseline\t| Ratio\t| Goal\t| Peak memory\t| CPU time\t|")
+	fmt.Fprintln(w, "| ---\t| ---\t| ---\t| ---\t| ---\t| ---\t| ---\t| ---\t|")
 	for _, r := range rows {
 		ratio := r.value / r.baseline
 		goal := ""
@@ -52,8 +54,12 @@ func printTable(out io.Writer, rows []row) error {
 		if r.peak > 0 {
 			peak = fmt.Sprintf("%d MB", r.peak/megabyte)
 		}
-		fmt.Fprintf(w, "| %s\t| %.1f %s\t| %s\t| %.1f %s\t| %.2f×\t| %s\t| %s\t|\n",
-			r.name, r.value, r.unit, r.against, r.baseline, r.unit, ratio, goal, peak)
+		cpu := ""
+		if r.cpu > 0 {
+			cpu = fmt.Sprintf("%d ms", r.cpu.Milliseconds())
+		}
+		fmt.Fprintf(w, "| %s\t| %.1f %s\t| %s\t| %.1f %s\t| %.2f×\t| %s\t| %s\t| %s\t|\n",
+			r.name, r.value, r.unit, r.against, r.baseline, r.unit, ratio, goal, peak, cpu)
 	}
 	return w.Flush()
 }

@@ -13,19 +13,27 @@ import (
 func main() {
 	read := flag.Bool("read", false, "read every page")
 	flag.Parse()
-	entries, err := os.ReadDir(flag.Arg(0))
+	fmt.Println(sizeOfFolder(flag.Arg(0), *read), "bytes")
+}
+
+func sizeOfFolder(folder string, read bool) (total int64) {
+	entries, err := os.ReadDir(folder)
 	if err != nil {
 		log.Fatal(err)
 	}
-	var total int64
 	for _, entry := range entries {
-		size, err := sizeOf(filepath.Join(flag.Arg(0), entry.Name()), *read)
+		path := filepath.Join(folder, entry.Name())
+		if entry.IsDir() {
+			total += sizeOfFolder(path, read)
+			continue
+		}
+		size, err := sizeOf(path, read)
 		if err != nil {
 			log.Fatal(err)
 		}
 		total += size
 	}
-	fmt.Println(len(entries), "pages,", total, "bytes")
+	return total
 }
 
 func sizeOf(path string, read bool) (int64, error) {
