@@ -36,7 +36,7 @@ func Land(ctx context.Context, ws *workspace.Workspace, req LandRequest) (*land.
 	if err := refuseSkippedCheck(ctx, ws, req.NoCheck); err != nil {
 		return nil, err
 	}
-	if err := req.checkLease(ctx, ws); err != nil {
+	if err := req.refuseStrayTags(); err != nil {
 		return nil, err
 	}
 	if err := req.checkQueue(ctx, ws); err != nil {
@@ -48,11 +48,7 @@ func Land(ctx context.Context, ws *workspace.Workspace, req LandRequest) (*land.
 		KeepUnpushed: req.KeepGate || req.HoldTag != "",
 	}
 	request.Review, request.Worker = run.Reviewer()
-	if err := req.addApproval(ctx, ws, &request); err != nil {
-		return nil, err
-	}
-	request.Company, err = req.shownCompany(ctx, ws)
-	if err != nil {
+	if err := req.bindToItem(ctx, ws, &request); err != nil {
 		return nil, err
 	}
 	result, err := land.Land(ctx, ws, request)
@@ -62,17 +58,48 @@ func Land(ctx context.Context, ws *workspace.Workspace, req LandRequest) (*land.
 	return result, workspace.Carried(result.Error)
 }
 
-// addApproval has a landing override the hold that the person saw, and only at its commit.
-func (req LandRequest) addApproval(ctx context.Context, ws *workspace.Workspace, request *land.Request) error {
-	if req.HoldTag == "" {
+// refuseStrayTags refuses a tag of one item in a request that is not for that item alone.
+func (req LandRequest) refuseStrayTags() error {
+	single := len(req.Items) == 1
+	switch {
+	case req.LeaseTag != "" && !single:
+		return api.Usage("a lease_tag is that of one item", "name that item alone in items")
+	case req.HoldTag != "" && (!single || req.KeepGate):
+		return api.Usage("a hold_tag approves the findings of one item", "name that item alone in items, and leave out keep_gate")
+	case req.StackTag != "" && !single:
+		return api.Usage("a stack_tag is that of one item", "name that item alone in items")
+	}
+	return nil
+}
+
+// bindToItem holds a landing to what the person saw of its one item: the holder, the findings and the stack.
+func (req LandRequest) bindToItem(ctx context.Context, ws *workspace.Workspace, request *land.Request) error {
+	if cmp.Or(req.LeaseTag, req.HoldTag, req.StackTag) == "" {
 		return nil
 	}
-	if len(req.Items) != 1 || req.KeepGate {
-		return api.Usage("a hold_tag approves the findings of one item", "name that item alone in items, and leave out keep_gate")
+	if req.LeaseTag != "" {
+		if err := ws.LearnLeases(ctx); err != nil {
+			return err
+		}
 	}
 	v, i, err := backlog.ReadItem(ctx, ws, req.Items[0])
 	if err != nil {
 		return err
+	}
+	if req.LeaseTag != "" && v.LeaseTag(i) != req.LeaseTag {
+		return backlog.LeaseChanged(v.ID(i))
+	}
+	if err := req.addApproval(v, i, request); err != nil {
+		return err
+	}
+	request.Company, err = req.shownCompany(v, i)
+	return err
+}
+
+// addApproval has a landing override the hold that the person saw, and only at its commit.
+func (req LandRequest) addApproval(v *backlog.View, i int, request *land.Request) error {
+	if req.HoldTag == "" {
+		return nil
 	}
 	hold := HoldOn(v, i)
 	if hold == nil || hold.Tag != req.HoldTag {
@@ -89,22 +116,6 @@ func refuseSkippedCheck(ctx context.Context, ws *workspace.Workspace, noCheck bo
 	commands, err := ws.Commands(ctx)
 	if err == nil && noCheck && commands.Check != "" {
 		return api.Usage("a request cannot skip the configured check", "leave out no_check")
-	}
-	return err
-}
-
-func (req LandRequest) checkLease(ctx context.Context, ws *workspace.Workspace) error {
-	if req.LeaseTag == "" {
-		return nil
-	} else if len(req.Items) != 1 {
-		return api.Usage("a lease_tag is that of one item", "name that item alone in items")
-	}
-	if err := ws.LearnLeases(ctx); err != nil {
-		return err
-	}
-	v, i, err := backlog.ReadItem(ctx, ws, req.Items[0])
-	if err == nil && v.LeaseTag(i) != req.LeaseTag {
-		return backlog.LeaseChanged(v.ID(i))
 	}
 	return err
 }

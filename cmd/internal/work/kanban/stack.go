@@ -1,12 +1,9 @@
 package kanban
 
 import (
-	"context"
-
 	"pullwork/cmd/internal/work/api"
 	"pullwork/cmd/internal/work/backlog"
 	"pullwork/cmd/internal/work/queue"
-	"pullwork/cmd/internal/work/workspace"
 )
 
 // A Stack is the other work that lands with an item, or that it has to wait for.
@@ -20,23 +17,17 @@ type Stack struct {
 func StackOf(entries []queue.Entry, id string) *Stack {
 	for _, e := range entries {
 		if e.ID == id && e.Company != nil {
-			return &Stack{Tag: tagOf(*e.Company), Company: *e.Company}
+			company := e.Company()
+			return &Stack{Tag: tagOf(company), Company: company}
 		}
 	}
 	return nil
 }
 
-// shownCompany is the work that the person saw beside the request's item. It is nil for a request with no stack tag.
-func (req LandRequest) shownCompany(ctx context.Context, ws *workspace.Workspace) (*queue.Company, error) {
+// shownCompany is the work that the person saw beside item i. It is nil for a request with no stack tag.
+func (req LandRequest) shownCompany(v *backlog.View, i int) (*queue.Company, error) {
 	if req.StackTag == "" {
 		return nil, nil
-	}
-	if len(req.Items) != 1 {
-		return nil, api.Usage("a stack_tag is that of one item", "name that item alone in items")
-	}
-	v, i, err := backlog.ReadItem(ctx, ws, req.Items[0])
-	if err != nil {
-		return nil, err
 	}
 	stack := StackOf(queue.List(v), v.ID(i))
 	if stack == nil || stack.Tag != req.StackTag {

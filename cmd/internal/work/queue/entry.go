@@ -52,8 +52,9 @@ type Entry struct {
 	Outage *api.Error `json:"-"`
 	// Above are the items whose finished work is built on it. Only [List] sets it.
 	Above []string `json:"-"`
-	// Company is what a landing of it by name concerns too. Only [List] sets it.
-	Company *Company `json:"-"`
+	// Company works out what a landing of it by name concerns too, which takes a look at all the
+	// other work. Only [List] sets it.
+	Company func() Company `json:"-"`
 	// HeldChange is the range of commits for `git diff` that shows work which the gate holds.
 	HeldChange string `json:"-"`
 	// Record is set in the entries of [List].

@@ -33,7 +33,8 @@ func List(v *backlog.View) []Entry {
 		e := *cmp.Or(obstacles[at], w.waitsForAny(stuck), &queued)
 		e.Above = idsAbove(w, works, stuck)
 		for _, entry := range w.Entries(e) {
-			entry.Company = new(companyOf(w, entry.ID, works, kept))
+			id := entry.ID
+			entry.Company = func() Company { return companyOf(w, id, works, kept) }
 			entries = append(entries, entry)
 		}
 	}
