@@ -1,9 +1,11 @@
 package main
 
 import (
+	"bufio"
 	"errors"
 	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strings"
 	"time"
@@ -16,6 +18,8 @@ type stage struct {
 	agent repo
 	// start is the target's first commit, and saved a copy of what the tool kept then.
 	start, saved string
+	// run is nil unless one was started to be stopped.
+	run *exec.Cmd
 }
 
 // newStage has a lease on one page in a hundred.
@@ -49,6 +53,10 @@ func (s *stage) kept() string { return filepath.Join(s.dir, ".git", "kiwi") }
 
 // restore undoes whatever an operation and its preparation did. The tool's caches stay.
 func (s *stage) restore() error {
+	if s.run != nil {
+		stop(s.run)
+		s.run = nil
+	}
 	entries, err := os.ReadDir(s.kept())
 	for _, entry := range entries {
 		if entry.Name() != "cache" {
@@ -119,6 +127,26 @@ func (s *stage) landed() error {
 }
 
 func (s *stage) hooked() error { return s.do(s.tool("hooks", "install")) }
+
+// running has a run that waits for work, and has said so.
+func (s *stage) running() error {
+	s.run = s.command(s.tool("run", "--jobs", "1", "--wait", "--label", "none", "--", "true")...)
+	said, err := s.run.StderrPipe()
+	if err != nil {
+		return err
+	}
+	s.run.Stdout = s.run.Stderr
+	if err := s.run.Start(); err != nil {
+		s.run = nil
+		return err
+	}
+	for lines := bufio.NewScanner(said); lines.Scan(); {
+		if strings.Contains(lines.Text(), "waiting") {
+			return nil
+		}
+	}
+	return errors.New("the run ended, and did not wait")
+}
 
 // tried leaves the log of an attempt.
 func (s *stage) tried() error {
