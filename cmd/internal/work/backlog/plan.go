@@ -101,7 +101,11 @@ func ChangedByItems(v *View, base string, files []string) (only []string, change
 
 func changedBy(v *View, base string, files []string, counts func(int) bool) (only []string, changes []pages.ItemChange) {
 	only, changes, _ = v.WS.History.ChangedByItems(v.Ctx, base, v.Target.SHA, files, func(name string) string {
-		if found := v.Graph.WithID(cmp.Or(progress.MergedAs(v.WS.Repo, name), name)); len(found) > 0 && counts(found[0]) {
+		found := v.Graph.WithID(name)
+		if len(found) == 0 { // it may be a commit, and to find its note takes a file
+			found = v.Graph.WithID(cmp.Or(progress.MergedAs(v.WS.Repo, name), name))
+		}
+		if len(found) > 0 && counts(found[0]) {
 			return v.ID(found[0])
 		}
 		return ""

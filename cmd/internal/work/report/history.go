@@ -8,6 +8,7 @@ import (
 	"pullwork/cmd/internal/work/backlog"
 	"pullwork/cmd/internal/work/board"
 	"pullwork/cmd/internal/work/lease"
+	"pullwork/gitstore/chronicle"
 	"pullwork/gitstore/landing"
 	"pullwork/gitstore/state"
 	"pullwork/selection"
@@ -70,7 +71,7 @@ func namings(v *backlog.View, commits []landing.Commit) (standing []naming, undo
 // addHistory adds what has landed, been filed and been undone since the report's time.
 func (r *Report) addHistory(v *backlog.View) (err error) {
 	if v.Target.SHA != "" {
-		r.commits, err = landing.Worktree(v.WS.Repo.Root).Log(v.Ctx, "", v.Target.SHA, r.Since, mostCommits)
+		r.commits, err = chronicle.Log(v.Ctx, v.WS.Repo, v.Target.SHA, r.Since, mostCommits)
 		if err != nil {
 			return err
 		}

@@ -10,6 +10,7 @@ import (
 	"pullwork/cmd/internal/gate/testimony"
 	"pullwork/cmd/internal/work/api"
 	"pullwork/cmd/internal/work/backlog"
+	"pullwork/gitstore/chronicle"
 	"pullwork/gitstore/patch"
 	"pullwork/selection"
 )
@@ -79,7 +80,7 @@ func (r *Report) describeLanded(v *backlog.View, histories map[string]models.His
 	for _, landed := range slices.Concat(r.Landed, unlisted) {
 		commits = append(commits, landed.commits(deeds)...)
 	}
-	described, err := patch.Describe(v.Ctx, v.WS.Repo.Root, commits)
+	described, err := chronicle.Describe(v.Ctx, v.WS.Repo, commits)
 	if err != nil {
 		return err
 	}
