@@ -34,6 +34,30 @@ func (c Candidate) isFollowUp() bool { return c.FilerPriority > 0 }
 // items waiting on it; more items unblocked; a milestone under way; lower risk; id in natural order.
 // A milestone is under way once one of its items is started or in claimed.
 func (g *Graph) Rank(candidates []Candidate, claimed []int) {
+	g.RankBest(candidates, claimed, len(candidates))
+}
+
+// RankBest is [Graph.Rank] for the first count places, of which there is at least one. The other
+// candidates follow in no order, and sorting by [Graph.Compare] gives them theirs.
+func (g *Graph) RankBest(candidates []Candidate, claimed []int, count int) {
+	g.weigh(candidates, claimed)
+	best := candidates[:min(count, len(candidates))]
+	slices.SortFunc(best, g.Compare)
+	for at := len(best); at < len(candidates); at++ {
+		challenger := candidates[at]
+		last := best[len(best)-1]
+		if g.Compare(challenger, last) > 0 {
+			continue
+		}
+		place, _ := slices.BinarySearchFunc(best, challenger, g.Compare)
+		copy(best[place+1:], best[place:])
+		best[place] = challenger
+		candidates[at] = last
+	}
+}
+
+// weigh fills in the fields of candidates that the graph knows.
+func (g *Graph) weigh(candidates []Candidate, claimed []int) {
 	underWay := map[string]bool{}
 	for i := range g.items {
 		item := &g.items[i]
@@ -63,7 +87,6 @@ func (g *Graph) Rank(candidates []Candidate, claimed []int) {
 			}
 		}
 	}
-	slices.SortFunc(candidates, g.Compare)
 }
 
 // Compare is the order of [Graph.Rank], for candidates that it has ranked.

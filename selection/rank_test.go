@@ -72,3 +72,24 @@ func TestChainsAgreeWithAnOracle(t *testing.T) {
 		}
 	})
 }
+
+func TestRankingTheBestPutsTheSameOnesFirst(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		var items []Item
+		var all []Candidate
+		for i, id := range rapid.SliceOfN(rapid.StringMatching(`[ab][0-9]{1,2}`), 0, 30).Draw(t, "ids") {
+			items = append(items, Item{ID: id, Status: Todo, Priority: rapid.IntRange(1, 3).Draw(t, "priority")})
+			all = append(all, Candidate{Index: i, Overlaps: rapid.Bool().Draw(t, "overlaps")})
+		}
+		count := rapid.IntRange(1, 35).Draw(t, "count")
+		g := graphOf(items)
+		best := slices.Clone(all)
+		g.Rank(all, nil)
+		g.RankBest(best, nil, count)
+		count = min(count, len(all))
+		slices.SortFunc(best[count:], g.Compare)
+		if !slices.Equal(best, all) {
+			t.Fatalf("the best %d and the rest are %v, and the whole order is %v", count, best, all)
+		}
+	})
+}

@@ -14,15 +14,20 @@ func ExpectedFiles(item *markdown.Item) []string {
 }
 
 // Rank orders items as selection offers them.
-func (v *View) Rank(items []int) []selection.Candidate {
+func (v *View) Rank(items []int) []selection.Candidate { return v.RankBest(items, len(items)) }
+
+// RankBest is [View.Rank] for the first count places, as [selection.Graph.RankBest] has it.
+func (v *View) RankBest(items []int, count int) []selection.Candidate {
 	knowsMore := v.others != nil && v.others.widened
 	if v.derived && !knowsMore && len(items) > 1 {
 		return v.pickRanked(items)
 	}
-	return v.sorted(items)
+	return v.sortedBest(items, count)
 }
 
-func (v *View) sorted(items []int) []selection.Candidate {
+func (v *View) sorted(items []int) []selection.Candidate { return v.sortedBest(items, len(items)) }
+
+func (v *View) sortedBest(items []int, count int) []selection.Candidate {
 	candidates := make([]selection.Candidate, len(items))
 	for at, i := range items {
 		candidates[at] = selection.Candidate{Index: i, Returned: v.Records[i].Returned() != nil, FilerPriority: v.FollowUps[i]}
@@ -34,7 +39,7 @@ func (v *View) sorted(items []int) []selection.Candidate {
 			claimed = append(claimed, i)
 		}
 	}
-	v.Graph.Rank(candidates, claimed)
+	v.Graph.RankBest(candidates, claimed, count)
 	return candidates
 }
 

@@ -32,6 +32,9 @@ const (
 	// crowdedTie is the size from which a run of equal candidates is spread out
 	// before any race has been lost.
 	crowdedTie = 8
+	// rankedAtOnce is how many candidates a pass puts in order at first. It orders the rest once it
+	// has passed over half of those, so the runners-up that a handoff names are always in order.
+	rankedAtOnce = 32
 )
 
 // A pass is one run of selection.
@@ -51,8 +54,12 @@ type pass struct {
 
 	counts backlog.Counts
 	ranked []selection.Candidate
-	skips  []*api.Skip
-	taken  []*backlog.Choice
+	// partlyRanked is set while only the first [rankedAtOnce] of ranked are in order.
+	partlyRanked bool
+	// preview is set if nobody will start on the item, so that it needs no advice on where to work.
+	preview bool
+	skips   []*api.Skip
+	taken   []*backlog.Choice
 	// catchUp is what came of merging the target into a branch that is resumed.
 	catchUp worktree.CatchUp
 	// footing is what the branch of the taken items is built on, if not just the target.
@@ -229,9 +236,13 @@ func (p *pass) wip() wipLimit {
 // takeBest takes the first of the items, in their rank, that can be taken.
 func (p *pass) takeBest(items []int, last bool) error {
 	v := p.view
-	p.ranked = v.Rank(items)
+	p.ranked = v.RankBest(items, rankedAtOnce)
+	p.partlyRanked = true
 	p.spread(p.ranked, crowdedTie)
 	for at := range p.ranked {
+		if at == rankedAtOnce/2 {
+			p.rankTheRest()
+		}
 		candidate := p.ranked[at]
 		chosen, skip := backlog.Consider(v, candidate, p.req)
 		if skip != nil {
@@ -256,12 +267,21 @@ func (p *pass) takeBest(items []int, last bool) error {
 	return emptyPass{view: v, filter: p.req.Filter, counts: p.counts, skips: p.skips}.failure()
 }
 
+// rankTheRest puts all of the candidates in order, where they are.
+func (p *pass) rankTheRest() {
+	if p.partlyRanked {
+		slices.SortFunc(p.ranked, p.view.Graph.Compare)
+		p.partlyRanked = false
+	}
+}
+
 // spread gives the caller its own order within each run of candidates that only their
 // ids tell apart, if the run has minRun or more. It does so only with a claims remote,
 // where each lost race costs a push, or after a race lost on GitHub.
 func (p *pass) spread(ranked []selection.Candidate, minRun int) {
 	lostOnGitHub := p.ws.Mirror() != nil && len(p.race.conflicts) > 0
 	if p.ws.Remote != nil || lostOnGitHub {
+		p.rankTheRest()
 		p.view.Graph.Spread(ranked, minRun, p.holder.Actor+" "+p.holder.Clone)
 	}
 }

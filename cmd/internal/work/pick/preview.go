@@ -37,14 +37,15 @@ func Foresee(v *backlog.View, filter api.Filter, passes func(*pages.Page) bool) 
 	return outlook
 }
 
-// Preview is a dry run with no fetch and no limit on work in progress. It also
-// returns the view that it picked from.
+// Preview is a dry run with no fetch and no limit on work in progress. It leaves out the
+// isolation, which takes a look into every live worktree. It also returns the view that it picked from.
 func Preview(ctx context.Context, ws *workspace.Workspace, reading *backlog.Shared) (*api.Selection, *backlog.View, error) {
 	const unlimited = 1 << 30
 	p, err := newPass(ctx, ws, &api.NextRequest{DryRun: true, WIP: unlimited})
 	if err != nil {
 		return nil, nil, err
 	}
+	p.preview = true
 	p.view, err = reading.Read(ctx, ws)
 	if err != nil {
 		return nil, nil, err

@@ -68,7 +68,9 @@ func (p *pass) take(group []*backlog.Choice) (*api.Skip, error) {
 		p.catchUp = place.MergeTarget(p.view, group, c.toMerge, &p.result.Warnings)
 		p.setUpAgain(group, place)
 	}
-	p.result.Isolation = decideIsolation(p.view, group, place, &p.result.Warnings)
+	if !p.preview {
+		p.result.Isolation = decideIsolation(p.view, group, place, &p.result.Warnings)
+	}
 	if place.Create || place.Former != nil {
 		p.result.Worktree = place.Holder.Worktree
 	}
