@@ -4,10 +4,13 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"errors"
+	"io"
 	"io/fs"
 	"os"
 	"strings"
 	"syscall"
+
+	"pullwork/gitstore/internal/scan"
 )
 
 // Exists reports whether anything, even a dangling link, is at path.
@@ -23,8 +26,21 @@ func IsAbsent(err error) bool {
 
 // ReadLine reads a file of one line, such as git's HEAD, without its line end.
 func ReadLine(path string) (string, error) {
-	data, err := os.ReadFile(path)
-	return strings.TrimRight(string(data), "\r\n"), err
+	file, err := scan.Open(path) // a command may read thousands
+	if err != nil {
+		return "", naming("open", path, err)
+	}
+	defer func() { _ = file.Close() }()
+	data, err := io.ReadAll(file)
+	return strings.TrimRight(string(data), "\r\n"), naming("read", path, err)
+}
+
+// naming adds a file's path to an error of the system that lacks it.
+func naming(operation, path string, err error) error {
+	if _, named := errors.AsType[*fs.PathError](err); named || err == nil {
+		return err
+	}
+	return &fs.PathError{Op: operation, Path: path, Err: err}
 }
 
 // Digest returns the first hex digits of text's SHA-256, for use in a file's name.

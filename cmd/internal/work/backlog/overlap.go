@@ -25,6 +25,8 @@ type otherWork struct {
 	expected, changed []string
 	// looked is set once changed has its worktree's uncommitted files too.
 	looked bool
+	// worktree is nil until it has been looked for. A command may ask about thousands of items.
+	worktree *string
 }
 
 // others are all of it. A number in an index is a place in the list.
@@ -205,7 +207,10 @@ func lookInWorktrees(v *View, scope []string) {
 		if w.looked {
 			continue
 		}
-		path := v.Inspector.Locate(w.holder).Worktree.Path
+		if w.worktree == nil {
+			w.worktree = new(v.Inspector.Locate(w.holder).Worktree.Path)
+		}
+		path := *w.worktree
 		places[at] = path
 		w.looked = scope == nil
 		if path != "" && dirty[into(path)] == nil {
