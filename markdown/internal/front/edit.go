@@ -145,7 +145,21 @@ func format(s string, quote byte, typed, flow bool) string {
 	return strings.NewReplacer("-->", `--\x3e`, "--!>", `--!\x3e`).Replace(strconv.Quote(s))
 }
 
-func isPlain(s string, typed, flow bool) bool {
+// isPlain reports whether s can be written without quotes.
+func isPlain(s string, typed, flow bool) bool { return isOrdinary(s) || readsBack(s, typed, flow) }
+
+// isOrdinary finds most titles and paths, for which a YAML parser need not be started. Such a text
+// starts with a letter, has no mark that means anything, and is longer than any special word.
+func isOrdinary(s string) bool {
+	const letters = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
+	if len(s) <= len("false") || strings.HasSuffix(s, " ") {
+		return false
+	}
+	return strings.Contains(letters, s[:1]) && strings.Trim(s, letters+"0123456789 -_./") == ""
+}
+
+// readsBack reports whether YAML readers take s, written without quotes, for that very text.
+func readsBack(s string, typed, flow bool) bool {
 	if flow && strings.ContainsAny(s, ",[]{}") {
 		return false
 	}
