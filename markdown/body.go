@@ -4,6 +4,7 @@ import (
 	"errors"
 	"regexp"
 	"strings"
+	"sync"
 	"unicode/utf8"
 
 	"pullwork/markdown/internal/outline"
@@ -69,18 +70,22 @@ func (d *Dialect) SetBody(path string, data []byte, body string) ([]byte, error)
 }
 
 var (
-	descriptionStart = regexp.MustCompile(`(?mi)^(## Description[ \t]*$|<!-- SECTION:DESCRIPTION:BEGIN)`)
+	descriptionStart = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?mi)^(## Description[ \t]*$|<!-- SECTION:DESCRIPTION:BEGIN)`)
+	})
 	// sectionStart also matches the comment that holds keys, which belongs in no section.
-	sectionStart = regexp.MustCompile(`(?mi)^(## (Acceptance Criteria|Definition of Done|Implementation (Plan|Notes)|Final Summary|Progress)[ \t]*$|(## .*\n+)?<!-- [A-Z:_]+:BEGIN|<!-- pull-work )`)
+	sectionStart = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?mi)^(## (Acceptance Criteria|Definition of Done|Implementation (Plan|Notes)|Final Summary|Progress)[ \t]*$|(## .*\n+)?<!-- [A-Z:_]+:BEGIN|<!-- pull-work )`)
+	})
 )
 
 // withDescription puts bare text where Backlog.md shows it.
 func withDescription(body string) string {
-	if descriptionStart.MatchString(body) {
+	if descriptionStart().MatchString(body) {
 		return body
 	}
 	bare, rest := body, ""
-	if at := sectionStart.FindStringIndex(body); at != nil {
+	if at := sectionStart().FindStringIndex(body); at != nil {
 		bare, rest = body[:at[0]], "\n"+body[at[0]:]
 	}
 	if strings.TrimSpace(bare) == "" {

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"pullwork/gitstore/internal/git"
+	"pullwork/gitstore/internal/objects"
 )
 
 // A Range is the way from Base to Tip, which are commits of the repository at Root.
@@ -38,10 +39,8 @@ func firstListed(ctx context.Context, root string, args ...string) (Range, error
 	return r, err
 }
 
-var fullID = regexp.MustCompile(`^([0-9a-f]{40}|[0-9a-f]{64})$`)
-
 // IsFullID reports whether name is the id of a commit, and no other way of naming one.
-func IsFullID(name string) bool { return fullID.MatchString(name) }
+func IsFullID(name string) bool { return objects.IsID(name) }
 
 // OfCommit returns the range from a commit's first parent to it. Its Tip is empty unless commit
 // is the full id of one that has a parent, and is in tip's history.

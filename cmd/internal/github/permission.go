@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"pullwork/cmd/internal/github/wire"
 	"pullwork/cmd/internal/secret"
@@ -89,22 +90,26 @@ type use struct {
 }
 
 // routeUses are for what follows the repository's name in a path. The first that fits counts.
-var routeUses = []use{
-	{regexp.MustCompile(`^(issues|labels|milestones)\b`), issuesKey},
-	{regexp.MustCompile(`^pulls\b|^commits/.+/pulls$`), pullsKey},
-	{regexp.MustCompile(`^(commits/.+/)?check-(runs|suites)\b`), checksKey},
-	{regexp.MustCompile(`^commits/.+/status(es)?$`), statusesKey},
-	{regexp.MustCompile(`^actions/`), actionsKey},
-	{regexp.MustCompile(`^branches/.+/protection\b`), administrationKey},
-	{regexp.MustCompile(`^(branches|commits|compare|contents|git)\b`), contentsKey},
-	{regexp.MustCompile(`/orgs/[^/]+/issue-fields$`), issueFieldsKey},
-}
+var routeUses = sync.OnceValue(func() []use {
+	return []use{
+		{regexp.MustCompile(`^(issues|labels|milestones)\b`), issuesKey},
+		{regexp.MustCompile(`^pulls\b|^commits/.+/pulls$`), pullsKey},
+		{regexp.MustCompile(`^(commits/.+/)?check-(runs|suites)\b`), checksKey},
+		{regexp.MustCompile(`^commits/.+/status(es)?$`), statusesKey},
+		{regexp.MustCompile(`^actions/`), actionsKey},
+		{regexp.MustCompile(`^branches/.+/protection\b`), administrationKey},
+		{regexp.MustCompile(`^(branches|commits|compare|contents|git)\b`), contentsKey},
+		{regexp.MustCompile(`/orgs/[^/]+/issue-fields$`), issueFieldsKey},
+	}
+})
 
-var queryUses = []use{
-	{regexp.MustCompile(`(?i)projectV2(Item\w*)?\(|projectItems\(`), projectsKey},
-	{regexp.MustCompile(`(?i)pullRequest`), pullsKey},
-	{regexp.MustCompile(`(?i)issue`), issuesKey},
-}
+var queryUses = sync.OnceValue(func() []use {
+	return []use{
+		{regexp.MustCompile(`(?i)projectV2(Item\w*)?\(|projectItems\(`), projectsKey},
+		{regexp.MustCompile(`(?i)pullRequest`), pullsKey},
+		{regexp.MustCompile(`(?i)issue`), issuesKey},
+	}
+})
 
 func keyFor(uses []use, text string) string {
 	for _, use := range uses {
@@ -116,13 +121,15 @@ func keyFor(uses []use, text string) string {
 }
 
 // repositoryInPath also fits the address to which GitHub redirects after a rename.
-var repositoryInPath = regexp.MustCompile(`^.*?/(repos/[^/]+/[^/]+|repositories/\d+)/`)
+var repositoryInPath = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^.*?/(repos/[^/]+/[^/]+|repositories/\d+)/`)
+})
 
 // neededBy returns what an answer's request needs. Where GitHub lists sets of permissions that would
 // do, that is the set with the permission of the route, or else the first.
 func neededBy(resp *http.Response) []permission {
-	route := repositoryInPath.ReplaceAllString(resp.Request.URL.Path, "")
-	usual := permission{keyFor(routeUses, route), resp.Request.Method != http.MethodGet}
+	route := repositoryInPath().ReplaceAllString(resp.Request.URL.Path, "")
+	usual := permission{keyFor(routeUses(), route), resp.Request.Method != http.MethodGet}
 	usual.write = usual.write && usual.key != metadataKey
 	var chosen []permission
 	for set := range strings.SplitSeq(resp.Header.Get("X-Accepted-GitHub-Permissions"), ";") {
@@ -159,7 +166,7 @@ func parsePermissions(list string) []permission {
 }
 
 func neededByQuery(query string) permission {
-	return permission{keyFor(queryUses, query), isMutation(query)}.enough()
+	return permission{keyFor(queryUses(), query), isMutation(query)}.enough()
 }
 
 // A tokenKind decides where a token gets its permissions, and what they are called.
