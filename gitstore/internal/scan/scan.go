@@ -11,6 +11,8 @@ import (
 	"slices"
 	"sync"
 	"time"
+
+	"golang.org/x/sync/errgroup"
 )
 
 // Kind is what sort of thing a name in a folder is.
@@ -60,15 +62,22 @@ const batch = 512
 // other repository's .git.
 func Walk(root, dir string) ([]*File, error) {
 	w := walker{root: root, slots: make(chan struct{}, runtime.GOMAXPROCS(0))}
-	if err := w.walk(dir); err != nil {
+	w.helpers.SetLimit(runtime.GOMAXPROCS(0))
+	err := w.walk(dir)
+	_ = w.helpers.Wait() // a folder's error is among the files
+	if err != nil {
 		return nil, err
 	}
 	return merge(w.batches), nil
 }
 
 type walker struct {
-	root    string
+	root string
+	// slots bound the status calls within large folders, and helpers walk other folders meanwhile.
 	slots   chan struct{}
+	helpers errgroup.Group
+
+	adding  sync.Mutex
 	batches [][]File // each in order
 }
 
@@ -79,18 +88,36 @@ func (w *walker) walk(dir string) error {
 	}
 	for _, files := range batches {
 		for _, f := range files {
-			if f.Kind != Folder || path.Base(f.Path) == ".git" {
-				continue
-			}
-			if err := w.walk(f.Path); err != nil && !errors.Is(err, fs.ErrNotExist) {
-				w.batches = append(w.batches, []File{{Path: f.Path, Kind: Folder, Err: err}})
+			if f.Kind == Folder && path.Base(f.Path) != ".git" {
+				w.enter(f.Path)
 			}
 		}
-		w.batches = append(w.batches, slices.DeleteFunc(files, func(f File) bool {
+		w.add(slices.DeleteFunc(files, func(f File) bool {
 			return f.Kind == Folder || errors.Is(f.Err, fs.ErrNotExist)
 		}))
 	}
 	return nil
+}
+
+// enter has a helper walk a folder if one is free, and otherwise walks it itself.
+func (w *walker) enter(dir string) {
+	visit := func() error {
+		err := w.walk(dir)
+		if err != nil && !errors.Is(err, fs.ErrNotExist) {
+			w.add([]File{{Path: dir, Kind: Folder, Err: err}})
+		}
+		return nil
+	}
+	helped := w.helpers.TryGo(visit)
+	if !helped {
+		_ = visit() // it returns nil
+	}
+}
+
+func (w *walker) add(files []File) {
+	w.adding.Lock()
+	defer w.adding.Unlock()
+	w.batches = append(w.batches, files)
 }
 
 func (w *walker) list(dir string) ([][]File, error) {

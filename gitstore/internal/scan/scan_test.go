@@ -15,6 +15,9 @@ func TestWalkGivesEveryFileInOrder(t *testing.T) {
 	for i := range 2*batch + 1 {
 		want = append(want, fmt.Sprint("d/", i))
 	}
+	for i := range 60 {
+		want = append(want, fmt.Sprintf("d/team%d/epic%d/page", i%7, i))
+	}
 	for _, name := range append(want, "d/.git/HEAD", "other") {
 		path := filepath.Join(root, name)
 		if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
