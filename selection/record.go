@@ -72,6 +72,12 @@ func (l *Lease) Live(now time.Time) bool {
 	return l != nil && !l.GivenUp && now.Before(l.ExpiresAt)
 }
 
+// Outlasts reports whether a lease ends later than any can that was taken or renewed by now,
+// with an hour for clocks that differ a little. Then its holder's clock was wrong, or the caller's is.
+func (l *Lease) Outlasts(now time.Time) bool {
+	return l.Problem == "" && l.ExpiresAt.After(now.Add(LongestTerm+time.Hour))
+}
+
 // Deleted stands for the status of a page that its holder removed.
 const Deleted Status = "deleted"
 
@@ -95,6 +101,9 @@ type Merge struct {
 	// Commit is the last that was seen of the work, on a board whose items do not
 	// travel with it. It stands in for a branch that has been deleted.
 	Commit string `json:"commit,omitempty"`
+	// Sample has some of the files that the work changed, one on a line. A clone that
+	// lacks the branch tells by them whether a commit that closed the page brought the work.
+	Sample string `json:"sample,omitempty"`
 }
 
 // ShownBy reports whether a target whose page has this status shows the work.

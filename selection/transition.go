@@ -15,6 +15,9 @@ var (
 	errLongLease = errors.New("a lease lasts at most 24h")
 )
 
+// LongestTerm is the longest that a lease can be asked for.
+const LongestTerm = 24 * time.Hour
+
 // remembered bounds the earlier leases and losses that one record keeps.
 const remembered = 8
 
@@ -24,7 +27,7 @@ func Term(asked time.Duration) (time.Duration, error) {
 	switch {
 	case asked == 0:
 		return 30 * time.Minute, nil
-	case asked > 24*time.Hour:
+	case asked > LongestTerm:
 		return 0, errLongLease
 	default:
 		return max(asked.Truncate(time.Second), time.Minute), nil

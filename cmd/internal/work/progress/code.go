@@ -31,10 +31,13 @@ func (in *Inspector) codeOfPage(r *selection.Record, merge selection.Merge) sele
 		return presentIf(trail.hasCommitted(merge, tip) || trail.closedWithCode(merge.Tip))
 	case tip != "":
 		return presentIf(trail.hasCommitted(merge, tip) && !in.leftUncommitted(r, h, place.Worktree, tip))
+	case in.ws.InOtherClone(h):
+		if trail.closedByItsWork(merge.Tip) || trail.closedWithCode(merge.Tip) && trail.changedSample(merge) {
+			return selection.CodePresent
+		}
+		return selection.CodeElsewhere
 	case trail.closedWithCode(merge.Tip):
 		return selection.CodePresent
-	case in.ws.InOtherClone(h):
-		return selection.CodeElsewhere
 	}
 	return selection.CodeDropped
 }

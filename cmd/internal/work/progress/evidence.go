@@ -146,6 +146,7 @@ func (in *Inspector) awaited(r *selection.Record, h selection.Holder, status sel
 	if evidence.Merged() || neverClaimed && closedBefore {
 		return nil
 	}
+	merge.Sample = in.sampleOf(r, h)
 	merge.Unheld = unheld && (r.Merge == nil || r.Merge.Unheld)
 	return &merge
 }

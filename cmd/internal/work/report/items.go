@@ -5,6 +5,7 @@ import (
 	"iter"
 	"strings"
 	"sync"
+	"time"
 
 	"pullwork/cmd/internal/fleet/slots"
 	"pullwork/cmd/internal/work/api"
@@ -198,6 +199,14 @@ func (it *item) withOverlooked(need Need) Need {
 func (r *Report) addLeased(it *item, attempts []slots.Attempt) {
 	const killed = "its run was killed, and its agent with it; "
 	switch dead := lease.LeftByKilledRun(it.view.WS, it.record, attempts); {
+	case dead == nil && it.record.Lease.Outlasts(it.view.Now):
+		lease := it.record.Lease
+		r.NeedsYou = append(r.NeedsYou, Need{
+			ID: it.id, Title: it.title, Kind: Failed, Path: it.path,
+			Message: lease.Actor + " holds it until " + lease.ExpiresAt.Format(time.DateOnly) + ", which is longer than a lease can last, " +
+				"so a clock is or was wrong; if this machine's is right, take the item over",
+			Hint: api.Run("next", it.id).With("force").Set("reason", "TEXT").Line(),
+		})
 	case dead == nil:
 		r.Working = append(r.Working, Working{it.id, it.title, it.record.Lease.Actor, it.record.Lease.ClaimedAt})
 	case dead.Lands || it.help.reclaims: // a run that lands has a need of its own
