@@ -144,6 +144,10 @@ type Record struct {
 	StaleBase string `json:"stale_base,omitempty"`
 	// Submission means nothing without some work, so it alone does not keep a record.
 	Submission Submission `json:"submission,omitzero"`
+	// Landing is set only with a claims remote, just before a clone moves the target to the finished work.
+	Landing Landing `json:"landing,omitzero"`
+	// Backups have one entry for each branch that the item's work was pushed to. Neither they nor Landing keep a record.
+	Backups []Backup `json:"backups,omitempty"`
 }
 
 // Empty reports whether the record remembers nothing, and so need not be kept.
@@ -181,6 +185,7 @@ func (r *Record) Clone() Record {
 	c.Submission = r.Submission.clone()
 	c.Left = slices.Clone(r.Left)
 	c.Lost = slices.Clone(r.Lost)
+	c.Backups = slices.Clone(r.Backups)
 	return c
 }
 

@@ -45,6 +45,7 @@ func (r *Record) Tidy(st State, now time.Time, keep time.Duration) (cleared *Cle
 		r.Merge = nil
 		r.Return = nil
 		r.Remark = nil
+		r.Landing = Landing{}
 		r.Submission = Submission{}
 	}
 	if r.remembersWork() && st.Over() {

@@ -199,6 +199,7 @@ func (r *Record) Finish(actor string, now time.Time, merge *Merge) error {
 	r.Question = nil
 	r.Remark = nil
 	r.StaleBase = ""
+	r.Landing = Landing{}
 	r.Submission.Held = nil
 	if merge == nil {
 		r.Return = nil
@@ -230,6 +231,7 @@ func (r *Record) Reopen(now time.Time) {
 
 // voidMerge drops finished work that was never merged.
 func (r *Record) voidMerge(now time.Time) {
+	r.Landing = Landing{}
 	if merge := r.Merge; merge != nil && merge.Clone != "" {
 		r.Voided = now
 		if merge.At.After(now) {

@@ -155,6 +155,9 @@ type AwaitRemote struct{}
 // AwaitItem means that the run has begun to wait for an item.
 type AwaitItem struct{}
 
+// AwaitMachine means that the run stays, with nothing to do, for what another machine has under way.
+type AwaitMachine struct{}
+
 // ReportStop means that landings have stopped for a new reason.
 type ReportStop struct{}
 
@@ -176,6 +179,7 @@ func (CutReviewShort) decision() {}
 func (StepUp) decision()         {}
 func (AwaitRemote) decision()    {}
 func (AwaitItem) decision()      {}
+func (AwaitMachine) decision()   {}
 func (ReportStop) decision()     {}
 func (ReportPull) decision()     {}
 

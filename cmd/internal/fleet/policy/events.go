@@ -65,6 +65,8 @@ type FoundNothing struct {
 	Partly bool
 	// Assigned means that an item was passed over for its assignee, who may be another job.
 	Assigned bool
+	// Elsewhere means that some item waits on one that another machine has under way.
+	Elsewhere bool
 	// Withheld has the ids of the ready items that the terms kept out, each with why it was
 	// returned, if it was. The run hears in no other way of what others did to its items.
 	Withheld map[string]selection.ReturnReason

@@ -120,7 +120,7 @@ func (f *Fleet) nextWake(now time.Time) (wake time.Time) {
 		times = append(times, f.tally.nextDue(now), f.passes.outage.retryAt, f.landings.poll.retryAt)
 	}
 	if f.awaitsItem(now) {
-		times = append(times, f.idleSince.Add(f.rules.Wait))
+		times = append(times, f.idleSince.Add(f.longestIdle()))
 	}
 	for _, at := range times {
 		if at.After(now) { // what is overdue waits for something else

@@ -21,6 +21,8 @@ type passes struct {
 	partlyAnswered bool
 	// awaiting is set once the user has been told that the run waits for an item.
 	awaiting bool
+	// awaitingMachine is the same for another machine.
+	awaitingMachine bool
 }
 
 // jobToFill returns a free job for which a pass is worth making.
@@ -61,10 +63,21 @@ func (f *Fleet) terms(now time.Time) Terms {
 	return terms
 }
 
+// longestWaitForMachine is how long a run stays idle for another machine. It outlasts an attempt and its landing.
+const longestWaitForMachine = LandTimeout + time.Hour
+
+// longestIdle is how long the run stays while it has no item.
+func (f *Fleet) longestIdle() time.Duration {
+	if last := f.passes.lastEmpty; last != nil && last.Elsewhere {
+		return max(f.rules.Wait, longestWaitForMachine)
+	}
+	return f.rules.Wait
+}
+
 // awaitsItem reports whether the run is still to wait for an item, as its rules ask.
 func (f *Fleet) awaitsItem(now time.Time) bool {
 	wantsAnother := f.halt == "" && (f.rules.Loop || f.first == "")
-	if !wantsAnother || now.Sub(f.idleSince) >= f.rules.Wait {
+	if !wantsAnother || now.Sub(f.idleSince) >= f.longestIdle() {
 		return false
 	}
 	last := f.passes.lastEmpty
@@ -96,6 +109,7 @@ func (e Took) applyTo(f *Fleet, now time.Time) {
 	f.passes.nextJob = e.Job + 1
 	f.passes.outage = backoff{}
 	f.passes.awaiting = false
+	f.passes.awaitingMachine = false
 	f.landings.sawTarget(e.Target)
 	if f.first == "" {
 		f.first = e.ID
@@ -132,6 +146,10 @@ func (e FoundNothing) applyTo(f *Fleet, now time.Time) {
 	if f.rules.Wait > 0 && e.MayChange && !f.passes.awaiting {
 		f.passes.awaiting = true
 		f.decide(AwaitItem{})
+	}
+	if e.Elsewhere && !f.working() && !f.passes.awaitingMachine {
+		f.passes.awaitingMachine = true
+		f.decide(AwaitMachine{})
 	}
 	if e.Assigned {
 		f.passes.nextJob = f.passes.asking + 1

@@ -7,15 +7,16 @@ import (
 
 	"pullwork/cmd/internal/fleet/agents"
 	"pullwork/cmd/internal/process"
+	"pullwork/gitstore"
 )
 
 // launch turns the spec of a command into that of the plan's agent, and returns it as a line for the shell.
 func (a *attempt) launch(spec *process.Spec) (string, error) {
-	here, err := a.ws.At(a.folder())
+	// The worktree's config is not read, since a conflict in it may be what the agent has to resolve.
+	here, err := gitstore.Open(a.folder())
 	if err != nil {
 		return "", err
 	}
-	defer here.Close()
 	job, err := a.describe(here, spec.Env)
 	if err != nil {
 		return "", err
@@ -28,7 +29,7 @@ func (a *attempt) launch(spec *process.Spec) (string, error) {
 	}
 	a.launched = launch
 	// A client may edit only below where it starts. Without a terminal, a question of its own fails at once.
-	spec.Dir = here.Repo.Root
+	spec.Dir = here.Root
 	spec.Alone = false
 	spec.Args = launch.Args
 	spec.Env = append(spec.Env, launch.Env...)

@@ -20,6 +20,8 @@ type details struct {
 	// failure is that of the pass, the set-up or the landing.
 	failure   *api.Error
 	emptyPass *api.Selection
+	// blocker is the id of the item that the run waits for another machine to land.
+	blocker string
 	// entries are the items of a landing.
 	entries []queue.Entry
 }
@@ -68,6 +70,8 @@ func (f *fleet) tell(ctx context.Context, event policy.Event, about details) {
 			f.Observer.Note("waiting", about.failure.Error())
 		case policy.AwaitItem:
 			f.Observer.Waiting(about.emptyPass)
+		case policy.AwaitMachine:
+			f.Observer.Note("waiting", "another machine has "+about.blocker+", and other items wait on that")
 		case policy.ReportStop:
 			f.Observer.Note("not landed", about.failure.Error())
 		case policy.ReportPull:

@@ -8,7 +8,6 @@ import (
 	"pullwork/cmd/internal/fleet/agents"
 	"pullwork/cmd/internal/fleet/denials"
 	"pullwork/cmd/internal/work/api"
-	"pullwork/cmd/internal/work/workspace"
 	"pullwork/gitstore"
 	"pullwork/gitstore/changes"
 	"pullwork/gitstore/gitenv"
@@ -27,9 +26,9 @@ func (p *Plan) checkAllowed() error {
 }
 
 // describe tells a preset of the project and of the worktree here.
-func (a *attempt) describe(here *workspace.Workspace, environ []string) (_ agents.Job, err error) {
+func (a *attempt) describe(here *gitstore.Repo, environ []string) (_ agents.Job, err error) {
 	job := agents.Job{
-		Prompt: a.taken.Prompt, Worktree: here.Repo.Root, GitDir: here.Repo.GitDir(), CommonDir: here.Repo.CommonDir,
+		Prompt: a.taken.Prompt, Worktree: here.Root, GitDir: here.GitDir(), CommonDir: here.CommonDir,
 		Board: a.ws.PageFile(a.ctx, a.taken.Worktree, a.ws.Board.Dir()), Remote: a.ws.Remote != nil || a.ws.Config.GitHub.On(),
 		Check: a.commands.Check, Setup: a.commands.Setup, CheckTimeout: a.commands.Timeout, Allow: a.settings.Allow,
 		Args: a.fleet.Command[1:], Environ: environ,
@@ -41,7 +40,7 @@ func (a *attempt) describe(here *workspace.Workspace, environ []string) (_ agent
 	if err != nil {
 		return agents.Job{}, err
 	}
-	return job, a.describeGit(&job, here.Repo)
+	return job, a.describeGit(&job, here)
 }
 
 // manifests come from the target, so that no agent can widen what the next one may run.

@@ -9,6 +9,7 @@ import (
 	"pullwork/cmd/internal/fleet/policy"
 	"pullwork/cmd/internal/gate/judge"
 	"pullwork/cmd/internal/work/api"
+	"pullwork/cmd/internal/work/backup"
 	"pullwork/cmd/internal/work/land"
 	"pullwork/cmd/internal/work/queue"
 	"pullwork/cmd/internal/work/workspace"
@@ -36,6 +37,9 @@ func (f *fleet) startLanding(ctx context.Context) {
 			end.result, err = land.Land(ctx, ws, req)
 			return err
 		})
+		if end.result != nil && len(end.result.Items) > 0 {
+			f.backUp(ctx, backup.Request{})
+		}
 		f.landed <- end
 	}()
 }

@@ -8,6 +8,7 @@ import (
 	"pullwork/cmd/internal/fleet/policy"
 	"pullwork/cmd/internal/fleet/slots"
 	"pullwork/cmd/internal/work/api"
+	"pullwork/cmd/internal/work/backup"
 	"pullwork/cmd/internal/work/pick"
 	"pullwork/cmd/internal/work/workspace"
 	"pullwork/selection"
@@ -43,7 +44,12 @@ func (f *fleet) fill(ctx context.Context, start policy.Start) {
 		Unreachable: taken.Unreachable(), Limited: taken.Limited(), Assigned: taken.Assigned, Withheld: taken.Withheld,
 		Partly: taken.Unreachable() && taken.Reason == api.ReasonUnvouched,
 	}
-	f.tell(ctx, nothing, details{failure: taken.Err(), emptyPass: taken})
+	blocker := f.blockerElsewhere(ctx, taken)
+	nothing.Elsewhere = blocker != ""
+	if nothing.Elsewhere && !f.policy.Busy() {
+		f.backUp(ctx, backup.Request{Queued: true}) // the other machine may be waiting for this one in turn
+	}
+	f.tell(ctx, nothing, details{failure: taken.Err(), emptyPass: taken, blocker: blocker})
 	if !f.policy.AwaitsRemote() {
 		f.report.Last = taken
 	}

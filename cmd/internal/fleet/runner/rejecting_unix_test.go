@@ -38,7 +38,7 @@ func TestARejectionThatComesAsTheTargetMovesPointsToUndo(t *testing.T) {
 	s.hasOnTarget("a.txt")
 }
 
-func TestALandingTellsOfARejectionFromAnotherCloneThatCameTooLate(t *testing.T) {
+func TestARejectionFromAnotherCloneThatComesTooLateFails(t *testing.T) {
 	s := steerable(t, "a")
 	s.Config(testkit.AcceptGaps, "claims_remote: "+s.Clone("claims.git", "--bare").Dir)
 	s.Commit("Share the leases")
@@ -46,12 +46,10 @@ func TestALandingTellsOfARejectionFromAnotherCloneThatCameTooLate(t *testing.T) 
 	s.pausesAtTheTarget()
 	run := s.night("finish")
 	s.awaits("moving")
-	other.OK("reject", "a", "--feedback", "Use OIDC")
+	other.Run("reject", "a", "--feedback", "Use OIDC").Want(t, 3)
 	s.say("move")
 	_ = run.Wait()
-	if said := s.OK("report").Stdout; !strings.Contains(said, "OIDC") || !strings.Contains(said, "undo") {
-		t.Errorf("the report is:\n%s", said)
-	}
+	s.hasOnTarget("a.txt")
 }
 
 func TestALandingCarriesOutTheRejectionThatAKilledRunLeft(t *testing.T) {

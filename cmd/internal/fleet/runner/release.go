@@ -29,6 +29,7 @@ func (a *attempt) release(run context.Context) {
 	if a.taken.NewWorktree && setupFailed && a.steered == "" {
 		_ = worktree.Discard(a.ctx, ws, a.taken.Worktree) // what is left is then reported as left
 	}
+	a.backUp()
 	allFreed := true
 	for i := range a.taken.Items {
 		result := a.newResult(i)

@@ -19,6 +19,7 @@ import (
 	"pullwork/cmd/internal/github/wire"
 	"pullwork/cmd/internal/process"
 	"pullwork/cmd/internal/work/api"
+	"pullwork/cmd/internal/work/backup"
 	"pullwork/cmd/internal/work/land"
 	"pullwork/cmd/internal/work/lease"
 	"pullwork/cmd/internal/work/lineage"
@@ -51,6 +52,8 @@ type fleet struct {
 
 	// boardIsFetched is set if a pass may read an old copy of the board.
 	boardIsFetched bool
+	// shares is set by [fleet.noteSharing].
+	shares bool
 
 	rules  policy.Rules
 	policy *policy.Fleet
@@ -91,6 +94,8 @@ type fleet struct {
 	jobs    []*job
 	counts  Status
 	running map[*process.Process]bool
+	// warned is what [fleet.warnOnce] has said.
+	warned []string
 	// interrupt is the signal that stopped the run.
 	interrupt os.Signal
 }
@@ -123,6 +128,9 @@ func Run(ctx context.Context, plan Plan) (report *Report, err error) {
 	}()
 	stopRenewing := wire.KeepTokenFresh(ctx, func(err error) { f.Observer.Note("warning", err.Error()) })
 	defer stopRenewing()
+	if err := f.with(func(ws *workspace.Workspace) error { return f.noteSharing(ctx, ws) }); err != nil {
+		return nil, err
+	}
 	if err := f.with(func(ws *workspace.Workspace) error { return f.begin(ctx, ws) }); err != nil {
 		return nil, err
 	}
@@ -144,6 +152,7 @@ func Run(ctx context.Context, plan Plan) (report *Report, err error) {
 	f.policy = policy.New(f.rules, time.Now())
 	f.clearer = land.NewClearer(ctx, f.Options, true)
 	f.dispatch(ctx)
+	f.backUp(ctx, backup.Request{Queued: true, Last: true})
 	f.stopTiming()
 	f.showEnd()
 	f.showRemainder()

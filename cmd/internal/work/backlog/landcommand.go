@@ -3,6 +3,7 @@ package backlog
 import (
 	"context"
 
+	"pullwork/cmd/internal/config"
 	"pullwork/cmd/internal/gate/secrets"
 	"pullwork/cmd/internal/secret"
 	"pullwork/cmd/internal/work/api"
@@ -28,13 +29,26 @@ func lastLandFlags(ws *workspace.Workspace) state.Table[LandFlags] {
 	return state.Table[LandFlags]{Folder: ws.Repo.State().Folder("landing/flags")}
 }
 
+// flagsForHints are those of the last landing in this clone. If there was none and other clones share
+// the leases, a landing has to push for them to see it.
+func flagsForHints(ctx context.Context, ws *workspace.Workspace) LandFlags {
+	last, found := lastLandFlags(ws).Get(landFlagsKey)
+	if found || ws.Remote == nil {
+		return last
+	}
+	configured, _ := ws.Commands(ctx) // a landing says what is wrong with the config
+	target, _ := ws.Target(ctx)
+	decided := configured.Push || configured.Style == config.StylePR
+	return LandFlags{Push: !decided && target.Remote != ""}
+}
+
 // RememberLandFlags keeps a landing's flags for [LandCommand] and [UndoCommand]. They are only ever shown, never run.
 func RememberLandFlags(ws *workspace.Workspace, flags LandFlags) {
 	secrets.Learn(context.Background(), ws.Repo, "")
 	flags.Check = secret.Hide(flags.Check)
 	flags.Setup = secret.Hide(flags.Setup)
-	last, _ := lastLandFlags(ws).Get(landFlagsKey)
-	if last != flags {
+	last, found := lastLandFlags(ws).Get(landFlagsKey)
+	if last != flags || !found && ws.Remote != nil {
 		_ = lastLandFlags(ws).Put(landFlagsKey, flags) // it is only for hints
 	}
 }
@@ -47,7 +61,7 @@ func LastLandFlags(ws *workspace.Workspace) LandFlags {
 
 // LandCommand is the command that lands items as the last landing in this clone did.
 func LandCommand(ctx context.Context, ws *workspace.Workspace, ids ...string) api.Command {
-	last, _ := lastLandFlags(ws).Get(landFlagsKey)
+	last := flagsForHints(ctx, ws)
 	command := last.addShared(ctx, ws, api.Run("land", ids...))
 	if last.Squash {
 		command = command.With("squash")
@@ -60,8 +74,7 @@ func LandCommand(ctx context.Context, ws *workspace.Workspace, ids ...string) ap
 
 // UndoCommand is the command that takes an item back, checked and pushed as the last landing in this clone was.
 func UndoCommand(ctx context.Context, ws *workspace.Workspace, id string) api.Command {
-	last, _ := lastLandFlags(ws).Get(landFlagsKey)
-	return last.addShared(ctx, ws, api.Run("undo", id).Set("feedback", "TEXT"))
+	return flagsForHints(ctx, ws).addShared(ctx, ws, api.Run("undo", id).Set("feedback", "TEXT"))
 }
 
 // addShared adds the flags that both land and undo take.

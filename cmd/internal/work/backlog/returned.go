@@ -56,19 +56,29 @@ func returnSkip(v *View, i int, req *api.NextRequest) *api.Skip {
 	case back.Commit != "" && branchIsLeased(v, back.Holder):
 		return &api.Skip{ID: id, Reason: api.ReasonRunning, Message: "another item is being worked on in its branch " + back.Holder.Branch}
 	}
-	onlyElsewhere := back.Commit != "" && v.WS.InOtherClone(back.Holder) && v.Inspector.Tip(back.Holder) == ""
-	if len(req.Items) > 0 || !onlyElsewhere {
+	if len(req.Items) > 0 || !onlyElsewhere(v, record, req) {
 		return nil
-	}
-	if v.Target.Remote != "" && req.MayFetch {
-		if pushed, _ := v.WS.Repo.FetchBranch(v.Ctx, v.Target.Remote, back.Holder.Branch); pushed != "" { // if that fails, it waits
-			return nil
-		}
 	}
 	return &api.Skip{
 		ID: id, Reason: api.ReasonBranchNotPushed, Message: "its returned work is only on " + back.Holder.Branch + ", on " + back.Holder.Host,
 		Hint: api.Advise("have that branch pushed, or start afresh with %s", api.Run("next", id)),
 	}
+}
+
+// onlyElsewhere reports whether a record's returned work is still to be pushed by another clone.
+func onlyElsewhere(v *View, record *selection.Record, req *api.NextRequest) bool {
+	back := record.Returned()
+	backup := record.BackupOf(back.Holder.Branch)
+	if back.Commit == "" || backup.HasSecret || !v.WS.InOtherClone(back.Holder) {
+		return false
+	}
+	lacksWork := func(pushed string) bool { return pushed == "" || pushed == backup.Commit && backup.Predates(back) }
+	pushed := v.Inspector.Tip(back.Holder)
+	mayBeOld := pushed == "" || backup.Predates(back)
+	if mayBeOld && v.Target.Remote != "" && req.MayFetch {
+		pushed, _ = v.WS.Repo.FetchBranch(v.Ctx, v.Target.Remote, back.Holder.Branch) // if that fails, it waits
+	}
+	return lacksWork(pushed)
 }
 
 // branchIsLeased reports whether somebody else works on h's branch, as on another item of a returned group.

@@ -208,6 +208,9 @@ func reject(ctx context.Context, ws *workspace.Workspace, item Subject, text str
 	if holder == nil {
 		return nil, nothingToReject(v, i)
 	}
+	if err := refuseIfLanding(v, record); err != nil {
+		return nil, err
+	}
 	back.Holder = *holder
 	if returned := record.Returned(); returned != nil {
 		back.Files = returned.Files
@@ -232,6 +235,21 @@ func reject(ctx context.Context, ws *workspace.Workspace, item Subject, text str
 	}
 	keepFromMerging(ctx, ws, record, &warnings)
 	return describe(ctx, ws, v.Page(i).Path, warnings)
+}
+
+// refuseIfLanding fails if another clone has begun to move the target to a record's work.
+func refuseIfLanding(v *backlog.View, record *selection.Record) error {
+	landing := record.Landing
+	if !landing.Stands(v.Now) || !v.WS.InOtherClone(selection.Holder{Clone: landing.Clone}) {
+		return nil
+	}
+	undo := api.Run("undo", record.ID)
+	if landing.Until.IsZero() {
+		return api.Fail(api.Refused, api.ReasonNothingToReject, record.ID+" has landed in a clone on "+landing.Host+", which has not pushed "+v.Target.Branch+" yet",
+			"in that clone, take it back with %s", undo)
+	}
+	return api.Fail(api.Refused, api.ReasonConflict, record.ID+" is landing on "+landing.Host+" just now, so it was not rejected",
+		"try again; if it has landed by then, take it back with %s", undo)
 }
 
 // learnLandings fetches the target if other clones share the leases, since one of them may have landed the work.

@@ -37,21 +37,7 @@ func Fetch(ctx context.Context, ws *workspace.Workspace, req FetchRequest) (*Fet
 		fetched.Warnings.Add(api.ReasonClaimsNotVerified, "these are the last known leases: "+api.AsError(err).Error())
 		return fetched, nil
 	}
-	v, err := backlog.Read(ctx, ws)
-	if err != nil {
-		return nil, err
-	}
-	var branches []string
-	for i := range v.Listing.Pages {
-		if h := workplace(v, i); h != nil && ws.InOtherClone(*h) {
-			branches = append(branches, h.Branch)
-		}
-	}
-	err = ws.Repo.Fetch(ctx, v.Target, v.Now, fetchedLately)
-	if err == nil {
-		err = ws.Repo.FetchBranches(ctx, v.Target.Remote, branches)
-	}
-	if err != nil {
+	if err := backlog.FetchOthersWork(ctx, ws, fetchedLately); err != nil {
 		fetched.Warnings.Add(api.ReasonNotFetched, "the work of other clones may be out of date: "+plain.Line(err.Error()))
 	}
 	return fetched, nil

@@ -11,6 +11,7 @@ import (
 	"pullwork/cmd/internal/plain"
 	"pullwork/cmd/internal/work/api"
 	"pullwork/cmd/internal/work/backlog"
+	"pullwork/cmd/internal/work/backup"
 	"pullwork/cmd/internal/work/board"
 	"pullwork/cmd/internal/work/progress"
 	"pullwork/cmd/internal/work/queue"
@@ -29,11 +30,25 @@ func (r *round) land(links []link, log string) error {
 	for _, l := range links {
 		r.warnOfOthers(l)
 		r.recordLanded(l, log)
+		r.dropBackups(l)
 	}
 	return nil
 }
 
-// confirmAndMove lets no rejection in this clone come between the last look at the work and its landing.
+// dropBackups deletes the pushed copies of landed work, once the target's upstream has that work.
+func (r *round) dropBackups(l link) {
+	for _, it := range l.Items {
+		if len(it.Record.Backups) == 0 {
+			continue
+		}
+		now, err := r.ws.CommittedTarget(r.ctx)
+		if err == nil && r.v.Inspector.Reaches(now.UpstreamSHA, l.commit) {
+			backup.Drop(r.v, it.Record, l.Holder.Branch, l.Tip)
+		}
+	}
+}
+
+// confirmAndMove lets no rejection come between the last look at the work and its landing.
 func (r *round) confirmAndMove(links []link) error {
 	unlock, err := r.ws.Repo.State().LockVerdict(r.ctx)
 	if errors.Is(err, state.ErrLockTimeout) {
@@ -51,10 +66,17 @@ func (r *round) confirmAndMove(links []link) error {
 			return err
 		}
 	}
-	return r.move(links[len(links)-1].commit, approved(links))
+	if err := r.announce(links); err != nil {
+		return err
+	}
+	err = r.move(links[len(links)-1].commit, approved(links))
+	if err != nil {
+		r.retract(links)
+	}
+	return err
 }
 
-// warnOfLateRejections keeps the feedback that came from another clone, which no lock holds back, as the target moved.
+// warnOfLateRejections keeps the feedback that came from another clone during a push that took longer than [longestPush].
 func (r *round) warnOfLateRejections(links []link) {
 	if r.ws.Remote == nil {
 		return

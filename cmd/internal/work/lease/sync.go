@@ -16,6 +16,8 @@ import (
 type Synced struct {
 	// Published are the paths whose changes the remote lacked.
 	Published []string `json:"published"`
+	// Pushed are the branches of unlanded work that went to the target's remote, if that was asked for.
+	Pushed []string `json:"pushed,omitempty"`
 	// Settled are the paths that this clone and another held at once, and who has each now.
 	Settled []api.Settled `json:"settled"`
 	// Claims are all live leases, from every clone.
@@ -33,8 +35,7 @@ func Sync(ctx context.Context, ws *workspace.Workspace) (*Synced, error) {
 	fetched, onServer := ws.Board.(board.Fetched)
 	switch {
 	case ws.Remote == nil && !onServer:
-		return nil, api.Fail(api.Invalid, api.ReasonNoClaimsRemote, "there is no claims remote to sync with",
-			"run %s, or set claims_remote in %s", api.Run("init").Set("claims-remote", "origin"), api.Text(config.Path))
+		return nil, NoClaimsRemote()
 	case ws.Options.Offline:
 		return nil, api.Usage("sync needs the network", "leave out %s", api.Flag("offline"))
 	}
@@ -80,6 +81,12 @@ func Sync(ctx context.Context, ws *workspace.Workspace) (*Synced, error) {
 	result.Problems = api.OrEmpty(backlog.RemoteProblems(v.Ledger))
 	reportDoubleHolds(v, result)
 	return result, nil
+}
+
+// NoClaimsRemote is the failure of a sync in a clone that shares no leases.
+func NoClaimsRemote() *api.Error {
+	return api.Fail(api.Invalid, api.ReasonNoClaimsRemote, "there is no claims remote to sync with",
+		"run %s, or set claims_remote in %s", api.Run("init").Set("claims-remote", "origin"), api.Text(config.Path))
 }
 
 // showLeases has a board that mirrors leases show the renewals that it has missed, of those that are held in this clone.

@@ -107,6 +107,10 @@ func (in *Inspector) Locate(h selection.Holder) Place {
 // Trace implements [selection.Inspector].
 func (in *Inspector) Trace(r *selection.Record, lease selection.Lease) selection.Trace {
 	if in.ws.InOtherClone(lease.Holder) {
+		backup := r.BackupOf(lease.Branch)
+		if lease.GivenUp && backup.Commit != "" && !backup.HasSecret {
+			return selection.Trace{Unsure: true, Work: "it worked on " + lease.Host + ", and pushed " + lease.Branch}
+		}
 		return selection.Trace{Unsure: true, Work: "it worked in another clone, on " + lease.Host + ", so there is no telling what it left"}
 	}
 	at := in.Locate(lease.Holder)

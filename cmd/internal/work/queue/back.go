@@ -107,6 +107,21 @@ func (r *Returner) ignoredFiles(w *Work) string {
 
 // returnUnfinished returns work that its branch does not have whole, and reports whether it did.
 func (r *Returner) returnUnfinished(w *Work) (bool, error) {
+	returned, err := r.returnIfUncommitted(w)
+	if returned || err != nil {
+		return returned, err
+	}
+	if part := r.stillRejected(w); len(part.Items) > 0 {
+		return true, r.SendBack(part, Entry{Outcome: Uncommitted, Message: "nothing was committed since it was rejected"}, lease.RejectionIgnored)
+	}
+	if files := r.leftMarkers(w); len(files) > 0 {
+		message := "conflict markers were committed in " + plain.Some(files, 5)
+		return true, r.SendBack(w, Entry{Outcome: Conflict, Files: files, Message: message}, "It could not land: "+message+". Resolve them, keeping what both sides meant.")
+	}
+	return false, nil
+}
+
+func (r *Returner) returnIfUncommitted(w *Work) (bool, error) {
 	for _, it := range w.Items {
 		lacks, err := r.View.Inspector.Uncommitted(it.Record, w.Holder)
 		if err != nil {
@@ -116,13 +131,6 @@ func (r *Returner) returnUnfinished(w *Work) (bool, error) {
 			return true, r.SendBack(w, Entry{Outcome: Uncommitted, Message: lacks},
 				"It could not land: "+lacks+". Commit all of the work, with the page, and remove what does not belong to it.")
 		}
-	}
-	if part := r.stillRejected(w); len(part.Items) > 0 {
-		return true, r.SendBack(part, Entry{Outcome: Uncommitted, Message: "nothing was committed since it was rejected"}, lease.RejectionIgnored)
-	}
-	if files := r.leftMarkers(w); len(files) > 0 {
-		message := "conflict markers were committed in " + plain.Some(files, 5)
-		return true, r.SendBack(w, Entry{Outcome: Conflict, Files: files, Message: message}, "It could not land: "+message+". Resolve them, keeping what both sides meant.")
 	}
 	return false, nil
 }

@@ -19,7 +19,7 @@ func (w *Work) obstacleWith(v *backlog.View, beneath *Entry) *Entry {
 	if e := cmp.Or(w.stillAtWork(v), w.closedOnBoard(v), w.unvouched(v), w.outOfReach(v)); e != nil {
 		return e
 	}
-	return cmp.Or(beneath, w.carriesOthers(v), w.undone(v), w.split(v), w.startedEarly(v), w.needsNaming(v))
+	return cmp.Or(beneath, w.carriesOthers(v), w.undone(v), w.split(v), w.startedEarly(v), w.needsNaming(v), w.heldElsewhere(v))
 }
 
 // stillAtWork finds a command, a lease or unfinished work that may yet change the branch.
@@ -70,8 +70,7 @@ func (w *Work) outOfReach(v *backlog.View) *Entry {
 	id := first.Record.ID
 	switch {
 	case v.WS.InOtherClone(h) && !w.pushed(v):
-		return Waits(api.ReasonNotPushed, "it was finished on "+h.Host+", and has not been pushed",
-			"there, run %s, or push %s", api.Run("land").With("push"), api.Text(plain.Arg(cmp.Or(h.Branch, "its branch"))))
+		return w.notPushed(v)
 	case h.Branch == "" && h.Linked:
 		return Waits(api.ReasonNoBranch, "it was finished in "+h.Worktree+" on a detached HEAD",
 			"there, run `git switch -c BRANCH`, and then %s again", api.Run("done", id).Set("actor", h.Actor))
@@ -81,11 +80,6 @@ func (w *Work) outOfReach(v *backlog.View) *Entry {
 		return Waits(api.ReasonBranchGone, "its branch "+h.Branch+" has gone", "restore the branch, or have it done again with %s", api.Run("reopen", id))
 	}
 	return nil
-}
-
-// pushed reports whether this clone has the finished branch of another clone.
-func (w *Work) pushed(v *backlog.View) bool {
-	return w.Tip != "" && !w.predatesReturn(v) && w.committed(v)
 }
 
 // predatesReturn reports whether this clone's copy of the branch has nothing since the work came back.

@@ -82,11 +82,12 @@ type Waiting struct {
 // Make writes the report. What other items changed makes no plan stale in it, as for a run that lands.
 // If the board's server cannot be asked, the report is of the last copy, and carries that failure.
 func Make(ctx context.Context, ws *workspace.Workspace, since time.Time) (*Report, error) {
+	catchUp(ctx, ws)
 	_, r, err := MakeWithView(ctx, ws, since)
 	return r, err
 }
 
-// MakeWithView is [Make], and also returns the board that the report is of.
+// MakeWithView is [Make] with no fetch of what other clones have done. It also returns the board that the report is of.
 func MakeWithView(ctx context.Context, ws *workspace.Workspace, since time.Time) (*backlog.View, *Report, error) {
 	_, _ = strays.Recover(ctx, ws) // the gate holds the work of an attempt that cannot be judged, and says so
 	var v *backlog.View
