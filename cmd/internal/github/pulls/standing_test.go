@@ -195,8 +195,8 @@ func TestTheMergeQueue(t *testing.T) {
 	s.job(s.head(), "success")
 	s.lacks(s.land(0, "in_review")[0].Message, "queue")
 
-	s.hub.SetMerging(number, githubtest.Merging{Queued: true})
 	s.r.OK("reject", "parser", "--feedback", "More.")
+	s.hub.SetMerging(number, githubtest.Merging{Queued: true}) // somebody queues it all the same
 	s.finish("parser", "code", "three\n")
 	s.lacks(s.r.OK("land").Stderr, "push")
 	s.hub.Inject(githubtest.Fault{On: "graphql", Status: 403})
