@@ -250,7 +250,7 @@ func TestARejectedAgentStartsAgainWithTheFeedback(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			s := steerable(t, "a")
-			run := s.start(`told "Use OIDC" && { [ -e loose.txt ] && finish; exit; }; echo 2 > loose.txt; `+c.first, c.flags...)
+			run := s.start(`told "Use OIDC" && { told "interrupted the work" && [ -e loose.txt ] && finish; exit; }; echo 2 > loose.txt; `+c.first, c.flags...)
 			s.awaits("a")
 			s.OK("reject", "tasks/a.md", "--feedback", "Use OIDC")
 			ended := run.ends(0)
