@@ -37,6 +37,8 @@ type others struct {
 	redoing bool
 	// widened is set once the indexes may have files that are neither planned nor committed.
 	widened bool
+	// dirty has what each look into a worktree found.
+	dirty map[look]*[]string
 }
 
 func (o *others) index(at int, files []string) {
@@ -49,7 +51,7 @@ func (o *others) index(at int, files []string) {
 
 func othersOf(v *View) *others {
 	if v.others == nil {
-		v.others = &others{}
+		v.others = &others{dirty: map[look]*[]string{}}
 		committed := map[selection.Holder][]string{}
 		for _, record := range v.Ledger.Records() {
 			if w := workOf(v, record); w != nil {
@@ -189,13 +191,13 @@ func overlaps(v *View, i int) (some, onlyUnlanded bool) {
 type look struct{ worktree, folders string }
 
 // lookInWorktrees adds the files that others have changed and not committed. With
-// a scope it looks only there, which is quicker, and has to look again next time.
+// a scope it looks only there, which is quicker, and has to look again for other folders.
 // It is advice, so a worktree that cannot be examined is left out.
 func lookInWorktrees(v *View, scope []string) {
 	o := othersOf(v)
 	o.widened = true
 	folders := selection.Folders(scope)
-	dirty := map[look]*[]string{}
+	dirty := o.dirty
 	if v.common != nil {
 		dirty = v.common.dirty
 	}
