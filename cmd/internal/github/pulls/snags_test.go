@@ -98,8 +98,8 @@ func TestCommitsThatWaitBehindTheQueueAreVerifiedOnce(t *testing.T) {
 	s.land(0, "in_review")
 	s.hub.Protect(requireTest)
 	number := s.pull().GetNumber()
-	s.hub.SetMerging(number, githubtest.Merging{Queued: true})
 	s.mend()
+	s.hub.SetMerging(number, githubtest.Merging{Queued: true}) // before the fix is pushed
 	s.needsNobody("newer commits wait")
 	before := s.r.Read(verified)
 	s.needsNobody("newer commits wait")
