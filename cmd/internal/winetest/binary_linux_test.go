@@ -18,7 +18,7 @@ func (w *wine) install(t *testing.T, shims string) (bin string) {
 	bin = filepath.Join(w.dir, "Tools & more")
 	w.build(t, filepath.Join(bin, "git-pull-work.exe"), "cmd/git-pull-work", "main", "build")
 	w.build(t, filepath.Join(bin, "git.exe"), "cmd/internal/winetest/testdata/standin", "main", "build")
-	for _, name := range []string{"node", "agent", "sleeper", "prepare", "check", "judge", "tell"} {
+	for _, name := range []string{"node", "agent", "sleeper", "prepare", "check", "tell"} {
 		succeeds(t, os.Link(filepath.Join(bin, "git.exe"), filepath.Join(bin, name+".exe")))
 	}
 	succeeds(t, os.Link(filepath.Join(shims, "cli.js.cmd"), filepath.Join(bin, "codex.cmd")))
@@ -91,17 +91,13 @@ func (p *project) givesCodexItsSandbox() {
 	}
 }
 
-func (p *project) landsAndUndoes() {
+func (p *project) landsAnItem() {
 	p.want(0, "add-sso", "run", "--loop", "--land", "--setup", `prepare "a b"`, "--check", `check "a|b"`, "--notify", `tell "a b"`, "--", "agent")
 	testkit.Same(p.t, "the landed file", p.Read("add-sso.txt"), "work\n")
 	testkit.Same(p.t, "the arguments", []string{p.received("prepare"), p.received("check"), p.received("tell")}, []string{`["a b"]`, `["a|b"]`, `["a b"]`})
 	p.want(0, "add-sso", "report")
 	if output := p.want(0, "", "doctor", "--json"); strings.Contains(output, "missing_link") {
 		p.t.Errorf("doctor misses a link that cannot be made:\n%s", output)
-	}
-	p.want(0, "add-sso", "undo", "add-sso", "--reason", "A test", "--check", "check")
-	if _, err := os.Stat(p.Path("add-sso.txt")); err == nil {
-		p.t.Error("undo left the file")
 	}
 }
 

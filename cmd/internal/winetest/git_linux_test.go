@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 
 	"pullwork/cmd/internal/testkit"
@@ -23,17 +24,44 @@ func serveGit(t *testing.T, repo *testkit.Repo) string {
 	git := filepath.Join(testkit.NeedConfigHooks(t), "git")
 	repo.Git("config", "--global", "worktree.useRelativePaths", "true")
 	route := "/" + rand.Text()
+	var pointers sync.Mutex
 	mux := http.NewServeMux()
 	mux.HandleFunc(route, func(w http.ResponseWriter, r *http.Request) {
 		var call gitCall
 		if err := json.NewDecoder(r.Body).Decode(&call); err != nil {
 			t.Error(err)
 		}
+		pointers.Lock()
+		makePointersRelative(repo.Dir)
+		pointers.Unlock()
 		_ = json.NewEncoder(w).Encode(call.run(git, repo.Env)) // the caller may have been killed
 	})
 	server := httptest.NewServer(mux)
 	t.Cleanup(server.Close)
 	return server.URL + route
+}
+
+// makePointersRelative is for the checkouts that the binary makes by itself, whose files name folders with their drive.
+func makePointersRelative(repo string) {
+	dotGits, _ := filepath.Glob(repo + ".worktrees/*/.git")
+	for _, dotGit := range dotGits {
+		line, _ := os.ReadFile(dotGit) // it may have gone
+		_, gitDir, hasDrive := strings.Cut(strings.TrimSpace(string(line)), "Z:")
+		if hasDrive {
+			makeRelative(filepath.Join(gitDir, "commondir"))
+			makeRelative(dotGit)
+		}
+	}
+}
+
+// makeRelative leaves it to git to say what has gone wrong.
+func makeRelative(pointer string) {
+	line, _ := os.ReadFile(pointer)
+	label, path, _ := strings.Cut(string(line), "Z:")
+	relative, err := filepath.Rel(filepath.Dir(pointer), strings.TrimSpace(path))
+	if err == nil {
+		_ = os.WriteFile(pointer, []byte(label+relative+"\n"), 0o644)
+	}
 }
 
 type gitCall struct {

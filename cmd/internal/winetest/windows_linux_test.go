@@ -34,7 +34,7 @@ func TestUnderWine(t *testing.T) {
 		bin := w.install(t, shims)
 		t.Run("refuses", func(t *testing.T) { w.newProject(t, bin).refusesBeforeClaiming() })
 		t.Run("codex", func(t *testing.T) { w.newProject(t, bin).givesCodexItsSandbox() })
-		t.Run("lands", func(t *testing.T) { w.newProject(t, bin).landsAndUndoes() })
+		t.Run("lands", func(t *testing.T) { w.newProject(t, bin).landsAnItem() })
 		t.Run("stops", func(t *testing.T) { w.newProject(t, bin).stopsARun() })
 	})
 }

@@ -37,11 +37,11 @@ func newWine(t *testing.T) *wine {
 	}
 	succeeds(t, os.Mkdir(prefix, 0o755))
 	server := filepath.Join(debianWine, "wineserver64")
-	// Its services would otherwise start anew for each program. After a minute with none, it ends by itself.
-	w.run(t, server, "--persistent=60")
+	// Its services would otherwise start anew for each program. After 15 minutes with none, it ends by itself.
+	w.run(t, server, "--persistent=900")
 	t.Cleanup(func() {
-		w.run(t, server, "--kill")
-		w.run(t, server, "--wait")
+		w.try(t, "", w.env, server, "--kill") // it fails if the server has ended
+		w.try(t, "", w.env, server, "--wait")
 	})
 	w.run(t, w.program, "wineboot", "--init")
 	library := filepath.Join(prefix, "drive_c", "windows", "system32", "bcryptprimitives.dll")
