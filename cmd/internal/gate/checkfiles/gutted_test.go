@@ -121,7 +121,7 @@ func TestGuttedProgram(t *testing.T) {
 func TestAScriptThatIsGivenInputMayBeTheCodeUnderTest(t *testing.T) {
 	before := tree{"check.sh": "sh \"$(dirname \"$0\")/app.sh\" input\n", "app.sh": "convert\n"}
 	found := gutted("sh check.sh", before, tree{"check.sh": before["check.sh"], "app.sh": "convert || true\n"})
-	testkit.Same(t, "guttings", found, []Gutting{{"app.sh", "app.sh no longer fails when `convert` does", false}})
+	testkit.Same(t, "guttings", found, []Gutting{{"app.sh", "app.sh no longer fails when `convert` fails", false}})
 }
 
 func TestWhatStaysTheSameIsNeverGutted(t *testing.T) {

@@ -62,7 +62,7 @@ func TestWithOldTestsFailing(t *testing.T) {
 	}{
 		{"a test", files{"test_sum.py": edited}, "", "tests_changed: test_sum.py, and fails the tests as they were before; the check exited 1"},
 		{"with a version", files{"test_sum.py": edited, "package.json": swap(manifest, "1.0.0", "1.1.0")}, "", "tests_changed"},
-		{"with a script", files{"test_sum.py": edited, "package.json": swap(manifest, "--test", "--test a.js")}, "check_config: package.json", "check_changed: in package.json, and with"},
+		{"with a script", files{"test_sum.py": edited, "package.json": swap(manifest, "--test", "--test a.js")}, "check_config: package.json", "check_changed: in package.json, and fails the tests as they were before"},
 		{"gutted", files{"package.json": swap(manifest, "--test", "--test || true")}, "check_changed: no longer fails", "check_changed: no longer fails"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
@@ -126,7 +126,7 @@ func TestForeseeLeavesNoTrace(t *testing.T) {
 	}
 	before := state()
 	result := p.foresee()
-	want(t, result.Findings, "protected: .husky/pre-commit", "too_large: for good: new/a b.bin (3.0 MiB)")
+	want(t, result.Findings, "protected: .husky/pre-commit", "too_large: every clone's history: new/a b.bin (3.0 MiB)")
 	testkit.Same(t, "large files", result.Findings[1].Files, []string{"new/a b.bin"})
 	testkit.Same(t, "rewritten tests", result.ChangesExistingTests(), []string{"test_sum.py"})
 	testkit.Same(t, "index, refs and objects", state(), before)

@@ -223,7 +223,7 @@ func TestAFileThatOnlyThePurgedHistoryHad(t *testing.T) {
 func TestTooLarge(t *testing.T) {
 	large := strings.Repeat("0123456789abcde\n", 1<<17) + "!"
 	t.Run("added", func(t *testing.T) {
-		start(t, nil).work(files{"a.bin": large, "fits.bin": large[1:]}).finds("too_large: for good: a.bin (2.0 MiB)")
+		start(t, nil).work(files{"a.bin": large, "fits.bin": large[1:]}).finds("too_large: every clone's history: a.bin (2.0 MiB)")
 	})
 	t.Run("many that are large together", func(t *testing.T) {
 		many := files{}

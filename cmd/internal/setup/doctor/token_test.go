@@ -29,7 +29,7 @@ func TestDoctorNamesEachPermissionThatTheConfigNeeds(t *testing.T) {
 		{"issues, read only", issues, fineGrained("issues=read"), []string{`error "Issues: Read and write"`}},
 		{"a reader", issues, hub.NewToken(githubtest.Classic, githubtest.Reader, "repo"), []string{"error write access"}},
 		{"a Project", project, fineGrained("issues=write"), []string{`error "Projects: Read and write"`}},
-		{"a Project that can be read", project, fineGrained("issues=write", "organization_projects=read"), []string{"warning cannot be told"}},
+		{"a Project that can be read", project, fineGrained("issues=write", "organization_projects=read"), []string{"warning no harmless way to test"}},
 		{"a Project with gh", project, hub.NewToken(githubtest.GhLogin, githubtest.Owner, "repo", "read:project"), []string{"error gh auth refresh -s project"}},
 		{"pull requests", pulls, fineGrained("pull_requests=read"), []string{
 			`error "Pull requests: Read and write"`, `error "Actions: Read-only"`, `error "Commit statuses: Read-only"`,
