@@ -37,8 +37,8 @@ func (r *Record) BackupOf(branch string) Backup {
 // NoteBackup replaces what is known of the backup of one branch.
 func (r *Record) NoteBackup(backup Backup) {
 	others := slices.DeleteFunc(slices.Clone(r.Backups), func(b Backup) bool { return b.Branch == backup.Branch })
-	others = others[max(0, len(others)+1-backupsKept):]
-	r.Backups = append(others, backup)
+	r.Backups = others[max(0, len(others)+1-backupsKept):]
+	r.Backups = append(r.Backups, backup)
 }
 
 // Has reports whether the backup was made of this very finish, and not of earlier work on its branch.
