@@ -105,6 +105,12 @@ type Landing struct {
 	Until time.Time `json:"until,omitzero"`
 }
 
+// AnnounceLanding notes that a clone is about to move the target to the finished work.
+func (r *Record) AnnounceLanding(landing Landing) { r.Landing = landing }
+
+// RetractLanding takes that back, since the target did not move.
+func (r *Record) RetractLanding() { r.Landing = Landing{} }
+
 // Stands reports whether the work may have landed in that clone, though the target's upstream does not show it.
 func (l Landing) Stands(now time.Time) bool {
 	return l.Clone != "" && (l.Until.IsZero() || now.Before(l.Until))

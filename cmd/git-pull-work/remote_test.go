@@ -296,10 +296,10 @@ func TestRemoteDoubleHoldIsSettledTheSameWhicheverSyncsFirst(t *testing.T) {
 func TestRemoteLeaseThatCannotBeReadHoldsOnlyItsOwnPath(t *testing.T) {
 	t.Parallel()
 	for problem, message := range map[string]string{
-		"damaged":       "not a lease",
-		"newer version": `{"version": 99}`,
-		"oversized":     strings.Repeat("x", 100_000),
-		"another path":  `{"version":1,"path":"elsewhere","revision":"r","lost":[{"actor":"a","by":"b"}]}`,
+		"damaged":        "not a lease",
+		"newer version":  `{"version": 99}`,
+		"oversized":      strings.Repeat("x", 100_000),
+		"different path": `{"version":1,"path":"elsewhere","revision":"r","lost":[{"actor":"a","by":"b"}]}`,
 	} {
 		t.Run(problem, func(t *testing.T) {
 			t.Parallel()

@@ -33,7 +33,7 @@ func (r *round) announce(links []link) error {
 		if !stillFinished(record, seen, r.ws.Now()) {
 			return queue.ErrRaced
 		}
-		record.Landing = landing
+		record.AnnounceLanding(landing)
 		return nil
 	})
 }
@@ -46,7 +46,7 @@ func (r *round) retract(links []link) {
 	// If this fails, a rejection from another clone is refused for longer than need be.
 	_ = r.changeRecords(context.WithoutCancel(r.ctx), links, func(record, _ *selection.Record) error {
 		if record != nil && !r.ws.InOtherClone(selection.Holder{Clone: record.Landing.Clone}) {
-			record.Landing = selection.Landing{}
+			record.RetractLanding()
 		}
 		return nil
 	})
