@@ -16,8 +16,8 @@ type Worktree struct {
 	Main               bool
 	// Missing is set when git still lists the worktree but its folder is gone, or was moved out of sight.
 	Missing bool
-	// Moved is set when its folder was found at Path, though git lists it at another.
-	Moved bool
+	// MovedFrom is the path at which git still lists it, if its folder was found at Path instead.
+	MovedFrom string
 }
 
 // Worktrees lists the worktrees, the main one first if [Repo.Main] is known.
@@ -55,7 +55,7 @@ func (r *Repo) Worktrees(ctx context.Context) ([]Worktree, error) {
 		linked := Worktree{Path: resolveExisting(filepath.Dir(dotGit)), Missing: disk.IsAbsent(err)}
 		if linked.Missing {
 			if path := search.find(gitDir, linked.Path); path != "" {
-				linked = Worktree{Path: path, Moved: true}
+				linked = Worktree{Path: path, MovedFrom: linked.Path}
 			}
 		}
 		linked, err = describeWorktree(ctx, r.refs(), linked, gitDir)

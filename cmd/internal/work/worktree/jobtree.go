@@ -45,11 +45,22 @@ func (p *Plan) useJobTree(v *backlog.View) {
 	folder := filepath.Dir(p.Holder.Worktree)
 	for n := 1; ; n++ {
 		name := progress.JobTreeName(p.slot, n)
-		if !board.Exists(folder, name) && !inUse(v, filepath.Join(folder, name)) {
+		if !board.Exists(folder, name) && !inUse(v, filepath.Join(folder, name)) && !wasMovedFrom(worktrees, name) {
 			p.Holder.Worktree = filepath.Join(folder, name)
 			return
 		}
 	}
+}
+
+// wasMovedFrom reports whether git still lists, under a folder's name, a worktree that is or may be somewhere
+// else now. To use that name again, git would have to forget the worktree, and it would be cut off.
+func wasMovedFrom(worktrees []gitstore.Worktree, name string) bool {
+	return slices.ContainsFunc(worktrees, func(w gitstore.Worktree) bool {
+		if w.Missing {
+			return filepath.Base(w.Path) == name
+		}
+		return filepath.Base(w.MovedFrom) == name
+	})
 }
 
 // dependsOnItem reports whether a set-up command names a variable that differs from item to item.

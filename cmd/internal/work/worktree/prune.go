@@ -298,7 +298,7 @@ func pruneOne(v *backlog.View, place *Workplace, dryRun bool) error {
 		return keep(api.ReasonDetached, "it is on no branch, as during a rebase")
 	case tree.Branch == v.Target.Branch:
 		return keep(api.ReasonCurrent, "it has the target checked out")
-	case tree.Moved:
+	case tree.MovedFrom != "":
 		return keep(api.ReasonNotVerified, "it was moved without git; run `git worktree repair` in it")
 	case tree.Path != "" && v.WS.Repo.WorktreeLocked(tree.Path):
 		return keep(api.ReasonLocked, "it is locked; see `git worktree unlock`")
