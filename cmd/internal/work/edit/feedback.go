@@ -305,6 +305,9 @@ func beginReturn(ctx context.Context, ws *workspace.Workspace, name string, reas
 	if strings.TrimSpace(text) == "" {
 		return nil, 0, back, api.Usage("the text is empty", "say what the next agent has to know")
 	}
+	if err := feedback.RefusePlaceholder(text); err != nil {
+		return nil, 0, back, err
+	}
 	who, err := ws.Identity(ctx)
 	if err == nil {
 		err = ws.LearnLeases(ctx)

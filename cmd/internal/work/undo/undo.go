@@ -11,6 +11,7 @@ import (
 	"pullwork/cmd/internal/plain"
 	"pullwork/cmd/internal/work/api"
 	"pullwork/cmd/internal/work/backlog"
+	"pullwork/cmd/internal/work/feedback"
 	"pullwork/cmd/internal/work/land"
 	"pullwork/cmd/internal/work/lease"
 	"pullwork/cmd/internal/work/workspace"
@@ -54,6 +55,9 @@ func Undo(ctx context.Context, ws *workspace.Workspace, req Request) (*Result, e
 func checkAllowed(ctx context.Context, ws *workspace.Workspace, req Request) error {
 	if len(req.Items) == 0 {
 		return api.Usage("no item is named", "name the landed items to undo")
+	}
+	if err := feedback.RefusePlaceholder(req.Feedback); err != nil {
+		return err
 	}
 	if err := lease.RefuseSupervised(ctx, ws, "undo landed work"); err != nil {
 		return err
