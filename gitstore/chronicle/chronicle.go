@@ -77,6 +77,17 @@ func Describe(ctx context.Context, repo *gitstore.Repo, commits []string) (map[s
 	return described, nil
 }
 
+// LastLanding returns the time of a branch's newest commit that names an item. It is zero if there is none since that time.
+func LastLanding(ctx context.Context, repo *gitstore.Repo, tip string, since time.Time) (time.Time, error) {
+	stamps, err := repo.Git("log", "-z", "--first-parent", "--no-show-signature", "--format=%ct", "--max-count=1",
+		"--since="+since.Format(time.RFC3339), "--basic-regexp", "--grep=^"+gitstore.ItemTrailer+":", "--end-of-options", tip, "--").Fields(ctx)
+	if err != nil || len(stamps) == 0 {
+		return time.Time{}, err
+	}
+	seconds, err := strconv.ParseInt(stamps[0], 10, 64)
+	return time.Unix(seconds, 0).UTC(), err
+}
+
 func firstParents(ctx context.Context, repo *gitstore.Repo, tip string, since time.Time, limit int) ([]string, error) {
 	args := []string{"log", "-z", "--first-parent", "--no-show-signature", "--format=%H", "--max-count=" + strconv.Itoa(limit)}
 	if !since.IsZero() {

@@ -30,11 +30,7 @@ func (a *app) reportCommand() *cobra.Command {
 		Args:    cmdline.Arguments(0, 0),
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			made, err := respond(a.out, a.options, cmd, func(ctx context.Context, ws *workspace.Workspace) (*report.Report, error) {
-				from, err := report.Since(ws, since)
-				if err != nil {
-					return nil, err
-				}
-				return report.Make(ctx, ws, from)
+				return report.MakeSince(ctx, ws, since)
 			}, printReport)
 			if err != nil {
 				return err
@@ -42,7 +38,7 @@ func (a *app) reportCommand() *cobra.Command {
 			return a.out.exitWith(made.Error)
 		},
 	}
-	cmd.Flags().StringVar(&since, "since", "", "list what landed or was filed since `WHEN`, a duration or a date (default: 12h, or the last run's start if that is earlier)")
+	cmd.Flags().StringVar(&since, "since", "", "list what landed or was filed since `WHEN`, a duration or a date (default: the last night, however long ago)")
 	return cmd
 }
 

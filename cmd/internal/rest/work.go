@@ -90,7 +90,7 @@ type reofferBody struct {
 }
 
 type reportQuery struct {
-	Since string `json:"since,omitempty" jsonschema:"a duration, a date or a time; by default 12 hours ago, or when the last run began if that is earlier"`
+	Since string `json:"since,omitempty" jsonschema:"a duration, a date or a time; by default 12 hours before the last landing, or when the last run began if that is earlier"`
 }
 
 type replanBody struct {
@@ -183,11 +183,7 @@ func create(ctx context.Context, ws *workspace.Workspace, in newBody) (*edit.Edi
 }
 
 func makeReport(ctx context.Context, ws *workspace.Workspace, in reportQuery) (*report.Report, error) {
-	since, err := report.Since(ws, in.Since)
-	if err != nil {
-		return nil, err
-	}
-	made, err := report.Make(ctx, ws, since)
+	made, err := report.MakeSince(ctx, ws, in.Since)
 	if err != nil {
 		return nil, err
 	}

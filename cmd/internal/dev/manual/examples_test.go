@@ -61,6 +61,7 @@ var scenes = []struct {
 		printf -- '---\nblocked_by: [sso]\n---\n' > tasks/scim.md; git pull-work claim sso`},
 	{"Reword the SSO plan", false, claimed + " --actor agent:builder-1; echo More >> tasks/add-sso.md"},
 	{"pull-work done --summary", false, claimed},
+	{"pull-work undo plan-add-sso", false, "git pull-work mv add-sso plan-add-sso\n" + strings.ReplaceAll(finished+"; git pull-work land add-sso", "add-sso", "plan-add-sso")},
 	{"pull-work undo", false, finished + "; git pull-work land add-sso"},
 	{"pull-work reject", false, finished},
 	{"pull-work land", false, finished},

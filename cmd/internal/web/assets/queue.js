@@ -29,7 +29,7 @@ export function landingPanel({ queue, total, ready, running, landed, terms, came
     ? el("p", { class: "activity" }, el("span", {}, step, " · ", elapsed(running.since)), el("button", { class: "link", "data-key": "log", click: openLandingLog }, "Follow"))
     : asked && el("p", { class: "activity" }, el("span", {}, byPull ? "Asking GitHub" : "Merging"));
   return [
-    head("Landing", total, landed > 0 && el("span", { class: "muted tally", title: "In the last 12 hours, or since the last run began" }, `${landed.toLocaleString()} landed`), button, askAll),
+    head("Landing", total, landed > 0 && el("span", { class: "muted tally", title: "In the last night, as in the report" }, `${landed.toLocaleString()} landed`), button, askAll),
     activity,
     ...(total ? rows("landing", all, total) : [!activity && el("p", { class: "muted" }, "Nothing waits to land.")]),
     came_back_total > 0 && el("h3", { class: "came-back" }, "Came back ", el("span", { class: "count" }, came_back_total.toLocaleString())),

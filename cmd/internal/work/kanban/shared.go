@@ -67,7 +67,7 @@ func (s *Shared) anotherSurvey(ctx context.Context, v *backlog.View) (*backlog.V
 }
 
 func (s *Shared) firstSurvey(ctx context.Context, ws *workspace.Workspace) (*backlog.View, *survey, error) {
-	v, r, err := report.Steadily(report.LastNight(ws), func() (*backlog.View, error) {
+	v, r, err := report.Steadily(report.LastNight(ctx, ws), func() (*backlog.View, error) {
 		s.Reading = backlog.Shared{}
 		return s.Reading.Read(ctx, ws)
 	})

@@ -17,7 +17,7 @@ import (
 
 // A Request asks for the night.
 type Request struct {
-	Since string `json:"since,omitempty" jsonschema:"a duration, a date or a time; by default 12 hours ago, or when the last run began if that is earlier"`
+	Since string `json:"since,omitempty" jsonschema:"a duration, a date or a time; by default 12 hours before the last landing, or when the last run began if that is earlier"`
 	Limit int    `json:"limit,omitempty" jsonschema:"the most items in landed"`
 
 	AsFetched bool `json:"as_fetched,omitempty" jsonschema:"on a GitHub board, use the clone's copy of the issues however old it is"`
@@ -61,7 +61,7 @@ func Read(ctx context.Context, ws *workspace.Workspace, req Request) (*Night, er
 		return nil, api.Usage("the limit is negative", "give a number of items, or 0 for all")
 	}
 	now := ws.Now()
-	since, err := report.Since(ws, req.Since)
+	since, err := report.Since(ctx, ws, req.Since)
 	if err != nil {
 		return nil, err
 	}

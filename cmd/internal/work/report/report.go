@@ -87,6 +87,17 @@ func Make(ctx context.Context, ws *workspace.Workspace, since time.Time) (*Repor
 	return r, err
 }
 
+// MakeSince is [Make] for a time as [Since] reads it. What other clones have landed counts for the default.
+func MakeSince(ctx context.Context, ws *workspace.Workspace, text string) (*Report, error) {
+	catchUp(ctx, ws)
+	since, err := Since(ctx, ws, text)
+	if err != nil {
+		return nil, err
+	}
+	_, r, err := MakeWithView(ctx, ws, since)
+	return r, err
+}
+
 // MakeWithView is [Make] with no fetch of what other clones have done. It also returns the board that the report is of.
 func MakeWithView(ctx context.Context, ws *workspace.Workspace, since time.Time) (*backlog.View, *Report, error) {
 	_, _ = strays.Recover(ctx, ws) // the gate holds the work of an attempt that cannot be judged, and says so

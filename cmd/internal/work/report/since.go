@@ -1,6 +1,7 @@
 package report
 
 import (
+	"context"
 	"slices"
 	"time"
 
@@ -8,24 +9,44 @@ import (
 	"pullwork/cmd/internal/fleet/timeline"
 	"pullwork/cmd/internal/work/api"
 	"pullwork/cmd/internal/work/workspace"
+	"pullwork/gitstore/chronicle"
 )
 
-// shortestNight is how far back a report goes by default, at the least.
-const shortestNight = 12 * time.Hour
+const (
+	// shortestNight is how far back a report goes by default, at the least.
+	shortestNight = 12 * time.Hour
+	// oldestNight is how far back it looks for the last landing.
+	oldestNight = 30 * 24 * time.Hour
+)
 
 // Since returns where a report begins that was asked to go back to text: a duration, a date,
 // a time, or "" for the last night.
-func Since(ws *workspace.Workspace, text string) (time.Time, error) {
+func Since(ctx context.Context, ws *workspace.Workspace, text string) (time.Time, error) {
 	if text == "" {
-		return LastNight(ws), nil
+		return LastNight(ctx, ws), nil
 	}
 	return parseSince(text, ws.Now())
 }
 
-// LastNight returns where a report begins by default. A run often starts more than 12 hours
-// before somebody looks at it, so that may be further back.
-func LastNight(ws *workspace.Workspace) time.Time {
-	return backToTheRuns(ws.Now().Add(-shortestNight), timeline.Runs(ws.Repo, ws.Clock()()))
+// LastNight returns where a report begins by default: 12 hours before the last landing, which every
+// clone can see, or further back for this clone's runs. So it does not matter how late the report is read.
+func LastNight(ctx context.Context, ws *workspace.Workspace) time.Time {
+	since := nightsEnd(ctx, ws).Add(-shortestNight)
+	return backToTheRuns(since, timeline.Runs(ws.Repo, ws.Clock()()))
+}
+
+// nightsEnd is the time of the last landing, or now if none is known. The report itself says why a target cannot be read.
+func nightsEnd(ctx context.Context, ws *workspace.Workspace) time.Time {
+	now := ws.Now()
+	target, err := ws.Target(ctx)
+	if err != nil || target.SHA == "" {
+		return now
+	}
+	last, err := chronicle.LastLanding(ctx, ws.Repo, target.SHA, now.Add(-oldestNight))
+	if err != nil || last.IsZero() || last.After(now) {
+		return now
+	}
+	return last
 }
 
 // backToTheRuns moves since back, so that it cuts no run in two, and has the last run after it.
