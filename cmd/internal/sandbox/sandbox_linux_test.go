@@ -67,7 +67,7 @@ func TestATrailFollowsLinksAndEndsInACircle(t *testing.T) {
 
 func TestCachesAreWhereTheToolsLook(t *testing.T) {
 	home := t.TempDir()
-	write(t, home+"/bin/go", "")
+	write(t, home+"/bin/go", "#!/bin/sh\n")
 	t.Setenv("PATH", home+"/bin")
 	write(t, home+"/.config/go/env", "GOMODCACHE="+home+"/modules\nGOCACHE=off\n")
 	write(t, home+"/.npmrc", "cache = "+home+"/of-npm\r\n")

@@ -57,7 +57,7 @@ func (b *Board) Create(ctx context.Context, draft board.Draft) (string, error) {
 	if path != "" {
 		failure.Hint = api.Advise("%s; then repeat the command, which finishes %s, or close that issue", failure.Hint, api.Text(path))
 	} else if failure.Kind != api.Invalid {
-		failure.Hint = api.Advise("%s; you can safely run the command again, and it opens no second issue", failure.Hint)
+		failure.Hint = api.Advise("%s; you can safely repeat the command, and it opens no second issue", failure.Hint)
 	}
 	return "", errors.Join(&failure, err)
 }

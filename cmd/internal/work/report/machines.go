@@ -15,8 +15,8 @@ func catchUp(ctx context.Context, ws *workspace.Workspace) {
 	if ws.Remote == nil || ws.Options.Offline {
 		return
 	}
-	if ws.LearnLeases(ctx) != nil {
-		ws.Notice(api.ReasonClaimsNotVerified, "the claims remote could not be read, so this may lack what other machines have done")
+	if err := ws.LearnLeases(ctx); err != nil {
+		ws.Notice(api.ReasonClaimsNotVerified, "these are the last known leases, so the report may lack what other machines have done: "+api.AsError(err).Error())
 		return
 	}
 	if err := backlog.FetchOthersWork(ctx, ws, 0); err != nil {
