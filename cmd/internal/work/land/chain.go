@@ -3,7 +3,6 @@ package land
 import (
 	"slices"
 
-	"pullwork/cmd/internal/work/api"
 	"pullwork/cmd/internal/work/board"
 	"pullwork/cmd/internal/work/progress"
 	"pullwork/cmd/internal/work/queue"
@@ -117,8 +116,7 @@ func (r *round) commit(draft landing.Draft) (string, error) {
 		return "", notFollowed(err)
 	}
 	if err != nil {
-		return "", api.Fail(api.Unverified, api.ReasonCommitFailed, "git cannot make a commit: "+err.Error(),
-			"fix what git reports (for example, unlock your signing key), then run %s", api.Run("land"))
+		return "", commitFailed(err)
 	}
 	return commit, nil
 }

@@ -92,7 +92,7 @@ func (a *applier) runRounds(ctx context.Context, ws *workspace.Workspace) (err e
 		}
 		ws.Announce("again", "the target or the work changed meanwhile")
 	}
-	return api.Fail(api.Unverified, api.ReasonConflict, "the target kept moving while the check ran", "run %s again when fewer commits are arriving", api.Run("land"))
+	return targetKeptMoving()
 }
 
 func (a *applier) tryRound(ctx context.Context, o workspace.Options) error {
@@ -160,8 +160,7 @@ func (a *applier) catchUp(r *round) error {
 func (a *applier) landProposal(r *round, p *Proposal) error {
 	commit, err := r.git.CommitTree(r.ctx, landing.Draft{Tree: p.Tree, Parents: []string{r.v.Target.SHA}, Message: p.Message, At: r.ws.Now()})
 	if err != nil {
-		return api.Fail(api.Unverified, api.ReasonCommitFailed, "git cannot make a commit: "+err.Error(),
-			"fix what git reports (for example, unlock your signing key), then run %s", api.Run("land"))
+		return commitFailed(err)
 	}
 	if err := r.refuseEditsInTheWay(commit); err != nil {
 		return err

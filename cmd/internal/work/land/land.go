@@ -280,7 +280,7 @@ func (j *job) run(ctx context.Context, ws *workspace.Workspace) (err error) {
 				return j.outage()
 			}
 		case races == mostRaces:
-			busy := api.Fail(api.Unverified, api.ReasonConflict, "the target kept moving while the check ran", "run %s again when fewer commits are arriving", api.Run("land"))
+			busy := targetKeptMoving()
 			busy.Passing = true
 			return busy
 		default:
